@@ -1,0 +1,57 @@
+project(
+  'tact', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DTACT_VERSION="@0@"'.format(meson.project_version()),
+  '-fno-math-errno',
+  cc.get_supported_arguments(
+    '-fno-semantic-interposition',
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wpointer-arith',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+    '-Wno-format-truncation',
+    '-Wno-missing-field-initializers',
+  ),
+  language: 'c',
+)
+
+public_includes = include_directories('include')
+includes = [include_directories('.'), public_includes]
+
+libm = cc.find_library('m', required: false)
+threads = dependency('threads')
+libevdev = dependency('libevdev')
+json_c = dependency('json-c', include_type: 'system')
+
+# The daemon and tactctl are built on what libtact-local is built on.
+want_daemon = get_option('daemon')
+xkbcommon = dependency('xkbcommon', required: want_daemon.enabled() ? true : get_option('local'))
+libinput = dependency('libinput', version: '>= 1.19', required: want_daemon)
+libudev = dependency('libudev', required: want_daemon)
+libsystemd = dependency('libsystemd', required: want_daemon)
+inih = dependency('inih', required: want_daemon)
+ncursesw = dependency('ncursesw', required: want_daemon)
+have_local = xkbcommon.found()
+have_daemon = true
+foreach library : [xkbcommon, libinput, libudev, libsystemd, inih, ncursesw]
+  have_daemon = have_daemon and library.found()
+endforeach
+
+subdir('protocol')
+subdir('daemon')
+subdir('libclient')
+
+summary({'libtact-local': have_local, 'tactd and tactctl': have_daemon}, bool_yn: true)

@@ -1,0 +1,74 @@
+#include "protocol/event.h"
+
+#include <math.h>
+
+#include "protocol/utf8.h"
+#include "protocol/util.h"
+
+/* Far beyond any device, and small enough that sums and conversions to integers are safe. */
+#define MAX_MAGNITUDE 1e6F
+
+struct device_info device_info_default(enum tact_device_kind kind)
+{
+	return (struct device_info){
+		.public.kind = kind,
+		.repeat_delay_ms = DEFAULT_REPEAT_DELAY_MS,
+		.repeat_hz = DEFAULT_REPEAT_HZ,
+		.dead_zone = DEFAULT_DEAD_ZONE,
+		.matrix = { 1, 0, 0, 0, 1, 0 },
+	};
+}
+
+static bool bounded(float value)
+{
+	return fabsf(value) <= MAX_MAGNITUDE;
+}
+
+bool device_info_is_valid(const struct device_info *info)
+{
+	for (size_t i = 0; i < LENGTH(info->matrix); i++)
+		if (!bounded(info->matrix[i]))
+			return false;
+	return info->public.kind > TACT_DEVICE_NONE && info->public.kind <= TACT_DEVICE_OTHER &&
+	       info->public.player <= TACT_MAX_PLAYERS && info->layout < MAX_LAYOUTS &&
+	       info->repeat_hz <= 1000 && info->dead_zone >= 0 && info->dead_zone < 1 &&
+	       utf8_is_printable(info->public.name, sizeof(info->public.name)) &&
+	       utf8_is_printable(info->port, sizeof(info->port)) &&
+	       utf8_is_printable(info->serial, sizeof(info->serial));
+}
+
+static bool is_stateful(uint32_t control)
+{
+	return control_is_key(control) || control_is_pad_button(control) ||
+	       control_is_axis(control);
+}
+
+bool event_is_valid_input(const struct event *event)
+{
+	if (!bounded(event->value) || !bounded(event->x) || !bounded(event->y) ||
+	    !bounded(event->dx) || !bounded(event->dy))
+		return false;
+
+	switch (event->type) {
+	case EVENT_CONTROL:
+		if (!is_stateful(event->control) || (event->alias && !is_stateful(event->alias)))
+			return false;
+		if (control_is_axis(event->control))
+			return fabsf(event->value) <= 1;
+		return event->value == 0 || event->value == 1;
+	case EVENT_RELATIVE:
+		return control_is_relative(event->control);
+	case EVENT_TOUCH:
+		return event->control >= TACT_PHASE_PRESS && event->control <= TACT_PHASE_MOVE &&
+		       event->control != TACT_PHASE_REPEAT;
+	case EVENT_TEXT:
+		return unicode_is_printable(event->number);
+	case EVENT_MOTION:
+	case EVENT_POSITION:
+	case EVENT_SCROLL:
+	case EVENT_OVERFLOW:
+		return true;
+	default:
+		return false;
+	}
+}

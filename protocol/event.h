@@ -1,0 +1,94 @@
+/* The event stream: all that the core ever learns about devices, and all that a recording holds. */
+#pragma once
+
+#include <stdalign.h>
+
+#include "protocol/control.h"
+
+#define MAX_LAYOUTS 32
+#define NOTCH_V120 120
+#define DEFAULT_REPEAT_DELAY_MS 400
+#define DEFAULT_REPEAT_HZ 25
+#define DEFAULT_DEAD_ZONE 0.15F
+
+enum device_option {
+	DEVICE_TEXT_ONLY = 1 << 0, /* fires no actions */
+	DEVICE_OWN_MODIFIERS = 1 << 1, /* otherwise shared by the keyboards of one layout */
+	DEVICE_OWN_TEXT = 1 << 2, /* its keys make no text */
+};
+
+/* A device with its settings resolved. Strings are terminated and printable. */
+struct device_info {
+	struct tact_device public;
+	char port[96];
+	char serial[96];
+	uint32_t options; /* enum device_option */
+	uint32_t layout; /* the number of an earlier EVENT_LAYOUT; 0 is the default layout */
+	uint32_t repeat_delay_ms;
+	uint32_t repeat_hz; /* 0: no repeat */
+	uint32_t debounce_us;
+	float dead_zone;
+	float matrix[6]; /* two rows that take the panel's 0..1 to the viewport's 0..1 */
+};
+
+/* Defined in daemon/core/layout.h. */
+struct layout;
+
+enum event_type {
+	/* A key, button or axis has a new value: control, value, alias. */
+	EVENT_CONTROL = 1,
+	/* A REL_* control that does not move the pointer: control, and the delta in value. */
+	EVENT_RELATIVE,
+	/* Raw counts in dx, dy, and the accelerated movement in x, y. */
+	EVENT_MOTION,
+	/* An absolute pointer: x, y from 0 to 1, before the device's matrix. */
+	EVENT_POSITION,
+	/* dx, dy in 120ths of a notch, positive to the right and away from the user. */
+	EVENT_SCROLL,
+	/* number is the finger and control an enum tact_phase; x, y as for EVENT_POSITION. */
+	EVENT_TOUCH,
+	/* number is a character that the host has already composed. */
+	EVENT_TEXT,
+	/* The kernel dropped events. Those that put the state right follow. */
+	EVENT_OVERFLOW,
+	/* A device arrived, or its settings or player changed: info. */
+	EVENT_DEVICE,
+	EVENT_UNPLUG,
+	/* Layout number "number", below MAX_LAYOUTS, is new or replaced: layout. */
+	EVENT_LAYOUT,
+	/* number is the virtual terminal in front, or 0 where there are none. */
+	EVENT_CONSOLE,
+};
+
+enum event_flag {
+	EVENT_MORE = 1 << 0, /* the next event belongs to the same device report */
+	EVENT_INHERITED = 1 << 1, /* the control was already there when the device was opened */
+	EVENT_ALIAS_NEGATIVE = 1 << 2, /* the alias reads minus the value, as a hat's left does */
+};
+
+struct event {
+	uint64_t time_us;
+	uint32_t device;
+	uint16_t type;
+	uint16_t flags;
+	uint16_t control;
+	uint16_t alias; /* the raw code behind a PAD_* control, or 0: one press, with two names */
+	uint32_t number;
+	float value;
+	float x, y;
+	float dx, dy;
+	uint32_t reserved;
+	/* Borrowed for the call that takes the event, and zero on the wire. */
+	union {
+		const struct device_info *info;
+		const struct layout *layout;
+		alignas(8) uint64_t no_detail;
+	};
+};
+
+/* A device of this kind with the default settings and no name. */
+struct device_info device_info_default(enum tact_device_kind kind);
+
+/* These check what comes from a client or a file. Input is EVENT_CONTROL to EVENT_OVERFLOW. */
+bool device_info_is_valid(const struct device_info *info);
+bool event_is_valid_input(const struct event *event);

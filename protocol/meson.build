@@ -1,0 +1,9 @@
+protocol_sources = files(
+  'control.c',
+  'event.c',
+  'suggest.c',
+  'utf8.c',
+)
+
+protocol_lib = static_library('protocol', protocol_sources, include_directories: includes, pic: true)
+protocol = declare_dependency(link_with: protocol_lib, include_directories: includes, dependencies: libm)

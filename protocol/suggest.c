@@ -1,0 +1,46 @@
+#include "protocol/suggest.h"
+
+#include "protocol/util.h"
+
+#define MAX_WORD 48
+
+static int fold_case(char letter)
+{
+	return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+/* Edits between the words, where swapping two neighbours is one edit. */
+static size_t edit_distance(const char *a, const char *b)
+{
+	size_t a_length = strnlen(a, MAX_WORD), b_length = strnlen(b, MAX_WORD);
+	size_t cost[MAX_WORD + 1][MAX_WORD + 1];
+
+	for (size_t i = 0; i <= a_length; i++) {
+		for (size_t j = 0; j <= b_length; j++) {
+			if (i == 0 || j == 0) {
+				cost[i][j] = i + j;
+				continue;
+			}
+
+			size_t differs = fold_case(a[i - 1]) != fold_case(b[j - 1]);
+			size_t best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+
+			best = MIN(best, cost[i - 1][j - 1] + differs);
+			if (i > 1 && j > 1 && fold_case(a[i - 1]) == fold_case(b[j - 2]) &&
+			    fold_case(a[i - 2]) == fold_case(b[j - 1]))
+				best = MIN(best, cost[i - 2][j - 2] + 1);
+			cost[i][j] = best;
+		}
+	}
+	return cost[a_length][b_length];
+}
+
+void suggestion_offer(struct suggestion *suggestion, const char *candidate)
+{
+	size_t distance = edit_distance(suggestion->word, candidate);
+
+	if (!suggestion->best || distance < suggestion->distance) {
+		suggestion->best = candidate;
+		suggestion->distance = distance;
+	}
+}

@@ -1,0 +1,84 @@
+#include "protocol/utf8.h"
+
+#include <string.h>
+
+static bool is_scalar(uint32_t codepoint)
+{
+	return codepoint <= 0x10ffff && (codepoint < 0xd800 || codepoint > 0xdfff);
+}
+
+static size_t encoded_size(uint32_t codepoint)
+{
+	return 1U + (codepoint >= 0x80) + (codepoint >= 0x800) + (codepoint >= 0x10000);
+}
+
+bool unicode_is_printable(uint32_t codepoint)
+{
+	return is_scalar(codepoint) && codepoint >= 0x20 && (codepoint < 0x7f || codepoint > 0x9f);
+}
+
+uint32_t utf8_next(const char **text)
+{
+	const unsigned char *bytes = (const unsigned char *)(*text)++;
+
+	if (bytes[0] < 0x80)
+		return bytes[0];
+	if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+		return UTF8_INVALID;
+
+	size_t size = 2U + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+	uint32_t codepoint = bytes[0] & 0x7fU >> size;
+
+	for (size_t i = 1; i < size; i++) {
+		if ((bytes[i] & 0xc0) != 0x80)
+			return UTF8_INVALID;
+		codepoint = codepoint << 6 | (bytes[i] & 0x3fU);
+	}
+	if (!is_scalar(codepoint) || encoded_size(codepoint) != size)
+		return UTF8_INVALID;
+	*text += size - 1;
+	return codepoint;
+}
+
+size_t utf8_encode(uint32_t codepoint, char bytes[4])
+{
+	static const uint8_t lead[] = { 0, 0, 0xc0, 0xe0, 0xf0 };
+
+	if (!is_scalar(codepoint))
+		codepoint = 0xfffd;
+
+	size_t size = encoded_size(codepoint);
+
+	for (size_t i = size - 1; i > 0; i--, codepoint >>= 6)
+		bytes[i] = (char)(0x80 | (codepoint & 0x3f));
+	bytes[0] = (char)(lead[size] | codepoint);
+	return size;
+}
+
+bool utf8_is_printable(const char *text, size_t size)
+{
+	if (strnlen(text, size) == size)
+		return false;
+	while (*text)
+		if (!unicode_is_printable(utf8_next(&text)))
+			return false;
+	return true;
+}
+
+void utf8_sanitize(char *buffer, size_t size, const char *text)
+{
+	size_t length = 0;
+
+	while (*text) {
+		uint32_t codepoint = utf8_next(&text);
+		char bytes[4];
+		size_t count =
+			utf8_encode(unicode_is_printable(codepoint) ? codepoint : '?', bytes);
+
+		if (length + count >= size)
+			break;
+		memcpy(buffer + length, bytes, count);
+		length += count;
+	}
+	buffer[length] = '\0';
+}

@@ -1,0 +1,23 @@
+/* UTF-8 by hand, because libc's conversions follow the locale and a library must not set it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define UTF8_INVALID UINT32_MAX
+
+/* A Unicode scalar that is not a control character. */
+bool unicode_is_printable(uint32_t codepoint);
+
+/* Reads one character and moves past it; an invalid byte gives UTF8_INVALID and is skipped. */
+uint32_t utf8_next(const char **text);
+
+/* Writes one character, U+FFFD for an invalid one, and returns its size. */
+size_t utf8_encode(uint32_t codepoint, char bytes[4]);
+
+/* Whether the text ends within size bytes and has only printable characters. */
+bool utf8_is_printable(const char *text, size_t size);
+
+/* Copies as much as fits, with "?" for what is not printable, so a name is safe to show. */
+void utf8_sanitize(char *buffer, size_t size, const char *text);

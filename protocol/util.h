@@ -1,0 +1,50 @@
+/* Small helpers that every part uses. */
+#pragma once
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CLAMP(value, low, high) MIN(MAX(value, low), high)
+
+#define US_PER_MS UINT64_C(1000)
+#define US_PER_S UINT64_C(1000000)
+#define NEVER UINT64_MAX
+
+#define PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#define UNUSED __attribute__((unused))
+#define CLEANUP(function) __attribute__((cleanup(function)))
+
+static inline void free_pointer(void *address)
+{
+	free(*(void **)address);
+}
+
+/* Frees a local pointer when it goes out of scope. */
+#define AUTO_FREE CLEANUP(free_pointer)
+
+/* Removes one item from an array and keeps the order of the rest. */
+static inline void array_remove(void *items, size_t *count, size_t index, size_t item_size)
+{
+	char *item = (char *)items + index * item_size;
+
+	*count -= 1;
+	memmove(item, item + item_size, (*count - index) * item_size);
+}
+
+/* The array with room for one more item, or NULL, and then the old array is untouched. */
+static inline void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size)
+{
+	if (count < *capacity)
+		return items;
+
+	size_t larger = MAX(2 * *capacity, 8);
+	void *grown = reallocarray(items, larger, item_size);
+
+	if (grown)
+		*capacity = larger;
+	return grown;
+}
