@@ -184,7 +184,7 @@ int tact_map_define(struct tact_map *map, const char *action, const char *bindin
 /* Adds one binding, and defines the action if it is new. */
 int tact_map_add_binding(struct tact_map *map, const char *action, const char *binding);
 
-/* Replaces one binding, or removes it if binding is NULL. */
+/* Replaces one binding, or removes it if binding is NULL. The index past the last adds one. */
 int tact_map_set_binding(struct tact_map *map, const char *action, size_t index,
 			 const char *binding);
 

@@ -1,6 +1,7 @@
+subdir('command')
 subdir('map')
 
-client_sources = map_sources + files(
+client_sources = command_sources + map_sources + files(
   'error.c',
   'names.c',
 )

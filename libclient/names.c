@@ -74,3 +74,14 @@ void names_finish(struct names *names)
 	free(names->buckets);
 	*names = (struct names){ 0 };
 }
+
+void names_truncate(struct names *names, size_t count)
+{
+	/* Newest first, since no older name's search passes over a newer one's bucket. */
+	while (names->count > count) {
+		char *name = names->list[--names->count];
+
+		*find_bucket(names, name) = 0;
+		free(name);
+	}
+}

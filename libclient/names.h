@@ -19,3 +19,6 @@ int names_find(const struct names *names, const char *name);
 int names_add(struct names *names, const char *name);
 
 void names_finish(struct names *names);
+
+/* Forgets all but the first names. */
+void names_truncate(struct names *names, size_t count);

@@ -4,6 +4,7 @@
 #include "protocol/control.h"
 
 #define MAX_SCALE 1e6F
+#define MAX_BINDING_TEXT 1000
 
 struct binding {
 	struct chord chord;

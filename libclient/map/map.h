@@ -5,8 +5,12 @@
 #include "libclient/map/binding.h"
 #include "libclient/names.h"
 
+#define MAX_ACTION_MS 60000
+#define MAX_DEAD_ZONE 0.95F
+
 struct map_action {
-	struct binding *bindings;
+	struct binding *bindings; /* always has room for one, so that a reset cannot fail */
+	char (*texts)[TACT_BINDING_SIZE]; /* the same, in canonical form */
 	size_t binding_count;
 	struct tact_action_options options;
 };
@@ -14,7 +18,52 @@ struct map_action {
 struct tact_map {
 	struct names names; /* in definition order; number 0 is TACT_UI_CLICK */
 	struct map_action *actions; /* in the same order */
+	size_t action_capacity;
+	uint16_t by_name[TACT_MAX_ACTIONS]; /* action numbers in name order */
+	size_t binding_count; /* of all actions */
 	uint32_t fingerprint; /* never 0 */
 	bool stretch;
+	struct names warnings;
 	char error[MESSAGE_SIZE];
 };
+
+/* Bindings on their way into a map. All zeros is empty. */
+struct binding_list {
+	struct binding *items;
+	size_t count, capacity;
+};
+
+/* Sets the map's message and returns the code. The old message may be an argument. */
+PRINTF(3, 4) int map_fail(struct tact_map *map, int code, const char *format, ...);
+PRINTF(2, 3) int map_warn(struct tact_map *map, const char *format, ...);
+
+/* NULL if the action is not defined. */
+const struct map_action *map_find(const struct tact_map *map, const char *name);
+
+/* Checks the bindings and gives them to the action, which is defined if it is new. */
+int map_put(struct tact_map *map, const char *name, const struct binding *bindings, size_t count);
+
+/* Appends the bindings of a text such as "KEY_D, -KEY_A". The map only takes the error. */
+int map_parse_list(struct tact_map *map, const char *name, const char *text,
+		   struct binding_list *list);
+
+/*
+ * Ends a change of many steps, made on a copy: the map takes the draft's contents if result is not
+ * negative, and otherwise only its message. Frees the draft and returns result.
+ */
+int map_commit(struct tact_map *map, struct tact_map *draft, int result);
+
+static inline void binding_list_finish(struct binding_list *list)
+{
+	free(list->items);
+}
+
+static inline bool binding_is_relative(const struct binding *binding)
+{
+	return control_is_relative(chord_last(&binding->chord));
+}
+
+static inline bool map_action_is_relative(const struct map_action *action)
+{
+	return action->binding_count && binding_is_relative(action->bindings);
+}

@@ -1,1 +1,8 @@
-map_sources = files()
+map_sources = files(
+  'binding.c',
+  'control-name.c',
+  'edit.c',
+  'label.c',
+  'map.c',
+  'number.c',
+)

@@ -1,0 +1,157 @@
+#include <errno.h>
+#include <math.h>
+#include <tact.h>
+
+#include "libclient/command/encoding.h"
+#include "libclient/error.h"
+
+/* Reading goes on after a fault, with zeros, so that one check at the end is enough. */
+struct reader {
+	const uint8_t *bytes;
+	size_t left;
+	const char *fault;
+};
+
+static void require(struct reader *reader, bool condition, const char *fault)
+{
+	if (!condition && !reader->fault)
+		reader->fault = fault;
+}
+
+static uint32_t get_fixed(struct reader *reader, size_t size)
+{
+	uint32_t value = 0;
+
+	require(reader, size <= reader->left, "it is cut short");
+	for (size_t i = 0; i < size && reader->left; i++, reader->left--)
+		value |= (uint32_t)*reader->bytes++ << 8 * i;
+	return value;
+}
+
+static uint64_t get_varint(struct reader *reader)
+{
+	uint64_t value = 0, byte = 0x80;
+
+	for (unsigned int shift = 0; byte & 0x80 && !reader->fault; shift += 7) {
+		byte = get_fixed(reader, 1);
+		require(reader, shift < 63 || byte <= 1, "a number is too large");
+		value |= (byte & 0x7f) << shift;
+	}
+	return value;
+}
+
+static uint32_t get_varint32(struct reader *reader)
+{
+	uint64_t value = get_varint(reader);
+
+	require(reader, value <= UINT32_MAX, "a number is too large");
+	return (uint32_t)value;
+}
+
+static int32_t unzigzag(uint32_t value)
+{
+	return (int32_t)(value >> 1 ^ (value & 1 ? UINT32_MAX : 0));
+}
+
+static float get_float(struct reader *reader)
+{
+	uint32_t bits = get_fixed(reader, 4);
+	float value;
+
+	memcpy(&value, &bits, sizeof(value));
+	require(reader, isfinite(value), "a value is not finite");
+	return value;
+}
+
+static float get_wheel(struct reader *reader)
+{
+	uint32_t code = get_varint32(reader);
+
+	if (code == WHEEL_AS_FLOAT)
+		return get_float(reader);
+	require(reader, code % 2 == 0, "the wheel has an unknown form");
+	return (float)unzigzag(code >> 1) / WHEEL_STEPS;
+}
+
+static uint32_t get_count(struct reader *reader, uint32_t head, enum head_shift shift)
+{
+	uint32_t count = head >> shift & 3;
+
+	return count < LONG_COUNT ? count : get_varint32(reader);
+}
+
+static void get_slot(struct reader *reader, uint32_t head, struct tact_slot *slot)
+{
+	static const float values[] = { [VALUE_ONE] = 1, [VALUE_MINUS_ONE] = -1 };
+	uint32_t value = head >> SHIFT_VALUE & 3, down = head >> SHIFT_DOWN & 3;
+
+	require(reader, down <= DOWN_PART, "a down fraction has an unknown form");
+	slot->held = head >> SHIFT_HELD & 1;
+	slot->value = value == VALUE_FLOAT ? get_float(reader) : values[value];
+	if (down != DOWN_NONE)
+		slot->down = down == DOWN_ALL ? UINT16_MAX : (uint16_t)get_fixed(reader, 2);
+	slot->presses = get_count(reader, head, SHIFT_PRESSES);
+	slot->releases = get_count(reader, head, SHIFT_RELEASES);
+	slot->cancels = get_count(reader, head, SHIFT_CANCELS);
+}
+
+static void get_pointer(struct reader *reader, uint32_t parts, struct tact_pointer *pointer)
+{
+	if (parts & PART_POSITION) {
+		pointer->x = get_float(reader);
+		pointer->y = get_float(reader);
+	}
+	if (parts & PART_MOTION) {
+		pointer->dx = unzigzag(get_varint32(reader));
+		pointer->dy = unzigzag(get_varint32(reader));
+	}
+	if (parts & PART_WHEEL)
+		pointer->wheel = get_wheel(reader);
+	if (parts & PART_HWHEEL)
+		pointer->hwheel = get_wheel(reader);
+}
+
+static void get_command(struct reader *reader, struct tact_command *command)
+{
+	uint32_t parts = get_fixed(reader, 1);
+	uint32_t slot_count = get_fixed(reader, 1);
+
+	require(reader, !(parts & PART_UNUSED), "it has an unknown part");
+	require(reader, !(parts & PART_VIEW && parts & PART_ZERO_VIEW), "it has two views");
+	require(reader, slot_count <= TACT_SLOTS, "it has too many slots");
+	command->fingerprint = get_fixed(reader, 4);
+	command->tick = get_varint(reader);
+	command->sequence = (uint32_t)command->tick + (uint32_t)unzigzag(get_varint32(reader));
+	command->flags = parts & PART_FLAGS ? get_varint32(reader) : 0;
+	command->view[3] = parts & PART_ZERO_VIEW ? 0 : 1;
+	for (size_t i = 0; parts & PART_VIEW && i < 4; i++)
+		command->view[i] = get_float(reader);
+	get_pointer(reader, parts, &command->pointer);
+	for (uint32_t lowest = 0; slot_count && !reader->fault; slot_count--) {
+		uint32_t head = get_fixed(reader, 2), index = head % TACT_SLOTS;
+
+		require(reader, index >= lowest, "its slots are out of order");
+		get_slot(reader, head, &command->slots[index]);
+		lowest = index + 1;
+	}
+	require(reader, reader->left == 0, "bytes follow its end");
+}
+
+int tact_command_decode(struct tact_command *command, const void *buffer, size_t size)
+{
+	struct reader reader = { buffer, buffer ? size : 0 };
+	uint32_t version = get_fixed(&reader, 1);
+	struct tact_command decoded;
+
+	if (version > ENCODING_VERSION)
+		return fail(-EPROTONOSUPPORT,
+			    "the command has encoding version %u, and this library reads up to %d",
+			    version, ENCODING_VERSION);
+	require(&reader, version > 0, "there is no version 0");
+	memset(&decoded, 0, sizeof(decoded));
+	get_command(&reader, &decoded);
+	if (reader.fault)
+		return fail(-EBADMSG, "bad command of %zu bytes: %s", size, reader.fault);
+	memcpy(command, &decoded, sizeof(decoded));
+	return 0;
+}

@@ -1,0 +1,6 @@
+command_sources = files(
+  'decode.c',
+  'encode.c',
+  'queue.c',
+  'read.c',
+)

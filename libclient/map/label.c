@@ -1,0 +1,116 @@
+/* Bindings in the words of a controls screen. */
+#include <errno.h>
+#include <stdio.h>
+
+#include "libclient/error.h"
+#include "libclient/map/binding.h"
+#include "libclient/map/control-name.h"
+#include "protocol/utf8.h"
+
+#define LABEL_SIZE 48
+
+/* Only those that the control's own name, in title case, would get wrong. */
+static const struct {
+	uint16_t control;
+	const char *label;
+} labels[] = {
+	{ KEY_LEFTCTRL, "Left Ctrl" },
+	{ KEY_RIGHTCTRL, "Right Ctrl" },
+	{ KEY_LEFTSHIFT, "Left Shift" },
+	{ KEY_RIGHTSHIFT, "Right Shift" },
+	{ KEY_LEFTALT, "Left Alt" },
+	{ KEY_RIGHTALT, "Right Alt" },
+	{ KEY_LEFTMETA, "Left Super" },
+	{ KEY_RIGHTMETA, "Right Super" },
+	{ KEY_CAPSLOCK, "Caps Lock" },
+	{ KEY_NUMLOCK, "Num Lock" },
+	{ KEY_SCROLLLOCK, "Scroll Lock" },
+	{ KEY_PAGEUP, "Page Up" },
+	{ KEY_PAGEDOWN, "Page Down" },
+	{ KEY_SYSRQ, "Print Screen" },
+	{ KEY_COMPOSE, "Menu" },
+	{ KEY_VOLUMEUP, "Volume Up" },
+	{ KEY_VOLUMEDOWN, "Volume Down" },
+	{ BTN_LEFT, "Left Click" },
+	{ BTN_RIGHT, "Right Click" },
+	{ BTN_MIDDLE, "Middle Click" },
+	{ BTN_SIDE, "Mouse Button 4" },
+	{ BTN_EXTRA, "Mouse Button 5" },
+	{ TACT_REL + REL_X, "Mouse X" },
+	{ TACT_REL + REL_Y, "Mouse Y" },
+	{ TACT_REL + REL_HWHEEL, "Horizontal Wheel" },
+	{ TACT_PAD_DPAD_UP, "D-pad Up" },
+	{ TACT_PAD_DPAD_DOWN, "D-pad Down" },
+	{ TACT_PAD_DPAD_LEFT, "D-pad Left" },
+	{ TACT_PAD_DPAD_RIGHT, "D-pad Right" },
+	{ TACT_PAD_LEFT_X, "Left Stick X" },
+	{ TACT_PAD_LEFT_Y, "Left Stick Y" },
+	{ TACT_PAD_RIGHT_X, "Right Stick X" },
+	{ TACT_PAD_RIGHT_Y, "Right Stick Y" },
+};
+
+/* The first prefix that a name has is replaced. */
+static const char *const prefixes[][2] = {
+	{ "KEY_KP", "Keypad " }, { "KEY_", "" },	 { "BTN_", "Button " },	   { "REL_", "" },
+	{ "ABS_", "Axis " },	 { "PAD_LEFT", "Left" }, { "PAD_RIGHT", "Right" }, { "", "" },
+};
+
+static void title_case(char *label, const char *name)
+{
+	size_t rule = 0;
+
+	while (strncmp(name, prefixes[rule][0], strlen(prefixes[rule][0])) != 0)
+		rule++;
+
+	char *end = stpcpy(label, prefixes[rule][1]);
+
+	for (name += strlen(prefixes[rule][0]); *name; name++, end++) {
+		bool inside_word = end > label && end[-1] != ' ';
+
+		*end = (char)(*name == '_' ? ' ' : *name);
+		if (inside_word && *name >= 'A' && *name <= 'Z')
+			*end = (char)(*name - 'A' + 'a');
+	}
+	*end = '\0';
+}
+
+static const char *control_label(uint32_t control, const uint32_t printed[256],
+				 char label[LABEL_SIZE])
+{
+	char spelling[CONTROL_NAME_SIZE];
+	const char *name = control_spelling(control, spelling);
+	uint32_t character = printed && control < 256 ? printed[control] : 0;
+
+	for (size_t i = 0; i < LENGTH(labels); i++)
+		if (labels[i].control == control)
+			return labels[i].label;
+	if (character > ' ' && unicode_is_printable(character) && strncmp(name, "KEY_KP", 6) != 0) {
+		label[utf8_encode(character, label)] = '\0';
+		label[0] = ascii_upper(label[0]);
+	} else {
+		title_case(label, name);
+	}
+	return label;
+}
+
+int binding_label(const struct binding *binding, const uint32_t printed[256], char *buffer,
+		  size_t size)
+{
+	char text[(TACT_MAX_CHORD + 1) * LABEL_SIZE], label[LABEL_SIZE];
+	char *end = text;
+	uint32_t last = chord_last(&binding->chord);
+
+	for (size_t i = 0; i < binding->chord.length; i++) {
+		end = stpcpy(end, i ? "+" : "");
+		end = stpcpy(end, control_label(binding->chord.controls[i], printed, label));
+	}
+	if (binding->scale < 0 && (control_is_relative(last) || control_partner(last)))
+		end = stpcpy(end, " (inverted)");
+
+	size_t length = (size_t)(end - text);
+
+	if (length >= size)
+		return fail(-ENOSPC, "the label needs a buffer of %zu bytes, not %zu", length + 1,
+			    size);
+	return snprintf(buffer, size, "%.*s", (int)length, text);
+}

@@ -1,0 +1,304 @@
+/* A map's storage and lifetime, and the questions that it answers. */
+#include "libclient/map/map.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "protocol/utf8.h"
+
+static const struct binding left_button = { { 1, { BTN_LEFT } }, 1 };
+
+PRINTF(2, 0) static void format_message(char *message, const char *format, va_list arguments)
+{
+	char raw[MESSAGE_SIZE];
+
+	vsnprintf(raw, sizeof(raw), format, arguments);
+	utf8_sanitize(message, MESSAGE_SIZE, raw);
+}
+
+int map_fail(struct tact_map *map, int code, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	format_message(map->error, format, arguments);
+	va_end(arguments);
+	return code;
+}
+
+int map_warn(struct tact_map *map, const char *format, ...)
+{
+	char message[MESSAGE_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	format_message(message, format, arguments);
+	va_end(arguments);
+	if (names_find(&map->warnings, message) < 0 && names_add(&map->warnings, message) < 0)
+		return map_fail(map, -ENOMEM, "out of memory");
+	return 0;
+}
+
+/* FNV-1a over the slots' names with their terminators. Peers compare it, so it never changes. */
+static void update_fingerprint(struct tact_map *map)
+{
+	uint32_t hash = 0x811c9dc5;
+
+	for (size_t slot = 0; slot < MIN(map->names.count, TACT_SLOTS); slot++) {
+		const char *name = map->names.list[slot];
+
+		do
+			hash = (hash ^ (unsigned char)*name) * 0x01000193;
+		while (*name++);
+	}
+	map->fingerprint = hash ? hash : 1;
+}
+
+static int add_action(struct tact_map *map, const char *name)
+{
+	size_t count = map->names.count, place = count;
+	struct map_action *actions =
+		array_grow(map->actions, count, &map->action_capacity, sizeof(*actions));
+
+	if (actions)
+		map->actions = actions;
+	if (!actions || names_add(&map->names, name) < 0)
+		return -ENOMEM;
+	actions[count] = (struct map_action){ 0 };
+	for (; place && strcmp(map->names.list[map->by_name[place - 1]], name) > 0; place--)
+		map->by_name[place] = map->by_name[place - 1];
+	map->by_name[place] = (uint16_t)count;
+	if (count < TACT_SLOTS)
+		update_fingerprint(map);
+	return (int)count;
+}
+
+static int check_put(struct tact_map *map, const char *name, const struct binding *bindings,
+		     size_t count)
+{
+	const struct map_action *old = map_find(map, name);
+
+	if (!name || !*name)
+		return map_fail(map, -EINVAL, "an action needs a name");
+	if (strlen(name) > TACT_MAX_NAME)
+		return map_fail(map, -ENAMETOOLONG,
+				"action \"%.40s...\": a name is limited to %d bytes", name,
+				TACT_MAX_NAME);
+	if (!utf8_is_printable(name, TACT_MAX_NAME + 1))
+		return map_fail(map, -EINVAL,
+				"action \"%s\": a name must be UTF-8 with no control characters",
+				name);
+	if (!old && map->names.count == TACT_MAX_ACTIONS)
+		return map_fail(map, -E2BIG, "action \"%s\": a map is limited to %d actions", name,
+				TACT_MAX_ACTIONS);
+	if (map->binding_count - (old ? old->binding_count : 0) + count > TACT_MAX_BINDINGS)
+		return map_fail(map, -E2BIG, "action \"%s\": a map is limited to %d bindings", name,
+				TACT_MAX_BINDINGS);
+	for (size_t i = 1; i < count; i++) {
+		char first[TACT_BINDING_SIZE], other[TACT_BINDING_SIZE];
+
+		if (binding_is_relative(&bindings[i]) == binding_is_relative(bindings))
+			continue;
+		binding_format(bindings, first);
+		binding_format(&bindings[i], other);
+		return map_fail(
+			map, -EINVAL,
+			"action \"%s\": cannot mix relative and absolute controls (%s and %s); "
+			"use two actions, or WHEEL_UP and WHEEL_DOWN beside keys",
+			name, first, other);
+	}
+	return 0;
+}
+
+static void fill_action(struct tact_map *map, struct map_action *action,
+			const struct binding *bindings, size_t count)
+{
+	map->binding_count += count - action->binding_count;
+	action->binding_count = count;
+	for (size_t i = 0; i < count; i++) {
+		action->bindings[i] = bindings[i];
+		binding_format(&bindings[i], action->texts[i]);
+	}
+}
+
+static void free_action(struct map_action *action)
+{
+	free(action->bindings);
+	free(action->texts);
+}
+
+int map_put(struct tact_map *map, const char *name, const struct binding *bindings, size_t count)
+{
+	int result = check_put(map, name, bindings, count);
+
+	if (result < 0)
+		return result;
+
+	struct map_action fresh = {
+		.bindings = calloc(MAX(count, 1), sizeof(*fresh.bindings)),
+		.texts = calloc(MAX(count, 1), sizeof(*fresh.texts)),
+	};
+	int number = fresh.bindings && fresh.texts ? names_find(&map->names, name) : -ENOMEM;
+
+	if (number == -ENOENT)
+		number = add_action(map, name);
+	if (number < 0) {
+		free_action(&fresh);
+		return map_fail(map, -ENOMEM, "out of memory");
+	}
+
+	struct map_action *action = &map->actions[number];
+
+	fresh.options = action->options;
+	fresh.binding_count = action->binding_count;
+	fill_action(map, &fresh, bindings, count);
+	free_action(action);
+	*action = fresh;
+	return 0;
+}
+
+struct tact_map *tact_map_create(void)
+{
+	struct tact_map *map = calloc(1, sizeof(*map));
+
+	if (map && map_put(map, TACT_UI_CLICK, &left_button, 1) == 0)
+		return map;
+	tact_map_destroy(map);
+	return NULL;
+}
+
+struct tact_map *tact_map_copy(const struct tact_map *map)
+{
+	struct tact_map *copy = map ? calloc(1, sizeof(*copy)) : NULL;
+
+	if (!copy)
+		return NULL;
+	copy->stretch = map->stretch;
+	for (size_t i = 0; i < map->names.count; i++) {
+		const struct map_action *action = &map->actions[i];
+
+		if (map_put(copy, map->names.list[i], action->bindings, action->binding_count) <
+		    0) {
+			tact_map_destroy(copy);
+			return NULL;
+		}
+		copy->actions[i].options = action->options;
+	}
+	return copy;
+}
+
+void tact_map_destroy(struct tact_map *map)
+{
+	if (!map)
+		return;
+	for (size_t i = 0; i < map->names.count; i++)
+		free_action(&map->actions[i]);
+	free(map->actions);
+	names_finish(&map->names);
+	names_finish(&map->warnings);
+	free(map);
+}
+
+void tact_map_reset(struct tact_map *map)
+{
+	for (size_t i = 1; i < map->names.count; i++)
+		free_action(&map->actions[i]);
+	names_truncate(&map->names, 1);
+	names_finish(&map->warnings);
+	fill_action(map, map->actions, &left_button, 1);
+	map->actions->options = (struct tact_action_options){ 0 };
+	map->by_name[0] = 0;
+	map->binding_count = 1;
+	map->stretch = false;
+	update_fingerprint(map);
+}
+
+int map_commit(struct tact_map *map, struct tact_map *draft, int result)
+{
+	if (result < 0) {
+		memcpy(map->error, draft->error, sizeof(map->error));
+	} else {
+		struct tact_map old = *map;
+
+		*map = *draft;
+		*draft = old;
+	}
+	tact_map_destroy(draft);
+	return result;
+}
+
+const struct map_action *map_find(const struct tact_map *map, const char *name)
+{
+	int number = tact_map_slot(map, name);
+
+	return number < 0 ? NULL : &map->actions[number];
+}
+
+int tact_map_slot(const struct tact_map *map, const char *action)
+{
+	return map ? names_find(&map->names, action) : -ENOENT;
+}
+
+const char *tact_map_error(const struct tact_map *map)
+{
+	return map->error;
+}
+
+const char *tact_map_warning(const struct tact_map *map, size_t index)
+{
+	return index < map->warnings.count ? map->warnings.list[index] : NULL;
+}
+
+uint32_t tact_map_fingerprint(const struct tact_map *map)
+{
+	return map->fingerprint;
+}
+
+const char *tact_map_action(const struct tact_map *map, size_t index)
+{
+	return index < map->names.count ? map->names.list[map->by_name[index]] : NULL;
+}
+
+const char *tact_map_binding(const struct tact_map *map, const char *action, size_t index)
+{
+	const struct map_action *found = map_find(map, action);
+
+	return found && index < found->binding_count ? found->texts[index] : NULL;
+}
+
+/* A notch also turns the wheel's axis, so each fires what is bound to the other. */
+static struct chord with_wheel_axis(struct chord chord)
+{
+	uint16_t *last = &chord.controls[chord.length - 1];
+
+	if (control_is_notch(*last))
+		*last = *last <= TACT_WHEEL_DOWN ? TACT_REL + REL_WHEEL : TACT_REL + REL_HWHEEL;
+	return chord;
+}
+
+static bool fire_together(const struct chord *a, const struct chord *b)
+{
+	struct chord a_axis = with_wheel_axis(*a), b_axis = with_wheel_axis(*b);
+
+	return chord_equal(a, b) || chord_equal(&a_axis, b) || chord_equal(a, &b_axis);
+}
+
+const char *tact_map_conflict(const struct tact_map *map, const char *binding, const char *after)
+{
+	struct binding wanted;
+
+	if (binding_parse(&wanted, binding, NULL, 0) < 0)
+		return NULL;
+	for (size_t place = 0; place < map->names.count; place++) {
+		const char *name = tact_map_action(map, place);
+		const struct map_action *action = &map->actions[map->by_name[place]];
+
+		if (after && strcmp(name, after) <= 0)
+			continue;
+		for (size_t i = 0; i < action->binding_count; i++)
+			if (fire_together(&action->bindings[i].chord, &wanted.chord))
+				return name;
+	}
+	return NULL;
+}
