@@ -35,7 +35,7 @@ void devices_read(struct devices *devices);
 
 /*
  * Takes the events that devices_read(), the loop and the calls below have queued, in time order.
- * They are valid until the next call into this interface.
+ * They are valid until it is next called.
  */
 size_t devices_take(struct devices *devices, const struct event **events);
 

@@ -1,9 +1,15 @@
 /* The daemon's settings: its INI file, with the command line laid over it. */
 #pragma once
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+
+#include "daemon/core/layout.h"
+#include "protocol/event.h"
+
+#define SETTINGS_VERSION 1
 
 /* NULL, 0 and false leave the file's value. */
 struct settings_source {
@@ -12,13 +18,53 @@ struct settings_source {
 	const char *variant;
 	uint32_t rate_hz;
 	bool eager;
+	bool forgiving; /* skip what is wrong in the file, and say so in settings.problem */
+};
+
+/* A [device] section, or what all the sections that match one device add up to. */
+struct device_settings {
+	uint64_t given; /* a bit for each key of the table in keys.c */
+	uint32_t line; /* where the section starts */
+	uint32_t layout_line; /* where it first names any part of a layout, or 0 */
+
+	/* Which devices. An empty pattern matches all. */
+	char name[128];
+	char ids[16];
+	char port[96];
+	char serial[96];
+	char kind[16];
+
+	bool ignore;
+	bool text_only;
+	bool own_modifiers;
+	bool tap_to_click;
+	struct layout_names layout;
+	uint32_t repeat_delay_ms;
+	uint32_t repeat_hz;
+	uint32_t debounce_ms;
+	uint32_t player; /* 0: as remembered */
+	uint32_t rotation;
+	float dead_zone;
+	float pointer_speed;
+	float calibration[6];
+	float region[4];
+	char mapping[1024];
 };
 
 struct settings {
 	char *path; /* the file that was read, or NULL */
+	uint32_t version;
 	uint32_t rate_hz;
 	bool eager;
 	bool locked; /* against Ctrl+Alt+Fn and the emergency chord */
+	bool under_desktop; /* read and grab everything even while a desktop is in front */
+	bool numlock;
+	char mappings[PATH_MAX]; /* a file of SDL mapping lines, or "" for the default one */
+	struct device_settings defaults; /* its layout is complete: the system's fills the gaps */
+	struct device_settings *sections;
+	size_t section_count;
+	bool layout_required; /* it came from the command line, so nothing may stand in for it */
+	char problem[512]; /* the first thing that a forgiving load skipped, or "" */
 };
 
 /* On failure, returns a negative errno and puts the file, line and cause in error. */
@@ -26,5 +72,24 @@ int settings_load(struct settings **settings, const struct settings_source *sour
 		  size_t size);
 void settings_destroy(struct settings *settings);
 
-/* Also compiles the layouts that the settings name, and prints them all in one canonical form. */
+/*
+ * Also compiles the layouts that the settings name, and prints them all in one canonical form,
+ * unless out is NULL.
+ */
 int settings_check(const struct settings *settings, FILE *out, char *error, size_t size);
+
+/* The defaults, with each matching section laid over them in the order of the file. */
+struct device_settings settings_for_device(const struct settings *settings,
+					   const struct device_info *info);
+
+/* Calibration, then rotation, then region, as one matrix. */
+void settings_matrix(const struct device_settings *device, float matrix[6]);
+
+/* The user's file of this name if there is one, else the system's if there is one, else false. */
+bool settings_find_file(const char *name, char path[PATH_MAX]);
+
+/* The layout that the environment or the system's keyboard files name. */
+struct layout_names settings_system_layout(void);
+
+/* What a device's kind is called in settings and status. */
+const char *settings_kind_name(uint32_t kind);

@@ -1,0 +1,82 @@
+/* The devices' part of the daemon's status. */
+#include "daemon/devices/hardware/hardware.h"
+#include "daemon/devices/json-put.h"
+#include "daemon/devices/state.h"
+
+static json_object *describe_matrix(const float matrix[6])
+{
+	json_object *list = json_object_new_array();
+
+	for (size_t i = 0; i < 6; i++) {
+		char digits[32];
+
+		snprintf(digits, sizeof(digits), "%g", matrix[i] + 0.0);
+		json_object_array_add(list, json_object_new_double_s(matrix[i], digits));
+	}
+	return list;
+}
+
+json_object *describe_device(const struct devices *devices, const struct device_info *info)
+{
+	const struct tact_device *device = &info->public;
+	json_object *object = json_object_new_object();
+	char ids[16];
+
+	snprintf(ids, sizeof(ids), "%04x:%04x", device->vendor, device->product);
+	json_put_whole(object, "id", device->id);
+	json_put_text(object, "node", NULL);
+	json_put_text(object, "name", device->name);
+	json_put_text(object, "kind", settings_kind_name(device->kind));
+	json_put_text(object, "reader", "virtual");
+	json_put_text(object, "ids", ids);
+	json_put_text(object, "port", info->port);
+	json_put_text(object, "serial", info->serial);
+	json_put_whole(object, "player", device->player);
+	json_put_text(object, "layout", devices->layouts[info->layout].names.layout);
+	json_put_switch(object, "text_only", info->options & DEVICE_TEXT_ONLY);
+	json_put_switch(object, "rumbles", device->flags & TACT_DEVICE_RUMBLES);
+	json_put_text(object, "mapping", NULL);
+	json_object_object_add(object, "matrix", describe_matrix(info->matrix));
+	json_put_switch(object, "grabbed", false);
+	json_put_text(object, "ignored", NULL);
+	json_put_text(object, "problem", NULL);
+	return object;
+}
+
+static json_object *describe_layout(const struct layout *layout)
+{
+	json_object *object = json_object_new_object();
+
+	json_put_text(object, "model", layout->names.model);
+	json_put_text(object, "layout", layout->names.layout);
+	json_put_text(object, "variant", layout->names.variant);
+	json_put_text(object, "options", layout->names.options);
+	json_put_text(object, "locale", layout->names.locale);
+	json_put_switch(object, "compose", layout->compose);
+	return object;
+}
+
+void devices_describe(const struct devices *devices, json_object *status)
+{
+	json_object *list = json_object_new_array(), *console = json_object_new_object();
+	json_object *problems = json_object_new_object();
+
+	json_put_switch(console, "hardware", devices->hardware);
+	json_put_whole(console, "vt", 0);
+	json_put_switch(console, "desktop", false);
+	json_put_text(console, "reading", "virtual devices only");
+	if (devices->hardware)
+		hardware_describe(devices->hardware, list, console);
+	for (size_t i = 0; i < devices->count; i++)
+		if (!devices->list[i]->node)
+			json_object_array_add(list,
+					      describe_device(devices, &devices->list[i]->info));
+	for (size_t i = 0; i < devices->warnings.count; i++)
+		json_put_text(problems, devices->warnings.list[i].subject,
+			      devices->warnings.list[i].text);
+
+	json_object_object_add(status, "devices", list);
+	json_object_object_add(status, "console", console);
+	json_object_object_add(status, "layout", describe_layout(&devices->layouts[0]));
+	json_object_object_add(status, "problems", problems);
+}

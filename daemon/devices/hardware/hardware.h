@@ -1,0 +1,13 @@
+/* Real devices and the console, as the rest of daemon/devices sees them. */
+#pragma once
+
+#include "daemon/devices/state.h"
+
+/* Sets devices->hardware, queues the console and the devices already there, and logs a failure. */
+int hardware_create(struct devices *devices, sd_event *loop);
+void hardware_destroy(struct hardware *hardware);
+
+/* Follows a change of devices->settings. */
+void hardware_reconfigure(struct hardware *hardware);
+
+void hardware_describe(const struct hardware *hardware, json_object *list, json_object *console);

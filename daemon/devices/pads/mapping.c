@@ -1,0 +1,210 @@
+#include "daemon/devices/pads/mapping.h"
+
+#include <ctype.h>
+#include <libevdev/libevdev.h>
+#include <stdio.h>
+
+#include "protocol/control.h"
+#include "protocol/suggest.h"
+#include "protocol/utf8.h"
+#include "protocol/util.h"
+
+static const struct {
+	const char *name;
+	uint16_t control;
+} targets[] = {
+	{ "a", TACT_PAD_SOUTH },
+	{ "b", TACT_PAD_EAST },
+	{ "x", TACT_PAD_WEST },
+	{ "y", TACT_PAD_NORTH },
+	{ "back", TACT_PAD_BACK },
+	{ "guide", TACT_PAD_GUIDE },
+	{ "start", TACT_PAD_START },
+	{ "leftstick", TACT_PAD_LEFT_STICK },
+	{ "rightstick", TACT_PAD_RIGHT_STICK },
+	{ "leftshoulder", TACT_PAD_LEFT_SHOULDER },
+	{ "rightshoulder", TACT_PAD_RIGHT_SHOULDER },
+	{ "dpup", TACT_PAD_DPAD_UP },
+	{ "dpdown", TACT_PAD_DPAD_DOWN },
+	{ "dpleft", TACT_PAD_DPAD_LEFT },
+	{ "dpright", TACT_PAD_DPAD_RIGHT },
+	{ "leftx", TACT_PAD_LEFT_X },
+	{ "lefty", TACT_PAD_LEFT_Y },
+	{ "rightx", TACT_PAD_RIGHT_X },
+	{ "righty", TACT_PAD_RIGHT_Y },
+	{ "lefttrigger", TACT_PAD_LEFT_TRIGGER },
+	{ "righttrigger", TACT_PAD_RIGHT_TRIGGER },
+	{ "misc1", TACT_PAD_MISC },
+	{ "paddle1", TACT_PAD_PADDLE1 },
+	{ "paddle2", TACT_PAD_PADDLE2 },
+	{ "paddle3", TACT_PAD_PADDLE3 },
+	{ "paddle4", TACT_PAD_PADDLE4 },
+	{ "touchpad", TACT_PAD_TOUCHPAD },
+	{ "south", TACT_PAD_SOUTH },
+	{ "east", TACT_PAD_EAST },
+	{ "west", TACT_PAD_WEST },
+	{ "north", TACT_PAD_NORTH },
+};
+
+/* Copies the next field without the spaces around it, and moves past its comma. */
+static void next_field(const char **line, char *field, size_t size)
+{
+	const char *start = *line + strspn(*line, " \t");
+	size_t length = strcspn(start, ",\r\n");
+
+	*line = start + length + (start[length] == ',');
+	while (length > 0 && isblank((unsigned char)start[length - 1]))
+		length--;
+	length = MIN(length, size - 1);
+	memcpy(field, start, length);
+	field[length] = '\0';
+}
+
+static int8_t take_sign(char **text)
+{
+	if (**text != '+' && **text != '-')
+		return 0;
+	return *(*text)++ == '+' ? 1 : -1;
+}
+
+static bool parse_hat(struct mapping_entry *entry, unsigned long hat, const char *mask)
+{
+	static const char *const masks[] = { ".8", ".2", ".1", ".4" }; /* left, right, up, down */
+
+	for (size_t i = 0; i < LENGTH(masks); i++) {
+		if (strcmp(mask, masks[i]) == 0) {
+			entry->index = (uint16_t)(2 * hat + i / 2);
+			entry->source_half = i % 2 ? 1 : -1;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool parse_code(struct mapping_entry *entry, char *name)
+{
+	for (char *letter = name; *letter; letter++)
+		*letter = (char)toupper((unsigned char)*letter);
+
+	int key = libevdev_event_code_from_name(EV_KEY, name);
+	int axis = libevdev_event_code_from_name(EV_ABS, name);
+
+	entry->source = key >= 0 ? SOURCE_KEY_CODE : SOURCE_ABS_CODE;
+	entry->index = (uint16_t)MAX(key, axis);
+	return key >= 0 || axis >= 0;
+}
+
+static bool parse_source(struct mapping_entry *entry, char *text)
+{
+	entry->source_half = take_sign(&text);
+
+	char *end = text + strlen(text);
+
+	entry->inverted = end > text && end[-1] == '~';
+	if (entry->inverted)
+		end[-1] = '\0';
+	if (!*text || !isdigit((unsigned char)text[1]))
+		return parse_code(entry, text);
+
+	unsigned long number = strtoul(text + 1, &end, 10);
+	int letter = tolower((unsigned char)*text);
+
+	if (number > KEY_MAX)
+		return false;
+	entry->index = (uint16_t)number;
+	entry->source = letter == 'h' ? SOURCE_HAT : letter == 'a' ? SOURCE_AXIS : SOURCE_BUTTON;
+	if (letter == 'h')
+		return parse_hat(entry, number, end);
+	return !*end && (letter == 'a' || letter == 'b');
+}
+
+static uint16_t find_target(const char *name)
+{
+	for (size_t i = 0; i < LENGTH(targets); i++)
+		if (strcasecmp(name, targets[i].name) == 0)
+			return targets[i].control;
+	return 0;
+}
+
+static const char *nearest_target(const char *name)
+{
+	struct suggestion suggestion = { .word = name };
+
+	for (size_t i = 0; i < LENGTH(targets); i++)
+		suggestion_offer(&suggestion, targets[i].name);
+	return suggestion.best;
+}
+
+static bool parse_field(struct mapping *mapping, char *field, char *error, size_t size)
+{
+	char *source = strchr(field, ':');
+
+	if (!source) {
+		snprintf(error, size, "expected a field such as a:b0, not \"%s\"", field);
+		return false;
+	}
+	*source++ = '\0';
+	source += strspn(source, " \t");
+	field[strcspn(field, " \t")] = '\0';
+
+	struct mapping_entry entry = { .control_half = take_sign(&field) };
+
+	entry.control = find_target(field);
+	if (strcasecmp(field, "platform") == 0) {
+		mapping->other_platform = strcasecmp(source, "Linux") != 0;
+		return true;
+	}
+	/* SDL adds fields over the years, so only a line without a GUID is held to these names. */
+	if (!*source || (!entry.control && mapping->guid[0]))
+		return true;
+	if (!entry.control) {
+		snprintf(error, size, "unknown control \"%s\"; did you mean \"%s\"?", field,
+			 nearest_target(field));
+	} else if (!parse_source(&entry, source)) {
+		snprintf(error, size, "%s must come from a button, axis or hat, such as %s", field,
+			 "b0, a1, -a1, h0.4 or BTN_THUMB");
+	} else if (mapping->count == MAPPING_MAX_ENTRIES) {
+		snprintf(error, size, "more than %d controls", MAPPING_MAX_ENTRIES);
+	} else {
+		mapping->entries[mapping->count++] = entry;
+		return true;
+	}
+	return false;
+}
+
+static bool parse_guid(struct mapping *mapping, const char *field)
+{
+	size_t length = strlen(field);
+
+	if (strcasecmp(field, "xinput") != 0 && strcasecmp(field, "default") != 0 &&
+	    strcasecmp(field, "hidapi") != 0 &&
+	    (length != 32 || strspn(field, "0123456789abcdefABCDEF") != length))
+		return false;
+	for (size_t i = 0; i < length; i++)
+		mapping->guid[i] = (char)tolower((unsigned char)field[i]);
+	return true;
+}
+
+bool mapping_parse(struct mapping *mapping, const char *line, char *error, size_t size)
+{
+	char field[sizeof(mapping->name)];
+
+	*mapping = (struct mapping){ 0 };
+	if (line[strcspn(line, ",:\r\n")] != ':') {
+		next_field(&line, field, sizeof(field));
+		if (!parse_guid(mapping, field)) {
+			snprintf(error, size, "\"%.40s\" is not a GUID of 32 hex digits", field);
+			return false;
+		}
+		next_field(&line, field, sizeof(field));
+		utf8_sanitize(mapping->name, sizeof(mapping->name), field);
+	}
+	while (*line && *line != '\r' && *line != '\n') {
+		next_field(&line, field, sizeof(field));
+		if (field[0] && !parse_field(mapping, field, error, size))
+			return false;
+	}
+	if (mapping->count == 0)
+		snprintf(error, size, "it maps no control");
+	return mapping->count > 0;
+}

@@ -1,0 +1,36 @@
+/* One line of SDL's mapping format, which says where a pad's controls are. No I/O. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MAPPING_MAX_ENTRIES 64
+
+enum mapping_source {
+	SOURCE_BUTTON, /* b3: numbered as SDL numbers them */
+	SOURCE_AXIS, /* a2 */
+	SOURCE_HAT, /* h0.4, with index twice the hat, plus one for up and down */
+	SOURCE_KEY_CODE, /* BTN_THUMB: tact's own addition, for lines written by people */
+	SOURCE_ABS_CODE, /* ABS_X */
+};
+
+struct mapping_entry {
+	uint16_t control; /* TACT_PAD_* */
+	int8_t control_half; /* -1 or 1 for one half of a stick's axis, else 0 */
+	uint8_t source;
+	uint16_t index;
+	int8_t source_half;
+	bool inverted;
+};
+
+struct mapping {
+	char guid[33]; /* lower-case hex, a word such as "xinput", or "" */
+	char name[128];
+	bool other_platform;
+	size_t count;
+	struct mapping_entry entries[MAPPING_MAX_ENTRIES];
+};
+
+/* Reads up to the end of the line. The GUID and the name may be left out together. */
+bool mapping_parse(struct mapping *mapping, const char *line, char *error, size_t size);

@@ -1,0 +1,126 @@
+/* The players file, as docs/formats/players.md describes it. */
+#include <stdio.h>
+
+#include "daemon/devices/json-put.h"
+#include "daemon/devices/players.h"
+#include "protocol/util.h"
+
+static json_object *encode_entry(const struct player_entry *entry)
+{
+	json_object *object = json_object_new_object();
+
+	json_put_whole(object, "player", entry->player);
+	json_put_text(object, "name", entry->name);
+	json_put_whole(object, "vendor", entry->vendor);
+	json_put_whole(object, "product", entry->product);
+	json_put_text(object, "serial", entry->serial);
+	json_put_text(object, "port", entry->port);
+	json_put_whole(object, "order", entry->order);
+	json_put_switch(object, "pad", entry->pad);
+	return object;
+}
+
+char *players_encode(const struct players *players)
+{
+	json_object *root = json_object_new_object(), *list = json_object_new_array();
+
+	json_put_whole(root, "version", PLAYERS_VERSION);
+	json_object_object_add(root, "devices", list);
+	for (size_t i = 0; i < players->count; i++)
+		if (!players->entries[i].transient)
+			json_object_array_add(list, encode_entry(&players->entries[i]));
+
+	const char *text = json_object_to_json_string_ext(
+		root,
+		JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
+	char *copy = text ? strdup(text) : NULL;
+
+	json_object_put(root);
+	return copy;
+}
+
+/* Reads the members of one object, and keeps the name of the last that was missing or wrong. */
+struct members {
+	json_object *object;
+	const char *bad;
+};
+
+static json_object *member(struct members *members, const char *key, json_type type)
+{
+	json_object *value = json_object_object_get(members->object, key);
+
+	if (json_object_is_type(value, type))
+		return value;
+	members->bad = key;
+	return NULL;
+}
+
+static uint32_t whole(struct members *members, const char *key, uint32_t most)
+{
+	int64_t number = json_object_get_int64(member(members, key, json_type_int));
+
+	if (number < 0 || number > most)
+		members->bad = key;
+	return (uint32_t)number;
+}
+
+static void text(struct members *members, const char *key, char *buffer, size_t size)
+{
+	const char *value = json_object_get_string(member(members, key, json_type_string));
+
+	if (value && (size_t)snprintf(buffer, size, "%s", value) >= size)
+		members->bad = key;
+}
+
+static const char *decode_entry(struct player_entry *entry, json_object *object)
+{
+	struct members members = { object };
+
+	entry->player = whole(&members, "player", TACT_MAX_PLAYERS);
+	entry->vendor = (uint16_t)whole(&members, "vendor", UINT16_MAX);
+	entry->product = (uint16_t)whole(&members, "product", UINT16_MAX);
+	entry->order = whole(&members, "order", UINT16_MAX);
+	entry->pad = json_object_get_boolean(member(&members, "pad", json_type_boolean));
+	text(&members, "name", entry->name, sizeof(entry->name));
+	text(&members, "serial", entry->serial, sizeof(entry->serial));
+	text(&members, "port", entry->port, sizeof(entry->port));
+	return members.bad;
+}
+
+static bool decode(struct players *players, json_object *root, char *error, size_t size)
+{
+	struct members members = { root };
+	json_object *list = member(&members, "devices", json_type_array);
+	uint32_t version = whole(&members, "version", INT32_MAX);
+
+	if (version > PLAYERS_VERSION) {
+		snprintf(error, size, "version %u is newer than this tactd", version);
+		return false;
+	}
+	if (!members.bad) {
+		players->count = MIN(json_object_array_length(list), PLAYERS_MAX_ENTRIES);
+		players->capacity = players->count + 1;
+		players->entries = calloc(players->capacity, sizeof(*players->entries));
+		members.bad = players->entries ? NULL : "devices";
+	}
+	for (size_t i = 0; !members.bad && i < players->count; i++)
+		members.bad =
+			decode_entry(&players->entries[i], json_object_array_get_idx(list, i));
+	if (members.bad)
+		snprintf(error, size, "\"%s\" is missing or wrong", members.bad);
+	return !members.bad;
+}
+
+bool players_decode(struct players *players, const char *text, char *error, size_t size)
+{
+	enum json_tokener_error cause = json_tokener_success;
+	json_object *root = json_tokener_parse_verbose(text, &cause);
+	bool decoded = cause == json_tokener_success && decode(players, root, error, size);
+
+	if (cause != json_tokener_success)
+		snprintf(error, size, "not JSON: %s", json_tokener_error_desc(cause));
+	if (!decoded)
+		players_finish(players);
+	json_object_put(root);
+	return decoded;
+}

@@ -1,0 +1,110 @@
+/* Keeps the players on disk. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "daemon/devices/state.h"
+#include "daemon/files.h"
+
+#define MAX_FILE_BYTES ((size_t)1 << 20)
+#define MAX_SET_ASIDE 1000
+
+struct save_job {
+	struct job job;
+	struct devices *devices;
+	char *text;
+	int status;
+};
+
+static char *find_path(void)
+{
+	const char *folder = getenv("STATE_DIRECTORY");
+	char path[PATH_MAX];
+
+	if (folder && folder[0] == '/')
+		snprintf(path, sizeof(path), "%.*s/players.json", (int)strcspn(folder, ":"),
+			 folder);
+	else if (!file_in_home(path, "XDG_STATE_HOME", ".local/state", "players.json"))
+		return NULL;
+	return strdup(path);
+}
+
+/* Someone may want to mend the file, so neither it nor an earlier damaged one is written over. */
+static void set_aside(struct devices *devices, const char *cause)
+{
+	char aside[PATH_MAX];
+	int number = 0;
+
+	do
+		snprintf(aside, sizeof(aside), "%s.damaged-%d", devices->players_path, ++number);
+	while (access(aside, F_OK) == 0 && number < MAX_SET_ASIDE);
+
+	if (rename(devices->players_path, aside) == 0) {
+		warnings_set(&devices->warnings, "players file",
+			     "%s; it is now %s, and players are given out afresh", cause, aside);
+		return;
+	}
+	warnings_set(&devices->warnings, "players file",
+		     "%s; it cannot be set aside (%s), so players last only until tactd stops",
+		     cause, strerror(errno));
+	free(devices->players_path);
+	devices->players_path = NULL;
+}
+
+void players_restore(struct devices *devices)
+{
+	AUTO_FREE char *text = NULL;
+	char cause[300], fault[100];
+
+	devices->players_path = find_path();
+	if (!devices->players_path || access(devices->players_path, F_OK) < 0)
+		return;
+	if (file_read(devices->players_path, MAX_FILE_BYTES, &text, cause, sizeof(cause)) < 0) {
+		set_aside(devices, cause);
+	} else if (!players_decode(&devices->players, text, fault, sizeof(fault))) {
+		snprintf(cause, sizeof(cause), "%s: %s", devices->players_path, fault);
+		set_aside(devices, cause);
+	}
+}
+
+static void run_save(struct job *job)
+{
+	struct save_job *save = (struct save_job *)job;
+
+	save->status = save->text ? file_replace(save->devices->players_path, save->text) : -ENOMEM;
+}
+
+static void finish_save(struct job *job)
+{
+	AUTO_FREE struct save_job *save = (struct save_job *)job;
+	struct devices *devices = save->devices;
+
+	if (save->status < 0)
+		warnings_set(&devices->warnings, "saving players",
+			     "%s: cannot save the players: %s; they last only until tactd stops",
+			     devices->players_path, strerror(-save->status));
+	else
+		warnings_clear(&devices->warnings, "saving players");
+	free(save->text);
+	devices->saving_players = false;
+	players_store(devices);
+}
+
+/* One write at a time, so that a game that assigns in a loop cannot pile them up. */
+void players_store(struct devices *devices)
+{
+	if (!devices->players.changed || !devices->players_path || devices->saving_players)
+		return;
+
+	struct save_job *save = malloc(sizeof(*save));
+
+	if (!save)
+		return;
+	*save = (struct save_job){
+		.job = { .run = run_save, .done = finish_save },
+		.devices = devices,
+		.text = players_encode(&devices->players),
+	};
+	devices->players.changed = false;
+	devices->saving_players = true;
+	worker_add(devices->worker, &save->job);
+}

@@ -1,0 +1,43 @@
+/* Which device is which player's, across replugs and reboots. No I/O. */
+#pragma once
+
+#include "protocol/event.h"
+
+#define PLAYERS_VERSION 1
+#define PLAYERS_MAX_ENTRIES ((size_t)2 * TACT_MAX_DEVICES)
+
+struct player_entry {
+	char name[128];
+	char port[96];
+	char serial[96];
+	uint16_t vendor, product;
+	uint32_t order; /* among devices that are alike in all of the above */
+	bool pad;
+	uint32_t player; /* 0: a game took its player away */
+	uint32_t device; /* its id while it is plugged in, else 0 */
+	bool transient; /* nothing would tell it from the next one, so it goes with its device */
+};
+
+/* All zeros is empty. The oldest entries come first. */
+struct players {
+	struct player_entry *entries;
+	size_t count, capacity;
+	uint32_t reserved; /* bit N: settings give player N to some device */
+	bool changed; /* since it was last saved */
+};
+
+/* The player of a device that has just arrived. A pad that is not remembered gets a new one. */
+uint32_t players_arrive(struct players *players, const struct device_info *info, uint32_t order);
+void players_leave(struct players *players, uint32_t device);
+
+/* Remembers info's player. With "transient" it only counts as taken while the device stays. */
+void players_assign(struct players *players, const struct device_info *info, uint32_t order,
+		    bool transient);
+void players_forget_absent(struct players *players);
+void players_finish(struct players *players);
+
+/* The stored form, to free(), or NULL if memory runs out. */
+char *players_encode(const struct players *players);
+
+/* Fills an empty struct, or leaves it empty and puts the cause in error. */
+bool players_decode(struct players *players, const char *text, char *error, size_t size);

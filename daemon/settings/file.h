@@ -1,0 +1,13 @@
+/* Reads the text of a settings file, as people really save it. */
+#pragma once
+
+#include "daemon/settings/settings.h"
+
+/*
+ * Fills in what the text gives, and puts its first fault in settings->problem. A bad line is
+ * skipped, and so is the whole of a [device] section that has one: it might match too much.
+ */
+void settings_parse(struct settings *settings, const char *text);
+
+/* A value without its quotes or the comment after it; false for a quote that never ends. */
+bool settings_unquote(char *buffer, size_t size, const char *value);

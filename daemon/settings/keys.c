@@ -1,0 +1,271 @@
+#include "daemon/settings/keys.h"
+
+#include <ctype.h>
+#include <stddef.h>
+
+#include "daemon/devices/pads/mapping.h"
+#include "protocol/suggest.h"
+#include "protocol/utf8.h"
+#include "protocol/util.h"
+
+#define DAEMON(field) offsetof(struct settings, field), sizeof((struct settings){ 0 }.field)
+#define DEVICE(field) \
+	offsetof(struct device_settings, field), sizeof((struct device_settings){ 0 }.field)
+
+const struct key settings_keys[] = {
+	{ "version", SCOPE_DAEMON, TYPE_WHOLE, DAEMON(version), 1, 1000000, "" },
+	{ "rate", SCOPE_DAEMON, TYPE_WHOLE, DAEMON(rate_hz), 30, 8000, "Hz" },
+	{ "eager", SCOPE_DAEMON, TYPE_SWITCH, DAEMON(eager) },
+	{ "locked", SCOPE_DAEMON, TYPE_SWITCH, DAEMON(locked) },
+	{ "under-desktop", SCOPE_DAEMON, TYPE_SWITCH, DAEMON(under_desktop) },
+	{ "numlock", SCOPE_DAEMON, TYPE_SWITCH, DAEMON(numlock) },
+	{ "mappings", SCOPE_DAEMON, TYPE_TEXT, DAEMON(mappings) },
+
+	{ "name", SCOPE_MATCH, TYPE_TEXT, DEVICE(name) },
+	{ "ids", SCOPE_MATCH, TYPE_IDS, DEVICE(ids) },
+	{ "port", SCOPE_MATCH, TYPE_TEXT, DEVICE(port) },
+	{ "serial", SCOPE_MATCH, TYPE_TEXT, DEVICE(serial) },
+	{ "kind", SCOPE_MATCH, TYPE_KIND, DEVICE(kind) },
+
+	{ "layout", SCOPE_BOTH, TYPE_TEXT, DEVICE(layout.layout) },
+	{ "variant", SCOPE_BOTH, TYPE_TEXT, DEVICE(layout.variant) },
+	{ "options", SCOPE_BOTH, TYPE_TEXT, DEVICE(layout.options) },
+	{ "model", SCOPE_BOTH, TYPE_TEXT, DEVICE(layout.model) },
+	{ "locale", SCOPE_BOTH, TYPE_TEXT, DEVICE(layout.locale) },
+	{ "repeat-delay", SCOPE_BOTH, TYPE_WHOLE, DEVICE(repeat_delay_ms), 1, 10000, "ms" },
+	{ "repeat-rate", SCOPE_BOTH, TYPE_WHOLE, DEVICE(repeat_hz), 0, 1000, "Hz" },
+	{ "debounce", SCOPE_BOTH, TYPE_WHOLE, DEVICE(debounce_ms), 0, 1000, "ms" },
+	{ "dead-zone", SCOPE_BOTH, TYPE_NUMBERS, DEVICE(dead_zone), 0, 0.95F },
+	{ "tap-to-click", SCOPE_BOTH, TYPE_SWITCH, DEVICE(tap_to_click) },
+	{ "pointer-speed", SCOPE_BOTH, TYPE_NUMBERS, DEVICE(pointer_speed), -1, 1 },
+	{ "rotation", SCOPE_BOTH, TYPE_WHOLE, DEVICE(rotation), 0, 270, "degrees" },
+
+	{ "ignore", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(ignore) },
+	{ "text-only", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(text_only) },
+	{ "own-modifiers", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(own_modifiers) },
+	{ "player", SCOPE_DEVICE, TYPE_WHOLE, DEVICE(player), 1, TACT_MAX_PLAYERS, "" },
+	{ "mapping", SCOPE_DEVICE, TYPE_MAPPING, DEVICE(mapping) },
+	{ "calibration", SCOPE_DEVICE, TYPE_NUMBERS, DEVICE(calibration), -1000, 1000 },
+	{ "region", SCOPE_DEVICE, TYPE_NUMBERS, DEVICE(region), 0, 1 },
+	{ NULL },
+};
+
+const char *settings_kind_name(uint32_t kind)
+{
+	static const char *const names[] = {
+		"none",	  "keyboard", "mouse",	  "touchpad", "touchscreen",
+		"tablet", "pad",      "joystick", "other",
+	};
+
+	return names[kind < LENGTH(names) ? kind : 0];
+}
+
+static bool same_name(const char *a, const char *b)
+{
+	for (;; a++, b++) {
+		a += strspn(a, "-_ ");
+		b += strspn(b, "-_ ");
+		if (tolower((unsigned char)*a) != *b)
+			return false;
+		if (!*a)
+			return true;
+	}
+}
+
+const struct key *key_find(const char *name)
+{
+	for (const struct key *key = settings_keys; key->name; key++)
+		if (same_name(name, key->name))
+			return key;
+	return NULL;
+}
+
+const char *key_nearest(const char *name)
+{
+	struct suggestion suggestion = { .word = name };
+
+	for (const struct key *key = settings_keys; key->name; key++)
+		suggestion_offer(&suggestion, key->name);
+	return suggestion.best;
+}
+
+bool key_is_given(const struct device_settings *section, const char *name)
+{
+	return section->given & key_bit(key_find(name));
+}
+
+bool section_names_layout(const struct device_settings *section)
+{
+	return key_is_given(section, "layout") || key_is_given(section, "variant") ||
+	       key_is_given(section, "options") || key_is_given(section, "model");
+}
+
+static bool parse_switch(bool *value, const char *text, char *error, size_t size)
+{
+	static const char *const words[] = { "no", "yes", "false", "true", "off", "on", "0", "1" };
+
+	for (size_t i = 0; i < LENGTH(words); i++) {
+		if (strcasecmp(text, words[i]) == 0) {
+			*value = i % 2;
+			return true;
+		}
+	}
+	snprintf(error, size, "must be yes or no");
+	return false;
+}
+
+static bool parse_whole(const struct key *key, uint32_t *value, const char *text, char *error,
+			size_t size)
+{
+	char *end = NULL;
+	long long number = strtoll(text, &end, 10);
+	const char *unit = end + strspn(end, " \t");
+	bool valid = end != text && (!*unit || strcasecmp(unit, key->unit) == 0) &&
+		     number >= (long long)key->low && number <= (long long)key->high;
+
+	if (strcmp(key->name, "rotation") == 0 && (!valid || number % 90 != 0)) {
+		snprintf(error, size, "must be 0, 90, 180 or 270");
+		return false;
+	}
+	if (valid)
+		*value = (uint32_t)number;
+	else
+		snprintf(error, size, "must be a whole number from %.0f to %.0f%s%s", key->low,
+			 key->high, key->unit[0] ? " " : "", key->unit);
+	return valid;
+}
+
+static bool parse_numbers(const struct key *key, float *values, const char *text, char *error,
+			  size_t size)
+{
+	size_t count = key->size / sizeof(float), found = 0;
+	float numbers[6];
+
+	while (found < count) {
+		char *end = NULL;
+		float number = strtof(text, &end);
+
+		if (end == text || !(number >= key->low && number <= key->high))
+			break;
+		numbers[found++] = number;
+		text = end + strspn(end, ", \t");
+	}
+	if (found == count && !*text) {
+		memcpy(values, numbers, key->size);
+		return true;
+	}
+	if (count == 1)
+		snprintf(error, size, "must be a number from %g to %g, such as 0.25", key->low,
+			 key->high);
+	else
+		snprintf(error, size, "must be %zu numbers from %g to %g, with spaces between them",
+			 count, key->low, key->high);
+	return false;
+}
+
+/* Keeps the form in which lsusb prints them, so that they match as text. */
+static bool parse_ids(char ids[16], const char *text, char *error, size_t size)
+{
+	char *colon = NULL, *end = NULL;
+	unsigned long vendor = strtoul(text, &colon, 16);
+
+	if (colon != text && *colon == ':' && vendor <= UINT16_MAX) {
+		unsigned long product = strtoul(colon + 1, &end, 16);
+
+		if (strcmp(colon, ":*") == 0)
+			return snprintf(ids, 16, "%04lx:*", vendor) > 0;
+		if (end != colon + 1 && !*end && product <= UINT16_MAX)
+			return snprintf(ids, 16, "%04lx:%04lx", vendor, product) > 0;
+	}
+	snprintf(error, size, "must be a vendor and a product in hex, such as 045e:028e or 045e:*");
+	return false;
+}
+
+static bool parse_kind(char kind[16], const char *text, char *error, size_t size)
+{
+	for (uint32_t i = TACT_DEVICE_KEYBOARD; i <= TACT_DEVICE_OTHER; i++)
+		if (strcasecmp(text, settings_kind_name(i)) == 0)
+			return snprintf(kind, 16, "%s", settings_kind_name(i)) > 0;
+	snprintf(error, size,
+		 "must be keyboard, mouse, touchpad, touchscreen, tablet, pad, joystick or other");
+	return false;
+}
+
+static bool parse_text(const struct key *key, char *value, const char *text, char *error,
+		       size_t size)
+{
+	struct mapping mapping;
+	char cause[200];
+
+	if (strlen(text) >= key->size) {
+		snprintf(error, size, "must be shorter than %zu bytes", key->size);
+	} else if (!utf8_is_printable(text, key->size)) {
+		snprintf(error, size, "must be printable UTF-8");
+	} else if (key->scope == SCOPE_MATCH && !*text) {
+		snprintf(error, size, "must not be empty (\"*\" matches every device)");
+	} else if (key->type == TYPE_MAPPING &&
+		   !mapping_parse(&mapping, text, cause, sizeof(cause))) {
+		snprintf(error, size, "is no pad mapping: %s", cause);
+	} else {
+		strncpy(value, text, key->size);
+		return true;
+	}
+	return false;
+}
+
+bool key_parse(const struct key *key, void *base, const char *text, char *error, size_t size)
+{
+	void *value = (char *)base + key->offset;
+
+	switch (key->type) {
+	case TYPE_SWITCH:
+		return parse_switch(value, text, error, size);
+	case TYPE_WHOLE:
+		return parse_whole(key, value, text, error, size);
+	case TYPE_NUMBERS:
+		return parse_numbers(key, value, text, error, size);
+	case TYPE_IDS:
+		return parse_ids(value, text, error, size);
+	case TYPE_KIND:
+		return parse_kind(value, text, error, size);
+	default:
+		return parse_text(key, value, text, error, size);
+	}
+}
+
+static bool needs_quotes(const char *text)
+{
+	return !*text || strpbrk(text, ";#") || strchr("\"' ", *text) ||
+	       text[strlen(text) - 1] == ' ';
+}
+
+void key_print(const struct key *key, const void *base, FILE *out)
+{
+	const void *value = (const char *)base + key->offset;
+
+	fprintf(out, "%s =", key->name);
+	if (key->type == TYPE_SWITCH)
+		fputs(*(const bool *)value ? " yes" : " no", out);
+	else if (key->type == TYPE_WHOLE)
+		fprintf(out, " %u", *(const uint32_t *)value);
+	else if (key->type == TYPE_NUMBERS)
+		for (size_t i = 0; i < key->size / sizeof(float); i++)
+			fprintf(out, " %g", ((const float *)value)[i]);
+	else if (!needs_quotes(value))
+		fprintf(out, " %s", (const char *)value);
+	else
+		fprintf(out, strchr(value, '"') ? " '%s'" : " \"%s\"", (const char *)value);
+	fputc('\n', out);
+}
+
+void section_apply(const struct device_settings *section, struct device_settings *device)
+{
+	/* A variant belongs to its layout. */
+	if (key_is_given(section, "layout"))
+		memset(device->layout.variant, 0, sizeof(device->layout.variant));
+	for (const struct key *key = settings_keys; key->name; key++)
+		if (key->scope >= SCOPE_DEVICE && section->given & key_bit(key))
+			memcpy((char *)device + key->offset, (const char *)section + key->offset,
+			       key->size);
+	device->given |= section->given;
+}

@@ -1,0 +1,53 @@
+/* The keys of the settings file: where each may stand, and how its value is read and printed. */
+#pragma once
+
+#include "daemon/settings/settings.h"
+
+enum key_scope {
+	SCOPE_DAEMON, /* in [tactd]; its offset is into struct settings */
+	SCOPE_MATCH, /* in [device], to say which */
+	SCOPE_DEVICE, /* in [device] */
+	SCOPE_BOTH, /* in [device], or in [tactd] for every device */
+};
+
+enum key_type {
+	TYPE_SWITCH,
+	TYPE_WHOLE,
+	TYPE_NUMBERS,
+	TYPE_TEXT,
+	TYPE_IDS,
+	TYPE_KIND,
+	TYPE_MAPPING,
+};
+
+struct key {
+	const char *name;
+	enum key_scope scope;
+	enum key_type type;
+	size_t offset;
+	size_t size;
+	float low, high;
+	const char *unit; /* may follow a whole number */
+};
+
+/* Ends with a NULL name. */
+extern const struct key settings_keys[];
+
+/* In any letter case, and with "_" or " " for "-". NULL if there is none. */
+const struct key *key_find(const char *name);
+const char *key_nearest(const char *name);
+
+static inline uint64_t key_bit(const struct key *key)
+{
+	return UINT64_C(1) << (key - settings_keys);
+}
+
+bool key_is_given(const struct device_settings *section, const char *name);
+bool section_names_layout(const struct device_settings *section);
+
+/* "base" is the struct that the key's offset is into. A failure changes nothing. */
+bool key_parse(const struct key *key, void *base, const char *text, char *error, size_t size);
+void key_print(const struct key *key, const void *base, FILE *out);
+
+/* Lays the given keys of a section, other than those that match, over a device's settings. */
+void section_apply(const struct device_settings *section, struct device_settings *device);

@@ -1,0 +1,65 @@
+/* Which sections apply to a device, and what they add up to. */
+#include <fnmatch.h>
+
+#include "daemon/settings/keys.h"
+#include "protocol/util.h"
+
+/* A name with brackets in it is no pattern for itself, so it is compared as it stands first. */
+static bool matches(const char *pattern, const char *text)
+{
+	return !*pattern || strcasecmp(pattern, text) == 0 ||
+	       fnmatch(pattern, text, FNM_CASEFOLD) == 0;
+}
+
+static bool section_matches(const struct device_settings *section, const struct device_info *info)
+{
+	char ids[16], socket[sizeof(info->port)];
+
+	snprintf(ids, sizeof(ids), "%04x:%04x", info->public.vendor, info->public.product);
+	/* A port without its "/input0" stands for every node of the device in it. */
+	snprintf(socket, sizeof(socket), "%.*s", (int)strcspn(info->port, "/"), info->port);
+	return matches(section->name, info->public.name) && matches(section->ids, ids) &&
+	       (matches(section->port, info->port) || matches(section->port, socket)) &&
+	       matches(section->serial, info->serial) &&
+	       matches(section->kind, settings_kind_name(info->public.kind));
+}
+
+struct device_settings settings_for_device(const struct settings *settings,
+					   const struct device_info *info)
+{
+	struct device_settings device = settings->defaults;
+
+	for (size_t i = 0; i < settings->section_count; i++)
+		if (section_matches(&settings->sections[i], info))
+			section_apply(&settings->sections[i], &device);
+	/* Caps Lock on the keyboard beside a scanner would change the codes that it reads. */
+	if (!key_is_given(&device, "own-modifiers"))
+		device.own_modifiers = device.text_only;
+	return device;
+}
+
+/* Makes matrix do what it did, and then what "after" does. */
+static void append(float matrix[6], const float after[6])
+{
+	float product[6];
+
+	for (size_t i = 0; i < LENGTH(product); i++) {
+		const float *row = &after[i / 3 * 3];
+		size_t column = i % 3;
+
+		product[i] = row[0] * matrix[column] + row[1] * matrix[3 + column] +
+			     (column == 2 ? row[2] : 0);
+	}
+	memcpy(matrix, product, sizeof(product));
+}
+
+void settings_matrix(const struct device_settings *device, float matrix[6])
+{
+	static const float quarter_turn[6] = { 0, -1, 1, 1, 0, 0 };
+	const float *region = device->region;
+
+	memcpy(matrix, device->calibration, sizeof(device->calibration));
+	for (uint32_t degrees = 0; degrees < device->rotation; degrees += 90)
+		append(matrix, quarter_turn);
+	append(matrix, (const float[6]){ region[2], 0, region[0], 0, region[3], region[1] });
+}
