@@ -227,12 +227,13 @@ int tact_map_load(struct tact_map *map, const char *path);
  *
  * Saving writes, atomically, only what differs from the defaults. Loading lays that over the map
  * and keeps its slots; a missing file is no error. A saved action that the map lacks becomes a
- * warning, and survives the next save.
+ * warning, and survives the next save. Saving refuses to replace a file of a newer version, and
+ * sets a damaged one aside with a warning.
  */
 int tact_map_save_changes(struct tact_map *map, const struct tact_map *defaults, const char *where);
 int tact_map_load_changes(struct tact_map *map, const char *where);
 
-/* Warnings from the last load, or NULL past the end. Valid until the map next changes. */
+/* Warnings from the last load or save, or NULL past the end. Valid until the map next changes. */
 const char *tact_map_warning(const struct tact_map *map, size_t index);
 
 /* ---- Connections --------------------------------------------------------------------------- */

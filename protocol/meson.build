@@ -1,6 +1,7 @@
 protocol_sources = files(
   'control.c',
   'event.c',
+  'file.c',
   'suggest.c',
   'utf8.c',
 )

@@ -1,0 +1,161 @@
+/* A player's saved bindings. docs/formats/saved-bindings.md describes them. */
+#include <errno.h>
+#include <limits.h>
+
+#include "libclient/map/load.h"
+#include "libclient/map/print.h"
+#include "protocol/file.h"
+
+static int find_path(struct tact_map *map, const char *where, char path[PATH_MAX])
+{
+	const char *config = secure_getenv("XDG_CONFIG_HOME"), *home = secure_getenv("HOME");
+	int length;
+
+	if (!where || !*where || strcmp(where, ".") == 0 || strcmp(where, "..") == 0)
+		return map_fail(map, -EINVAL, "saved bindings need the game's name or a path");
+	if (strchr(where, '/'))
+		length = snprintf(path, PATH_MAX, "%s", where);
+	else if (config && *config == '/')
+		length = snprintf(path, PATH_MAX, "%s/tact/%s/bindings.json", config, where);
+	else if (home && *home)
+		length = snprintf(path, PATH_MAX, "%s/.config/tact/%s/bindings.json", home, where);
+	else
+		return map_fail(map, -ENOENT,
+				"nowhere to keep saved bindings; set XDG_CONFIG_HOME or HOME");
+	if (length >= PATH_MAX)
+		return map_fail(map, -ENAMETOOLONG, "the path of the saved bindings is too long");
+	return 0;
+}
+
+/* Lays the file over the map. Root is the caller's to put, and stays NULL if there is no file. */
+static int apply_file(struct tact_map *map, const char *path, struct json_object **root)
+{
+	struct json_object *changes = NULL;
+	struct json_object_iter change;
+	int result = document_read(map, path, root);
+
+	if (result == 0)
+		result = load_header(map, *root, "changes", &changes);
+	if (result < 0)
+		return result == -ENOENT ? 0 : result;
+	json_object_object_foreachC(changes, change) {
+		if (map_find(map, change.key))
+			result = load_action(map, change.key, change.val);
+		else if (map->warnings.count < TACT_MAX_ACTIONS)
+			result = map_warn(
+				map,
+				"%.200s: the game has no action \"%s\"; its saved bindings are kept",
+				path, change.key);
+		if (result < 0)
+			return result;
+	}
+	return 0;
+}
+
+static int read_changes(struct tact_map *map, const char *path)
+{
+	CLEANUP(document_put) struct json_object *root = NULL;
+
+	return apply_file(map, path, &root);
+}
+
+int tact_map_load_changes(struct tact_map *map, const char *where)
+{
+	char path[PATH_MAX];
+	int result = find_path(map, where, path);
+
+	return result < 0 ? result : load_whole(map, path, read_changes);
+}
+
+/* Reads the file that a save will replace. One that would not load is set aside. */
+static int read_old_file(struct tact_map *map, const char *path, struct json_object **root)
+{
+	struct tact_map *trial = tact_map_copy(map);
+	AUTO_FREE char *aside = NULL;
+
+	if (!trial)
+		return map_fail(map, -ENOMEM, "out of memory");
+
+	int result = apply_file(trial, path, root);
+
+	if (result == -EINVAL || result == -ERANGE || result == -E2BIG || result == -EFBIG) {
+		json_object_put(*root);
+		*root = NULL;
+		result = file_set_aside(path, &aside);
+		if (result < 0)
+			map_fail(map, result, "cannot set the damaged file aside: %s",
+				 strerror(-result));
+		else
+			result = map_warn(map, "the damaged saved bindings are now in %.200s: %s",
+					  aside, trial->error);
+	} else if (result < 0) {
+		map_fail(map, result, "%s", trial->error);
+	}
+	tact_map_destroy(trial);
+	return result;
+}
+
+static void print_changes(FILE *out, const struct tact_map *map, const struct tact_map *defaults,
+			  struct json_object *old_changes)
+{
+	struct json_object_iter old;
+	size_t count = 0;
+
+	fprintf(out, "{\n  \"version\": %d,\n", FILE_VERSION);
+	if (map->stretch != defaults->stretch)
+		fprintf(out, "  \"stretch\": %s,\n", map->stretch ? "true" : "false");
+	fputs("  \"changes\": {", out);
+	for (size_t i = 0; i < map->names.count; i++) {
+		const struct map_action *base = map_find(defaults, map->names.list[i]);
+
+		if (base && map_action_equal(&map->actions[i], base))
+			continue;
+		map_print_name(out, map->names.list[i], count++ == 0);
+		map_print_action(out, &map->actions[i], base);
+	}
+	if (old_changes) {
+		json_object_object_foreachC(old_changes, old) {
+			if (map_find(map, old.key))
+				continue;
+			map_print_name(out, old.key, count++ == 0);
+			fputs(json_object_to_json_string(old.val), out);
+		}
+	}
+	fputs("\n  }\n}\n", out);
+}
+
+static int save(struct tact_map *map, const struct tact_map *defaults, const char *path)
+{
+	CLEANUP(document_put) struct json_object *old = NULL;
+	AUTO_FREE char *text = NULL;
+	size_t size = 0;
+	int result = read_old_file(map, path, &old);
+
+	if (result < 0)
+		return result;
+
+	FILE *out = open_memstream(&text, &size);
+
+	if (!out)
+		return map_fail(map, -ENOMEM, "out of memory");
+	print_changes(out, map, defaults, json_object_object_get(old, "changes"));
+
+	bool complete = !ferror(out);
+
+	result = fclose(out) == 0 && complete ? file_write_atomic(path, text, size, 0644) : -ENOMEM;
+	return result < 0 ? map_fail(map, result, "%s", strerror(-result)) : 0;
+}
+
+int tact_map_save_changes(struct tact_map *map, const struct tact_map *defaults, const char *where)
+{
+	char path[PATH_MAX];
+	int result = find_path(map, where, path);
+
+	if (result < 0)
+		return result;
+	if (!defaults)
+		return map_fail(map, -EINVAL, "saving changes needs the default map");
+	names_finish(&map->warnings);
+	result = save(map, defaults, path);
+	return result < 0 ? map_fail(map, result, "cannot save %.200s: %s", path, map->error) : 0;
+}
