@@ -53,5 +53,6 @@ endforeach
 subdir('protocol')
 subdir('daemon')
 subdir('libclient')
+subdir('tests')
 
 summary({'libtact-local': have_local, 'tactd and tactctl': have_daemon}, bool_yn: true)

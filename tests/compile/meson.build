@@ -1,0 +1,4 @@
+test(
+  'headers-and-docs', files('run'),
+  args: meson.project_source_root(), suite: 'compile', protocol: 'tap', timeout: 120,
+)

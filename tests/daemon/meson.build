@@ -1,0 +1,9 @@
+# One program for each NAME.c, with what it links beside tests/support. These run the real tactd.
+daemon_tests = {
+}
+
+foreach name, libraries : daemon_tests
+  program = executable(name, name + '.c', dependencies: [libraries, support])
+  suites = name.contains('threads') ? ['daemon', 'threads'] : ['daemon']
+  test(name, program, suite: suites, protocol: 'tap', env: test_env, timeout: 300)
+endforeach

@@ -1,0 +1,11 @@
+support_sources = files(
+  'scratch.c',
+)
+
+support_dependencies = [client, cmocka]
+support_lib = static_library(
+  'support', support_sources, c_args: test_args, dependencies: support_dependencies,
+)
+support = declare_dependency(
+  link_with: support_lib, compile_args: test_args, dependencies: support_dependencies,
+)

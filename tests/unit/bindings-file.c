@@ -1,0 +1,190 @@
+#include <errno.h>
+#include <locale.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "libclient/map/print.h"
+#include "tests/support/map.h"
+#include "tests/support/scratch.h"
+
+#define SAMPLE SOURCE_DIR "/tests/samples/bindings-1.json"
+#define ACTIONS(text) "{\"version\": 1, \"actions\": {" text "}}"
+
+static const char *canonical(const struct tact_map *map)
+{
+	static char text[2048];
+	FILE *out = fmemopen(text, sizeof(text), "w");
+
+	map_print(out, map);
+	fclose(out);
+	return text;
+}
+
+static void assert_path_refused(struct tact_map *map, const char *path, const char *cause)
+{
+	assert_true(tact_map_load(map, path) < 0);
+	assert_contains(tact_map_error(map), path);
+	assert_contains(tact_map_error(map), cause);
+	assert_null(tact_map_action(map, 1));
+}
+
+static void assert_refused(struct tact_map *map, const char *text, const char *cause)
+{
+	assert_path_refused(map, scratch_write("bad.json", text), cause);
+}
+
+static void version_1_sample_opens_with_slots_in_file_order(void **state)
+{
+	struct tact_map *map = *state;
+
+	assert_int_equal(tact_map_load(map, SAMPLE), 0);
+	assert_true(tact_map_stretch(map));
+	assert_int_equal(tact_map_slot(map, "Jump"), 1);
+	assert_int_equal(tact_map_slot(map, "Écran"), 7);
+	assert_string_equal(tact_map_binding(map, "Look/Yaw", 0), "REL_X*0.1");
+	assert_string_equal(tact_map_binding(map, "Save", 0), "KEY_LEFTCTRL+KEY_S");
+	assert_int_equal(tact_map_options(map, "Reload").hold_ms, 400);
+	assert_int_equal(tact_map_options(map, "Dash").taps, 2);
+	assert_int_equal(tact_map_options(map, "Dash").tap_window_ms, 250);
+	assert_true(tact_map_options(map, "Move/Right").dead_zone == 0.25F);
+	assert_int_equal(tact_map_options(map, "Move/Right").flags,
+			 TACT_ACTION_AXIAL | TACT_ACTION_DEAD_ZONE);
+}
+
+static void canonical_form_loads_back_to_itself(void **state)
+{
+	struct tact_map *map = *state;
+
+	assert_int_equal(tact_map_load(map, SAMPLE), 0);
+	tact_map_define(map, "Say \"hi\" \\ // there", "KEY_H");
+
+	const char *path = scratch_write("canonical.json", canonical(map));
+
+	tact_map_reset(map);
+	assert_int_equal(tact_map_load(map, path), 0);
+	assert_string_equal(canonical(map), read_text(path));
+}
+
+static void files_as_people_save_them_read_like_clean_ones(void **state)
+{
+	static const char *const files[] = {
+		"\ufeff" ACTIONS("\"é\": [\"-KEY_A+KEY_I*0.5\"]"),
+		"{\r\n// \"é\": don't\r\n\"actions\": {\"é\": \"-KEY_A+KEY_I*0.5\"}\r\n}\r\n\r\n",
+		"/** { **/" ACTIONS("\"é\" /* : */ : [\"-KEY_A+KEY_I*0.5\",],") "// end",
+		ACTIONS("\"\\u00e9\": [\" - key_a + Key_i * 0.50 \"]"),
+		ACTIONS("\"é\": {\"bindings\": \"KEY_A+KEY_I*-5e-1\", \"hold_ms\": 0.0}"),
+	};
+	struct tact_map *map = *state;
+
+	for (size_t i = 0; i < LENGTH(files); i++) {
+		tact_map_reset(map);
+		tact_map_load(map, scratch_write("good.json", files[i]));
+		assert_string_equal(tact_map_error(map), "");
+		assert_contains(canonical(map), "\"é\": [\"-KEY_A+KEY_I*0.5\"]\n");
+	}
+}
+
+/* Turkish has both a decimal comma and its own upper case of "i". */
+static void locale_changes_neither_numbers_nor_names(void **state)
+{
+	struct tact_map *map = *state;
+	const char *command[] = {
+		"localedef", "-i", "tr_TR", "-f", "ISO-8859-9", scratch_path("tr"), NULL,
+	};
+	pid_t pid;
+	int status;
+
+	assert_int_equal(posix_spawnp(&pid, *command, NULL, NULL, (char **)command, environ), 0);
+	assert_int_equal(waitpid(pid, &status, 0), pid);
+	setenv("LOCPATH", scratch_path(""), 1);
+	assert_non_null(setlocale(LC_ALL, "tr"));
+	unsetenv("LOCPATH");
+	assert_string_equal(localeconv()->decimal_point, ",");
+	assert_int_equal(tact_map_load(map, SAMPLE), 0);
+	assert_int_equal(tact_map_define(map, "Bag", "key_i*0.75"), 0);
+	assert_contains(canonical(map), "\"KEY_I*0.75\"");
+	assert_contains(canonical(map), "\"dead_zone\": 0.25");
+	setlocale(LC_ALL, "C");
+}
+
+static void bad_contents_name_the_file_and_the_cause(void **state)
+{
+	static const char *const cases[][2] = {
+		{ ACTIONS("\"A\": [], \"B\": [\"KEY_SPAEC\"]"), "did you mean KEY_SPACE" },
+		{ "{\"version\": 2, \"layers\": 1}", "version 2 is newer" },
+		{ "{\"version\": \"1\"}", "\"version\" must be a whole number" },
+		{ ACTIONS("\"A\": [\"REL_X\", \"KEY_A\"]"), "cannot mix" },
+		{ ACTIONS("\"A\": \"KEY_A*inf\""), "not a finite number" },
+		{ ACTIONS("\"A\": [],\n\"\\u0041\": []"), "line 2: duplicate action \"A\"" },
+		{ "{\"actions\": {}, \"actions\": {}}", "duplicate key \"actions\"" },
+		{ ACTIONS("\"A\\u0000B\": []"), "\\u0000" },
+		{ ACTIONS("\"\xe9\": []"), "must be UTF-8" },
+		{ ACTIONS("\"A\": [30]"), "not 30" },
+		{ ACTIONS("\"A\": null"), "not null" },
+		{ ACTIONS("\"A\": {\"binding\": []}"), "did you mean \"bindings\"" },
+		{ ACTIONS("\"A\": {\"taps\": 2}"), "needs a \"bindings\" list" },
+		{ ACTIONS("\"A\": {\"bindings\": [], \"taps\": 9}"), "limited to 8" },
+		{ ACTIONS("\"A\": {\"bindings\": [], \"hold_ms\": -1}"), "whole number" },
+		{ ACTIONS("\"A\": {\"bindings\": [], \"dead_zone\": NaN}"), "0 to 0.95" },
+		{ ACTIONS("\"A\": []\n\"B\": []"), "line 2: not valid JSON" },
+		{ ACTIONS("“A”: []"), "curly quote" },
+		{ ACTIONS("") "}", "text follows" },
+		{ "{\"version\": 1}", "needs an object \"actions\"" },
+		{ "[]", "expected {" },
+		{ "null", "expected {" },
+		{ "\n", "empty" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++)
+		assert_refused(*state, cases[i][0], cases[i][1]);
+}
+
+static void file_cut_short_anywhere_is_refused(void **state)
+{
+	const char *text = strchr(read_text(SAMPLE), '{');
+
+	for (size_t size = 1; size < strlen(text) - 1; size++)
+		assert_path_refused(*state, scratch_write_bytes("cut.json", text, size),
+				    "cut short");
+}
+
+static void what_is_not_a_text_file_is_refused_without_blocking(void **state)
+{
+	assert_int_equal(mkfifo(scratch_path("fifo"), 0600), 0);
+	assert_path_refused(*state, scratch_path("fifo"), "not a regular file");
+	assert_path_refused(*state, "/dev/zero", "not a regular file");
+	assert_path_refused(*state, scratch_path(""), "Is a directory");
+	assert_path_refused(*state, scratch_path("absent"), "No such file");
+	assert_path_refused(*state, scratch_write_bytes("wide", "\xff\xfe{\0}\0", 6), "UTF-16");
+}
+
+static void files_past_a_limit_name_it(void **state)
+{
+	static char text[400000];
+
+	assert_int_equal(truncate(scratch_write("huge", ""), 1 << 30), 0);
+	assert_path_refused(*state, scratch_path("huge"), "limit is 4 MB");
+	memset(text, '[', 1000);
+	assert_refused(*state, text, "depth of 16");
+	for (size_t i = 1; i < sizeof(text) - 1; i++)
+		text[i] = ",{}"[i % 3];
+	assert_refused(*state, text, "limited to 50000 values");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		map_test(version_1_sample_opens_with_slots_in_file_order),
+		map_test(canonical_form_loads_back_to_itself),
+		map_test(files_as_people_save_them_read_like_clean_ones),
+		map_test(locale_changes_neither_numbers_nor_names),
+		map_test(bad_contents_name_the_file_and_the_cause),
+		map_test(file_cut_short_anywhere_is_refused),
+		map_test(what_is_not_a_text_file_is_refused_without_blocking),
+		map_test(files_past_a_limit_name_it),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,15 @@
+# One program for each NAME.c, with what it links beside tests/support.
+unit_tests = {
+  'binding': [],
+  'bindings-file': [],
+  'command-encoding': [],
+  'command-queue': [],
+  'map': [],
+  'saved-bindings': [],
+}
+
+foreach name, libraries : unit_tests
+  program = executable(name, name + '.c', dependencies: [libraries, support])
+  suites = name.contains('threads') ? ['unit', 'threads'] : ['unit']
+  test(name, program, suite: suites, protocol: 'tap', env: test_env, timeout: 300)
+endforeach
