@@ -53,6 +53,9 @@ endforeach
 subdir('protocol')
 subdir('daemon')
 subdir('libclient')
+if have_daemon
+  subdir('tools/tactctl')
+endif
 subdir('tests')
 
 summary({'libtact-local': have_local, 'tactd and tactctl': have_daemon}, bool_yn: true)

@@ -1,0 +1,62 @@
+/* What the subcommands share: options, errors, JSON and the way to stop. */
+#pragma once
+
+#include <json.h>
+#include <stdio.h>
+#include <tact.h>
+
+#include "protocol/util.h"
+
+#define EXIT_USAGE 2
+#define DAEMON_TIMEOUT_MS 5000
+
+struct subcommand {
+	const char *name;
+	const char *operands; /* for the usage line */
+	const char *summary;
+	const char *help; /* what --help says after those, with the options */
+	int (*run)(int argc, char **argv); /* returns the exit status */
+};
+
+/* Sets one of flag, text and number. A list ends with all zeros. */
+struct cli_option {
+	const char *name;
+	bool *flag;
+	const char **text;
+	uint32_t *number;
+	uint32_t min, max;
+};
+
+#define ANY_OPERANDS INT32_MAX
+
+int cli_run(const struct subcommand *subcommand, int argc, char **argv);
+
+/* Returns the operands, which end with NULL. It exits on a mistake, --help and --version. */
+char **cli_parse(int argc, char **argv, const struct cli_option *options, int min_operands,
+		 int max_operands);
+
+/* Exits unless the text is a whole number in the range. */
+uint32_t cli_number(const char *what, const char *text, uint32_t min, uint32_t max);
+
+/* These print a line on stderr. cli_fail() returns EXIT_FAILURE. */
+PRINTF(1, 2) int cli_fail(const char *format, ...);
+PRINTF(1, 2) void cli_note(const char *format, ...);
+PRINTF(1, 2) _Noreturn void cli_usage_error(const char *format, ...);
+
+/* Prints the text in quotes, with JSON's escapes. */
+void cli_print_string(const char *text);
+void cli_print_json(struct json_object *object);
+
+/* From now on SIGINT and SIGTERM only make the descriptor readable and cli_stopping() true. */
+int cli_catch_stop(void);
+bool cli_stopping(void);
+
+static inline void cli_put_json(struct json_object **object)
+{
+	json_object_put(*object);
+}
+
+static inline void cli_destroy_map(struct tact_map **map)
+{
+	tact_map_destroy(*map);
+}
