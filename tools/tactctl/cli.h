@@ -60,3 +60,17 @@ static inline void cli_destroy_map(struct tact_map **map)
 {
 	tact_map_destroy(*map);
 }
+
+/* A member of an object as text, or "" if it is absent or null. */
+static inline const char *json_text(struct json_object *object, const char *key)
+{
+	const char *text = json_object_get_string(json_object_object_get(object, key));
+
+	return text ? text : "";
+}
+
+/* The same as a number, or 0. True is 1. */
+static inline double json_number(struct json_object *object, const char *key)
+{
+	return json_object_get_double(json_object_object_get(object, key));
+}
