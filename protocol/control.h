@@ -72,6 +72,12 @@ bool chord_is_valid(const struct chord *chord);
 /* A chord of pad buttons is completed by whichever of them goes down last. */
 bool chord_is_unordered(const struct chord *chord);
 
+/* The place in a chord from which on its controls can complete it. */
+static inline size_t chord_first_completer(const struct chord *chord)
+{
+	return chord_is_unordered(chord) ? 0 : chord->length - 1U;
+}
+
 bool chord_has(const struct chord *chord, uint32_t control);
 
 /* Whether the same presses complete both. */

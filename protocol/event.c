@@ -8,6 +8,16 @@
 /* Far beyond any device, and small enough that sums and conversions to integers are safe. */
 #define MAX_MAGNITUDE 1e6F
 
+const char *device_kind_name(uint32_t kind)
+{
+	static const char *const names[] = {
+		"none",	  "keyboard", "mouse",	  "touchpad", "touchscreen",
+		"tablet", "pad",      "joystick", "other",
+	};
+
+	return names[kind < LENGTH(names) ? kind : 0];
+}
+
 struct device_info device_info_default(enum tact_device_kind kind)
 {
 	return (struct device_info){
@@ -35,6 +45,20 @@ bool device_info_is_valid(const struct device_info *info)
 	       utf8_is_printable(info->public.name, sizeof(info->public.name)) &&
 	       utf8_is_printable(info->port, sizeof(info->port)) &&
 	       utf8_is_printable(info->serial, sizeof(info->serial));
+}
+
+static bool is_xkb_name(const char *name, size_t size)
+{
+	return utf8_is_printable(name, size) && !strstr(name, "..");
+}
+
+bool layout_names_are_valid(const struct layout_names *names)
+{
+	return is_xkb_name(names->model, sizeof(names->model)) &&
+	       is_xkb_name(names->layout, sizeof(names->layout)) &&
+	       is_xkb_name(names->variant, sizeof(names->variant)) &&
+	       is_xkb_name(names->options, sizeof(names->options)) &&
+	       is_xkb_name(names->locale, sizeof(names->locale));
 }
 
 static bool is_stateful(uint32_t control)

@@ -31,6 +31,15 @@ struct device_info {
 	float matrix[6]; /* two rows that take the panel's 0..1 to the viewport's 0..1 */
 };
 
+/* A keyboard layout, in XKB's terms. An empty string takes XKB's default. */
+struct layout_names {
+	char model[64];
+	char layout[64];
+	char variant[64];
+	char options[256];
+	char locale[64]; /* of the Compose table */
+};
+
 /* Defined in daemon/core/layout.h. */
 struct layout;
 
@@ -86,9 +95,12 @@ struct event {
 	};
 };
 
+const char *device_kind_name(uint32_t kind);
+
 /* A device of this kind with the default settings and no name. */
 struct device_info device_info_default(enum tact_device_kind kind);
 
 /* These check what comes from a client or a file. Input is EVENT_CONTROL to EVENT_OVERFLOW. */
 bool device_info_is_valid(const struct device_info *info);
+bool layout_names_are_valid(const struct layout_names *names);
 bool event_is_valid_input(const struct event *event);

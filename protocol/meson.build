@@ -1,7 +1,12 @@
 protocol_sources = files(
+  'address.c',
   'control.c',
   'event.c',
   'file.c',
+  'fold.c',
+  'grid.c',
+  'request.c',
+  'ring.c',
   'suggest.c',
   'utf8.c',
 )

@@ -9,6 +9,14 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(value, low, high) MIN(MAX(value, low), high)
+#define SWAP(a, b)                            \
+	do {                                  \
+		__typeof__(a) swapped_ = (a); \
+		(a) = (b);                    \
+		(b) = swapped_;               \
+	} while (0)
+#define QUOTED(text) #text
+#define TEXT_OF(macro) QUOTED(macro)
 
 #define US_PER_MS UINT64_C(1000)
 #define US_PER_S UINT64_C(1000000)

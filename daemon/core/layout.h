@@ -1,18 +1,10 @@
 /* A compiled keyboard layout, as the core is handed it. Loading one is daemon/layout/'s job. */
 #pragma once
 
-#include <stdint.h>
 #include <xkbcommon/xkbcommon-compose.h>
 #include <xkbcommon/xkbcommon.h>
 
-/* What to load, in XKB's terms. An empty string takes XKB's default. */
-struct layout_names {
-	char model[64];
-	char layout[64];
-	char variant[64];
-	char options[256];
-	char locale[64]; /* of the Compose table */
-};
+#include "protocol/event.h"
 
 /* The core takes its own references to what it keeps. */
 struct layout {

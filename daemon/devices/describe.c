@@ -26,7 +26,7 @@ json_object *describe_device(const struct devices *devices, const struct device_
 	json_put_whole(object, "id", device->id);
 	json_put_text(object, "node", NULL);
 	json_put_text(object, "name", device->name);
-	json_put_text(object, "kind", settings_kind_name(device->kind));
+	json_put_text(object, "kind", device_kind_name(device->kind));
 	json_put_text(object, "reader", "virtual");
 	json_put_text(object, "ids", ids);
 	json_put_text(object, "port", info->port);

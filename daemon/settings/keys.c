@@ -50,16 +50,6 @@ const struct key settings_keys[] = {
 	{ NULL },
 };
 
-const char *settings_kind_name(uint32_t kind)
-{
-	static const char *const names[] = {
-		"none",	  "keyboard", "mouse",	  "touchpad", "touchscreen",
-		"tablet", "pad",      "joystick", "other",
-	};
-
-	return names[kind < LENGTH(names) ? kind : 0];
-}
-
 static bool same_name(const char *a, const char *b)
 {
 	for (;; a++, b++) {
@@ -184,8 +174,8 @@ static bool parse_ids(char ids[16], const char *text, char *error, size_t size)
 static bool parse_kind(char kind[16], const char *text, char *error, size_t size)
 {
 	for (uint32_t i = TACT_DEVICE_KEYBOARD; i <= TACT_DEVICE_OTHER; i++)
-		if (strcasecmp(text, settings_kind_name(i)) == 0)
-			return snprintf(kind, 16, "%s", settings_kind_name(i)) > 0;
+		if (strcasecmp(text, device_kind_name(i)) == 0)
+			return snprintf(kind, 16, "%s", device_kind_name(i)) > 0;
 	snprintf(error, size,
 		 "must be keyboard, mouse, touchpad, touchscreen, tablet, pad, joystick or other");
 	return false;

@@ -21,7 +21,7 @@ static bool section_matches(const struct device_settings *section, const struct 
 	return matches(section->name, info->public.name) && matches(section->ids, ids) &&
 	       (matches(section->port, info->port) || matches(section->port, socket)) &&
 	       matches(section->serial, info->serial) &&
-	       matches(section->kind, settings_kind_name(info->public.kind));
+	       matches(section->kind, device_kind_name(info->public.kind));
 }
 
 struct device_settings settings_for_device(const struct settings *settings,

@@ -90,6 +90,3 @@ bool settings_find_file(const char *name, char path[PATH_MAX]);
 
 /* The layout that the environment or the system's keyboard files name. */
 struct layout_names settings_system_layout(void);
-
-/* What a device's kind is called in settings and status. */
-const char *settings_kind_name(uint32_t kind);

@@ -1,0 +1,83 @@
+/*
+ * The core turns events and requests into polls. It does no I/O and reads no clock, so the same
+ * calls give the same bytes in the daemon, in a game's own process and under replay.
+ */
+#pragma once
+
+#include "protocol/request.h"
+#include "protocol/ring.h"
+
+#define DEFAULT_RATE_HZ 1000
+
+struct core;
+struct client;
+
+struct core_options {
+	uint32_t rate_hz;
+	bool eager; /* publish at the first press or release of a slot */
+	bool locked; /* no emergency chord, and no switching of terminals */
+};
+
+struct client_options {
+	uint32_t id;
+	int32_t pid;
+	uint32_t vt; /* that the process runs on, or 0 */
+	bool control;
+	struct ring *ring; /* zeroed, and borrowed for the client's life, as is the cursor */
+	struct ring_cursor *cursor;
+	/* Called for each poll; input_us is when its first input happened, or NEVER. */
+	void (*published)(void *data, bool wake, uint64_t input_us);
+	void *data;
+};
+
+enum effect_type {
+	EFFECT_LEDS, /* number has bits for Num, Caps and Scroll Lock, in that order */
+	EFFECT_RUMBLE, /* number is the duration in ms */
+	EFFECT_STOP_RUMBLE,
+	EFFECT_ASSIGNED, /* number is the player */
+	EFFECT_SWITCH_VT,
+	EFFECT_EMERGENCY,
+};
+
+/* Something that the core wants done to the world. */
+struct effect {
+	enum effect_type type;
+	uint32_t device;
+	uint32_t number;
+	float strong, weak;
+};
+
+struct core *core_create(const struct core_options *options, uint64_t now_us);
+void core_destroy(struct core *core);
+void core_configure(struct core *core, const struct core_options *options);
+
+/* Runs what is due up to a time. Feed every event from before that time first. */
+void core_advance(struct core *core, uint64_t now_us);
+uint64_t core_now_us(const struct core *core);
+
+/* When core_advance() next has something to publish, or NEVER. */
+uint64_t core_deadline_us(const struct core *core);
+
+/* Input that waits until this time is published no later for it. */
+uint64_t core_patience_us(const struct core *core);
+
+/* Advances to the event's time and applies it. A late event counts as happening now. */
+void core_feed(struct core *core, const struct event *event);
+
+/* Publishes every open poll now, for a host that is about to read them. */
+void core_flush(struct core *core);
+
+bool core_next_effect(struct core *core, struct effect *effect);
+bool core_seat_is_held(const struct core *core);
+
+/* NULL if memory runs out. */
+struct client *core_add_client(struct core *core, const struct client_options *options);
+void core_remove_client(struct client *client);
+
+/* False while the client's ring is full or many of its requests wait for a poll boundary. */
+bool core_accepts_requests(const struct client *client);
+
+/* Takes a request that request_fault() has passed, other than for virtual devices. */
+int core_request(struct client *client, const struct request *request, size_t size);
+
+void core_warn(struct client *client, const char *text);

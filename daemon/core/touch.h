@@ -1,0 +1,10 @@
+/* Fingers on panels. The first finger also drives the pointer and BTN_LEFT. */
+#pragma once
+
+#include "daemon/core/state.h"
+
+void touch_apply(struct core *core, struct device *device, const struct event *event);
+void touch_cancel_device(struct core *core, const struct device *device);
+
+/* Cancels the seat holder's contacts. The next holder does not hear of those fingers. */
+void touch_withdraw(struct core *core);

@@ -1,0 +1,153 @@
+#include "protocol/fold.h"
+
+#include <math.h>
+
+#include "protocol/event.h"
+#include "protocol/util.h"
+
+/* Edges alternate, so the counts and the end tell whether a release was owed at the start. */
+static bool began_reported(const struct action_change *change)
+{
+	return change->releases + !!(change->flags & CHANGE_REPORTED) > change->presses;
+}
+
+static uint64_t down_until(const struct action_change *change, uint64_t start_us, uint64_t end_us)
+{
+	uint64_t since_us = change->flags & CHANGE_TOUCHED ? change->last_us : start_us;
+	bool held = change->flags & CHANGE_HELD;
+
+	return change->down_us + (held && end_us > since_us ? end_us - since_us : 0);
+}
+
+void fold_action(struct action_change *into, const struct action_change *next, uint64_t start_us)
+{
+	uint32_t releases = next->releases;
+	uint32_t flags = next->flags | CHANGE_TOUCHED;
+
+	/* The press was dropped here, so its release must go too. */
+	if (began_reported(next) && !(into->flags & CHANGE_REPORTED)) {
+		if (releases)
+			releases--;
+		else
+			flags &= ~(uint32_t)CHANGE_REPORTED;
+	}
+
+	into->down_us = down_until(into, start_us, next->first_us) + next->down_us;
+	if (!(into->flags & CHANGE_TOUCHED))
+		into->first_us = next->first_us;
+	into->last_us = next->last_us;
+	into->delta += next->delta;
+	into->value = next->value;
+	if (fabsf(next->peak) >= fabsf(into->peak))
+		into->peak = next->peak;
+	into->presses += next->presses;
+	into->releases += releases;
+	into->cancels += MIN(next->cancels, releases);
+	if (next->presses)
+		into->device = next->device;
+	into->flags = flags;
+}
+
+void fold_restart(struct action_change *change, bool stretch)
+{
+	*change = (struct action_change){
+		.value = change->value,
+		.releases = fold_is_stretched(change, stretch),
+		.flags = change->flags & (CHANGE_HELD | CHANGE_REPORTED),
+	};
+}
+
+bool fold_restart_all(struct action_change *changes, size_t count, bool stretch)
+{
+	bool carried = false;
+
+	for (size_t i = 0; i < count; i++) {
+		if (changes[i].flags & CHANGE_TOUCHED || changes[i].releases) {
+			fold_restart(&changes[i], stretch);
+			carried |= changes[i].releases;
+		}
+	}
+	return carried;
+}
+
+void fold_drop_edges(struct action_change *change)
+{
+	uint32_t owed = began_reported(change) && change->releases;
+	uint32_t kept = change->presses ? CHANGE_HELD : CHANGE_HELD | CHANGE_REPORTED;
+
+	*change = (struct action_change){
+		.value = change->value,
+		.releases = owed,
+		.cancels = owed,
+		.flags = change->flags & kept,
+	};
+}
+
+uint64_t fold_down_us(const struct action_change *change, struct window window)
+{
+	return MIN(down_until(change, window.start_us, window.end_us),
+		   window.end_us - window.start_us);
+}
+
+struct tact_action_state fold_read(const struct action_change *change, bool stretch,
+				   struct window window)
+{
+	bool stretched = fold_is_stretched(change, stretch);
+	bool held = stretched || change->flags & CHANGE_HELD;
+	uint64_t interval_us = window.end_us - window.start_us;
+
+	return (struct tact_action_state){
+		.value = stretched ? change->peak : (float)(change->value + change->delta),
+		.down_fraction = interval_us ?
+					 (float)fold_down_us(change, window) / (float)interval_us :
+					 (float)held,
+		.presses = change->presses,
+		.releases = change->releases - stretched,
+		.cancels = change->cancels,
+		.held = held,
+	};
+}
+
+static int32_t add_saturating(int32_t a, int32_t b)
+{
+	return (int32_t)CLAMP((int64_t)a + b, INT32_MIN, INT32_MAX);
+}
+
+void fold_pointer(struct pointer_change *into, const struct pointer_change *next)
+{
+	*into = (struct pointer_change){
+		.last_us = next->last_us,
+		.x = next->x,
+		.y = next->y,
+		.dx = add_saturating(into->dx, next->dx),
+		.dy = add_saturating(into->dy, next->dy),
+		.wheel_v120 = add_saturating(into->wheel_v120, next->wheel_v120),
+		.hwheel_v120 = add_saturating(into->hwheel_v120, next->hwheel_v120),
+	};
+}
+
+void fold_pointer_sides(struct pointer_change sides[2], const struct pointer_change *next,
+			bool host_only)
+{
+	struct pointer_change position = { .last_us = next->last_us, .x = next->x, .y = next->y };
+
+	fold_pointer(&sides[0], host_only ? &position : next);
+	fold_pointer(&sides[1], next);
+}
+
+void fold_restart_pointer(struct pointer_change *change)
+{
+	*change = (struct pointer_change){ .x = change->x, .y = change->y };
+}
+
+struct tact_pointer fold_read_pointer(const struct pointer_change *change)
+{
+	return (struct tact_pointer){
+		.x = change->x,
+		.y = change->y,
+		.dx = change->dx,
+		.dy = change->dy,
+		.wheel = (float)change->wheel_v120 / NOTCH_V120,
+		.hwheel = (float)change->hwheel_v120 / NOTCH_V120,
+	};
+}

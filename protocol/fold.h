@@ -1,0 +1,67 @@
+/* What happened over a stretch of time, and how two stretches fold into one without loss. */
+#pragma once
+
+#include <stdalign.h>
+#include <tact.h>
+
+enum change_flag {
+	CHANGE_HELD = 1 << 0,
+	CHANGE_REPORTED = 1 << 1, /* held by a press that was counted, so a release is owed */
+	CHANGE_TOUCHED = 1 << 2, /* something happened, so the times below mean something */
+};
+
+struct action_change {
+	alignas(8) uint64_t first_us;
+	uint64_t last_us;
+	uint64_t down_us; /* up to last_us */
+	double delta; /* of a relative action */
+	float value; /* of any other, at the end */
+	float peak; /* the value furthest from zero */
+	uint32_t presses, releases, cancels;
+	uint32_t device; /* of the last press */
+	uint32_t flags;
+	uint32_t reserved;
+};
+
+struct pointer_change {
+	alignas(8) uint64_t last_us;
+	float x, y;
+	int32_t dx, dy;
+	int32_t wheel_v120, hwheel_v120;
+};
+
+/* A frame or a tick. */
+struct window {
+	uint64_t start_us, end_us;
+};
+
+void fold_action(struct action_change *into, const struct action_change *next, uint64_t start_us);
+
+/* Starts the next window: what is held carries over, and so does a stretched tap's release. */
+void fold_restart(struct action_change *change, bool stretch);
+
+/* The same for many. Returns whether any such release is carried over. */
+bool fold_restart_all(struct action_change *changes, size_t count, bool stretch);
+
+/* Forgets presses and deltas. Only a release that answers a press from before them stays. */
+void fold_drop_edges(struct action_change *change);
+
+/* Whether a tap within the window reads as held. */
+static inline bool fold_is_stretched(const struct action_change *change, bool stretch)
+{
+	return stretch && change->presses && change->releases && !change->cancels &&
+	       !(change->flags & CHANGE_HELD);
+}
+
+uint64_t fold_down_us(const struct action_change *change, struct window window);
+struct tact_action_state fold_read(const struct action_change *change, bool stretch,
+				   struct window window);
+
+void fold_pointer(struct pointer_change *into, const struct pointer_change *next);
+
+/* Into the game's pointer and the host's. While the host holds it, the game's only moves. */
+void fold_pointer_sides(struct pointer_change sides[2], const struct pointer_change *next,
+			bool host_only);
+
+void fold_restart_pointer(struct pointer_change *change);
+struct tact_pointer fold_read_pointer(const struct pointer_change *change);

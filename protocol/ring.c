@@ -1,0 +1,93 @@
+#include "protocol/ring.h"
+
+#include "protocol/util.h"
+
+static size_t padded(size_t size)
+{
+	return (size + 7) & ~(size_t)7;
+}
+
+uint32_t ring_unread(struct ring_writer *writer)
+{
+	uint32_t tail = atomic_load_explicit(&writer->cursor->tail, memory_order_acquire);
+
+	if (tail - writer->tail <= writer->head - writer->tail)
+		writer->tail = tail;
+	return writer->head - writer->tail;
+}
+
+static bool fits(struct ring_writer *writer, size_t size)
+{
+	/* The cursor is on a cache line that the reader writes, so look only when it matters. */
+	if (size > RING_SIZE - (writer->end - writer->tail))
+		ring_unread(writer);
+	return size <= RING_SIZE - (writer->end - writer->tail);
+}
+
+bool ring_has_room(struct ring_writer *writer, size_t total, size_t largest)
+{
+	return fits(writer, total + padded(largest));
+}
+
+static struct entry *place(struct ring_writer *writer, enum entry_type type, size_t size)
+{
+	struct entry *entry = (struct entry *)&writer->ring->bytes[writer->end % RING_SIZE];
+
+	*entry = (struct entry){ .type = type, .size = (uint32_t)size };
+	writer->end += (uint32_t)size;
+	return entry;
+}
+
+void *ring_append(struct ring_writer *writer, enum entry_type type, size_t size)
+{
+	size_t before_wrap = RING_SIZE - writer->end % RING_SIZE;
+
+	/* An entry is never split, so the reader can use it in place. */
+	size = padded(size);
+	if (!fits(writer, size > before_wrap ? size + before_wrap : size))
+		return NULL;
+	if (size > before_wrap)
+		place(writer, ENTRY_PADDING, before_wrap);
+
+	struct entry *entry = place(writer, type, size);
+
+	memset(entry + 1, 0, size - sizeof(*entry));
+	return entry;
+}
+
+/* Both sides exchange the flag, so either the writer sees it set or the reader sees the head. */
+bool ring_commit(struct ring_writer *writer, uint32_t serial)
+{
+	writer->head = writer->end;
+	atomic_store_explicit(&writer->ring->head, writer->head, memory_order_release);
+	atomic_store_explicit(&writer->ring->serial, serial, memory_order_release);
+	return atomic_exchange(&writer->cursor->wake, 0);
+}
+
+void ring_request_wake(struct ring_reader *reader)
+{
+	atomic_exchange(&reader->cursor->wake, 1);
+}
+
+const struct entry *ring_next(struct ring_reader *reader, uint32_t head)
+{
+	uint32_t waiting = head - reader->tail, offset = reader->tail % RING_SIZE;
+
+	if (waiting >= sizeof(struct entry) && waiting <= RING_SIZE && offset % 8 == 0) {
+		const struct entry *entry = (const struct entry *)&reader->ring->bytes[offset];
+		uint32_t size = entry->size;
+
+		if (size >= sizeof(*entry) && size % 8 == 0 &&
+		    size <= MIN(waiting, RING_SIZE - offset)) {
+			reader->tail += size;
+			return entry;
+		}
+	}
+	reader->tail = head;
+	return NULL;
+}
+
+void ring_release(struct ring_reader *reader)
+{
+	atomic_store_explicit(&reader->cursor->tail, reader->tail, memory_order_release);
+}

@@ -1,0 +1,65 @@
+/*
+ * One writer and one reader, in memory that two processes share. The writer never overwrites and
+ * never waits, and trusts nothing that the reader can write. Positions count bytes, and wrap.
+ */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "protocol/entry.h"
+
+#define RING_SIZE (UINT32_C(1) << 20)
+
+/* The daemon's to write. */
+struct ring {
+	_Atomic uint32_t head;
+	_Atomic uint32_t serial; /* of the last poll, for a client that waits without reading */
+	uint32_t reserved[14];
+	alignas(8) unsigned char bytes[RING_SIZE];
+};
+
+/* The client's to write. */
+struct ring_cursor {
+	_Atomic uint32_t tail;
+	_Atomic uint32_t wake; /* nonzero: the client sleeps, and wants a byte on its socket */
+};
+
+struct ring_writer {
+	struct ring *ring;
+	struct ring_cursor *cursor;
+	uint32_t tail; /* the last believable value of the cursor */
+	uint32_t head; /* visible to the reader */
+	uint32_t end; /* written so far */
+};
+
+struct ring_reader {
+	const struct ring *ring;
+	struct ring_cursor *cursor;
+	uint32_t tail;
+};
+
+/* Bytes that the reader has yet to read, as far as can be believed. */
+uint32_t ring_unread(struct ring_writer *writer);
+
+/* Whether entries of this total size will fit, none of them larger than "largest". */
+bool ring_has_room(struct ring_writer *writer, size_t total, size_t largest);
+
+/* Adds a zeroed entry for the caller to fill in, or gives NULL if there is no room. */
+void *ring_append(struct ring_writer *writer, enum entry_type type, size_t size);
+
+/* Makes the entries visible together, and returns whether the reader must be woken. */
+bool ring_commit(struct ring_writer *writer, uint32_t serial);
+
+static inline uint32_t ring_head(const struct ring_reader *reader)
+{
+	return atomic_load_explicit(&reader->ring->head, memory_order_acquire);
+}
+
+/* The next entry before "head", or NULL. A damaged ring is skipped up to there. */
+const struct entry *ring_next(struct ring_reader *reader, uint32_t head);
+
+/* Gives the writer back the room of the entries read. */
+void ring_release(struct ring_reader *reader);
+
+/* Asks to be woken by the next commit. Look at the ring once more before sleeping. */
+void ring_request_wake(struct ring_reader *reader);
