@@ -426,7 +426,7 @@ void tact_frame_release(struct tact_frame *frame);
 
 /* ---- The pointer, UI and hosts ------------------------------------------------------------- */
 
-/* 1920x1080 until set. The pointer starts centred and keeps its relative place. Any thread. */
+/* 1920x1080 until set. The pointer starts centred and keeps its relative place. */
 int tact_set_viewport(struct tact *tact, uint32_t width, uint32_t height);
 int tact_warp_pointer(struct tact *tact, float x, float y);
 

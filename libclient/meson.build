@@ -2,12 +2,101 @@ subdir('command')
 subdir('map')
 
 client_sources = command_sources + map_sources + files(
+  'attach.c',
+  'connection.c',
+  'context.c',
+  'devices.c',
+  'dial.c',
+  'edit.c',
   'error.c',
+  'frame.c',
+  'intake.c',
+  'lease.c',
   'names.c',
+  'query.c',
+  'read.c',
+  'remote.c',
+  'seat.c',
+  'table.c',
+  'ticks.c',
+  'ui.c',
+  'virtual.c',
+  'warnings.c',
+  'wishes.c',
 )
 
 client_dependencies = [protocol, json_c, libevdev, threads]
 client_lib = static_library('client', client_sources, dependencies: client_dependencies, pic: true)
 
-# With its private symbols, for tactctl and the tests.
+# With its private symbols, for the daemon, tactctl and the tests.
 client = declare_dependency(link_with: client_lib, dependencies: client_dependencies)
+
+products = {
+  'tact': {
+    'description': 'Input for games and kiosks that have no window system',
+    'parts': [protocol_lib, client_lib],
+    'requires': [json_c, libevdev],
+    'scripts': ['libtact.sym'],
+  },
+}
+
+if have_local
+  local_lib = static_library('local', 'local/local.c', dependencies: [client, core], pic: true)
+  local = declare_dependency(link_with: local_lib, dependencies: [client, core])
+  products += {
+    'tact-local': {
+      'description': 'tact inside the game\'s own process, for windows and tests',
+      'parts': [protocol_lib, client_lib, core_lib, local_lib],
+      'requires': [json_c, libevdev, xkbcommon],
+      'scripts': ['libtact.sym', 'local/libtact-local.sym'],
+    },
+  }
+endif
+
+pkgconfig = import('pkgconfig')
+objcopy = find_program('objcopy')
+public = {}
+
+foreach name, library : products
+  script_args = []
+  foreach script : library['scripts']
+    script_args += '-Wl,--version-script=' + meson.current_source_dir() / script
+  endforeach
+  shared = shared_library(
+    name,
+    link_whole: library['parts'],
+    link_args: script_args,
+    link_depends: library['scripts'],
+    dependencies: [library['requires'], libm, threads],
+    version: meson.project_version(),
+    install: true,
+  )
+
+  # The static library is one object with only tact_* global, so no private name can clash with
+  # one of the game's.
+  linked = custom_target(
+    input: library['parts'],
+    output: name + '-linked.o',
+    command: [
+      cc.cmd_array(), get_option('c_link_args'), '-r', '-nostdlib', '-o', '@OUTPUT@',
+      '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive',
+    ],
+  )
+  hidden = custom_target(
+    input: linked,
+    output: name + '.o',
+    command: [objcopy, '--wildcard', '--keep-global-symbol=tact_*', '@INPUT@', '@OUTPUT@'],
+  )
+  static_library(name, hidden, install: true)
+
+  install_headers('../include' / name + '.h')
+  pkgconfig.generate(
+    name: name,
+    description: library['description'],
+    libraries: ['-L${libdir}', '-l' + name],
+    libraries_private: ['-lm', '-pthread'],
+    requires_private: library['requires'],
+  )
+  public += {name: declare_dependency(link_with: shared, include_directories: public_includes)}
+  meson.override_dependency(name, public[name])
+endforeach

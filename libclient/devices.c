@@ -1,0 +1,76 @@
+/* The devices that the seat holder can see, and what it can ask of them. */
+#include "libclient/connection.h"
+#include "libclient/map/binding.h"
+
+const struct tact_device *tact_device(const struct tact *tact, size_t index)
+{
+	return index < tact->device_count ? &tact->devices[index] : NULL;
+}
+
+const char *tact_device_kind_name(enum tact_device_kind kind)
+{
+	return device_kind_name(kind);
+}
+
+static int check_player(uint32_t player)
+{
+	if (player > TACT_MAX_PLAYERS)
+		return fail(-EINVAL, "there is no player %u; the limit is %d", player,
+			    TACT_MAX_PLAYERS);
+	return 0;
+}
+
+int tact_assign_device(struct tact *tact, uint32_t device, uint32_t player)
+{
+	struct request_assign request = { { .type = REQUEST_ASSIGN }, device, player };
+
+	if (check_player(player) < 0)
+		return -EINVAL;
+	if (!tact->control && tact->status != TACT_STATUS_FOCUSED)
+		return fail(-EPERM, "assigning a device needs the seat: %s",
+			    tact_status_text(tact));
+
+	LOCKED(tact);
+	return wishes_send_once(tact, &request.header, sizeof(request));
+}
+
+static int rumble(struct tact *tact, struct request_rumble request)
+{
+	request.header.type = REQUEST_RUMBLE;
+	if (check_player(request.player) < 0)
+		return -EINVAL;
+	if (request_fault(&request.header, sizeof(request), false))
+		return fail(-EINVAL, "rumble takes strengths from 0 to 1, for up to %d ms",
+			    UINT16_MAX);
+
+	LOCKED(tact);
+	return wishes_send_once(tact, &request.header, sizeof(request));
+}
+
+int tact_rumble_device(struct tact *tact, uint32_t device, float strong, float weak, uint32_t ms)
+{
+	if (!device)
+		return fail(-EINVAL, "there is no device 0");
+	return rumble(tact, (struct request_rumble){
+				    .device = device, .strong = strong, .weak = weak, .ms = ms });
+}
+
+int tact_rumble_player(struct tact *tact, uint32_t player, float strong, float weak, uint32_t ms)
+{
+	return rumble(tact, (struct request_rumble){
+				    .player = player, .strong = strong, .weak = weak, .ms = ms });
+}
+
+int tact_label(const struct tact *tact, const char *text, char *buffer, size_t size)
+{
+	struct binding binding;
+	char cause[MESSAGE_SIZE];
+
+	if (binding_parse(&binding, text ? text : "", cause, sizeof(cause)) < 0)
+		return fail(-EINVAL, "%s", cause);
+
+	int length = binding_label(&binding, tact->printed, buffer, size);
+
+	return length < 0 ? fail(length, "the label of %s does not fit in %zu bytes", text, size) :
+			    length;
+}

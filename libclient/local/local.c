@@ -1,0 +1,286 @@
+#include "libclient/local/local.h"
+
+#include <stdio.h>
+#include <tact-local.h>
+
+#include "daemon/layout/load.h"
+#include "libclient/intake.h"
+
+/* The locale's own table would make a test depend on the machine that runs it. */
+#define COMPOSE_LOCALE "en_US.UTF-8"
+
+struct local_device {
+	uint32_t handle, player;
+	bool rumbling, rumble_waits;
+	struct tact_rumble rumble;
+};
+
+struct local {
+	struct tact tact;
+	struct core *core;
+	struct client *client;
+	bool owns_core, on_grid;
+	size_t device_count;
+	struct local_device devices[MAX_VIRTUAL_DEVICES];
+	struct ring_cursor cursor;
+	struct ring ring;
+};
+
+static struct local *local_of(const struct tact *tact)
+{
+	return (struct local *)tact;
+}
+
+struct core *local_core(struct tact *tact)
+{
+	return local_of(tact)->core;
+}
+
+static uint64_t now_us(const struct tact *tact)
+{
+	return core_now_us(local_of(tact)->core);
+}
+
+static uint32_t lowest_free_player(const struct local *local)
+{
+	uint32_t taken = 1;
+
+	for (size_t i = 0; i < local->device_count; i++)
+		taken |= 1U << local->devices[i].player;
+
+	uint32_t player = (uint32_t)__builtin_ctz(~taken);
+
+	return player <= TACT_MAX_PLAYERS ? player : 0;
+}
+
+/* A device's id is its handle. */
+static void plug(struct local *local, const struct request_virtual_add *request)
+{
+	struct device_info info = request->info;
+
+	if (info.public.kind == TACT_DEVICE_PAD || info.public.kind == TACT_DEVICE_JOYSTICK) {
+		info.public.flags |= TACT_DEVICE_RUMBLES;
+		if (!info.public.player)
+			info.public.player = lowest_free_player(local);
+	}
+	if (local->device_count == MAX_VIRTUAL_DEVICES)
+		return;
+	local->devices[local->device_count++] =
+		(struct local_device){ .handle = request->handle, .player = info.public.player };
+	core_feed(
+		local->core,
+		&(struct event){ .type = EVENT_DEVICE, .device = request->handle, .info = &info });
+}
+
+static void unplug(struct local *local, uint32_t handle)
+{
+	for (size_t i = 0; i < local->device_count; i++)
+		if (local->devices[i].handle == handle)
+			array_remove(local->devices, &local->device_count, i,
+				     sizeof(*local->devices));
+	core_feed(local->core, &(struct event){ .type = EVENT_UNPLUG, .device = handle });
+}
+
+static int send_request(struct tact *tact, const struct request *request, size_t size)
+{
+	struct local *local = local_of(tact);
+	const struct request_virtual_input *input = (const void *)request;
+
+	switch (request->type) {
+	case REQUEST_VIRTUAL_ADD:
+		plug(local, (const void *)request);
+		return 0;
+	case REQUEST_VIRTUAL_REMOVE:
+		unplug(local, ((const struct request_virtual_remove *)request)->handle);
+		return 0;
+	case REQUEST_VIRTUAL_INPUT:
+		for (size_t i = 0; i < request_items(size, sizeof(struct event)); i++)
+			core_feed(local->core, &input->events[i]);
+		return 0;
+	default:
+		/* A host means its calls in the order in which it makes them, so each ends a poll. */
+		if (!local->on_grid)
+			core_flush(local->core);
+		return core_request(local->client, request, size) < 0 ? -EAGAIN : 0;
+	}
+}
+
+static void await_room(UNUSED struct tact *tact)
+{
+}
+
+static void apply_effect(struct local_device *device, const struct effect *effect)
+{
+	bool stops = effect->type == EFFECT_STOP_RUMBLE && device->rumbling;
+
+	if (effect->device == device->handle && effect->type == EFFECT_ASSIGNED)
+		device->player = effect->number;
+	if (stops || (effect->device == device->handle && effect->type == EFFECT_RUMBLE)) {
+		device->rumble = (struct tact_rumble){ (int)device->handle, effect->strong,
+						       effect->weak, effect->number };
+		device->rumble_waits = true;
+		device->rumbling = !stops;
+	}
+}
+
+static void run_core(struct local *local, bool flush)
+{
+	struct effect effect;
+	LOCKED(&local->tact);
+
+	wishes_send(&local->tact, 0);
+	if (flush)
+		core_flush(local->core);
+	while (local->owns_core && core_next_effect(local->core, &effect))
+		for (size_t i = 0; i < local->device_count; i++)
+			apply_effect(&local->devices[i], &effect);
+}
+
+static void service(struct tact *tact, UNUSED uint64_t time_us)
+{
+	run_core(local_of(tact), !local_of(tact)->on_grid);
+	intake_read(tact);
+}
+
+static bool arm(struct tact *tact, UNUSED uint64_t by_us)
+{
+	run_core(local_of(tact), !local_of(tact)->on_grid);
+	return true;
+}
+
+static int sync_with_core(struct tact *tact, UNUSED int timeout_ms)
+{
+	run_core(local_of(tact), true);
+	return 0;
+}
+
+static void destroy(struct tact *tact)
+{
+	struct local *local = local_of(tact);
+
+	if (local->client)
+		core_remove_client(local->client);
+	if (local->owns_core)
+		core_destroy(local->core);
+	connection_finish(tact);
+	free(local);
+}
+
+static const struct backend backend = {
+	now_us, send_request, await_room, service, arm, sync_with_core, destroy,
+};
+
+static struct tact *join(struct core *core, bool owns_core, bool on_grid, int32_t pid, bool control)
+{
+	struct local *local = core ? calloc(1, sizeof(*local)) : NULL;
+
+	if (!local) {
+		core_destroy(owns_core ? core : NULL);
+		fail(-ENOMEM, "out of memory");
+		return NULL;
+	}
+	local->core = core;
+	local->owns_core = owns_core;
+	local->on_grid = on_grid;
+	local->client = core_add_client(core, &(struct client_options){ .id = (uint32_t)pid,
+									.pid = pid,
+									.control = control,
+									.ring = &local->ring,
+									.cursor = &local->cursor });
+	if (!connection_init(&local->tact, &backend, control) || !local->client) {
+		destroy(&local->tact);
+		fail(-ENOMEM, "out of memory");
+		return NULL;
+	}
+	local->tact.ring = (struct ring_reader){ .ring = &local->ring, .cursor = &local->cursor };
+	local->tact.status = TACT_STATUS_CONNECTING;
+	local->tact.client_id = (uint32_t)pid;
+	return &local->tact;
+}
+
+struct tact *local_create(const struct core_options *options, uint64_t start_us, bool on_grid)
+{
+	return join(core_create(options, start_us), true, on_grid, 1, true);
+}
+
+struct tact *local_join(struct tact *first, int32_t pid, bool control)
+{
+	return join(local_of(first)->core, false, local_of(first)->on_grid, pid, control);
+}
+
+static int load_layout(struct tact *tact, const struct tact_local_options *options)
+{
+	struct layout layout = { .names.locale = COMPOSE_LOCALE };
+	char cause[MESSAGE_SIZE];
+
+	if (options && options->layout)
+		snprintf(layout.names.layout, sizeof(layout.names.layout), "%s", options->layout);
+	if (options && options->variant)
+		snprintf(layout.names.variant, sizeof(layout.names.variant), "%s",
+			 options->variant);
+	if (layout_load_keymap(&layout, NULL, cause, sizeof(cause)) < 0)
+		return fail(-ENOENT, "%s", cause);
+	if (layout_load_compose(&layout, cause, sizeof(cause)) < 0)
+		warnings_add(&tact->warnings, "%s", cause);
+	core_feed(local_core(tact), &(struct event){ .type = EVENT_LAYOUT, .layout = &layout });
+	layout_finish(&layout);
+	return 0;
+}
+
+struct tact *tact_local_create(const struct tact_local_options *options)
+{
+	/* Locked, because nothing is grabbed: Ctrl+Alt+Backspace has nothing to give back. */
+	struct core_options core_options = { .rate_hz = DEFAULT_RATE_HZ, .locked = true };
+	struct tact *tact = local_create(&core_options, 0, false);
+
+	if (!tact || load_layout(tact, options) < 0) {
+		tact_disconnect(tact);
+		return NULL;
+	}
+	tact_request_seat(tact, NULL);
+	tact_update(tact);
+	return tact;
+}
+
+static int need_local(const struct tact *tact)
+{
+	return tact->backend == &backend ? 0 :
+					   fail(-EINVAL, "this connection's clock is the daemon's");
+}
+
+int tact_local_advance_to(struct tact *tact, uint64_t time_us)
+{
+	if (need_local(tact) < 0)
+		return -EINVAL;
+	if (time_us > MAX_TIME_US)
+		return fail(-ERANGE, "the clock is limited to 2^62 microseconds");
+
+	LOCKED(tact);
+	core_advance(local_core(tact), time_us);
+	return 0;
+}
+
+int tact_local_advance(struct tact *tact, uint64_t elapsed_us)
+{
+	return tact_local_advance_to(tact, tact->backend->now_us(tact) +
+						   MIN(elapsed_us, 2 * MAX_TIME_US));
+}
+
+bool tact_local_next_rumble(struct tact *tact, struct tact_rumble *rumble)
+{
+	struct local *local = local_of(tact);
+
+	if (need_local(tact) < 0)
+		return false;
+	run_core(local, false);
+
+	LOCKED(tact);
+	for (size_t i = 0; i < local->device_count; i++) {
+		if (local->devices[i].rumble_waits) {
+			local->devices[i].rumble_waits = false;
+			*rumble = local->devices[i].rumble;
+			return true;
+		}
+	}
+	return false;
+}

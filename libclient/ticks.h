@@ -1,0 +1,36 @@
+/*
+ * Commands. The daemon never lets a change span the end of a tick, so ticks need no data of their
+ * own: each change that goes into a frame also waits here, until the tick that holds its time.
+ */
+#pragma once
+
+#include "libclient/frame.h"
+
+struct waiting;
+
+struct ticks {
+	struct grid grid; /* a numerator of 0: only the game clock */
+	bool paused;
+	bool crowded; /* changes had to be latched ahead of their tick */
+	uint64_t step; /* the next on the grid */
+	uint64_t number; /* of the next tick */
+	uint32_t sequence;
+	uint64_t start_us; /* of the next tick */
+	uint64_t horizon_us; /* all input from before this has arrived */
+	uint64_t resumed_us;
+	uint64_t backlog_us;
+	struct pointer_change pointers[2];
+	struct waiting *waiting; /* a circular queue */
+	size_t first, count;
+};
+
+void ticks_init(struct ticks *ticks, uint64_t now_us);
+void ticks_finish(struct ticks *ticks);
+
+void ticks_take_action(struct tact *tact, struct view *view, uint32_t action,
+		       const struct action_change *change);
+void ticks_take_pointer(struct tact *tact, const struct entry_pointer *entry);
+void ticks_drop_edges(struct tact *tact);
+
+/* Without the seat the library ends ticks by its own clock: when the next one ends, or NEVER. */
+uint64_t ticks_own_deadline_us(const struct tact *tact);
