@@ -54,6 +54,8 @@ subdir('protocol')
 subdir('daemon')
 subdir('libclient')
 if have_daemon
+  subdir('daemon/devices')
+  subdir('daemon/server')
   subdir('tools/tactctl')
 endif
 subdir('tests')

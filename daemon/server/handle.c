@@ -1,0 +1,176 @@
+#include "daemon/server/handle.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "daemon/server/reply.h"
+#include "daemon/server/status.h"
+#include "protocol/clock.h"
+
+static void on_published(void *data, bool wake, uint64_t input_us)
+{
+	struct peer *peer = data;
+
+	if (wake)
+		send(peer->fd, "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+	peer->poll_count++;
+	if (input_us == NEVER)
+		return;
+
+	uint64_t now_us = clock_now_us(), latency_us = now_us - MIN(input_us, now_us);
+
+	peer->latency_us = peer->latency_us ? (7 * peer->latency_us + latency_us) / 8 : latency_us;
+}
+
+static const char *handle_hello(struct peer *peer, const struct request_hello *hello)
+{
+	struct server *server = peer->server;
+	int fds[2];
+
+	memcpy(peer->name, hello->name, sizeof(peer->name));
+	if (hello->oldest_version > PROTOCOL_VERSION || hello->newest_version < 1)
+		return "the daemon speaks protocol version " TEXT_OF(
+			PROTOCOL_VERSION) " and this client does not; update tactd";
+
+	int result = shared_init(&peer->shared, fds);
+
+	if (result >= 0)
+		peer->client = core_add_client(
+			server->core,
+			&(struct client_options){
+				.id = peer->id,
+				.pid = peer->pid,
+				.vt = devices_vt_of_process(server->devices, peer->pid),
+				.control = peer->control,
+				.ring = peer->shared.ring,
+				.cursor = peer->shared.cursor,
+				.published = on_published,
+				.data = peer,
+			});
+	if (!peer->client) {
+		for (size_t i = 0; i < LENGTH(fds) && fds[i] >= 0; i++)
+			close(fds[i]);
+		return result == -EMFILE ? "the daemon is at its limit on open files" :
+					   OUT_OF_MEMORY;
+	}
+	sd_event_source_set_enabled(peer->timer, SD_EVENT_OFF);
+	reply_send(peer->fd, peer->id, fds, LENGTH(fds));
+
+	const char *warning;
+
+	for (size_t i = 0; (warning = devices_warning(server->devices, i)); i++)
+		core_warn(peer->client, warning);
+	return NULL;
+}
+
+static void handle_query(struct peer *peer, uint32_t query)
+{
+	char error[sizeof(((struct reply *)NULL)->text)] =
+		"the daemon does not know this query; update tactd";
+	int result = -EOPNOTSUPP;
+
+	if (query == QUERY_STATUS) {
+		result = status_to_file(peer->server);
+		snprintf(error, sizeof(error), "the daemon cannot write its status: %s",
+			 strerror(abs(result)));
+	} else if (query == QUERY_RELOAD) {
+		result = server_reload(peer->server, error, sizeof(error));
+	} else if (query == QUERY_FORGET_PLAYERS) {
+		devices_forget_absent_players(peer->server->devices);
+		result = 0;
+	}
+	if (result < 0)
+		reply_send_error(peer->fd, -result, error);
+	else
+		reply_send(peer->fd, 0, &result, query == QUERY_STATUS);
+}
+
+static size_t find_virtual(const struct peer *peer, uint32_t handle)
+{
+	size_t i = 0;
+
+	while (i < peer->virtual_count && peer->virtual_devices[i].handle != handle)
+		i++;
+	return i;
+}
+
+static void handle_virtual_add(struct peer *peer, const struct request_virtual_add *request)
+{
+	char error[256] =
+		"a connection is limited to " TEXT_OF(MAX_VIRTUAL_DEVICES) " virtual devices";
+	int device = -ENOSPC;
+
+	if (peer->virtual_count < MAX_VIRTUAL_DEVICES)
+		device = devices_add_virtual(peer->server->devices, &request->info,
+					     request->recorded ? &request->layout : NULL, error,
+					     sizeof(error));
+	if (device < 0) {
+		core_warn(peer->client, error);
+		return;
+	}
+	peer->virtual_devices[peer->virtual_count].handle = request->handle;
+	peer->virtual_devices[peer->virtual_count++].device = (uint32_t)device;
+	server_feed(peer->server);
+}
+
+static void handle_virtual_remove(struct peer *peer, uint32_t handle)
+{
+	size_t i = find_virtual(peer, handle);
+
+	if (i == peer->virtual_count)
+		return;
+	devices_remove_virtual(peer->server->devices, peer->virtual_devices[i].device);
+	array_remove(peer->virtual_devices, &peer->virtual_count, i,
+		     sizeof(peer->virtual_devices[0]));
+	server_feed(peer->server);
+}
+
+/* Input for a device that was refused has nowhere to go; its owner has had the warning. */
+static void handle_virtual_input(struct peer *peer, const struct event *events, size_t count)
+{
+	uint64_t now_us = clock_now_us();
+
+	for (size_t i = 0; i < count; i++) {
+		struct event event = events[i];
+		size_t place = find_virtual(peer, event.device);
+
+		if (place == peer->virtual_count)
+			continue;
+		event.time_us = now_us;
+		event.device = peer->virtual_devices[place].device;
+		if (i + 1 == count)
+			event.flags &= (uint16_t)~EVENT_MORE;
+		core_feed(peer->server->core, &event);
+		peer->server->event_count++;
+	}
+}
+
+const char *handle_request(struct peer *peer, const struct request *request, size_t size)
+{
+	const void *body = request;
+	bool opening = request->type == REQUEST_HELLO || request->type == REQUEST_QUERY;
+
+	if (opening == (peer->client != NULL))
+		return "a hello must come first, and only once";
+
+	switch (request->type) {
+	case REQUEST_HELLO:
+		return handle_hello(peer, body);
+	case REQUEST_QUERY:
+		handle_query(peer, ((const struct request_query *)body)->query);
+		return NULL;
+	case REQUEST_VIRTUAL_ADD:
+		handle_virtual_add(peer, body);
+		return NULL;
+	case REQUEST_VIRTUAL_REMOVE:
+		handle_virtual_remove(peer, ((const struct request_virtual_remove *)body)->handle);
+		return NULL;
+	case REQUEST_VIRTUAL_INPUT:
+		handle_virtual_input(peer, ((const struct request_virtual_input *)body)->events,
+				     request_items(size, sizeof(struct event)));
+		return NULL;
+	default:
+		return core_request(peer->client, request, size) < 0 ? OUT_OF_MEMORY : NULL;
+	}
+}

@@ -1,0 +1,13 @@
+tactd_sources = files(
+  '../main.c',
+  'handle.c',
+  'peer.c',
+  'reply.c',
+  'server.c',
+  'shared.c',
+  'sockets.c',
+  'status.c',
+)
+
+# The client library has the names of controls.
+tactd = executable('tactd', tactd_sources, dependencies: [devices, client], install: true)

@@ -1,0 +1,212 @@
+#include "daemon/server/peer.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "daemon/log.h"
+#include "daemon/server/handle.h"
+#include "daemon/server/reply.h"
+#include "protocol/clock.h"
+
+#define HELLO_TIMEOUT_US (5 * US_PER_S)
+#define WINDOWS_PER_S 10
+#define RETRY_US (10 * US_PER_MS)
+#define MESSAGES_PER_TURN 32
+#define COMPLAINTS_PER_S 10
+
+/* A client that misbehaves in a loop must not fill the journal. */
+static void complain(struct server *server, const char *who, const char *cause)
+{
+	uint64_t now_us = clock_now_us();
+
+	if (now_us - server->logged_us >= US_PER_S) {
+		server->logged_us = now_us;
+		server->logged = 0;
+	}
+	if (server->logged++ < COMPLAINTS_PER_S)
+		log_warning("%s: %s", who, cause);
+}
+
+void peer_turn_away(struct server *server, int fd, int error, const char *cause)
+{
+	complain(server, "turned a client away", cause);
+	reply_send_error(fd, error, cause);
+	close(fd);
+}
+
+void peer_destroy(struct peer *peer)
+{
+	struct peer **link = &peer->server->peers;
+
+	while (*link != peer)
+		link = &(*link)->next;
+	*link = peer->next;
+	if (peer->client)
+		core_remove_client(peer->client);
+	for (size_t i = 0; i < peer->virtual_count; i++)
+		devices_remove_virtual(peer->server->devices, peer->virtual_devices[i].device);
+	shared_finish(&peer->shared);
+	sd_event_source_disable_unref(peer->input);
+	sd_event_source_disable_unref(peer->timer);
+	close(peer->fd);
+	free(peer);
+}
+
+static void drop(struct peer *peer, const char *cause)
+{
+	char who[TACT_MAX_NAME + 64];
+
+	snprintf(who, sizeof(who), "dropped the client \"%s\" (pid %d)", peer->name, peer->pid);
+	complain(peer->server, who, cause);
+	reply_send_error(peer->fd, EPROTO, cause);
+	peer_destroy(peer);
+}
+
+/* Unread requests wait in the socket, so none is lost. A hang-up is still noticed. */
+static void pause_reading(struct peer *peer, uint64_t until_us)
+{
+	sd_event_source_set_io_events(peer->input, 0);
+	sd_event_source_set_time(peer->timer, until_us);
+	sd_event_source_set_enabled(peer->timer, SD_EVENT_ONESHOT);
+}
+
+static int on_timer(UNUSED sd_event_source *source, UNUSED uint64_t time_us, void *data)
+{
+	struct peer *peer = data;
+
+	if (peer->client)
+		sd_event_source_set_io_events(peer->input, EPOLLIN);
+	else
+		drop(peer, "it did not say hello within five seconds");
+	return 0;
+}
+
+/* When the peer may next be read, or 0 for now. */
+static uint64_t next_turn_us(struct peer *peer)
+{
+	uint64_t now_us = clock_now_us(), window_us = US_PER_S / WINDOWS_PER_S;
+
+	if (!peer->client)
+		return 0;
+	if (!core_accepts_requests(peer->client))
+		return now_us + RETRY_US;
+	if (now_us - peer->window_us >= window_us) {
+		peer->window_us = now_us;
+		peer->spent = 0;
+	}
+	if (peer->spent < MAX_REQUESTS_PER_S / WINDOWS_PER_S)
+		return 0;
+	if (!peer->warned)
+		core_warn(peer->client,
+			  "requests are being delayed: a client is limited to " TEXT_OF(
+				  MAX_REQUESTS_PER_S) " a second");
+	peer->warned = true;
+	return peer->window_us + window_us;
+}
+
+/* Returns what the message cost, or 0 if there is no more to read or the peer is gone. */
+static size_t read_message(struct peer *peer)
+{
+	static alignas(8) unsigned char buffer[MAX_REQUEST_SIZE];
+	const struct request *request = (const struct request *)buffer;
+	struct msghdr message = { .msg_iov = &(struct iovec){ buffer, sizeof(buffer) },
+				  .msg_iovlen = 1 };
+	ssize_t size = recvmsg(peer->fd, &message, MSG_DONTWAIT | MSG_TRUNC);
+
+	/* A reset only means that the peer left a wake-up unread. Its last requests follow. */
+	if (size < 0 && (errno == EAGAIN || errno == EINTR || errno == ECONNRESET))
+		return 0;
+	if (size <= 0) {
+		peer_destroy(peer);
+		return 0;
+	}
+
+	const char *fault = message.msg_flags & MSG_CTRUNC ?
+				    "it sent descriptors" :
+				    request_fault(request, (size_t)size, peer->control);
+	size_t cost = 1 + (size_t)size / 1024;
+
+	if (!fault)
+		fault = handle_request(peer, request, (size_t)size);
+	if (fault) {
+		drop(peer, fault);
+		return 0;
+	}
+	if (!peer->client) {
+		peer_destroy(peer); /* its one query has been answered */
+		return 0;
+	}
+	if (request->type != REQUEST_VIRTUAL_INPUT && request->type != REQUEST_SYNC)
+		peer->spent += cost;
+	return cost;
+}
+
+static int on_input(UNUSED sd_event_source *source, UNUSED int fd, uint32_t events, void *data)
+{
+	struct peer *peer = data;
+	bool gone = events & (EPOLLHUP | EPOLLERR);
+
+	for (size_t spent = 0, cost = 1; cost && spent < MESSAGES_PER_TURN; spent += cost) {
+		uint64_t turn_us = next_turn_us(peer);
+
+		if (turn_us && !gone) {
+			pause_reading(peer, turn_us);
+			break;
+		}
+		cost = read_message(peer);
+	}
+	return 0;
+}
+
+static const char *limit_reached(const struct server *server, pid_t pid, bool control)
+{
+	size_t on_socket = 0, of_process = 0;
+
+	for (const struct peer *peer = server->peers; peer; peer = peer->next) {
+		on_socket += peer->control == control;
+		of_process += peer->control == control && peer->pid == pid;
+	}
+	if (of_process >= MAX_PEERS_PER_PROCESS)
+		return "a process is limited to " TEXT_OF(MAX_PEERS_PER_PROCESS) " connections";
+	return on_socket >= MAX_PEERS ? "the daemon is limited to " TEXT_OF(MAX_PEERS) " clients" :
+					NULL;
+}
+
+void peer_create(struct server *server, int fd, bool control)
+{
+	struct ucred credentials = { 0 };
+
+	getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &credentials, &(socklen_t){ sizeof(credentials) });
+
+	const char *limit = limit_reached(server, credentials.pid, control);
+	struct peer *peer = limit ? NULL : malloc(sizeof(*peer));
+
+	if (!peer) {
+		peer_turn_away(server, fd, limit ? EUSERS : ENOMEM, limit ? limit : OUT_OF_MEMORY);
+		return;
+	}
+	server->last_peer_id = server->last_peer_id % UINT32_MAX + 1;
+	*peer = (struct peer){
+		.server = server,
+		.next = server->peers,
+		.fd = fd,
+		.id = server->last_peer_id,
+		.pid = credentials.pid,
+		.control = control,
+	};
+	server->peers = peer;
+	if (sd_event_add_io(server->loop, &peer->input, fd, EPOLLIN, on_input, peer) < 0 ||
+	    sd_event_add_time(server->loop, &peer->timer, CLOCK_MONOTONIC,
+			      clock_now_us() + HELLO_TIMEOUT_US, US_PER_MS, on_timer, peer) < 0)
+		drop(peer, OUT_OF_MEMORY);
+}
+
+void peers_warn(void *data, const char *text)
+{
+	const struct server *server = data;
+
+	for (struct peer *peer = server->peers; peer; peer = peer->next)
+		if (peer->client)
+			core_warn(peer->client, text);
+}

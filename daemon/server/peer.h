@@ -1,0 +1,43 @@
+/* One connection to either socket: who is admitted, and how its messages are read. */
+#pragma once
+
+#include "daemon/server/server.h"
+#include "daemon/server/shared.h"
+
+#define MAX_PEERS 256 /* on each of the two sockets */
+#define MAX_PEERS_PER_PROCESS 128
+#define MAX_REQUESTS_PER_S 10000 /* a request counts once more for each KiB */
+
+struct peer {
+	struct server *server;
+	struct peer *next;
+	int fd;
+	uint32_t id;
+	pid_t pid;
+	bool control;
+	sd_event_source *input, *timer;
+
+	char name[TACT_MAX_NAME + 1];
+	struct shared shared;
+	struct client *client; /* NULL until it has said hello */
+
+	uint64_t window_us; /* the start of the present tenth of a second */
+	size_t spent;
+	bool warned;
+
+	size_t virtual_count;
+	struct {
+		uint32_t handle, device;
+	} virtual_devices[MAX_VIRTUAL_DEVICES];
+
+	uint64_t poll_count, latency_us; /* a moving average, from an input to its poll */
+};
+
+/* Both take over the descriptor. */
+void peer_create(struct server *server, int fd, bool control);
+void peer_turn_away(struct server *server, int fd, int error, const char *cause);
+
+void peer_destroy(struct peer *peer);
+
+/* Tells every client. "data" is the server. */
+void peers_warn(void *data, const char *text);

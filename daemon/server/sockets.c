@@ -1,0 +1,207 @@
+#include "daemon/server/sockets.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <systemd/sd-daemon.h>
+#include <unistd.h>
+
+#include "daemon/log.h"
+#include "daemon/server/peer.h"
+#include "protocol/address.h"
+
+static int complain(const char *path, const char *what)
+{
+	int error = errno;
+
+	log_error("%s: %s: %s", path, what, strerror(error));
+	return -error;
+}
+
+static int inherit(struct server *server, int fd)
+{
+	struct sockaddr_un address = { 0 };
+	socklen_t length = sizeof(address) - 1;
+
+	if (sd_is_socket_unix(fd, SOCK_SEQPACKET, 1, NULL, 0) <= 0 ||
+	    getsockname(fd, (struct sockaddr *)&address, &length) < 0) {
+		log_error("descriptor %d is not a listening SOCK_SEQPACKET socket; "
+			  "the socket unit needs ListenSequentialPacket=",
+			  fd);
+		return -EINVAL;
+	}
+
+	const char *dash = strrchr(address.sun_path, '-');
+	struct listener_socket *socket = &server->sockets[dash && !strcmp(dash, CONTROL_SUFFIX)];
+
+	if (socket->fd >= 0) {
+		log_error("%s: only one socket of each kind can be used", address.sun_path);
+		return -EINVAL;
+	}
+	socket->fd = fd;
+	memcpy(socket->path, address.sun_path, sizeof(socket->path));
+	return fcntl(fd, F_SETFL, O_NONBLOCK) < 0 ? complain(socket->path, "cannot use it") : 0;
+}
+
+/* A socket that nobody listens on was left by a killed daemon. */
+static int remove_if_stale(const struct sockaddr_un *address)
+{
+	const char *path = address->sun_path;
+	struct stat file;
+
+	if (lstat(path, &file) < 0)
+		return 0;
+	if (!S_ISSOCK(file.st_mode)) {
+		log_error("%s is not a socket; remove it, or set TACT_SOCKET to another path",
+			  path);
+		return -EEXIST;
+	}
+
+	int probe = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+	bool stale = connect(probe, (const struct sockaddr *)address, sizeof(*address)) < 0 &&
+		     errno == ECONNREFUSED;
+
+	close(probe);
+	if (!stale) {
+		log_error("%s is in use: another tactd is already running there", path);
+		return -EADDRINUSE;
+	}
+	return unlink(path) < 0 ? complain(path, "cannot remove the stale socket") : 0;
+}
+
+static int find_address(enum door door, struct sockaddr_un *address)
+{
+	struct sockaddr_un addresses[MAX_ADDRESSES];
+
+	if (socket_addresses(addresses, door == DOOR_CONTROL) < 0) {
+		log_error(
+			"the socket's path is past the limit of %zu bytes; set TACT_SOCKET to a shorter one",
+			sizeof(address->sun_path) - sizeof(CONTROL_SUFFIX));
+		return -ENAMETOOLONG;
+	}
+	*address = addresses[0];
+	return 0;
+}
+
+/* The lock settles a race between two daemons that start together; the probe alone could not. */
+static int lock_path(struct server *server, const struct sockaddr_un *address)
+{
+	char path[sizeof(address->sun_path) + sizeof(".lock")];
+
+	snprintf(path, sizeof(path), "%s", address->sun_path);
+	mkdir(dirname(path), 0750);
+	snprintf(path, sizeof(path), "%s.lock", address->sun_path);
+	server->lock_fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+	if (server->lock_fd < 0)
+		return complain(address->sun_path,
+				"cannot make a socket there; set TACT_SOCKET to another path");
+	if (flock(server->lock_fd, LOCK_EX | LOCK_NB) == 0)
+		return 0;
+	log_error("%s is in use: another tactd is already running there", address->sun_path);
+	return -EADDRINUSE;
+}
+
+int sockets_claim(struct server *server)
+{
+	int inherited = sd_listen_fds(true), result = 0;
+
+	for (int i = 0; i < inherited && result >= 0; i++)
+		result = inherit(server, SD_LISTEN_FDS_START + i);
+	for (enum door door = 0; inherited <= 0 && door < DOOR_COUNT && result >= 0; door++) {
+		struct sockaddr_un address;
+
+		result = find_address(door, &address);
+		if (result >= 0 && door == DOOR_ORDINARY)
+			result = lock_path(server, &address);
+		if (result >= 0)
+			result = remove_if_stale(&address);
+		if (result >= 0) {
+			memcpy(server->sockets[door].path, address.sun_path,
+			       sizeof(address.sun_path));
+			server->sockets[door].owned = true;
+		}
+	}
+	return result;
+}
+
+static int make_socket(struct listener_socket *listener, mode_t mode)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+
+	memcpy(address.sun_path, listener->path, sizeof(address.sun_path));
+	listener->fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+
+	/* Nobody can connect before listen(), so the mode is in place in time. */
+	if (listener->fd < 0 ||
+	    bind(listener->fd, (struct sockaddr *)&address, sizeof(address)) < 0 ||
+	    chmod(listener->path, mode) < 0 || listen(listener->fd, SOMAXCONN) < 0)
+		return complain(listener->path, "cannot listen");
+	return 0;
+}
+
+static int take_spare(void)
+{
+	return open("/dev/null", O_RDONLY | O_CLOEXEC);
+}
+
+static int on_connection(UNUSED sd_event_source *source, int listening, UNUSED uint32_t events,
+			 void *data)
+{
+	struct server *server = data;
+	int fd = accept4(listening, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+
+	if (fd >= 0) {
+		peer_create(server, fd, listening == server->sockets[DOOR_CONTROL].fd);
+	} else if (errno == EMFILE || errno == ENFILE) {
+		/* Left in the queue, the client would wait for ever and the loop would spin. */
+		close(server->spare_fd);
+		fd = accept4(listening, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+		if (fd >= 0)
+			peer_turn_away(server, fd, EMFILE,
+				       "the daemon is at its limit on open files");
+		server->spare_fd = take_spare();
+	}
+	return 0;
+}
+
+int sockets_listen(struct server *server)
+{
+	static const mode_t modes[DOOR_COUNT] = { [DOOR_ORDINARY] = 0660, [DOOR_CONTROL] = 0600 };
+
+	/* The ordinary socket comes last, since that is the one that scripts wait for. */
+	for (size_t door = DOOR_COUNT; door-- > 0;) {
+		struct listener_socket *listener = &server->sockets[door];
+		int result = listener->owned ? make_socket(listener, modes[door]) : 0;
+
+		if (result < 0)
+			return result;
+		if (listener->fd >= 0)
+			result = sd_event_add_io(server->loop, &listener->source, listener->fd,
+						 EPOLLIN, on_connection, server);
+		errno = -result;
+		if (result < 0)
+			return complain(listener->path, "cannot watch it");
+	}
+	server->spare_fd = take_spare();
+	return 0;
+}
+
+void sockets_close(struct server *server)
+{
+	for (enum door door = 0; door < DOOR_COUNT; door++) {
+		struct listener_socket *listener = &server->sockets[door];
+
+		sd_event_source_unref(listener->source);
+		if (listener->fd < 0)
+			continue;
+		if (listener->owned)
+			unlink(listener->path);
+		close(listener->fd);
+	}
+	if (server->spare_fd >= 0)
+		close(server->spare_fd);
+	if (server->lock_fd >= 0)
+		close(server->lock_fd);
+}
