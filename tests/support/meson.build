@@ -1,4 +1,5 @@
 support_sources = files(
+  'program.c',
   'scratch.c',
 )
 

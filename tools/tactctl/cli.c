@@ -151,6 +151,16 @@ void cli_print_json(struct json_object *object)
 	puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
 }
 
+struct json_object *json_find(struct json_object *object, const char *list, double id)
+{
+	struct json_object *items = json_object_object_get(object, list);
+
+	for (size_t i = 0; i < json_length(items); i++)
+		if (json_number(json_object_array_get_idx(items, i), "id") == id)
+			return json_object_array_get_idx(items, i);
+	return NULL;
+}
+
 static void request_stop(UNUSED int signal_number)
 {
 	stopping = true;

@@ -74,3 +74,11 @@ static inline double json_number(struct json_object *object, const char *key)
 {
 	return json_object_get_double(json_object_object_get(object, key));
 }
+
+static inline size_t json_length(struct json_object *list)
+{
+	return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : 0;
+}
+
+/* The item with this "id" in one of an object's lists, or NULL. */
+struct json_object *json_find(struct json_object *object, const char *list, double id);

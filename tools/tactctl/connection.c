@@ -24,7 +24,7 @@ struct tact *connection_open(const char *name)
 	return NULL;
 }
 
-int connection_finish(struct tact *tact)
+int connection_confirm(struct tact *tact)
 {
 	if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0)
 		return cli_fail("%s", tact_error());

@@ -7,7 +7,7 @@
 struct tact *connection_open(const char *name);
 
 /* Waits until the daemon has applied every request. Its warnings since then are failures. */
-int connection_finish(struct tact *tact);
+int connection_confirm(struct tact *tact);
 
 /* Sleeps until an update has something new, the time is up (-1: never) or a signal says stop. */
 void connection_wait(struct tact *tact, int timeout_ms);

@@ -171,7 +171,7 @@ static int play_script(struct injector *injector)
 	for (size_t i = 0; i < script->count; i++)
 		play(injector, &script->steps[i]);
 	script_finish(script);
-	return connection_finish(injector->tact);
+	return connection_confirm(injector->tact);
 }
 
 /* Standard input plays as it comes, so that a program can hold a conversation with a game. */

@@ -64,7 +64,7 @@ static int run_hand(int argc, char **argv)
 	if ((pid ? tact_hand_seat_to_pid(tact, (int32_t)pid) :
 		   tact_hand_seat_to_client(tact, client)) < 0)
 		return cli_fail("%s", tact_error());
-	return connection_finish(tact);
+	return connection_confirm(tact);
 }
 
 static void print_chord(const char *chord, bool json)

@@ -1,7 +1,21 @@
 tactctl_sources = files(
   'check.c',
   'cli.c',
+  'connection.c',
+  'inject-keys.c',
+  'inject-script.c',
+  'inject.c',
+  'launcher.c',
   'main.c',
+  'manage.c',
+  'report.c',
+  'status.c',
+  'table.c',
+  'top-pad.c',
+  'top.c',
+  'watch-print.c',
+  'watch-record.c',
+  'watch.c',
 )
 
 tactctl = executable(

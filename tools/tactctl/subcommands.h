@@ -1,4 +1,4 @@
-/* Each is defined in the file of its name, or else in launcher.c or status.c. */
+/* Each is defined in the file of its name, or else in launcher.c, manage.c or status.c. */
 #pragma once
 
 #include "tools/tactctl/cli.h"

@@ -1,0 +1,118 @@
+/* The subcommands that inspect the daemon and that stand in for a launcher. */
+#include <signal.h>
+#include <stdio.h>
+
+#include "tests/daemon/tactctl.h"
+
+static struct program game, launcher, devices;
+
+static void start_game(void)
+{
+	program_start(&game, TACTCTL, "watch", "--json", "--text");
+	program_expect(&game, FOCUSED);
+}
+
+static void pinned_seat_goes_only_to_whom_it_is_handed(UNUSED void **state)
+{
+	char pid[16];
+
+	program_start(&launcher, TACTCTL, "pin");
+	program_expect(&launcher, "ready\n");
+	program_start(&game, TACTCTL, "watch", "--json");
+	program_expect(&game, "pinned");
+	snprintf(pid, sizeof(pid), "%d", game.pid);
+	run_tactctl(0, "hand", "--pid", pid);
+	program_expect(&game, FOCUSED);
+	assert_contains(run_tactctl(1, "hand", "--client", "99999"), "no client");
+	assert_int_equal(program_finish(&launcher, SIGINT), 0);
+	assert_int_equal(program_finish(&game, SIGTERM), 0);
+}
+
+static void reserved_chord_is_printed_and_kept_from_the_game(UNUSED void **state)
+{
+	start_game();
+	program_start(&launcher, TACTCTL, "reserve", "--json", "KEY_5", "PAD_BACK+PAD_START");
+	program_expect(&launcher, "{\"type\":\"ready\"}\n");
+	run_tactctl(0, "inject", "type", "556", "tap", "PAD_START+PAD_BACK");
+	program_expect(&launcher, "{\"type\":\"reserved\",\"chord\":\"KEY_5\"}\n"
+				  "{\"type\":\"reserved\",\"chord\":\"KEY_5\"}\n"
+				  "{\"type\":\"reserved\",\"chord\":\"PAD_BACK+PAD_START\"}\n");
+	program_expect(&game, "\"text\":\"6\"");
+	assert_int_equal(program_finish(&launcher, SIGTERM), 0);
+	assert_int_equal(program_finish(&game, SIGTERM), 0);
+}
+
+static void idle_reports_each_change(UNUSED void **state)
+{
+	assert_string_equal(run_tactctl(0, "idle", "10", "--once"), "ready\nidle\n");
+	program_start(&launcher, TACTCTL, "idle", "--json", "1000");
+	program_expect(&launcher, "{\"type\":\"idle\",\"idle\":true}\n");
+	run_tactctl(0, "inject", "tap", "KEY_A");
+	program_expect(&launcher, "{\"type\":\"idle\",\"idle\":false}\n");
+	assert_int_equal(program_finish(&launcher, SIGTERM), 0);
+}
+
+static void start_devices(void)
+{
+	start_game();
+	program_start(&devices, TACTCTL, "inject", "--name", "Test rig");
+	dprintf(devices.input, "axis PAD_LEFT_X -0.5; press KEY_Q; text secret\n");
+	program_expect(&game, "secret");
+}
+
+static void stop_devices(void)
+{
+	assert_int_equal(program_finish(&devices, 0), 0);
+	assert_int_equal(program_finish(&game, SIGTERM), 0);
+}
+
+static void status_and_devices_show_clients_and_players(UNUSED void **state)
+{
+	start_devices();
+	assert_contains(run_tactctl(0, "status"), "tactctl watch (pid ");
+	assert_contains(run_tactctl(0, "status", "--json"), "\"name\":\"tactctl watch\"");
+	assert_contains(run_tactctl(0, "devices"), "Test rig");
+
+	const char *json = run_tactctl(0, "devices", "--json");
+	char id[16];
+
+	assert_int_equal(sscanf(json, "[{\"id\":%15[0-9]", id), 1);
+	run_tactctl(0, "assign", id, "7");
+	assert_contains(run_tactctl(0, "devices", "--json"), "\"player\":7");
+	assert_contains(run_tactctl(1, "assign", "9999", "1"), "no device 9999");
+	run_tactctl(0, "forget-players");
+	run_tactctl(0, "reload");
+	stop_devices();
+}
+
+static void top_draws_a_pad_and_shows_nothing_typed(UNUSED void **state)
+{
+	struct program top;
+
+	start_devices();
+	setenv("TERM", "linux", 1);
+	program_start(&top, "/usr/bin/script", "-qec", TACTCTL " top", "/dev/null");
+	program_expect(&top, "tactctl watch");
+	program_expect(&top, "Test rig");
+	dprintf(top.input, "p");
+	program_expect(&top, "-0.50");
+	dprintf(top.input, "q");
+	assert_int_equal(program_finish(&top, 0), 0);
+	assert_null(strstr(top.text, "secret"));
+	assert_null(strstr(top.text, "KEY_Q"));
+	stop_devices();
+	assert_null(strstr(game.text, UNFOCUSED));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		german_test(pinned_seat_goes_only_to_whom_it_is_handed),
+		german_test(reserved_chord_is_printed_and_kept_from_the_game),
+		german_test(idle_reports_each_change),
+		german_test(status_and_devices_show_clients_and_players),
+		german_test(top_draws_a_pad_and_shows_nothing_typed),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

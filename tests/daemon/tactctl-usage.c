@@ -1,0 +1,71 @@
+/* What tactctl does with no daemon: help, mistakes and check. */
+#include "tests/daemon/tactctl.h"
+
+static void every_subcommand_has_help_and_a_version(UNUSED void **state)
+{
+	AUTO_FREE char *help = strdup(run_tactctl(0, "--help"));
+	size_t count = 0;
+
+	assert_string_equal(run_tactctl(0, "--version"), "tactctl " TACT_VERSION "\n");
+	for (char *rest = help, *line; (line = strsep(&rest, "\n"));) {
+		if (strncmp(line, "  ", 2) != 0)
+			continue;
+		line += 2;
+
+		const char *name = strsep(&line, " ");
+
+		assert_contains(run_tactctl(0, name, "--help"), name);
+		assert_string_equal(run_tactctl(0, name, "--version"),
+				    "tactctl " TACT_VERSION "\n");
+		count++;
+	}
+	assert_true(count >= 13);
+}
+
+static void mistakes_name_the_cause(UNUSED void **state)
+{
+	assert_contains(run_tactctl(2, "wacth"), "did you mean watch?");
+	assert_contains(run_tactctl(2, "watch", "--jsno"), "did you mean --json?");
+	assert_contains(run_tactctl(2, "watch", "--fps"), "--fps needs a value");
+	assert_contains(run_tactctl(2, "watch", "--fps", "-1"), "from 1 to 10000");
+	assert_contains(run_tactctl(2, "check"), "usage: tactctl check");
+	assert_contains(run_tactctl(2, "check", "a", "b"), "unexpected argument \"b\"");
+	assert_contains(run_tactctl(2, "inject", "move", "1"), "usage: move DX DY");
+	assert_contains(run_tactctl(2, "inject", "tap", "KEY_AA"), "did you mean");
+	assert_contains(run_tactctl(2, "inject", "axis", "PAD_LEFT_X", "2"), "from -1 to 1");
+	assert_contains(run_tactctl(2, "watch", "--viewport", "800"), "such as 800x480");
+	assert_contains(run_tactctl(2, "watch", "--keyboard-focus", "x"), "exclusive or pass");
+	assert_contains(run_tactctl(1, "watch", "--bindings", "absent.json"),
+			"absent.json: No such");
+	assert_contains(run_tactctl(1, "top"), "needs a terminal");
+}
+
+static void missing_daemon_is_an_error_that_names_the_socket(UNUSED void **state)
+{
+	assert_contains(run_tactctl(1, "status"), "no-daemon");
+	assert_contains(run_tactctl(1, "inject", "tap", "KEY_A"), "no-daemon");
+}
+
+static void check_prints_one_canonical_form(UNUSED void **state)
+{
+	const char *path = scratch_write("b.json", "{\"actions\": {\"Go\": \" - key_a * 1.0\",}}");
+
+	assert_string_equal(
+		run_tactctl(0, "check", path),
+		"{\n  \"version\": 1,\n  \"actions\": {\n"
+		"    \"UI/Click\": [\"BTN_LEFT\"],\n    \"Go\": [\"-KEY_A\"]\n  }\n}\n");
+	assert_contains(run_tactctl(1, "check", scratch_write("b.json", "{")), "b.json: line 1");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(every_subcommand_has_help_and_a_version),
+		cmocka_unit_test(mistakes_name_the_cause),
+		cmocka_unit_test(missing_daemon_is_an_error_that_names_the_socket),
+		cmocka_unit_test(check_prints_one_canonical_form),
+	};
+
+	setenv("TACT_SOCKET", scratch_path("no-daemon"), 1);
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

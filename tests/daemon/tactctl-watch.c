@@ -1,0 +1,149 @@
+/* watch and inject, each the other's witness, through a daemon with a German layout. */
+#include <json.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "tests/daemon/tactctl.h"
+
+static struct program watch;
+
+#define start_watch(...)                                              \
+	do {                                                          \
+		program_start(&watch, TACTCTL, "watch", __VA_ARGS__); \
+		program_expect(&watch, FOCUSED);                      \
+	} while (0)
+
+/* Adds up a number, or joins a text, over the lines of one type. Every line must be JSON. */
+static double gather(const char *type, const char *pointer, char *joined)
+{
+	AUTO_FREE char *copy = strdup(watch.text);
+	double sum = 0;
+
+	for (char *rest = copy, *line; *(line = strsep(&rest, "\n"));) {
+		struct json_object *object = json_tokener_parse(line), *value;
+
+		assert_string_equal(object ? "JSON" : line, "JSON");
+		if (strcmp(json_object_get_string(json_object_object_get(object, "type")), type) ==
+		    0) {
+			assert_int_equal(json_pointer_get(object, pointer, &value), 0);
+			sum += json_object_get_double(value);
+			if (joined)
+				joined = stpcpy(joined, json_object_get_string(value));
+		}
+		json_object_put(object);
+	}
+	return sum;
+}
+
+#define assert_total(type, pointer, total) assert_float_equal(gather(type, pointer, NULL), total, 0)
+
+static void assert_text(const char *expected)
+{
+	char text[256] = "";
+
+	gather("frame", "/text", text);
+	assert_string_equal(text, expected);
+}
+
+static void type_uses_the_daemons_layout_with_dead_keys(UNUSED void **state)
+{
+	start_watch("--json", "--text", "--events");
+	run_tactctl(0, "inject", "type", "Zé@€ \"^\"", "tap", "KEY_LEFTCTRL+KEY_C", "text", "日本");
+	assert_int_equal(program_finish(&watch, SIGINT), 0);
+	assert_text("Zé@€ \"^\"日本");
+	assert_contains(watch.text, "\"control\":\"KEY_Y\",\"phase\":\"press\"");
+}
+
+static void every_tap_and_delta_is_in_one_frame_and_one_command(UNUSED void **state)
+{
+	start_watch("--json", "--bindings", SAMPLE_BINDINGS, "--fps", "30", "--tick-rate",
+		    "60000/1001");
+	run_tactctl(0, "inject", "tap KEY_SPACE; tap PAD_SOUTH; move 30 -4; wait 50",
+		    "move 30 -4; scroll 1.5; tap WHEEL_DOWN; wait 50; press KEY_A");
+	program_expect(&watch, "\"cancels\":1");
+	program_expect(&watch, "\"cancels\":1");
+	assert_int_equal(program_finish(&watch, SIGTERM), 0);
+	for (size_t i = 0; i < 2; i++) {
+		const char *type = i ? "command" : "frame";
+
+		assert_total(type, "/actions/Move~1Right/cancels", 1);
+		assert_total(type, "/actions/Look~1Yaw/value", 6);
+		assert_total(type, "/actions/Écran/presses", 0);
+		assert_total(type, "/pointer/dx", 60);
+		assert_total(type, "/wheel", 0.5);
+		assert_total(type, "/actions/Jump/presses", 2);
+	}
+}
+
+static void touches_points_and_axes_arrive(UNUSED void **state)
+{
+	struct program inject;
+
+	start_watch("--json", "--events", "--viewport", "800x400");
+	program_start(&inject, TACTCTL, "inject", "--player", "2");
+	dprintf(inject.input, "touch 0 0.25 0.75\ntouch 0 0.5 0.75; lift 0\n");
+	program_expect(&watch, "\"x\":200,\"y\":300");
+	program_expect(&watch, "\"phase\":\"release\"");
+	dprintf(inject.input, "point 0.125 0.5\n");
+	program_expect(&watch, "\"x\":100,\"y\":200");
+	dprintf(inject.input, "axis pad_left_x -1\n");
+	program_expect(&watch, "\"kind\":\"pad\",\"player\":2");
+	program_expect(&watch, "\"Move/Right\":{\"held\":true");
+	assert_int_equal(program_finish(&inject, 0), 0);
+	assert_int_equal(program_finish(&watch, SIGTERM), 0);
+}
+
+static void exclusive_focus_takes_keys_from_actions_and_pass_does_not(UNUSED void **state)
+{
+	for (int pass = 0; pass <= 1; pass++) {
+		start_watch("--json", "--keyboard-focus", pass ? "pass" : "exclusive");
+		run_tactctl(0, "inject", "type", "b c");
+		assert_int_equal(program_finish(&watch, SIGTERM), 0);
+		assert_text("b c");
+		assert_total("frame", "/actions/Jump/presses", pass);
+	}
+}
+
+static void watch_says_why_it_hears_nothing(UNUSED void **state)
+{
+	struct program other;
+
+	start_watch("--json");
+	program_start(&other, TACTCTL, "watch");
+	program_expect(&watch, UNFOCUSED "tactctl: hearing nothing: ");
+	run_tactctl(0, "inject", "tap", "KEY_SPACE");
+	program_expect(&other, "key KEY_SPACE press");
+	program_expect(&other, "Jump=");
+	assert_int_equal(program_finish(&other, SIGTERM), 0);
+	program_expect(&watch, FOCUSED);
+	assert_int_equal(program_finish(&watch, SIGTERM), 0);
+	assert_null(strstr(watch.text, "frame"));
+}
+
+static void script_plays_whole_or_not_at_all(UNUSED void **state)
+{
+	const char *good = "\ufeff# greet\r\nTYPE 'a;#' # why not\r\n\r\ntype \"\\\"\"";
+
+	start_watch("--json", "--text");
+	assert_contains(
+		run_tactctl(1, "inject", "--file", scratch_write("bad", "type x\ntpa KEY_A")),
+		"bad:2: unknown verb \"tpa\"; did you mean tap?");
+	assert_contains(run_tactctl(1, "inject", "type", "x日"), "\"de\" has no keys for \"日\"");
+	run_tactctl(0, "inject", "--file", scratch_write("good", good));
+	assert_int_equal(program_finish(&watch, SIGTERM), 0);
+	assert_text("a;#\"");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		german_test(type_uses_the_daemons_layout_with_dead_keys),
+		german_test(every_tap_and_delta_is_in_one_frame_and_one_command),
+		german_test(touches_points_and_axes_arrive),
+		german_test(exclusive_focus_takes_keys_from_actions_and_pass_does_not),
+		german_test(watch_says_why_it_hears_nothing),
+		german_test(script_plays_whole_or_not_at_all),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
