@@ -58,6 +58,7 @@ if have_daemon
   subdir('daemon/server')
   subdir('tools/tactctl')
 endif
+subdir('examples')
 subdir('tests')
 
 summary({'libtact-local': have_local, 'tactd and tactctl': have_daemon}, bool_yn: true)

@@ -1,5 +1,9 @@
 # One program for each NAME.c, with what it links beside tests/support. These run the real tactd.
 daemon_tests = {
+  'examples': [],
+  'tactctl-launcher': [],
+  'tactctl-usage': [],
+  'tactctl-watch': [],
 }
 
 foreach name, libraries : daemon_tests

@@ -1,0 +1,95 @@
+/* The examples, played through a daemon. With no terminal they print each line that changes. */
+#include <stdio.h>
+
+#include "tests/daemon/tactctl.h"
+
+static struct program game, player;
+
+static void start(const char *path, const char *ready)
+{
+	program_start(&game, path);
+	program_expect(&game, ready);
+	program_start(&player, TACTCTL, "inject");
+}
+
+static void play(const char *steps, const char *outcome)
+{
+	dprintf(player.input, "%s\n", steps);
+	program_expect(&game, outcome);
+}
+
+static void quit_with_escape(void)
+{
+	dprintf(player.input, "tap KEY_ESC\n");
+	assert_int_equal(program_finish(&game, 0), 0);
+	assert_int_equal(program_finish(&player, 0), 0);
+}
+
+static void stars_moves_on_ticks_and_chats_on_frames(UNUSED void **state)
+{
+	start(EXAMPLES "stars", "this client has the seat");
+	play("press KEY_D", "moving right");
+	play("release KEY_D; tap KEY_SPACE; tap KEY_SPACE", "dashes:   2, the last on tick");
+	play("tap KEY_ENTER", "typing:");
+	play("type 'a é'; tap KEY_ENTER", "said:     \"a é\"");
+	quit_with_escape();
+	assert_null(strstr(game.text, "dashes:   3"));
+	assert_null(strstr(game.text, "moving left"));
+}
+
+static void menu_closes_the_field_on_one_escape_and_quits_on_a_second(UNUSED void **state)
+{
+	start(EXAMPLES "menu", "F2: name");
+	play("tap KEY_F2", "Type a name");
+	play("tap KEY_BACKSPACE; type 'è le'", "Name: Adè le|");
+	play("press KEY_ESC", "F2: name");
+	play("tap KEY_SPACE", "Shots: 1");
+	play("release KEY_ESC; tap KEY_SPACE", "Shots: 2");
+	quit_with_escape();
+}
+
+static void menu_reports_a_conflict_and_keeps_a_rebinding_over_a_restart(UNUSED void **state)
+{
+	start(EXAMPLES "menu", "F2: name");
+	play("tap KEY_F3", "Enter: change");
+	play("tap KEY_UP", "> Fire");
+	play("tap KEY_ENTER", "Press the new key");
+	play("tap KEY_ESC", "Enter: change");
+	play("tap KEY_ENTER", "Press the new key");
+	play("tap KEY_A", "A is already used for Left");
+	play("tap KEY_ENTER", "Press the new key");
+	play("tap KEY_LEFTCTRL+KEY_Y", "Saved: Fire is now Left Ctrl+Z");
+	play("tap KEY_ESC", "F2: name");
+	quit_with_escape();
+
+	start(EXAMPLES "menu", "F2: name");
+	play("tap KEY_SPACE; tap KEY_LEFTCTRL+KEY_Y", "Shots: 1\n");
+	quit_with_escape();
+	assert_null(strstr(game.text, "Shots: 2"));
+}
+
+static void controllers_split_a_keyboard_and_come_and_go(UNUSED void **state)
+{
+	start(EXAMPLES "controllers", "Esc: quit");
+	play("tap KEY_1", "Player 1 is in");
+	play("tap KEY_UP; tap KEY_W", "Player 1 is in, jumps: 1");
+	play("tap KEY_2", "Player 2 is in, jumps: 0");
+	play("tap KEY_UP", "Player 2 is in, jumps: 1");
+	play("tap KEY_1", "Player 1 is out, jumps: 1");
+	play("tap PAD_START", "Player 1 is in");
+	play("tap PAD_SOUTH", "Player 1 is in, jumps: 2");
+	quit_with_escape();
+	assert_null(strstr(game.text, "Player 2 is in, jumps: 2"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		german_test(stars_moves_on_ticks_and_chats_on_frames),
+		german_test(menu_closes_the_field_on_one_escape_and_quits_on_a_second),
+		german_test(menu_reports_a_conflict_and_keeps_a_rebinding_over_a_restart),
+		german_test(controllers_split_a_keyboard_and_come_and_go),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
