@@ -12,15 +12,16 @@ static void start(const char *path, const char *ready)
 	program_start(&player, TACTCTL, "inject");
 }
 
+/* A wait starts with a round trip to the daemon, which lets the game's last request go first. */
 static void play(const char *steps, const char *outcome)
 {
-	dprintf(player.input, "%s\n", steps);
+	dprintf(player.input, "wait 2; %s\n", steps);
 	program_expect(&game, outcome);
 }
 
 static void quit_with_escape(void)
 {
-	dprintf(player.input, "tap KEY_ESC\n");
+	play("tap KEY_ESC", "");
 	assert_int_equal(program_finish(&game, 0), 0);
 	assert_int_equal(program_finish(&player, 0), 0);
 }

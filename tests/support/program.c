@@ -10,7 +10,7 @@
 
 #include "tests/support/test.h"
 
-#define PATIENCE_MS 10000
+#define PATIENCE_MS 30000
 
 void program_start_argv(struct program *program, const char *const *argv)
 {

@@ -85,9 +85,9 @@ static void print_clients(FILE *out, struct json_object *status, struct json_obj
 		{ NULL },
 	};
 	const struct column columns[] = {
-		{ "CLIENT", "id" },
-		{ "NAME", "name", earlier ? 15 : 0 },
-		{ "SEAT", "status" },
+		{ "ID", "id" },
+		{ "CLIENT", "name", earlier ? 15 : 0 },
+		{ "SEAT", "seat" },
 		{ "TICKS/S", "ticks" },
 		{ earlier ? "POLLS/S" : "PID", earlier ? "poll_rate" : "pid" },
 		{ "RING", "ring" },
@@ -102,6 +102,8 @@ static void print_clients(FILE *out, struct json_object *status, struct json_obj
 		struct json_object *old = json_find(earlier, "clients", json_number(row, "id"));
 		double polls = json_number(row, "polls") - json_number(old, "polls");
 
+		if (strcmp(json_text(row, "status"), "not-requested") != 0)
+			add_cell(row, "seat", "%s", json_text(row, "status"));
 		add_cell(row, "poll_rate", "%.0f", per_second(status, earlier, polls));
 		add_cell(row, "ring", "%.0f%%",
 			 100 * json_number(row, "ring_used") / json_number(row, "ring_size"));
@@ -172,7 +174,7 @@ void report_devices(FILE *out, struct json_object *status, bool narrow)
 						{ "rumbles", "rumbles" },
 						{ NULL } };
 	const struct column columns[] = {
-		{ "DEVICE", "id" },    { "NAME", "name", narrow ? 22 : 0 },
+		{ "ID", "id" },	       { "DEVICE", "name", narrow ? 26 : 0 },
 		{ "KIND", "kind" },    { "READER", "reader" },
 		{ "PLAYER", "whose" }, { "NODE", "file" },
 		{ "NOTES", "notes" },  { 0 },
