@@ -91,7 +91,8 @@ static void top_draws_a_pad_and_shows_nothing_typed(UNUSED void **state)
 
 	start_devices();
 	setenv("TERM", "linux", 1);
-	program_start(&top, "/usr/bin/script", "-qec", TACTCTL " top", "/dev/null");
+	setenv("TACTCTL", TACTCTL, 1);
+	program_start(&top, "/usr/bin/script", "-qec", "\"$TACTCTL\" top", "/dev/null");
 	program_expect(&top, "tactctl watch");
 	program_expect(&top, "Test rig");
 	dprintf(top.input, "p");

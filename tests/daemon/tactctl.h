@@ -7,7 +7,8 @@
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
-#define SAMPLE_BINDINGS SOURCE_DIR "/tests/samples/bindings-1.json"
+#define TACTD (BUILD_DIR "/daemon/server/tactd")
+#define SAMPLE_BINDINGS (SOURCE_DIR "/tests/samples/bindings-1.json")
 #define FOCUSED "{\"type\":\"focus\",\"focused\":true}\n"
 #define UNFOCUSED "{\"type\":\"focus\",\"focused\":false}\n"
 
@@ -18,7 +19,7 @@ static inline int start_german_daemon(void **state)
 	setenv("TACT_SOCKET", scratch_path("seat0"), 1);
 	setenv("XDG_CONFIG_HOME", scratch_path("config"), 1);
 	setenv("XDG_STATE_HOME", scratch_path("state"), 1);
-	program_start(&daemon, BUILD_DIR "/daemon/server/tactd", "--no-devices", "--layout", "de");
+	program_start(&daemon, TACTD, "--no-devices", "--layout", "de");
 	program_expect(&daemon, "seat0");
 	*state = &daemon;
 	return 0;

@@ -75,6 +75,11 @@ static inline double json_number(struct json_object *object, const char *key)
 	return json_object_get_double(json_object_object_get(object, key));
 }
 
+static inline bool json_is_set(struct json_object *object, const char *key)
+{
+	return json_number(object, key) != 0;
+}
+
 static inline size_t json_length(struct json_object *list)
 {
 	return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : 0;

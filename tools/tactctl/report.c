@@ -36,8 +36,8 @@ static void print_summary(FILE *out, struct json_object *status, struct json_obj
 	fprintf(out, "tactd %s (pid %s), up %u:%02u:%02u, %s Hz%s%s, ",
 		json_text(status, "version"), json_text(status, "pid"), seconds / 3600,
 		seconds / 60 % 60, seconds % 60, json_text(status, "rate"),
-		json_number(status, "eager") ? ", eager" : "",
-		json_number(status, "locked") ? ", locked" : "");
+		json_is_set(status, "eager") ? ", eager" : "",
+		json_is_set(status, "locked") ? ", locked" : "");
 	fprintf(out, "%.0f events%s\n", earlier ? per_second(status, earlier, events) : events,
 		earlier ? "/s" : "");
 	if (!earlier)
@@ -47,27 +47,27 @@ static void print_summary(FILE *out, struct json_object *status, struct json_obj
 	fprintf(out, "reading:  %s, layout %s%s%s", json_text(console, "reading"),
 		json_text(layout, "layout"), *json_text(layout, "variant") ? " " : "",
 		json_text(layout, "variant"));
-	if (json_number(console, "vt"))
+	if (json_is_set(console, "vt"))
 		fprintf(out, ", VT %s in front%s", json_text(console, "vt"),
-			json_number(console, "desktop") ? " with a desktop" : "");
+			json_is_set(console, "desktop") ? " with a desktop" : "");
 	if (holder)
 		fprintf(out, "\nseat:     %s (pid %s)\n", json_text(holder, "name"),
 			json_text(holder, "pid"));
 	else
 		fprintf(out, "\nseat:     nobody%s\n",
-			json_number(status, "emergency") ? ", since the emergency chord" : "");
+			json_is_set(status, "emergency") ? ", since the emergency chord" : "");
 	if (*json_text(holder, "keyboard_lease"))
 		fprintf(out, "keyboard: target %s, %s\n", json_text(holder, "keyboard_target"),
 			json_text(holder, "keyboard_lease"));
 	else
 		fprintf(out, "keyboard: %s\n",
-			json_number(holder, "holds_keyboard") ? "held by the host" : "no lease");
+			json_is_set(holder, "holds_keyboard") ? "held by the host" : "no lease");
 }
 
 static void add_notes(struct json_object *row, const char *const (*notes)[2])
 {
 	for (; **notes; notes++)
-		if (json_number(row, (*notes)[0]))
+		if (json_is_set(row, (*notes)[0]))
 			add_cell(row, "notes", "%s", (*notes)[1]);
 }
 
@@ -107,9 +107,9 @@ static void print_clients(FILE *out, struct json_object *status, struct json_obj
 		add_cell(row, "poll_rate", "%.0f", per_second(status, earlier, polls));
 		add_cell(row, "ring", "%.0f%%",
 			 100 * json_number(row, "ring_used") / json_number(row, "ring_size"));
-		if (json_number(row, "tick_rate"))
+		if (json_is_set(row, "tick_rate"))
 			add_cell(row, "ticks", "%.4g", json_number(row, "tick_rate"));
-		if (json_number(row, "latency_us"))
+		if (json_is_set(row, "latency_us"))
 			add_cell(row, "latency", "%.2f ms", json_number(row, "latency_us") / 1000);
 		add_notes(row, notes);
 	}
@@ -142,7 +142,7 @@ static void print_contexts(FILE *out, struct json_object *status)
 
 			add_cell(row, "client", "%s", json_text(client, "id"));
 			add_cell(row, "whose", "%s",
-				 json_number(row, "player") ? json_text(row, "player") : "any");
+				 json_is_set(row, "player") ? json_text(row, "player") : "any");
 			add_notes(row, notes);
 			json_object_array_add(rows, json_object_get(row));
 		}
@@ -186,7 +186,7 @@ void report_devices(FILE *out, struct json_object *status, bool narrow)
 		struct json_object *row = json_object_array_get_idx(rows, i);
 
 		add_cell(row, "file", "%s", basename(json_text(row, "node")));
-		if (json_number(row, "player"))
+		if (json_is_set(row, "player"))
 			add_cell(row, "whose", "%s", json_text(row, "player"));
 		add_notes(row, notes);
 		if (*json_text(row, "mapping"))

@@ -87,7 +87,7 @@ static void draw_pad(struct top *top, int row, struct json_object *pad)
 				 values[number]);
 	}
 	snprintf(title, sizeof(title), "Device %s, player %s: %s", json_text(pad, "id"),
-		 json_number(device, "player") ? json_text(device, "player") : "none",
+		 json_is_set(device, "player") ? json_text(device, "player") : "none",
 		 json_text(pad, "name"));
 	draw_line(row, A_BOLD, title);
 	top_draw_pad(row + 1, values);
