@@ -23,6 +23,7 @@ struct game {
 	tact_lease chat;
 	struct tact_field field;
 	char said[4 * CHAT_LENGTH + 1];
+	char warning[200];
 };
 
 static int star_x(const struct game *game)
@@ -102,6 +103,7 @@ static void draw(const struct game *game, const struct tact *input)
 		terminal_line("typing:   %s_", typed);
 	else
 		terminal_line("said:     \"%s\"", game->said);
+	terminal_line("%s", game->warning);
 }
 
 int main(void)
@@ -141,6 +143,8 @@ int main(void)
 		else if (tact_pressed(frame, player, "Chat"))
 			game.chat = tact_begin_editing(input, CHAT_TARGET);
 		quit = tact_pressed(frame, player, "Quit");
+		for (const char *warning; (warning = tact_next_warning(input));)
+			snprintf(game.warning, sizeof(game.warning), "warning:  %s", warning);
 		draw(&game, input);
 	}
 	terminal_line("ended after %" PRIu64 " frames and %" PRIu64 " ticks", game.frames,
