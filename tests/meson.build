@@ -11,5 +11,6 @@ test_args = [
 
 subdir('support')
 subdir('unit')
+subdir('contract')
 subdir('daemon')
 subdir('compile')

@@ -17,6 +17,8 @@ struct action *action_mark(struct context *context, size_t index)
 
 void actions_mark_axis(struct client *client, const struct press *press)
 {
+	if (!control_is_axis(press->control) && !control_is_axis(press->alias))
+		return;
 	for (size_t i = 0; client && i < client->context_count; i++) {
 		struct context *context = client->contexts[i];
 

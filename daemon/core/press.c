@@ -61,6 +61,7 @@ static void begin(struct core *core, struct device *device, const struct event *
 		if (press->travel == TRAVEL_DOWN)
 			device_used(core, device);
 		route_press(core, press);
+		actions_mark_axis(core->holder, press);
 		record_press(core, press);
 	}
 	keyboard_press(core, press);
@@ -97,9 +98,9 @@ void press_end(struct core *core, struct press *press, enum tact_phase phase)
 
 	if (control_is_axis(press->control)) {
 		press->value = 0;
-		actions_mark_axis(core->holder, press);
 		record_axis(core, press);
 	}
+	actions_mark_axis(core->holder, press);
 	record_release(core, press, phase);
 	keyboard_release(core, press);
 	reserve_release(core, press);

@@ -1,9 +1,11 @@
 support_sources = files(
+  'daemon.c',
   'program.c',
+  'rig.c',
   'scratch.c',
 )
 
-support_dependencies = [client, cmocka]
+support_dependencies = [local, cmocka]
 support_lib = static_library(
   'support', support_sources, c_args: test_args, dependencies: support_dependencies,
 )

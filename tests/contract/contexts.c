@@ -1,0 +1,299 @@
+/* Several contexts, and attaching, remapping and detaching them while controls are held. */
+#include <stdio.h>
+
+#include "tests/support/rig.h"
+
+#define PLAIN_CONTEXT ((struct tact_context_options){ 0 })
+#define MENU ((struct tact_context_options){ .flags = TACT_CONTEXT_CONSUME, .priority = 1 })
+
+TEST(contexts_share_names_and_controls_independently)
+{
+	tact_context second = attach_one(rig.game, "Jump", "KEY_SPACE, KEY_UP", PLAIN_CONTEXT);
+
+	define("Jump", "KEY_SPACE");
+	tap(KEY_SPACE);
+	tap(KEY_UP);
+	update();
+	assert_action("Jump", "+1 -1");
+	assert_in(rig.frame, second, "Jump", "+2 -2");
+}
+
+TEST(consuming_context_hides_its_controls_from_lower_ones_only)
+{
+	tact_context menu = attach_one(rig.game, "Accept", "KEY_SPACE, BTN_LEFT", MENU);
+	tact_context peer = attach_one(rig.game, "Also", "KEY_SPACE",
+				       (struct tact_context_options){ .priority = 1 });
+
+	define("Jump", "KEY_SPACE, KEY_W");
+	tap(KEY_SPACE);
+	tap(KEY_W);
+	tap(BTN_LEFT);
+	update();
+	assert_in(rig.frame, menu, "Accept", "+2 -2");
+	assert_in(rig.frame, peer, "Also", "+1 -1");
+	assert_action("Jump", "+1 -1");
+	assert_action(TACT_UI_CLICK, "+1 -1");
+}
+
+TEST(consuming_context_takes_a_held_key_and_gives_it_back)
+{
+	define("Forward", "KEY_W");
+	press(KEY_W);
+
+	tact_context menu = attach_one(rig.game, "Up", "KEY_W", MENU);
+
+	update();
+	assert_action("Forward", "+1 -1 !1");
+	assert_in(rig.frame, menu, "Up", "held");
+	tact_detach(rig.game, menu);
+	update();
+	assert_action("Forward", "held");
+}
+
+TEST(context_is_pending_then_live_then_gone)
+{
+	tact_context context = tact_attach(rig.game, rig.map, NULL);
+
+	assert_int_equal(tact_context_state(rig.game, context), TACT_CONTEXT_PENDING);
+	update();
+	assert_int_equal(tact_context_state(rig.game, context), TACT_CONTEXT_LIVE);
+	tact_detach(rig.game, context);
+	assert_int_equal(tact_context_state(rig.game, context), TACT_CONTEXT_GONE);
+}
+
+TEST(refused_context_says_why_and_changes_nothing)
+{
+	tact_context bad =
+		tact_attach(rig.game, rig.map, &(struct tact_context_options){ .player = 17 });
+
+	press(BTN_LEFT);
+	update();
+	assert_int_equal(tact_context_state(rig.game, bad), TACT_CONTEXT_REFUSED);
+	assert_contains(tact_error(), "no player 17");
+	assert_in(rig.frame, bad, TACT_UI_CLICK, "");
+	assert_action(TACT_UI_CLICK, "held +1");
+	assert_true(tact_remap(rig.game, rig.player, NULL) < 0);
+	assert_int_equal(tact_context_state(rig.game, rig.player), TACT_CONTEXT_LIVE);
+}
+
+TEST(stale_context_is_harmless)
+{
+	tact_context old = attach_one(rig.game, "Jump", "KEY_SPACE", PLAIN_CONTEXT);
+
+	tact_detach(rig.game, old);
+	update();
+
+	tact_context fresh = attach_one(rig.game, "Jump", "KEY_SPACE", PLAIN_CONTEXT);
+
+	tact_detach(rig.game, old);
+	assert_true(tact_remap(rig.game, old, rig.map) < 0);
+	tap(KEY_SPACE);
+	update();
+	assert_in(rig.frame, old, "Jump", "");
+	assert_in(rig.frame, fresh, "Jump", "+1 -1");
+	assert_int_equal(tact_command(rig.game, old).fingerprint, 0);
+}
+
+TEST(request_never_alters_an_earlier_poll)
+{
+	tact_context leaving = attach_one(rig.game, "Jump", "KEY_SPACE", PLAIN_CONTEXT);
+
+	define("Jump", "KEY_SPACE");
+	tap(KEY_SPACE);
+	press(KEY_SPACE);
+	tact_map_reset(rig.map);
+	tact_remap(rig.game, rig.player, rig.map);
+	tact_detach(rig.game, leaving);
+
+	tact_context late = attach_one(rig.game, "Jump", "KEY_SPACE", PLAIN_CONTEXT);
+
+	update();
+	assert_action("Jump", "+2 -2 !1");
+	assert_in(rig.frame, leaving, "Jump", "+2 -2 !1");
+	assert_in(rig.frame, late, "Jump", "held");
+	update();
+	assert_in(rig.frame, leaving, "Jump", "");
+}
+
+TEST(rebinding_cancels_the_old_key_and_inherits_the_new)
+{
+	define("Charge", "KEY_A");
+	define("Save", "KEY_LEFTCTRL+KEY_S");
+	press(KEY_A);
+	press(KEY_B);
+	press(KEY_LEFTCTRL);
+	press(KEY_S);
+	update();
+	define("Charge", "KEY_C");
+	define("Guard", "KEY_B");
+	define("Back", "KEY_S");
+	update();
+	assert_action("Charge", "-1 !1");
+	assert_action("Guard", "held");
+	assert_action("Save", "held");
+	assert_action("Back", "");
+	release(KEY_B);
+	release(KEY_S);
+	update();
+	assert_action("Guard", "");
+	assert_action("Save", "-1");
+}
+
+TEST(inherited_key_is_a_modifier_but_completes_no_chord)
+{
+	press(KEY_LEFTCTRL);
+	press(KEY_S);
+	define("Save", "KEY_LEFTCTRL+KEY_S");
+	define("Open", "KEY_LEFTCTRL+KEY_O");
+	tap(KEY_O);
+	update();
+	assert_action("Save", "");
+	assert_action("Open", "+1 -1");
+}
+
+TEST(pointer_buttons_and_motion_are_never_inherited)
+{
+	press(BTN_RIGHT);
+	set(TACT_REL + REL_X, 7);
+	define("Aim", "BTN_RIGHT");
+	define("Look", "REL_X");
+	update();
+	assert_action("Aim", "");
+	assert_near(action("Look").value, 0);
+	release(BTN_RIGHT);
+	update();
+	assert_action("Aim", "");
+}
+
+TEST(context_hears_one_player_or_also_the_shared_devices)
+{
+	int second_pad = plug(TACT_DEVICE_PAD);
+	const char *bindings = "PAD_SOUTH, KEY_SPACE";
+	tact_context one = attach_one(rig.game, "Jump", bindings,
+				      (struct tact_context_options){ .player = 1 });
+	tact_context two = attach_one(
+		rig.game, "Jump", bindings,
+		(struct tact_context_options){ .player = 2, .flags = TACT_CONTEXT_SHARED });
+
+	tap(TACT_PAD_SOUTH);
+	tap(KEY_SPACE);
+	set_on(second_pad, TACT_PAD_SOUTH, 1);
+	update();
+	assert_in(rig.frame, one, "Jump", "+1 -1");
+	assert_in(rig.frame, two, "Jump", "held +2 -1");
+	assert_false(tact_typed(rig.frame, one, KEY_SPACE));
+	assert_true(tact_typed(rig.frame, two, KEY_SPACE));
+}
+
+TEST(pressing_start_joins_a_device_to_a_player)
+{
+	tact_context third = attach_one(rig.game, "Join", "KEY_ENTER",
+					(struct tact_context_options){ .player = 3 });
+
+	define("Join", "KEY_ENTER");
+	press(KEY_ENTER);
+	assert_int_equal(
+		tact_assign_device(rig.game, tact_pressed_by(update(), rig.player, "Join"), 3), 0);
+	update();
+	assert_in(rig.frame, third, "Join", "held");
+	assert_int_equal(tact_device(rig.game, 0)->player, 3);
+	release(KEY_ENTER);
+	tap(KEY_ENTER);
+	assert_in(update(), third, "Join", "+1 -1");
+}
+
+static void define_many(struct tact_map *map, const char *prefix, int count)
+{
+	for (int i = 0; i < count; i++) {
+		char name[32];
+
+		snprintf(name, sizeof(name), "%s%d", prefix, i);
+		assert_int_equal(tact_map_define(map, name, "KEY_A, KEY_B, KEY_C, KEY_D"), 0);
+	}
+}
+
+TEST(action_past_the_slots_works_in_frames_and_is_named_in_a_warning)
+{
+	define_many(rig.map, "A", TACT_SLOTS - 1);
+	define("Extra", "KEY_X");
+	define("More", "KEY_X");
+	tap(KEY_X);
+	tap(KEY_A);
+	update();
+	tact_begin_tick(rig.game);
+	assert_action("Extra", "+1 -1");
+	assert_commanded("Extra", "");
+	assert_commanded("A30", "+1 -1");
+	assert_contains(tact_next_warning(rig.game), "\"Extra\"");
+	assert_contains(tact_next_warning(rig.game), "\"More\"");
+	assert_null(tact_next_warning(rig.game));
+}
+
+TEST(contexts_work_up_to_their_limit_which_is_then_named)
+{
+	tact_context last = { 0 };
+
+	for (int i = 1; i < TACT_MAX_CONTEXTS; i++)
+		last = tact_attach(rig.game, rig.map, NULL);
+	assert_int_equal(tact_context_state(rig.game, tact_attach(rig.game, rig.map, NULL)),
+			 TACT_CONTEXT_REFUSED);
+	assert_contains(tact_error(), "limited to 64 contexts");
+	tap(BTN_LEFT);
+	assert_in(update(), last, TACT_UI_CLICK, "+1 -1");
+	tact_detach(rig.game, last);
+	last = tact_attach(rig.game, rig.map, NULL);
+	update();
+	assert_int_equal(tact_context_state(rig.game, last), TACT_CONTEXT_LIVE);
+}
+
+TEST(largest_maps_work_up_to_the_limit_on_all_actions)
+{
+	tact_context last = { 0 };
+
+	define_many(rig.map, "A", TACT_MAX_ACTIONS - 1);
+	for (int i = 0; i < 5; i++)
+		last = tact_attach(rig.game, rig.map, NULL);
+	assert_int_equal(tact_context_state(rig.game, tact_attach(rig.game, rig.map, NULL)),
+			 TACT_CONTEXT_REFUSED);
+	assert_contains(tact_error(), "limited to 6144 actions");
+	tap(KEY_D);
+	assert_in(update(), last, "A1022", "+1 -1");
+}
+
+TEST(names_over_all_of_a_contexts_maps_have_a_limit)
+{
+	for (int round = 0; round < 3; round++) {
+		tact_map_reset(rig.map);
+		define_many(rig.map, (const char *[]){ "A", "B", "C" }[round],
+			    round < 2 ? 1023 : 1);
+		assert_int_equal(tact_remap(rig.game, rig.player, rig.map) == 0, round < 2);
+	}
+	assert_contains(tact_error(), "limited to 2048 action names");
+	tap(KEY_A);
+	update();
+	assert_action("B0", "+1 -1");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		both_tests(contexts_share_names_and_controls_independently),
+		both_tests(consuming_context_hides_its_controls_from_lower_ones_only),
+		both_tests(consuming_context_takes_a_held_key_and_gives_it_back),
+		both_tests(context_is_pending_then_live_then_gone),
+		both_tests(refused_context_says_why_and_changes_nothing),
+		both_tests(stale_context_is_harmless),
+		both_tests(request_never_alters_an_earlier_poll),
+		both_tests(rebinding_cancels_the_old_key_and_inherits_the_new),
+		both_tests(inherited_key_is_a_modifier_but_completes_no_chord),
+		both_tests(pointer_buttons_and_motion_are_never_inherited),
+		both_tests(context_hears_one_player_or_also_the_shared_devices),
+		both_tests(pressing_start_joins_a_device_to_a_player),
+		both_tests(action_past_the_slots_works_in_frames_and_is_named_in_a_warning),
+		both_tests(contexts_work_up_to_their_limit_which_is_then_named),
+		both_tests(largest_maps_work_up_to_the_limit_on_all_actions),
+		local_test(names_over_all_of_a_contexts_maps_have_a_limit),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,356 @@
+/* Focus inside one client: keyboard leases, UI blockers, the host's hold and listeners. */
+#include "tests/support/rig.h"
+
+static const struct tact_rect panel = { 0, 0, 100, 100 };
+
+TEST(exclusive_lease_makes_space_text_while_other_devices_go_on)
+{
+	define("Jump", "KEY_SPACE, PAD_SOUTH");
+	tact_begin_editing(rig.game, 1);
+	tap(KEY_B);
+	tap(KEY_SPACE);
+	tap(KEY_C);
+	press(TACT_PAD_SOUTH);
+	update();
+	assert_string_equal(text_of(rig.player), "b c");
+	assert_action("Jump", "held +1");
+}
+
+TEST(pass_through_lease_feeds_both)
+{
+	define("Jump", "KEY_SPACE");
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+
+	tact_lease lease = tact_lease_keyboard(rig.game, 1, TACT_LEASE_PASS);
+
+	tap(KEY_SPACE);
+	assert_int_equal(tact_next_lease_record(update(), lease, NULL)->codepoint, ' ');
+	assert_action("Jump", "+1 -1");
+}
+
+TEST(newest_lease_wins_and_releasing_it_restores_nobody)
+{
+	tact_lease first = tact_lease_keyboard(rig.game, 1, TACT_LEASE_EXCLUSIVE);
+	tact_lease second = tact_lease_keyboard(rig.game, 2, TACT_LEASE_EXCLUSIVE);
+	tact_lease third = tact_lease_keyboard(rig.game, 2, TACT_LEASE_EXCLUSIVE);
+
+	assert_int_not_equal(second.id, third.id);
+	tact_release(rig.game, second);
+	assert_true(tact_has_keyboard(update(), third));
+	tact_release(rig.game, third);
+	define("Jump", "KEY_SPACE");
+	tap(KEY_SPACE);
+	assert_false(tact_has_keyboard(update(), first) || tact_has_keyboard(rig.frame, third));
+	assert_action("Jump", "+1 -1");
+}
+
+TEST(lease_cancels_a_held_action_but_not_a_frame_already_taken)
+{
+	define("Charge", "KEY_SPACE");
+	define("Walk", "KEY_W, PAD_DPAD_UP");
+	press(KEY_SPACE);
+	press(KEY_W);
+	press(TACT_PAD_DPAD_UP);
+	update();
+	tact_begin_editing(rig.game, 1);
+	settle();
+	assert_action("Charge", "held +1");
+	update();
+	assert_action("Charge", "-1 !1");
+	assert_action("Walk", "held");
+}
+
+TEST(escape_that_closed_a_field_does_not_also_pause)
+{
+	define("Pause", "KEY_ESC");
+
+	tact_lease lease = tact_begin_editing(rig.game, 1);
+
+	press(KEY_ESC);
+	tact_release(rig.game, lease);
+
+	tact_context late =
+		attach_one(rig.game, "Pause", "KEY_ESC", (struct tact_context_options){ 0 });
+
+	update();
+	assert_action("Pause", "held");
+	assert_in(rig.frame, late, "Pause", "held");
+	release(KEY_ESC);
+	update();
+	assert_action("Pause", "");
+	tap(KEY_ESC);
+	update();
+	assert_action("Pause", "+1 -1");
+	assert_in(rig.frame, late, "Pause", "+1 -1");
+}
+
+TEST(click_on_a_menu_never_fires_the_gun)
+{
+	define("Fire", "BTN_LEFT");
+	define("Aim", "BTN_RIGHT");
+	tact_set_blockers(rig.game, &panel, 1);
+	tact_warp_pointer(rig.game, 50, 50);
+	press(BTN_LEFT);
+	press(BTN_RIGHT);
+	assert_true(tact_pointer_blocked(update()));
+	assert_action(TACT_UI_CLICK, "held +1");
+	assert_action("Aim", "held +1");
+	set(TACT_REL + REL_X, 500);
+	tact_set_blockers(rig.game, NULL, 0);
+	define("Other", "KEY_A");
+	assert_false(tact_pointer_blocked(update()));
+	assert_action(TACT_UI_CLICK, "held");
+	assert_action("Fire", "");
+	tact_begin_tick(rig.game);
+	assert_commanded("Fire", "");
+	assert_commanded(TACT_UI_CLICK, "");
+}
+
+TEST(drag_that_began_in_the_world_stays_the_guns)
+{
+	define("Fire", "BTN_LEFT");
+	tact_set_blockers(rig.game, &panel, 1);
+	press(BTN_LEFT);
+	tact_warp_pointer(rig.game, 50, 50);
+	define("Other", "KEY_A");
+	update();
+	tact_begin_tick(rig.game);
+	assert_action("Fire", "held +1");
+	assert_commanded("Fire", "held +1");
+	assert_commanded(TACT_UI_CLICK, "held +1");
+}
+
+TEST(touch_is_tested_against_blockers_where_it_lands)
+{
+	define("Fire", "BTN_LEFT");
+	tact_set_blockers(rig.game, &panel, 1);
+	touch(0, TACT_PHASE_PRESS, 0.01F, 0.01F);
+	touch(0, TACT_PHASE_RELEASE, 0, 0);
+	touch(0, TACT_PHASE_PRESS, 0.7F, 0.7F);
+	update();
+	assert_action(TACT_UI_CLICK, "held +2 -1");
+	assert_action("Fire", "held +1");
+}
+
+TEST(wheel_reads_zero_over_a_blocker_but_its_records_come)
+{
+	define("Next", "WHEEL_UP");
+	define("Zoom", "REL_WHEEL");
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
+	tact_set_blockers(rig.game, &panel, 1);
+	tact_warp_pointer(rig.game, 50, 50);
+	set(TACT_REL + REL_WHEEL, 2);
+	assert_near(tact_pointer(update(), rig.player).wheel, 0);
+	assert_action("Next", "");
+	assert_near(action("Zoom").value, 0);
+	assert_near(tact_next_record(rig.frame, NULL)->dy, 2);
+}
+
+TEST(blockers_have_a_limit_that_is_named)
+{
+	struct tact_rect rects[TACT_MAX_BLOCKERS + 1] = { [TACT_MAX_BLOCKERS - 1] = { 0, 0, 5000,
+										      5000 } };
+
+	assert_int_equal(tact_set_blockers(rig.game, rects, TACT_MAX_BLOCKERS), 0);
+	assert_true(tact_set_blockers(rig.game, rects, LENGTH(rects)) < 0);
+	assert_contains(tact_error(), "limit of 256");
+	assert_true(tact_pointer_blocked(update()));
+}
+
+static tact_context attach_host(const char *bindings)
+{
+	return attach_one(rig.game, "Fly", bindings,
+			  (struct tact_context_options){ .flags = TACT_CONTEXT_HOST });
+}
+
+TEST(game_reads_the_keyboard_as_untouched_while_the_host_holds_it)
+{
+	tact_context host = attach_host("KEY_W");
+	tact_lease field = tact_begin_editing(rig.game, 1);
+
+	define("Forward", "KEY_W");
+	tact_set_host_hold(rig.game, TACT_HOLD_KEYBOARD);
+	press(KEY_W);
+	update();
+	assert_in(rig.frame, host, "Fly", "held +1");
+	assert_string_equal(text_of(host), "w");
+	assert_true(tact_typed(rig.frame, host, KEY_W));
+	assert_action("Forward", "");
+	assert_string_equal(text_of(rig.player), "");
+	assert_false(tact_typed(rig.frame, rig.player, KEY_W));
+	assert_null(tact_next_lease_record(rig.frame, field, NULL));
+
+	tact_release(rig.game, field);
+	tact_set_host_hold(rig.game, 0);
+	update();
+	assert_action("Forward", "held");
+	assert_in(rig.frame, host, "Fly", "held");
+}
+
+TEST(hosts_own_field_types_while_it_holds_the_keyboard)
+{
+	tact_context host = attach_host("KEY_W");
+	tact_lease field = tact_lease_keyboard(rig.game, 1, TACT_LEASE_HOST);
+
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	tact_set_host_hold(rig.game, TACT_HOLD_KEYBOARD);
+	tap(KEY_W);
+	assert_int_equal(tact_next_lease_record(update(), field, NULL)->codepoint, 'w');
+	assert_in(rig.frame, host, "Fly", "");
+}
+
+TEST(game_sees_only_the_position_while_the_host_holds_the_pointer)
+{
+	tact_context host = attach_host("BTN_RIGHT");
+
+	define("Aim", "BTN_RIGHT");
+	define("Look", "REL_X");
+	press(BTN_RIGHT);
+	tact_set_host_hold(rig.game, TACT_HOLD_POINTER);
+	set(TACT_REL + REL_X, 10);
+	set(TACT_REL + REL_WHEEL, 1);
+	tact_set_host_hold(rig.game, 0);
+
+	struct tact_pointer games = tact_pointer(update(), rig.player),
+			    hosts = tact_pointer(rig.frame, host);
+
+	assert_true(games.x == 970 && games.dx == 0 && games.wheel == 0);
+	assert_true(hosts.x == 970 && hosts.dx == 10 && hosts.wheel == 1);
+	assert_action("Aim", "+1 -1 !1");
+	assert_near(action("Look").value, 0);
+	assert_in(rig.frame, host, "Fly", "held +1");
+	tact_begin_tick(rig.game);
+	assert_int_equal(tact_command(rig.game, rig.player).pointer.dx, 0);
+}
+
+TEST(host_context_is_apart_from_the_games_and_outlives_its_reset)
+{
+	tact_context host = attach_host("KEY_W");
+
+	attach_one(rig.game, "Up", "KEY_W",
+		   (struct tact_context_options){ TACT_CONTEXT_CONSUME, 0, 9 });
+	tact_map_reset(rig.map);
+	tact_remap(rig.game, rig.player, rig.map);
+	tap(KEY_W);
+	assert_in(update(), host, "Fly", "+1 -1");
+}
+
+/* What a listener has heard: the binding, or "waiting", or "cancelled". */
+static const char *heard(tact_lease listener)
+{
+	static char binding[TACT_BINDING_SIZE];
+	enum tact_listen_state state = tact_heard(update(), listener, binding);
+
+	if (state == TACT_LISTEN_HEARD)
+		return binding;
+	return state == TACT_LISTEN_WAITING ? "waiting" : "cancelled";
+}
+
+TEST(listener_hears_the_next_control_which_fires_nothing)
+{
+	define("Jump", "KEY_SPACE");
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
+	press(KEY_ENTER);
+	update();
+
+	tact_lease listener = tact_listen(rig.game, 0, 0);
+
+	release(KEY_ENTER);
+	assert_string_equal(heard(listener), "waiting");
+	press(KEY_SPACE);
+	assert_string_equal(heard(listener), "KEY_SPACE");
+	assert_string_equal(records(), "");
+	define("Duck", "KEY_SPACE");
+	update();
+	assert_action("Jump", "");
+	assert_action("Duck", "");
+	release(KEY_SPACE);
+	tap(KEY_SPACE);
+	update();
+	assert_action("Duck", "+1 -1");
+}
+
+TEST(listener_ignores_drift_and_jitter)
+{
+	tact_lease listener = tact_listen(rig.game, 0, TACT_LISTEN_MOTION);
+
+	for (int i = 0; i < 100; i++) {
+		set(TACT_PAD_LEFT_X, i % 2 ? 0.3F : -0.2F);
+		set(TACT_REL + REL_X, i % 2 ? 5 : -5);
+	}
+	assert_string_equal(heard(listener), "waiting");
+	set(TACT_PAD_LEFT_Y, -0.8F);
+	assert_string_equal(heard(listener), "-PAD_LEFT_Y");
+	listener = tact_listen(rig.game, 0, TACT_LISTEN_MOTION);
+	set(TACT_REL + REL_Y, 200);
+	assert_string_equal(heard(listener), "REL_Y");
+	listener = tact_listen(rig.game, 0, 0);
+	set(TACT_REL + REL_Y, 2000);
+	set(TACT_REL + REL_WHEEL, -1);
+	assert_string_equal(heard(listener), "WHEEL_DOWN");
+}
+
+TEST(listener_collects_a_chord_until_a_release)
+{
+	tact_lease listener = tact_listen(rig.game, 0, TACT_LISTEN_CHORDS);
+
+	press(KEY_LEFTCTRL);
+	press(KEY_S);
+	assert_string_equal(heard(listener), "waiting");
+	release(KEY_S);
+	assert_string_equal(heard(listener), "KEY_LEFTCTRL+KEY_S");
+}
+
+TEST(listener_is_cancelled_by_escape_or_by_release)
+{
+	tact_lease listener = tact_listen(rig.game, 0, 0);
+
+	define("Quit", "KEY_ESC");
+	tap(KEY_ESC);
+	assert_string_equal(heard(listener), "cancelled");
+	assert_action("Quit", "");
+	listener = tact_listen(rig.game, 0, 0);
+	tact_release(rig.game, listener);
+	assert_string_equal(heard(listener), "cancelled");
+	listener = tact_listen(rig.game, 2, TACT_LISTEN_ESCAPE);
+	tap(TACT_PAD_SOUTH);
+	tap(KEY_ESC);
+	assert_string_equal(heard(listener), "KEY_ESC");
+}
+
+TEST(label_is_what_the_layout_prints)
+{
+	char label[32];
+
+	assert_int_equal(tact_label(rig.game, "KEY_LEFTCTRL+KEY_Q", label, sizeof(label)), 11);
+	assert_string_equal(label, "Left Ctrl+A");
+	tact_label(rig.game, "KEY_LEFTBRACE", label, sizeof(label));
+	assert_string_equal(label, "^");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		both_tests(exclusive_lease_makes_space_text_while_other_devices_go_on),
+		both_tests(pass_through_lease_feeds_both),
+		both_tests(newest_lease_wins_and_releasing_it_restores_nobody),
+		both_tests(lease_cancels_a_held_action_but_not_a_frame_already_taken),
+		both_tests(escape_that_closed_a_field_does_not_also_pause),
+		both_tests(click_on_a_menu_never_fires_the_gun),
+		both_tests(drag_that_began_in_the_world_stays_the_guns),
+		both_tests(touch_is_tested_against_blockers_where_it_lands),
+		both_tests(wheel_reads_zero_over_a_blocker_but_its_records_come),
+		both_tests(blockers_have_a_limit_that_is_named),
+		both_tests(game_reads_the_keyboard_as_untouched_while_the_host_holds_it),
+		both_tests(hosts_own_field_types_while_it_holds_the_keyboard),
+		both_tests(game_sees_only_the_position_while_the_host_holds_the_pointer),
+		both_tests(host_context_is_apart_from_the_games_and_outlives_its_reset),
+		both_tests(listener_hears_the_next_control_which_fires_nothing),
+		both_tests(listener_ignores_drift_and_jitter),
+		both_tests(listener_collects_a_chord_until_a_release),
+		both_tests(listener_is_cancelled_by_escape_or_by_release),
+		both_tests_in(label_is_what_the_layout_prints, "fr"),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,334 @@
+/* The seat between clients, and a launcher's powers. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "libclient/local/local.h"
+#include "tests/support/rig.h"
+
+#define WHOLE ((tact_context){ 0 })
+
+static enum tact_status status_of(struct tact *client)
+{
+	update_of(client);
+	return tact_status(client);
+}
+
+static struct tact *join_and_ask(bool control, struct tact_seat_options options)
+{
+	struct tact *client = join(control);
+
+	tact_request_seat(client, &options);
+	settle();
+	return client;
+}
+
+static struct tact *start_game(void)
+{
+	return join_and_ask(false, (struct tact_seat_options){ 0 });
+}
+
+TEST(only_the_seat_holder_hears_any_device)
+{
+	struct tact *front = start_game();
+	tact_context context = attach_one(front, "Any", "PAD_SOUTH, KEY_A, BTN_LEFT",
+					  (struct tact_context_options){ 0 });
+
+	define("Any", "PAD_SOUTH, KEY_A, BTN_LEFT");
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
+	tap(TACT_PAD_SOUTH);
+	tap(KEY_A);
+	tap(BTN_LEFT);
+	assert_in(update_of(front), context, "Any", "+3 -3");
+	update();
+	assert_action("Any", "");
+	assert_string_equal(records(), "");
+	assert_false(tact_typed(rig.frame, rig.player, KEY_A));
+	assert_string_equal(tact_status_text(rig.game), "another client has the seat");
+	leave(front);
+	tap(TACT_PAD_SOUTH);
+	update();
+	assert_action("Any", "+1 -1");
+}
+
+TEST(seat_returns_to_the_most_recent_client_that_still_wants_it)
+{
+	struct tact *second = start_game(), *third = start_game(), *fourth = start_game();
+
+	tact_release_seat(third);
+	assert_int_equal(status_of(third), TACT_STATUS_NOT_REQUESTED);
+	assert_int_equal(status_of(fourth), TACT_STATUS_FOCUSED);
+	leave(fourth);
+	assert_int_equal(status_of(second), TACT_STATUS_FOCUSED);
+	tact_request_seat(rig.game, NULL);
+	assert_int_equal(status_of(second), TACT_STATUS_SEAT_TAKEN);
+}
+
+TEST(losing_the_seat_cancels_and_regaining_it_inherits)
+{
+	define("Walk", "KEY_W");
+	define("Right", "PAD_LEFT_X");
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
+	press(KEY_W);
+	set(TACT_PAD_LEFT_X, 1);
+	touch(0, TACT_PHASE_PRESS, 0.5F, 0.5F);
+	update();
+
+	struct tact *front = start_game();
+
+	update();
+	assert_action("Walk", "-1 !1");
+	assert_action("Right", "-1 !1");
+	assert_action(TACT_UI_CLICK, "-1 !1");
+	assert_string_equal(records(), "!touch !BTN_LEFT !KEY_W");
+	leave(front);
+	touch(0, TACT_PHASE_MOVE, 0.6F, 0.5F);
+	update();
+	assert_action("Walk", "held");
+	assert_action("Right", "held");
+	assert_action(TACT_UI_CLICK, "");
+	assert_null(tact_contact(rig.frame, 0));
+	release(KEY_W);
+	update();
+	assert_action("Walk", "");
+	assert_string_equal(records(), "");
+}
+
+TEST(seat_lapses_when_input_lies_unread_for_its_timeout)
+{
+	struct tact *front = join_and_ask(false, (struct tact_seat_options){ .timeout_ms = 100 });
+
+	pass_ms(1000);
+	tap(KEY_A);
+	pass_ms(90);
+	assert_int_equal(status_of(front), TACT_STATUS_FOCUSED);
+	tap(KEY_A);
+	pass_ms(90);
+	assert_int_equal(status_of(rig.game), TACT_STATUS_SEAT_TAKEN);
+	pass_ms(20);
+	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
+	assert_int_equal(status_of(front), TACT_STATUS_LAPSED);
+	tact_request_seat(front, NULL);
+	tap(KEY_A);
+	pass_ms(5000);
+	assert_int_equal(status_of(rig.game), TACT_STATUS_SEAT_TAKEN);
+}
+
+static void switch_to_vt(uint32_t vt)
+{
+	core_feed(local_core(rig.game), &(struct event){ .type = EVENT_CONSOLE, .number = vt });
+}
+
+TEST(seat_belongs_to_a_virtual_terminal)
+{
+	switch_to_vt(2);
+	tact_request_seat(rig.game, NULL);
+
+	struct tact *named = join_and_ask(false, (struct tact_seat_options){ .vt = 5 });
+
+	assert_int_equal(status_of(named), TACT_STATUS_OTHER_VT);
+	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
+	switch_to_vt(3);
+	tap(KEY_A);
+	assert_false(core_seat_is_held(local_core(rig.game)));
+	switch_to_vt(5);
+	assert_false(tact_typed(update_of(named), WHOLE, KEY_A));
+	assert_int_equal(tact_status(named), TACT_STATUS_FOCUSED);
+	assert_false(tact_typed(update(), WHOLE, KEY_A));
+}
+
+static void press_emergency_chord(void)
+{
+	press(KEY_RIGHTCTRL);
+	press(KEY_LEFTALT);
+	tap(KEY_BACKSPACE);
+	release(KEY_LEFTALT);
+	release(KEY_RIGHTCTRL);
+}
+
+TEST(emergency_chord_suspends_the_seat_until_the_next_request)
+{
+	press_emergency_chord();
+	tap(KEY_A);
+	assert_int_equal(status_of(rig.game), TACT_STATUS_EMERGENCY);
+	assert_false(tact_typed(update(), WHOLE, KEY_A));
+	tact_request_seat(rig.game, NULL);
+	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
+}
+
+TEST(locked_seat_ignores_the_emergency_chord)
+{
+	press_emergency_chord();
+	assert_true(tact_typed(update(), WHOLE, KEY_BACKSPACE));
+	assert_int_equal(tact_status(rig.game), TACT_STATUS_FOCUSED);
+}
+
+TEST(pinned_seat_goes_only_to_whom_the_launcher_hands_it)
+{
+	assert_int_equal(tact_pin_seat(rig.game, true), 0);
+
+	struct tact *game = start_game(), *intruder = start_game();
+
+	assert_int_equal(status_of(game), TACT_STATUS_SEAT_PINNED);
+	assert_int_equal(tact_hand_seat_to_client(rig.game, tact_client_id(game)), 0);
+	tact_request_seat(intruder, NULL);
+	assert_int_equal(status_of(game), TACT_STATUS_FOCUSED);
+	tact_request_seat(rig.game, NULL);
+	settle();
+	tact_request_seat(game, NULL);
+	assert_int_equal(status_of(game), TACT_STATUS_SEAT_PINNED);
+	tact_pin_seat(rig.game, false);
+	assert_int_equal(status_of(game), TACT_STATUS_FOCUSED);
+}
+
+TEST(seat_can_be_handed_to_a_process_before_it_connects)
+{
+	tact_pin_seat(rig.game, true);
+	assert_int_equal(tact_hand_seat_to_pid(rig.game, 100), 0);
+	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
+
+	struct tact *game = start_game();
+
+	assert_int_equal(status_of(game), TACT_STATUS_FOCUSED);
+	leave(game);
+	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
+}
+
+TEST(handing_to_an_unknown_client_is_a_warning)
+{
+	tact_hand_seat_to_client(rig.game, 9999);
+	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
+	assert_contains(tact_next_warning(rig.game), "no client with that id");
+}
+
+TEST(ordinary_client_has_no_launchers_powers)
+{
+	struct tact *game = start_game();
+
+	assert_int_equal(tact_pin_seat(game, true), -EPERM);
+	assert_int_equal(tact_hand_seat_to_pid(game, getpid()), -EPERM);
+	assert_int_equal(tact_virtual_add(game, TACT_DEVICE_PAD, NULL), -EPERM);
+	assert_false(tact_reserve(game, "KEY_5", 0).id);
+	assert_contains(tact_error(), "TACT_CONTROL");
+}
+
+TEST(coin_switch_reaches_the_launcher_and_not_the_game)
+{
+	tact_lease coin = tact_reserve(rig.game, "KEY_5", 0);
+	struct tact *game = start_game();
+
+	tap(KEY_5);
+	tap(KEY_5);
+	tap(KEY_6);
+	assert_int_equal(tact_reserved(update(), coin), 2);
+	assert_false(tact_typed(update_of(game), WHOLE, KEY_5));
+	assert_int_equal(tact_reserved(update(), coin), 0);
+	tact_release(rig.game, coin);
+	tap(KEY_5);
+	assert_true(tact_typed(update_of(game), WHOLE, KEY_5));
+}
+
+TEST(reserved_chord_fires_once_it_has_been_held_by_one_player)
+{
+	tact_lease quit = tact_reserve(rig.game, "PAD_BACK+PAD_START", 2000);
+	int second_pad = plug(TACT_DEVICE_PAD);
+
+	start_game();
+	press(TACT_PAD_START);
+	set_on(second_pad, TACT_PAD_BACK, 1);
+	pass_ms(2500);
+	press(TACT_PAD_BACK);
+	pass_ms(1999);
+	release(TACT_PAD_START);
+	press(TACT_PAD_START);
+	pass_ms(1999);
+	assert_int_equal(tact_reserved(update(), quit), 0);
+	pass_ms(3000);
+	assert_int_equal(tact_reserved(update(), quit), 1);
+}
+
+TEST(reserved_chords_have_a_limit_that_is_named)
+{
+	tact_lease last = { 0 };
+
+	for (int i = 0; i < TACT_MAX_RESERVED; i++)
+		last = tact_reserve(rig.game, "KEY_5", 0);
+	assert_false(tact_reserve(rig.game, "KEY_5", 0).id);
+	assert_contains(tact_error(), "limited to 64");
+	tap(KEY_5);
+	assert_int_equal(tact_reserved(update(), last), 1);
+}
+
+TEST(launcher_hears_of_idleness_whoever_has_the_seat)
+{
+	start_game();
+	tact_watch_idle(rig.game, 1000, 0);
+	pass_ms(900);
+	tap(KEY_A);
+	pass_ms(900);
+	set(TACT_PAD_LEFT_X, 0.2F);
+	assert_false(tact_idle(update()));
+	pass_ms(100);
+	assert_true(tact_idle(update()));
+	set(TACT_REL + REL_X, 1);
+	assert_false(tact_idle(update()));
+}
+
+TEST(ordinary_client_without_the_seat_hears_nothing_of_idleness)
+{
+	struct tact *behind = join(false);
+
+	tact_watch_idle(behind, 100, TACT_IDLE_SWALLOW);
+	pass_ms(200);
+	assert_false(tact_idle(update_of(behind)));
+	tap(KEY_A);
+	assert_true(tact_typed(update(), WHOLE, KEY_A));
+}
+
+TEST(touch_or_key_that_ends_idleness_is_swallowed_whole)
+{
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
+	tact_watch_idle(rig.game, 1000, TACT_IDLE_SWALLOW);
+	pass_ms(1000);
+	assert_true(tact_idle(update()));
+	touch(0, TACT_PHASE_PRESS, 0.1F, 0.1F);
+	pass_ms(10);
+	touch(1, TACT_PHASE_PRESS, 0.3F, 0.1F);
+	touch(0, TACT_PHASE_MOVE, 0.2F, 0.1F);
+	touch(0, TACT_PHASE_RELEASE, 0, 0);
+	touch(1, TACT_PHASE_RELEASE, 0, 0);
+	assert_false(tact_idle(update()));
+	assert_string_equal(records(), "");
+	assert_near(tact_pointer(rig.frame, WHOLE).x, 960);
+	pass_ms(1000);
+	press(KEY_A);
+	pass_ms(600);
+	release(KEY_A);
+	tap(KEY_B);
+	update();
+	assert_string_equal(records(), "+KEY_B 'b' -KEY_B");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		both_tests(only_the_seat_holder_hears_any_device),
+		both_tests(seat_returns_to_the_most_recent_client_that_still_wants_it),
+		both_tests(losing_the_seat_cancels_and_regaining_it_inherits),
+		local_test(seat_lapses_when_input_lies_unread_for_its_timeout),
+		local_test(seat_belongs_to_a_virtual_terminal),
+		daemon_test(emergency_chord_suspends_the_seat_until_the_next_request),
+		local_test(locked_seat_ignores_the_emergency_chord),
+		both_tests(pinned_seat_goes_only_to_whom_the_launcher_hands_it),
+		local_test(seat_can_be_handed_to_a_process_before_it_connects),
+		both_tests(handing_to_an_unknown_client_is_a_warning),
+		both_tests(ordinary_client_has_no_launchers_powers),
+		both_tests(coin_switch_reaches_the_launcher_and_not_the_game),
+		local_test(reserved_chord_fires_once_it_has_been_held_by_one_player),
+		both_tests(reserved_chords_have_a_limit_that_is_named),
+		local_test(launcher_hears_of_idleness_whoever_has_the_seat),
+		local_test(ordinary_client_without_the_seat_hears_nothing_of_idleness),
+		local_test(touch_or_key_that_ends_idleness_is_swallowed_whole),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

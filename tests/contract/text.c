@@ -1,0 +1,268 @@
+/* Text, records, typed keys and editing. */
+#include "tests/support/rig.h"
+
+#define ALL_CHANNELS (TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT)
+
+static void tap_with(uint32_t modifier, uint32_t key)
+{
+	press(modifier);
+	tap(key);
+	release(modifier);
+}
+
+TEST(channels_exist_only_while_someone_captures_them)
+{
+	tap(KEY_A);
+	update();
+	assert_string_equal(records(), "");
+	assert_true(tact_typed(rig.frame, rig.player, KEY_A));
+
+	tact_lease first = tact_capture(rig.game, ALL_CHANNELS);
+	tact_lease second = tact_capture(rig.game, TACT_CAPTURE_TEXT);
+
+	tap(KEY_B);
+	tact_release(rig.game, first);
+	tact_release(rig.game, first);
+	tap(KEY_C);
+	tact_release(rig.game, second);
+	tap(KEY_D);
+	update();
+	assert_string_equal(records(), "+KEY_B 'b' -KEY_B 'c'");
+	assert_false(tact_typed(rig.frame, rig.player, KEY_A));
+}
+
+TEST(german_types_with_its_dead_key_and_altgr)
+{
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	tap(KEY_Y);
+	tap(KEY_EQUAL);
+	tap(KEY_E);
+	tap_with(KEY_RIGHTALT, KEY_Q);
+	tap_with(KEY_RIGHTALT, KEY_E);
+	tap(KEY_CAPSLOCK);
+	tap(KEY_A);
+	tap_with(KEY_LEFTSHIFT, KEY_A);
+	update();
+	assert_string_equal(text_of(rig.player), "zé@€Aa");
+}
+
+TEST(french_dead_key_accents_doubles_and_never_eats_a_letter)
+{
+	static const uint32_t keys[] = { KEY_LEFTBRACE, KEY_E,	       KEY_LEFTBRACE,
+					 KEY_LEFTBRACE, KEY_LEFTBRACE, KEY_T };
+
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	for (size_t i = 0; i < LENGTH(keys); i++)
+		tap(keys[i]);
+	update();
+	assert_string_equal(text_of(rig.player), "ê^t");
+}
+
+TEST(shortcuts_and_control_characters_are_not_text)
+{
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	tap_with(KEY_LEFTCTRL, KEY_C);
+	tap_with(KEY_LEFTCTRL, KEY_1);
+	tap_with(KEY_LEFTALT, KEY_A);
+	tap_with(KEY_LEFTMETA, KEY_A);
+	tap(KEY_BACKSPACE);
+	tap(KEY_DELETE);
+	tap(KEY_ENTER);
+	tap(KEY_TAB);
+	tap(KEY_ESC);
+	tap(KEY_SPACE);
+	update();
+	assert_string_equal(text_of(rig.player), " ");
+}
+
+TEST(utf8_helper_never_cuts_a_character)
+{
+	const uint32_t text[] = { 'a', 0x20ac, 'b', 0x1f600, 0xd800 };
+	char buffer[16];
+
+	assert_int_equal(tact_to_utf8(text, 5, buffer, sizeof(buffer)), 12);
+	assert_string_equal(buffer, "a€b😀\xef\xbf\xbd");
+	assert_int_equal(tact_to_utf8(text, 5, buffer, 4), 12);
+	assert_string_equal(buffer, "a");
+	assert_int_equal(tact_to_utf8(text, 5, NULL, 0), 12);
+}
+
+TEST(record_carries_its_time_device_modifiers_and_lease)
+{
+	tact_lease lease = tact_begin_editing(rig.game, 42);
+
+	press(KEY_LEFTSHIFT);
+	update();
+	pass_ms(7);
+	press(KEY_A);
+	tact_warp_pointer(rig.game, 30, 40);
+	press(BTN_LEFT);
+	press(TACT_PAD_SOUTH);
+
+	const struct tact_record *key = tact_next_record(update(), NULL);
+
+	assert_string_equal(records(), "+KEY_A 'A' +BTN_LEFT +PAD_SOUTH");
+	assert_true(key->time_us == 7 * US_PER_MS && key->keysym == 'A');
+	assert_true(key->device == tact_device(rig.game, 0)->id &&
+		    key->kind == TACT_DEVICE_KEYBOARD);
+	assert_true(key->modifiers == TACT_MOD_SHIFT && key->target == 42 &&
+		    key->epoch == lease.id);
+	assert_true(key[2].x == 30 && key[2].y == 40 && key[2].kind == TACT_DEVICE_MOUSE);
+	assert_int_equal(key[3].player, 1);
+}
+
+TEST(unbroken_movement_in_a_poll_is_one_record)
+{
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
+	set(TACT_REL + REL_X, 1);
+	set(TACT_PAD_LEFT_X, 0.3F);
+	set(TACT_REL + REL_X, 2);
+	press(BTN_LEFT);
+	set(TACT_REL + REL_X, 4);
+	set(TACT_REL + REL_WHEEL, 1);
+	update();
+	assert_string_equal(records(), "PAD_LEFT_X pointer +BTN_LEFT pointer scroll");
+	assert_near(tact_next_record(rig.frame, NULL)[1].dx, 3);
+}
+
+TEST(held_key_repeats_as_typed_text_and_records)
+{
+	tact_capture(rig.game, ALL_CHANNELS);
+	press(KEY_A);
+	update();
+	pass_ms(399);
+	assert_false(tact_typed(update(), rig.player, KEY_A));
+	pass_ms(41);
+	assert_true(tact_typed(update(), rig.player, KEY_A));
+	assert_string_equal(records(), "*KEY_A 'a' *KEY_A 'a'");
+}
+
+TEST(repeat_never_catches_up_after_a_stall)
+{
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	press(KEY_A);
+	tact_local_advance(rig.game, 10 * US_PER_S);
+	update();
+	assert_string_equal(text_of(rig.player), "aa");
+}
+
+TEST(repeat_stops_at_a_change_of_focus)
+{
+	tact_capture(rig.game, ALL_CHANNELS);
+	press(KEY_A);
+	tact_lease_keyboard(rig.game, 1, TACT_LEASE_PASS);
+	pass_ms(1000);
+	release(KEY_A);
+	update();
+	assert_string_equal(records(), "+KEY_A 'a' !KEY_A");
+}
+
+TEST(dead_key_never_crosses_a_change_of_focus)
+{
+	struct tact *other = join(false);
+
+	tact_begin_editing(rig.game, 1);
+	tap(KEY_EQUAL);
+	tact_begin_editing(rig.game, 2);
+	tap(KEY_E);
+	tact_request_seat(other, NULL);
+	tap(KEY_EQUAL);
+	leave(other);
+	tap(KEY_E);
+	update();
+	assert_string_equal(text_of(rig.player), "ee");
+}
+
+static const char *edit(tact_lease lease, struct tact_field *field, uint32_t expected)
+{
+	static char utf8[64];
+
+	assert_int_equal(tact_edit(rig.frame, lease, field), expected);
+	tact_to_utf8(field->text, field->length, utf8, sizeof(utf8));
+	return utf8;
+}
+
+TEST(editing_applies_text_and_keys_in_their_one_order)
+{
+	static const uint32_t keys[] = {
+		KEY_A,	    KEY_BACKSPACE, KEY_B, KEY_C,   KEY_LEFT, KEY_D, KEY_HOME, KEY_BACKSPACE,
+		KEY_DELETE, KEY_RIGHT,	   KEY_E, KEY_END, KEY_F,    KEY_G, KEY_ENTER
+	};
+	struct tact_field field = { .text = (uint32_t[4]){ 0 }, .capacity = 4 };
+	tact_lease lease = tact_begin_editing(rig.game, 1);
+
+	for (size_t i = 0; i < LENGTH(keys); i++)
+		tap(keys[i]);
+	update();
+	assert_string_equal(
+		edit(lease, &field, TACT_EDIT_CHANGED | TACT_EDIT_ENTER | TACT_EDIT_FULL), "decf");
+	tact_release(rig.game, lease);
+	tap(KEY_BACKSPACE);
+	update();
+	assert_string_equal(records(), "");
+}
+
+TEST(text_stays_with_its_field_when_focus_moves_and_the_target_is_reused)
+{
+	struct tact_field old = { .text = (uint32_t[8]){ 0 }, .capacity = 8 };
+	struct tact_field new = { .text = (uint32_t[8]){ 0 }, .capacity = 8 };
+	tact_lease first = tact_begin_editing(rig.game, 5);
+
+	tap(KEY_A);
+
+	tact_lease second = tact_begin_editing(rig.game, 5);
+
+	tap(KEY_B);
+	update();
+	assert_string_equal(edit(first, &old, TACT_EDIT_CHANGED), "a");
+	assert_string_equal(edit(second, &new, TACT_EDIT_CHANGED), "b");
+}
+
+TEST(host_can_supply_the_text_itself)
+{
+	int window =
+		tact_virtual_add(rig.game, TACT_DEVICE_KEYBOARD,
+				 &(struct tact_virtual_options){ .flags = TACT_VIRTUAL_OWN_TEXT });
+
+	tact_capture(rig.game, ALL_CHANNELS);
+	set_on(window, KEY_A, 1);
+	assert_int_equal(tact_virtual_text(rig.game, window, "あ"), 0);
+	assert_true(tact_virtual_text(rig.game, window, "x\n") < 0);
+	update();
+	assert_string_equal(records(), "+KEY_A 'あ'");
+}
+
+TEST(captures_have_a_limit_that_is_named)
+{
+	for (int i = 0; i < TACT_MAX_CAPTURES; i++)
+		assert_true(tact_capture(rig.game, TACT_CAPTURE_TEXT).id);
+	assert_false(tact_begin_editing(rig.game, 1).id);
+	assert_contains(tact_error(), "limited to 256 captures");
+	define("Jump", "KEY_SPACE");
+	tap(KEY_SPACE);
+	update();
+	assert_action("Jump", "+1 -1");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		both_tests(channels_exist_only_while_someone_captures_them),
+		both_tests_in(german_types_with_its_dead_key_and_altgr, "de"),
+		both_tests_in(french_dead_key_accents_doubles_and_never_eats_a_letter, "fr"),
+		both_tests(shortcuts_and_control_characters_are_not_text),
+		cmocka_unit_test(utf8_helper_never_cuts_a_character),
+		local_test(record_carries_its_time_device_modifiers_and_lease),
+		local_test(unbroken_movement_in_a_poll_is_one_record),
+		local_test(held_key_repeats_as_typed_text_and_records),
+		local_test(repeat_never_catches_up_after_a_stall),
+		local_test(repeat_stops_at_a_change_of_focus),
+		both_tests_in(dead_key_never_crosses_a_change_of_focus, "de"),
+		both_tests(editing_applies_text_and_keys_in_their_one_order),
+		both_tests(text_stays_with_its_field_when_focus_moves_and_the_target_is_reused),
+		both_tests(host_can_supply_the_text_itself),
+		both_tests(captures_have_a_limit_that_is_named),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,87 @@
+/* Requests and retained frames on other threads, while the game's own thread updates. */
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "tests/support/rig.h"
+
+#define TAPS 300
+
+static atomic_bool done;
+static struct tact_frame *_Atomic handed_over;
+static atomic_uint presses_seen;
+
+static void *make_requests(UNUSED void *data)
+{
+	struct tact_map *map = tact_map_create();
+
+	for (unsigned round = 0; !done && round < 200; round++) {
+		tact_context context = tact_attach(rig.game, map, NULL);
+		tact_lease lease = tact_lease_keyboard(rig.game, round, TACT_LEASE_PASS);
+
+		tact_map_define(map, round % 2 ? "Odd" : "Even", "KEY_SPACE");
+		tact_remap(rig.game, context, map);
+		tact_remap(rig.game, rig.player, rig.map);
+		tact_set_blockers(rig.game, &(struct tact_rect){ 0, 0, (float)round, 1 }, 1);
+		tact_context_state(rig.game, context);
+		tact_release(rig.game, lease);
+		tact_detach(rig.game, context);
+		sched_yield();
+	}
+	tact_map_destroy(map);
+	return NULL;
+}
+
+static void *read_frames(UNUSED void *data)
+{
+	while (!done || handed_over) {
+		struct tact_frame *frame = atomic_exchange(&handed_over, NULL);
+
+		if (frame)
+			presses_seen += tact_action(frame, rig.player, "Jump").presses;
+		tact_frame_release(frame);
+		sched_yield();
+	}
+	return NULL;
+}
+
+TEST(requests_and_retained_frames_work_on_any_thread)
+{
+	pthread_t threads[3];
+	unsigned ticked = 0;
+
+	done = false;
+	presses_seen = 0;
+	define("Jump", "KEY_SPACE");
+	update();
+	for (size_t i = 0; i < LENGTH(threads); i++)
+		assert_int_equal(
+			pthread_create(&threads[i], NULL, i ? make_requests : read_frames, NULL),
+			0);
+	for (int i = 0; i < TAPS; i++) {
+		tact_virtual_control(rig.game, rig.keyboard, KEY_SPACE, 1);
+		tact_virtual_control(rig.game, rig.keyboard, KEY_SPACE, 0);
+		tact_sync(rig.game, TEST_TIMEOUT_MS);
+
+		struct tact_frame *frame = tact_frame_retain(tact_update(rig.game));
+
+		while (handed_over)
+			sched_yield();
+		handed_over = frame;
+		tact_begin_tick(rig.game);
+		ticked += commanded("Jump").presses;
+	}
+	done = true;
+	for (size_t i = 0; i < LENGTH(threads); i++)
+		pthread_join(threads[i], NULL);
+	assert_int_equal(presses_seen, TAPS);
+	assert_int_equal(ticked, TAPS);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		both_tests(requests_and_retained_frames_work_on_any_thread),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
