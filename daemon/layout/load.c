@@ -72,6 +72,21 @@ int layout_load_keymap(struct layout *layout, const char *text, char *error, siz
 	return -ENOENT;
 }
 
+/* xkbcommon makes an empty table of a file that it cannot understand. */
+static bool knows_dead_keys(struct xkb_compose_table *table)
+{
+	struct xkb_compose_state *state = xkb_compose_state_new(table, 0);
+
+	if (!state)
+		return false;
+	xkb_compose_state_feed(state, XKB_KEY_dead_acute);
+
+	bool knows = xkb_compose_state_get_status(state) != XKB_COMPOSE_NOTHING;
+
+	xkb_compose_state_unref(state);
+	return knows;
+}
+
 int layout_load_compose(struct layout *layout, char *error, size_t size)
 {
 	const char *locale = layout->names.locale[0] ? layout->names.locale : "C";
@@ -85,8 +100,10 @@ int layout_load_compose(struct layout *layout, char *error, size_t size)
 	layout->compose = xkb_compose_table_new_from_locale(context, locale, 0);
 	if (!layout->compose)
 		layout->compose = xkb_compose_table_new_from_locale(context, "C", 0);
-	if (layout->compose)
+	if (layout->compose && (!cause.text[0] || knows_dead_keys(layout->compose)))
 		return 0;
+	xkb_compose_table_unref(layout->compose);
+	layout->compose = NULL;
 	snprintf(error, size,
 		 "no Compose table for the locale %s, so dead keys type nothing: %s; "
 		 "the tables are in the package libx11-data",
