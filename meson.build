@@ -39,7 +39,7 @@ json_c = dependency('json-c', include_type: 'system')
 # The daemon and tactctl are built on what libtact-local is built on.
 want_daemon = get_option('daemon')
 xkbcommon = dependency('xkbcommon', required: want_daemon.enabled() ? true : get_option('local'))
-libinput = dependency('libinput', version: '>= 1.19', required: want_daemon)
+libinput = dependency('libinput', version: '>= 1.21', required: want_daemon)
 libudev = dependency('libudev', required: want_daemon)
 libsystemd = dependency('libsystemd', required: want_daemon)
 inih = dependency('inih', required: want_daemon)
@@ -57,6 +57,7 @@ if have_daemon
   subdir('daemon/devices')
   subdir('daemon/server')
   subdir('tools/tactctl')
+  subdir('systemd')
 endif
 subdir('examples')
 subdir('tests')

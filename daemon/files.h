@@ -9,8 +9,5 @@
 bool file_in_home(char path[PATH_MAX], const char *variable, const char *fallback,
 		  const char *name);
 
-/* The whole of a text file, to free(). A failure is a negative errno, with the cause in error. */
-int file_read(const char *path, size_t max_bytes, char **text, char *error, size_t size);
-
-/* Makes the folders too. After a power cut the file holds either its old text or the new. */
-int file_replace(const char *path, const char *text);
+/* The whole of a text file, to free(), or NULL with the file and the cause in error. */
+char *file_read_text(const char *path, char *error, size_t size);

@@ -71,9 +71,9 @@ void devices_describe(const struct devices *devices, json_object *status)
 		if (!devices->list[i]->node)
 			json_object_array_add(list,
 					      describe_device(devices, &devices->list[i]->info));
-	for (size_t i = 0; i < devices->warnings.count; i++)
-		json_put_text(problems, devices->warnings.list[i].subject,
-			      devices->warnings.list[i].text);
+	for (size_t i = 0; i < devices->problems.count; i++)
+		json_put_text(problems, devices->problems.list[i].subject,
+			      devices->problems.list[i].text);
 
 	json_object_object_add(status, "devices", list);
 	json_object_object_add(status, "console", console);

@@ -14,12 +14,12 @@ static int adopt_settings(struct devices *devices, const struct settings *settin
 	for (size_t i = 0; i < settings->section_count; i++)
 		devices->players.reserved |= 1U << settings->sections[i].player;
 
-	warnings_clear(&devices->warnings, "device layout");
+	problems_clear(&devices->problems, "device layout");
 	if (settings->problem[0])
-		warnings_set(&devices->warnings, "settings", "%s; going on without it",
+		problems_set(&devices->problems, "settings", "%s; going on without it",
 			     settings->problem);
 	else
-		warnings_clear(&devices->warnings, "settings");
+		problems_clear(&devices->problems, "settings");
 	return layouts_set_default(devices);
 }
 
@@ -58,8 +58,8 @@ int devices_create(struct devices **result, const struct devices_options *option
 		return status;
 	}
 	/* No client can have connected yet; each gets the warnings so far when it does. */
-	devices->warnings.tell = options->warn;
-	devices->warnings.data = options->data;
+	devices->problems.tell = options->warn;
+	devices->problems.data = options->data;
 	*result = devices;
 	return 0;
 }
@@ -68,7 +68,7 @@ void devices_destroy(struct devices *devices)
 {
 	if (!devices)
 		return;
-	devices->warnings.tell = NULL;
+	devices->problems.tell = NULL;
 	hardware_destroy(devices->hardware);
 	worker_destroy(devices->worker);
 	for (size_t i = 0; i < devices->count; i++)
@@ -76,7 +76,7 @@ void devices_destroy(struct devices *devices)
 	layouts_finish(devices);
 	queue_finish(&devices->queue);
 	players_finish(&devices->players);
-	warnings_finish(&devices->warnings);
+	problems_finish(&devices->problems);
 	free(devices->players_path);
 	free(devices);
 }
@@ -104,5 +104,5 @@ size_t devices_take(struct devices *devices, const struct event **events)
 
 const char *devices_warning(const struct devices *devices, size_t index)
 {
-	return index < devices->warnings.count ? devices->warnings.list[index].text : NULL;
+	return index < devices->problems.count ? devices->problems.list[index].text : NULL;
 }

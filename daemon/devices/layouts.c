@@ -1,4 +1,7 @@
 /* The layouts in use, each compiled once and numbered for the core. */
+#include <errno.h>
+#include <unistd.h>
+
 #include "daemon/devices/state.h"
 #include "daemon/layout/load.h"
 #include "daemon/log.h"
@@ -18,6 +21,7 @@ static uint32_t initial_locks(const struct devices *devices)
 /* A table is the largest thing that the daemon holds, so layouts of one locale share theirs. */
 static void load_compose(struct devices *devices, struct layout *layout)
 {
+	const char *file = getenv("XCOMPOSEFILE");
 	char cause[400];
 
 	for (size_t i = 0; i < MAX_LAYOUTS; i++) {
@@ -29,9 +33,13 @@ static void load_compose(struct devices *devices, struct layout *layout)
 		}
 	}
 	if (layout_load_compose(layout, cause, sizeof(cause)) < 0)
-		warnings_set(&devices->warnings, "compose", "%s", cause);
+		problems_set(&devices->problems, "compose", "%s", cause);
+	else if (file && access(file, R_OK) < 0)
+		problems_set(&devices->problems, "compose",
+			     "XCOMPOSEFILE=%s: %s; using the locale's Compose table instead", file,
+			     strerror(errno));
 	else
-		warnings_clear(&devices->warnings, "compose");
+		problems_clear(&devices->problems, "compose");
 }
 
 static int load(struct devices *devices, uint32_t number, const struct layout_names *names,
@@ -64,7 +72,7 @@ int layouts_set_default(struct devices *devices)
 	int status = load(devices, 0, names, cause, sizeof(cause));
 
 	if (status == 0) {
-		warnings_clear(&devices->warnings, "layout");
+		problems_clear(&devices->problems, "layout");
 		return 0;
 	}
 	memcpy(plain.locale, names->locale, sizeof(plain.locale));
@@ -74,7 +82,7 @@ int layouts_set_default(struct devices *devices)
 		log_error("%s", cause);
 		return status;
 	}
-	warnings_set(&devices->warnings, "layout", "%s; typing in \"%s\" instead", cause,
+	problems_set(&devices->problems, "layout", "%s; typing in \"%s\" instead", cause,
 		     current->names.layout);
 	return 0;
 }
@@ -106,7 +114,7 @@ uint32_t layouts_find(struct devices *devices, const struct layout_names *names)
 			return number;
 		break;
 	}
-	warnings_set(&devices->warnings, "device layout", "%s; its device types in \"%s\" instead",
+	problems_set(&devices->problems, "device layout", "%s; its device types in \"%s\" instead",
 		     cause, devices->layouts[0].names.layout);
 	return 0;
 }

@@ -33,8 +33,10 @@ char *players_encode(const struct players *players)
 	const char *text = json_object_to_json_string_ext(
 		root,
 		JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
-	char *copy = text ? strdup(text) : NULL;
+	char *copy = NULL;
 
+	if (!text || asprintf(&copy, "%s\n", text) < 0)
+		copy = NULL;
 	json_object_put(root);
 	return copy;
 }

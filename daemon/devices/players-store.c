@@ -4,9 +4,7 @@
 
 #include "daemon/devices/state.h"
 #include "daemon/files.h"
-
-#define MAX_FILE_BYTES ((size_t)1 << 20)
-#define MAX_SET_ASIDE 1000
+#include "protocol/file.h"
 
 struct save_job {
 	struct job job;
@@ -28,37 +26,35 @@ static char *find_path(void)
 	return strdup(path);
 }
 
-/* Someone may want to mend the file, so neither it nor an earlier damaged one is written over. */
+/* Someone may want to mend the file, so it is never written over. */
 static void set_aside(struct devices *devices, const char *cause)
 {
-	char aside[PATH_MAX];
-	int number = 0;
+	AUTO_FREE char *aside = NULL;
+	int status = file_set_aside(devices->players_path, &aside);
 
-	do
-		snprintf(aside, sizeof(aside), "%s.damaged-%d", devices->players_path, ++number);
-	while (access(aside, F_OK) == 0 && number < MAX_SET_ASIDE);
-
-	if (rename(devices->players_path, aside) == 0) {
-		warnings_set(&devices->warnings, "players file",
+	if (status == 0) {
+		problems_set(&devices->problems, "players file",
 			     "%s; it is now %s, and players are given out afresh", cause, aside);
 		return;
 	}
-	warnings_set(&devices->warnings, "players file",
+	problems_set(&devices->problems, "players file",
 		     "%s; it cannot be set aside (%s), so players last only until tactd stops",
-		     cause, strerror(errno));
+		     cause, strerror(-status));
 	free(devices->players_path);
 	devices->players_path = NULL;
 }
 
 void players_restore(struct devices *devices)
 {
-	AUTO_FREE char *text = NULL;
 	char cause[300], fault[100];
 
 	devices->players_path = find_path();
 	if (!devices->players_path || access(devices->players_path, F_OK) < 0)
 		return;
-	if (file_read(devices->players_path, MAX_FILE_BYTES, &text, cause, sizeof(cause)) < 0) {
+
+	AUTO_FREE char *text = file_read_text(devices->players_path, cause, sizeof(cause));
+
+	if (!text) {
 		set_aside(devices, cause);
 	} else if (!players_decode(&devices->players, text, fault, sizeof(fault))) {
 		snprintf(cause, sizeof(cause), "%s: %s", devices->players_path, fault);
@@ -70,7 +66,10 @@ static void run_save(struct job *job)
 {
 	struct save_job *save = (struct save_job *)job;
 
-	save->status = save->text ? file_replace(save->devices->players_path, save->text) : -ENOMEM;
+	save->status = -ENOMEM;
+	if (save->text)
+		save->status = file_write_atomic(save->devices->players_path, save->text,
+						 strlen(save->text), 0600);
 }
 
 static void finish_save(struct job *job)
@@ -79,11 +78,11 @@ static void finish_save(struct job *job)
 	struct devices *devices = save->devices;
 
 	if (save->status < 0)
-		warnings_set(&devices->warnings, "saving players",
+		problems_set(&devices->problems, "saving players",
 			     "%s: cannot save the players: %s; they last only until tactd stops",
 			     devices->players_path, strerror(-save->status));
 	else
-		warnings_clear(&devices->warnings, "saving players");
+		problems_clear(&devices->problems, "saving players");
 	free(save->text);
 	devices->saving_players = false;
 	players_store(devices);

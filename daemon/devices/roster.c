@@ -12,20 +12,27 @@ struct device *roster_find(const struct devices *devices, uint32_t id)
 	return NULL;
 }
 
+bool roster_alike(const struct device_info *a, const struct device_info *b)
+{
+	return a->public.vendor == b->public.vendor && a->public.product == b->public.product &&
+	       strcmp(a->public.name, b->public.name) == 0 && strcmp(a->port, b->port) == 0 &&
+	       strcmp(a->serial, b->serial) == 0;
+}
+
+struct device_settings roster_settings(const struct devices *devices, const struct device *device)
+{
+	struct device_info info = device->info;
+
+	info.public.kind = device->matched_kind;
+	return settings_for_device(devices->settings, &info);
+}
+
 static bool order_is_taken(const struct devices *devices, const struct device_info *info,
 			   uint32_t order)
 {
-	for (size_t i = 0; i < devices->count; i++) {
-		const struct device_info *other = &devices->list[i]->info;
-
-		if (devices->list[i]->order == order &&
-		    other->public.vendor == info->public.vendor &&
-		    other->public.product == info->public.product &&
-		    strcmp(other->public.name, info->public.name) == 0 &&
-		    strcmp(other->port, info->port) == 0 &&
-		    strcmp(other->serial, info->serial) == 0)
+	for (size_t i = 0; i < devices->count; i++)
+		if (devices->list[i]->order == order && roster_alike(&devices->list[i]->info, info))
 			return true;
-	}
 	return false;
 }
 
@@ -66,7 +73,7 @@ static void seat_player(struct devices *devices, struct device *device)
 static void apply_settings(struct devices *devices, struct device *device, bool is_new)
 {
 	struct device_info *info = &device->info;
-	struct device_settings settings = settings_for_device(devices->settings, info);
+	struct device_settings settings = roster_settings(devices, device);
 	uint32_t player = device->keeps_player ? device->fixed_player : settings.player;
 
 	info->options = (info->options & DEVICE_OWN_TEXT) |
@@ -84,12 +91,14 @@ static void apply_settings(struct devices *devices, struct device *device, bool 
 	}
 }
 
-struct device *roster_add(struct devices *devices, const struct device_info *info, uint32_t order)
+struct device *roster_add(struct devices *devices, const struct device_info *info, uint32_t order,
+			  uint32_t matched_kind)
 {
 	struct device *device = enlist(devices, info, order);
 
 	if (!device)
 		return NULL;
+	device->matched_kind = matched_kind;
 	device->fixed_player = info->public.player;
 	device->keeps_player = info->public.player != 0;
 	apply_settings(devices, device, true);
@@ -151,8 +160,8 @@ int devices_add_virtual(struct devices *devices, const struct device_info *given
 		return -EPERM;
 	}
 
-	struct device *device =
-		layout ? add_recorded(devices, &info, layout) : roster_add(devices, &info, 0);
+	struct device *device = layout ? add_recorded(devices, &info, layout) :
+					 roster_add(devices, &info, 0, info.public.kind);
 
 	if (device)
 		return (int)device->info.public.id;

@@ -3,8 +3,8 @@
 
 #include "daemon/devices/devices.h"
 #include "daemon/devices/players.h"
+#include "daemon/devices/problems.h"
 #include "daemon/devices/queue.h"
-#include "daemon/devices/warnings.h"
 #include "daemon/devices/worker.h"
 
 struct hardware;
@@ -15,6 +15,7 @@ struct device {
 	struct device_info info;
 	uint64_t latest_us; /* the time of its last event */
 	uint32_t order; /* among identical devices */
+	uint32_t matched_kind; /* the kind that settings know it by */
 	uint32_t fixed_player; /* what its settings or its maker asked for, or 0 */
 	bool keeps_player; /* fixed_player is its maker's */
 	bool recorded; /* settings do not touch it */
@@ -25,7 +26,7 @@ struct devices {
 	const struct settings *settings;
 	struct worker *worker;
 	struct queue queue;
-	struct warnings warnings;
+	struct problems problems;
 	struct layout layouts[MAX_LAYOUTS];
 	struct layout_names wanted_layout; /* layout 0 is this, unless this failed to load */
 	struct players players;
@@ -59,9 +60,14 @@ void players_store(struct devices *devices);
  * Gives a device its id, settings and player, and queues its arrival. "order" is a wish that is
  * granted if no identical device has it. NULL if there is no room.
  */
-struct device *roster_add(struct devices *devices, const struct device_info *info, uint32_t order);
+struct device *roster_add(struct devices *devices, const struct device_info *info, uint32_t order,
+			  uint32_t matched_kind);
 void roster_remove(struct devices *devices, struct device *device);
 struct device *roster_find(const struct devices *devices, uint32_t id);
+
+/* Whether nothing but their order tells two devices apart. */
+bool roster_alike(const struct device_info *a, const struct device_info *b);
+struct device_settings roster_settings(const struct devices *devices, const struct device *device);
 
 /* Applies the current settings, and queues the device again if that changed it. */
 void roster_refresh(struct devices *devices, struct device *device);

@@ -21,11 +21,6 @@ struct worker {
 	sd_event_source *source;
 };
 
-struct close_job {
-	struct job job;
-	int fd;
-};
-
 static void append(struct job **list, struct job *job)
 {
 	while (*list)
@@ -152,26 +147,4 @@ void worker_add(struct worker *worker, struct job *job)
 	append(&worker->waiting, job);
 	pthread_cond_signal(&worker->wake);
 	pthread_mutex_unlock(&worker->lock);
-}
-
-static void run_close(struct job *job)
-{
-	close(((struct close_job *)job)->fd);
-}
-
-static void free_job(struct job *job)
-{
-	free(job);
-}
-
-void worker_close(struct worker *worker, int fd)
-{
-	struct close_job *job = malloc(sizeof(*job));
-
-	if (!job) {
-		close(fd);
-		return;
-	}
-	*job = (struct close_job){ .job = { .run = run_close, .done = free_job }, .fd = fd };
-	worker_add(worker, &job->job);
 }

@@ -8,10 +8,10 @@
 
 struct worker;
 
-/* Put it first in a struct of your own. "run" is on the thread and "done" back in the loop. */
+/* Part of a struct of your own. "run" is on the thread and "done" back in the loop. */
 struct job {
 	void (*run)(struct job *job);
-	void (*done)(struct job *job); /* frees the job */
+	void (*done)(struct job *job); /* may free the job, or add it again */
 	struct job *next;
 };
 
@@ -21,7 +21,6 @@ int worker_create(struct worker **worker, sd_event *loop);
 void worker_destroy(struct worker *worker);
 
 void worker_add(struct worker *worker, struct job *job);
-void worker_close(struct worker *worker, int fd);
 
 /* Blocks until every job, and each that those add, is done. */
 void worker_drain(struct worker *worker);

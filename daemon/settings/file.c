@@ -9,6 +9,7 @@
 
 #define MAX_LINE 4096
 #define MAX_SECTIONS 256
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum place { IN_DAEMON, IN_DEVICE, IN_UNKNOWN };
@@ -106,31 +107,42 @@ static void begin_section(struct parser *parser, const char *line)
 		      line);
 }
 
+/* Text pasted from a web page has these where it shows spaces. In quotes they are kept. */
+static void replace_no_break_spaces(char *line)
+{
+	for (char *space;
+	     (space = strstr(line, NO_BREAK_SPACE)) && space < line + strcspn(line, "\"'");) {
+		*space = ' ';
+		memmove(space + 1, space + 2, strlen(space + 1));
+	}
+}
+
 /* Hands inih one line, whatever ends it, without the indent that would make it a continuation. */
 static char *next_line(char *buffer, int size, void *data)
 {
 	struct parser *parser = data;
-	const char *start = parser->next + strspn(parser->next, " \t");
-	size_t length = strcspn(start, "\r\n");
+	size_t length = strcspn(parser->next, "\r\n");
 
-	if (!*start)
+	if (!*parser->next)
 		return NULL;
+	snprintf(buffer, (size_t)size, "%.*s", (int)length, parser->next);
+	replace_no_break_spaces(buffer);
 	parser->line++;
-	parser->next = start + length;
+	parser->next += length;
 	parser->next += *parser->next == '\r';
 	parser->next += *parser->next == '\n';
-	snprintf(buffer, (size_t)size, "%.*s", (int)length, start);
 
-	bool is_comment = length == 0 || *start == '#' || *start == ';';
+	const char *start = buffer + strspn(buffer, " \t");
+	bool is_comment = strchr("#;", *start);
 
 	if (*start == '[')
-		begin_section(parser, buffer);
+		begin_section(parser, start);
 	else if (!is_comment && length >= (size_t)size - 1)
 		fault(parser, parser->line, "this line is longer than %d bytes", size - 2);
-	else if (!is_comment && !strpbrk(buffer, "=:"))
-		fault(parser, parser->line, "expected \"key = value\", not \"%.60s\"", buffer);
+	else if (!is_comment && !strpbrk(start, "=:"))
+		fault(parser, parser->line, "expected \"key = value\", not \"%.60s\"", start);
 	else if (!is_comment)
-		return buffer;
+		return memmove(buffer, start, strlen(start) + 1);
 	buffer[0] = '\0';
 	return buffer;
 }

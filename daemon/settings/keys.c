@@ -198,6 +198,9 @@ static bool parse_text(const struct key *key, char *value, const char *text, cha
 		snprintf(error, size, "is no pad mapping: %s", cause);
 	} else {
 		strncpy(value, text, key->size);
+		/* XKB looks a layout up as a file, and all of its files are in lower case. */
+		for (char *letter = value; *letter && strcmp(key->name, "layout") == 0; letter++)
+			*letter = (char)tolower((unsigned char)*letter);
 		return true;
 	}
 	return false;

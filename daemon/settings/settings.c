@@ -9,8 +9,6 @@
 #include "daemon/settings/keys.h"
 #include "protocol/util.h"
 
-#define MAX_FILE_BYTES ((size_t)1 << 20)
-
 static const struct device_settings built_in = {
 	.repeat_delay_ms = DEFAULT_REPEAT_DELAY_MS,
 	.repeat_hz = DEFAULT_REPEAT_HZ,
@@ -29,10 +27,13 @@ bool settings_find_file(const char *name, char path[PATH_MAX])
 
 static void read_file(struct settings *settings)
 {
-	AUTO_FREE char *text = NULL;
+	if (strcmp(settings->path, "/dev/null") == 0)
+		return;
 
-	if (file_read(settings->path, MAX_FILE_BYTES, &text, settings->problem,
-		      sizeof(settings->problem)) == 0)
+	AUTO_FREE char *text =
+		file_read_text(settings->path, settings->problem, sizeof(settings->problem));
+
+	if (text)
 		settings_parse(settings, text);
 }
 

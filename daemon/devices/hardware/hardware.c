@@ -1,59 +1,195 @@
-#include "daemon/devices/hardware/hardware.h"
-
 #include <errno.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
+#include "daemon/devices/hardware/node.h"
+#include "daemon/devices/json-put.h"
 #include "daemon/log.h"
 
-int hardware_create(UNUSED struct devices *devices, UNUSED sd_event *loop)
+bool hardware_is_guarded(const struct hardware *hardware)
 {
-	log_error("this build reads no real devices; start it with --no-devices");
-	return -ENOSYS;
+	return hardware->console.desktop && !hardware->devices->settings->under_desktop;
 }
 
-void hardware_destroy(UNUSED struct hardware *hardware)
+struct node *hardware_find(const struct devices *devices, uint32_t id)
 {
+	const struct device *device = roster_find(devices, id);
+
+	return device ? device->node : NULL;
 }
 
-void hardware_reconfigure(UNUSED struct hardware *hardware)
+void hardware_set_timer(struct hardware *hardware, sd_event_source **timer, uint64_t time_us,
+			sd_event_time_handler_t handler)
 {
+	*timer = sd_event_source_disable_unref(*timer);
+	if (!hardware->stopping)
+		sd_event_add_time(hardware->loop, timer, CLOCK_MONOTONIC, time_us, US_PER_MS,
+				  handler, hardware);
 }
 
-void hardware_describe(UNUSED const struct hardware *hardware, UNUSED json_object *list,
-		       UNUSED json_object *console)
+static void load_database(struct hardware *hardware)
 {
+	struct pad_database *database = &hardware->database;
+	const char *path = hardware->devices->settings->mappings;
+	const char *sdl_path = getenv("SDL_GAMECONTROLLERCONFIG_FILE");
+	const char *sdl_lines = getenv("SDL_GAMECONTROLLERCONFIG");
+	char found[PATH_MAX];
+
+	pad_database_finish(database);
+	if (path[0] || settings_find_file("gamecontrollerdb.txt", found))
+		pad_database_add_file(database, path[0] ? path : found);
+	if (sdl_path && sdl_path[0])
+		pad_database_add_file(database, sdl_path);
+	if (sdl_lines)
+		pad_database_add_text(database, sdl_lines, "SDL_GAMECONTROLLERCONFIG");
+
+	if (database->skipped)
+		problems_set(&hardware->devices->problems, "mappings",
+			     "%s; pad mappings skipped: %zu, loaded: %zu", database->problem,
+			     database->skipped, database->count);
+	else
+		problems_clear(&hardware->devices->problems, "mappings");
 }
 
-int devices_fd(UNUSED const struct devices *devices)
+/* The soft limit of 1024 is for programs that call select(). */
+static void allow_more_descriptors(void)
 {
-	return -1;
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) < 0)
+		return;
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-void devices_read(UNUSED struct devices *devices)
+int hardware_create(struct devices *devices, sd_event *loop)
 {
-}
+	struct hardware *hardware = malloc(sizeof(*hardware));
 
-void devices_set_grabbed(UNUSED struct devices *devices, UNUSED bool grabbed)
-{
-}
+	if (!hardware)
+		return -ENOMEM;
+	allow_more_descriptors();
+	*hardware = (struct hardware){
+		.devices = devices,
+		.loop = loop,
+		.epoll_fd = epoll_create1(EPOLL_CLOEXEC),
+		.console.fd = -1,
+	};
+	devices->hardware = hardware;
 
-void devices_set_leds(UNUSED struct devices *devices, UNUSED uint32_t device, UNUSED uint32_t leds)
-{
-}
+	int status = hardware->epoll_fd < 0 ? -errno : libinput_reader_init(hardware);
 
-void devices_rumble(UNUSED struct devices *devices, UNUSED uint32_t device, UNUSED float strong,
-		    UNUSED float weak, UNUSED uint32_t ms)
-{
-}
-
-void devices_stop_rumble(UNUSED struct devices *devices)
-{
-}
-
-void devices_switch_vt(UNUSED struct devices *devices, UNUSED uint32_t device, UNUSED uint32_t vt)
-{
-}
-
-uint32_t devices_vt_of_process(UNUSED const struct devices *devices, UNUSED pid_t pid)
-{
+	if (status >= 0)
+		status = hotplug_init(hardware);
+	if (status < 0) {
+		log_error("cannot watch for devices: %s; --no-devices runs without them",
+			  strerror(-status));
+		return status;
+	}
+	console_init(hardware);
+	load_database(hardware);
+	hotplug_rescan(hardware);
+	worker_drain(devices->worker);
 	return 0;
+}
+
+void hardware_destroy(struct hardware *hardware)
+{
+	if (!hardware)
+		return;
+	hardware->stopping = true;
+	while (hardware->nodes)
+		node_remove(hardware->nodes);
+	worker_drain(hardware->devices->worker);
+	hotplug_finish(hardware);
+	console_finish(&hardware->console);
+	sd_event_source_disable_unref(hardware->grab_timer);
+	sd_event_source_disable_unref(hardware->parting_timer);
+	libinput_unref(hardware->libinput);
+	pad_database_finish(&hardware->database);
+	if (hardware->epoll_fd >= 0)
+		close(hardware->epoll_fd);
+	free(hardware);
+}
+
+void hardware_reconfigure(struct hardware *hardware)
+{
+	load_database(hardware);
+	hotplug_rescan(hardware);
+	for (const struct node *node = hardware->nodes; node; node = node->next)
+		if (node->libinput)
+			libinput_reader_configure(node);
+	grabs_update(hardware);
+}
+
+static void read_ready(struct hardware *hardware)
+{
+	struct epoll_event ready[32];
+	int count = epoll_wait(hardware->epoll_fd, ready, LENGTH(ready), 0);
+
+	for (int i = 0; i < count; i++) {
+		struct node *node = ready[i].data.ptr;
+
+		if (!node)
+			libinput_reader_read(hardware);
+		else if (!evdev_reader_read(node))
+			node_remove(node);
+		else if (node->on_loan && node->held_count == 0)
+			node_end_loan(node);
+	}
+}
+
+void hardware_read(struct hardware *hardware)
+{
+	/* With libinput alone there is no need to ask who has something. */
+	if (hardware->evdev_count == 0)
+		libinput_reader_read(hardware);
+	else
+		read_ready(hardware);
+	if (hardware->grabs_waiting)
+		grabs_update(hardware);
+}
+
+int devices_fd(const struct devices *devices)
+{
+	return devices->hardware ? devices->hardware->epoll_fd : -1;
+}
+
+void devices_read(struct devices *devices)
+{
+	if (devices->hardware)
+		hardware_read(devices->hardware);
+}
+
+static json_object *describe_node(const struct node *node)
+{
+	struct device_info info = node->device ? node->device->info : node->info;
+	const struct mapping *mapping = &node->plan.mapping;
+	const char *reader = node->libinput ? "libinput" : node->reader ? "libevdev" : NULL;
+	const char *ignored = node->error ? strerror(node->error) : node->plan.ignored;
+
+	info.public.kind = node->plan.kind;
+
+	json_object *object = describe_device(node->hardware->devices, &info);
+
+	json_put_text(object, "node", node->path);
+	json_put_text(object, "reader", reader);
+	json_put_text(object, "mapping", mapping->count ? mapping->name : NULL);
+	json_put_switch(object, "grabbed", node->grab == GRAB_ON);
+	json_put_text(object, "ignored", reader || ignored ? ignored : "it is being opened");
+	json_put_text(object, "problem",
+		      problems_find(&node->hardware->devices->problems, node->path));
+	return object;
+}
+
+void hardware_describe(const struct hardware *hardware, json_object *list, json_object *console)
+{
+	for (const struct node *node = hardware->nodes; node; node = node->next)
+		json_object_array_add(list, describe_node(node));
+	json_put_whole(console, "vt", hardware->console.vt);
+	json_put_switch(console, "desktop", hardware->console.desktop);
+	json_put_text(console, "reading",
+		      hardware_is_guarded(hardware) ? "pads only" : "everything");
+	json_put_whole(console, "pad_mappings", (int64_t)hardware->database.count);
 }

@@ -208,3 +208,10 @@ bool mapping_parse(struct mapping *mapping, const char *line, char *error, size_
 		snprintf(error, size, "it maps no control");
 	return mapping->count > 0;
 }
+
+bool mapping_equal(const struct mapping *a, const struct mapping *b)
+{
+	_Static_assert(sizeof(struct mapping_entry) == 8, "padding would upset the comparison");
+	return a->count == b->count &&
+	       memcmp(a->entries, b->entries, a->count * sizeof(*a->entries)) == 0;
+}

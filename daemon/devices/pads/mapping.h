@@ -34,3 +34,6 @@ struct mapping {
 
 /* Reads up to the end of the line. The GUID and the name may be left out together. */
 bool mapping_parse(struct mapping *mapping, const char *line, char *error, size_t size);
+
+/* Whether they put the same controls in the same places. */
+bool mapping_equal(const struct mapping *a, const struct mapping *b);

@@ -1,0 +1,66 @@
+#include "daemon/devices/problems.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "daemon/log.h"
+#include "protocol/utf8.h"
+
+static size_t find(const struct problems *problems, const char *subject)
+{
+	size_t i = 0;
+
+	while (i < problems->count && strcmp(problems->list[i].subject, subject) != 0)
+		i++;
+	return i;
+}
+
+void problems_set(struct problems *problems, const char *subject, const char *format, ...)
+{
+	struct problem problem;
+	char raw[sizeof(problem.text)];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(raw, sizeof(raw), format, arguments);
+	va_end(arguments);
+	snprintf(problem.subject, sizeof(problem.subject), "%s", subject);
+	utf8_sanitize(problem.text, sizeof(problem.text), raw);
+
+	size_t place = find(problems, problem.subject);
+
+	if (place < problems->count && strcmp(problems->list[place].text, problem.text) == 0)
+		return;
+
+	struct problem *list =
+		array_grow(problems->list, problems->count, &problems->capacity, sizeof(*list));
+
+	if (list) {
+		list[place] = problem;
+		problems->list = list;
+		problems->count += place == problems->count;
+	}
+	log_warning("%s", problem.text);
+	if (problems->tell)
+		problems->tell(problems->data, problem.text);
+}
+
+void problems_clear(struct problems *problems, const char *subject)
+{
+	size_t place = find(problems, subject);
+
+	if (place < problems->count)
+		array_remove(problems->list, &problems->count, place, sizeof(*problems->list));
+}
+
+const char *problems_find(const struct problems *problems, const char *subject)
+{
+	size_t place = find(problems, subject);
+
+	return place < problems->count ? problems->list[place].text : NULL;
+}
+
+void problems_finish(struct problems *problems)
+{
+	free(problems->list);
+}
