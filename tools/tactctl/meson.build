@@ -1,7 +1,9 @@
 tactctl_sources = files(
+  'calibrate.c',
   'check.c',
   'cli.c',
   'connection.c',
+  'doctor.c',
   'inject-keys.c',
   'inject-script.c',
   'inject.c',

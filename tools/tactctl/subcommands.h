@@ -4,8 +4,10 @@
 #include "tools/tactctl/cli.h"
 
 extern const struct subcommand assign_subcommand;
+extern const struct subcommand calibrate_subcommand;
 extern const struct subcommand check_subcommand;
 extern const struct subcommand devices_subcommand;
+extern const struct subcommand doctor_subcommand;
 extern const struct subcommand forget_players_subcommand;
 extern const struct subcommand hand_subcommand;
 extern const struct subcommand idle_subcommand;
