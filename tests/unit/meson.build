@@ -4,7 +4,11 @@ unit_tests = {
   'bindings-file': [],
   'command-encoding': [],
   'command-queue': [],
+  'classify': [devices],
   'map': [],
+  'pads': [devices],
+  'players': [devices],
+  'settings': [devices],
   'saved-bindings': [],
 }
 

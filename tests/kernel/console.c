@@ -1,0 +1,300 @@
+/* What the terminal behind a game sees, and switching away from it. */
+#include <fcntl.h>
+#include <linux/kd.h>
+#include <linux/vt.h>
+#include <signal.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "tests/kernel/rig.h"
+
+#define AS_NOBODY "setpriv --reuid=65534 --regid=65534 --groups=input"
+
+static struct terminal {
+	int fd;
+	char text[256];
+} terminals[8];
+
+/* Everything typed on a terminal since it was first asked about. */
+static const char *typed_on(int vt)
+{
+	struct terminal *terminal = &terminals[vt];
+	size_t used = strlen(terminal->text);
+	ssize_t got = read(terminal->fd, terminal->text + used, sizeof(terminal->text) - used - 1);
+
+	terminal->text[used + (size_t)MAX(got, 0)] = '\0';
+	return terminal->text;
+}
+
+static void open_terminal(int vt)
+{
+	struct termios raw;
+	char path[16];
+
+	snprintf(path, sizeof(path), "/dev/tty%d", vt);
+	terminals[vt] = (struct terminal){ open(path, O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC) };
+	assert_int_equal(tcgetattr(terminals[vt].fd, &raw), 0);
+	cfmakeraw(&raw);
+	tcsetattr(terminals[vt].fd, TCSAFLUSH, &raw);
+}
+
+static int front(void)
+{
+	struct vt_stat state;
+
+	assert_int_equal(ioctl(terminals[5].fd, VT_GETSTATE, &state), 0);
+	return state.v_active;
+}
+
+static void bring_to_front(int vt)
+{
+	assert_int_equal(ioctl(terminals[5].fd, VT_ACTIVATE, vt), 0);
+	await(front() == vt);
+}
+
+static int set_up(void **state)
+{
+	open_terminal(3);
+	open_terminal(5);
+	bring_to_front(5);
+	return rig_set_up(state);
+}
+
+static int tear_down(void **state)
+{
+	close(terminals[3].fd);
+	close(terminals[5].fd);
+	return rig_tear_down(state);
+}
+
+/* The terminal keeps its order, so once a last key has arrived nothing earlier still can. */
+static void assert_terminal_read(struct gadget *keys, int vt, const char *expected)
+{
+	tap(keys, KEY_DOT);
+	await(strchr(typed_on(vt), '.'));
+	assert_string_equal(typed_on(vt), expected);
+	terminals[vt].text[0] = '\0';
+}
+
+static void press_hotkey(struct gadget *keys, uint32_t key)
+{
+	set(keys, KEY_LEFTCTRL, 1);
+	set(keys, KEY_LEFTALT, 1);
+	tap(keys, key);
+	set(keys, KEY_LEFTALT, 0);
+	set(keys, KEY_LEFTCTRL, 0);
+}
+
+static void terminal_reads_nothing_of_a_game_then_or_later(UNUSED void **state)
+{
+	daemon_start("");
+
+	struct game *game = game_start("", 0);
+	struct gadget *keys = plug(keyboard);
+
+	tap(keys, KEY_L);
+	tap(keys, KEY_S);
+	tap(keys, KEY_ENTER);
+	settle();
+	assert_int_equal(count_records(game, TACT_RECORD_KEY, 0, TACT_PHASE_PRESS), 3);
+	game_stop(game);
+	await(node_is(keys, "grabbed", "false"));
+	assert_terminal_read(keys, 5, ".");
+}
+
+static int keyboard_mode(void)
+{
+	int mode = -1;
+
+	assert_int_equal(ioctl(terminals[5].fd, KDGKBMODE, &mode), 0);
+	return mode;
+}
+
+static void console_works_after_a_killed_game_and_a_killed_daemon(UNUSED void **state)
+{
+	int mode = keyboard_mode();
+
+	daemon_start("");
+
+	struct gadget *keys = plug(keyboard);
+
+	for (int kill_daemon = 0; kill_daemon <= 1; kill_daemon++) {
+		pid_t game = spawn("exec " TACTCTL " watch >/dev/null 2>&1");
+
+		await(node_is(keys, "grabbed", "true"));
+		assert_int_equal(keyboard_mode(), mode);
+		if (kill_daemon) {
+			daemon_stop(SIGKILL);
+		} else {
+			finish(game, SIGKILL);
+			await(node_is(keys, "grabbed", "false"));
+		}
+		tap(keys, KEY_A);
+		tap(keys, KEY_ENTER);
+		assert_terminal_read(keys, 5, "a\r.");
+		assert_int_equal(keyboard_mode(), mode);
+	}
+}
+
+static void assert_switch_works(const char *before)
+{
+	daemon_start_under(before, "");
+
+	struct game *game = game_start("KEY_A; KEY_LEFTCTRL", 0);
+	struct gadget *keys = plug(keyboard);
+
+	press_hotkey(keys, KEY_F3);
+	await(front() == 3 && node_is(keys, "grabbed", "false"));
+	tap(keys, KEY_A);
+	assert_terminal_read(keys, 3, "a.");
+	await(tact_status(game->tact) == TACT_STATUS_OTHER_VT);
+
+	press_hotkey(keys, KEY_F5);
+	await(games_have_seat() && node_is(keys, "grabbed", "true"));
+	tap(keys, KEY_B);
+	settle();
+	assert_string_equal(game->text, "b");
+	assert_edges(heard(game, "KEY_A"), 0, 0, 0);
+	assert_false(heard(game, "KEY_LEFTCTRL").held);
+	game_stop(game);
+	await(node_is(keys, "grabbed", "false"));
+	tap(keys, KEY_C);
+	assert_terminal_read(keys, 5, "c.");
+}
+
+static void hotkey_switches_terminals_and_the_game_hears_none_of_the_other(UNUSED void **state)
+{
+	assert_switch_works("");
+}
+
+static void hotkey_switches_terminals_for_a_daemon_with_no_privilege(UNUSED void **state)
+{
+	assert_switch_works(AS_NOBODY);
+}
+
+static void game_started_on_a_terminal_waits_for_it(UNUSED void **state)
+{
+	daemon_start("");
+
+	struct gadget *keys = plug(keyboard);
+
+	spawn("exec setsid -c " TACTCTL " watch --json </dev/tty3 >" RIG_FOLDER "/watch");
+	await(strstr(status_of("/clients"), "watch"));
+	assert_terminal_read(keys, 5, ".");
+	bring_to_front(3);
+	await(node_is(keys, "grabbed", "true"));
+}
+
+static void emergency_chord_frees_the_keyboard_unless_locked(UNUSED void **state)
+{
+	daemon_start("locked = yes");
+
+	struct game *game = game_start("", 0);
+	struct gadget *keys = plug(keyboard);
+
+	press_hotkey(keys, KEY_F3);
+	press_hotkey(keys, KEY_BACKSPACE);
+	tap(keys, KEY_A);
+	await(strcmp(game->text, "a") == 0);
+	daemon_reload("");
+	assert_int_equal(front(), 5);
+
+	press_hotkey(keys, KEY_BACKSPACE);
+	await(tact_status(game->tact) == TACT_STATUS_EMERGENCY &&
+	      node_is(keys, "grabbed", "false"));
+	assert_terminal_read(keys, 5, ".");
+	tact_request_seat(game->tact, NULL);
+	await(node_is(keys, "grabbed", "true"));
+}
+
+static bool saw_release(int reader)
+{
+	for (struct input_event event; read(reader, &event, sizeof(event)) > 0;)
+		if (event.type == EV_KEY && event.value == 0)
+			return true;
+	return false;
+}
+
+static void grab_waits_for_the_enter_that_started_the_game(UNUSED void **state)
+{
+	daemon_start("");
+
+	struct game *game = game_start("KEY_ENTER", TACT_NO_SEAT);
+	struct gadget *keys = plug(keyboard), *pointer = plug(mouse);
+	int reader = open(keys->node, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+	set(keys, KEY_ENTER, 1);
+	settle();
+	tact_request_seat(game->tact, NULL);
+	await(node_is(pointer, "grabbed", "true"));
+	set(keys, KEY_ENTER, 0);
+	await(node_is(keys, "grabbed", "true"));
+	assert_true(saw_release(reader));
+	tap(keys, KEY_ENTER);
+	settle();
+	assert_edges(heard(game, "KEY_ENTER"), 1, 1, 0);
+	assert_false(saw_release(reader));
+	close(reader);
+}
+
+static void grab_gives_up_on_a_stuck_key_and_leaves_no_modifier_down(UNUSED void **state)
+{
+	daemon_start("");
+
+	struct gadget *keys = plug(keyboard);
+
+	set(keys, KEY_LEFTSHIFT, 1);
+
+	struct game *game = game_start("", 0);
+
+	await(node_is(keys, "grabbed", "true"));
+	set(keys, KEY_LEFTSHIFT, 0);
+	settle();
+	game_stop(game);
+	await(node_is(keys, "grabbed", "false"));
+	tap(keys, KEY_A);
+	assert_terminal_read(keys, 5, "a.");
+}
+
+static void node_without_permission_is_named_and_recovers(UNUSED void **state)
+{
+	struct gadget *keys = gadget_create(keyboard);
+
+	shell("udevadm settle; chmod 600 %s", keys->node);
+	daemon_start_under(AS_NOBODY, "");
+
+	struct game *game = game_start("KEY_ESC", 0);
+
+	await(strstr(game->warnings, keys->node));
+	assert_contains(game->warnings, "permission denied; add this user to the group \"input\"");
+	assert_contains(daemon_log(), "(Keyboard): permission denied");
+	assert_contains(shell(TACTCTL " doctor"), "group \"input\"");
+	assert_int_equal(shell_status, 1);
+	tap(keys, KEY_ESC);
+	assert_terminal_read(keys, 5, "\033.");
+
+	shell("chmod 660 %s; udevadm trigger --action=change %s", keys->node, keys->node);
+	tap(await_gadget(keys), KEY_ESC);
+	settle();
+	assert_edges(heard(game, "KEY_ESC"), 1, 1, 0);
+	assert_string_equal(node_status(keys, "problem"), "null");
+}
+
+#define console_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		console_test(terminal_reads_nothing_of_a_game_then_or_later),
+		console_test(console_works_after_a_killed_game_and_a_killed_daemon),
+		console_test(hotkey_switches_terminals_and_the_game_hears_none_of_the_other),
+		console_test(hotkey_switches_terminals_for_a_daemon_with_no_privilege),
+		console_test(game_started_on_a_terminal_waits_for_it),
+		console_test(emergency_chord_frees_the_keyboard_unless_locked),
+		console_test(grab_waits_for_the_enter_that_started_the_game),
+		console_test(grab_gives_up_on_a_stuck_key_and_leaves_no_modifier_down),
+		console_test(node_without_permission_is_named_and_recovers),
+	};
+
+	return run_kernel_tests(tests);
+}

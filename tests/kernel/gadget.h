@@ -1,0 +1,53 @@
+/* Devices made through uinput, which the kernel, udev and the daemon take for real ones. */
+#pragma once
+
+#include <libevdev/libevdev-uinput.h>
+#include <tact.h>
+
+#define ABS(code) (TACT_ABS + (code))
+#define REL(code) (TACT_REL + (code))
+#define CONTROLS(...) ((const uint16_t[]){ __VA_ARGS__, 0 })
+
+struct design {
+	const char *name;
+	const char *port;
+	const uint16_t *controls;
+	uint16_t vendor, product;
+	int32_t minimum,
+		maximum; /* of every axis but hats, triggers and those of multitouch slots */
+	bool all_keys, repeats, leds, direct, rumbles;
+};
+
+struct gadget {
+	int fd;
+	char node[32];
+	struct libevdev_uinput *uinput;
+};
+
+extern const struct design keyboard, mouse, pad, joystick, single_touch, multitouch;
+
+static inline struct design in_port(struct design design, const char *port)
+{
+	design.port = port;
+	return design;
+}
+
+/* Neither waits for the daemon. A gadget lasts until it is unplugged or the test ends. */
+struct gadget *gadget_create(struct design design);
+struct gadget *gadget_from_recording(const char *path);
+
+void gadget_destroy(struct gadget *gadget);
+void gadgets_destroy(void);
+
+/* put() adds to a report, and end() ends it. set() is both, and tap() a press and a release. */
+void put_event(struct gadget *gadget, uint16_t type, uint16_t code, int32_t value);
+void put(struct gadget *gadget, uint32_t control, int32_t value);
+void end(struct gadget *gadget);
+void set(struct gadget *gadget, uint32_t control, int32_t value);
+void tap(struct gadget *gadget, uint32_t control);
+
+/* Puts a finger of a multitouch gadget down, or with a negative x lifts it. */
+void touch(struct gadget *gadget, int32_t slot, int32_t x, int32_t y);
+
+/* Spaces events out as a hand would. It never stands in for waiting on the daemon. */
+void pause_ms(uint32_t ms);

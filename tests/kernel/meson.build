@@ -1,0 +1,17 @@
+# These run only in the guest, through ./run, so meson builds them but knows no test for them.
+evemu = dependency('evemu', required: false)
+sdl = dependency('sdl2', required: false, include_type: 'system')
+if not evemu.found() or not sdl.found()
+  subdir_done()
+endif
+
+rig_dependencies = [support, evemu]
+rig = static_library('rig', 'gadget.c', 'game.c', 'rig.c', dependencies: rig_dependencies)
+
+foreach name : ['cabinet', 'console', 'hotplug', 'pointing', 'recordings', 'service', 'typing']
+  executable(
+    name, name + '.c',
+    link_with: rig,
+    dependencies: [rig_dependencies, name == 'recordings' ? sdl : []],
+  )
+endforeach

@@ -1,0 +1,59 @@
+/* The daemon under test, in the guest, and the ways to wait for it. */
+#pragma once
+
+#include <json.h>
+#include <stdio.h>
+
+#include "tests/kernel/gadget.h"
+#include "tests/kernel/game.h"
+#include "tests/support/scratch.h"
+
+#define TACTD BUILD_DIR "/daemon/server/tactd"
+#define TACTCTL BUILD_DIR "/tools/tactctl/tactctl"
+#define RIG_FOLDER "/run/rig"
+#define NOBODY 65534
+
+#define kernel_test(function) cmocka_unit_test_setup_teardown(function, rig_set_up, rig_tear_down)
+
+#define run_kernel_tests(tests) \
+	(cmocka_set_test_filter(getenv("TACT_TESTS")), cmocka_run_group_tests(tests, NULL, NULL))
+
+extern pid_t daemon_pid;
+
+int rig_set_up(void **state);
+int rig_tear_down(void **state);
+
+/* Both return once the daemon answers. "before" is the start of its command, such as "env A=b". */
+void daemon_start(const char *settings);
+void daemon_start_under(const char *before, const char *settings);
+void daemon_reload(const char *settings);
+void daemon_stop(int signal);
+
+/* Stops the daemon until SIGCONT, so that input piles up in the kernel. */
+void daemon_freeze(void);
+const char *daemon_log(void);
+
+/* One value of the status as text, such as "/console/vt". Valid until the next call. */
+const char *status_of(const char *pointer);
+
+/* One member of a node's entry in the status, or "unlisted". */
+const char *node_status(const struct gadget *gadget, const char *key);
+bool node_is(const struct gadget *gadget, const char *key, const char *value);
+
+/* Waits until the daemon reads it, and has grabbed it if a game has the seat. */
+struct gadget *await_gadget(struct gadget *gadget);
+struct gadget *plug(struct design design);
+void unplug(struct gadget *gadget);
+
+/* Waits until every game has heard all that the gadgets have sent so far. */
+void settle(void);
+
+/* A shell command, in the background or to its end. shell() gives its output, and its status. */
+PRINTF(1, 2) pid_t spawn(const char *format, ...);
+PRINTF(1, 2) const char *shell(const char *format, ...);
+extern int shell_status;
+
+/* Ends a process from spawn() and returns its wait status. */
+int finish(pid_t pid, int signal);
+
+size_t count_of(const char *text, const char *part);

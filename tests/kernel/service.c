@@ -1,0 +1,149 @@
+/* The installed units under systemd, set up as docs/operators.md says. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "tests/kernel/rig.h"
+
+#define AS_KIOSK "setpriv --reuid=1000 --regid=1000 "
+#define USER_MANAGER \
+	"env XDG_RUNTIME_DIR=/run/user/1000 " AS_KIOSK "--clear-groups systemctl --user "
+#define WATCH "tactctl watch --json --text >" RIG_FOLDER "/watch 2>&1"
+
+#define assert_runs(command)                                  \
+	do {                                                  \
+		const char *output_ = shell(command);         \
+                                                              \
+		if (shell_status != 0)                        \
+			fail_msg("%s: %s", command, output_); \
+	} while (0)
+
+static int install(void **state)
+{
+	rig_set_up(state);
+	assert_runs("cp -r " BUILD_DIR "/kernel-stage/usr/. /usr");
+	return 0;
+}
+
+static bool game_printed(const char *text)
+{
+	return access(RIG_FOLDER "/watch", F_OK) == 0 &&
+	       strstr(read_text(RIG_FOLDER "/watch"), text);
+}
+
+static void assert_types(struct gadget *keys, uint32_t key, const char *line)
+{
+	await(node_is(keys, "grabbed", "true"));
+	tap(keys, key);
+	await(game_printed(line));
+}
+
+static void game_types_through_the_user_unit_and_outlives_its_daemon(UNUSED void **state)
+{
+	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
+	assert_runs(USER_MANAGER "enable --now tactd.socket");
+	assert_contains(shell(AS_KIOSK "--clear-groups cat /dev/input/event0"),
+			"Permission denied");
+	spawn("exec env -u TACT_SOCKET XDG_RUNTIME_DIR=/run/user/1000 " AS_KIOSK
+	      "--clear-groups " WATCH);
+
+	struct gadget *keys = plug(keyboard);
+
+	assert_types(keys, KEY_A, "\"text\":\"a\"");
+	for (int kills = 1; kills <= 6; kills++) {
+		AUTO_FREE char *pid = strdup(shell(USER_MANAGER "show --value -p MainPID tactd"));
+
+		assert_in_range(strtol(pid, NULL, 10), 2, INT32_MAX);
+		kill((pid_t)strtol(pid, NULL, 10), SIGKILL);
+		await(count_of(read_text(RIG_FOLDER "/watch"), "\"focused\":true") > (size_t)kills);
+	}
+	assert_types(keys, KEY_B, "\"text\":\"b\"");
+
+	assert_runs("mkdir -p /etc/tact; echo layout = de >/etc/tact/tactd.ini");
+	assert_runs(USER_MANAGER "reload tactd");
+	await(strcmp(status_of("/layout/layout"), "de") == 0);
+	assert_types(keys, KEY_Y, "\"text\":\"z\"");
+	assert_string_equal(status_of("/problems"), "{ }");
+	assert_runs(USER_MANAGER "disable --now tactd.socket tactd.service");
+}
+
+static void press_f2(struct gadget *keys)
+{
+	set(keys, KEY_LEFTCTRL, 1);
+	set(keys, KEY_LEFTALT, 1);
+	tap(keys, KEY_F2);
+	set(keys, KEY_LEFTALT, 0);
+	set(keys, KEY_LEFTCTRL, 0);
+}
+
+static void system_unit_runs_a_locked_kiosk(UNUSED void **state)
+{
+	setenv("TACT_SOCKET", "/run/tact/seat0", 1);
+	assert_runs("systemd-sysusers tact.conf && mkdir -p /etc/tact");
+	assert_runs("printf 'locked = yes\\nrtae = 1' >/etc/tact/tactd.ini");
+	assert_runs("systemctl enable --now tactd.service");
+	assert_contains(status_of("/problems/settings"), "tactd.ini:2: unknown key");
+	assert_contains(shell(AS_KIOSK "--clear-groups tactctl doctor"), "group \"tact\"");
+	shell(AS_KIOSK "--groups=tact tactctl status");
+	assert_int_not_equal(shell_status, 0);
+	assert_runs("sed -n '/^\\[Unit\\]/,/^WantedBy/p' " SOURCE_DIR "/docs/operators.md |"
+		    "sed 's|=journal|=file:" RIG_FOLDER
+		    "/watch|; s|/usr/local/bin/||' >/etc/systemd/system/game.service");
+	assert_runs("usermod --groups tact,video kiosk && systemctl enable --now game.service");
+
+	struct gadget *keys = plug(keyboard);
+
+	assert_types(keys, KEY_A, "\"text\":\"a\"");
+	press_f2(keys);
+	assert_types(keys, KEY_B, "\"text\":\"b\"");
+	assert_string_equal(status_of("/console/vt"), "1");
+	plug(in_port(pad, "usb-1"));
+	await(access("/var/lib/tact/players.json", F_OK) == 0);
+
+	assert_runs("echo >/etc/tact/tactd.ini; tactctl reload");
+	assert_string_equal(status_of("/problems"), "{ }");
+	press_f2(keys);
+	await(strcmp(status_of("/console/vt"), "2") == 0);
+	assert_runs("systemctl disable --now game tactd.socket tactd-control.socket tactd.service");
+}
+
+static void only_pads_are_read_under_a_desktop_unless_settings_opt_in(UNUSED void **state)
+{
+	assert_runs("busybox chvt 4");
+	daemon_start("");
+
+	struct game *game = game_start("KEY_A; PAD_SOUTH", 0);
+	struct gadget *keys = plug(keyboard), *gadget = plug(pad);
+
+	assert_runs("echo 'account required pam_permit.so' >/etc/pam.d/desktop;"
+		    "echo 'auth required pam_permit.so' >>/etc/pam.d/desktop;"
+		    "echo 'session required pam_systemd.so' >>/etc/pam.d/desktop;"
+		    "systemd-run --unit=desktop --uid=1000 -p PAMName=desktop -p TTYPath=/dev/tty4 "
+		    "-E XDG_SESSION_TYPE=wayland -E XDG_SEAT=seat0 -E XDG_VTNR=4 sleep infinity");
+	await(strstr(node_status(keys, "ignored"), "desktop"));
+	assert_string_equal(status_of("/console/reading"), "pads only");
+	assert_string_equal(node_status(gadget, "grabbed"), "false");
+	assert_contains(shell(TACTCTL " doctor"), "under-desktop");
+	tap(keys, KEY_A);
+	tap(gadget, BTN_SOUTH);
+	await(heard(game, "PAD_SOUTH").releases == 1);
+	assert_edges(heard(game, "KEY_A"), 0, 0, 0);
+
+	assert_runs("busybox chvt 5");
+	await(node_is(keys, "reader", "libinput"));
+	assert_runs("busybox chvt 4");
+	await(node_is(keys, "reader", "null"));
+	daemon_reload("under-desktop = yes");
+	tap(await_gadget(keys), KEY_A);
+	await(heard(game, "KEY_A").releases == 1);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		kernel_test(game_types_through_the_user_unit_and_outlives_its_daemon),
+		kernel_test(system_unit_runs_a_locked_kiosk),
+		kernel_test(only_pads_are_read_under_a_desktop_unless_settings_opt_in),
+	};
+
+	return cmocka_run_group_tests(tests, install, NULL);
+}

@@ -1,0 +1,261 @@
+/* Mapping lines, the database of them, and what a pad's raw events become. */
+#include <stdio.h>
+
+#include "daemon/devices/pads/convention.h"
+#include "daemon/devices/pads/database.h"
+#include "daemon/devices/pads/pad.h"
+#include "tests/support/scratch.h"
+#include "tests/support/test.h"
+
+#define ABS(code) (TACT_ABS + (code))
+#define GUID "030000007900000006000000"
+
+static struct libevdev *evdev;
+static struct pad pad;
+static float values[CONTROL_COUNT];
+
+static void add_axis(uint32_t code, int32_t minimum, int32_t maximum)
+{
+	libevdev_enable_event_code(
+		evdev, EV_ABS, code,
+		&(struct input_absinfo){ .minimum = minimum, .maximum = maximum });
+}
+
+static int make_stick(UNUSED void **state)
+{
+	evdev = libevdev_new();
+	libevdev_enable_event_code(evdev, EV_KEY, KEY_1, NULL);
+	libevdev_enable_event_code(evdev, EV_KEY, BTN_TRIGGER, NULL);
+	libevdev_enable_event_code(evdev, EV_KEY, BTN_TOP, NULL);
+	add_axis(ABS_X, 0, 255);
+	add_axis(ABS_RZ, 0, 255);
+	add_axis(ABS_HAT1X, -1, 1);
+	add_axis(ABS_HAT1Y, -1, 1);
+	add_axis(ABS_MISC, -100, 100);
+	memset(values, 0, sizeof(values));
+	return 0;
+}
+
+static int free_stick(UNUSED void **state)
+{
+	libevdev_free(evdev);
+	return 0;
+}
+
+static void map(const char *line)
+{
+	struct mapping mapping = { 0 };
+
+	assert_true(!line || mapping_parse(&mapping, line, NULL, 0));
+	pad_init(&pad, evdev, &mapping);
+}
+
+/* Plays the events into "values", as the core would. */
+static void move(uint32_t source, int32_t raw)
+{
+	struct queue queue = { 0 };
+	struct report report = { .queue = &queue, .latest_us = &(uint64_t){ 0 } };
+	const struct event *events = NULL;
+
+	pad_change(&pad, &report, source, raw);
+	report_end(&report);
+	for (size_t i = 0, count = queue_take(&queue, &events); i < count; i++) {
+		const struct event *event = &events[i];
+
+		assert_true(event_is_valid_input(event));
+		assert_int_equal(!!(event->flags & EVENT_MORE), i + 1 < count);
+		values[event->control] = event->value;
+		values[event->alias] =
+			event->flags & EVENT_ALIAS_NEGATIVE ? -event->value : event->value;
+	}
+	queue_finish(&queue);
+}
+
+#define assert_value(control, expected) assert_float_equal(values[control], expected, 1e-4F)
+
+static void sources_are_numbered_as_sdl_numbers_them(UNUSED void **state)
+{
+	map("a:b1,b:b2,leftx:a2,dpup:h0.1,x:b9");
+	move(BTN_TOP, 1);
+	move(KEY_1, 1);
+	move(ABS(ABS_MISC), 50);
+	move(ABS(ABS_HAT1Y), -1);
+	move(BTN_TRIGGER, 1);
+	assert_value(TACT_PAD_SOUTH, 1);
+	assert_value(BTN_TOP, 1);
+	assert_value(TACT_PAD_EAST, 1);
+	assert_value(TACT_PAD_LEFT_X, 0.5F);
+	assert_value(TACT_PAD_DPAD_UP, 1);
+	assert_value(BTN_TRIGGER, 1);
+	assert_value(TACT_PAD_WEST, 0);
+}
+
+static void hat_crosses_from_left_to_right_in_one_report(UNUSED void **state)
+{
+	map("dpright:h0.2,dpleft:h0.8");
+	move(ABS(ABS_HAT1X), -1);
+	assert_value(ABS(ABS_HAT1X), -1);
+	move(ABS(ABS_HAT1X), 1);
+	assert_value(TACT_PAD_DPAD_LEFT, 0);
+	assert_value(TACT_PAD_DPAD_RIGHT, 1);
+	assert_value(ABS(ABS_HAT1X), 1);
+}
+
+static void trigger_reads_0_to_1_and_may_be_inverted(UNUSED void **state)
+{
+	map("lefttrigger:a1,righttrigger:a2~,lefty:a0~");
+	move(ABS(ABS_RZ), 51);
+	move(ABS(ABS_MISC), -50);
+	move(ABS(ABS_X), 255);
+	assert_value(TACT_PAD_LEFT_TRIGGER, 0.2F);
+	assert_value(TACT_PAD_RIGHT_TRIGGER, 0.75F);
+	assert_value(TACT_PAD_LEFT_Y, -1);
+	assert_value(ABS(ABS_X), 1);
+}
+
+static void halves_of_one_axis_are_two_triggers(UNUSED void **state)
+{
+	map("lefttrigger:+a2,righttrigger:-a2");
+	move(ABS(ABS_MISC), 100);
+	move(ABS(ABS_MISC), -25);
+	assert_value(TACT_PAD_LEFT_TRIGGER, 0);
+	assert_value(TACT_PAD_RIGHT_TRIGGER, 0.25F);
+	assert_value(ABS(ABS_MISC), -0.25F);
+}
+
+static void axis_as_a_button_does_not_chatter(UNUSED void **state)
+{
+	static const int32_t steps[][2] = { { -45, 0 }, { -50, 1 }, { -45, 1 }, { -39, 0 } };
+
+	map("dpleft:-ABS_MISC");
+	for (size_t i = 0; i < LENGTH(steps); i++) {
+		move(ABS(ABS_MISC), steps[i][0]);
+		assert_int_equal(values[TACT_PAD_DPAD_LEFT], steps[i][1]);
+	}
+}
+
+static void two_buttons_make_one_axis(UNUSED void **state)
+{
+	map("-leftx:b0,+leftx:b1");
+	move(BTN_TRIGGER, 1);
+	assert_value(TACT_PAD_LEFT_X, -1);
+	move(BTN_TOP, 1);
+	assert_value(TACT_PAD_LEFT_X, 0);
+	assert_value(BTN_TRIGGER, 1);
+	move(BTN_TRIGGER, 0);
+	assert_value(TACT_PAD_LEFT_X, 1);
+}
+
+static void absurd_ranges_stay_within_bounds(UNUSED void **state)
+{
+	static const int32_t cases[][4] = {
+		/* minimum, maximum, raw, value */
+		{ 0, 255, 128, 0 },
+		{ 0, 255, 99999, 1 },
+		{ 0, 255, INT32_MIN, -1 },
+		{ 5, 5, 9, 0 },
+		{ 9, -9, 3, 0 },
+		{ 0, 1, 1, 0 },
+		{ INT32_MIN, INT32_MAX, INT32_MAX, 1 },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		add_axis(ABS_Y, cases[i][0], cases[i][1]);
+		map(NULL);
+		move(ABS(ABS_Y), cases[i][2]);
+		assert_value(ABS(ABS_Y), (float)cases[i][3]);
+	}
+}
+
+static uint32_t west_button_of(const char *name, const char *driver)
+{
+	struct control_set controls = { 0 };
+	struct tact_device device = { 0 };
+	struct mapping mapping;
+
+	snprintf(device.name, sizeof(device.name), "%s", name);
+	control_set_add(&controls, BTN_NORTH);
+	control_set_add(&controls, BTN_WEST);
+	assert_false(pad_convention(&mapping, &controls, &device, driver));
+	control_set_add(&controls, BTN_SOUTH);
+	assert_true(pad_convention(&mapping, &controls, &device, driver));
+	for (size_t i = 0; i < mapping.count; i++)
+		if (mapping.entries[i].control == TACT_PAD_WEST)
+			return mapping.entries[i].index;
+	return 0;
+}
+
+static void convention_knows_that_xpad_swaps_two_buttons(UNUSED void **state)
+{
+	assert_int_equal(west_button_of("Pad", "playstation"), BTN_WEST);
+	assert_int_equal(west_button_of("Pad", "xpad"), BTN_NORTH);
+	assert_int_equal(west_button_of("Wired Xbox 360 Controller", NULL), BTN_NORTH);
+}
+
+static const char *found_for(const struct pad_database *database, struct tact_device device)
+{
+	static struct mapping mapping;
+
+	device.bus = BUS_USB;
+	return pad_database_find(database, &device, &mapping) ? mapping.name : "none";
+}
+
+static void database_prefers_the_exact_version_and_the_later_line(UNUSED void **state)
+{
+	struct pad_database database = { 0 };
+
+	pad_database_add_text(&database,
+			      GUID "10010000,Old,a:b0\n" GUID
+				   "10010000,Exact,a:b0,misc9:b1,crc:12\n"
+				   "0300BEEF790000000600000011010000,Other version,a:b0\n" GUID
+				   "10010000,Elsewhere,a:b0,platform:Windows,\n"
+				   "030000004750494f0000000000000000,By name,a:b0",
+			      "lines");
+	assert_int_equal(database.skipped, 0);
+	assert_string_equal(found_for(&database, (struct tact_device){ .vendor = 0x79, 6, 0x110 }),
+			    "Exact");
+	assert_string_equal(found_for(&database, (struct tact_device){ .vendor = 0x79, 6, 0x200 }),
+			    "Other version");
+	assert_string_equal(found_for(&database, (struct tact_device){ .name = "GPIO" }),
+			    "By name");
+	assert_string_equal(found_for(&database, (struct tact_device){ .vendor = 0x79, 7 }),
+			    "none");
+	pad_database_finish(&database);
+}
+
+static void bad_line_is_skipped_and_named(UNUSED void **state)
+{
+	struct pad_database database = { 0 };
+
+	pad_database_add_file(
+		&database, scratch_write("db.txt", "\xef\xbb\xbf# Pads\r\n\r\n" GUID
+						   "10010000,Bad,a:q7\r\nrubbish\r\n" GUID
+						   "10010000,Hat,a:h0.3\r\n" GUID
+						   "10010000, Good , A : B0 ,platform:linux\r\n"));
+	assert_int_equal(database.count, 1);
+	assert_int_equal(database.skipped, 3);
+	assert_contains(database.problem, "db.txt:3: a must come from a button");
+	assert_string_equal(found_for(&database, (struct tact_device){ .vendor = 0x79, 6 }),
+			    "Good");
+	pad_database_finish(&database);
+}
+
+#define test(function) cmocka_unit_test_setup_teardown(function, make_stick, free_stick)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		test(sources_are_numbered_as_sdl_numbers_them),
+		test(hat_crosses_from_left_to_right_in_one_report),
+		test(trigger_reads_0_to_1_and_may_be_inverted),
+		test(halves_of_one_axis_are_two_triggers),
+		test(axis_as_a_button_does_not_chatter),
+		test(two_buttons_make_one_axis),
+		test(absurd_ranges_stay_within_bounds),
+		test(convention_knows_that_xpad_swaps_two_buttons),
+		test(database_prefers_the_exact_version_and_the_later_line),
+		test(bad_line_is_skipped_and_named),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

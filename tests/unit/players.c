@@ -1,0 +1,203 @@
+/* Which device gets which player, and the file that remembers it. */
+#include "daemon/devices/players.h"
+
+#include <stdio.h>
+
+#include "tests/support/scratch.h"
+#include "tests/support/test.h"
+
+static struct players players;
+static uint32_t last_id;
+
+static struct device_info stick(const char *port, const char *serial)
+{
+	struct device_info info = {
+		.public = { ++last_id, TACT_DEVICE_JOYSTICK, .vendor = 121, .product = 6,
+			    .name = "Stick" },
+	};
+
+	snprintf(info.port, sizeof(info.port), "%s", port);
+	snprintf(info.serial, sizeof(info.serial), "%s", serial);
+	return info;
+}
+
+static uint32_t plug(struct device_info info, uint32_t order)
+{
+	return players_arrive(&players, &info, order);
+}
+
+static void restart(void)
+{
+	AUTO_FREE char *text = players_encode(&players);
+
+	players_finish(&players);
+	assert_true(players_decode(&players, text, NULL, 0));
+}
+
+static int forget_all(UNUSED void **state)
+{
+	players_finish(&players);
+	return 0;
+}
+
+static void each_port_keeps_its_player_in_any_order(UNUSED void **state)
+{
+	assert_int_equal(plug(stick("a", ""), 0), 1);
+	assert_int_equal(plug(stick("b", ""), 0), 2);
+	assert_int_equal(plug(stick("b", ""), 1), 3);
+	restart();
+	assert_int_equal(plug(stick("b", ""), 1), 3);
+	assert_int_equal(plug(stick("b", ""), 0), 2);
+	assert_int_equal(plug(stick("a", ""), 0), 1);
+	assert_false(players.changed);
+}
+
+static void nobody_moves_up_when_one_leaves(UNUSED void **state)
+{
+	plug(stick("a", ""), 0);
+	players_leave(&players, last_id);
+	assert_int_equal(plug(stick("b", ""), 0), 2);
+	assert_int_equal(plug(stick("a", ""), 0), 1);
+}
+
+static void serial_follows_its_pad_to_another_port(UNUSED void **state)
+{
+	plug(stick("a", "one"), 0);
+	plug(stick("b", "two"), 0);
+	restart();
+	assert_int_equal(plug(stick("a", "two"), 0), 2);
+	assert_int_equal(plug(stick("b", "one"), 0), 1);
+}
+
+static void clones_with_one_serial_go_by_port(UNUSED void **state)
+{
+	assert_int_equal(plug(stick("a", "0001"), 0), 1);
+	assert_int_equal(plug(stick("b", "0001"), 0), 2);
+	restart();
+	assert_int_equal(plug(stick("c", "0001"), 0), 3);
+	assert_int_equal(plug(stick("b", "0001"), 0), 2);
+	assert_int_equal(plug(stick("a", "0001"), 0), 1);
+}
+
+static void other_model_takes_over_a_port_but_not_the_lack_of_one(UNUSED void **state)
+{
+	struct device_info in_port = stick("a", ""), portless = stick("", "");
+
+	plug(stick("a", ""), 0);
+	plug(stick("", ""), 0);
+	restart();
+	in_port.public.product = portless.public.product = 7;
+	assert_int_equal(plug(in_port, 0), 1);
+	assert_int_equal(plug(portless, 0), 3);
+	assert_int_equal(plug(stick("", ""), 0), 2);
+}
+
+static void absent_player_is_reused_only_when_all_are_taken(UNUSED void **state)
+{
+	for (uint32_t order = 0; order < TACT_MAX_PLAYERS; order++)
+		assert_int_equal(plug(stick("hub", ""), order), order + 1);
+	players_leave(&players, last_id - 1);
+	assert_int_equal(plug(stick("new", ""), 0), 15);
+	assert_int_equal(plug(stick("hub", ""), 14), 0);
+}
+
+static void keyboard_has_a_player_only_once_assigned(UNUSED void **state)
+{
+	struct device_info keyboard = stick("a", "");
+
+	keyboard.public.kind = TACT_DEVICE_KEYBOARD;
+	assert_int_equal(plug(keyboard, 0), 0);
+	keyboard.public.player = 1;
+	players_assign(&players, &keyboard, 0, false);
+	restart();
+	assert_int_equal(plug(stick("b", ""), 0), 2);
+	assert_int_equal(plug(keyboard, 0), 1);
+}
+
+static void pad_given_to_nobody_stays_so(UNUSED void **state)
+{
+	struct device_info pad = stick("a", "");
+
+	plug(pad, 0);
+	players_assign(&players, &pad, 0, false);
+	restart();
+	assert_int_equal(plug(pad, 0), 0);
+}
+
+static void player_named_in_settings_is_not_given_out(UNUSED void **state)
+{
+	players.reserved = 1 << 1;
+	assert_int_equal(plug(stick("a", ""), 0), 2);
+}
+
+static void virtual_pad_with_no_port_is_not_remembered(UNUSED void **state)
+{
+	struct device_info pad = stick("", "");
+
+	pad.public.flags = TACT_DEVICE_VIRTUAL;
+	assert_int_equal(plug(pad, 0), 1);
+	assert_false(players.changed);
+	players_leave(&players, pad.public.id);
+	assert_int_equal(plug(stick("a", ""), 0), 1);
+}
+
+static void forgetting_spares_what_is_plugged_in(UNUSED void **state)
+{
+	plug(stick("a", ""), 0);
+	players_leave(&players, last_id);
+	plug(stick("b", ""), 0);
+	players_forget_absent(&players);
+	restart();
+	assert_int_equal(plug(stick("c", ""), 0), 1);
+	assert_int_equal(plug(stick("b", ""), 0), 2);
+}
+
+static void version_1_still_reads_the_same(UNUSED void **state)
+{
+	const char *text = read_text(SOURCE_DIR "/tests/samples/players-1.json");
+
+	assert_true(players_decode(&players, text, NULL, 0));
+	assert_int_equal(plug(stick("usb-1.1/input0", ""), 1), 3);
+}
+
+static void damaged_file_gives_its_cause_and_no_players(UNUSED void **state)
+{
+	static const char *const cases[][2] = {
+		{ "", "not JSON" },
+		{ "{\"version\": 1, \"devices\": [{", "not JSON" },
+		{ "null", "missing" },
+		{ "[]", "missing" },
+		{ "{\"version\": 2}", "version 2 is newer" },
+		{ "{\"version\": 1, \"devices\": [{\"player\": 17}]}", "missing or wrong" },
+	};
+	char error[100];
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		assert_false(players_decode(&players, cases[i][0], error, sizeof(error)));
+		assert_contains(error, cases[i][1]);
+		assert_int_equal(players.count, 0);
+	}
+}
+
+#define test(function) cmocka_unit_test_teardown(function, forget_all)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		test(each_port_keeps_its_player_in_any_order),
+		test(nobody_moves_up_when_one_leaves),
+		test(serial_follows_its_pad_to_another_port),
+		test(clones_with_one_serial_go_by_port),
+		test(other_model_takes_over_a_port_but_not_the_lack_of_one),
+		test(absent_player_is_reused_only_when_all_are_taken),
+		test(keyboard_has_a_player_only_once_assigned),
+		test(pad_given_to_nobody_stays_so),
+		test(player_named_in_settings_is_not_given_out),
+		test(virtual_pad_with_no_port_is_not_remembered),
+		test(forgetting_spares_what_is_plugged_in),
+		test(version_1_still_reads_the_same),
+		test(damaged_file_gives_its_cause_and_no_players),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

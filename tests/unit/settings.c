@@ -1,0 +1,248 @@
+/* The settings file, and which of it applies to a device. */
+#include "daemon/settings/settings.h"
+
+#include "tests/support/scratch.h"
+#include "tests/support/test.h"
+
+static struct settings *settings;
+static char error[512];
+
+static int load_from(struct settings_source source)
+{
+	settings_destroy(settings);
+	settings = NULL;
+	return settings_load(&settings, &source, error, sizeof(error));
+}
+
+static int load(const char *text)
+{
+	return load_from((struct settings_source){ .path = scratch_write("tactd.ini", text) });
+}
+
+static const char *fault_in(const char *text)
+{
+	assert_true(load(text) < 0 || settings_check(settings, NULL, error, sizeof(error)) < 0);
+	return error;
+}
+
+/* To free(). */
+static char *canonical(void)
+{
+	char *text = NULL;
+	FILE *out = open_memstream(&text, &(size_t){ 0 });
+
+	assert_non_null(settings);
+	assert_int_equal(settings_check(settings, out, error, sizeof(error)), 0);
+	fclose(out);
+	return text;
+}
+
+static struct device_settings settings_of(struct device_info info)
+{
+	return settings_for_device(settings, &info);
+}
+
+static void version_1_still_reads_the_same(UNUSED void **state)
+{
+	assert_int_equal(load(read_text(SOURCE_DIR "/tests/samples/settings-1.ini")), 0);
+	assert_int_equal(settings->rate_hz, 500);
+	assert_true(settings->eager && settings->locked && settings->under_desktop &&
+		    settings->numlock);
+
+	struct device_settings plain = settings_of((struct device_info){ 0 });
+	struct device_settings scanner = settings_of(
+		(struct device_info){ .public = { .vendor = 0x5e0, .product = 0x1200 } });
+	struct device_settings stick = settings_of((struct device_info){
+		.public.kind = TACT_DEVICE_JOYSTICK, .port = "usb-1.1/input0" });
+
+	assert_string_equal(plain.layout.variant, "nodeadkeys");
+	assert_true(plain.repeat_delay_ms == 300 && plain.repeat_hz == 30 && plain.tap_to_click);
+	assert_true(plain.dead_zone == 0.25F && plain.pointer_speed == -0.5F && !plain.ignore);
+	assert_true(scanner.text_only && scanner.own_modifiers);
+	assert_string_equal(scanner.layout.layout, "us");
+	assert_string_equal(scanner.layout.variant, "");
+	assert_true(stick.player == 2 && stick.debounce_ms == 5);
+	assert_string_equal(stick.mapping, "south:BTN_THUMB, dpleft:-a0");
+	assert_true(settings_of((struct device_info){ .serial = "A; #1" }).ignore);
+}
+
+static void canonical_form_reads_back_as_itself(UNUSED void **state)
+{
+	load(read_text(SOURCE_DIR "/tests/samples/settings-1.ini"));
+
+	AUTO_FREE char *first = canonical();
+
+	load(first);
+
+	AUTO_FREE char *second = canonical();
+
+	assert_string_equal(first, second);
+}
+
+static void every_line_of_the_installed_sample_is_valid(UNUSED void **state)
+{
+	AUTO_FREE char *text = strdup(read_text(SOURCE_DIR "/systemd/tactd.ini"));
+
+	for (char *hash = text; (hash = strstr(hash, "\n#")); hash++)
+		if (hash[2] != ' ' && hash[2] != '\n')
+			hash[1] = ' ';
+	assert_int_equal(load(text), 0);
+	assert_int_equal(settings->section_count, 5);
+}
+
+static void file_as_people_save_it_reads_like_a_clean_one(UNUSED void **state)
+{
+	static const char *const spellings[] = {
+		"\xef\xbb\xbf[TactD]\r\nRATE=60 hz\r\n\r\n[Device]\r\nName=Pad #2\r\nTEXT_ONLY=True",
+		"  rate : 60 # slow\n\t[ device \"one\" ] ; left\n  name = 'Pad #2'\n    text only = on",
+		"\xc2\xa0rate\xc2\xa0=\xc2\xa0 60\n[device]\nname = Pad\xc2\xa0#2\ntext-only = yes",
+		"; old Mac\rrate = 60\r[device:a]\rname = Pad #2 ; mine\rtextonly = 1\r",
+	};
+
+	load("[tactd]\nrate = 60\n[device]\nname = Pad #2\ntext-only = yes\n");
+
+	AUTO_FREE char *clean = canonical();
+
+	for (size_t i = 0; i < LENGTH(spellings); i++) {
+		load(spellings[i]);
+
+		AUTO_FREE char *text = canonical();
+
+		assert_string_equal(text, clean);
+	}
+}
+
+static void fault_names_the_file_line_and_cause(UNUSED void **state)
+{
+	static const char *const cases[][2] = {
+		{ "\nrate = 29",
+		  "tactd.ini:2: rate = 29: it must be a whole number from 30 to 8000" },
+		{ "laoyut = de", ":1: unknown key \"laoyut\"; did you mean \"layout\"?" },
+		{ "eager = maybe", "must be yes or no" },
+		{ "eager", "expected \"key = value\"" },
+		{ "rate = 60\nrate = 70", ":2: rate is given twice" },
+		{ "dead-zone = 0,2", "must be a number from 0 to 0.95" },
+		{ "pointer-speed = nan", "must be a number" },
+		{ "repeat-delay = 1 s", "ms" },
+		{ "rotation = 45", "must be 0, 90, 180 or 270" },
+		{ "version = 2", "version 2 is newer" },
+		{ "ignore = yes", "ignore belongs in a [device] section" },
+		{ "[devices]", "unknown section [devices]" },
+		{ "[device\nname = a", ":1: this heading has no closing" },
+		{ "[device]\nname = a\nrate = 60", ":3: rate belongs under [tactd]" },
+		{ "\n[device]\nignore = yes", ":2: this section does not say which devices" },
+		{ "[device]\nname =\nignore = yes", "must not be empty" },
+		{ "[device]\nname = \"a", "quotes" },
+		{ "[device]\nname = caf\xe9", "UTF-8" },
+		{ "[device]\nids = 12345:1", "such as 045e:028e" },
+		{ "[device]\nname = a\nregion = 0.5 0 1 1", "inside the viewport" },
+		{ "[device]\nname = a\ncalibration = 1 0 0", "must be 6 numbers" },
+		{ "[device]\nname = a\ncalibration = 0 0 0 0 0 0", "flattens" },
+		{ "[device]\nname = a\nmapping = suoth:b0", "did you mean \"south\"?" },
+		{ "\n\nlayout = klingon", ":3: cannot load the keyboard layout \"klingon\"" },
+		{ "[device]\nname = a\nvariant = odd", ":3: cannot load the keyboard layout" },
+		{ "mappings = none.txt", "/none.txt: No such file" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++)
+		assert_contains(fault_in(cases[i][0]), cases[i][1]);
+}
+
+static void what_is_not_a_text_file_is_refused(UNUSED void **state)
+{
+	const char *utf16 = scratch_write_bytes("wide.ini", "\xff\xfer\0a\0", 6);
+
+	assert_true(load_from((struct settings_source){ .path = utf16 }) < 0);
+	assert_contains(error, "UTF-16");
+	assert_true(load_from((struct settings_source){ .path = scratch_path("none") }) < 0);
+	assert_contains(error, "none: No such file");
+	assert_true(load_from((struct settings_source){ .path = scratch_path("") }) < 0);
+	assert_contains(error, "Is a directory");
+}
+
+static void long_lines_and_equal_headings_stay_whole_and_apart(UNUSED void **state)
+{
+	char text[8000];
+
+	snprintf(text, sizeof(text),
+		 "[device %0300d]\nname = a\nmapping = a:b0,%800sb:b1\n"
+		 "[device %0300d]\nname = b\nplayer = 4\n",
+		 0, "", 0);
+	assert_int_equal(load(text), 0);
+	assert_contains(settings_of((struct device_info){ .public.name = "a" }).mapping, "b:b1");
+	assert_int_equal(settings_of((struct device_info){ .public.name = "a" }).player, 0);
+	assert_int_equal(settings_of((struct device_info){ .public.name = "B" }).player, 4);
+	snprintf(text, sizeof(text), "options = %05000d", 0);
+	assert_contains(fault_in(text), ":1: this line is longer than");
+}
+
+static void forgiving_load_skips_a_bad_line_and_a_bad_section(UNUSED void **state)
+{
+	const char *path = scratch_write(
+		"tactd.ini",
+		"rate = fast\nlocked = yes\n[device]\nkind = keyboard\nnmae = Cam\nignore = yes");
+
+	assert_int_equal(load_from((struct settings_source){ .path = path, .forgiving = true }), 0);
+	assert_contains(settings->problem, "tactd.ini:1: rate");
+	assert_true(settings->locked && settings->rate_hz == 1000);
+	assert_false(
+		settings_of((struct device_info){ .public.kind = TACT_DEVICE_KEYBOARD }).ignore);
+}
+
+static void flag_beats_file_which_beats_the_system(UNUSED void **state)
+{
+	setenv("XKB_DEFAULT_LAYOUT", "fr", 1);
+	setenv("XKB_DEFAULT_VARIANT", "bepo", 1);
+	load("");
+	assert_string_equal(settings->defaults.layout.variant, "bepo");
+	load("layout = DE\nrate = 60");
+	assert_string_equal(settings->defaults.layout.layout, "de");
+	assert_string_equal(settings->defaults.layout.variant, "");
+	load_from((struct settings_source){ scratch_path("tactd.ini"), "it", .rate_hz = 90 });
+	assert_string_equal(settings->defaults.layout.layout, "it");
+	assert_int_equal(settings->rate_hz, 90);
+	unsetenv("XKB_DEFAULT_LAYOUT");
+	unsetenv("XKB_DEFAULT_VARIANT");
+}
+
+static void port_matches_itself_and_not_its_neighbours(UNUSED void **state)
+{
+	load("[device]\nport = usb-1.1\nplayer = 1\n[device]\nname = [x] pad\nplayer = 2");
+	assert_int_equal(settings_of((struct device_info){ .port = "usb-1.1/input2" }).player, 1);
+	assert_int_equal(settings_of((struct device_info){ .port = "usb-1.10/input0" }).player, 0);
+	assert_int_equal(settings_of((struct device_info){ .port = "usb-1.1.2/input0" }).player, 0);
+	assert_int_equal(settings_of((struct device_info){ .public.name = "[x] pad" }).player, 2);
+}
+
+static void matrix_calibrates_then_rotates_then_places(UNUSED void **state)
+{
+	const float expected[6] = { 0, -1, 1, 1, 0, 0.25F };
+	float matrix[6];
+
+	load(read_text(SOURCE_DIR "/tests/samples/settings-1.ini"));
+
+	struct device_settings panel = settings_of((struct device_info){ .public.name = "eeti 7" });
+
+	settings_matrix(&panel, matrix);
+	for (size_t i = 0; i < LENGTH(matrix); i++)
+		assert_float_equal(matrix[i], expected[i], 1e-6F);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(version_1_still_reads_the_same),
+		cmocka_unit_test(canonical_form_reads_back_as_itself),
+		cmocka_unit_test(every_line_of_the_installed_sample_is_valid),
+		cmocka_unit_test(file_as_people_save_it_reads_like_a_clean_one),
+		cmocka_unit_test(fault_names_the_file_line_and_cause),
+		cmocka_unit_test(what_is_not_a_text_file_is_refused),
+		cmocka_unit_test(long_lines_and_equal_headings_stay_whole_and_apart),
+		cmocka_unit_test(forgiving_load_skips_a_bad_line_and_a_bad_section),
+		cmocka_unit_test(flag_beats_file_which_beats_the_system),
+		cmocka_unit_test(port_matches_itself_and_not_its_neighbours),
+		cmocka_unit_test(matrix_calibrates_then_rotates_then_places),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
