@@ -84,10 +84,10 @@ static struct classification classify_surface(const struct capabilities *node,
 {
 	bool direct = has_property(node, INPUT_PROP_DIRECT);
 
-	if (has(node, BTN_TOOL_PEN))
-		return read_as(TACT_DEVICE_TABLET, true);
 	if (has(node, BTN_STYLUS) && has(node, BTN_0) && !has(node, BTN_TOUCH))
 		return read_as(TACT_DEVICE_OTHER, false); /* the buttons beside a tablet */
+	if (has(node, BTN_TOOL_PEN) || has(node, BTN_STYLUS))
+		return read_as(TACT_DEVICE_TABLET, true);
 	if (has(node, BTN_TOOL_FINGER) && !direct)
 		return read_as(TACT_DEVICE_TOUCHPAD, true);
 	if (has(node, BTN_LEFT) && !direct && !traits->multitouch)

@@ -151,6 +151,9 @@ struct gadget *gadget_from_recording(const char *path)
 	libevdev_set_id_version(evdev, (int)evemu_get_id_version(recorded));
 	for (int type = EV_KEY; type <= EV_MSC; type++)
 		copy_codes(evdev, recorded, type);
+	/* uinput refuses a pad whose many axes run on into the code for slots. */
+	if (libevdev_has_event_code(evdev, EV_ABS, ABS_RESERVED))
+		libevdev_disable_event_code(evdev, EV_ABS, ABS_MT_SLOT);
 	for (int property = 0; property <= INPUT_PROP_MAX; property++)
 		if (evemu_has_prop(recorded, property))
 			libevdev_enable_property(evdev, (unsigned)property);

@@ -164,7 +164,7 @@ static void idle_daemon_never_wakes(UNUSED void **state)
 	assert_int_equal(before, after);
 }
 
-static void doctor_names_another_grabber(UNUSED void **state)
+static void another_grabber_is_named_and_outlasted(UNUSED void **state)
 {
 	daemon_start("");
 
@@ -174,6 +174,7 @@ static void doctor_names_another_grabber(UNUSED void **state)
 	shell(TACTCTL " doctor");
 	assert_int_equal(shell_status, 0);
 	assert_int_equal(ioctl(other, EVIOCGRAB, 1), 0);
+	assert_contains(shell(TACTCTL " doctor"), "another program has grabbed it");
 
 	struct game *game = game_start("", 0);
 
@@ -181,6 +182,8 @@ static void doctor_names_another_grabber(UNUSED void **state)
 	assert_contains(shell(TACTCTL " doctor --json"), "another program has grabbed it");
 	assert_int_equal(shell_status, 1);
 	close(other);
+	tap(keys, KEY_A);
+	await(node_is(keys, "grabbed", "true"));
 }
 
 static void calibrate_finds_the_matrix_of_a_skewed_panel(UNUSED void **state)
@@ -224,7 +227,7 @@ int main(void)
 		kernel_test(absurd_ranges_and_a_hostile_name_break_nothing),
 		kernel_test(power_button_is_left_alone_and_settings_ignore_live),
 		kernel_test(idle_daemon_never_wakes),
-		kernel_test(doctor_names_another_grabber),
+		kernel_test(another_grabber_is_named_and_outlasted),
 		kernel_test(calibrate_finds_the_matrix_of_a_skewed_panel),
 	};
 

@@ -7,7 +7,6 @@
 
 #include "tests/kernel/rig.h"
 
-#define FAKE_SESSION "/run/systemd/sessions/1"
 #define EVERYTHING                                                                      \
 	"BTN_LEFT; BTN_RIGHT; KEY_C; KEY_LEFTCTRL; PAD_EAST; PAD_LEFT_X; PAD_RIGHT_Y; " \
 	"PAD_DPAD_UP, PAD_DPAD_DOWN, PAD_DPAD_LEFT, PAD_DPAD_RIGHT"
@@ -109,7 +108,7 @@ static void panels_touchpads_and_pens_leave_nothing_stuck(UNUSED void **state)
 
 static void pads_and_remotes_give_their_counts(UNUSED void **state)
 {
-	daemon_start("");
+	daemon_start("dead-zone = 0"); /* the recorded sticks only tremble */
 
 	struct game *game = replay("madcatz-xbox360", false, "pad");
 
@@ -209,7 +208,6 @@ static void pad_names_agree_with_sdl(UNUSED void **state)
 	compare_pad(game, "microsoft-xbox360.desc");
 	compare_pad(game, "madcatz-xbox360.evemu");
 	compare_pad(game, "sony-ps3.desc");
-	unlink(FAKE_SESSION);
 }
 
 int main(void)

@@ -223,6 +223,6 @@ int rig_tear_down(UNUSED void **state)
 	if (result || getenv("TACT_KERNEL_VERBOSE"))
 		fputs(daemon_log(), stderr);
 	/* The next daemon may run as another user, who could not take these over. */
-	shell("rm -f " RIG_FOLDER "/seat0*; udevadm settle");
+	shell("rm -f " RIG_FOLDER "/seat0* " FAKE_SESSION "; udevadm settle");
 	return result;
 }

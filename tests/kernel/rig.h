@@ -11,7 +11,7 @@
 #define TACTD BUILD_DIR "/daemon/server/tactd"
 #define TACTCTL BUILD_DIR "/tools/tactctl/tactctl"
 #define RIG_FOLDER "/run/rig"
-#define NOBODY 65534
+#define FAKE_SESSION "/run/systemd/sessions/fake"
 
 #define kernel_test(function) cmocka_unit_test_setup_teardown(function, rig_set_up, rig_tear_down)
 

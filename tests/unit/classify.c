@@ -35,6 +35,7 @@ static void desktop_devices_go_to_libinput(UNUSED void **state)
 	assert_class(node(0, XY, BTN_TOUCH, BTN_TOOL_FINGER), TOUCHPAD, LIBINPUT);
 	assert_class(node(DIRECT, XY, MT, TACT_ABS + ABS_MT_SLOT), TOUCHSCREEN, LIBINPUT);
 	assert_class(node(DIRECT, XY, BTN_TOUCH, BTN_TOOL_PEN), TABLET, LIBINPUT);
+	assert_class(node(0, XY, BTN_TOUCH, BTN_STYLUS), TABLET, LIBINPUT);
 	assert_class(node(0, XY, BTN_LEFT), TABLET, LIBINPUT);
 }
 

@@ -143,7 +143,7 @@ static void check_devices(json_object *findings, json_object *status)
 			     "\"fuser -v\" on that node names the program",
 			     "%s (%s): another program has grabbed it", node,
 			     json_text(device, "name"));
-		if (strcmp(json_text(device, "kind"), "joystick") == 0)
+		if (*node && strcmp(json_text(device, "kind"), "joystick") == 0)
 			find(findings, NOTE, "mapping",
 			     "put gamecontrollerdb.txt in /etc/tact, or give it a mapping in the settings",
 			     "\"%s\" has no mapping, so PAD_* bindings do not hear it",

@@ -104,6 +104,7 @@ void grabs_update(struct hardware *hardware)
 			continue;
 		if (!wanted) {
 			grab_release(node);
+			problems_clear(&hardware->devices->problems, node->path);
 		} else if (node->grab == GRAB_OFF) {
 			node->grab = GRAB_WAITING;
 			node->grab_deadline_us = now_us + WAIT_US;

@@ -124,6 +124,8 @@ static inline bool node_note_key(struct node *node, uint32_t key, bool down, uin
 
 	if (down && time_us >= node->echo_from_us && time_us <= node->echo_until_us)
 		return false;
+	/* To hear a node that refused the grab means that whoever had it has let go. */
+	node->hardware->grabs_waiting |= node->grab == GRAB_OFF && node->hardware->grabbing;
 	if (!is_tool && control_set_has(&node->held, key) != down) {
 		node->held.words[key / 64] ^= UINT64_C(1) << key % 64;
 		node->held_count = down ? node->held_count + 1 : node->held_count - 1;
