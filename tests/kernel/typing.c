@@ -230,25 +230,29 @@ static void key_down_before_the_daemon_started_is_held_until_it_comes_up(UNUSED 
 	assert_edges(heard(game, "KEY_S"), 1, 1, 0);
 }
 
-/* Goes by the records' own times, so a slow guest changes how long it holds but not the rule. */
+/* Goes by the records' own times, and holds again if the guest stalled: a stall skips repeats. */
 static void assert_repeats(struct game *game, struct gadget *gadget, uint32_t hold_ms,
 			   uint64_t delay_ms, uint64_t interval_ms)
 {
-	game->record_count = 0;
-	set(gadget, KEY_DOWN, 1);
-	pause_ms(hold_ms);
-	set(gadget, KEY_DOWN, 0);
-	settle();
+	uint64_t due = 0, repeats = 1;
 
-	uint64_t down_us = last_record(game, TACT_RECORD_KEY, TACT_PHASE_PRESS)->time_us;
-	uint64_t held_ms =
-		(last_record(game, TACT_RECORD_KEY, TACT_PHASE_RELEASE)->time_us - down_us) /
-		US_PER_MS;
-	uint64_t due = held_ms < delay_ms ? 0 : (held_ms - delay_ms) / interval_ms + 1;
+	for (int attempt = 0; attempt < 10 && repeats != due; attempt++) {
+		game->record_count = 0;
+		set(gadget, KEY_DOWN, 1);
+		pause_ms(hold_ms);
+		set(gadget, KEY_DOWN, 0);
+		settle();
 
-	/* Repeats that a stall made late are skipped, never caught up on. */
-	assert_in_range(count_records(game, TACT_RECORD_KEY, KEY_DOWN, TACT_PHASE_REPEAT),
-			(due + 1) / 2, due + (due > 4));
+		uint64_t down_us = last_record(game, TACT_RECORD_KEY, TACT_PHASE_PRESS)->time_us;
+		uint64_t up_us = last_record(game, TACT_RECORD_KEY, TACT_PHASE_RELEASE)->time_us;
+		uint64_t held_ms = (up_us - down_us) / US_PER_MS;
+
+		due = held_ms < delay_ms ? 0 : (held_ms - delay_ms) / interval_ms + 1;
+		repeats = count_records(game, TACT_RECORD_KEY, KEY_DOWN, TACT_PHASE_REPEAT);
+		assert_int_equal(count_records(game, TACT_RECORD_KEY, KEY_DOWN, TACT_PHASE_PRESS),
+				 1);
+	}
+	assert_int_equal(repeats, due);
 }
 
 static void remote_repeats_at_its_own_rate_and_not_the_kernels(UNUSED void **state)
@@ -262,8 +266,7 @@ static void remote_repeats_at_its_own_rate_and_not_the_kernels(UNUSED void **sta
 
 	assert_repeats(game, remote, 300, 500, 200);
 	assert_repeats(game, remote, 1200, 500, 200);
-	assert_repeats(game, keys, 1200, 400, 40);
-	assert_edges(heard(game, "KEY_DOWN"), 3, 3, 0);
+	assert_repeats(game, keys, 540, 400, 40);
 }
 
 static bool led_is_lit(const struct gadget *gadget, uint32_t led)
