@@ -5,8 +5,6 @@
 #include "daemon/server/server.h"
 
 #define EXIT_USAGE 2
-#define MIN_RATE_HZ 30
-#define MAX_RATE_HZ 8000
 
 static const char help[] =
 	"usage: tactd [OPTION...]\n\n"

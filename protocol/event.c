@@ -18,6 +18,13 @@ const char *device_kind_name(uint32_t kind)
 	return names[kind < LENGTH(names) ? kind : 0];
 }
 
+const char *phase_name(uint32_t phase)
+{
+	static const char *const names[] = { NULL, "press", "repeat", "release", "cancel", "move" };
+
+	return phase < LENGTH(names) ? names[phase] : NULL;
+}
+
 struct device_info device_info_default(enum tact_device_kind kind)
 {
 	return (struct device_info){

@@ -97,6 +97,9 @@ struct event {
 
 const char *device_kind_name(uint32_t kind);
 
+/* NULL for what is not an enum tact_phase. */
+const char *phase_name(uint32_t phase);
+
 /* A device of this kind with the default settings and no name. */
 struct device_info device_info_default(enum tact_device_kind kind);
 

@@ -7,7 +7,9 @@
 #include "protocol/request.h"
 #include "protocol/ring.h"
 
+#define MIN_RATE_HZ 30
 #define DEFAULT_RATE_HZ 1000
+#define MAX_RATE_HZ 8000
 
 struct core;
 struct client;
@@ -23,7 +25,7 @@ struct client_options {
 	int32_t pid;
 	uint32_t vt; /* that the process runs on, or 0 */
 	bool control;
-	struct ring *ring; /* zeroed, and borrowed for the client's life, as is the cursor */
+	struct ring *ring; /* borrowed for the client's life, as is the cursor; both start at 0 */
 	struct ring_cursor *cursor;
 	/* Called for each poll; input_us is when its first input happened, or NEVER. */
 	void (*published)(void *data, bool wake, uint64_t input_us);

@@ -1,5 +1,4 @@
 /* watch and inject, each the other's witness, through a daemon with a German layout. */
-#include <json.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -13,37 +12,9 @@ static struct program watch;
 		program_expect(&watch, FOCUSED);                      \
 	} while (0)
 
-/* Adds up a number, or joins a text, over the lines of one type. Every line must be JSON. */
-static double gather(const char *type, const char *pointer, char *joined)
-{
-	AUTO_FREE char *copy = strdup(watch.text);
-	double sum = 0;
-
-	for (char *rest = copy, *line; *(line = strsep(&rest, "\n"));) {
-		struct json_object *object = json_tokener_parse(line), *value;
-
-		assert_string_equal(object ? "JSON" : line, "JSON");
-		if (strcmp(json_object_get_string(json_object_object_get(object, "type")), type) ==
-		    0) {
-			assert_int_equal(json_pointer_get(object, pointer, &value), 0);
-			sum += json_object_get_double(value);
-			if (joined)
-				joined = stpcpy(joined, json_object_get_string(value));
-		}
-		json_object_put(object);
-	}
-	return sum;
-}
-
-#define assert_total(type, pointer, total) assert_float_equal(gather(type, pointer, NULL), total, 0)
-
-static void assert_text(const char *expected)
-{
-	char text[256] = "";
-
-	gather("frame", "/text", text);
-	assert_string_equal(text, expected);
-}
+#define assert_total(type, pointer, sum) \
+	assert_float_equal(total(watch.text, type, pointer), sum, 0)
+#define assert_text(expected) assert_string_equal(joined_text(watch.text), expected)
 
 static void type_uses_the_daemons_layout_with_dead_keys(UNUSED void **state)
 {

@@ -23,6 +23,7 @@ PRINTF(1, 0) static void say(const char *format, va_list arguments)
 
 	vsnprintf(raw, sizeof(raw), format, arguments);
 	utf8_sanitize(safe, sizeof(safe), raw);
+	fflush(stdout); /* so that the two streams interleave in order */
 	fprintf(stderr, "tactctl: %s\n", safe);
 }
 

@@ -3,10 +3,11 @@
 
 /* In the order of --help. */
 static const struct subcommand *const subcommands[] = {
-	&watch_subcommand,   &inject_subcommand, &check_subcommand,	&status_subcommand,
-	&devices_subcommand, &top_subcommand,	 &pin_subcommand,	&hand_subcommand,
-	&reserve_subcommand, &idle_subcommand,	 &assign_subcommand,	&forget_players_subcommand,
-	&reload_subcommand,  &doctor_subcommand, &calibrate_subcommand,
+	&watch_subcommand,     &inject_subcommand,	   &record_subcommand,	&replay_subcommand,
+	&check_subcommand,     &status_subcommand,	   &devices_subcommand, &top_subcommand,
+	&pin_subcommand,       &hand_subcommand,	   &reserve_subcommand, &idle_subcommand,
+	&assign_subcommand,    &forget_players_subcommand, &reload_subcommand,	&doctor_subcommand,
+	&calibrate_subcommand,
 };
 
 static int print_help(FILE *out, int status)

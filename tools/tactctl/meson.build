@@ -1,3 +1,10 @@
+recording = declare_dependency(
+  link_with: static_library(
+    'recording', 'recording-fields.c', 'recording-read.c', 'recording-write.c', dependencies: local,
+  ),
+  dependencies: local,
+)
+
 tactctl_sources = files(
   'calibrate.c',
   'check.c',
@@ -10,6 +17,10 @@ tactctl_sources = files(
   'launcher.c',
   'main.c',
   'manage.c',
+  'record.c',
+  'replay-live.c',
+  'replay-offline.c',
+  'replay.c',
   'report.c',
   'status.c',
   'table.c',
@@ -21,5 +32,5 @@ tactctl_sources = files(
 )
 
 tactctl = executable(
-  'tactctl', tactctl_sources, dependencies: [client, core, ncursesw], install: true,
+  'tactctl', tactctl_sources, dependencies: [local, recording, ncursesw], install: true,
 )

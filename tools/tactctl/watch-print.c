@@ -199,7 +199,6 @@ void watch_step(struct watch *watch)
 	while (tact_next_tick(watch->tact))
 		print_command(watch);
 	print_focus(watch, focused);
-	fflush(stdout);
 	connection_print_warnings(watch->tact);
 	explain_silence(watch);
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "protocol/event.h"
 #include "tools/tactctl/cli.h"
 
 enum field { POSITION = 1 << 0, DELTA = 1 << 1, VALUE = 1 << 2, CONTACT = 1 << 3, NAME = 1 << 4 };
@@ -27,13 +28,6 @@ const struct tact_record *watch_next_event(const struct tact_frame *frame,
 		after = tact_next_record(frame, after);
 	while (after && (after->type >= LENGTH(types) || !types[after->type].name));
 	return after;
-}
-
-static const char *phase_name(uint16_t phase)
-{
-	static const char *const names[] = { NULL, "press", "repeat", "release", "cancel", "move" };
-
-	return phase < LENGTH(names) ? names[phase] : NULL;
 }
 
 /* Empty if the device went again within the frame. */

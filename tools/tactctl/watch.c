@@ -155,6 +155,7 @@ static int run(int argc, char **argv)
 		cli_note("Ctrl+C stops; on a console, first free the keys with Ctrl+Alt+Backspace");
 	for (uint64_t due_us = clock_now_us(); !cli_stopping() && !ferror(stdout);) {
 		watch_step(watch);
+		fflush(stdout);
 		if (settings.fps)
 			wait_for_frame(&due_us, settings.fps);
 		else
