@@ -12,6 +12,7 @@ test_args = [
 subdir('support')
 subdir('unit')
 subdir('contract')
+subdir('property')
 subdir('daemon')
 subdir('compile')
 subdir('kernel')

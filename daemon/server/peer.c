@@ -1,6 +1,7 @@
 #include "daemon/server/peer.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -51,6 +52,7 @@ void peer_destroy(struct peer *peer)
 	sd_event_source_disable_unref(peer->timer);
 	close(peer->fd);
 	free(peer);
+	malloc_trim(0); /* a kiosk runs for months, so a crowd of clients must not leave its mark */
 }
 
 static void drop(struct peer *peer, const char *cause)

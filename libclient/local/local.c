@@ -36,6 +36,11 @@ struct core *local_core(struct tact *tact)
 	return local_of(tact)->core;
 }
 
+struct client *local_client(struct tact *tact)
+{
+	return local_of(tact)->client;
+}
+
 static uint64_t now_us(const struct tact *tact)
 {
 	return core_now_us(local_of(tact)->core);
@@ -172,13 +177,14 @@ static const struct backend backend = {
 
 static struct tact *join(struct core *core, bool owns_core, bool on_grid, int32_t pid, bool control)
 {
-	struct local *local = core ? calloc(1, sizeof(*local)) : NULL;
+	struct local *local = core ? malloc(sizeof(*local)) : NULL;
 
 	if (!local) {
 		core_destroy(owns_core ? core : NULL);
 		fail(-ENOMEM, "out of memory");
 		return NULL;
 	}
+	memset(local, 0, offsetof(struct local, ring.bytes));
 	local->core = core;
 	local->owns_core = owns_core;
 	local->on_grid = on_grid;

@@ -13,3 +13,4 @@ struct tact *local_create(const struct core_options *options, uint64_t start_us,
 struct tact *local_join(struct tact *first, int32_t pid, bool control);
 
 struct core *local_core(struct tact *tact);
+struct client *local_client(struct tact *tact);

@@ -1,7 +1,12 @@
 # One program for each NAME.c, with what it links beside tests/support. These run the real tactd.
 daemon_tests = {
+  'cost': [allocations],
   'examples': [],
+  'misbehaving': [libsystemd],
+  'recovery': [],
+  'startup': [],
   'tactctl-launcher': [],
+  'tactctl-replay': [],
   'tactctl-usage': [],
   'tactctl-watch': [],
 }

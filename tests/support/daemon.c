@@ -94,3 +94,8 @@ const char *daemon_log(void)
 {
 	return read_text(scratch_path("tactd.log"));
 }
+
+pid_t daemon_pid(void)
+{
+	return running;
+}

@@ -7,7 +7,7 @@
 #include "protocol/clock.h"
 #include "tests/support/test.h"
 
-#define TACTD BUILD_DIR "/daemon/server/tactd"
+#define TACTD (BUILD_DIR "/daemon/server/tactd")
 
 /* Only ever reached by a failure, so it is long enough for a loaded machine. */
 #define TEST_TIMEOUT_MS 20000
@@ -38,3 +38,6 @@ const char *daemon_log(void);
 			fail_msg("never true: %s", #condition);            \
 		tact_wait(tact, MIN(clock_remaining_ms(until_us_), 100));  \
 	}
+
+/* The running daemon. */
+pid_t daemon_pid(void);

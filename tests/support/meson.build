@@ -3,6 +3,7 @@ support_sources = files(
   'program.c',
   'rig.c',
   'scratch.c',
+  'usage.c',
 )
 
 support_dependencies = [local, cmocka]
@@ -11,4 +12,9 @@ support_lib = static_library(
 )
 support = declare_dependency(
   link_with: support_lib, compile_args: test_args, dependencies: support_dependencies,
+)
+
+allocations = declare_dependency(
+  sources: files('allocations.c'),
+  link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup',
 )

@@ -1,0 +1,18 @@
+/* What a process is using, from /proc. */
+#pragma once
+
+#include <sys/types.h>
+
+long count_descriptors(pid_t pid);
+
+/* A number from its status file, such as "RssAnon:" in KiB. */
+long status_number(pid_t pid, const char *label);
+
+/* Waits until it has this many descriptors open. */
+void await_descriptors(pid_t pid, long count);
+
+/* How many rounds a long test runs: "usual", or "full" if TACT_LONG is set. */
+unsigned rounds(unsigned usual, unsigned full);
+
+/* Its own memory is within half a MiB of this. Under a sanitizer, leaks are found at its exit. */
+void assert_memory_near(pid_t pid, long kib);
