@@ -73,7 +73,7 @@ static void take_poll(struct tact *tact, const struct entry_poll *poll)
 
 	tact->last_poll = *poll;
 	tact->status = poll->status;
-	tact->ticks.horizon_us = MAX(tact->ticks.horizon_us, poll->end_us);
+	tact->ticks.horizon_us = CLAMP(poll->end_us, tact->ticks.horizon_us, MAX_TIME_US);
 	tact->tap_lost |= poll->flags & POLL_TAP_LOST;
 	frame->info.poll = poll->number;
 	frame->info.polls++;

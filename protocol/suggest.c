@@ -37,6 +37,11 @@ static size_t edit_distance(const char *a, const char *b)
 
 void suggestion_offer(struct suggestion *suggestion, const char *candidate)
 {
+	size_t word = strnlen(suggestion->word, MAX_WORD), other = strnlen(candidate, MAX_WORD);
+
+	if (suggestion->best && MAX(word, other) - MIN(word, other) >= suggestion->distance)
+		return;
+
 	size_t distance = edit_distance(suggestion->word, candidate);
 
 	if (!suggestion->best || distance < suggestion->distance) {

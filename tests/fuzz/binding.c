@@ -1,0 +1,25 @@
+/* Binding strings: what parses has a canonical form that parses to the same. */
+#include "libclient/map/binding.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	AUTO_FREE char *text = strndup((const char *)data, size);
+	struct tact_map *map = tact_map_create();
+	char canonical[TACT_BINDING_SIZE], message[256];
+	struct binding binding, again;
+
+	if (tact_map_define(map, "Any", text) == 0)
+		tact_map_conflict(map, text, NULL);
+	tact_map_define(map, text, "KEY_A");
+	tact_map_destroy(map);
+	if (binding_parse(&binding, text, message, sizeof(message)) < 0)
+		return 0;
+	require(chord_is_valid(&binding.chord));
+	binding_format(&binding, canonical);
+	require(binding_parse(&again, canonical, message, sizeof(message)) == 0);
+	require(chord_equal(&binding.chord, &again.chord) && binding.scale == again.scale);
+	binding_label(&binding, (uint32_t[256]){ [KEY_A] = 0x20ac }, message,
+		      size % sizeof(message));
+	return 0;
+}

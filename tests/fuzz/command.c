@@ -1,0 +1,43 @@
+/* Encoded commands: what decodes survives a round trip and a queue; what does not is untouched. */
+#include <math.h>
+
+#include "tests/fuzz/fuzz.h"
+
+static void assert_same(const struct tact_command *a, const struct tact_command *b)
+{
+	require(memcmp((const char *)a, (const char *)b, sizeof(*a)) == 0);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static const struct tact_command untouched = { .tick = 7 };
+	struct tact_command command = untouched, again;
+	uint8_t bytes[TACT_COMMAND_MAX_BYTES];
+
+	if (tact_command_decode(&command, data, size) < 0) {
+		assert_same(&command, &untouched);
+		return 0;
+	}
+
+	int length = tact_command_encode(&command, bytes, sizeof(bytes));
+
+	require(length > 0 && tact_command_decode(&again, bytes, (size_t)length) >= 0);
+	assert_same(&command, &again);
+
+	struct tact_map *map = tact_map_create();
+
+	tact_map_define(map, "Look", "REL_X");
+
+	struct tact_queue *queue = tact_queue_create(map, command.tick);
+
+	command.fingerprint = tact_map_fingerprint(map);
+	tact_queue_pop(queue);
+	tact_queue_push(queue, &command);
+	command.tick++;
+	tact_queue_push(queue, &command);
+	again = tact_queue_pop(queue);
+	require(isfinite(tact_command_axis(&again, map, "Look")));
+	tact_queue_destroy(queue);
+	tact_map_destroy(map);
+	return 0;
+}

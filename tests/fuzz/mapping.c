@@ -1,0 +1,20 @@
+/* Lines of SDL's pad mapping format. */
+#include "daemon/devices/pads/mapping.h"
+#include "protocol/control.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	AUTO_FREE char *line = strndup((const char *)data, size);
+	struct mapping mapping;
+	char error[256] = "";
+
+	if (!mapping_parse(&mapping, line, error, sizeof(error))) {
+		require(error[0]);
+		return 0;
+	}
+	require(mapping.count <= MAPPING_MAX_ENTRIES && mapping_equal(&mapping, &mapping));
+	for (size_t i = 0; i < mapping.count; i++)
+		require(control_is_valid(mapping.entries[i].control));
+	return 0;
+}

@@ -1,0 +1,20 @@
+fuzz_targets = {
+  'binding': [],
+  'command': [],
+  'mapping': [devices],
+  'recording': [recording],
+  'request': [],
+  'ring': [],
+}
+
+foreach name, libraries : fuzz_targets
+  target = static_library('target-' + name, name + '.c', dependencies: [local, libraries])
+  test(
+    'seeds-' + name,
+    executable('seeds-' + name, 'seeds.c', link_with: target, dependencies: [local, libraries]),
+    args: meson.current_source_dir() / 'seeds' / name / '*', suite: 'fuzz', protocol: 'tap',
+  )
+  if cc.get_id() == 'clang'
+    executable(name, link_whole: target, link_args: '-fsanitize=fuzzer', build_by_default: false)
+  endif
+endforeach

@@ -1,0 +1,25 @@
+/* Recordings, read and fed to a core. Keymaps are left out: that parser is xkbcommon's. */
+#include "tools/tactctl/recording.h"
+#include "tests/fuzz/game.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	CLEANUP(recording_close)
+	struct recording_reader reader = { .file = fmemopen((void *)data, size, "r") };
+
+	if (!reader.file || recording_open(&reader) != RECORDING_OK)
+		return 0;
+
+	struct tact *game = start_game(&reader.options, reader.start_us);
+
+	while (recording_read(&reader) == RECORDING_OK) {
+		struct event event = reader.line.event;
+
+		event.time_us = MIN(event.time_us, core_now_us(local_core(game)) + US_PER_S);
+		if (event.type != EVENT_LAYOUT)
+			core_feed(local_core(game), &event);
+	}
+	read_everything(game);
+	tact_disconnect(game);
+	return 0;
+}
