@@ -209,6 +209,9 @@ const char *tact_map_binding(const struct tact_map *map, const char *action, siz
 /* An action's place in definition order, or -ENOENT. From TACT_SLOTS on it is in no command. */
 int tact_map_slot(const struct tact_map *map, const char *action);
 
+/* Whether an action sums the deltas of REL_* controls, and so has a new value in each frame. */
+bool tact_map_relative(const struct tact_map *map, const char *action);
+
 /* Covers the names of the slots and not their bindings, so peers may bind differently. */
 uint32_t tact_map_fingerprint(const struct tact_map *map);
 

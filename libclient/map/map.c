@@ -240,6 +240,13 @@ int tact_map_slot(const struct tact_map *map, const char *action)
 	return map ? names_find(&map->names, action) : -ENOENT;
 }
 
+bool tact_map_relative(const struct tact_map *map, const char *action)
+{
+	int slot = tact_map_slot(map, action);
+
+	return slot >= 0 && map_action_is_relative(&map->actions[slot]);
+}
+
 const char *tact_map_error(const struct tact_map *map)
 {
 	return map->error;

@@ -147,6 +147,17 @@ static void conflicts_are_the_actions_with_the_same_chord(void **state)
 	assert_null(tact_map_conflict(map, "KEY_S+KEY_LEFTCTRL", NULL));
 }
 
+static void only_an_action_bound_to_deltas_is_relative(void **state)
+{
+	tact_map_define(*state, "Look", "BTN_RIGHT+REL_X");
+	tact_map_define(*state, "Next", "WHEEL_UP");
+	assert_true(tact_map_relative(*state, "Look"));
+	assert_false(tact_map_relative(*state, "Next"));
+	assert_false(tact_map_relative(*state, "Undefined"));
+	tact_map_clear_bindings(*state, "Look");
+	assert_false(tact_map_relative(*state, "Look"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -154,6 +165,7 @@ int main(void)
 		map_test(actions_keep_their_slots_and_list_in_name_order),
 		map_test(one_binding_is_replaced_added_or_removed),
 		map_test(mixing_relative_and_absolute_is_refused),
+		map_test(only_an_action_bound_to_deltas_is_relative),
 		map_test(failed_call_changes_nothing),
 		map_test(limits_are_reached_and_then_named),
 		map_test(fingerprint_covers_slots_and_not_bindings),

@@ -12,7 +12,7 @@ static bool action_changed(const struct watch *watch, const struct sample *befor
 
 	if (now->presses || now->releases || now->cancels)
 		return true;
-	if (watch->relative[index])
+	if (tact_map_relative(watch->map, tact_map_action(watch->map, index)))
 		return now->value != 0;
 	return now->held != was->held || now->value != was->value;
 }

@@ -103,12 +103,6 @@ struct watch *watch_create(struct tact *tact, const struct watch_options *option
 	} else if (!make_requests(watch, options)) {
 		cli_fail("%s", tact_error());
 	} else {
-		for (size_t i = 0; tact_map_action(watch->map, i); i++) {
-			const char *binding =
-				tact_map_binding(watch->map, tact_map_action(watch->map, i), 0);
-
-			watch->relative[i] = binding && strstr(binding, "REL_");
-		}
 		return watch;
 	}
 	watch_destroy(watch);

@@ -43,7 +43,6 @@ struct watch {
 	tact_context context;
 	bool json, events, focused;
 	enum tact_status status;
-	bool relative[TACT_MAX_ACTIONS];
 	struct sample now, last_frame, last_command;
 };
 
