@@ -35,14 +35,11 @@ static void join_or_leave(struct tact *input, struct controller *controller, uin
 /* A pad that has one of the places joins or leaves it; any other takes the first free one. */
 static void join_by_pad(struct tact *input, struct controller *controllers, uint32_t pad)
 {
-	for (size_t i = 0; tact_device(input, i); i++) {
-		const struct tact_device *device = tact_device(input, i);
-		uint32_t player = device->player;
+	const struct tact_device *device = tact_device_by_id(input, pad);
 
-		if (device->id == pad && player >= 1 && player <= PLAYERS) {
-			join_or_leave(input, &controllers[player - 1], player);
-			return;
-		}
+	if (device && device->player >= 1 && device->player <= PLAYERS) {
+		join_or_leave(input, &controllers[device->player - 1], device->player);
+		return;
 	}
 	for (uint32_t player = 1; player <= PLAYERS; player++) {
 		if (!controllers[player - 1].context.id) {

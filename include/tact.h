@@ -709,6 +709,9 @@ struct tact_device {
 /* The devices as of the last update with the seat, or NULL past the end. Valid until the next. */
 const struct tact_device *tact_device(const struct tact *tact, size_t index);
 
+/* The same by its id, as in a record or from tact_pressed_by(). NULL once it is unplugged. */
+const struct tact_device *tact_device_by_id(const struct tact *tact, uint32_t id);
+
 /* A static string such as "keyboard". */
 const char *tact_device_kind_name(enum tact_device_kind kind);
 

@@ -7,6 +7,14 @@ const struct tact_device *tact_device(const struct tact *tact, size_t index)
 	return index < tact->device_count ? &tact->devices[index] : NULL;
 }
 
+const struct tact_device *tact_device_by_id(const struct tact *tact, uint32_t id)
+{
+	for (size_t i = 0; i < tact->device_count; i++)
+		if (tact->devices[i].id == id)
+			return &tact->devices[i];
+	return NULL;
+}
+
 const char *tact_device_kind_name(enum tact_device_kind kind)
 {
 	return device_kind_name(kind);
