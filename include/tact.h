@@ -671,6 +671,13 @@ void tact_queue_destroy(struct tact_queue *queue);
 /* 1 if taken, 0 for a duplicate, -ERANGE outside the window, -EINVAL for another map's. */
 int tact_queue_push(struct tact_queue *queue, const struct tact_command *command);
 
+/*
+ * Pushes a command and makes its tick the next one: the way on from -ERANGE, when a client's pause
+ * or folded backlog has moved its ticks away. Edges that were waiting join that command. It gives
+ * 0 and changes nothing unless the command is newer than all so far, so a stray copy is harmless.
+ */
+int tact_queue_resync(struct tact_queue *queue, const struct tact_command *command);
+
 /* Whether the next tick's command has arrived, for a server that prefers to wait. */
 bool tact_queue_ready(const struct tact_queue *queue);
 

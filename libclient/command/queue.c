@@ -12,6 +12,7 @@
 
 struct tact_queue {
 	uint64_t first_tick, next_tick;
+	uint64_t fresh_tick; /* no command from this tick on has been taken */
 	bool relative[TACT_SLOTS];
 	bool arrived[2 * TACT_QUEUE_WINDOW];
 	struct tact_command newest; /* of those whose tick has passed: what a gap repeats */
@@ -25,7 +26,7 @@ struct tact_queue *tact_queue_create(const struct tact_map *map, uint64_t first_
 
 	if (!queue)
 		return NULL;
-	queue->first_tick = queue->next_tick = first_tick;
+	queue->first_tick = queue->next_tick = queue->fresh_tick = first_tick;
 	queue->newest.fingerprint = map->fingerprint;
 	queue->newest.view[3] = 1;
 	for (size_t i = 0; i < MIN(map->names.count, TACT_SLOTS); i++)
@@ -71,14 +72,21 @@ static void add_edges(const struct tact_queue *queue, struct tact_command *sum,
 	}
 }
 
+static int check_fingerprint(const struct tact_queue *queue, const struct tact_command *command)
+{
+	if (command->fingerprint != queue->newest.fingerprint)
+		return fail(-EINVAL, "the command's map has the fingerprint %08x, not %08x",
+			    command->fingerprint, queue->newest.fingerprint);
+	return 0;
+}
+
 int tact_queue_push(struct tact_queue *queue, const struct tact_command *command)
 {
 	uint64_t tick = command->tick, next = queue->next_tick;
 	bool *arrived = &queue->arrived[tick % LENGTH(queue->arrived)];
 
-	if (command->fingerprint != queue->newest.fingerprint)
-		return fail(-EINVAL, "the command's map has the fingerprint %08x, not %08x",
-			    command->fingerprint, queue->newest.fingerprint);
+	if (check_fingerprint(queue, command) < 0)
+		return -EINVAL;
 	if (tick < queue->first_tick ||
 	    (tick < next ? next - tick > TACT_QUEUE_WINDOW : tick - next >= TACT_QUEUE_WINDOW))
 		return fail(-ERANGE,
@@ -88,6 +96,7 @@ int tact_queue_push(struct tact_queue *queue, const struct tact_command *command
 	if (*arrived)
 		return 0;
 	*arrived = true;
+	queue->fresh_tick = MAX(queue->fresh_tick, tick + 1);
 	if (tick >= next) {
 		queue->ahead[tick % TACT_QUEUE_WINDOW] = *command;
 		return 1;
@@ -96,6 +105,23 @@ int tact_queue_push(struct tact_queue *queue, const struct tact_command *command
 	if (tick >= queue->newest.tick)
 		queue->newest = *command;
 	return 1;
+}
+
+int tact_queue_resync(struct tact_queue *queue, const struct tact_command *command)
+{
+	if (check_fingerprint(queue, command) < 0)
+		return -EINVAL;
+	if (command->tick < queue->fresh_tick)
+		return 0;
+	for (size_t i = 0; i < TACT_QUEUE_WINDOW; i++, queue->next_tick++)
+		if (tact_queue_ready(queue))
+			add_edges(queue, &queue->late,
+				  &queue->ahead[queue->next_tick % TACT_QUEUE_WINDOW]);
+	memset(queue->arrived, 0, sizeof(queue->arrived));
+	/* With their arrivals forgotten, the old ticks could be taken twice. */
+	queue->first_tick = queue->fresh_tick;
+	queue->next_tick = command->tick;
+	return tact_queue_push(queue, command);
 }
 
 bool tact_queue_ready(const struct tact_queue *queue)

@@ -12,7 +12,7 @@ static struct tact_queue *create_queue(struct tact_map *map, uint64_t first_tick
 }
 
 /* Jump goes down on even ticks and up on odd ones, while the mouse moves. */
-static int push(struct tact_queue *queue, const struct tact_map *map, uint64_t tick)
+static struct tact_command command_for(const struct tact_map *map, uint64_t tick)
 {
 	bool down = tick % 2 == 0;
 	struct tact_command command = {
@@ -24,7 +24,21 @@ static int push(struct tact_queue *queue, const struct tact_map *map, uint64_t t
 		.slots[LOOK] = { .value = 3 },
 	};
 
+	return command;
+}
+
+static int push(struct tact_queue *queue, const struct tact_map *map, uint64_t tick)
+{
+	struct tact_command command = command_for(map, tick);
+
 	return tact_queue_push(queue, &command);
+}
+
+static int resync(struct tact_queue *queue, const struct tact_map *map, uint64_t tick)
+{
+	struct tact_command command = command_for(map, tick);
+
+	return tact_queue_resync(queue, &command);
 }
 
 static void commands_come_out_once_on_their_own_ticks(void **state)
@@ -100,6 +114,42 @@ static void other_maps_and_far_ticks_are_refused(void **state)
 	tact_queue_destroy(queue);
 }
 
+static void resync_follows_a_folded_backlog_and_keeps_each_edge_once(void **state)
+{
+	struct tact_queue *queue = create_queue(*state, 10);
+
+	push(queue, *state, 10);
+	assert_int_equal(push(queue, *state, 1001), -ERANGE);
+	assert_int_equal(resync(queue, *state, 1001), 1);
+	assert_int_equal(push(queue, *state, 1000), 1);
+	assert_int_equal(push(queue, *state, 10), -ERANGE);
+	assert_int_equal(resync(queue, *state, 10), 0);
+
+	struct tact_command command = tact_queue_pop(queue);
+
+	assert_int_equal(command.tick, 1001);
+	assert_int_equal(command.slots[JUMP].presses, 2);
+	assert_int_equal(command.slots[JUMP].releases, 1);
+	tact_queue_destroy(queue);
+}
+
+static void resync_goes_back_to_a_client_that_paused(void **state)
+{
+	struct tact_queue *queue = create_queue(*state, 10);
+
+	push(queue, *state, 10);
+	for (size_t i = 0; i < 1000; i++)
+		tact_queue_pop(queue);
+	assert_int_equal(resync(queue, *state, 10), 0);
+	assert_int_equal(push(queue, *state, 11), -ERANGE);
+	assert_int_equal(resync(queue, *state, 11), 1);
+	assert_int_equal(push(queue, *state, 10), -ERANGE);
+	assert_int_equal(push(queue, *state, 12), 1);
+	assert_int_equal(tact_queue_pop(queue).slots[JUMP].presses, 0);
+	assert_int_equal(tact_queue_pop(queue).slots[JUMP].presses, 1);
+	tact_queue_destroy(queue);
+}
+
 static void totals_survive_any_delay_and_duplication(void **state)
 {
 	struct tact_queue *queue = create_queue(*state, 0);
@@ -131,6 +181,8 @@ int main(void)
 		map_test(missing_tick_repeats_what_was_held_without_edges_or_deltas),
 		map_test(late_release_joins_the_next_command_and_ends_the_hold),
 		map_test(other_maps_and_far_ticks_are_refused),
+		map_test(resync_follows_a_folded_backlog_and_keeps_each_edge_once),
+		map_test(resync_goes_back_to_a_client_that_paused),
 		map_test(totals_survive_any_delay_and_duplication),
 	};
 
