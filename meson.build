@@ -36,15 +36,23 @@ threads = dependency('threads')
 libevdev = dependency('libevdev')
 json_c = dependency('json-c', include_type: 'system')
 
-# The daemon and tactctl are built on what libtact-local is built on.
-want_daemon = get_option('daemon')
-xkbcommon = dependency('xkbcommon', required: want_daemon.enabled() ? true : get_option('local'))
+# A game that has tact as a subproject gets only the libraries, unless it asks for more.
+want_daemon = get_option('daemon').disable_auto_if(meson.is_subproject())
+want_examples = get_option('examples').disable_auto_if(meson.is_subproject())
+want_tests = get_option('tests').disable_auto_if(meson.is_subproject())
+want_local = get_option('local')
+
+# The daemon and libtact-local share the core, which needs xkbcommon.
+xkbcommon = dependency(
+  'xkbcommon', required: want_local.enabled() or want_daemon.disabled() ? want_local : want_daemon,
+)
 libinput = dependency('libinput', version: '>= 1.21', required: want_daemon)
 libudev = dependency('libudev', required: want_daemon)
 libsystemd = dependency('libsystemd', required: want_daemon)
 inih = dependency('inih', required: want_daemon)
 ncursesw = dependency('ncursesw', required: want_daemon)
-have_local = xkbcommon.found()
+have_core = xkbcommon.found()
+have_local = have_core and want_local.allowed()
 have_daemon = true
 foreach library : [xkbcommon, libinput, libudev, libsystemd, inih, ncursesw]
   have_daemon = have_daemon and library.found()
@@ -58,6 +66,7 @@ if have_daemon
   subdir('daemon/server')
   subdir('tools/tactctl')
   subdir('systemd')
+  subdir('docs')
 endif
 subdir('examples')
 subdir('tests')

@@ -1,4 +1,4 @@
-if not have_local
+if not have_core
   subdir_done()
 endif
 

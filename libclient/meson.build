@@ -40,9 +40,11 @@ products = {
   },
 }
 
-if have_local
+if have_core
   local_lib = static_library('local', 'local/local.c', dependencies: [client, core], pic: true)
   local = declare_dependency(link_with: local_lib, dependencies: [client, core])
+endif
+if have_local
   products += {
     'tact-local': {
       'description': 'tact inside the game\'s own process, for windows and tests',
@@ -87,7 +89,7 @@ foreach name, library : products
     output: name + '.o',
     command: [objcopy, '--wildcard', '--keep-global-symbol=tact_*', '@INPUT@', '@OUTPUT@'],
   )
-  static_library(name, hidden, install: true)
+  static = static_library(name, hidden, install: true)
 
   install_headers('../include' / name + '.h')
   pkgconfig.generate(
@@ -98,5 +100,11 @@ foreach name, library : products
     requires_private: library['requires'],
   )
   public += {name: declare_dependency(link_with: shared, include_directories: public_includes)}
-  meson.override_dependency(name, public[name])
+  meson.override_dependency(name, public[name], static: false)
+  embedded = declare_dependency(
+    link_with: static,
+    include_directories: public_includes,
+    dependencies: [library['requires'], libm, threads],
+  )
+  meson.override_dependency(name, embedded, static: true)
 endforeach

@@ -1,5 +1,8 @@
-cmocka = dependency('cmocka', required: get_option('tests'))
-if not cmocka.found() or not have_daemon
+cmocka = dependency('cmocka', required: want_tests.require(
+  have_daemon and have_local and want_examples.allowed(),
+  error_message: 'the tests run the daemon, libtact-local and the examples',
+))
+if not cmocka.found()
   subdir_done()
 endif
 

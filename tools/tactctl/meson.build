@@ -34,3 +34,11 @@ tactctl_sources = files(
 tactctl = executable(
   'tactctl', tactctl_sources, dependencies: [local, recording, ncursesw], install: true,
 )
+install_data(
+  'completion.bash',
+  rename: 'tactctl', install_dir: get_option('datadir') / 'bash-completion/completions',
+)
+install_symlink(
+  'tactd',
+  pointing_to: 'tactctl', install_dir: get_option('datadir') / 'bash-completion/completions',
+)

@@ -1,0 +1,25 @@
+install_subdir(
+  '.', strip_directory: true, exclude_files: 'meson.build',
+  install_dir: get_option('datadir') / 'doc/tact',
+)
+
+if not find_program('scdoc', required: get_option('man'), native: true).found()
+  subdir_done()
+endif
+
+make_man = find_program('../tools/make-man')
+foreach page : [
+  ['tactd', '1', 'tactd.md', 'input service for games and kiosks', '`tactd` [OPTION...]'],
+  ['tactctl', '1', 'tactctl.md', 'inspect and drive tactd', '`tactctl` SUBCOMMAND [ARGUMENT...]'],
+  ['tactd.ini', '5', 'formats/settings.md', 'settings of tactd', '`/etc/tact/tactd.ini`'],
+  ['tact-bindings', '5', 'formats/bindings.md', 'actions of a game', '`tactctl check` FILE'],
+]
+  custom_target(
+    input: page[2],
+    output: page[0] + '.' + page[1],
+    command: [make_man, '@INPUT@', '@0@(@1@)'.format(page[0], page[1]), page[3], page[4]],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man' + page[1],
+  )
+endforeach
