@@ -1,4 +1,4 @@
-if get_option('examples').disabled()
+if want_examples.disabled()
   subdir_done()
 endif
 
@@ -10,5 +10,42 @@ endforeach
 
 if have_local
   test_jump = executable('test-jump', 'test-jump.c', dependencies: public['tact-local'])
-  test('test-jump', test_jump, suite: 'unit', protocol: 'tap')
+  if want_tests.allowed()
+    test('test-jump', test_jump, suite: 'unit', protocol: 'tap')
+  endif
 endif
+
+# The tests play every example, so with them each library is needed.
+found = {}
+foreach name, version : {
+  'libdrm': '>= 2.4.114', 'libenet': '>= 1.3', 'pangocairo': '>= 1.44', 'sdl2': '>= 2.0.18',
+}
+  library = dependency(
+    name, version: version, required: want_tests.enabled(), include_type: 'system',
+  )
+  found += {name: library.found() ? library : disabler()}
+endforeach
+
+# A program is left out when one of its libraries is a disabler.
+with_daemon = [public['tact'], libm]
+with_local = [have_local ? public['tact-local'] : disabler(), libm]
+game = files('kms-game/draw.c', 'kms-game/game.c', 'kms-game/world.c', 'paint.c')
+
+executable(
+  'kms-game', game, 'display.c', 'kms-game/host-kms.c',
+  dependencies: [with_daemon, found['libdrm'], found['pangocairo']],
+)
+executable(
+  'sdl-game', game, 'kms-game/host-sdl.c',
+  dependencies: [with_local, found['sdl2'], found['pangocairo']],
+)
+executable(
+  'launcher', 'display.c', 'launcher.c', 'paint.c',
+  dependencies: [with_daemon, found['libdrm'], found['pangocairo']],
+)
+foreach name, libraries : {'client': with_local, 'server': with_daemon}
+  executable(
+    'netplay-' + name, 'netplay' / name + '.c', 'netplay/shared.c',
+    dependencies: [libraries, found['libenet']],
+  )
+endforeach

@@ -19,6 +19,7 @@ void program_start_argv(struct program *program, const char *const *argv)
 	assert_int_equal(pipe2(input, O_CLOEXEC), 0);
 	assert_int_equal(pipe2(output, O_CLOEXEC), 0);
 	*program = (struct program){ .pid = fork(), .input = input[1], .output = output[0] };
+	program->patience_ms = PATIENCE_MS;
 	assert_true(program->pid >= 0);
 	if (program->pid == 0) {
 		prctl(PR_SET_PDEATHSIG, SIGKILL); /* a failed test leaves nothing running */
@@ -38,7 +39,7 @@ static bool read_more(struct program *program, const char *awaited)
 	struct pollfd output = { program->output, POLLIN };
 	size_t room = sizeof(program->text) - 1 - program->size;
 
-	if (!room || poll(&output, 1, PATIENCE_MS) != 1)
+	if (!room || poll(&output, 1, program->patience_ms) != 1)
 		assert_string_equal(program->text + program->seen, awaited);
 
 	ssize_t count = read(program->output, program->text + program->size, room);

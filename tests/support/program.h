@@ -9,6 +9,7 @@
 struct program {
 	pid_t pid;
 	int input, output;
+	int patience_ms; /* for each piece of output; a test may raise it */
 	size_t size, seen;
 	char text[1 << 17]; /* all of its output so far */
 };
