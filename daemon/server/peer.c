@@ -139,7 +139,7 @@ static size_t read_message(struct peer *peer)
 		peer_destroy(peer); /* its one query has been answered */
 		return 0;
 	}
-	if (request->type != REQUEST_VIRTUAL_INPUT && request->type != REQUEST_SYNC)
+	if (request->type != REQUEST_VIRTUAL_INPUT)
 		peer->spent += cost;
 	return cost;
 }
