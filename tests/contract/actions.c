@@ -96,7 +96,7 @@ TEST(vector_of_two_actions_is_never_longer_than_one)
 
 	struct tact_vector vector = tact_vector(update(), rig.player, "Right", "Down");
 
-	assert_true(hypot(vector.x, vector.y) <= 1);
+	assert_true(hypotf(vector.x, vector.y) <= 1);
 	assert_near(vector.x, M_SQRT1_2);
 }
 

@@ -13,8 +13,9 @@ static void record_some_play(void)
 {
 	program_start(&recorder, TACTCTL, "record", scratch_write("play", "an older, public file"));
 	program_expect(&recorder, "recording");
-	run_tactctl(0, "inject", "type", "zé @", "tap", "PAD_SOUTH", "axis", "PAD_LEFT_X", "0.7", "move", "3", "-4",
-		    "wait", "5", "scroll", "1", "touch", "0", "0.25", "0.75", "lift", "0");
+	run_tactctl(0, "inject", "type", "zé @", "tap", "PAD_SOUTH", "axis", "PAD_LEFT_X", "0.7",
+		    "move", "3", "-4", "wait", "5", "scroll", "1", "touch", "0", "0.25", "0.75",
+		    "lift", "0");
 }
 
 static void replay_prints_the_lines_that_the_live_client_saw(UNUSED void **state)
@@ -30,10 +31,14 @@ static void replay_prints_the_lines_that_the_live_client_saw(UNUSED void **state
 	assert_int_equal(file.st_mode & 0777, 0600);
 
 	/* The live client may fold polls that the replay prints apart, so compare the sums. */
-	AUTO_FREE char *first = strdup(run_tactctl(0, "replay", scratch_path("play"), "--json", "--text", "--tick-rate", "60"));
+	AUTO_FREE char *first = strdup(run_tactctl(0, "replay", scratch_path("play"), "--json",
+						   "--text", "--tick-rate", "60"));
 
-	assert_string_equal(run_tactctl(0, "replay", scratch_path("play"), "--json", "--text", "--tick-rate", "60"), first);
-	for (const char *const *output = (const char *const[]){ watch.text, first, NULL }; *output; output++) {
+	assert_string_equal(run_tactctl(0, "replay", scratch_path("play"), "--json", "--text",
+					"--tick-rate", "60"),
+			    first);
+	for (const char *const *output = (const char *const[]){ watch.text, first, NULL }; *output;
+	     output++) {
 		assert_string_equal(joined_text(*output), "zé @");
 		assert_float_equal(total(*output, "frame", "/actions/Jump/presses"), 2, 0);
 		assert_float_equal(total(*output, "frame", "/actions/Fire/releases"), 1, 0);
@@ -75,7 +80,9 @@ static void recording_cut_anywhere_replays_up_to_the_cut(UNUSED void **state)
 	size_t cut = (size_t)(strstr(whole, "PAD_SOUTH") - whole);
 
 	for (size_t size = cut; size < strlen(whole) - 2; size += 97) {
-		const char *output = run_tactctl(0, "replay", scratch_write_bytes("cut", whole, size), "--text", "--fps", "1");
+		const char *output =
+			run_tactctl(0, "replay", scratch_write_bytes("cut", whole, size), "--text",
+				    "--fps", "1");
 
 		assert_contains(output, "\"zé\"");
 		assert_contains(output, "is cut off at line");
@@ -84,7 +91,8 @@ static void recording_cut_anywhere_replays_up_to_the_cut(UNUSED void **state)
 
 static void version_1_sample_replays_as_it_always_has(UNUSED void **state)
 {
-	const char *output = run_tactctl(0, "replay", SAMPLE, "--json", "--text", "--events", "--tick-rate", "60");
+	const char *output = run_tactctl(0, "replay", SAMPLE, "--json", "--text", "--events",
+					 "--tick-rate", "60");
 
 	assert_string_equal(output, read_text(SOURCE_DIR "/tests/samples/recording-1.replay"));
 }
@@ -96,15 +104,19 @@ static void bad_recording_names_the_file_the_line_and_the_cause(UNUSED void **st
 		{ "{\"format\":\"tact-recording\",\"version\":2}\n", "up to version 1" },
 		{ HEADER "garbage\n{}\n", "bad:2: the line is not one JSON object" },
 		{ HEADER "{\"t\":1,\"type\":\"dance\"}\n", "no known \"type\"" },
-		{ HEADER "{\"t\":9,\"type\":\"wait\"}\n{\"t\":8,\"type\":\"end\"}\n", "bad:3: \"t\"" },
+		{ HEADER "{\"t\":9,\"type\":\"wait\"}\n{\"t\":8,\"type\":\"end\"}\n",
+		  "bad:3: \"t\"" },
 		{ HEADER "{\"t\":99999999999999,\"type\":\"end\"}\n", "an hour" },
 		{ HEADER "{\"t\":1,\"type\":\"motion\",\"dx\":NaN}\n", "\"dx\" has a value" },
-		{ HEADER "{\"t\":1,\"type\":\"control\",\"control\":\"KEY_A\",\"value\":7}\n", "out of range" },
-		{ HEADER "{\"t\":0,\"type\":\"layout\",\"keymap\":\"nonsense\"}\n", "keyboard layout" },
+		{ HEADER "{\"t\":1,\"type\":\"control\",\"control\":\"KEY_A\",\"value\":7}\n",
+		  "out of range" },
+		{ HEADER "{\"t\":0,\"type\":\"layout\",\"keymap\":\"nonsense\"}\n",
+		  "keyboard layout" },
 	};
 
 	for (size_t i = 0; i < LENGTH(cases); i++)
-		assert_contains(run_tactctl(1, "replay", scratch_write("bad", cases[i][0])), cases[i][1]);
+		assert_contains(run_tactctl(1, "replay", scratch_write("bad", cases[i][0])),
+				cases[i][1]);
 	assert_contains(run_tactctl(1, "replay", "/dev/zero"), "not a tact recording");
 	assert_contains(run_tactctl(1, "replay", "/"), "Is a directory");
 }
