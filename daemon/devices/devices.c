@@ -1,7 +1,6 @@
 #include "daemon/devices/devices.h"
 
 #include <errno.h>
-#include <malloc.h>
 
 #include "daemon/devices/hardware/hardware.h"
 #include "daemon/devices/state.h"
@@ -58,8 +57,6 @@ int devices_create(struct devices **result, const struct devices_options *option
 		devices_destroy(devices);
 		return status;
 	}
-	/* Compiling a keymap and a Compose table leaves much freed memory behind. */
-	malloc_trim(0);
 	/* No client can have connected yet; each gets the warnings so far when it does. */
 	devices->problems.tell = options->warn;
 	devices->problems.data = options->data;

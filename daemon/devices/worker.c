@@ -1,7 +1,6 @@
 #include "daemon/devices/worker.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -77,7 +76,6 @@ static int start(struct worker *worker)
 {
 	sigset_t all, before;
 
-	mallopt(M_ARENA_MAX, 1); /* it allocates too seldom to deserve a heap of its own */
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
 

@@ -76,15 +76,6 @@ static void assert_terminal_read(struct gadget *keys, int vt, const char *expect
 	terminals[vt].text[0] = '\0';
 }
 
-static void press_hotkey(struct gadget *keys, uint32_t key)
-{
-	set(keys, KEY_LEFTCTRL, 1);
-	set(keys, KEY_LEFTALT, 1);
-	tap(keys, key);
-	set(keys, KEY_LEFTALT, 0);
-	set(keys, KEY_LEFTCTRL, 0);
-}
-
 static void terminal_reads_nothing_of_a_game_then_or_later(UNUSED void **state)
 {
 	daemon_start("");

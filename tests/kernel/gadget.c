@@ -214,6 +214,20 @@ void tap(struct gadget *gadget, uint32_t control)
 	assert_int_equal(write(gadget->fd, events, sizeof(events)), sizeof(events));
 }
 
+void tap_with(struct gadget *gadget, uint32_t modifier, uint32_t key)
+{
+	set(gadget, modifier, 1);
+	tap(gadget, key);
+	set(gadget, modifier, 0);
+}
+
+void press_hotkey(struct gadget *gadget, uint32_t key)
+{
+	set(gadget, KEY_LEFTCTRL, 1);
+	tap_with(gadget, KEY_LEFTALT, key);
+	set(gadget, KEY_LEFTCTRL, 0);
+}
+
 void touch(struct gadget *gadget, int32_t slot, int32_t x, int32_t y)
 {
 	static uint8_t last_id;

@@ -46,6 +46,10 @@ void end(struct gadget *gadget);
 void set(struct gadget *gadget, uint32_t control, int32_t value);
 void tap(struct gadget *gadget, uint32_t control);
 
+/* Taps a key with a modifier down, or with Ctrl and Alt. */
+void tap_with(struct gadget *gadget, uint32_t modifier, uint32_t key);
+void press_hotkey(struct gadget *gadget, uint32_t key);
+
 /* Puts a finger of a multitouch gadget down, or with a negative x lifts it. */
 void touch(struct gadget *gadget, int32_t slot, int32_t x, int32_t y);
 

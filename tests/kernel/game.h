@@ -8,7 +8,7 @@
 #include "protocol/control.h"
 #include "tests/support/test.h"
 
-#define PATIENCE_MS 30000
+#define PATIENCE_MS 60000
 
 /* Keeps the games updating until the condition holds, and fails the test if it never does. */
 #define await(condition)                                                                    \

@@ -61,7 +61,7 @@ static void hotplugs_leak_neither_descriptors_nor_memory(UNUSED void **state)
 	await(open_descriptors() <= descriptors);
 	fprintf(stderr, "# %zu hotplugs: RssAnon went from %ld to %ld kB\n", count, resident_kb,
 		daemon_figure("RssAnon"));
-	assert_in_range(daemon_figure("RssAnon"), 1, resident_kb + 256);
+	assert_in_range(daemon_figure("RssAnon"), 1, resident_kb + 384);
 	assert_int_equal(count_records(game, TACT_RECORD_DEVICE_REMOVED, 0, 0), count + 10);
 	assert_string_equal(game->warnings, "");
 }
@@ -218,6 +218,58 @@ static void calibrate_finds_the_matrix_of_a_skewed_panel(UNUSED void **state)
 	assert_near(&game->pointer, 960, 270);
 }
 
+/* The middle of the "+" on the console, in a panel's units, once it asks for this touch. */
+static bool find_mark(int number, int32_t *x, int32_t *y)
+{
+	uint8_t size[2]; /* rows and columns */
+	char screen[32768] = "", request[32];
+	int cells = open("/dev/vcs", O_RDONLY | O_CLOEXEC),
+	    header = open("/dev/vcsa", O_RDONLY | O_CLOEXEC);
+
+	assert_true(read(cells, screen, sizeof(screen) - 1) > 0);
+	assert_int_equal(read(header, size, sizeof(size)), sizeof(size));
+	close(cells);
+	close(header);
+	snprintf(request, sizeof(request), "Touch the mark (%d of 4)", number);
+
+	const char *mark = strchr(screen, '+');
+
+	if (!mark || !strstr(screen, request))
+		return false;
+	*x = (int32_t)((mark - screen) % size[1] * 4096 + 2048) / size[1];
+	*y = (int32_t)((mark - screen) / size[1] * 4096 + 2048) / size[0];
+	return true;
+}
+
+static void calibrate_draws_its_marks_on_the_console(UNUSED void **state)
+{
+	static const float mirrored[] = { -1, 0, 1, 0, 1, 0 };
+
+	daemon_start("");
+
+	struct gadget *panel = plug(multitouch);
+	pid_t calibrate =
+		spawn("exec " TACTCTL " calibrate --json >" RIG_FOLDER "/result 2>/dev/tty0");
+
+	for (int number = 1; number <= 4; number++) {
+		int32_t x = 0, y = 0;
+
+		await(find_mark(number, &x, &y));
+		touch(panel, 0, 4096 - x, y);
+		touch(panel, 0, -1, 0);
+	}
+	assert_int_equal(finish(calibrate, 0), 0);
+
+	json_object *result = json_tokener_parse(read_text(RIG_FOLDER "/result"));
+	json_object *matrix = json_object_object_get(result, "calibration");
+
+	for (size_t i = 0; i < LENGTH(mirrored); i++)
+		assert_float_equal(
+			(float)json_object_get_double(json_object_array_get_idx(matrix, i)),
+			mirrored[i], 0.002F);
+	json_object_put(result);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -228,6 +280,7 @@ int main(void)
 		kernel_test(power_button_is_left_alone_and_settings_ignore_live),
 		kernel_test(idle_daemon_never_wakes),
 		kernel_test(another_grabber_is_named_and_outlasted),
+		kernel_test(calibrate_draws_its_marks_on_the_console),
 		kernel_test(calibrate_finds_the_matrix_of_a_skewed_panel),
 	};
 

@@ -201,6 +201,8 @@ int rig_set_up(UNUSED void **state)
 		fail_msg("run these through tests/kernel/run");
 	umask(0);
 	mkdir(RIG_FOLDER, 0777);
+	if (access(TACTD, X_OK) < 0)
+		shell("install -m755 '%s/daemon/server/tactd' " TACTD, BUILD_DIR);
 	setenv("TACT_SOCKET", RIG_FOLDER "/seat0", 1);
 	setenv("STATE_DIRECTORY", RIG_FOLDER, 1);
 	unlink(RIG_FOLDER "/players.json");

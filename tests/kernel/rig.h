@@ -8,9 +8,9 @@
 #include "tests/kernel/game.h"
 #include "tests/support/scratch.h"
 
-#define TACTD BUILD_DIR "/daemon/server/tactd"
 #define TACTCTL BUILD_DIR "/tools/tactctl/tactctl"
 #define RIG_FOLDER "/run/rig"
+#define TACTD RIG_FOLDER "/tactd" /* a copy, since other users may not enter the build folder */
 #define FAKE_SESSION "/run/systemd/sessions/fake"
 
 #define kernel_test(function) cmocka_unit_test_setup_teardown(function, rig_set_up, rig_tear_down)

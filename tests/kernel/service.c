@@ -66,15 +66,6 @@ static void game_types_through_the_user_unit_and_outlives_its_daemon(UNUSED void
 	assert_runs(USER_MANAGER "disable --now tactd.socket tactd.service");
 }
 
-static void press_f2(struct gadget *keys)
-{
-	set(keys, KEY_LEFTCTRL, 1);
-	set(keys, KEY_LEFTALT, 1);
-	tap(keys, KEY_F2);
-	set(keys, KEY_LEFTALT, 0);
-	set(keys, KEY_LEFTCTRL, 0);
-}
-
 static void system_unit_runs_a_locked_kiosk(UNUSED void **state)
 {
 	setenv("TACT_SOCKET", "/run/tact/seat0", 1);
@@ -93,7 +84,7 @@ static void system_unit_runs_a_locked_kiosk(UNUSED void **state)
 	struct gadget *keys = plug(keyboard);
 
 	assert_types(keys, KEY_A, "\"text\":\"a\"");
-	press_f2(keys);
+	press_hotkey(keys, KEY_F2);
 	assert_types(keys, KEY_B, "\"text\":\"b\"");
 	assert_string_equal(status_of("/console/vt"), "1");
 	plug(in_port(pad, "usb-1"));
@@ -101,7 +92,7 @@ static void system_unit_runs_a_locked_kiosk(UNUSED void **state)
 
 	assert_runs("echo >/etc/tact/tactd.ini; tactctl reload");
 	assert_string_equal(status_of("/problems"), "{ }");
-	press_f2(keys);
+	press_hotkey(keys, KEY_F2);
 	await(strcmp(status_of("/console/vt"), "2") == 0);
 	assert_runs("systemctl disable --now game tactd.socket tactd-control.socket tactd.service");
 }

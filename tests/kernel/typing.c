@@ -5,13 +5,6 @@
 
 #include "tests/kernel/rig.h"
 
-static void tap_with(struct gadget *keys, uint32_t modifier, uint32_t key)
-{
-	set(keys, modifier, 1);
-	tap(keys, key);
-	set(keys, modifier, 0);
-}
-
 static void german_layout_types_its_dead_keys_and_altgr(UNUSED void **state)
 {
 	daemon_start("layout = de");

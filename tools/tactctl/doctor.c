@@ -138,7 +138,7 @@ static void check_devices(json_object *findings, json_object *status)
 		if (!*json_text(device, "reader"))
 			continue;
 		read++;
-		if (*node && !json_number(status, "seat") && is_grabbed_elsewhere(node))
+		if (*node && json_number(status, "seat") == 0 && is_grabbed_elsewhere(node))
 			find(findings, FAULT, "grabber",
 			     "\"fuser -v\" on that node names the program",
 			     "%s (%s): another program has grabbed it", node,
@@ -149,7 +149,7 @@ static void check_devices(json_object *findings, json_object *status)
 			     "\"%s\" has no mapping, so PAD_* bindings do not hear it",
 			     json_text(device, "name"));
 	}
-	if (!json_number(console, "hardware"))
+	if (json_number(console, "hardware") == 0)
 		find(findings, NOTE, "devices", "start it without --no-devices",
 		     "the daemon reads virtual devices only");
 	else if (strcmp(json_text(console, "reading"), "pads only") == 0)
@@ -178,7 +178,7 @@ static void check_problems(json_object *findings, json_object *status)
 	if (!*json_text(problems, "layout"))
 		find(findings, FINE, "layout", NULL, "keyboards type in \"%s\"",
 		     json_text(layout, "layout"));
-	if (json_number(layout, "compose"))
+	if (json_number(layout, "compose") > 0)
 		find(findings, FINE, "compose", NULL, "dead keys and Compose work");
 }
 
@@ -215,11 +215,11 @@ static void check_seat(json_object *findings, json_object *status)
 			     "\"%s\" belongs to VT %s, and VT %s is in front", name,
 			     json_text(client, "vt"),
 			     json_text(json_object_object_get(status, "console"), "vt"));
-		if (json_number(client, "stalled"))
+		if (json_number(client, "stalled") > 0)
 			find(findings, FAULT, "seat", "see whether it is stopped or hung",
 			     "\"%s\" has stopped reading its input", name);
 	}
-	if (!json_number(status, "seat"))
+	if (json_number(status, "seat") == 0)
 		find(findings, NOTE, "seat", NULL, "no client has the seat");
 }
 
