@@ -97,6 +97,7 @@ static bool start_game(struct launcher *launcher)
 	}
 	tact_watch_idle(launcher->input, 0, 0);
 	tact_hand_seat_to_pid(launcher->input, launcher->child);
+	launcher->focused = false;
 	launcher->credits--;
 	printf("started %.*s\n", title_length(game), game);
 	return true;
@@ -126,7 +127,7 @@ static bool update(struct launcher *launcher, const struct tact_frame *frame)
 		tact_action(frame, launcher->menu, "Previous").presses * (launcher->count - 1);
 
 	launcher->changed |= tact_frame_info(frame).polls > 0;
-	if (tact_frame_info(frame).focused != launcher->focused) {
+	if (tact_frame_info(frame).focused != launcher->focused && !launcher->child) {
 		launcher->focused = !launcher->focused;
 		launcher->changed = true;
 		puts(launcher->focused ? "in the menu" : tact_status_text(launcher->input));

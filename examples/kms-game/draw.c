@@ -43,12 +43,14 @@ static void draw_ship(cairo_t *cr, const struct ship *ship, uint32_t colour, flo
 {
 	struct tact_vector at = between(&ship->body, fraction);
 
+	cairo_set_line_cap(cr, CAIRO_LINE_CAP_BUTT);
 	for (size_t age = 1; age < TRAIL; age++) {
 		double life = 1 - (double)age / TRAIL;
 
-		paint_colour(cr, colour, 0.22 * life);
+		paint_colour(cr, colour, 0.5 * life);
 		line(cr, ship->trail[age - 1], ship->trail[age], 4 + 16 * life);
 	}
+	cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
 	for (const struct body *bolt = ship->bolts; bolt < ship->bolts + BOLTS; bolt++) {
 		if (bolt->speed.x == 0 && bolt->speed.y == 0)
 			continue;
@@ -129,7 +131,7 @@ static void draw_menu(cairo_t *cr, const struct game *game)
 
 static void ring(cairo_t *cr, double x, double y, double radius)
 {
-	paint_colour(cr, WHITE, 0.9);
+	paint_colour(cr, WHITE, 1);
 	cairo_set_line_width(cr, 2.5);
 	cairo_arc(cr, x, y, radius, 0, 2 * M_PI);
 	cairo_stroke(cr);

@@ -1,14 +1,10 @@
 /* One boot, as a newcomer would go through it: the packages, the README, the game, the launcher. */
 #include <limits.h>
 
+#include "examples/paint.h"
 #include "tests/showcase/machine.h"
 #include "tests/support/program.h"
 
-#define CYAN 0x3ee0ff
-#define PINK 0xff5c9e
-#define GOLD 0xffd75e
-#define WHITE 0xf2f4ff
-#define PANEL 0x161a3c
 #define ALL_PIXELS (SCREEN_WIDTH * SCREEN_HEIGHT)
 
 static void await_shown(uint32_t colour, int x, int y)
@@ -79,7 +75,7 @@ static void kms_game_menu_takes_a_name_and_blocks_its_clicks(UNUSED void **state
 	machine_await_pixels(CYAN, 180, 56, 22, 0, 0);
 	machine_keys("w w w ret");
 	machine_expect("name entered\n");
-	await_shown(CYAN, 180, 56);
+	machine_await_pixels(CYAN, 180, 56, 22, 20, LONG_MAX); /* the longer name, on its card */
 	machine_screenshot("menu");
 	machine_click(640, 335);
 	machine_expect("playing\n");
@@ -89,10 +85,10 @@ static void kms_game_menu_takes_a_name_and_blocks_its_clicks(UNUSED void **state
 
 static void kms_game_gives_up_the_screen_and_the_keys_on_a_vt_switch(UNUSED void **state)
 {
-	machine_keys("+ctrl +alt f1 -alt -ctrl");
+	machine_keys("+ctrl +alt f8 -alt -ctrl");
 	machine_expect("paused\n");
 	await_black(ALL_PIXELS * 9 / 10, ALL_PIXELS);
-	machine_keys("esc +ctrl +alt f2 -alt -ctrl");
+	machine_keys("esc +ctrl +alt f7 -alt -ctrl");
 	assert_null(strstr(machine_expect("ready\n"), "playing"));
 	await_shown(PANEL, 460, 240);
 	machine_run("await_grab 'AT Translated'");

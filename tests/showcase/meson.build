@@ -10,4 +10,4 @@ test(
 
 # These need an X server or QEMU, so tools/test runs them in a stage of their own.
 executable('window', 'window.c', dependencies: support)
-executable('guest', 'guest.c', 'machine.c', dependencies: support)
+executable('guest', 'guest.c', 'machine.c', dependencies: [support, found['pangocairo']])
