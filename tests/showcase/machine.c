@@ -10,7 +10,7 @@
 #include "tests/support/scratch.h"
 
 /* Only a failure waits this long. Software emulation on a busy machine needs much of it. */
-#define PATIENCE_MS 240000
+#define PATIENCE_MS 480000
 #define TABLET_RANGE 32767
 
 static struct program guest;
@@ -39,7 +39,7 @@ int machine_boot(UNUSED void **state)
 
 	snprintf(address.sun_path, sizeof(address.sun_path), "%s", scratch_path("qmp"));
 	assert_int_equal(chdir(SOURCE_DIR), 0);
-	program_start(&guest, "tests/kernel/vm-run", "--systemd", "--timeout", "1200", "--qmp",
+	program_start(&guest, "tests/kernel/vm-run", "--systemd", "--timeout", "1800", "--qmp",
 		      address.sun_path, "--share", BUILD_DIR, "--share", scratch_path(""),
 		      "tests/showcase/guest-jobs", scratch_path(""));
 	guest.patience_ms = PATIENCE_MS;
@@ -165,7 +165,7 @@ static long count_pixels(uint32_t colour, int x, int y, int radius)
 
 void machine_await_pixels(uint32_t colour, int x, int y, int radius, long least, long most)
 {
-	uint64_t until_us = clock_deadline_us(PATIENCE_MS / 4);
+	uint64_t until_us = clock_deadline_us(PATIENCE_MS / 8);
 
 	for (long count; (count = count_pixels(colour, x, y, radius)) < least || count > most;) {
 		if (!clock_remaining_ms(until_us)) {
