@@ -152,6 +152,8 @@ static void launcher_blanks_when_idle_and_swallows_the_key_that_wakes_it(UNUSED 
 	machine_keys("down ret");
 	assert_null(strstr(machine_expect("insert a coin\n"), "row"));
 	await_shown(GOLD, 640, 200);
+	machine_expect("blank\n");
+	await_black(ALL_PIXELS, ALL_PIXELS);
 }
 
 int main(void)
