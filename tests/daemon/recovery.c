@@ -251,6 +251,8 @@ TEST(kills_at_random_moments_leave_nothing_held_and_the_seat_in_place)
 			play_randomly(&seed);
 			kill_game(game);
 		} else {
+			tap(KEY_Q);
+			settle();
 			play_randomly(&seed);
 			daemon_start(NULL);
 		}

@@ -74,7 +74,6 @@ int daemon_kill(int signal)
 
 	if (running > 0) {
 		kill(running, signal);
-		kill(running, SIGCONT);
 		waitpid(running, &status, 0);
 	}
 	running = 0;
