@@ -31,7 +31,9 @@ int devices_reconfigure(struct devices *devices, const struct settings *settings
 
 /* Readable when hardware has input for devices_read(). It never changes; -1 with no hardware. */
 int devices_fd(const struct devices *devices);
-void devices_read(struct devices *devices);
+
+/* Returns whether it set a timer, which the loop must then be run to arm. */
+bool devices_read(struct devices *devices);
 
 /*
  * Takes the events that devices_read(), the loop and the calls below have queued, in time order.

@@ -16,8 +16,10 @@ devices_sources = files(
   'hardware/hotplug.c',
   'hardware/identify.c',
   'hardware/libinput-events.c',
+  'hardware/libinput-marks.c',
   'hardware/libinput-reader.c',
   'hardware/node.c',
+  'hardware/parting.c',
   'hardware/quirks.c',
   'hardware/rumble.c',
   'hardware/switch-vt.c',
@@ -36,7 +38,7 @@ devices_sources = files(
   'worker.c',
 )
 
-devices_dependencies = [core, inih, json_c, libevdev, libinput, libsystemd, libudev, threads]
+devices_dependencies = [core, dependency('dl'), inih, json_c, libevdev, libinput, libsystemd, libudev, threads]
 devices_lib = static_library(
   'devices', devices_sources,
   c_args: [

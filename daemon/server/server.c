@@ -107,8 +107,8 @@ static int run_loop(struct server *server)
 		uint64_t now_us = clock_now_us();
 		int dispatched = 0;
 
-		if (readable && watched[WATCH_INPUT].fd >= 0)
-			devices_read(server->devices);
+		if (readable)
+			busy |= devices_read(server->devices);
 		streaming = server_feed(server) && readable;
 		core_advance(server->core, now_us);
 

@@ -124,7 +124,41 @@ static void keys_of_two_keyboards_add_up_and_an_unplug_lets_go(UNUSED void **sta
 	unplug(other);
 	settle();
 	assert_false(heard(game, "KEY_W").held);
-	assert_int_equal(heard(game, "KEY_W").releases, 1);
+	assert_edges(heard(game, "KEY_W"), 1, 1, 1);
+}
+
+/* The kernel's releases race with its word of the unplug, so once would prove little. */
+static void unplug_always_cancels_keys_and_buttons(UNUSED void **state)
+{
+	daemon_start("");
+
+	struct game *game = game_start("KEY_W, BTN_LEFT", 0);
+
+	for (uint32_t round = 1; round <= 6; round++) {
+		struct gadget *gadget = plug(round % 2 ? keyboard : mouse);
+
+		set(gadget, round % 2 ? KEY_W : BTN_LEFT, 1);
+		await(heard(game, "KEY_W, BTN_LEFT").held);
+		unplug(gadget);
+		await(!heard(game, "KEY_W, BTN_LEFT").held);
+		assert_edges(heard(game, "KEY_W, BTN_LEFT"), round, round, round);
+	}
+}
+
+/* Inhibiting a device has the kernel let go of its keys as a suspend does, with no unplug. */
+static void keys_that_the_kernel_lets_go_of_come_up(UNUSED void **state)
+{
+	daemon_start("");
+
+	struct game *game = game_start("KEY_W; PAD_SOUTH", 0);
+	struct gadget *gadgets[] = { plug(keyboard), plug(pad) };
+
+	set(gadgets[0], KEY_W, 1);
+	set(gadgets[1], BTN_SOUTH, 1);
+	await(heard(game, "KEY_W").held && heard(game, "PAD_SOUTH").held);
+	for (size_t i = 0; i < LENGTH(gadgets); i++)
+		shell("echo 1 >/sys/class/input/%s/device/inhibited", basename(gadgets[i]->node));
+	await(!heard(game, "KEY_W").held && !heard(game, "PAD_SOUTH").held);
 }
 
 static void stopped_game_gets_every_keystroke_and_count_in_order(UNUSED void **state)
@@ -305,6 +339,8 @@ int main(void)
 		kernel_test(unknown_layout_costs_one_warning),
 		kernel_test(hundred_instant_taps_reach_frames_and_commands_once),
 		kernel_test(keys_of_two_keyboards_add_up_and_an_unplug_lets_go),
+		kernel_test(unplug_always_cancels_keys_and_buttons),
+		kernel_test(keys_that_the_kernel_lets_go_of_come_up),
 		kernel_test(stopped_game_gets_every_keystroke_and_count_in_order),
 		kernel_test(chord_and_plain_key_each_get_whole_presses),
 		kernel_test(escape_that_closed_a_field_does_not_also_pause),

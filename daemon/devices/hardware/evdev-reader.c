@@ -6,9 +6,6 @@
 #include "daemon/devices/pads/pad.h"
 #include "daemon/devices/panel.h"
 
-/* How long an unplug has to show itself after the kernel's releases. See is_parting(). */
-#define PARTING_US (500 * US_PER_MS)
-
 enum surface { SURFACE_NONE, SURFACE_TOUCH, SURFACE_POINTER };
 
 struct evdev_reader {
@@ -152,26 +149,18 @@ static void end_report(struct node *node)
 	reader->parting = false;
 }
 
-/*
- * As a device goes, the kernel lets go of its keys in a report that it marks with a 1. Passed on,
- * that would fire a charged shot, so it waits to see whether an unplug follows and cancels them.
- */
 static bool is_parting(const struct evdev_reader *reader, const struct input_event *end)
 {
 	for (size_t i = 0; i < reader->count; i++)
 		if (reader->events[i].type != EV_KEY || reader->events[i].value != 0)
 			return false;
-	return end->value == 1 && reader->count > 0;
+	return is_kernels_own(end) && reader->count > 0;
 }
 
-static int on_still_there(UNUSED sd_event_source *source, UNUSED uint64_t time_us, void *data)
+void evdev_reader_end_parting(struct node *node)
 {
-	const struct hardware *hardware = data;
-
-	for (struct node *node = hardware->nodes; node; node = node->next)
-		if (node->reader && node->reader->parting)
-			end_report(node);
-	return 0;
+	if (node->reader->parting)
+		end_report(node);
 }
 
 static void take(struct node *node, const struct input_event *event)
@@ -181,16 +170,14 @@ static void take(struct node *node, const struct input_event *event)
 
 	if (reader->parting || reader->count == LENGTH(reader->events))
 		end_report(node);
-	reader->time_us =
-		(uint64_t)event->input_event_sec * US_PER_S + (uint64_t)event->input_event_usec;
+	reader->time_us = input_event_time_us(event);
 	if (reader->surface == SURFACE_TOUCH)
 		panel_take(&reader->panel, node->evdev, event);
 
 	if (event->type == EV_SYN && event->code == SYN_REPORT) {
 		reader->parting = is_parting(reader, event);
 		if (reader->parting)
-			hardware_set_timer(node->hardware, &node->hardware->parting_timer,
-					   clock_now_us() + PARTING_US, on_still_there);
+			parting_begin(node->hardware);
 		else
 			end_report(node);
 	} else if (event->type == EV_REL || (event->type == EV_KEY && !is_repeat) ||
@@ -202,12 +189,10 @@ static void take(struct node *node, const struct input_event *event)
 /* libevdev makes up the events that lead from what was last read to the device's real state. */
 static void recover(struct node *node)
 {
-	struct report report = node_report(node, node->device->latest_us);
 	struct input_event event;
 
 	end_report(node);
-	report_add(&report, (struct event){ .type = EVENT_OVERFLOW });
-	report_end(&report);
+	node_report_overflow(node);
 	while (libevdev_next_event(node->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
 	       LIBEVDEV_READ_STATUS_SYNC)
 		take(node, &event);

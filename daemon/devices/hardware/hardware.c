@@ -23,6 +23,7 @@ void hardware_set_timer(struct hardware *hardware, sd_event_source **timer, uint
 			sd_event_time_handler_t handler)
 {
 	*timer = sd_event_source_disable_unref(*timer);
+	hardware->timer_set = true;
 	if (!hardware->stopping)
 		sd_event_add_time(hardware->loop, timer, CLOCK_MONOTONIC, time_us, US_PER_MS,
 				  handler, hardware);
@@ -107,6 +108,7 @@ void hardware_destroy(struct hardware *hardware)
 	sd_event_source_disable_unref(hardware->grab_timer);
 	sd_event_source_disable_unref(hardware->parting_timer);
 	libinput_unref(hardware->libinput);
+	libinput_marks_watch(NULL);
 	pad_database_finish(&hardware->database);
 	if (hardware->epoll_fd >= 0)
 		close(hardware->epoll_fd);
@@ -140,6 +142,16 @@ static void read_ready(struct hardware *hardware)
 	}
 }
 
+static void remove_unplugged(struct hardware *hardware)
+{
+	hardware->any_unplugged = false;
+	for (struct node *node = hardware->nodes, *next; node; node = next) {
+		next = node->next;
+		if (node->unplugged)
+			node_remove(node);
+	}
+}
+
 void hardware_read(struct hardware *hardware)
 {
 	/* With libinput alone there is no need to ask who has something. */
@@ -147,6 +159,8 @@ void hardware_read(struct hardware *hardware)
 		libinput_reader_read(hardware);
 	else
 		read_ready(hardware);
+	if (hardware->any_unplugged)
+		remove_unplugged(hardware);
 	if (hardware->grabs_waiting)
 		grabs_update(hardware);
 }
@@ -156,10 +170,13 @@ int devices_fd(const struct devices *devices)
 	return devices->hardware ? devices->hardware->epoll_fd : -1;
 }
 
-void devices_read(struct devices *devices)
+bool devices_read(struct devices *devices)
 {
-	if (devices->hardware)
-		hardware_read(devices->hardware);
+	if (!devices->hardware)
+		return false;
+	devices->hardware->timer_set = false;
+	hardware_read(devices->hardware);
+	return devices->hardware->timer_set;
 }
 
 static json_object *describe_node(const struct node *node)

@@ -35,13 +35,40 @@ static void gather(struct gathering *gathering, struct node *node, uint64_t time
 	report_add(&gathering->report, event);
 }
 
+static struct event key_event(uint32_t key, bool down)
+{
+	return (struct event){ .type = EVENT_CONTROL, .control = (uint16_t)key, .value = down };
+}
+
+void libinput_reader_end_parting(struct node *node)
+{
+	struct report report = node_report(node, node->parting_us);
+
+	for (uint32_t key = 1; node->has_parted && key <= KEY_MAX; key++)
+		if (control_set_has(&node->parted, key))
+			report_add(&report, key_event(key, false));
+	report_end(&report);
+	node->parted = (struct control_set){ 0 };
+	node->has_parted = false;
+}
+
 static void gather_key(struct gathering *gathering, struct node *node, uint64_t time_us,
 		       uint32_t key, bool down)
 {
-	if (control_is_key(key) && node_note_key(node, key, down, time_us))
-		gather(gathering, node, time_us,
-		       (struct event){
-			       .type = EVENT_CONTROL, .control = (uint16_t)key, .value = down });
+	if (!control_is_key(key) || !node_note_key(node, key, down, time_us))
+		return;
+	if (!down && time_us == node->parting_us) {
+		control_set_add(&node->parted, key);
+		node->has_parted = true;
+		parting_begin(node->hardware);
+		return;
+	}
+	if (node->has_parted) {
+		report_end(&gathering->report);
+		*gathering = (struct gathering){ 0 };
+		libinput_reader_end_parting(node);
+	}
+	gather(gathering, node, time_us, key_event(key, down));
 }
 
 static struct event position(double x, double y)

@@ -6,51 +6,32 @@
 #include "daemon/devices/hardware/node.h"
 #include "daemon/log.h"
 
-static struct node *find_by_name(const struct hardware *hardware, const char *name, size_t length)
-{
-	for (struct node *node = hardware->nodes; node; node = node->next) {
-		const char *own = basename(node->path);
-
-		if ((node->device || node->starting) && strlen(own) == length &&
-		    strncmp(own, name, length) == 0)
-			return node;
-	}
-	return NULL;
-}
-
 /* The worker opened the node and will close it; libinput only borrows it. */
 static int lend(const char *path, UNUSED int flags, void *data)
 {
-	const struct node *node = find_by_name(data, basename(path), strlen(basename(path)));
+	const struct hardware *hardware = data;
 
-	return node ? node->fd : -ENODEV;
+	for (const struct node *node = hardware->nodes; node; node = node->next)
+		if ((node->device || node->starting) &&
+		    strcmp(basename(node->path), basename(path)) == 0)
+			return node->fd;
+	return -ENODEV;
 }
 
 static void take_back(UNUSED int fd, UNUSED void *data)
 {
 }
 
-/* Its log is the only place where libinput tells of an overflow. Lines start with the node. */
 PRINTF(3, 0)
-static void on_log(struct libinput *libinput, enum libinput_log_priority priority,
+static void on_log(UNUSED struct libinput *libinput, UNUSED enum libinput_log_priority priority,
 		   const char *format, va_list arguments)
 {
 	char line[300];
 
 	vsnprintf(line, sizeof(line), format, arguments);
 	line[strcspn(line, "\n")] = '\0';
-
-	struct node *node =
-		find_by_name(libinput_get_user_data(libinput), line, strcspn(line, " "));
-
-	if (node && node->device && strstr(line, "SYN_DROPPED event")) {
-		struct report report = node_report(node, node->device->latest_us);
-
-		report_add(&report, (struct event){ .type = EVENT_OVERFLOW });
-		report_end(&report);
-	} else if (priority == LIBINPUT_LOG_PRIORITY_ERROR && !strstr(line, "client bug")) {
+	if (!strstr(line, "client bug"))
 		log_info("libinput: %s", line);
-	}
 }
 
 int libinput_reader_init(struct hardware *hardware)
@@ -61,7 +42,7 @@ int libinput_reader_init(struct hardware *hardware)
 	if (!hardware->libinput)
 		return -ENOMEM;
 	libinput_log_set_handler(hardware->libinput, on_log);
-	libinput_log_set_priority(hardware->libinput, LIBINPUT_LOG_PRIORITY_INFO);
+	libinput_marks_watch(hardware);
 	if (epoll_ctl(hardware->epoll_fd, EPOLL_CTL_ADD, libinput_get_fd(hardware->libinput),
 		      &(struct epoll_event){ .events = EPOLLIN }) < 0)
 		return -errno;

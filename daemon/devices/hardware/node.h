@@ -59,6 +59,10 @@ struct node {
 	struct device *device; /* while it is read */
 	struct libinput_device *libinput;
 	struct tact_vector fingers[TACT_MAX_CONTACTS]; /* by slot, under libinput */
+	uint64_t parting_us; /* under libinput, the last report that was the kernel's own... */
+	struct control_set parted; /* ...and the releases in it that are held back */
+	bool has_parted;
+	bool unplugged; /* libinput has found it gone, which udev says only later */
 	struct evdev_reader *reader;
 	bool starting; /* libinput is about to ask for its fd */
 	bool on_loan; /* libevdev reads it only until the keys that were down at the start come up */
@@ -101,6 +105,8 @@ struct hardware {
 	sd_event_source *monitor_source, *rescan_timer, *grab_timer, *parting_timer;
 	struct pad_database database;
 	struct console console;
+	bool any_unplugged;
+	bool timer_set; /* since the last read began */
 	bool grabbing;
 	bool grabs_waiting;
 	uint64_t grab_timer_us;
@@ -115,6 +121,25 @@ static inline struct report node_report(struct node *node, uint64_t time_us)
 		.time_us = time_us,
 		.device = node->device->info.public.id,
 	};
+}
+
+static inline void node_report_overflow(struct node *node)
+{
+	struct report report = node_report(node, node->device->latest_us);
+
+	report_add(&report, (struct event){ .type = EVENT_OVERFLOW });
+	report_end(&report);
+}
+
+static inline uint64_t input_event_time_us(const struct input_event *event)
+{
+	return (uint64_t)event->input_event_sec * US_PER_S + (uint64_t)event->input_event_usec;
+}
+
+/* The kernel ends a report that it made up itself with a 1. */
+static inline bool is_kernels_own(const struct input_event *end)
+{
+	return end->code == SYN_REPORT && end->value == 1;
 }
 
 /* Notes a key or button. False for a press that is only the echo of the daemon's own write. */
@@ -171,12 +196,17 @@ void node_end_loan(struct node *node);
 /* Sends an event to the device, as a report of its own. */
 void node_write(const struct node *node, uint16_t type, uint16_t code, int32_t value);
 
-/* libinput-reader.c and libinput-events.c */
+/* parting.c */
+void parting_begin(struct hardware *hardware);
+
+/* libinput-reader.c, libinput-events.c and libinput-marks.c */
 int libinput_reader_init(struct hardware *hardware);
 bool libinput_reader_add(struct node *node);
 void libinput_reader_remove(struct node *node);
 void libinput_reader_configure(const struct node *node);
 void libinput_reader_read(struct hardware *hardware);
+void libinput_reader_end_parting(struct node *node);
+void libinput_marks_watch(struct hardware *hardware);
 
 /* quirks.c: libinput_path_add_device(), with button debouncing turned off. */
 struct libinput_device *quirks_add_device(struct hardware *hardware, const char *path);
@@ -184,6 +214,7 @@ struct libinput_device *quirks_add_device(struct hardware *hardware, const char 
 /* evdev-reader.c */
 int evdev_reader_add(struct node *node);
 void evdev_reader_remove(struct node *node);
+void evdev_reader_end_parting(struct node *node);
 
 /* Reports the keys and axes that were already away from rest. */
 void evdev_reader_inherit(struct node *node);
