@@ -109,13 +109,13 @@ static void simulate(struct game *game, uint32_t index)
 	uint32_t events = world_step(&game->world, index, &command, player->map);
 
 	if (events & EVENT_FIRED)
-		printf("player %u fires shot %u\n", index + 1, ship->shots);
+		fprintf(stderr, "player %u fires shot %u\n", index + 1, ship->shots);
 	if (events & EVENT_SCORED) {
-		printf("player %u takes star %u\n", index + 1, ship->score);
+		fprintf(stderr, "player %u takes star %u\n", index + 1, ship->score);
 		tact_rumble_player(game->input, index + 1, 0, 0.6F, 80);
 	}
 	if (events & EVENT_HIT) {
-		printf("player %u is hit\n", index + 1);
+		fprintf(stderr, "player %u is hit\n", index + 1);
 		tact_rumble_player(game->input, index + 1, 1, 0.5F, 250);
 	}
 }
@@ -132,7 +132,7 @@ static void join(struct game *game, uint32_t pad)
 			players[i].pad = pad;
 			tact_assign_device(game->input, pad, i + 1);
 			tact_rumble_device(game->input, pad, 0.5F, 0.5F, 150);
-			printf("player %u has a pad\n", i + 1);
+			fprintf(stderr, "player %u has a pad\n", i + 1);
 			return;
 		}
 	}
@@ -144,7 +144,7 @@ static void set_paused(struct game *game, bool paused)
 	game->chosen = BUTTON_RESUME;
 	tact_set_paused(game->input, paused);
 	block_clicks(game);
-	puts(paused ? "paused" : "playing");
+	fprintf(stderr, "%s\n", paused ? "paused" : "playing");
 }
 
 /* While this goes on, W is a letter and Escape closes only the field. */
@@ -157,7 +157,7 @@ static void edit_name(struct game *game, bool clicked)
 	if (clicked || (result & (TACT_EDIT_ENTER | TACT_EDIT_ESCAPE))) {
 		tact_release(game->input, game->editing);
 		game->editing = (tact_lease){ 0 };
-		puts("name entered");
+		fputs("name entered\n", stderr);
 	}
 }
 
@@ -183,7 +183,7 @@ static bool run_menu(struct game *game, bool clicked, bool moved)
 	} else if (chose && game->chosen == BUTTON_NAME) {
 		game->players[0].field.cursor = game->players[0].field.length;
 		game->editing = tact_begin_editing(game->input, 1);
-		puts("editing the name");
+		fputs("editing the name\n", stderr);
 	}
 	return !chose || game->chosen != BUTTON_QUIT;
 }
@@ -204,7 +204,7 @@ bool game_update(struct game *game)
 			simulate(game, i);
 	if (tact_frame_info(frame).focused != game->focused) {
 		game->focused = !game->focused;
-		puts(game->focused ? "ready" : tact_status_text(game->input));
+		fprintf(stderr, "%s\n", game->focused ? "ready" : tact_status_text(game->input));
 		if (!game->focused && !game->paused)
 			set_paused(game, true);
 	}

@@ -1,6 +1,6 @@
 /*
  * Star Chase: two ships race for a star, and shoot each other off course. A host makes the
- * connection and the canvas, and calls game_update() and game_draw(). Events go to stdout.
+ * connection and the canvas, and calls game_update() and game_draw(). Events go to stderr.
  */
 #pragma once
 

@@ -20,7 +20,6 @@ int main(void)
 		display_close(display);
 		return 1;
 	}
-	setlinebuf(stdout);
 	while (game_update(&game)) {
 		if (display_ready(display)) {
 			game_draw(&game);

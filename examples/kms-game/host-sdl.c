@@ -164,7 +164,6 @@ int main(void)
 		return 1;
 	}
 	SDL_ShowCursor(SDL_DISABLE);
-	setlinebuf(stdout);
 
 	cairo_surface_t *canvas = cairo_image_surface_create_for_data(
 		picture->pixels, CAIRO_FORMAT_RGB24, picture->w, picture->h, picture->pitch);
