@@ -4,6 +4,7 @@ daemon_tests = {
   'examples': [],
   'misbehaving': [libsystemd],
   'recovery': [],
+  'short-of-memory': [],
   'startup': [],
   'tactctl-launcher': [],
   'tactctl-replay': [],
@@ -16,3 +17,8 @@ foreach name, libraries : daemon_tests
   suites = name.contains('threads') ? ['daemon', 'threads'] : ['daemon']
   test(name, program, suite: suites, protocol: 'tap', env: test_env, timeout: 300)
 endforeach
+
+executable(
+  'failing-tactd', 'failing-tactd.c',
+  objects: tactd.extract_all_objects(recursive: false), dependencies: [devices, client, allocations],
+)

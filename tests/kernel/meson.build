@@ -8,7 +8,7 @@ endif
 rig_dependencies = [support, evemu]
 rig = static_library('rig', 'gadget.c', 'game.c', 'rig.c', dependencies: rig_dependencies)
 
-foreach name : ['cabinet', 'console', 'hotplug', 'pointing', 'recordings', 'service', 'typing']
+foreach name : ['cabinet', 'console', 'hotplug', 'pointing', 'recordings', 'replay', 'service', 'typing']
   executable(
     name, name + '.c',
     link_with: rig,

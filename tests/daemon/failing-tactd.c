@@ -1,0 +1,17 @@
+/* Linked into a copy of tactd, to make the allocation numbered in its environment fail. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "tests/support/allocations.h"
+
+static void report(void)
+{
+	if (allocation_count < failing_allocation)
+		fputs("no allocation failed\n", stderr);
+}
+
+__attribute__((constructor)) static void choose(void)
+{
+	failing_allocation = strtoul(getenv("FAILING_ALLOCATION"), NULL, 10);
+	atexit(report);
+}
