@@ -11,6 +11,7 @@
 #include "libclient/map/number.h"
 #include "protocol/utf8.h"
 
+#define TYPESET_MINUS "\u2212" /* what a word processor makes of "-" */
 #define SPACES " \t\r\n"
 
 struct cause {
@@ -88,9 +89,11 @@ int binding_parse(struct binding *binding, const char *text, char *error, size_t
 		return refuse(cause, "a binding is limited to %d bytes", MAX_BINDING_TEXT);
 
 	char *scale = trim(copy), *controls = strsep(&scale, "*");
-	bool negative = *controls == '-';
+	size_t typeset =
+		strncmp(controls, TYPESET_MINUS, strlen(TYPESET_MINUS)) ? 0 : strlen(TYPESET_MINUS);
+	bool negative = typeset || *controls == '-';
 
-	controls += negative || *controls == '+';
+	controls += typeset ? typeset : negative || *controls == '+';
 	while (controls)
 		if (add_control(&parsed.chord, trim(strsep(&controls, "+")), cause) < 0)
 			return -EINVAL;

@@ -45,7 +45,7 @@ static void failed_allocation_never_crashes_or_hangs_the_daemon(UNUSED void **st
 
 		snprintf(text, sizeof(text), "%u", ++number);
 		setenv("FAILING_ALLOCATION", text, true);
-		program_start(&tactd, BUILD_DIR "/tests/daemon/failing-tactd", "--no-devices",
+		program_start(&tactd, (BUILD_DIR "/tests/daemon/failing-tactd"), "--no-devices",
 			      "--config",
 			      scratch_write("tactd.ini", "[device]\nport = usb-1\ndebounce = 0\n"));
 		play();

@@ -37,6 +37,8 @@ static void mistakes_name_the_cause(UNUSED void **state)
 	assert_contains(run_tactctl(2, "watch", "--keyboard-focus", "x"), "exclusive or pass");
 	assert_contains(run_tactctl(1, "watch", "--bindings", "absent.json"),
 			"absent.json: No such");
+	assert_contains(run_tactctl(2, "watch", "--tick-rate", "59.94"), "60000/1001");
+	assert_contains(run_tactctl(1, "hand", "--pid", "2000000000"), "no process");
 	assert_contains(run_tactctl(1, "top"), "needs a terminal");
 }
 
@@ -54,6 +56,8 @@ static void check_prints_one_canonical_form(UNUSED void **state)
 		run_tactctl(0, "check", path),
 		"{\n  \"version\": 1,\n  \"actions\": {\n"
 		"    \"UI/Click\": [\"BTN_LEFT\"],\n    \"Go\": [\"-KEY_A\"]\n  }\n}\n");
+	path = scratch_write("b.json", "{\"actions\": {\"Go\": \"\u2212KEY_A\"}}");
+	assert_contains(run_tactctl(0, "check", path), "[\"-KEY_A\"]");
 	assert_contains(run_tactctl(1, "check", scratch_write("b.json", "{")), "b.json: line 1");
 }
 

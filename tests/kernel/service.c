@@ -76,9 +76,10 @@ static void system_unit_runs_a_locked_kiosk(UNUSED void **state)
 	assert_contains(shell(AS_KIOSK "--clear-groups tactctl doctor"), "group \"tact\"");
 	shell(AS_KIOSK "--groups=tact tactctl status");
 	assert_int_not_equal(shell_status, 0);
-	assert_runs("sed -n '/^\\[Unit\\]/,/^WantedBy/p' " SOURCE_DIR "/docs/operators.md |"
-		    "sed 's|=journal|=file:" RIG_FOLDER
-		    "/watch|; s|/usr/local/bin/||' >/etc/systemd/system/game.service");
+	assert_runs(
+		"sed -n '/^\\[Unit\\]/,/^WantedBy/p' " SOURCE_DIR "/docs/operators.md |"
+		"sed 's|=journal|=file:" RIG_FOLDER
+		"/watch|; s|/usr/local/bin/my-game|tactctl watch --json --text|' >/etc/systemd/system/game.service");
 	assert_runs("usermod --groups tact,video kiosk && systemctl enable --now game.service");
 
 	struct gadget *keys = plug(keyboard);

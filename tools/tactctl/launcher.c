@@ -1,4 +1,7 @@
 /* A launcher's powers, for one that is a shell script. */
+#include <errno.h>
+#include <signal.h>
+
 #include "tools/tactctl/connection.h"
 #include "tools/tactctl/subcommands.h"
 
@@ -56,6 +59,8 @@ static int run_hand(int argc, char **argv)
 	cli_parse(argc, argv, options, 0, 0);
 	if (!pid == !client)
 		cli_usage_error("give either --pid or --client");
+	if (pid && kill((pid_t)pid, 0) < 0 && errno == ESRCH)
+		return cli_fail("there is no process %u", pid);
 
 	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl hand");
 
@@ -99,7 +104,7 @@ static int run_reserve(int argc, char **argv)
 		return EXIT_FAILURE;
 	for (size_t i = 0; chords[i]; i++)
 		if (!(leases[i] = tact_reserve(tact, chords[i], hold_ms)).id)
-			return cli_fail("%s", tact_error());
+			cli_usage_error("%s", tact_error());
 	if (announce_ready(tact, json) != EXIT_SUCCESS)
 		return EXIT_FAILURE;
 	for (const struct tact_frame *frame; (frame = next_frame(tact));) {

@@ -55,6 +55,9 @@ static int set_tick_rate(struct tact *tact, const char *text)
 {
 	uint32_t rate[2] = { 0, 1 };
 
+	if (strchr(text, '.'))
+		cli_usage_error(
+			"--tick-rate is a whole number or a fraction, such as 60000/1001 for 59.94");
 	parse_pair("--tick-rate", text, "/", rate);
 	return tact_set_tick_rate(tact, rate[0], rate[1]);
 }
