@@ -158,6 +158,7 @@ enum tact_action_flags {
 	TACT_ACTION_DEAD_ZONE = 1 << 1 /* use dead_zone below, not the device's own */
 };
 
+/* None of these affects a relative action. */
 struct tact_action_options {
 	uint32_t flags;
 	uint32_t hold_ms; /* goes down only after this long; 60000 at most */
@@ -314,7 +315,8 @@ enum tact_idle_flags {
 
 /*
  * Makes tact_idle() true after this long without input; 0 stops watching. An ordinary client is
- * told only while it has the seat, a TACT_CONTROL client always.
+ * told only while it has the seat, a TACT_CONTROL client always. A key that repeats is input; a
+ * drifting stick, or a switch that stays closed, is not.
  */
 int tact_watch_idle(struct tact *tact, uint32_t after_ms, uint32_t flags);
 bool tact_idle(const struct tact_frame *frame);
@@ -378,7 +380,8 @@ struct tact_contact {
 	uint32_t id; /* the same from touch down to lift */
 	uint32_t device;
 	float x, y;
-	uint32_t reserved[2];
+	uint32_t flags; /* enum tact_record_flags: game code skips a contact that has any */
+	uint32_t reserved;
 };
 
 struct tact_frame_info {
@@ -410,7 +413,10 @@ struct tact_vector {
 struct tact_vector tact_vector(const struct tact_frame *frame, tact_context context,
 			       const char *x_action, const char *y_action);
 
-/* How long the action was down in this frame, and a simulation step scaled by that share. */
+/*
+ * How long the action was down in this frame, and a simulation step scaled by that share. An edge
+ * that is not yet published can put it out by one poll period; on the daemon clock, commands are exact.
+ */
 uint64_t tact_down_us(const struct tact_frame *frame, tact_context context, const char *action);
 float tact_scale_step(const struct tact_frame *frame, tact_context context, const char *action,
 		      float step);
@@ -558,7 +564,8 @@ struct tact_field {
 	size_t capacity;
 	size_t length;
 	size_t cursor;
-	size_t reserved[4];
+	size_t progress[2]; /* tact_edit()'s own */
+	size_t reserved[2];
 };
 
 enum tact_edit_result {
@@ -570,7 +577,8 @@ enum tact_edit_result {
 
 /*
  * Applies the lease's text, Backspace, Delete, Left, Right, Home and End to the field, in order,
- * and returns what happened.
+ * and returns what happened. It stops after Enter or Escape, so that the field is as it was then;
+ * a second call on the same frame goes on from there.
  */
 uint32_t tact_edit(const struct tact_frame *frame, tact_lease lease, struct tact_field *field);
 
@@ -752,7 +760,8 @@ enum tact_listen_state { TACT_LISTEN_WAITING, TACT_LISTEN_HEARD, TACT_LISTEN_CAN
 
 /*
  * Listens for the next control of a player (0 for anyone), which then fires nothing. It ends by
- * itself, or with tact_release(), or when another listener replaces it. Any thread.
+ * itself, or with tact_release(), or when another listener replaces it. A click over a blocker
+ * still goes to the UI. Any thread.
  */
 tact_lease tact_listen(struct tact *tact, uint32_t player, uint32_t flags);
 
@@ -773,7 +782,8 @@ int tact_pin_seat(struct tact *tact, bool pinned);
 
 /*
  * Hands over the seat until that client lets go or you request it again. The process need not
- * have connected yet. An unknown client id becomes a warning.
+ * have connected yet, but must be the one that does: a wrapper script has to exec its game. An
+ * unknown client id becomes a warning.
  */
 int tact_hand_seat_to_pid(struct tact *tact, int32_t pid);
 int tact_hand_seat_to_client(struct tact *tact, uint32_t client);

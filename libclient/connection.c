@@ -59,6 +59,11 @@ const struct tact_frame *tact_update(struct tact *tact)
 
 	if (tact->contexts_unsettled)
 		contexts_settle(tact);
+	if (tact->wishes.released_listener > tact->frame.heard.listener)
+		tact->frame.heard =
+			(struct entry_heard){ .listener = tact->wishes.released_listener,
+					      .state = TACT_LISTEN_CANCELLED };
+	tact->ticks.resuming = false;
 	tact->frame.info.focused = tact->status == TACT_STATUS_FOCUSED;
 	if (!tact->frame.info.focused)
 		tact->ticks.horizon_us = now_us;

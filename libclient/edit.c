@@ -1,6 +1,5 @@
 /* A one-line text editor over the records of a keyboard lease. */
-#include <tact.h>
-
+#include "libclient/frame.h"
 #include "protocol/util.h"
 
 /* Keysyms, so that the keypad and remapped keys edit as they are labelled. */
@@ -78,14 +77,23 @@ static uint32_t apply_key(struct tact_field *field, const struct tact_record *ke
 	}
 }
 
+enum { PROGRESS_POLL, PROGRESS_RECORDS };
+
 uint32_t tact_edit(const struct tact_frame *frame, tact_lease lease, struct tact_field *field)
 {
+	size_t poll = (size_t)frame->info.poll, done = field->progress[PROGRESS_RECORDS];
+	bool resumes = field->progress[PROGRESS_POLL] == poll && done > 0;
 	uint32_t result = 0;
 
+	if (resumes && done >= frame->record_count)
+		return 0;
 	field->length = MIN(field->length, field->capacity);
 	field->cursor = MIN(field->cursor, field->length);
-	for (const struct tact_record *record = NULL;
+	for (const struct tact_record *record = resumes ? &frame->records[done - 1] : NULL;
+	     !(result & (TACT_EDIT_ENTER | TACT_EDIT_ESCAPE)) &&
 	     (record = tact_next_lease_record(frame, lease, record));) {
+		field->progress[PROGRESS_POLL] = poll;
+		field->progress[PROGRESS_RECORDS] = (size_t)(record - frame->records) + 1;
 		if (record->type == TACT_RECORD_TEXT)
 			result |= insert(field, record->codepoint);
 		else if (record->type == TACT_RECORD_KEY &&

@@ -75,6 +75,8 @@ static void take_poll(struct tact *tact, const struct entry_poll *poll)
 	tact->status = poll->status;
 	tact->ticks.horizon_us = CLAMP(poll->end_us, tact->ticks.horizon_us, MAX_TIME_US);
 	tact->tap_lost |= poll->flags & POLL_TAP_LOST;
+	if (!(poll->flags & POLL_EVENTS))
+		tact->held_count = 0;
 	frame->info.poll = poll->number;
 	frame->info.polls++;
 	frame->info.dropped += poll->dropped;

@@ -136,6 +136,7 @@ void tact_release(struct tact *tact, tact_lease lease)
 	}
 	if (wishes->state.listener == lease.id) {
 		wishes->state.listener = 0;
+		wishes->released_listener = lease.id;
 		changed |= WISH_STATE;
 	}
 	wishes_send(tact, changed);

@@ -9,7 +9,8 @@
 
 struct waiting {
 	uint32_t context; /* 0 for the pointer */
-	uint32_t action; /* for the pointer, whether the host held it */
+	uint16_t action; /* for the pointer, whether the host held it */
+	bool from_pause; /* it was still in flight when a pause ended, so it leaves no edges */
 	union {
 		struct action_change change;
 		struct pointer_change pointer;
@@ -42,11 +43,11 @@ static void drop_deltas(struct ticks *ticks)
 		fold_restart_pointer(&ticks->pointers[side]);
 }
 
-/* Adds to the next command. What was still in flight when a pause ended leaves no edges. */
+/* Adds to the next command. */
 static void latch(struct tact *tact, const struct waiting *item)
 {
 	struct ticks *ticks = &tact->ticks;
-	bool from_pause = time_of(item) < ticks->resumed_us;
+	bool from_pause = item->from_pause;
 
 	if (!item->context) {
 		fold_pointer_sides(ticks->pointers, &item->pointer, item->action || from_pause);
@@ -96,15 +97,28 @@ static void take(struct tact *tact, const struct waiting *item)
 	ticks->waiting[(ticks->first + ticks->count++) % MAX_WAITING] = *item;
 }
 
+static bool is_from_pause(const struct tact *tact, uint64_t time_us)
+{
+	const struct ticks *ticks = &tact->ticks;
+
+	return time_us < ticks->resumed_us ||
+	       (ticks->resuming && ticks->resumed_head - tact->ring.tail <= RING_SIZE);
+}
+
 void ticks_take_action(struct tact *tact, struct view *view, uint32_t action,
 		       const struct action_change *change)
 {
-	take(tact, &(struct waiting){ .context = view->id, .action = action, .change = *change });
+	take(tact, &(struct waiting){ .context = view->id,
+				      .action = (uint16_t)action,
+				      .from_pause = is_from_pause(tact, change->first_us),
+				      .change = *change });
 }
 
 void ticks_take_pointer(struct tact *tact, const struct entry_pointer *entry)
 {
-	take(tact, &(struct waiting){ .action = entry->host_only, .pointer = entry->change });
+	take(tact, &(struct waiting){ .action = entry->host_only != 0,
+				      .from_pause = is_from_pause(tact, entry->change.last_us),
+				      .pointer = entry->change });
 }
 
 void ticks_drop_edges(struct tact *tact)
@@ -248,8 +262,11 @@ void tact_set_paused(struct tact *tact, bool paused)
 		ticks_drop_edges(tact);
 	ticks->paused = paused;
 	restart_clock(tact);
-	if (!paused)
-		ticks->resumed_us = ticks->start_us;
+	if (paused)
+		return;
+	ticks->resumed_us = ticks->start_us;
+	ticks->resuming = tact->ring.ring;
+	ticks->resumed_head = ticks->resuming ? ring_head(&tact->ring) : 0;
 }
 
 void tact_set_backlog_limit(struct tact *tact, uint32_t limit_ms)

@@ -18,6 +18,8 @@ struct ticks {
 	uint64_t start_us; /* of the next tick */
 	uint64_t horizon_us; /* all input from before this has arrived */
 	uint64_t resumed_us;
+	bool resuming; /* no update has run since the pause ended... */
+	uint32_t resumed_head; /* ...and what lies before this in the ring is from before then */
 	uint64_t backlog_us;
 	struct pointer_change pointers[2];
 	struct waiting *waiting; /* a circular queue */

@@ -9,6 +9,7 @@
 void wishes_init(struct wishes *wishes)
 {
 	wishes->seat.header.type = REQUEST_SEAT;
+	wishes->heir.header.type = REQUEST_HAND;
 	wishes->warp.header.type = REQUEST_WARP;
 	wishes->blockers.header.type = REQUEST_BLOCKERS;
 	wishes->reservations.header.type = REQUEST_RESERVE;
@@ -52,6 +53,8 @@ static int send_wish(struct tact *tact, enum wish wish)
 	switch (wish) {
 	case WISH_CONTEXTS:
 		return contexts_send(tact);
+	case WISH_HEIR:
+		return wishes_send_one(tact, &wishes->heir.header, sizeof(wishes->heir));
 	case WISH_STATE:
 		return wishes_send_one(tact, &wishes->state.header, sizeof(wishes->state));
 	case WISH_WARP:
@@ -120,18 +123,23 @@ void wishes_remember_daemon(struct tact *tact)
 {
 	const struct entry_poll *poll = &tact->last_poll;
 	struct request_seat *seat = &tact->wishes.seat;
-	bool handed = poll->flags & POLL_HANDED;
+
+	if (poll->number && serial_reached(poll->serial, tact->wishes.heir.header.serial)) {
+		tact->wishes.heir.pid = poll->heir_pid;
+		tact->wishes.heir.since_us = poll->heir_since_us;
+	}
 
 	/* A request that this daemon never confirmed goes to the next one as it is. */
 	if (!poll->number || tact->wishes.unsent & WISH_SEAT ||
 	    !serial_reached(poll->serial, seat->header.serial))
 		return;
-	if (poll->status == TACT_STATUS_NOT_REQUESTED || poll->status == TACT_STATUS_LAPSED) {
+	if (poll->status == TACT_STATUS_NOT_REQUESTED || poll->status == TACT_STATUS_LAPSED ||
+	    poll->status == TACT_STATUS_EMERGENCY) {
 		seat->flags = 0;
 		return;
 	}
-	seat->flags = SEAT_WANTED | SEAT_RESTORED | (handed ? SEAT_HANDED : 0) |
-		      (poll->status == TACT_STATUS_FOCUSED ? SEAT_HELD : 0);
+	seat->flags =
+		SEAT_WANTED | SEAT_RESTORED | (poll->status == TACT_STATUS_FOCUSED ? SEAT_HELD : 0);
 	seat->since_us = poll->seat_since_us;
 	seat->vt = MIN(poll->vt, MAX_VT);
 }
@@ -146,6 +154,7 @@ void wishes_send_all(struct tact *tact)
 	wishes->warp.x = tact->frame.pointers[0].x;
 	wishes->warp.y = tact->frame.pointers[0].y;
 	wishes_send(tact, WISH_CONTEXTS | WISH_STATE | WISH_WARP | WISH_VIRTUAL_DEVICES |
+				  (wishes->heir.pid && wishes->state.pinned ? WISH_HEIR : 0) |
 				  (wishes->blocker_count ? WISH_BLOCKERS : 0) |
 				  (wishes->reservation_count ? WISH_RESERVATIONS : 0) |
 				  (wishes->seat.flags ? WISH_SEAT : 0));

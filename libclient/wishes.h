@@ -11,12 +11,13 @@
 /* In the order in which they are sent: a client is ready to hear before it asks for the seat. */
 enum wish {
 	WISH_CONTEXTS = 1 << 0,
-	WISH_STATE = 1 << 1,
-	WISH_WARP = 1 << 2,
-	WISH_BLOCKERS = 1 << 3,
-	WISH_RESERVATIONS = 1 << 4,
-	WISH_VIRTUAL_DEVICES = 1 << 5,
-	WISH_SEAT = 1 << 6,
+	WISH_HEIR = 1 << 1, /* ahead of the pin, which would take the seat from it */
+	WISH_STATE = 1 << 2,
+	WISH_WARP = 1 << 3,
+	WISH_BLOCKERS = 1 << 4,
+	WISH_RESERVATIONS = 1 << 5,
+	WISH_VIRTUAL_DEVICES = 1 << 6,
+	WISH_SEAT = 1 << 7,
 };
 
 struct capture {
@@ -34,10 +35,12 @@ struct wishes {
 	uint32_t serial;
 	uint32_t last_context;
 	uint64_t last_lease;
+	_Atomic uint64_t released_listener;
 	int last_handle;
 
 	struct context *contexts;
 	struct request_seat seat;
+	struct request_hand heir; /* for a restarted daemon */
 	struct request_state state;
 	struct request_warp warp;
 	size_t capture_count, blocker_count, reservation_count;

@@ -33,7 +33,7 @@ enum poll_flag {
 	POLL_IDLE = 1 << 0,
 	POLL_BLOCKED = 1 << 1, /* the pointer is over a blocker */
 	POLL_OVERFLOWED = 1 << 2,
-	POLL_HANDED = 1 << 3,
+	POLL_EVENTS = 1 << 3, /* that channel is captured */
 	POLL_TAP_LOST = 1 << 4, /* the tap fell behind, and has been ended */
 };
 
@@ -43,6 +43,10 @@ struct entry_poll {
 	uint64_t end_us; /* nothing earlier is still to come, so ticks up to here are whole */
 	uint64_t keyboard_epoch;
 	uint64_t seat_since_us; /* with vt, what to tell a restarted daemon */
+	uint64_t
+		heir_since_us; /* with heir_pid, the hand-over that a pinning client must restore */
+	int32_t heir_pid;
+	uint32_t reserved;
 	uint32_t serial;
 	uint32_t dropped;
 	uint16_t status;

@@ -79,7 +79,6 @@ enum seat_flag {
 	SEAT_WANTED = 1 << 0,
 	SEAT_RESTORED = 1 << 1, /* first made to an earlier daemon */
 	SEAT_HELD = 1 << 2, /* and this client had the seat when that daemon died */
-	SEAT_HANDED = 1 << 3, /* by a launcher */
 };
 
 struct request_seat {
@@ -183,6 +182,7 @@ struct request_hand {
 	struct request header;
 	uint32_t client; /* 0: go by pid */
 	int32_t pid;
+	uint64_t since_us; /* of a hand-over that an earlier daemon told of, else 0 */
 };
 
 struct wire_reservation {

@@ -14,6 +14,7 @@
 #include "daemon/core/route.h"
 #include "daemon/core/seat.h"
 #include "daemon/core/tap.h"
+#include "daemon/core/touch.h"
 
 #define MAX_PENDING 128
 
@@ -75,9 +76,8 @@ static struct pending *take_pending(struct client *client)
 
 void core_remove_client(struct client *client)
 {
-	client->claim.wanted = client->claim.handed = false;
 	client_set_listed(client, LIST_PINNERS, false);
-	seat_review(client->core);
+	seat_request(client, &(struct request_seat){ 0 });
 
 	while (client->pending)
 		free(take_pending(client));
@@ -121,6 +121,7 @@ static void apply_state(struct client *client, const struct request_state *state
 		    (state->listener && state->listener != before.listener))
 			keyboard_interrupt(core);
 		poll_schedule_tick(core);
+		touch_reconsider(core);
 		route_again(core);
 	}
 	if (state->pinned != before.pinned) {

@@ -19,7 +19,6 @@ struct core *core_create(const struct core_options *options, uint64_t now_us)
 	if (!core)
 		return NULL;
 	core->now_us = core->active_us = now_us;
-	core->woke_us = NEVER;
 	for (size_t i = 0; i < TIMER_COUNT; i++)
 		core->timers_us[i] = NEVER;
 	core_configure(core, options);
@@ -61,7 +60,7 @@ static void end_report(struct core *core)
 	actions_settle(core, CAUSE_PLAYER);
 	if (core->edged && core->options.eager && core->holder)
 		poll_hasten(core->holder);
-	core->edged = core->in_report = false;
+	core->edged = core->in_report = core->waking = false;
 }
 
 static enum timer first_timer(const struct core *core)

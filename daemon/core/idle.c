@@ -37,7 +37,7 @@ void idle_end(struct core *core)
 		return;
 	FOR_EACH_CLIENT(core, LIST_ALL, client)
 		if (client->idle && client->state.idle_flags & TACT_IDLE_SWALLOW)
-			core->woke_us = core->now_us;
+			core->waking = true;
 	idle_review(core);
 }
 

@@ -6,12 +6,6 @@
 /* A person did something. */
 void idle_end(struct core *core);
 
-/* Whether what happens now is what ended an idleness that is to be swallowed. */
-static inline bool idle_swallows(const struct core *core)
-{
-	return core->woke_us == core->now_us;
-}
-
 /* Starts a client's wait afresh, because its wish or its seat has changed. */
 void idle_restart(struct client *client);
 

@@ -1,6 +1,7 @@
 #include "daemon/core/keyboard.h"
 
 #include "daemon/core/device.h"
+#include "daemon/core/idle.h"
 #include "daemon/core/poll.h"
 #include "daemon/core/record.h"
 #include "protocol/utf8.h"
@@ -175,6 +176,7 @@ void keyboard_repeat(struct core *core)
 			device->repeating = NULL;
 		if (!device->repeating || device->repeat_us > core->now_us)
 			continue;
+		idle_end(core);
 		record_repeat(core, device->repeating);
 		type(core, device->repeating, true);
 		device->repeat_us = from_us + US_PER_S / device->info.repeat_hz;

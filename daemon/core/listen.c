@@ -92,3 +92,8 @@ void listen_release(struct core *core, const struct press *press)
 	    chord_has(&client->listener.result.chord, press->control))
 		finish(client, TACT_LISTEN_HEARD);
 }
+
+void listen_interrupt(struct client *client)
+{
+	client->listener.result.chord = (struct chord){ 0 };
+}

@@ -10,3 +10,6 @@ bool listen_takes(struct client *client, const struct press *press);
 bool listen_takes_delta(struct client *client, const struct device *device, uint16_t control,
 			double delta);
 void listen_release(struct core *core, const struct press *press);
+
+/* The seat has gone, and with it the releases of a half-collected chord. */
+void listen_interrupt(struct client *client);

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "daemon/core/device.h"
-#include "daemon/core/idle.h"
 #include "daemon/core/poll.h"
 #include "daemon/core/press.h"
 #include "daemon/core/record.h"
@@ -11,16 +10,21 @@
 
 #define MAX_STEP 1e6F /* counts or 120ths in one event; more is a broken device */
 
-bool pointer_is_blocked(const struct client *client)
+bool pointer_is_blocked_at(const struct client *client, double x, double y)
 {
 	for (size_t i = 0; i < client->blocker_count; i++) {
 		const struct tact_rect *rect = &client->blockers[i];
 
-		if (client->x >= rect->x && client->x < (double)rect->x + rect->width &&
-		    client->y >= rect->y && client->y < (double)rect->y + rect->height)
+		if (x >= rect->x && x < (double)rect->x + rect->width && y >= rect->y &&
+		    y < (double)rect->y + rect->height)
 			return true;
 	}
 	return false;
+}
+
+bool pointer_is_blocked(const struct client *client)
+{
+	return pointer_is_blocked_at(client, client->x, client->y);
 }
 
 static double confine(double position, uint32_t size)
@@ -109,7 +113,7 @@ struct tact_vector pointer_locate(const struct client *client, const struct devi
 void pointer_position(struct core *core, struct device *device, const struct event *event)
 {
 	device_used(core, device);
-	if (!core->holder || idle_swallows(core))
+	if (!core->holder || core->waking)
 		return;
 
 	struct tact_vector at = pointer_locate(core->holder, device, event);

@@ -13,4 +13,5 @@ struct tact_vector pointer_locate(const struct client *client, const struct devi
 				  const struct event *event);
 
 void pointer_warp(struct client *client, double x, double y);
+bool pointer_is_blocked_at(const struct client *client, double x, double y);
 bool pointer_is_blocked(const struct client *client);

@@ -123,9 +123,16 @@ void poll_end_tick(struct core *core)
 {
 	if (!poll_open(core->holder)->stalled)
 		publish_changes(core->holder);
-	if (core->options.eager)
-		poll_hasten(core->holder);
 	poll_schedule_tick(core);
+
+	/* Of the ticks that end before anything else can happen, only the last needs a poll. */
+	const struct grid *ticks = &core->holder->state.ticks;
+	uint64_t quiet_us = core->target_us;
+
+	for (enum timer timer = TIMER_POLL + 1; timer < TIMER_COUNT; timer++)
+		quiet_us = MIN(quiet_us, core->timers_us[timer]);
+	core->timers_us[TIMER_TICK] =
+		MAX(core->timers_us[TIMER_TICK], grid_start_us(ticks, grid_step(ticks, quiet_us)));
 }
 
 void poll_finish(struct client *client)

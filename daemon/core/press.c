@@ -5,6 +5,7 @@
 #include "daemon/core/action.h"
 #include "daemon/core/chord.h"
 #include "daemon/core/device.h"
+#include "daemon/core/idle.h"
 #include "daemon/core/keyboard.h"
 #include "daemon/core/listen.h"
 #include "daemon/core/record.h"
@@ -13,6 +14,9 @@
 
 /* A worn stick never returns to zero, so it counts as at rest within this. */
 #define REST_BELOW 0.12F
+
+/* An axis that has moved this far is being used. Less is drift or noise. */
+#define USED_FROM 0.25F
 
 struct press *press_find(const struct device *device, uint32_t control)
 {
@@ -37,6 +41,14 @@ static enum travel travel_of(const struct press *press, float value)
 	return fabsf(value) >= REST_BELOW ? TRAVEL_MOVED : TRAVEL_REST;
 }
 
+static void note_use(struct core *core, struct press *press)
+{
+	if (fabsf(press->value - press->used_value) < USED_FROM)
+		return;
+	press->used_value = press->value;
+	device_used(core, press->device);
+}
+
 /* Without memory the press is not heard, and then neither is its release. */
 static void begin(struct core *core, struct device *device, const struct event *event)
 {
@@ -56,10 +68,10 @@ static void begin(struct core *core, struct device *device, const struct event *
 	device->presses = press;
 
 	if (event->flags & EVENT_INHERITED) {
+		press->used_value = press->value;
 		route_inherited(core, press);
 	} else {
-		if (press->travel == TRAVEL_DOWN)
-			device_used(core, device);
+		note_use(core, press);
 		route_press(core, press);
 		actions_mark_axis(core->holder, press);
 		record_press(core, press);
@@ -75,8 +87,7 @@ static void move(struct core *core, struct press *press, float value)
 
 	press->travel = travel_of(press, value);
 	press->value = value;
-	if (press->travel == TRAVEL_DOWN)
-		device_used(core, press->device);
+	note_use(core, press);
 	if (before == TRAVEL_DOWN && (press->travel != TRAVEL_DOWN || crossed)) {
 		reserve_release(core, press);
 		listen_release(core, press);
@@ -101,6 +112,8 @@ void press_end(struct core *core, struct press *press, enum tact_phase phase)
 		record_axis(core, press);
 	}
 	actions_mark_axis(core->holder, press);
+	if (phase == TACT_PHASE_RELEASE && press->travel == TRAVEL_DOWN)
+		idle_end(core);
 	record_release(core, press, phase);
 	keyboard_release(core, press);
 	reserve_release(core, press);

@@ -185,12 +185,15 @@ bool publish_poll(struct client *client)
 		.end_us = client->core->now_us,
 		.keyboard_epoch = client->state.keyboard.epoch,
 		.seat_since_us = client->claim.rank.since_us,
+		.heir_since_us = client->claim.heir.rank.since_us,
+		.heir_pid = client->claim.heir.pid,
 		.serial = client->serial,
 		.dropped = poll->dropped,
 		.status = (uint16_t)client->claim.status,
-		.flags = (uint16_t)(poll->flags | (client->idle ? POLL_IDLE : 0) |
-				    (pointer_is_blocked(client) ? POLL_BLOCKED : 0) |
-				    (client->claim.handed ? POLL_HANDED : 0)),
+		.flags =
+			(uint16_t)(poll->flags | (client->idle ? POLL_IDLE : 0) |
+				   (pointer_is_blocked(client) ? POLL_BLOCKED : 0) |
+				   (client->state.capture & TACT_CAPTURE_EVENTS ? POLL_EVENTS : 0)),
 		.vt = (uint16_t)client->claim.vt,
 		.last_used = client->last_used,
 	};

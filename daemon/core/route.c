@@ -3,7 +3,6 @@
 #include "daemon/core/action.h"
 #include "daemon/core/chord.h"
 #include "daemon/core/hotkey.h"
-#include "daemon/core/idle.h"
 #include "daemon/core/listen.h"
 #include "daemon/core/pointer.h"
 #include "daemon/core/record.h"
@@ -63,17 +62,20 @@ static enum owner first_owner(struct core *core, struct press *press)
 	struct client *client = core->holder;
 	bool down = press->travel == TRAVEL_DOWN;
 
-	if (down &&
-	    (hotkey_takes(core, press) || reserve_takes(core, press) || idle_swallows(core)))
+	if (down && (hotkey_takes(core, press) || reserve_takes(core, press) || core->waking))
 		return OWNER_NOBODY;
 	if (!client)
 		return is_inheritable(press) ? OWNER_GAME : OWNER_NOBODY;
-	if (down && listen_takes(client, press))
-		return OWNER_NOBODY;
 
 	enum owner owner = owner_by_focus(client, press);
 
-	return owner == OWNER_GAME && is_blocked_click(client, press) ? OWNER_UI : owner;
+	if (owner == OWNER_GAME && is_blocked_click(client, press))
+		owner = OWNER_UI;
+
+	/* A controls screen's own Cancel button must not bind itself. */
+	bool on_screen = owner == OWNER_UI && control_class(press->control) == CLASS_POINTER;
+
+	return down && !on_screen && listen_takes(client, press) ? OWNER_NOBODY : owner;
 }
 
 bool route_reaches(const struct press *press, const struct context *context)

@@ -2,6 +2,7 @@
 
 #include "daemon/core/idle.h"
 #include "daemon/core/keyboard.h"
+#include "daemon/core/listen.h"
 #include "daemon/core/poll.h"
 #include "daemon/core/route.h"
 #include "daemon/core/touch.h"
@@ -32,19 +33,30 @@ static struct rank rank_at(struct core *core, uint64_t since_us)
 }
 
 /* A launcher ends a hand-over by asking for the seat again. */
+static bool has_reclaimed(const struct client *pinner)
+{
+	return pinner->claim.wanted && is_newer(pinner->claim.rank, pinner->core->heir.rank);
+}
+
 static bool is_pinned_out(const struct client *client)
 {
-	const struct claim *claim = &client->claim;
-
-	FOR_EACH_CLIENT(client->core, LIST_PINNERS, pinner) {
-		bool reclaimed =
-			pinner->claim.wanted && is_newer(pinner->claim.rank, claim->handed_at);
-
+	FOR_EACH_CLIENT(client->core, LIST_PINNERS, pinner)
 		if (!client->options.control && seat_is_in_front(pinner) &&
-		    (!claim->handed || reclaimed))
+		    (client != client->core->heir.client || has_reclaimed(pinner)))
 			return true;
-	}
 	return false;
+}
+
+/* Only a launcher is believed about a hand-over, so it is the one to tell a restarted daemon. */
+static void tell_of_heir(struct client *client)
+{
+	const struct core *core = client->core;
+	bool stands = client->listed[LIST_PINNERS] && !has_reclaimed(client) && !core->emergency;
+	struct heir heir = stands && core->heir.pid ? core->heir : (struct heir){ 0 };
+
+	if (heir.rank.order != client->claim.heir.rank.order)
+		poll_open(client);
+	client->claim.heir = heir;
 }
 
 /* TACT_STATUS_FOCUSED for a claim that stands, whether or not it is the newest. */
@@ -52,7 +64,7 @@ static enum tact_status standing(const struct client *client)
 {
 	const struct claim *claim = &client->claim;
 
-	if (!claim->wanted && !claim->handed)
+	if (!claim->wanted && client != client->core->heir.client)
 		return TACT_STATUS_NOT_REQUESTED;
 	if (claim->lapsed)
 		return TACT_STATUS_LAPSED;
@@ -74,6 +86,7 @@ static void move_seat(struct core *core, struct client *next)
 		route_withdraw(core);
 		core_emit(core, (struct effect){ .type = EFFECT_STOP_RUMBLE });
 		previous->claim.unread_us = NEVER;
+		listen_interrupt(previous);
 	}
 	keyboard_interrupt(core);
 	core->holder = next;
@@ -107,6 +120,7 @@ void seat_review(struct core *core)
 		if (status != client->claim.status)
 			poll_open(client);
 		client->claim.status = status;
+		tell_of_heir(client);
 	}
 }
 
@@ -120,21 +134,18 @@ void seat_request(struct client *client, const struct request_seat *request)
 	struct core *core = client->core;
 	struct claim *claim = &client->claim;
 	bool restored = request->flags & SEAT_RESTORED;
-	bool in_grace = restored && core->now_us < core->grace_us;
+	bool handed = client == core->heir.client;
 	struct rank rank = rank_at(core, request->since_us);
 
 	claim->wanted = request->flags & SEAT_WANTED;
-	claim->handed &= claim->wanted;
-	if (in_grace && request->flags & SEAT_HANDED) {
-		claim->handed = true;
-		claim->handed_at = rank;
-	}
-	claim->rank = claim->handed && is_newer(claim->handed_at, rank) ? claim->handed_at : rank;
+	if (handed && !claim->wanted)
+		core->heir = (struct heir){ 0 };
+	claim->rank = handed && is_newer(core->heir.rank, rank) ? core->heir.rank : rank;
 	claim->vt = request->vt ? request->vt : default_vt(client);
 	claim->timeout_ms = request->timeout_ms;
 	claim->lapsed = false;
 	claim->unread_us = NEVER;
-	claim->waiting = in_grace && !(request->flags & SEAT_HELD);
+	claim->waiting = restored && core->now_us < core->grace_us && !(request->flags & SEAT_HELD);
 	if (claim->waiting)
 		core_wake_by(core, TIMER_SEAT, core->grace_us);
 	if (claim->wanted && !restored)
@@ -142,33 +153,29 @@ void seat_request(struct client *client, const struct request_seat *request)
 	seat_review(core);
 }
 
-static void hand_to(struct client *client, struct rank rank)
+static void hand_to(struct client *client)
 {
+	struct heir *heir = &client->core->heir;
 	struct claim *claim = &client->claim;
 
-	FOR_EACH_CLIENT(client->core, LIST_ALL, other) {
-		if (other->claim.handed)
-			poll_open(other);
-		other->claim.handed = false;
-	}
-	claim->handed = true;
+	heir->client = client;
+	heir->pid = client->options.pid;
 	claim->lapsed = claim->waiting = false;
-	claim->rank = claim->handed_at = rank;
+	if (!claim->wanted || is_newer(heir->rank, claim->rank))
+		claim->rank = heir->rank;
 	if (!claim->wanted)
 		claim->vt = default_vt(client);
-	client->core->heir_pid = 0;
 	poll_open(client);
-	seat_review(client->core);
 }
 
 /* Of a process's connections, the one that asks for the seat is the game. */
-static struct client *find_heir(struct core *core, const struct request_hand *request)
+static struct client *find_heir(const struct client *launcher, const struct request_hand *request)
 {
 	struct client *found = NULL;
 
-	FOR_EACH_CLIENT(core, LIST_ALL, client)
+	FOR_EACH_CLIENT(launcher->core, LIST_ALL, client)
 		if ((request->client ? client->options.id == request->client :
-				       client->options.pid == request->pid) &&
+				       client->options.pid == request->pid && client != launcher) &&
 		    (!found || (client->claim.wanted && !found->claim.wanted)))
 			found = client;
 	return found;
@@ -177,28 +184,31 @@ static struct client *find_heir(struct core *core, const struct request_hand *re
 void seat_hand(struct client *launcher, const struct request_hand *request)
 {
 	struct core *core = launcher->core;
-	struct client *heir = find_heir(core, request);
+	struct client *client = find_heir(launcher, request);
 
-	if (!heir && request->client) {
+	if (!client && request->client) {
 		core_warn(launcher, "cannot hand over the seat: there is no client with that id");
 		return;
 	}
-	core->emergency = false;
-	core->heir_pid = request->pid;
-	core->heir_rank = rank_at(core, core->now_us);
-	if (heir)
-		hand_to(heir, core->heir_rank);
-	else
-		seat_review(core);
+	if (request->since_us && core->heir.pid && request->since_us < core->heir.rank.since_us)
+		return;
+	core->emergency &= request->since_us != 0;
+	core->heir = (struct heir){ request->pid,
+				    rank_at(core, request->since_us ? request->since_us : NEVER) };
+	if (client)
+		hand_to(client);
+	seat_review(core);
 }
 
 void seat_welcome(struct client *client)
 {
-	struct core *core = client->core;
+	const struct heir *heir = &client->core->heir;
 
 	client->claim = (struct claim){ .status = TACT_STATUS_NOT_REQUESTED, .unread_us = NEVER };
-	if (core->heir_pid && client->options.pid == core->heir_pid)
-		hand_to(client, core->heir_rank);
+	if (heir->pid && !heir->client && client->options.pid == heir->pid) {
+		hand_to(client);
+		seat_review(client->core);
+	}
 }
 
 void seat_set_front_vt(struct core *core, uint32_t vt)

@@ -29,6 +29,7 @@ struct press {
 	struct device *device;
 	uint16_t control, alias;
 	float value, alias_sign;
+	float used_value; /* when it last counted as use of its device */
 	enum travel travel;
 
 	enum owner owner; /* route.c */
@@ -126,12 +127,20 @@ struct rank {
 	uint64_t since_us, order;
 };
 
+/* The process that was last handed the seat, until it lets go. It may not have connected yet. */
+struct heir {
+	int32_t pid; /* 0: there is none */
+	struct rank rank;
+	struct client *client;
+};
+
 /* seat.c */
 struct claim {
-	bool wanted, handed, lapsed;
+	bool wanted, lapsed;
 	bool waiting; /* restored, and the client that held the seat may still return */
 	uint32_t vt, timeout_ms;
-	struct rank rank, handed_at;
+	struct rank rank;
+	struct heir heir; /* as a pinning client was last told */
 	uint32_t unread_head; /* the end of the oldest input that may be unread... */
 	uint64_t unread_us; /* ...and when it was published, or NEVER */
 	enum tact_status status;
@@ -238,10 +247,10 @@ struct core {
 	uint32_t front_vt;
 	bool emergency;
 	uint64_t seat_order, grace_us;
-	int32_t heir_pid; /* was handed the seat, and has not connected yet */
-	struct rank heir_rank;
+	struct heir heir;
 
-	uint64_t active_us, woke_us; /* idle.c */
+	uint64_t active_us; /* idle.c */
+	bool waking; /* this report ended an idleness that is to be swallowed */
 	bool anyone_idle;
 
 	struct effect *effects;

@@ -2,17 +2,18 @@
 
 #include "daemon/core/action.h"
 #include "daemon/core/device.h"
-#include "daemon/core/idle.h"
 #include "daemon/core/pointer.h"
 #include "daemon/core/poll.h"
 #include "daemon/core/press.h"
 #include "daemon/core/record.h"
+#include "daemon/core/route.h"
 
 static void report(struct core *core, const struct contact *contact, enum tact_phase phase)
 {
 	struct tact_record record =
 		record_stamp(core, contact->device, TACT_RECORD_TOUCH, CLASS_POINTER);
 
+	record.flags = (uint16_t)contact->public.flags;
 	record.phase = (uint16_t)phase;
 	record.contact = contact->public.id;
 	record.x = contact->public.x;
@@ -28,6 +29,10 @@ static void move(struct core *core, struct contact *contact, const struct event 
 
 	contact->public.x = at.x;
 	contact->public.y = at.y;
+	if (phase == TACT_PHASE_PRESS && route_host_holds(core->holder, CLASS_POINTER))
+		contact->public.flags = TACT_RECORD_HOST;
+	else if (phase == TACT_PHASE_PRESS && pointer_is_blocked_at(core->holder, at.x, at.y))
+		contact->public.flags = TACT_RECORD_BLOCKED;
 	if (contact->first)
 		pointer_warp(core->holder, at.x, at.y);
 	report(core, contact, phase);
@@ -35,7 +40,7 @@ static void move(struct core *core, struct contact *contact, const struct event 
 
 static void begin(struct core *core, struct device *device, const struct event *event)
 {
-	bool first = true, swallowed = idle_swallows(core);
+	bool first = true, swallowed = core->waking;
 
 	/* A hand that wakes the screen is swallowed whole, with the fingers that land later. */
 	for (size_t i = 0; i < core->contact_count; i++) {
@@ -113,4 +118,18 @@ void touch_withdraw(struct core *core)
 {
 	for (size_t i = 0; i < core->contact_count; i++)
 		lift(core, &core->contacts[i], TACT_PHASE_CANCEL);
+}
+
+void touch_reconsider(struct core *core)
+{
+	for (size_t i = 0; route_host_holds(core->holder, CLASS_POINTER) && i < core->contact_count;
+	     i++) {
+		struct contact *contact = &core->contacts[i];
+
+		if (contact->heard && !(contact->public.flags & TACT_RECORD_HOST)) {
+			report(core, contact, TACT_PHASE_CANCEL);
+			contact->public.flags = TACT_RECORD_HOST;
+			report(core, contact, TACT_PHASE_PRESS);
+		}
+	}
 }

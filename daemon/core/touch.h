@@ -8,3 +8,6 @@ void touch_cancel_device(struct core *core, const struct device *device);
 
 /* Cancels the seat holder's contacts. The next holder does not hear of those fingers. */
 void touch_withdraw(struct core *core);
+
+/* If the host has taken the pointer, the fingers that are down become its own. */
+void touch_reconsider(struct core *core);

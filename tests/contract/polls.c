@@ -158,6 +158,33 @@ TEST(debounce_counts_a_bouncing_contact_once_and_loses_no_short_tap)
 	assert_action("Fire", "-1");
 }
 
+TEST(ticks_do_not_use_up_an_eager_slot)
+{
+	start_on_grid(true);
+	tact_set_tick_rate(rig.game, 100, 1);
+	pass_ms(55);
+	feed(KEY_SPACE, 1);
+	look();
+	assert_action("Jump", "held +1");
+}
+
+TEST(press_in_a_poll_that_spans_the_end_of_a_pause_reaches_no_tick)
+{
+	start_on_grid(false);
+	tact_set_paused(rig.game, true);
+	pass_ms(11);
+	feed(KEY_SPACE, 1);
+	pass_ms(1);
+	tact_set_paused(rig.game, false);
+	pass_ms(1);
+	feed(KEY_SPACE, 0);
+	pass_ms(10);
+	look();
+	tact_begin_tick(rig.game);
+	assert_action("Jump", "+1 -1");
+	assert_commanded("Jump", "");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -168,6 +195,8 @@ int main(void)
 		local_test(actions_are_evaluated_once_a_report_but_miss_no_tap_within_one),
 		local_test(pad_control_and_its_raw_code_are_one_press),
 		local_test(debounce_counts_a_bouncing_contact_once_and_loses_no_short_tap),
+		local_test(ticks_do_not_use_up_an_eager_slot),
+		local_test(press_in_a_poll_that_spans_the_end_of_a_pause_reaches_no_tick),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -308,6 +308,24 @@ TEST(touch_or_key_that_ends_idleness_is_swallowed_whole)
 	assert_string_equal(records(), "+KEY_B 'b' -KEY_B");
 }
 
+TEST(walking_or_steering_gently_is_not_idleness)
+{
+	tact_watch_idle(rig.game, 1000, TACT_IDLE_SWALLOW);
+	press(KEY_W);
+	pass_ms(3000);
+	assert_false(tact_idle(update()));
+	release(KEY_W);
+	for (int i = 0; i < 6; i++, pass_ms(500))
+		set(TACT_PAD_LEFT_X, i % 2 ? 0.3F : -0.3F);
+	assert_false(tact_idle(update()));
+	pass_ms(500);
+	assert_true(tact_idle(update()));
+	tap(KEY_W);
+	tap(KEY_SPACE);
+	assert_false(tact_typed(update(), WHOLE, KEY_W));
+	assert_true(tact_typed(rig.frame, WHOLE, KEY_SPACE));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -328,6 +346,7 @@ int main(void)
 		local_test(launcher_hears_of_idleness_whoever_has_the_seat),
 		local_test(ordinary_client_without_the_seat_hears_nothing_of_idleness),
 		local_test(touch_or_key_that_ends_idleness_is_swallowed_whole),
+		local_test(walking_or_steering_gently_is_not_idleness),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

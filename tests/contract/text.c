@@ -244,6 +244,25 @@ TEST(captures_have_a_limit_that_is_named)
 	assert_action("Jump", "+1 -1");
 }
 
+TEST(editing_stops_at_enter_and_goes_on_when_called_again)
+{
+	static const uint32_t keys[] = { KEY_1, KEY_2, KEY_ENTER, KEY_3, KEY_ENTER, KEY_4 };
+	struct tact_field field = { .text = (uint32_t[8]){ 0 }, .capacity = 8 };
+	tact_lease lease = tact_begin_editing(rig.game, 1);
+
+	for (size_t i = 0; i < LENGTH(keys); i++)
+		tap(keys[i]);
+	update();
+	assert_string_equal(edit(lease, &field, TACT_EDIT_CHANGED | TACT_EDIT_ENTER), "12");
+	field.length = 0;
+	assert_string_equal(edit(lease, &field, TACT_EDIT_CHANGED | TACT_EDIT_ENTER), "3");
+	assert_string_equal(edit(lease, &field, TACT_EDIT_CHANGED), "34");
+	assert_string_equal(edit(lease, &field, 0), "34");
+	tap(KEY_5);
+	update();
+	assert_string_equal(edit(lease, &field, TACT_EDIT_CHANGED), "345");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -262,6 +281,7 @@ int main(void)
 		both_tests(text_stays_with_its_field_when_focus_moves_and_the_target_is_reused),
 		both_tests(host_can_supply_the_text_itself),
 		both_tests(captures_have_a_limit_that_is_named),
+		both_tests(editing_stops_at_enter_and_goes_on_when_called_again),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

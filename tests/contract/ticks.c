@@ -274,6 +274,28 @@ TEST(tick_rate_has_limits_that_are_named)
 	assert_contains(tact_error(), "1 to 1000 a second");
 }
 
+TEST(press_just_before_the_end_of_a_pause_reaches_no_tick)
+{
+	define("Jump", "KEY_SPACE");
+	tact_set_paused(rig.game, true);
+	tap(KEY_SPACE);
+	settle();
+	tact_set_paused(rig.game, false);
+	press(KEY_SPACE);
+	update();
+	tact_begin_tick(rig.game);
+	assert_commanded("Jump", "held +1");
+}
+
+TEST(leap_of_a_year_is_one_tick_and_no_work)
+{
+	tact_set_tick_rate(rig.game, 1000, 1);
+	tap(BTN_LEFT);
+	tact_local_advance(rig.game, US_PER_S * 86400 * 365);
+	assert_string_equal(run_ticks(TACT_UI_CLICK), "+1 -1|");
+	assert_int_equal(command().tick, UINT64_C(1000) * 86400 * 365 - 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -293,6 +315,8 @@ int main(void)
 		both_tests(game_clock_single_steps_during_a_pause),
 		both_tests(commands_follow_a_new_maps_slots_without_losing_an_edge),
 		both_tests(tick_rate_has_limits_that_are_named),
+		both_tests(press_just_before_the_end_of_a_pause_reaches_no_tick),
+		local_test(leap_of_a_year_is_one_tick_and_no_work),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@ daemon_tests = {
   'examples': [],
   'misbehaving': [libsystemd],
   'recovery': [],
+  'reload': [],
   'short-of-memory': [],
   'startup': [],
   'tactctl-launcher': [],

@@ -315,6 +315,52 @@ TEST(soak_has_exact_totals_and_flat_memory)
 	assert_memory_near(daemon_pid(), early_kib);
 }
 
+TEST(pinned_game_that_was_busy_during_a_restart_gets_the_seat_back)
+{
+	struct tact *game = join(false);
+
+	tact_pin_seat(rig.game, true);
+	tact_hand_seat_to_client(rig.game, tact_client_id(game));
+	update_of(game);
+	update();
+	restart_daemon(rig.game, rig.game);
+	await_status(rig.game, TACT_STATUS_FOCUSED);
+	await_status(game, TACT_STATUS_NO_DAEMON);
+	await_status(game, TACT_STATUS_FOCUSED);
+}
+
+TEST(restart_does_not_undo_the_emergency_chord)
+{
+	press(KEY_LEFTCTRL);
+	press(KEY_LEFTALT);
+	press(KEY_BACKSPACE);
+	update();
+	restart_daemon(rig.game, rig.game);
+	await_status(rig.game, TACT_STATUS_NOT_REQUESTED);
+	update();
+	assert_int_equal(tact_status(rig.game), TACT_STATUS_NOT_REQUESTED);
+}
+
+TEST(dead_daemon_leaves_no_phantom_key_and_no_endless_listener)
+{
+	tact_lease field = tact_begin_editing(rig.game, 1);
+	char binding[TACT_BINDING_SIZE];
+
+	press(KEY_ENTER);
+	tact_release(rig.game, field);
+	release(KEY_ENTER);
+	update();
+	daemon_kill(SIGKILL);
+	await_status(rig.game, TACT_STATUS_NO_DAEMON);
+	assert_string_equal(records(), "");
+
+	tact_lease listener = tact_listen(rig.game, 0, 0);
+
+	tact_release(rig.game, listener);
+	assert_int_equal(tact_heard(tact_update(rig.game), listener, binding),
+			 TACT_LISTEN_CANCELLED);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -328,6 +374,9 @@ int main(void)
 		daemon_test(no_wake_up_is_lost_in_a_games_own_event_loop),
 		daemon_test(kills_at_random_moments_leave_nothing_held_and_the_seat_in_place),
 		daemon_test(soak_has_exact_totals_and_flat_memory),
+		daemon_test(pinned_game_that_was_busy_during_a_restart_gets_the_seat_back),
+		daemon_test(restart_does_not_undo_the_emergency_chord),
+		daemon_test(dead_daemon_leaves_no_phantom_key_and_no_endless_listener),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,69 @@
+/* Settings as a game feels them, and changing them under it. */
+#include <signal.h>
+
+#include "tests/support/program.h"
+#include "tests/support/rig.h"
+#include "tests/support/scratch.h"
+
+static const char *reload(int status, const char *settings)
+{
+	scratch_write("rig.ini", settings);
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	return run_tactctl(status, "reload");
+}
+
+static const char *typed(void)
+{
+	update();
+	return text_of(rig.player);
+}
+
+TEST(compose_key_and_num_lock_follow_the_settings)
+{
+	reload(0, "options = compose:ralt\nnumlock = yes\nlocale = en_US.UTF-8\n");
+	tap(KEY_RIGHTALT);
+	tap(KEY_S);
+	tap(KEY_S);
+	tap(KEY_KP7);
+	assert_string_equal(typed(), "ß7");
+}
+
+TEST(keyboards_share_their_modifiers_unless_one_has_its_own)
+{
+	reload(0, "[device]\nport = apart\nown-modifiers = yes\n");
+
+	int joined = plug(TACT_DEVICE_KEYBOARD);
+	int apart = tact_virtual_add(rig.game, TACT_DEVICE_KEYBOARD,
+				     &(struct tact_virtual_options){ .port = "apart" });
+
+	press(KEY_LEFTSHIFT);
+	set_on(joined, KEY_A, 1);
+	set_on(joined, KEY_A, 0);
+	set_on(apart, KEY_B, 1);
+	set_on(apart, KEY_B, 0);
+	assert_string_equal(typed(), "Ab");
+}
+
+TEST(bad_file_keeps_the_old_settings_and_sighup_loads_a_good_one)
+{
+	reload(0, "[device]\nkind = keyboard\nlayout = de\n");
+	assert_contains(reload(1, "[device]\nkind = keyboard\nlayuot = fr\n"), "rig.ini:3");
+	tap(KEY_Y);
+	assert_string_equal(typed(), "z");
+	scratch_write("rig.ini", "");
+	kill(daemon_pid(), SIGHUP);
+	update_until(rig.game, tact_frame_info(frame).devices_changed);
+	tap(KEY_Y);
+	assert_string_equal(typed(), "y");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		daemon_test(compose_key_and_num_lock_follow_the_settings),
+		daemon_test(keyboards_share_their_modifiers_unless_one_has_its_own),
+		daemon_test(bad_file_keeps_the_old_settings_and_sighup_loads_a_good_one),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
