@@ -1,0 +1,27 @@
+# tools/bench runs these, so meson builds them but knows no test for them.
+if not evemu.found() or not sdl.found()
+  subdir_done()
+endif
+
+row = declare_dependency(
+  link_with: static_library('row', 'row.c', include_directories: includes),
+  include_directories: includes,
+)
+
+# What stands for a game links the shared libraries, as a game does.
+benchmarks = [tactd, tactctl]
+foreach name, libraries : {'tact': public['tact'], 'sdl': sdl, 'libinput': [libinput, xkbcommon]}
+  benchmarks += executable(
+    'reader-' + name, 'reader.c', 'reader-@0@.c'.format(name), dependencies: [row, libraries],
+  )
+endforeach
+foreach name, libraries : {
+  'calls': [public['tact-local'], sdl],
+  'files': [support, devices],
+  'growth': public['tact-local'],
+  'guest': [declare_dependency(link_with: rig), rig_dependencies],
+  'virtual': support,
+}
+  benchmarks += executable(name, name + '.c', dependencies: [row, libraries])
+endforeach
+alias_target('bench', benchmarks)
