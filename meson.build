@@ -12,6 +12,7 @@ add_project_arguments(
   '-DTACT_VERSION="@0@"'.format(meson.project_version()),
   '-fno-math-errno',
   cc.get_supported_arguments(
+    '-fno-plt',
     '-fno-semantic-interposition',
     '-Wconversion',
     '-Wformat=2',

@@ -1,19 +1,30 @@
 /* Names numbered in the order of their arrival, with a hash index for the queries of each frame. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include <errno.h>
+
+#include "protocol/util.h"
+
+#define NAME_WORD sizeof(uint64_t)
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
+
+/*
+ * A name's first and last bytes, which may overlap. With the length they are all of a name of up
+ * to two words, so most queries walk no string a byte at a time.
+ */
+struct name_key {
+	uint64_t head, tail;
+	size_t length;
+};
 
 /* All zeros is empty. */
 struct names {
 	char **list;
+	struct name_key *keys; /* one for each name */
 	size_t count;
 	uint16_t *buckets; /* a name's number plus one, or 0 */
 	size_t bucket_count; /* a power of two, and twice the room in list */
 };
-
-/* The name's number, or -ENOENT. NULL is never found. */
-int names_find(const struct names *names, const char *name);
 
 /* Copies a name that is not yet there and returns its number, or -ENOMEM. */
 int names_add(struct names *names, const char *name);
@@ -22,3 +33,69 @@ void names_finish(struct names *names);
 
 /* Forgets all but the first names. */
 void names_truncate(struct names *names, size_t count);
+
+static inline uint64_t name_load(const char *bytes, size_t size)
+{
+	uint64_t word = 0;
+
+	memcpy(&word, bytes, size);
+	return word;
+}
+
+static inline struct name_key name_key_of(const char *name)
+{
+	size_t length = strlen(name);
+
+	if (length >= NAME_WORD)
+		return (struct name_key){ name_load(name, NAME_WORD),
+					  name_load(name + length - NAME_WORD, NAME_WORD), length };
+	if (length >= 4)
+		return (struct name_key){ name_load(name, 4), name_load(name + length - 4, 4),
+					  length };
+	return (struct name_key){ length ? name_load(name, 2) : 0,
+				  name_load(name + length - !!length, 1), length };
+}
+
+/*
+ * The bucket that has the name, or the empty one where it would go. "whole" is NULL if the key is
+ * all of it. Only the top bits of a product depend on every byte, so the search starts by them.
+ */
+static inline uint16_t *names_probe(const struct names *names, struct name_key key,
+				    const char *whole)
+{
+	uint64_t sum = key.head;
+
+	for (size_t i = NAME_WORD; whole && i + NAME_WORD < key.length; i += NAME_WORD)
+		sum = (sum ^ sum >> 32) * GOLDEN_RATIO + name_load(whole + i, NAME_WORD);
+	sum = (sum * GOLDEN_RATIO + key.tail) * GOLDEN_RATIO;
+	for (size_t i = (size_t)((sum >> 32) * names->bucket_count >> 32);;
+	     i = (i + 1) & (names->bucket_count - 1)) {
+		uint16_t *bucket = &names->buckets[i];
+
+		if (!*bucket)
+			return bucket;
+
+		const struct name_key *known = &names->keys[*bucket - 1];
+
+		if (known->head == key.head && known->tail == key.tail &&
+		    known->length == key.length &&
+		    (!whole || strcmp(names->list[*bucket - 1], whole) == 0))
+			return bucket;
+	}
+}
+
+/* The same for a name of any length. */
+uint16_t *names_bucket(const struct names *names, const char *name);
+
+/* The name's number, or -ENOENT. NULL is never found. Inline, since every query does this. */
+static ALWAYS_INLINE int names_find(const struct names *names, const char *name)
+{
+	if (!name || !names->count)
+		return -ENOENT;
+
+	struct name_key key = name_key_of(name);
+	uint16_t found = *(key.length <= 2 * NAME_WORD ? names_probe(names, key, NULL) :
+							 names_bucket(names, name));
+
+	return found ? found - 1 : -ENOENT;
+}

@@ -10,8 +10,8 @@ struct reading {
 	bool stretch;
 };
 
-static inline struct reading look_up(const struct tact_frame *frame, tact_context context,
-				     const char *action)
+static ALWAYS_INLINE struct reading look_up(const struct tact_frame *frame, tact_context context,
+					    const char *action)
 {
 	static const struct action_change inactive;
 	const struct view *view = frame_view(frame, context.id);

@@ -158,11 +158,32 @@ static void only_an_action_bound_to_deltas_is_relative(void **state)
 	assert_false(tact_map_relative(*state, "Look"));
 }
 
+static void names_that_differ_in_one_byte_or_in_length_are_distinct(void **state)
+{
+	for (int pass = 0; pass < 2; pass++) {
+		int slot = 1;
+
+		for (size_t length = 1; length <= 40; length++) {
+			for (size_t odd = 0; odd <= length; odd++) {
+				char name[42] = "";
+
+				memset(name, 'a', length);
+				name[odd] = odd < length ? 'b' : '\0';
+				if (pass == 0)
+					assert_int_equal(tact_map_define(*state, name, "KEY_A"), 0);
+				assert_int_equal(tact_map_slot(*state, name), slot++);
+			}
+		}
+	}
+	assert_int_equal(tact_map_slot(*state, ""), -ENOENT);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		map_test(new_or_reset_map_holds_only_the_click),
 		map_test(actions_keep_their_slots_and_list_in_name_order),
+		map_test(names_that_differ_in_one_byte_or_in_length_are_distinct),
 		map_test(one_binding_is_replaced_added_or_removed),
 		map_test(mixing_relative_and_absolute_is_refused),
 		map_test(only_an_action_bound_to_deltas_is_relative),
