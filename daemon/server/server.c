@@ -1,6 +1,7 @@
 #include "daemon/server/server.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <systemd/sd-daemon.h>
@@ -219,6 +220,9 @@ static int start(struct server *server, bool hardware)
 		return -1;
 	}
 	server_feed(server);
+
+	/* Compiling a keymap leaves a heap that is mostly holes. */
+	malloc_trim(0);
 	return sockets_listen(server);
 }
 
