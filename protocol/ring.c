@@ -2,6 +2,8 @@
 
 #include "protocol/util.h"
 
+#define SHORT_LAP (RING_SIZE / 4)
+
 static size_t padded(size_t size)
 {
 	return (size + 7) & ~(size_t)7;
@@ -53,6 +55,14 @@ void *ring_append(struct ring_writer *writer, enum entry_type type, size_t size)
 
 	memset(entry + 1, 0, size - sizeof(*entry));
 	return entry;
+}
+
+void ring_shorten_lap(struct ring_writer *writer)
+{
+	uint32_t offset = writer->head % RING_SIZE, written = writer->end - writer->head;
+
+	if (offset >= SHORT_LAP && offset + written < RING_SIZE && ring_unread(writer) == 0)
+		place(writer, ENTRY_PADDING, RING_SIZE - offset - written);
 }
 
 /* Both sides exchange the flag, so either the writer sees it set or the reader sees the head. */

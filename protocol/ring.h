@@ -47,6 +47,12 @@ bool ring_has_room(struct ring_writer *writer, size_t total, size_t largest);
 /* Adds a zeroed entry for the caller to fill in, or gives NULL if there is no room. */
 void *ring_append(struct ring_writer *writer, enum entry_type type, size_t size);
 
+/*
+ * Pads out the lap after a quarter of the ring, if the reader keeps up, so that the rest of the
+ * ring is never touched and takes no memory. Until its next read, the reader has only that room.
+ */
+void ring_shorten_lap(struct ring_writer *writer);
+
 /* Makes the entries visible together, and returns whether the reader must be woken. */
 bool ring_commit(struct ring_writer *writer, uint32_t serial);
 

@@ -67,6 +67,10 @@ static void publish(struct client *client)
 		client->published_serial = client->serial;
 		poll->open = false;
 		client_set_listed(client, LIST_OPEN_POLLS, false);
+
+		/* A recorder's events cannot wait for room, so it keeps the whole ring. */
+		if (!client->listed[LIST_TAPS])
+			ring_shorten_lap(&client->ring);
 	}
 
 	/* Also when stalled: the reader can only make room by reading what is already written. */

@@ -9,6 +9,7 @@ unit_tests = {
   'out-of-memory': [allocations],
   'pads': [devices],
   'players': [devices],
+  'ring': [],
   'settings': [devices],
   'saved-bindings': [],
 }
