@@ -15,7 +15,7 @@
 #define READER(name) (BUILD_DIR "/tests/bench/reader-" name)
 #define ROUNDS 9
 #define PRESSES 600
-#define REPORTS 8000
+#define STREAM_NS 1e9
 #define REPORT_NS 125e3
 #define HALF_PERIOD_US 500
 
@@ -135,8 +135,9 @@ static struct answer stream(struct side *side, const char *what)
 	order(side, what);
 
 	double start_ns = read_ns(CLOCK_MONOTONIC), due_ns = start_ns, now_ns = start_ns;
+	double sent = 0;
 
-	for (int i = 0; i < REPORTS; i++) {
+	for (; now_ns < start_ns + STREAM_NS; sent++) {
 		while ((now_ns = read_ns(CLOCK_MONOTONIC)) < due_ns)
 			continue;
 		require(write(side->gadgets[NODE_MOUSE]->fd, report, sizeof(report)) > 0);
@@ -147,8 +148,8 @@ static struct answer stream(struct side *side, const char *what)
 
 	struct answer answer = jump(side, &now_ns);
 
-	require(answer.motion > 0 && answer.motion <= REPORTS);
-	side->sent += REPORTS;
+	require(answer.motion > 0 && answer.motion <= sent);
+	side->sent += sent;
 	side->received += answer.motion;
 	return answer;
 }
