@@ -1,114 +1,18 @@
-/*
- * The rows that need a kernel. Each side has twins of the same devices and its own processes, and
- * all stay up throughout, so that their samples can take turns.
- */
+/* The rows that need a kernel. */
 #include <stdio.h>
 #include <unistd.h>
 
-#include "tests/bench/reader.h"
-#include "tests/kernel/gadget.h"
-#include "tests/support/daemon.h"
-#include "tests/support/program.h"
-#include "tests/support/scratch.h"
+#include "tests/bench/side.h"
 #include "tests/support/usage.h"
 
-#define READER(name) (BUILD_DIR "/tests/bench/reader-" name)
 #define ROUNDS 9
 #define PRESSES 600
-#define STREAM_NS 1e9
-#define REPORT_NS 125e3
 #define HALF_PERIOD_US 500
-
-struct side {
-	const char *name, *program;
-	const char *settings; /* of its daemon, or NULL if it has none */
-	struct gadget *gadgets[NODE_COUNT];
-	struct program daemon, reader;
-	double sent, received, sending_ns;
-};
-
-struct answer {
-	double figure;
-	double motion;
-};
-
-static struct side grid = { "grid", READER("tact"), "" },
-		   eager = { "eager", READER("tact"), "eager = yes" },
-		   sdl = { "sdl", READER("sdl") }, loop = { "loop", READER("libinput") };
-
-static struct answer await_answer(struct side *side)
-{
-	const char *text = program_expect(&side->reader, "= ");
-	char *rest;
-
-	program_expect(&side->reader, ";");
-
-	double figure = strtod(text + 2, &rest);
-
-	return (struct answer){ figure, strtod(rest, NULL) };
-}
-
-static void order(struct side *side, const char *what)
-{
-	dprintf(side->reader.input, "%s\n", what);
-	await_answer(side);
-}
-
-static void start(struct side *side)
-{
-	char settings[256];
-
-	if (side->settings) {
-		snprintf(settings, sizeof(settings),
-			 "%s\n[device others]\nname = *\nignore = yes\n"
-			 "[device own]\nport = %s\nignore = no\n",
-			 side->settings, side->name);
-		setenv("TACT_SOCKET", scratch_path(side->name), true);
-		program_start(&side->daemon, TACTD, "--config", scratch_write("ini", settings));
-		program_expect(&side->daemon, "listening on");
-	}
-	program_start(&side->reader, side->program, side->gadgets[NODE_KEYBOARD]->node,
-		      side->gadgets[NODE_MOUSE]->node, side->gadgets[NODE_PAD]->node);
-	await_answer(side);
-}
-
-static void start_all(void)
-{
-	struct side *const sides[] = { &grid, &eager, &sdl, &loop };
-
-	daemon_set_environment();
-	setenv("LC_ALL", "C.UTF-8", true);
-	for (size_t i = 0; i < LENGTH(sides); i++) {
-		sides[i]->gadgets[NODE_KEYBOARD] = gadget_create(in_port(keyboard, sides[i]->name));
-		sides[i]->gadgets[NODE_MOUSE] = gadget_create(in_port(mouse, sides[i]->name));
-		sides[i]->gadgets[NODE_PAD] = gadget_create(in_port(pad, sides[i]->name));
-	}
-	program_run(0, (const char *[]){ "/bin/udevadm", "settle", NULL });
-	for (size_t i = 0; i < LENGTH(sides); i++)
-		start(sides[i]);
-}
-
-/* Returns the reader's answer to the order that the press ends, and the time of the write. */
-static struct answer jump(struct side *side, double *written_ns)
-{
-	const struct input_event press[] = {
-		{ .type = EV_KEY, .code = KEY_SPACE, .value = 1 },
-		{ .type = EV_SYN },
-	};
-
-	*written_ns = read_ns(CLOCK_MONOTONIC);
-	require(write(side->gadgets[NODE_KEYBOARD]->fd, press, sizeof(press)) == sizeof(press));
-
-	struct answer answer = await_answer(side);
-
-	set(side->gadgets[NODE_KEYBOARD], KEY_SPACE, 0);
-	return answer;
-}
 
 static double idle_ns(struct side *side)
 {
-	order(side, "idle");
-	return await_answer(side).figure;
+	side_order(side, "idle");
+	return side_answer(side).figure;
 }
 
 static void measure_idle(void)
@@ -123,51 +27,70 @@ static void measure_idle(void)
 	row_print(&row);
 }
 
-/* A second of motion. It spins, since the guest cannot sleep so briefly, and never bursts. */
-static struct answer stream(struct side *side, const char *what)
+static double quiet_frame_us(struct side *side)
 {
-	const struct input_event report[] = {
-		{ .type = EV_REL, .code = REL_X, .value = 1 },
-		{ .type = EV_REL, .code = REL_Y, .value = 1 },
-		{ .type = EV_SYN },
-	};
+	side_order(side, "frames 1");
+	pause_ms(300);
+	return side_jump(side, &(double){ 0 }).figure / 1e3;
+}
 
-	order(side, what);
+static void measure_quiet_frames(void)
+{
+	struct row row = { "update_idle_cold", "us", "SDL2",
+			   .note = "The same after a frame's sleep, with cold caches." };
 
-	double start_ns = read_ns(CLOCK_MONOTONIC), due_ns = start_ns, now_ns = start_ns;
-	double sent = 0;
-
-	for (; now_ns < start_ns + STREAM_NS; sent++) {
-		while ((now_ns = read_ns(CLOCK_MONOTONIC)) < due_ns)
-			continue;
-		require(write(side->gadgets[NODE_MOUSE]->fd, report, sizeof(report)) > 0);
-		due_ns = MAX(due_ns + REPORT_NS, now_ns);
+	for (int i = 0; i < ROUNDS; i++) {
+		samples_add(&row.tact, quiet_frame_us(&grid));
+		samples_add(&row.baseline, quiet_frame_us(&sdl));
 	}
-	side->sending_ns += now_ns - start_ns;
-	pause_ms(20);
-
-	struct answer answer = jump(side, &now_ns);
-
-	require(answer.motion > 0 && answer.motion <= sent);
-	side->sent += sent;
-	side->received += answer.motion;
-	return answer;
+	row_print(&row);
 }
 
-static double share_of(const struct side *side)
+static double share_of(struct tally tally)
 {
-	return 100 * side->received / side->sent;
+	return 100 * tally.received / tally.sent;
 }
 
-static void print_with_shares(struct row *row, struct side *peer)
+static double rate_of(struct tally tally)
+{
+	return tally.sent / tally.seconds;
+}
+
+static bool sustains(double rate_hz)
+{
+	for (int attempt = 0; attempt < 2; attempt++) {
+		loop.tally = (struct tally){ 0 };
+		side_stream(&loop, "wait", rate_hz);
+		if (rate_of(loop.tally) > 0.95 * rate_hz && share_of(loop.tally) > 98)
+			return true;
+	}
+	return false;
+}
+
+/* The highest rate that the writer holds and the libinput loop receives, down to 2 kHz. */
+static double mouse_hz(void)
+{
+	static double rate_hz;
+
+	if (rate_hz == 0)
+		for (rate_hz = 8000; rate_hz > 2000 && !sustains(rate_hz);)
+			rate_hz -= 1000;
+	return rate_hz;
+}
+
+static void begin_streams(void)
+{
+	mouse_hz();
+	grid.tally = sdl.tally = loop.tally = (struct tally){ 0 };
+}
+
+static void print_with_shares(struct row *row, const struct side *peer)
 {
 	snprintf(row->note, sizeof(row->note),
 		 "At %.0f Hz tact received %.1f%% of the motion; at %.0f Hz the peer, %.1f%%.",
-		 grid.sent / grid.sending_ns * 1e9, share_of(&grid),
-		 peer->sent / peer->sending_ns * 1e9, share_of(peer));
+		 rate_of(grid.tally), share_of(grid.tally), rate_of(peer->tally),
+		 share_of(peer->tally));
 	row_print(row);
-	grid.sent = grid.received = grid.sending_ns = 0;
-	peer->sent = peer->received = peer->sending_ns = 0;
 }
 
 static void measure_frames(const char *name, const char *peer, const char *peers_order)
@@ -176,16 +99,17 @@ static void measure_frames(const char *name, const char *peer, const char *peers
 
 	if (!row_wanted(name))
 		return;
+	begin_streams();
 	for (int i = 0; i < ROUNDS; i++) {
-		samples_add(&row.tact, stream(&grid, "frames 1").figure / 1e3);
-		samples_add(&row.baseline, stream(&sdl, peers_order).figure / 1e3);
+		samples_add(&row.tact, side_stream(&grid, "frames 1", mouse_hz()).figure / 1e3);
+		samples_add(&row.baseline, side_stream(&sdl, peers_order, mouse_hz()).figure / 1e3);
 	}
 	print_with_shares(&row, &sdl);
 }
 
 static double us_per_report(struct side *side, pid_t pid, const char *what)
 {
-	double before_ns = process_ns(pid), received = stream(side, what).motion;
+	double before_ns = process_ns(pid), received = side_stream(side, what, mouse_hz()).motion;
 
 	return (process_ns(pid) - before_ns) / received / 1e3;
 }
@@ -196,6 +120,7 @@ static void measure_daemon(void)
 	struct row cpu = { "daemon_cpu", "us", "libinput loop", 1.3 };
 	struct row memory = { "daemon_memory", "KiB", "libinput loop", 1.5 };
 
+	begin_streams();
 	for (int i = 0; i < ROUNDS; i++) {
 		samples_add(&cpu.tact, us_per_report(&grid, grid.daemon.pid, "frames 1"));
 		samples_add(&cpu.baseline, us_per_report(&loop, loop.reader.pid, "wait"));
@@ -214,10 +139,10 @@ static double latency_us(struct side *side)
 {
 	double written_ns;
 
-	order(side, "wait");
+	side_order(side, "wait");
 	usleep(3000 + arc4random_uniform(2000));
 
-	double arrived_ns = jump(side, &written_ns).figure;
+	double arrived_ns = side_jump(side, &written_ns).figure;
 
 	require(arrived_ns > written_ns);
 	pause_ms(3);
@@ -253,9 +178,11 @@ int main(UNUSED int argc, char **argv)
 	if (access("/etc/vm-job", F_OK) < 0)
 		errx(EXIT_FAILURE, "run this through tools/bench");
 	rows_init(argv);
-	start_all();
+	sides_start();
 	if (row_wanted("update_idle"))
 		measure_idle();
+	if (row_wanted("update_idle_cold"))
+		measure_quiet_frames();
 	measure_frames("update_8khz", "SDL2", "frames 1");
 	measure_frames("update_8khz_lossless", "SDL2, pumped four times a frame", "frames 4");
 	if (row_wanted("latency_eager") || row_wanted("latency"))

@@ -19,7 +19,7 @@ foreach name, libraries : {
   'calls': [public['tact-local'], sdl],
   'files': [support, devices],
   'growth': public['tact-local'],
-  'guest': [declare_dependency(link_with: rig), rig_dependencies],
+  'guest': [declare_dependency(sources: 'side.c', link_with: rig), rig_dependencies],
   'virtual': support,
 }
   benchmarks += executable(name, name + '.c', dependencies: [row, libraries])

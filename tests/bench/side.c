@@ -1,0 +1,125 @@
+#include "tests/bench/side.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "tests/support/daemon.h"
+#include "tests/support/scratch.h"
+
+#define READER(name) (BUILD_DIR "/tests/bench/reader-" name)
+
+struct side grid = { "grid", READER("tact"), "" },
+	    eager = { "eager", READER("tact"), "eager = yes" }, sdl = { "sdl", READER("sdl") },
+	    loop = { "loop", READER("libinput") };
+
+struct answer side_answer(struct side *side)
+{
+	const char *text = program_expect(&side->reader, "= ");
+	char *rest;
+
+	program_expect(&side->reader, ";");
+
+	double figure = strtod(text + 2, &rest);
+
+	return (struct answer){ figure, strtod(rest, NULL) };
+}
+
+void side_order(struct side *side, const char *what)
+{
+	dprintf(side->reader.input, "%s\n", what);
+	side_answer(side);
+}
+
+static void start(struct side *side)
+{
+	char settings[256];
+
+	if (side->settings) {
+		snprintf(settings, sizeof(settings),
+			 "%s\n[device others]\nname = *\nignore = yes\n"
+			 "[device own]\nport = %s\nignore = no\n",
+			 side->settings, side->name);
+		setenv("TACT_SOCKET", scratch_path(side->name), true);
+		program_start(&side->daemon, TACTD, "--config", scratch_write("ini", settings));
+		program_expect(&side->daemon, "listening on");
+	}
+	program_start(&side->reader, side->program, side->gadgets[NODE_KEYBOARD]->node,
+		      side->gadgets[NODE_MOUSE]->node, side->gadgets[NODE_PAD]->node);
+	side_answer(side);
+}
+
+static void run_on(size_t cpu)
+{
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(cpu, &cpus);
+	require(sched_setaffinity(0, sizeof(cpus), &cpus) == 0);
+}
+
+/* The writer stands for the hardware, so it gets a CPU to itself. */
+void sides_start(void)
+{
+	struct side *const sides[] = { &grid, &eager, &sdl, &loop };
+
+	daemon_set_environment();
+	setenv("LC_ALL", "C.UTF-8", true);
+	for (size_t i = 0; i < LENGTH(sides); i++) {
+		sides[i]->gadgets[NODE_KEYBOARD] = gadget_create(in_port(keyboard, sides[i]->name));
+		sides[i]->gadgets[NODE_MOUSE] = gadget_create(in_port(mouse, sides[i]->name));
+		sides[i]->gadgets[NODE_PAD] = gadget_create(in_port(pad, sides[i]->name));
+	}
+	program_run(0, (const char *[]){ "/bin/udevadm", "settle", NULL });
+	run_on(1);
+	for (size_t i = 0; i < LENGTH(sides); i++)
+		start(sides[i]);
+	run_on(0);
+}
+
+struct answer side_jump(struct side *side, double *written_ns)
+{
+	const struct input_event press[] = {
+		{ .type = EV_KEY, .code = KEY_SPACE, .value = 1 },
+		{ .type = EV_SYN },
+	};
+
+	*written_ns = read_ns(CLOCK_MONOTONIC);
+	require(write(side->gadgets[NODE_KEYBOARD]->fd, press, sizeof(press)) == sizeof(press));
+
+	struct answer answer = side_answer(side);
+
+	set(side->gadgets[NODE_KEYBOARD], KEY_SPACE, 0);
+	return answer;
+}
+
+/* It spins, since the guest cannot sleep so briefly, and makes up at most 1 ms of a stall. */
+struct answer side_stream(struct side *side, const char *what, double rate_hz)
+{
+	const struct input_event report[] = {
+		{ .type = EV_REL, .code = REL_X, .value = 1 },
+		{ .type = EV_REL, .code = REL_Y, .value = 1 },
+		{ .type = EV_SYN },
+	};
+
+	side_order(side, what);
+
+	double start_ns = read_ns(CLOCK_MONOTONIC), due_ns = start_ns, now_ns = start_ns;
+	double sent = 0;
+
+	for (; now_ns < start_ns + 1e9; sent++) {
+		while ((now_ns = read_ns(CLOCK_MONOTONIC)) < due_ns)
+			continue;
+		require(write(side->gadgets[NODE_MOUSE]->fd, report, sizeof(report)) > 0);
+		due_ns = MAX(due_ns + 1e9 / rate_hz, now_ns - 1e6);
+	}
+	side->tally.seconds += (now_ns - start_ns) / 1e9;
+	pause_ms(20);
+
+	struct answer answer = side_jump(side, &now_ns);
+
+	require(answer.motion > 0 && answer.motion <= sent);
+	side->tally.sent += sent;
+	side->tally.received += answer.motion;
+	return answer;
+}

@@ -1,0 +1,38 @@
+/*
+ * A side is a reader with twins of the same three devices, and for tact a daemon. All sides stay
+ * up throughout, so that their samples can take turns.
+ */
+#pragma once
+
+#include "tests/bench/reader.h"
+#include "tests/kernel/gadget.h"
+#include "tests/support/program.h"
+
+struct side {
+	const char *name, *program;
+	const char *settings; /* of its daemon, or NULL if it has none */
+	struct gadget *gadgets[NODE_COUNT];
+	struct program daemon, reader;
+	struct tally {
+		double sent, received, seconds;
+	} tally; /* of the streams so far */
+};
+
+struct answer {
+	double figure;
+	double motion;
+};
+
+extern struct side grid, eager, sdl, loop;
+
+void sides_start(void);
+
+/* Gives one of reader.c's orders, and returns when the reader has begun on it. */
+void side_order(struct side *side, const char *what);
+struct answer side_answer(struct side *side);
+
+/* Taps Jump, which ends an order. Also gives the time of the write. */
+struct answer side_jump(struct side *side, double *written_ns);
+
+/* Moves the mouse for a second while the reader follows an order. */
+struct answer side_stream(struct side *side, const char *what, double rate_hz);
