@@ -83,15 +83,14 @@ struct cost {
 static struct cost replay(unsigned hours, unsigned mouse_hz)
 {
 	static struct program program;
+	const char *script =
+		"exec \"$0\" replay /dev/stdin --json --fps 60 --tick-rate 60 --bindings \"$1\" "
+		"> >(grep -cF '\"Jump\":{\"held\":true,\"presses\":1')";
 	const char *bindings = scratch_write(
 		"bindings.json",
 		"{\"version\":1,\"actions\":{\"Jump\":[\"KEY_SPACE\"],\"Look\":[\"REL_X\"]}}");
 
-	program_start(
-		&program, "/bin/bash", "-c",
-		"exec \"$0\" replay /dev/stdin --json --fps 60 --tick-rate 60 --bindings \"$1\" "
-		"> >(grep -cF '\"Jump\":{\"held\":true,\"presses\":1')",
-		TACTCTL, bindings);
+	program_start(&program, "/bin/bash", "-c", script, TACTCTL, bindings);
 
 	FILE *file = fdopen(dup(program.input), "w");
 

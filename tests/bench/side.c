@@ -107,10 +107,11 @@ struct answer side_stream(struct side *side, const char *what, double rate_hz)
 	double start_ns = read_ns(CLOCK_MONOTONIC), due_ns = start_ns, now_ns = start_ns;
 	double sent = 0;
 
-	for (; now_ns < start_ns + 1e9; sent++) {
+	while (now_ns < start_ns + 1e9) {
 		while ((now_ns = read_ns(CLOCK_MONOTONIC)) < due_ns)
 			continue;
 		require(write(side->gadgets[NODE_MOUSE]->fd, report, sizeof(report)) > 0);
+		sent++;
 		due_ns = MAX(due_ns + 1e9 / rate_hz, now_ns - 1e6);
 	}
 	side->tally.seconds += (now_ns - start_ns) / 1e9;
