@@ -15,8 +15,7 @@ daemon_tests = {
 
 foreach name, libraries : daemon_tests
   program = executable(name, name + '.c', dependencies: [libraries, support])
-  suites = name.contains('threads') ? ['daemon', 'threads'] : ['daemon']
-  test(name, program, suite: suites, protocol: 'tap', env: test_env, timeout: 300)
+  test(name, program, suite: 'daemon', protocol: 'tap', env: test_env, timeout: 300)
 endforeach
 
 executable(

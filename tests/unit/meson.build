@@ -16,6 +16,5 @@ unit_tests = {
 
 foreach name, libraries : unit_tests
   program = executable(name, name + '.c', dependencies: [libraries, support])
-  suites = name.contains('threads') ? ['unit', 'threads'] : ['unit']
-  test(name, program, suite: suites, protocol: 'tap', env: test_env, timeout: 300)
+  test(name, program, suite: 'unit', protocol: 'tap', env: test_env, timeout: 300)
 endforeach
