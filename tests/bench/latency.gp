@@ -4,14 +4,14 @@ set output image
 set xlabel "From the write to the game, in µs (emulated guest)"
 set ylabel "Presses that have arrived"
 set format y "%g%%"
-set xrange [0:2500]
 set yrange [0:100]
 set ytics 25 nomirror
 set xtics nomirror
 set border 3
 set grid linecolor "#cccccc"
-set key bottom right Left reverse
-stats [*:*] [*:*] samples nooutput
+set key above Left reverse
+stats [*:*] [*:*] samples using 3 nooutput
+set xrange [0:2 * STATS_median]
 share = 100.0 / STATS_records
 plot samples using 1:(share) smooth cumulative linewidth 2 linecolor "#666666" dashtype 2 \
 		title "libinput loop", \
