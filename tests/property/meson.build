@@ -1,4 +1,6 @@
+# Meson has malloc() fill every block, and here that is gigabytes of buffers that go unused.
 test(
   'routing', executable('routing', 'routing.c', 'model.c', dependencies: support),
-  suite: 'property', protocol: 'tap', env: test_env, timeout: 300,
+  suite: 'property', protocol: 'tap', timeout: 300,
+  env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP', 'MALLOC_PERTURB_': '0'},
 )
