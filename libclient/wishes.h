@@ -35,7 +35,7 @@ struct wishes {
 	uint32_t serial;
 	uint32_t last_context;
 	uint64_t last_lease;
-	_Atomic uint64_t released_listener;
+	alignas(8) _Atomic uint64_t released_listener;
 	int last_handle;
 
 	struct context *contexts;
