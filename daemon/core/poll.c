@@ -27,12 +27,14 @@ struct poll *poll_open(struct client *client)
 	poll->open = true;
 	poll->input_us = NEVER;
 	client_set_listed(client, LIST_OPEN_POLLS, true);
-	set_due(client, grid_end_us(&core->slots, core->now_us));
+
+	uint64_t slot = poll_slot(core), due_us = grid_end_us(&core->slots, core->now_us);
 
 	/* After an early poll, the rest of its slot goes with the next one. */
-	if (core->options.eager && poll->number == poll_slot(core) + 1)
-		poll->due_us = grid_end_us(&core->slots, poll->due_us);
-	poll->number = MAX(poll->number, poll_slot(core)) + 1;
+	if (core->options.eager && poll->number == slot + 1)
+		due_us = grid_end_us(&core->slots, due_us);
+	set_due(client, due_us);
+	poll->number = MAX(poll->number, slot) + 1;
 	return poll;
 }
 

@@ -185,16 +185,18 @@ void seat_hand(struct client *launcher, const struct request_hand *request)
 {
 	struct core *core = launcher->core;
 	struct client *client = find_heir(launcher, request);
+	bool restored = request->since_us != 0;
 
 	if (!client && request->client) {
 		core_warn(launcher, "cannot hand over the seat: there is no client with that id");
 		return;
 	}
-	if (request->since_us && core->heir.pid && request->since_us < core->heir.rank.since_us)
+	if (restored && core->heir.pid && request->since_us < core->heir.rank.since_us)
 		return;
-	core->emergency &= request->since_us != 0;
+	if (!restored)
+		core->emergency = false;
 	core->heir = (struct heir){ request->pid,
-				    rank_at(core, request->since_us ? request->since_us : NEVER) };
+				    rank_at(core, restored ? request->since_us : core->now_us) };
 	if (client)
 		hand_to(client);
 	seat_review(core);
