@@ -1,8 +1,6 @@
 /* Updating and waiting, whatever the back end. */
 #include "libclient/connection.h"
 
-#include <poll.h>
-
 #include "libclient/context.h"
 #include "libclient/intake.h"
 #include "protocol/clock.h"
@@ -132,8 +130,7 @@ int tact_wait(struct tact *tact, int timeout_ms)
 	uint64_t until_us = clock_deadline_us(timeout_ms);
 
 	while (tact_prepare_wait(tact)) {
-		struct pollfd wanted = { .fd = tact->fd, .events = POLLIN };
-		int ready = tact->fd < 0 ? 0 : poll(&wanted, 1, clock_remaining_ms(until_us));
+		int ready = tact->backend->sleep(tact, clock_remaining_ms(until_us));
 
 		if (ready <= 0)
 			return ready < 0 ? fail(-errno, "the wait was interrupted") : 0;

@@ -25,6 +25,9 @@ struct backend {
 	/* Has tact_fd() wake by this time, or for news in the ring. False: update now instead. */
 	bool (*arm)(struct tact *tact, uint64_t by_us);
 
+	/* Sleeps until tact_fd() would wake, and returns as poll() does. */
+	int (*sleep)(struct tact *tact, int timeout_ms);
+
 	int (*sync)(struct tact *tact, int timeout_ms);
 	void (*destroy)(struct tact *tact);
 };

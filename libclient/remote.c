@@ -245,6 +245,15 @@ static bool arm(struct tact *tact, uint64_t by_us)
 	return true;
 }
 
+/* A wake-up is quicker straight from the socket than through tact_fd()'s epoll. */
+static int sleep_on_socket(struct tact *tact, int timeout_ms)
+{
+	const struct remote *remote = remote_of(tact);
+	struct pollfd wanted[] = { { remote->timer, POLLIN, 0 }, { remote->socket, POLLIN, 0 } };
+
+	return poll(wanted, LENGTH(wanted), timeout_ms);
+}
+
 static int send_marker(struct tact *tact, struct request *marker)
 {
 	LOCKED(tact);
@@ -293,7 +302,7 @@ static void destroy(struct tact *tact)
 }
 
 static const struct backend backend = {
-	now_us, send_request, await_room, service, arm, sync_with_daemon, destroy,
+	now_us, send_request, await_room, service, arm, sleep_on_socket, sync_with_daemon, destroy,
 };
 
 static bool open_descriptors(struct remote *remote)

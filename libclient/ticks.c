@@ -9,7 +9,8 @@
 
 struct waiting {
 	uint32_t context; /* 0 for the pointer */
-	uint16_t action; /* for the pointer, whether the host held it */
+	uint16_t action;
+	bool host_only; /* of the pointer */
 	bool from_pause; /* it was still in flight when a pause ended, so it leaves no edges */
 	union {
 		struct action_change change;
@@ -43,34 +44,34 @@ static void drop_deltas(struct ticks *ticks)
 		fold_restart_pointer(&ticks->pointers[side]);
 }
 
-/* Adds to the next command. */
-static void latch(struct tact *tact, const struct waiting *item)
+/* Latching adds a change to the next command. */
+static void latch_pointer(struct ticks *ticks, const struct pointer_change *change, bool host_only,
+			  bool from_pause)
 {
-	struct ticks *ticks = &tact->ticks;
-	bool from_pause = item->from_pause;
-
-	if (!item->context) {
-		fold_pointer_sides(ticks->pointers, &item->pointer, item->action || from_pause);
-		if (from_pause)
-			fold_restart_pointer(&ticks->pointers[1]);
-		return;
-	}
-
-	struct context *context = context_of(frame_view(&tact->frame, item->context));
-
-	if (!context)
-		return;
-	fold_action(&context->latched[item->action], &item->change, ticks->start_us);
+	fold_pointer_sides(ticks->pointers, change, host_only || from_pause);
 	if (from_pause)
-		fold_drop_edges(&context->latched[item->action]);
+		fold_restart_pointer(&ticks->pointers[1]);
+}
+
+static void latch_action(const struct ticks *ticks, struct context *context, uint32_t action,
+			 const struct action_change *change, bool from_pause)
+{
 	context->latched_changed = true;
+	fold_action(&context->latched[action], change, ticks->start_us);
+	if (from_pause)
+		fold_drop_edges(&context->latched[action]);
 }
 
 static void latch_oldest(struct tact *tact)
 {
 	struct ticks *ticks = &tact->ticks;
+	const struct waiting *item = &ticks->waiting[ticks->first];
+	struct context *context = context_of(frame_view(&tact->frame, item->context));
 
-	latch(tact, &ticks->waiting[ticks->first]);
+	if (!item->context)
+		latch_pointer(ticks, &item->pointer, item->host_only, item->from_pause);
+	else if (context)
+		latch_action(ticks, context, item->action, &item->change, item->from_pause);
 	ticks->first = --ticks->count ? (ticks->first + 1) % MAX_WAITING : 0;
 }
 
@@ -82,19 +83,15 @@ static void latch_until(struct tact *tact, uint64_t end_us)
 		latch_oldest(tact);
 }
 
-static void take(struct tact *tact, const struct waiting *item)
+static struct waiting *add_waiting(struct tact *tact)
 {
 	struct ticks *ticks = &tact->ticks;
 
-	if (!is_running(ticks)) {
-		latch(tact, item);
-		return;
-	}
 	if (ticks->count == MAX_WAITING) {
 		latch_oldest(tact);
 		ticks->crowded = true;
 	}
-	ticks->waiting[(ticks->first + ticks->count++) % MAX_WAITING] = *item;
+	return &ticks->waiting[(ticks->first + ticks->count++) % MAX_WAITING];
 }
 
 static bool is_from_pause(const struct tact *tact, uint64_t time_us)
@@ -108,17 +105,27 @@ static bool is_from_pause(const struct tact *tact, uint64_t time_us)
 void ticks_take_action(struct tact *tact, struct view *view, uint32_t action,
 		       const struct action_change *change)
 {
-	take(tact, &(struct waiting){ .context = view->id,
-				      .action = (uint16_t)action,
-				      .from_pause = is_from_pause(tact, change->first_us),
-				      .change = *change });
+	bool from_pause = is_from_pause(tact, change->first_us);
+
+	if (is_running(&tact->ticks))
+		*add_waiting(tact) = (struct waiting){ .context = view->id,
+						       .action = (uint16_t)action,
+						       .from_pause = from_pause,
+						       .change = *change };
+	else
+		latch_action(&tact->ticks, context_of(view), action, change, from_pause);
 }
 
 void ticks_take_pointer(struct tact *tact, const struct entry_pointer *entry)
 {
-	take(tact, &(struct waiting){ .action = entry->host_only != 0,
-				      .from_pause = is_from_pause(tact, entry->change.last_us),
-				      .pointer = entry->change });
+	bool from_pause = is_from_pause(tact, entry->change.last_us);
+
+	if (is_running(&tact->ticks))
+		*add_waiting(tact) = (struct waiting){ .host_only = entry->host_only,
+						       .from_pause = from_pause,
+						       .pointer = entry->change };
+	else
+		latch_pointer(&tact->ticks, &entry->change, entry->host_only, from_pause);
 }
 
 void ticks_drop_edges(struct tact *tact)

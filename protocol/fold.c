@@ -108,33 +108,6 @@ struct tact_action_state fold_read(const struct action_change *change, bool stre
 	};
 }
 
-static int32_t add_saturating(int32_t a, int32_t b)
-{
-	return (int32_t)CLAMP((int64_t)a + b, INT32_MIN, INT32_MAX);
-}
-
-void fold_pointer(struct pointer_change *into, const struct pointer_change *next)
-{
-	*into = (struct pointer_change){
-		.last_us = next->last_us,
-		.x = next->x,
-		.y = next->y,
-		.dx = add_saturating(into->dx, next->dx),
-		.dy = add_saturating(into->dy, next->dy),
-		.wheel_v120 = add_saturating(into->wheel_v120, next->wheel_v120),
-		.hwheel_v120 = add_saturating(into->hwheel_v120, next->hwheel_v120),
-	};
-}
-
-void fold_pointer_sides(struct pointer_change sides[2], const struct pointer_change *next,
-			bool host_only)
-{
-	struct pointer_change position = { .last_us = next->last_us, .x = next->x, .y = next->y };
-
-	fold_pointer(&sides[0], host_only ? &position : next);
-	fold_pointer(&sides[1], next);
-}
-
 void fold_restart_pointer(struct pointer_change *change)
 {
 	*change = (struct pointer_change){ .x = change->x, .y = change->y };

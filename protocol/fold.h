@@ -57,11 +57,40 @@ uint64_t fold_down_us(const struct action_change *change, struct window window);
 struct tact_action_state fold_read(const struct action_change *change, bool stretch,
 				   struct window window);
 
-void fold_pointer(struct pointer_change *into, const struct pointer_change *next);
+/* A fast mouse brings a pointer change with every poll, so these are inline. */
+static inline void add_saturating(int32_t *sum, int32_t more)
+{
+	if (__builtin_add_overflow(*sum, more, sum))
+		*sum = more < 0 ? INT32_MIN : INT32_MAX;
+}
+
+static inline void fold_pointer_position(struct pointer_change *into,
+					 const struct pointer_change *next)
+{
+	into->last_us = next->last_us;
+	into->x = next->x;
+	into->y = next->y;
+}
+
+static inline void fold_pointer(struct pointer_change *into, const struct pointer_change *next)
+{
+	fold_pointer_position(into, next);
+	add_saturating(&into->dx, next->dx);
+	add_saturating(&into->dy, next->dy);
+	add_saturating(&into->wheel_v120, next->wheel_v120);
+	add_saturating(&into->hwheel_v120, next->hwheel_v120);
+}
 
 /* Into the game's pointer and the host's. While the host holds it, the game's only moves. */
-void fold_pointer_sides(struct pointer_change sides[2], const struct pointer_change *next,
-			bool host_only);
+static inline void fold_pointer_sides(struct pointer_change sides[2],
+				      const struct pointer_change *next, bool host_only)
+{
+	if (host_only)
+		fold_pointer_position(&sides[0], next);
+	else
+		fold_pointer(&sides[0], next);
+	fold_pointer(&sides[1], next);
+}
 
 void fold_restart_pointer(struct pointer_change *change);
 struct tact_pointer fold_read_pointer(const struct pointer_change *change);

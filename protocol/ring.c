@@ -1,7 +1,5 @@
 #include "protocol/ring.h"
 
-#include "protocol/util.h"
-
 #define SHORT_LAP (RING_SIZE / 4)
 
 static size_t padded(size_t size)
@@ -77,24 +75,6 @@ bool ring_commit(struct ring_writer *writer, uint32_t serial)
 void ring_request_wake(struct ring_reader *reader)
 {
 	atomic_exchange(&reader->cursor->wake, 1);
-}
-
-const struct entry *ring_next(struct ring_reader *reader, uint32_t head)
-{
-	uint32_t waiting = head - reader->tail, offset = reader->tail % RING_SIZE;
-
-	if (waiting >= sizeof(struct entry) && waiting <= RING_SIZE && offset % 8 == 0) {
-		const struct entry *entry = (const struct entry *)&reader->ring->bytes[offset];
-		uint32_t size = entry->size;
-
-		if (size >= sizeof(*entry) && size % 8 == 0 &&
-		    size <= MIN(waiting, RING_SIZE - offset)) {
-			reader->tail += size;
-			return entry;
-		}
-	}
-	reader->tail = head;
-	return NULL;
 }
 
 void ring_release(struct ring_reader *reader)

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "protocol/entry.h"
+#include "protocol/util.h"
 
 #define RING_SIZE (UINT32_C(1) << 20)
 
@@ -62,7 +63,23 @@ static inline uint32_t ring_head(const struct ring_reader *reader)
 }
 
 /* The next entry before "head", or NULL. A damaged ring is skipped up to there. */
-const struct entry *ring_next(struct ring_reader *reader, uint32_t head);
+static inline const struct entry *ring_next(struct ring_reader *reader, uint32_t head)
+{
+	uint32_t waiting = head - reader->tail, offset = reader->tail % RING_SIZE;
+
+	if (waiting >= sizeof(struct entry) && waiting <= RING_SIZE && offset % 8 == 0) {
+		const struct entry *entry = (const struct entry *)&reader->ring->bytes[offset];
+		uint32_t size = entry->size;
+
+		if (size >= sizeof(*entry) && size % 8 == 0 &&
+		    size <= MIN(waiting, RING_SIZE - offset)) {
+			reader->tail += size;
+			return entry;
+		}
+	}
+	reader->tail = head;
+	return NULL;
+}
 
 /* Gives the writer back the room of the entries read. */
 void ring_release(struct ring_reader *reader);

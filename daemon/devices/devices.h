@@ -5,6 +5,7 @@
 #pragma once
 
 #include <json.h>
+#include <poll.h>
 #include <systemd/sd-event.h>
 
 #include "daemon/settings/settings.h"
@@ -29,11 +30,14 @@ void devices_destroy(struct devices *devices);
 int devices_reconfigure(struct devices *devices, const struct settings *settings, char *error,
 			size_t size);
 
-/* Readable when hardware has input for devices_read(). It never changes; -1 with no hardware. */
-int devices_fd(const struct devices *devices);
+/* Each reader has a descriptor of its own, since an epoll around both would delay every press. */
+enum { DEVICES_FD_LIBINPUT, DEVICES_FD_LIBEVDEV, DEVICES_FD_COUNT };
 
-/* Returns whether it set a timer, which the loop must then be run to arm. */
-bool devices_read(struct devices *devices);
+/* What to poll for input. It never changes, and is -1 with no hardware. */
+void devices_watch(const struct devices *devices, struct pollfd fds[DEVICES_FD_COUNT]);
+
+/* Reads those with revents. Returns whether it set a timer, which the loop must then arm. */
+bool devices_read(struct devices *devices, const struct pollfd fds[DEVICES_FD_COUNT]);
 
 /*
  * Takes the events that devices_read(), the loop and the calls below have queued, in time order.

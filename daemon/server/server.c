@@ -70,7 +70,7 @@ static bool apply_effects(struct server *server)
 	return asked;
 }
 
-enum { WATCH_LOOP, WATCH_INPUT, WATCH_COUNT };
+enum { WATCH_LOOP, WATCH_INPUT, WATCH_COUNT = WATCH_INPUT + DEVICES_FD_COUNT };
 
 /*
  * While input streams in, it is read once a slot and not once a report: it would be published no
@@ -88,10 +88,17 @@ static bool sleep_until_needed(struct server *server, struct pollfd watched[WATC
 
 	struct timespec timeout = timespec_from_us(until_us > now_us ? until_us - now_us : 0);
 
-	watched[WATCH_LOOP].revents = watched[WATCH_INPUT].revents = 0;
 	ppoll(watched, patient ? WATCH_INPUT : WATCH_COUNT, until_us == NEVER ? NULL : &timeout,
 	      NULL);
-	return patient || watched[WATCH_INPUT].revents;
+
+	bool readable = false;
+
+	for (size_t i = WATCH_INPUT; i < WATCH_COUNT; i++) {
+		if (patient)
+			watched[i].revents = POLLIN;
+		readable |= watched[i].revents;
+	}
+	return readable;
 }
 
 /* Input and the grid bypass sd-event, which would add several system calls to each report. */
@@ -99,17 +106,17 @@ static int run_loop(struct server *server)
 {
 	struct pollfd watched[WATCH_COUNT] = {
 		[WATCH_LOOP] = { .fd = sd_event_get_fd(server->loop), .events = POLLIN },
-		[WATCH_INPUT] = { .fd = devices_fd(server->devices), .events = POLLIN },
 	};
 	bool streaming = false, busy = true;
 
+	devices_watch(server->devices, &watched[WATCH_INPUT]);
 	while (!server->stopping) {
 		bool readable = sleep_until_needed(server, watched, streaming, busy);
 		uint64_t now_us = clock_now_us();
 		int dispatched = 0;
 
 		if (readable)
-			busy |= devices_read(server->devices);
+			busy |= devices_read(server->devices, &watched[WATCH_INPUT]);
 		streaming = server_feed(server) && readable;
 		core_advance(server->core, now_us);
 

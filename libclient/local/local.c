@@ -153,6 +153,12 @@ static bool arm(struct tact *tact, UNUSED uint64_t by_us)
 	return true;
 }
 
+/* Only the caller can bring input, so there is nothing to wait for. */
+static int never_sleep(UNUSED struct tact *tact, UNUSED int timeout_ms)
+{
+	return 0;
+}
+
 static int sync_with_core(struct tact *tact, UNUSED int timeout_ms)
 {
 	run_core(local_of(tact), true);
@@ -172,7 +178,7 @@ static void destroy(struct tact *tact)
 }
 
 static const struct backend backend = {
-	now_us, send_request, await_room, service, arm, sync_with_core, destroy,
+	now_us, send_request, await_room, service, arm, never_sleep, sync_with_core, destroy,
 };
 
 static struct tact *join(struct core *core, bool owns_core, bool on_grid, int32_t pid, bool control)

@@ -125,7 +125,7 @@ void hardware_reconfigure(struct hardware *hardware)
 	grabs_update(hardware);
 }
 
-static void read_ready(struct hardware *hardware)
+static void read_evdev_nodes(struct hardware *hardware)
 {
 	struct epoll_event ready[32];
 	int count = epoll_wait(hardware->epoll_fd, ready, LENGTH(ready), 0);
@@ -133,9 +133,7 @@ static void read_ready(struct hardware *hardware)
 	for (int i = 0; i < count; i++) {
 		struct node *node = ready[i].data.ptr;
 
-		if (!node)
-			libinput_reader_read(hardware);
-		else if (!evdev_reader_read(node))
+		if (!evdev_reader_read(node))
 			node_remove(node);
 		else if (node->on_loan && node->held_count == 0)
 			node_end_loan(node);
@@ -152,31 +150,41 @@ static void remove_unplugged(struct hardware *hardware)
 	}
 }
 
-void hardware_read(struct hardware *hardware)
+static void read_nodes(struct hardware *hardware, bool libinput, bool libevdev)
 {
-	/* With libinput alone there is no need to ask who has something. */
-	if (hardware->evdev_count == 0)
+	if (libinput)
 		libinput_reader_read(hardware);
-	else
-		read_ready(hardware);
+	if (libevdev && hardware->evdev_count)
+		read_evdev_nodes(hardware);
 	if (hardware->any_unplugged)
 		remove_unplugged(hardware);
 	if (hardware->grabs_waiting)
 		grabs_update(hardware);
 }
 
-int devices_fd(const struct devices *devices)
+void hardware_read(struct hardware *hardware)
 {
-	return devices->hardware ? devices->hardware->epoll_fd : -1;
+	read_nodes(hardware, true, true);
 }
 
-bool devices_read(struct devices *devices)
+void devices_watch(const struct devices *devices, struct pollfd fds[DEVICES_FD_COUNT])
 {
-	if (!devices->hardware)
+	const struct hardware *hardware = devices->hardware;
+
+	fds[DEVICES_FD_LIBINPUT].fd = hardware ? libinput_get_fd(hardware->libinput) : -1;
+	fds[DEVICES_FD_LIBEVDEV].fd = hardware ? hardware->epoll_fd : -1;
+	fds[DEVICES_FD_LIBINPUT].events = fds[DEVICES_FD_LIBEVDEV].events = POLLIN;
+}
+
+bool devices_read(struct devices *devices, const struct pollfd fds[DEVICES_FD_COUNT])
+{
+	struct hardware *hardware = devices->hardware;
+
+	if (!hardware)
 		return false;
-	devices->hardware->timer_set = false;
-	hardware_read(devices->hardware);
-	return devices->hardware->timer_set;
+	hardware->timer_set = false;
+	read_nodes(hardware, fds[DEVICES_FD_LIBINPUT].revents, fds[DEVICES_FD_LIBEVDEV].revents);
+	return hardware->timer_set;
 }
 
 static json_object *describe_node(const struct node *node)

@@ -1,7 +1,6 @@
 /* Hands nodes to libinput's path backend, and sets them up for games. */
 #include <errno.h>
 #include <stdarg.h>
-#include <sys/epoll.h>
 
 #include "daemon/devices/hardware/node.h"
 #include "daemon/log.h"
@@ -43,9 +42,6 @@ int libinput_reader_init(struct hardware *hardware)
 		return -ENOMEM;
 	libinput_log_set_handler(hardware->libinput, on_log);
 	libinput_marks_watch(hardware);
-	if (epoll_ctl(hardware->epoll_fd, EPOLL_CTL_ADD, libinput_get_fd(hardware->libinput),
-		      &(struct epoll_event){ .events = EPOLLIN }) < 0)
-		return -errno;
 	return 0;
 }
 
