@@ -99,9 +99,8 @@ static int start(struct tact *tact, struct context *context, const struct tact_m
 {
 	const uint32_t known = TACT_CONTEXT_CONSUME | TACT_CONTEXT_HOST | TACT_CONTEXT_SHARED;
 
-	if (context->view.player > TACT_MAX_PLAYERS)
-		return fail(-EINVAL, "there is no player %u; the limit is %d", context->view.player,
-			    TACT_MAX_PLAYERS);
+	if (check_player(context->view.player) < 0)
+		return -EINVAL;
 	if (context->view.flags & ~known)
 		return fail(-EINVAL, "unknown context flags %#x", context->view.flags & ~known);
 	context->view.text = reallocarray(NULL, MAX_FRAME_RECORDS, sizeof(uint32_t));

@@ -3,6 +3,7 @@
 
 #include "libclient/context.h"
 #include "libclient/intake.h"
+#include "libclient/latch.h"
 #include "protocol/clock.h"
 
 const char *tact_version(void)
@@ -47,7 +48,7 @@ const struct tact_frame *tact_update(struct tact *tact)
 
 	frame_restart(&tact->frame, now_us);
 	if (tact->ticks.paused)
-		ticks_drop_edges(tact);
+		latch_drop_edges(tact);
 	if (tact->contexts_unsettled)
 		contexts_drop_ended(tact);
 

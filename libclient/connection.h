@@ -88,3 +88,11 @@ static inline int need_control(const struct tact *tact, const char *what)
 	return tact->control ? 0 :
 			       fail(-EPERM, "%s needs a connection made with TACT_CONTROL", what);
 }
+
+static inline int check_player(uint32_t player)
+{
+	if (player > TACT_MAX_PLAYERS)
+		return fail(-EINVAL, "there is no player %u; the limit is %d", player,
+			    TACT_MAX_PLAYERS);
+	return 0;
+}

@@ -20,14 +20,6 @@ const char *tact_device_kind_name(enum tact_device_kind kind)
 	return device_kind_name(kind);
 }
 
-static int check_player(uint32_t player)
-{
-	if (player > TACT_MAX_PLAYERS)
-		return fail(-EINVAL, "there is no player %u; the limit is %d", player,
-			    TACT_MAX_PLAYERS);
-	return 0;
-}
-
 int tact_assign_device(struct tact *tact, uint32_t device, uint32_t player)
 {
 	struct request_assign request = { { .type = REQUEST_ASSIGN }, device, player };
@@ -76,9 +68,5 @@ int tact_label(const struct tact *tact, const char *text, char *buffer, size_t s
 
 	if (binding_parse(&binding, text ? text : "", cause, sizeof(cause)) < 0)
 		return fail(-EINVAL, "%s", cause);
-
-	int length = binding_label(&binding, tact->printed, buffer, size);
-
-	return length < 0 ? fail(length, "the label of %s does not fit in %zu bytes", text, size) :
-			    length;
+	return binding_label(&binding, tact->printed, buffer, size);
 }

@@ -1,7 +1,5 @@
 #include "libclient/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <tact.h>
 
 #include "protocol/utf8.h"
@@ -10,13 +8,11 @@ static _Thread_local char message[MESSAGE_SIZE];
 
 int fail(int code, const char *format, ...)
 {
-	char raw[MESSAGE_SIZE];
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(raw, sizeof(raw), format, arguments);
+	utf8_format(message, sizeof(message), format, arguments);
 	va_end(arguments);
-	utf8_sanitize(message, sizeof(message), raw);
 	return code;
 }
 

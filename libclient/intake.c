@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "libclient/context.h"
+#include "libclient/latch.h"
 
 static void take_action(struct tact *tact, struct view *view, uint32_t action,
 			const struct action_change *change)
@@ -11,13 +12,13 @@ static void take_action(struct tact *tact, struct view *view, uint32_t action,
 		return;
 	fold_action(&view->actions[action], change, frame_window(&tact->frame).start_us);
 	view->changed = true;
-	ticks_take_action(tact, view, action, change);
+	latch_take_action(tact, view, action, change);
 }
 
 static void take_pointer(struct tact *tact, const struct entry_pointer *entry)
 {
 	fold_pointer_sides(tact->frame.pointers, &entry->change, entry->host_only);
-	ticks_take_pointer(tact, entry);
+	latch_take_pointer(tact, entry);
 }
 
 void intake_place_pointer(struct tact *tact, float x, float y)

@@ -11,6 +11,7 @@ client_sources = command_sources + map_sources + files(
   'error.c',
   'frame.c',
   'intake.c',
+  'latch.c',
   'lease.c',
   'names.c',
   'query.c',

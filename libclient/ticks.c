@@ -3,20 +3,9 @@
 #include <math.h>
 
 #include "libclient/context.h"
+#include "libclient/latch.h"
 
 #define DEFAULT_BACKLOG_MS 250
-#define MAX_WAITING 16384
-
-struct waiting {
-	uint32_t context; /* 0 for the pointer */
-	uint16_t action;
-	bool host_only; /* of the pointer */
-	bool from_pause; /* it was still in flight when a pause ended, so it leaves no edges */
-	union {
-		struct action_change change;
-		struct pointer_change pointer;
-	};
-};
 
 void ticks_init(struct ticks *ticks, uint64_t now_us)
 {
@@ -26,116 +15,6 @@ void ticks_init(struct ticks *ticks, uint64_t now_us)
 void ticks_finish(struct ticks *ticks)
 {
 	free(ticks->waiting);
-}
-
-static bool is_running(const struct ticks *ticks)
-{
-	return ticks->grid.numerator && !ticks->paused;
-}
-
-static uint64_t time_of(const struct waiting *item)
-{
-	return item->context ? item->change.last_us : item->pointer.last_us;
-}
-
-static void drop_deltas(struct ticks *ticks)
-{
-	for (size_t side = 0; side < LENGTH(ticks->pointers); side++)
-		fold_restart_pointer(&ticks->pointers[side]);
-}
-
-/* Latching adds a change to the next command. */
-static void latch_pointer(struct ticks *ticks, const struct pointer_change *change, bool host_only,
-			  bool from_pause)
-{
-	fold_pointer_sides(ticks->pointers, change, host_only || from_pause);
-	if (from_pause)
-		fold_restart_pointer(&ticks->pointers[1]);
-}
-
-static void latch_action(const struct ticks *ticks, struct context *context, uint32_t action,
-			 const struct action_change *change, bool from_pause)
-{
-	context->latched_changed = true;
-	fold_action(&context->latched[action], change, ticks->start_us);
-	if (from_pause)
-		fold_drop_edges(&context->latched[action]);
-}
-
-static void latch_oldest(struct tact *tact)
-{
-	struct ticks *ticks = &tact->ticks;
-	const struct waiting *item = &ticks->waiting[ticks->first];
-	struct context *context = context_of(frame_view(&tact->frame, item->context));
-
-	if (!item->context)
-		latch_pointer(ticks, &item->pointer, item->host_only, item->from_pause);
-	else if (context)
-		latch_action(ticks, context, item->action, &item->change, item->from_pause);
-	ticks->first = --ticks->count ? (ticks->first + 1) % MAX_WAITING : 0;
-}
-
-static void latch_until(struct tact *tact, uint64_t end_us)
-{
-	const struct ticks *ticks = &tact->ticks;
-
-	while (ticks->count && (end_us == NEVER || time_of(&ticks->waiting[ticks->first]) < end_us))
-		latch_oldest(tact);
-}
-
-static struct waiting *add_waiting(struct tact *tact)
-{
-	struct ticks *ticks = &tact->ticks;
-
-	if (ticks->count == MAX_WAITING) {
-		latch_oldest(tact);
-		ticks->crowded = true;
-	}
-	return &ticks->waiting[(ticks->first + ticks->count++) % MAX_WAITING];
-}
-
-static bool is_from_pause(const struct tact *tact, uint64_t time_us)
-{
-	const struct ticks *ticks = &tact->ticks;
-
-	return time_us < ticks->resumed_us ||
-	       (ticks->resuming && ticks->resumed_head - tact->ring.tail <= RING_SIZE);
-}
-
-void ticks_take_action(struct tact *tact, struct view *view, uint32_t action,
-		       const struct action_change *change)
-{
-	bool from_pause = is_from_pause(tact, change->first_us);
-
-	if (is_running(&tact->ticks))
-		*add_waiting(tact) = (struct waiting){ .context = view->id,
-						       .action = (uint16_t)action,
-						       .from_pause = from_pause,
-						       .change = *change };
-	else
-		latch_action(&tact->ticks, context_of(view), action, change, from_pause);
-}
-
-void ticks_take_pointer(struct tact *tact, const struct entry_pointer *entry)
-{
-	bool from_pause = is_from_pause(tact, entry->change.last_us);
-
-	if (is_running(&tact->ticks))
-		*add_waiting(tact) = (struct waiting){ .host_only = entry->host_only,
-						       .from_pause = from_pause,
-						       .pointer = entry->change };
-	else
-		latch_pointer(&tact->ticks, &entry->change, entry->host_only, from_pause);
-}
-
-void ticks_drop_edges(struct tact *tact)
-{
-	for (struct view *view = tact->frame.views; view; view = view->next)
-		for (size_t i = 0;
-		     context_of(view)->latched_changed && i < view->table->names.count; i++)
-			fold_drop_edges(&context_of(view)->latched[i]);
-	drop_deltas(&tact->ticks);
-	tact->ticks.start_us = MAX(tact->ticks.start_us, frame_window(&tact->frame).start_us);
 }
 
 static struct tact_slot slot_of(const struct action_change *change, bool stretch,
@@ -186,7 +65,7 @@ static void run_tick(struct tact *tact, uint64_t end_us, uint32_t flags)
 	ticks->sequence++;
 	for (struct view *view = tact->frame.views; view; view = view->next)
 		make_command(ticks, context_of(view), flags, window);
-	drop_deltas(ticks);
+	latch_drop_deltas(ticks);
 	ticks->number++;
 	ticks->start_us = end_us;
 	ticks->crowded = false;
@@ -196,7 +75,7 @@ bool tact_next_tick(struct tact *tact)
 {
 	struct ticks *ticks = &tact->ticks;
 
-	if (!is_running(ticks))
+	if (!ticks_are_running(ticks))
 		return false;
 
 	uint64_t end_us = grid_start_us(&ticks->grid, ticks->step + 1);
@@ -235,7 +114,7 @@ static void restart_clock(struct tact *tact)
 	ticks->step = 0;
 
 	LOCKED(tact);
-	tact->wishes.state.ticks = is_running(ticks) ? ticks->grid : (struct grid){ 0 };
+	tact->wishes.state.ticks = ticks_are_running(ticks) ? ticks->grid : (struct grid){ 0 };
 	wishes_send(tact, WISH_STATE);
 }
 
@@ -250,9 +129,7 @@ int tact_set_tick_rate(struct tact *tact, uint32_t numerator, uint32_t denominat
 			numerator, denominator, MAX_TICK_HZ, MAX_RATE_TERM);
 	if (numerator == ticks->grid.numerator && denominator == ticks->grid.denominator)
 		return 0;
-	if (!ticks->waiting)
-		ticks->waiting = reallocarray(NULL, MAX_WAITING, sizeof(*ticks->waiting));
-	if (!ticks->waiting)
+	if (!latch_make_room(ticks))
 		return fail(-ENOMEM, "out of memory");
 	ticks->grid = (struct grid){ .numerator = numerator, .denominator = denominator };
 	restart_clock(tact);
@@ -266,7 +143,7 @@ void tact_set_paused(struct tact *tact, bool paused)
 	if (paused == ticks->paused)
 		return;
 	if (!paused)
-		ticks_drop_edges(tact);
+		latch_drop_edges(tact);
 	ticks->paused = paused;
 	restart_clock(tact);
 	if (paused)
@@ -285,7 +162,7 @@ float tact_tick_fraction(const struct tact *tact)
 {
 	const struct ticks *ticks = &tact->ticks;
 
-	if (!is_running(ticks))
+	if (!ticks_are_running(ticks))
 		return 0;
 
 	uint64_t start_us = grid_start_us(&ticks->grid, ticks->step);
@@ -297,7 +174,7 @@ float tact_tick_fraction(const struct tact *tact)
 
 uint64_t ticks_own_deadline_us(const struct tact *tact)
 {
-	if (!is_running(&tact->ticks) || tact->status == TACT_STATUS_FOCUSED)
+	if (!ticks_are_running(&tact->ticks) || tact->status == TACT_STATUS_FOCUSED)
 		return NEVER;
 	return grid_end_us(&tact->ticks.grid, tact->ticks.horizon_us);
 }

@@ -1,7 +1,4 @@
-/*
- * Commands. The daemon never lets a change span the end of a tick, so ticks need no data of their
- * own: each change that goes into a frame also waits here, until the tick that holds its time.
- */
+/* The two clocks, and the commands that each tick makes of what is latched. */
 #pragma once
 
 #include "libclient/frame.h"
@@ -29,10 +26,10 @@ struct ticks {
 void ticks_init(struct ticks *ticks, uint64_t now_us);
 void ticks_finish(struct ticks *ticks);
 
-void ticks_take_action(struct tact *tact, struct view *view, uint32_t action,
-		       const struct action_change *change);
-void ticks_take_pointer(struct tact *tact, const struct entry_pointer *entry);
-void ticks_drop_edges(struct tact *tact);
+static inline bool ticks_are_running(const struct ticks *ticks)
+{
+	return ticks->grid.numerator && !ticks->paused;
+}
 
 /* Without the seat the library ends ticks by its own clock: when the next one ends, or NEVER. */
 uint64_t ticks_own_deadline_us(const struct tact *tact);

@@ -1,8 +1,5 @@
 #include "libclient/warnings.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "protocol/utf8.h"
 
 #define FIRST_CAPACITY ((size_t)32 * 1024)
@@ -35,15 +32,14 @@ void warnings_make_room(struct warnings *warnings)
 
 void warnings_add(struct warnings *warnings, const char *format, ...)
 {
-	char raw[MESSAGE_SIZE], *text = warnings->texts + warnings->size;
+	char *text = warnings->texts + warnings->size;
 	va_list arguments;
 
-	if (warnings->capacity - warnings->size < sizeof(raw))
+	if (warnings->capacity - warnings->size < MESSAGE_SIZE)
 		return;
 	va_start(arguments, format);
-	vsnprintf(raw, sizeof(raw), format, arguments);
+	utf8_format(text, MESSAGE_SIZE, format, arguments);
 	va_end(arguments);
-	utf8_sanitize(text, sizeof(raw), raw);
 	warnings->size += strlen(text) + 1;
 }
 

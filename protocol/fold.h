@@ -4,6 +4,8 @@
 #include <stdalign.h>
 #include <tact.h>
 
+#include "protocol/util.h"
+
 enum change_flag {
 	CHANGE_HELD = 1 << 0,
 	CHANGE_REPORTED = 1 << 1, /* held by a press that was counted, so a release is owed */
@@ -58,12 +60,6 @@ struct tact_action_state fold_read(const struct action_change *change, bool stre
 				   struct window window);
 
 /* A fast mouse brings a pointer change with every poll, so these are inline. */
-static inline void add_saturating(int32_t *sum, int32_t more)
-{
-	if (__builtin_add_overflow(*sum, more, sum))
-		*sum = more < 0 ? INT32_MIN : INT32_MAX;
-}
-
 static inline void fold_pointer_position(struct pointer_change *into,
 					 const struct pointer_change *next)
 {

@@ -4,11 +4,6 @@
 
 #define MAX_WORD 48
 
-static int fold_case(char letter)
-{
-	return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 /* Edits between the words, where swapping two neighbours is one edit. */
 static size_t edit_distance(const char *a, const char *b)
 {
@@ -22,12 +17,12 @@ static size_t edit_distance(const char *a, const char *b)
 				continue;
 			}
 
-			size_t differs = fold_case(a[i - 1]) != fold_case(b[j - 1]);
+			size_t differs = ascii_upper(a[i - 1]) != ascii_upper(b[j - 1]);
 			size_t best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
 
 			best = MIN(best, cost[i - 1][j - 1] + differs);
-			if (i > 1 && j > 1 && fold_case(a[i - 1]) == fold_case(b[j - 2]) &&
-			    fold_case(a[i - 2]) == fold_case(b[j - 1]))
+			if (i > 1 && j > 1 && ascii_upper(a[i - 1]) == ascii_upper(b[j - 2]) &&
+			    ascii_upper(a[i - 2]) == ascii_upper(b[j - 1]))
 				best = MIN(best, cost[i - 2][j - 2] + 1);
 			cost[i][j] = best;
 		}

@@ -1,6 +1,6 @@
 #include "protocol/utf8.h"
 
-#include <string.h>
+#include <stdio.h>
 
 static bool is_scalar(uint32_t codepoint)
 {
@@ -81,4 +81,13 @@ void utf8_sanitize(char *buffer, size_t size, const char *text)
 		length += count;
 	}
 	buffer[length] = '\0';
+}
+
+void utf8_format(char *buffer, size_t size, const char *format, va_list arguments)
+{
+	char raw[1024];
+
+	vsnprintf(raw, sizeof(raw), format, arguments);
+	if (size)
+		utf8_sanitize(buffer, size, raw);
 }

@@ -1,9 +1,10 @@
 /* UTF-8 by hand, because libc's conversions follow the locale and a library must not set it. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+
+#include "protocol/util.h"
 
 #define UTF8_INVALID UINT32_MAX
 
@@ -21,3 +22,6 @@ bool utf8_is_printable(const char *text, size_t size);
 
 /* Copies as much as fits, with "?" for what is not printable, so a name is safe to show. */
 void utf8_sanitize(char *buffer, size_t size, const char *text);
+
+/* The same for a message of up to 1 KiB. The buffer may be among the arguments, or of size 0. */
+PRINTF(3, 0) void utf8_format(char *buffer, size_t size, const char *format, va_list arguments);

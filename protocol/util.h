@@ -35,6 +35,18 @@ static inline void free_pointer(void *address)
 /* Frees a local pointer when it goes out of scope. */
 #define AUTO_FREE CLEANUP(free_pointer)
 
+static inline void add_saturating(int32_t *sum, int32_t more)
+{
+	if (__builtin_add_overflow(*sum, more, sum))
+		*sum = more < 0 ? INT32_MIN : INT32_MAX;
+}
+
+/* toupper() follows the locale, and in a Turkish one "i" does not become "I". */
+static inline char ascii_upper(char letter)
+{
+	return (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
+}
+
 /* Removes one item from an array and keeps the order of the rest. */
 static inline void array_remove(void *items, size_t *count, size_t index, size_t item_size)
 {

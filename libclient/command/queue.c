@@ -45,11 +45,6 @@ static void add_count(uint32_t *sum, uint32_t count)
 	*sum += MIN(count, UINT32_MAX - *sum);
 }
 
-static void add_motion(int32_t *sum, int32_t counts)
-{
-	*sum = (int32_t)CLAMP((int64_t)*sum + counts, INT32_MIN, INT32_MAX);
-}
-
 static void add_delta(float *sum, float delta)
 {
 	if (delta != 0)
@@ -59,8 +54,8 @@ static void add_delta(float *sum, float delta)
 static void add_edges(const struct tact_queue *queue, struct tact_command *sum,
 		      const struct tact_command *command)
 {
-	add_motion(&sum->pointer.dx, command->pointer.dx);
-	add_motion(&sum->pointer.dy, command->pointer.dy);
+	add_saturating(&sum->pointer.dx, command->pointer.dx);
+	add_saturating(&sum->pointer.dy, command->pointer.dy);
 	add_delta(&sum->pointer.wheel, command->pointer.wheel);
 	add_delta(&sum->pointer.hwheel, command->pointer.hwheel);
 	for (size_t i = 0; i < TACT_SLOTS; i++) {

@@ -3,10 +3,8 @@
 #include <assert.h>
 #include <errno.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 
-#include "libclient/error.h"
 #include "libclient/map/control-name.h"
 #include "libclient/map/number.h"
 #include "protocol/utf8.h"
@@ -21,14 +19,11 @@ struct cause {
 
 PRINTF(2, 3) static int refuse(struct cause cause, const char *format, ...)
 {
-	char raw[MESSAGE_SIZE];
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(raw, sizeof(raw), format, arguments);
+	utf8_format(cause.text, cause.size, format, arguments);
 	va_end(arguments);
-	if (cause.size)
-		utf8_sanitize(cause.text, cause.size, raw);
 	return -EINVAL;
 }
 

@@ -11,9 +11,3 @@ const char *control_spelling(uint32_t control, char buffer[CONTROL_NAME_SIZE]);
 
 /* The known name that is most like a misspelt one. */
 const char *control_nearest_name(const char *name);
-
-/* toupper() follows the locale, and in a Turkish one "i" does not become "I". */
-static inline char ascii_upper(char letter)
-{
-	return (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
-}

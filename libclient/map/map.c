@@ -2,27 +2,17 @@
 #include "libclient/map/map.h"
 
 #include <errno.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "protocol/utf8.h"
 
 static const struct binding left_button = { { 1, { BTN_LEFT } }, 1 };
-
-PRINTF(2, 0) static void format_message(char *message, const char *format, va_list arguments)
-{
-	char raw[MESSAGE_SIZE];
-
-	vsnprintf(raw, sizeof(raw), format, arguments);
-	utf8_sanitize(message, MESSAGE_SIZE, raw);
-}
 
 int map_fail(struct tact_map *map, int code, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	format_message(map->error, format, arguments);
+	utf8_format(map->error, sizeof(map->error), format, arguments);
 	va_end(arguments);
 	return code;
 }
@@ -33,7 +23,7 @@ int map_warn(struct tact_map *map, const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	format_message(message, format, arguments);
+	utf8_format(message, sizeof(message), format, arguments);
 	va_end(arguments);
 	if (names_find(&map->warnings, message) < 0 && names_add(&map->warnings, message) < 0)
 		return map_fail(map, -ENOMEM, "out of memory");
@@ -272,40 +262,4 @@ const char *tact_map_binding(const struct tact_map *map, const char *action, siz
 	const struct map_action *found = map_find(map, action);
 
 	return found && index < found->binding_count ? found->texts[index] : NULL;
-}
-
-/* A notch also turns the wheel's axis, so each fires what is bound to the other. */
-static struct chord with_wheel_axis(struct chord chord)
-{
-	uint16_t *last = &chord.controls[chord.length - 1];
-
-	if (control_is_notch(*last))
-		*last = *last <= TACT_WHEEL_DOWN ? TACT_REL + REL_WHEEL : TACT_REL + REL_HWHEEL;
-	return chord;
-}
-
-static bool fire_together(const struct chord *a, const struct chord *b)
-{
-	struct chord a_axis = with_wheel_axis(*a), b_axis = with_wheel_axis(*b);
-
-	return chord_equal(a, b) || chord_equal(&a_axis, b) || chord_equal(a, &b_axis);
-}
-
-const char *tact_map_conflict(const struct tact_map *map, const char *binding, const char *after)
-{
-	struct binding wanted;
-
-	if (binding_parse(&wanted, binding, NULL, 0) < 0)
-		return NULL;
-	for (size_t place = 0; place < map->names.count; place++) {
-		const char *name = tact_map_action(map, place);
-		const struct map_action *action = &map->actions[map->by_name[place]];
-
-		if (after && strcmp(name, after) <= 0)
-			continue;
-		for (size_t i = 0; i < action->binding_count; i++)
-			if (fire_together(&action->bindings[i].chord, &wanted.chord))
-				return name;
-	}
-	return NULL;
 }

@@ -1,6 +1,7 @@
 map_sources = files(
   'binding.c',
   'changes.c',
+  'conflict.c',
   'control-name.c',
   'document.c',
   'edit.c',
