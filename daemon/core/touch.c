@@ -49,8 +49,14 @@ static void begin(struct core *core, struct device *device, const struct event *
 		first &= !other->first && (other->device != device || !other->heard);
 		swallowed |= other->swallowed && other->device == device;
 	}
-	if (core->contact_count == TACT_MAX_CONTACTS)
+	if (core->contact_count == TACT_MAX_CONTACTS) {
+		if (core->holder)
+			core_warn(
+				core->holder,
+				"a finger is ignored until it lifts: the panels are limited to " TEXT_OF(
+					TACT_MAX_CONTACTS) " at once");
 		return;
+	}
 
 	struct contact *contact = &core->contacts[core->contact_count++];
 

@@ -158,6 +158,20 @@ TEST(first_finger_drives_the_pointer_and_the_click)
 	assert_null(tact_contact(rig.frame, 1));
 }
 
+TEST(finger_past_the_limit_is_ignored_with_a_warning)
+{
+	for (uint32_t finger = 0; finger < TACT_MAX_CONTACTS; finger++)
+		touch(finger, TACT_PHASE_PRESS, 0.5F, 0.5F);
+	assert_non_null(tact_contact(update(), TACT_MAX_CONTACTS - 1));
+	assert_null(tact_next_warning(rig.game));
+
+	touch(TACT_MAX_CONTACTS, TACT_PHASE_PRESS, 0.5F, 0.5F);
+	touch(0, TACT_PHASE_RELEASE, 0.5F, 0.5F);
+	touch(TACT_MAX_CONTACTS, TACT_PHASE_MOVE, 0.6F, 0.6F);
+	assert_null(tact_contact(update(), TACT_MAX_CONTACTS - 1));
+	assert_contains(tact_next_warning(rig.game), "limited to 64");
+}
+
 TEST(unplug_cancels_keys_sticks_and_touches)
 {
 	define("Jump", "KEY_SPACE");
@@ -290,6 +304,7 @@ int main(void)
 		both_tests(wheel_is_fractional_and_has_two_directions),
 		both_tests(each_client_has_its_own_pointer),
 		both_tests(first_finger_drives_the_pointer_and_the_click),
+		both_tests(finger_past_the_limit_is_ignored_with_a_warning),
 		both_tests(unplug_cancels_keys_sticks_and_touches),
 		both_tests(game_lists_devices_and_sees_which_kind_was_used_last),
 		both_tests(retained_frame_outlives_updates_contexts_and_the_connection),
