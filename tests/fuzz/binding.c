@@ -2,6 +2,21 @@
 #include "libclient/map/binding.h"
 #include "tests/fuzz/fuzz.h"
 
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
+const char *__real_control_nearest_name(const char *name);
+const char *__wrap_control_nearest_name(const char *name);
+
+/* A spelling suggestion costs as much as a hundred runs, so only some names get one. */
+const char *__wrap_control_nearest_name(const char *name)
+{
+	unsigned sum = 0;
+
+	for (const char *letter = name; *letter; letter++)
+		sum += (unsigned char)*letter;
+	return sum % 64 ? "KEY_A" : __real_control_nearest_name(name);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	AUTO_FREE char *text = strndup((const char *)data, size);

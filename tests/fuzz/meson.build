@@ -1,5 +1,5 @@
 fuzz_targets = {
-  'binding': [],
+  'binding': [declare_dependency(link_args: '-Wl,--wrap=control_nearest_name')],
   'command': [],
   'mapping': [devices],
   'recording': [recording],
