@@ -33,7 +33,7 @@ static inline double gather(const char *output, const char *type, const char *po
 	double sum = 0;
 
 	for (char *rest = copy, *line; *(line = strsep(&rest, "\n"));) {
-		struct json_object *object = json_tokener_parse(line), *value;
+		json_object *object = json_tokener_parse(line), *value;
 
 		assert_string_equal(object ? "JSON" : line, "JSON");
 		if (strcmp(json_object_get_string(json_object_object_get(object, "type")), type) ==

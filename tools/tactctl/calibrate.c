@@ -212,17 +212,18 @@ static int run(int argc, char **argv)
 	place_targets(&calibration, inset_percent / 100.0);
 
 	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl calibrate");
-	int result = tact ? collect(tact, &calibration) : EXIT_FAILURE;
 
-	if (calibration.screen.ws_row && result == EXIT_SUCCESS)
+	if (!tact || collect(tact, &calibration) != EXIT_SUCCESS)
+		return EXIT_FAILURE;
+	if (calibration.screen.ws_row)
 		fputs("\033[2J\033[H", stderr);
-	if (result != EXIT_SUCCESS)
-		return result;
 
 	CLEANUP(cli_put_json) json_object *status = connection_status();
 	json_object *device = json_find(status, "devices", calibration.device);
 	double matrix[6] = { 0 };
 
+	if (!status)
+		return EXIT_FAILURE;
 	if (!undo_matrix(&calibration, json_object_object_get(device, "matrix")))
 		return cli_fail("the panel was unplugged");
 

@@ -142,19 +142,19 @@ char **cli_parse(int argc, char **argv, const struct cli_option *options, int mi
 
 void cli_print_string(const char *text)
 {
-	CLEANUP(cli_put_json) struct json_object *string = json_object_new_string(text);
+	CLEANUP(cli_put_json) json_object *string = json_object_new_string(text);
 
 	fputs(json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE), stdout);
 }
 
-void cli_print_json(struct json_object *object)
+void cli_print_json(json_object *object)
 {
 	puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
 }
 
-struct json_object *json_find(struct json_object *object, const char *list, double id)
+json_object *json_find(json_object *object, const char *list, double id)
 {
-	struct json_object *items = json_object_object_get(object, list);
+	json_object *items = json_object_object_get(object, list);
 
 	for (size_t i = 0; i < json_length(items); i++)
 		if (json_number(json_object_array_get_idx(items, i), "id") == id)

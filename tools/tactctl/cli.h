@@ -45,13 +45,13 @@ PRINTF(1, 2) _Noreturn void cli_usage_error(const char *format, ...);
 
 /* Prints the text in quotes, with JSON's escapes. */
 void cli_print_string(const char *text);
-void cli_print_json(struct json_object *object);
+void cli_print_json(json_object *object);
 
 /* From now on SIGINT and SIGTERM only make the descriptor readable and cli_stopping() true. */
 int cli_catch_stop(void);
 bool cli_stopping(void);
 
-static inline void cli_put_json(struct json_object **object)
+static inline void cli_put_json(json_object **object)
 {
 	json_object_put(*object);
 }
@@ -62,7 +62,7 @@ static inline void cli_destroy_map(struct tact_map **map)
 }
 
 /* A member of an object as text, or "" if it is absent or null. */
-static inline const char *json_text(struct json_object *object, const char *key)
+static inline const char *json_text(json_object *object, const char *key)
 {
 	const char *text = json_object_get_string(json_object_object_get(object, key));
 
@@ -70,20 +70,20 @@ static inline const char *json_text(struct json_object *object, const char *key)
 }
 
 /* The same as a number, or 0. True is 1. */
-static inline double json_number(struct json_object *object, const char *key)
+static inline double json_number(json_object *object, const char *key)
 {
 	return json_object_get_double(json_object_object_get(object, key));
 }
 
-static inline bool json_is_set(struct json_object *object, const char *key)
+static inline bool json_is_set(json_object *object, const char *key)
 {
 	return json_number(object, key) != 0;
 }
 
-static inline size_t json_length(struct json_object *list)
+static inline size_t json_length(json_object *list)
 {
 	return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : 0;
 }
 
 /* The item with this "id" in one of an object's lists, or NULL. */
-struct json_object *json_find(struct json_object *object, const char *list, double id);
+json_object *json_find(json_object *object, const char *list, double id);

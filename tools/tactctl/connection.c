@@ -49,7 +49,7 @@ size_t connection_print_warnings(struct tact *tact)
 	return count;
 }
 
-struct json_object *connection_status(void)
+json_object *connection_status(void)
 {
 	AUTO_FREE char *text = NULL;
 
@@ -58,7 +58,7 @@ struct json_object *connection_status(void)
 		return NULL;
 	}
 
-	struct json_object *status = json_tokener_parse(text);
+	json_object *status = json_tokener_parse(text);
 
 	if (!status)
 		cli_fail("the daemon's status is not JSON");

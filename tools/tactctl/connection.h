@@ -16,7 +16,7 @@ void connection_wait(struct tact *tact, int timeout_ms);
 size_t connection_print_warnings(struct tact *tact);
 
 /* tact_daemon_status(), parsed, or NULL. */
-struct json_object *connection_status(void);
+json_object *connection_status(void);
 
 static inline void connection_close(struct tact **tact)
 {

@@ -40,8 +40,8 @@ static xkb_keysym_t try_stroke(struct xkb_keymap *keymap, size_t stroke)
 
 int key_finder_init(struct key_finder *finder)
 {
-	CLEANUP(cli_put_json) struct json_object *status = connection_status();
-	struct json_object *names = json_object_object_get(status, "layout");
+	CLEANUP(cli_put_json) json_object *status = connection_status();
+	json_object *names = json_object_object_get(status, "layout");
 	struct layout *layout = &finder->layout;
 	char error[512];
 

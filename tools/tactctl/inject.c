@@ -52,22 +52,12 @@ static enum tact_device_kind kind_with(uint32_t control)
 	return control_class(control) == CLASS_POINTER ? TACT_DEVICE_MOUSE : TACT_DEVICE_KEYBOARD;
 }
 
-static void scroll(struct injector *injector, float wheel, float hwheel)
-{
-	check(tact_virtual_scroll(injector->tact, device(injector, TACT_DEVICE_MOUSE), wheel,
-				  hwheel));
-}
-
 static void set_control(struct injector *injector, uint32_t control, float value)
 {
-	static const float notches[][2] = { { 1, 0 }, { -1, 0 }, { 0, -1 }, { 0, 1 } };
-
-	if (!control_is_notch(control))
+	/* A notch has no release. */
+	if (value != 0 || !control_is_notch(control))
 		check(tact_virtual_control(injector->tact, device(injector, kind_with(control)),
 					   control, value));
-	else if (value != 0)
-		scroll(injector, notches[control - TACT_WHEEL_UP][0],
-		       notches[control - TACT_WHEEL_UP][1]);
 }
 
 static void play_chord(struct injector *injector, const struct chord *chord, enum verb verb)
@@ -111,11 +101,19 @@ static void touch(struct injector *injector, const struct step *step)
 				 finger->down ? phase : TACT_PHASE_RELEASE, finger->x, finger->y));
 }
 
+/* The time counts from when the daemon has the steps before it. */
+static void wait_ms(struct tact *tact, double ms)
+{
+	struct timespec pause = timespec_from_us((uint64_t)(ms * US_PER_MS));
+
+	check(tact_sync(tact, DAEMON_TIMEOUT_MS));
+	nanosleep(&pause, NULL);
+}
+
 static void play(struct injector *injector, const struct step *step)
 {
 	struct tact *tact = injector->tact;
 	const float *numbers = step->numbers;
-	struct timespec pause = timespec_from_us((uint64_t)(MAX(numbers[0], 0) * 1000.0));
 
 	switch (step->verb) {
 	case VERB_PRESS:
@@ -138,10 +136,10 @@ static void play(struct injector *injector, const struct step *step)
 					    numbers[1]));
 		break;
 	case VERB_SCROLL:
-		scroll(injector, numbers[0], 0);
+		set_control(injector, TACT_REL + REL_WHEEL, numbers[0]);
 		break;
 	case VERB_HSCROLL:
-		scroll(injector, 0, numbers[0]);
+		set_control(injector, TACT_REL + REL_HWHEEL, numbers[0]);
 		break;
 	case VERB_AXIS:
 		set_control(injector, step->chord.controls[0], numbers[0]);
@@ -151,8 +149,7 @@ static void play(struct injector *injector, const struct step *step)
 		touch(injector, step);
 		break;
 	case VERB_WAIT:
-		check(tact_sync(tact, DAEMON_TIMEOUT_MS));
-		nanosleep(&pause, NULL);
+		wait_ms(tact, numbers[0]);
 		break;
 	}
 }

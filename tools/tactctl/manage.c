@@ -8,7 +8,7 @@ static int run_assign(int argc, char **argv)
 	char **operands = cli_parse(argc, argv, NULL, 2, 2);
 	uint32_t device = cli_number("DEVICE", operands[0], 1, UINT32_MAX);
 	uint32_t player = cli_number("PLAYER", operands[1], 0, TACT_MAX_PLAYERS);
-	CLEANUP(cli_put_json) struct json_object *status = connection_status();
+	CLEANUP(cli_put_json) json_object *status = connection_status();
 
 	if (!status)
 		return EXIT_FAILURE;

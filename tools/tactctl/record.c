@@ -81,21 +81,21 @@ static int record(struct tact *tact, struct recorder *recorder, const char *path
 
 static int run(int argc, char **argv)
 {
-	const char *path = cli_parse(argc, argv, (struct cli_option[]){ { 0 } }, 1, 1)[0];
+	const char *path = cli_parse(argc, argv, NULL, 1, 1)[0];
 
 	cli_catch_stop();
 
 	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl record");
-	CLEANUP(cli_put_json) struct json_object *status = tact ? connection_status() : NULL;
+	CLEANUP(cli_put_json) json_object *status = tact ? connection_status() : NULL;
 
 	if (!status)
 		return EXIT_FAILURE;
 
 	struct recorder recorder = {
 		.writer.file = open_private(path),
-		.options = { (uint32_t)json_number(status, "rate"),
-			     json_number(status, "eager") != 0,
-			     json_number(status, "locked") != 0 },
+		.options = { .rate_hz = (uint32_t)json_number(status, "rate"),
+			     .eager = json_is_set(status, "eager"),
+			     .locked = json_is_set(status, "locked") },
 	};
 
 	if (!recorder.writer.file)

@@ -9,7 +9,7 @@ struct twin {
 	int handle;
 };
 
-struct player {
+struct playback {
 	struct tact *tact;
 	struct layout_names layouts[MAX_LAYOUTS];
 	struct twin twins[MAX_VIRTUAL_DEVICES];
@@ -20,85 +20,86 @@ struct player {
 	bool away; /* another terminal was in front, so the game did not hear this */
 };
 
-static size_t find_twin(const struct player *player, uint32_t device)
+static size_t find_twin(const struct playback *playback, uint32_t device)
 {
 	size_t i = 0;
 
-	while (i < player->twin_count && player->twins[i].device != device)
+	while (i < playback->twin_count && playback->twins[i].device != device)
 		i++;
 	return i;
 }
 
-static int unplug(struct player *player, uint32_t device)
+static int unplug(struct playback *playback, uint32_t device)
 {
-	size_t i = find_twin(player, device);
+	size_t i = find_twin(playback, device);
 
-	if (i == player->twin_count)
+	if (i == playback->twin_count)
 		return 0;
 
-	int handle = player->twins[i].handle;
+	int handle = playback->twins[i].handle;
 
-	array_remove(player->twins, &player->twin_count, i, sizeof(struct twin));
-	return tact_virtual_remove(player->tact, handle);
+	array_remove(playback->twins, &playback->twin_count, i, sizeof(struct twin));
+	return tact_virtual_remove(playback->tact, handle);
 }
 
 /* A device whose settings or player changed is plugged in anew. */
-static int plug(struct player *player, const struct line *line)
+static int plug(struct playback *playback, const struct line *line)
 {
 	struct request_virtual_add request = {
 		.recorded = true,
 		.info = line->info,
-		.layout = player->layouts[line->info.layout],
+		.layout = playback->layouts[line->info.layout],
 	};
-	int result = unplug(player, line->event.device);
+	int result = unplug(playback, line->event.device);
 
 	if (result >= 0)
-		result = virtual_add(player->tact, &request);
+		result = virtual_add(playback->tact, &request);
 	if (result >= 0)
-		player->twins[player->twin_count++] = (struct twin){ line->event.device, result };
+		playback->twins[playback->twin_count++] =
+			(struct twin){ line->event.device, result };
 	return result;
 }
 
-static int send_report(struct player *player)
+static int send_report(struct playback *playback)
 {
-	size_t length = player->report_length;
+	size_t length = playback->report_length;
 
-	player->report_length = 0;
-	return length ? virtual_send(player->tact, player->report, length) : 0;
+	playback->report_length = 0;
+	return length ? virtual_send(playback->tact, playback->report, length) : 0;
 }
 
-static int add_input(struct player *player, struct event event)
+static int add_input(struct playback *playback, struct event event)
 {
-	size_t i = find_twin(player, event.device);
+	size_t i = find_twin(playback, event.device);
 	bool lets_go = (event.type == EVENT_CONTROL && event.value == 0) ||
 		       (event.type == EVENT_TOUCH && event.control != TACT_PHASE_PRESS);
 
-	if (i < player->twin_count && (!player->away || lets_go)) {
-		event.device = (uint32_t)player->twins[i].handle;
-		player->report[player->report_length++] = event;
+	if (i < playback->twin_count && (!playback->away || lets_go)) {
+		event.device = (uint32_t)playback->twins[i].handle;
+		playback->report[playback->report_length++] = event;
 	}
-	return event.flags & EVENT_MORE && player->report_length < MAX_VIRTUAL_EVENTS ?
-		       0 :
-		       send_report(player);
+	if (event.flags & EVENT_MORE && playback->report_length < MAX_VIRTUAL_EVENTS)
+		return 0;
+	return send_report(playback);
 }
 
-static int play_line(struct player *player, const struct line *line)
+static int play_line(struct playback *playback, const struct line *line)
 {
 	const struct event *event = &line->event;
 
 	if (event->type <= EVENT_OVERFLOW)
-		return add_input(player, *event);
-	if (send_report(player) < 0)
+		return add_input(playback, *event);
+	if (send_report(playback) < 0)
 		return -1;
 	if (event->type == EVENT_DEVICE)
-		return plug(player, line);
+		return plug(playback, line);
 	if (event->type == EVENT_UNPLUG)
-		return unplug(player, event->device);
+		return unplug(playback, event->device);
 	if (event->type == EVENT_LAYOUT)
-		player->layouts[event->number] = line->layout.names;
+		playback->layouts[event->number] = line->layout.names;
 	if (event->type == EVENT_CONSOLE) {
-		player->first_vt = player->first_vt ? player->first_vt : event->number;
-		player->away = event->number != player->first_vt;
+		playback->first_vt = playback->first_vt ? playback->first_vt : event->number;
+		playback->away = event->number != playback->first_vt;
 	}
 	return 0;
 }
@@ -106,7 +107,7 @@ static int play_line(struct player *player, const struct line *line)
 enum recording_result replay_live(struct recording_reader *reader)
 {
 	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl replay");
-	struct player player = { .tact = tact };
+	struct playback playback = { .tact = tact };
 	enum recording_result result = tact ? RECORDING_OK : RECORDING_BAD;
 	uint64_t begun_us = 0;
 
@@ -124,12 +125,12 @@ enum recording_result replay_live(struct recording_reader *reader)
 			timespec_from_us(begun_us + reader->last_us - reader->start_us);
 
 		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
-		if (result == RECORDING_OK && play_line(&player, &reader->line) < 0) {
+		if (result == RECORDING_OK && play_line(&playback, &reader->line) < 0) {
 			cli_fail("%s", tact_error());
 			return RECORDING_BAD;
 		}
 	}
-	if (tact && (send_report(&player) < 0 || connection_confirm(tact) != EXIT_SUCCESS))
+	if (tact && (send_report(&playback) < 0 || connection_confirm(tact) != EXIT_SUCCESS))
 		return RECORDING_BAD;
 	return result;
 }

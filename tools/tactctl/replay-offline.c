@@ -51,16 +51,16 @@ static void finish(struct replay *replay, uint64_t end_us)
 static bool feed_layout(struct replay *replay, struct recording_reader *reader)
 {
 	struct line *line = &reader->line;
+	struct layout *layout = &line->layout;
 	char warning[256];
 
-	if (layout_load_keymap(&line->layout, line->keymap, reader->error, sizeof(reader->error)) <
-	    0)
+	if (layout_load_keymap(layout, line->keymap, reader->error, sizeof(reader->error)) < 0)
 		return false;
-	if (line->compose && layout_load_compose(&line->layout, warning, sizeof(warning)) < 0)
+	if (line->compose && layout_load_compose(layout, warning, sizeof(warning)) < 0)
 		cli_note("warning: %s", warning);
-	line->event.layout = &line->layout;
+	line->event.layout = layout;
 	core_feed(replay->core, &line->event);
-	layout_finish(&line->layout);
+	layout_finish(layout);
 	return true;
 }
 
@@ -110,7 +110,9 @@ enum recording_result replay_offline(struct recording_reader *reader,
 	}
 
 	struct replay replay = {
-		tact, local_core(tact), NULL, { reader->start_us, options->fps, 1 }
+		.tact = tact,
+		.core = local_core(tact),
+		.frames = { reader->start_us, options->fps, 1 },
 	};
 	enum recording_result result = play(&replay, reader, options);
 

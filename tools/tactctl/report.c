@@ -5,7 +5,7 @@
 #include "tools/tactctl/table.h"
 
 /* Adds text to a row, after a comma if the key is already there. */
-PRINTF(3, 4) static void add_cell(struct json_object *row, const char *key, const char *format, ...)
+PRINTF(3, 4) static void add_cell(json_object *row, const char *key, const char *format, ...)
 {
 	char text[256];
 	const char *before = json_text(row, key);
@@ -18,18 +18,18 @@ PRINTF(3, 4) static void add_cell(struct json_object *row, const char *key, cons
 	json_object_object_add(row, key, json_object_new_string(text));
 }
 
-static double per_second(struct json_object *status, struct json_object *earlier, double increase)
+static double per_second(json_object *status, json_object *earlier, double increase)
 {
 	double elapsed_us = json_number(status, "uptime_us") - json_number(earlier, "uptime_us");
 
 	return elapsed_us > 0 && increase > 0 ? increase * US_PER_S / elapsed_us : 0;
 }
 
-static void print_summary(FILE *out, struct json_object *status, struct json_object *earlier)
+static void print_summary(FILE *out, json_object *status, json_object *earlier)
 {
-	struct json_object *layout = json_object_object_get(status, "layout");
-	struct json_object *console = json_object_object_get(status, "console");
-	struct json_object *holder = json_find(status, "clients", json_number(status, "seat"));
+	json_object *layout = json_object_object_get(status, "layout");
+	json_object *console = json_object_object_get(status, "console");
+	json_object *holder = json_find(status, "clients", json_number(status, "seat"));
 	unsigned int seconds = (unsigned int)(json_number(status, "uptime_us") / US_PER_S);
 	double events = json_number(status, "events") - json_number(earlier, "events");
 
@@ -64,14 +64,14 @@ static void print_summary(FILE *out, struct json_object *status, struct json_obj
 			json_is_set(holder, "holds_keyboard") ? "held by the host" : "no lease");
 }
 
-static void add_notes(struct json_object *row, const char *const (*notes)[2])
+static void add_notes(json_object *row, const char *const (*notes)[2])
 {
 	for (; **notes; notes++)
 		if (json_is_set(row, (*notes)[0]))
 			add_cell(row, "notes", "%s", (*notes)[1]);
 }
 
-static void print_clients(FILE *out, struct json_object *status, struct json_object *earlier)
+static void print_clients(FILE *out, json_object *status, json_object *earlier)
 {
 	static const char *const notes[][2] = {
 		{ "stalled", "stalled" },
@@ -95,11 +95,11 @@ static void print_clients(FILE *out, struct json_object *status, struct json_obj
 		{ "NOTES", "notes" },
 		{ 0 },
 	};
-	struct json_object *clients = json_object_object_get(status, "clients");
+	json_object *clients = json_object_object_get(status, "clients");
 
 	for (size_t i = 0; i < json_length(clients); i++) {
-		struct json_object *row = json_object_array_get_idx(clients, i);
-		struct json_object *old = json_find(earlier, "clients", json_number(row, "id"));
+		json_object *row = json_object_array_get_idx(clients, i);
+		json_object *old = json_find(earlier, "clients", json_number(row, "id"));
 		double polls = json_number(row, "polls") - json_number(old, "polls");
 
 		if (strcmp(json_text(row, "status"), "not-requested") != 0)
@@ -116,7 +116,7 @@ static void print_clients(FILE *out, struct json_object *status, struct json_obj
 	table_print(out, "\n", columns, clients);
 }
 
-static void print_contexts(FILE *out, struct json_object *status)
+static void print_contexts(FILE *out, json_object *status)
 {
 	static const char *const notes[][2] = { { "consumes", "consumes" },
 						{ "host", "host" },
@@ -130,15 +130,15 @@ static void print_contexts(FILE *out, struct json_object *status)
 		{ "NOTES", "notes" },
 		{ 0 },
 	};
-	CLEANUP(cli_put_json) struct json_object *rows = json_object_new_array();
-	struct json_object *clients = json_object_object_get(status, "clients");
+	CLEANUP(cli_put_json) json_object *rows = json_object_new_array();
+	json_object *clients = json_object_object_get(status, "clients");
 
 	for (size_t i = 0; i < json_length(clients); i++) {
-		struct json_object *client = json_object_array_get_idx(clients, i);
-		struct json_object *contexts = json_object_object_get(client, "contexts");
+		json_object *client = json_object_array_get_idx(clients, i);
+		json_object *contexts = json_object_object_get(client, "contexts");
 
 		for (size_t j = 0; j < json_length(contexts); j++) {
-			struct json_object *row = json_object_array_get_idx(contexts, j);
+			json_object *row = json_object_array_get_idx(contexts, j);
 
 			add_cell(row, "client", "%s", json_text(client, "id"));
 			add_cell(row, "whose", "%s",
@@ -150,11 +150,11 @@ static void print_contexts(FILE *out, struct json_object *status)
 	table_print(out, "\n", columns, rows);
 }
 
-void report_daemon(FILE *out, struct json_object *status, struct json_object *earlier)
+void report_daemon(FILE *out, json_object *status, json_object *earlier)
 {
 	/* The tables add their cells to the objects, so they get a copy. */
-	CLEANUP(cli_put_json) struct json_object *copy = NULL;
-	struct json_object *problems = json_object_object_get(status, "problems");
+	CLEANUP(cli_put_json) json_object *copy = NULL;
+	json_object *problems = json_object_object_get(status, "problems");
 	struct json_object_iter problem;
 
 	if (json_object_deep_copy(status, &copy, NULL) < 0)
@@ -167,7 +167,7 @@ void report_daemon(FILE *out, struct json_object *status, struct json_object *ea
 	print_contexts(out, copy);
 }
 
-void report_devices(FILE *out, struct json_object *status, bool narrow)
+void report_devices(FILE *out, json_object *status, bool narrow)
 {
 	static const char *const notes[][2] = { { "grabbed", "grabbed" },
 						{ "text_only", "text only" },
@@ -179,11 +179,11 @@ void report_devices(FILE *out, struct json_object *status, bool narrow)
 		{ "PLAYER", "whose" }, { "NODE", "file" },
 		{ "NOTES", "notes" },  { 0 },
 	};
-	CLEANUP(cli_put_json) struct json_object *rows = NULL;
+	CLEANUP(cli_put_json) json_object *rows = NULL;
 
 	json_object_deep_copy(json_object_object_get(status, "devices"), &rows, NULL);
 	for (size_t i = 0; i < json_length(rows); i++) {
-		struct json_object *row = json_object_array_get_idx(rows, i);
+		json_object *row = json_object_array_get_idx(rows, i);
 
 		add_cell(row, "file", "%s", basename(json_text(row, "node")));
 		if (json_is_set(row, "player"))

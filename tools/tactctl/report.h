@@ -4,5 +4,5 @@
 #include "tools/tactctl/cli.h"
 
 /* With an earlier status it also has rates, and cuts names to suit a screen of 80 columns. */
-void report_daemon(FILE *out, struct json_object *status, struct json_object *earlier);
-void report_devices(FILE *out, struct json_object *status, bool narrow);
+void report_daemon(FILE *out, json_object *status, json_object *earlier);
+void report_devices(FILE *out, json_object *status, bool narrow);

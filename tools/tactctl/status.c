@@ -12,8 +12,8 @@ static int show(int argc, char **argv, bool devices_only)
 	cli_parse(argc, argv, options, 0, 0);
 	setlocale(LC_CTYPE, ""); /* for the widths of names */
 
-	CLEANUP(cli_put_json) struct json_object *status = connection_status();
-	struct json_object *devices = json_object_object_get(status, "devices");
+	CLEANUP(cli_put_json) json_object *status = connection_status();
+	json_object *devices = json_object_object_get(status, "devices");
 
 	if (!status)
 		return EXIT_FAILURE;

@@ -7,7 +7,7 @@
 #define MAX_COLUMNS 16
 
 /* Row 0 is the heading. */
-static const char *cell(const struct column *column, struct json_object *rows, size_t row)
+static const char *cell(const struct column *column, json_object *rows, size_t row)
 {
 	if (row == 0)
 		return column->heading;
@@ -33,8 +33,7 @@ static int fit(const struct column *column, const char *text, int *width)
 	return (int)(end - text);
 }
 
-void table_print(FILE *out, const char *before, const struct column *columns,
-		 struct json_object *rows)
+void table_print(FILE *out, const char *before, const struct column *columns, json_object *rows)
 {
 	int widths[MAX_COLUMNS] = { 0 }, width;
 

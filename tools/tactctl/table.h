@@ -11,5 +11,4 @@ struct column {
 };
 
 /* Prints "before" and the table, or nothing for no rows. An empty cell shows as "-". */
-void table_print(FILE *out, const char *before, const struct column *columns,
-		 struct json_object *rows);
+void table_print(FILE *out, const char *before, const struct column *columns, json_object *rows);

@@ -14,7 +14,7 @@
 #define PAD_ROWS (PAD_PICTURE_ROWS + 2)
 
 struct top {
-	struct json_object *status, *earlier;
+	json_object *status, *earlier;
 	bool pads;
 	int first; /* the line or pad at the top of the screen */
 };
@@ -67,10 +67,10 @@ static void draw_overview(struct top *top)
 	}
 }
 
-static void draw_pad(struct top *top, int row, struct json_object *pad)
+static void draw_pad(struct top *top, int row, json_object *pad)
 {
-	struct json_object *device = json_find(top->status, "devices", json_number(pad, "id"));
-	struct json_object *controls = json_object_object_get(pad, "controls");
+	json_object *device = json_find(top->status, "devices", json_number(pad, "id"));
+	json_object *controls = json_object_object_get(pad, "controls");
 	struct json_object_iter control;
 	float values[PAD_CONTROLS] = { 0 };
 	char title[256], raw[256] = "";
@@ -97,7 +97,7 @@ static void draw_pad(struct top *top, int row, struct json_object *pad)
 
 static void draw_pads(struct top *top)
 {
-	struct json_object *pads = json_object_object_get(top->status, "pads");
+	json_object *pads = json_object_object_get(top->status, "pads");
 	int count = (int)json_length(pads), room = MAX((LINES - 1) / PAD_ROWS, 1);
 
 	top->first = CLAMP(top->first, 0, MAX(count - room, 0));

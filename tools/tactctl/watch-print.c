@@ -97,8 +97,10 @@ static void print_sample(struct watch *watch, struct sample *before)
 		before->actions[i] = watch->now.actions[i];
 }
 
-static void print_text(const uint32_t *text, size_t length)
+static void print_text(const struct watch *watch, const struct tact_frame *frame)
 {
+	size_t length;
+	const uint32_t *text = tact_text(frame, watch->context, &length);
 	size_t size = 4 * length + 1;
 	AUTO_FREE char *utf8 = malloc(size);
 
@@ -108,12 +110,42 @@ static void print_text(const uint32_t *text, size_t length)
 	cli_print_string(utf8);
 }
 
+static bool has_text(const struct watch *watch, const struct tact_frame *frame)
+{
+	size_t length;
+
+	tact_text(frame, watch->context, &length);
+	return length;
+}
+
+static void print_frame_json(struct watch *watch, const struct tact_frame *frame)
+{
+	struct tact_frame_info info = tact_frame_info(frame);
+
+	fputs("{\"type\":\"frame\",\"text\":", stdout);
+	print_text(watch, frame);
+	printf(",\"dropped\":%u,\"overflowed\":%s", info.dropped,
+	       info.overflowed ? "true" : "false");
+	if (watch->events)
+		watch_print_records_json(watch->tact, frame);
+	print_sample(watch, &watch->last_frame);
+}
+
+static void print_frame_changes(struct watch *watch, const struct tact_frame *frame)
+{
+	fputs("frame", stdout);
+	if (has_text(watch, frame)) {
+		fputs("  text ", stdout);
+		print_text(watch, frame);
+	}
+	print_count(" records dropped", tact_frame_info(frame).dropped);
+	print_count(" kernel overflow", tact_frame_info(frame).overflowed);
+	print_sample(watch, &watch->last_frame);
+}
+
 static void print_frame(struct watch *watch, const struct tact_frame *frame)
 {
 	struct tact_frame_info info = tact_frame_info(frame);
-	size_t length;
-	const uint32_t *text = tact_text(frame, watch->context, &length);
-	bool has_records = watch_next_event(frame, NULL);
 
 	if (info.polls)
 		watch->now.pointer = tact_pointer(frame, watch->context);
@@ -124,27 +156,15 @@ static void print_frame(struct watch *watch, const struct tact_frame *frame)
 		watch->now.actions[i] =
 			tact_action(frame, watch->context, tact_map_action(watch->map, i));
 
-	bool changed = length || info.dropped || info.overflowed ||
+	bool changed = has_text(watch, frame) || info.dropped || info.overflowed ||
 		       sample_changed(watch, &watch->last_frame);
 
-	if (watch->json && (changed || has_records)) {
-		fputs("{\"type\":\"frame\",\"text\":", stdout);
-		print_text(text, length);
-		printf(",\"dropped\":%u,\"overflowed\":%s", info.dropped,
-		       info.overflowed ? "true" : "false");
-		if (watch->events)
-			watch_print_records_json(watch->tact, frame);
-		print_sample(watch, &watch->last_frame);
-	}
-	if (!watch->json)
+	if (!watch->json) {
 		watch_print_records(watch->tact, frame);
-	if (!watch->json && changed) {
-		fputs(length ? "frame  text " : "frame", stdout);
-		if (length)
-			print_text(text, length);
-		print_count(" records dropped", info.dropped);
-		print_count(" kernel overflow", info.overflowed);
-		print_sample(watch, &watch->last_frame);
+		if (changed)
+			print_frame_changes(watch, frame);
+	} else if (changed || watch_next_event(frame, NULL)) {
+		print_frame_json(watch, frame);
 	}
 }
 

@@ -33,10 +33,9 @@ const struct tact_record *watch_next_event(const struct tact_frame *frame,
 /* Empty if the device went again within the frame. */
 static const char *device_name(const struct tact *tact, uint32_t id)
 {
-	for (size_t i = 0; tact_device(tact, i); i++)
-		if (tact_device(tact, i)->id == id)
-			return tact_device(tact, i)->name;
-	return "";
+	const struct tact_device *device = tact_device_by_id(tact, id);
+
+	return device ? device->name : "";
 }
 
 static void print_line(const struct tact *tact, const struct tact_record *record)
