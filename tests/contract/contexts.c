@@ -3,7 +3,6 @@
 
 #include "tests/support/rig.h"
 
-#define PLAIN_CONTEXT ((struct tact_context_options){ 0 })
 #define MENU ((struct tact_context_options){ .flags = TACT_CONTEXT_CONSUME, .priority = 1 })
 
 TEST(contexts_share_names_and_controls_independently)

@@ -69,8 +69,7 @@ TEST(escape_that_closed_a_field_does_not_also_pause)
 	press(KEY_ESC);
 	tact_release(rig.game, lease);
 
-	tact_context late =
-		attach_one(rig.game, "Pause", "KEY_ESC", (struct tact_context_options){ 0 });
+	tact_context late = attach_one(rig.game, "Pause", "KEY_ESC", PLAIN_CONTEXT);
 
 	update();
 	assert_action("Pause", "held");

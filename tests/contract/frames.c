@@ -132,7 +132,7 @@ TEST(each_client_has_its_own_pointer)
 	set(TACT_REL + REL_X, 100);
 	tact_request_seat(other, NULL);
 	set(TACT_REL + REL_X, -10);
-	assert_near(tact_pointer(update_of(other), (tact_context){ 0 }).x, 950);
+	assert_near(tact_pointer(update_of(other), WHOLE_GAME).x, 950);
 	assert_pointer(1060, 540, 100, 0);
 }
 
@@ -212,8 +212,7 @@ TEST(game_lists_devices_and_sees_which_kind_was_used_last)
 TEST(retained_frame_outlives_updates_contexts_and_the_connection)
 {
 	struct tact *client = join(false);
-	tact_context context =
-		attach_one(client, "Jump", "KEY_J", (struct tact_context_options){ 0 });
+	tact_context context = attach_one(client, "Jump", "KEY_J", PLAIN_CONTEXT);
 
 	tact_capture(client, TACT_CAPTURE_TEXT);
 	tact_request_seat(client, NULL);

@@ -5,8 +5,6 @@
 #include "libclient/local/local.h"
 #include "tests/support/rig.h"
 
-#define WHOLE ((tact_context){ 0 })
-
 static enum tact_status status_of(struct tact *client)
 {
 	update_of(client);
@@ -30,8 +28,8 @@ static struct tact *start_game(void)
 TEST(only_the_seat_holder_hears_any_device)
 {
 	struct tact *front = start_game();
-	tact_context context = attach_one(front, "Any", "PAD_SOUTH, KEY_A, BTN_LEFT",
-					  (struct tact_context_options){ 0 });
+	tact_context context =
+		attach_one(front, "Any", "PAD_SOUTH, KEY_A, BTN_LEFT", PLAIN_CONTEXT);
 
 	define("Any", "PAD_SOUTH, KEY_A, BTN_LEFT");
 	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
@@ -131,9 +129,9 @@ TEST(seat_belongs_to_a_virtual_terminal)
 	tap(KEY_A);
 	assert_false(core_seat_is_held(local_core(rig.game)));
 	switch_to_vt(5);
-	assert_false(tact_typed(update_of(named), WHOLE, KEY_A));
+	assert_false(tact_typed(update_of(named), WHOLE_GAME, KEY_A));
 	assert_int_equal(tact_status(named), TACT_STATUS_FOCUSED);
-	assert_false(tact_typed(update(), WHOLE, KEY_A));
+	assert_false(tact_typed(update(), WHOLE_GAME, KEY_A));
 }
 
 static void press_emergency_chord(void)
@@ -150,7 +148,7 @@ TEST(emergency_chord_suspends_the_seat_until_the_next_request)
 	press_emergency_chord();
 	tap(KEY_A);
 	assert_int_equal(status_of(rig.game), TACT_STATUS_EMERGENCY);
-	assert_false(tact_typed(update(), WHOLE, KEY_A));
+	assert_false(tact_typed(update(), WHOLE_GAME, KEY_A));
 	tact_request_seat(rig.game, NULL);
 	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
 }
@@ -158,7 +156,7 @@ TEST(emergency_chord_suspends_the_seat_until_the_next_request)
 TEST(locked_seat_ignores_the_emergency_chord)
 {
 	press_emergency_chord();
-	assert_true(tact_typed(update(), WHOLE, KEY_BACKSPACE));
+	assert_true(tact_typed(update(), WHOLE_GAME, KEY_BACKSPACE));
 	assert_int_equal(tact_status(rig.game), TACT_STATUS_FOCUSED);
 }
 
@@ -220,11 +218,11 @@ TEST(coin_switch_reaches_the_launcher_and_not_the_game)
 	tap(KEY_5);
 	tap(KEY_6);
 	assert_int_equal(tact_reserved(update(), coin), 2);
-	assert_false(tact_typed(update_of(game), WHOLE, KEY_5));
+	assert_false(tact_typed(update_of(game), WHOLE_GAME, KEY_5));
 	assert_int_equal(tact_reserved(update(), coin), 0);
 	tact_release(rig.game, coin);
 	tap(KEY_5);
-	assert_true(tact_typed(update_of(game), WHOLE, KEY_5));
+	assert_true(tact_typed(update_of(game), WHOLE_GAME, KEY_5));
 }
 
 TEST(reserved_chord_fires_once_it_has_been_held_by_one_player)
@@ -281,7 +279,7 @@ TEST(ordinary_client_without_the_seat_hears_nothing_of_idleness)
 	pass_ms(200);
 	assert_false(tact_idle(update_of(behind)));
 	tap(KEY_A);
-	assert_true(tact_typed(update(), WHOLE, KEY_A));
+	assert_true(tact_typed(update(), WHOLE_GAME, KEY_A));
 }
 
 TEST(touch_or_key_that_ends_idleness_is_swallowed_whole)
@@ -298,7 +296,7 @@ TEST(touch_or_key_that_ends_idleness_is_swallowed_whole)
 	touch(1, TACT_PHASE_RELEASE, 0, 0);
 	assert_false(tact_idle(update()));
 	assert_string_equal(records(), "");
-	assert_near(tact_pointer(rig.frame, WHOLE).x, 960);
+	assert_near(tact_pointer(rig.frame, WHOLE_GAME).x, 960);
 	pass_ms(1000);
 	press(KEY_A);
 	pass_ms(600);
@@ -322,8 +320,8 @@ TEST(walking_or_steering_gently_is_not_idleness)
 	assert_true(tact_idle(update()));
 	tap(KEY_W);
 	tap(KEY_SPACE);
-	assert_false(tact_typed(update(), WHOLE, KEY_W));
-	assert_true(tact_typed(rig.frame, WHOLE, KEY_SPACE));
+	assert_false(tact_typed(update(), WHOLE_GAME, KEY_W));
+	assert_true(tact_typed(rig.frame, WHOLE_GAME, KEY_SPACE));
 }
 
 int main(void)

@@ -128,8 +128,7 @@ TEST(fractional_rate_does_not_drift)
 
 TEST(all_contexts_step_together_with_commands_of_their_own)
 {
-	tact_context second =
-		attach_one(rig.game, "Jump", "KEY_UP", (struct tact_context_options){ 0 });
+	tact_context second = attach_one(rig.game, "Jump", "KEY_UP", PLAIN_CONTEXT);
 
 	define("Jump", "KEY_SPACE");
 	tact_set_tick_rate(rig.game, 100, 1);

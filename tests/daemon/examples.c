@@ -26,7 +26,7 @@ static void quit_with_escape(void)
 	assert_int_equal(program_finish(&player, 0), 0);
 }
 
-static void stars_moves_on_ticks_and_chats_on_frames(UNUSED void **state)
+TEST(stars_moves_on_ticks_and_chats_on_frames)
 {
 	start(EXAMPLES "stars", "this client has the seat");
 	play("press KEY_D", "moving right");
@@ -38,7 +38,7 @@ static void stars_moves_on_ticks_and_chats_on_frames(UNUSED void **state)
 	assert_null(strstr(game.text, "moving left"));
 }
 
-static void menu_closes_the_field_on_one_escape_and_quits_on_a_second(UNUSED void **state)
+TEST(menu_closes_the_field_on_one_escape_and_quits_on_a_second)
 {
 	start(EXAMPLES "menu", "F2: name");
 	play("tap KEY_F2", "Type a name");
@@ -49,7 +49,7 @@ static void menu_closes_the_field_on_one_escape_and_quits_on_a_second(UNUSED voi
 	quit_with_escape();
 }
 
-static void menu_reports_a_conflict_and_keeps_a_rebinding_over_a_restart(UNUSED void **state)
+TEST(menu_reports_a_conflict_and_keeps_a_rebinding_over_a_restart)
 {
 	start(EXAMPLES "menu", "F2: name");
 	play("tap KEY_F3", "Enter: change");
@@ -69,7 +69,7 @@ static void menu_reports_a_conflict_and_keeps_a_rebinding_over_a_restart(UNUSED 
 	assert_null(strstr(game.text, "Shots: 2"));
 }
 
-static void controllers_split_a_keyboard_and_come_and_go(UNUSED void **state)
+TEST(controllers_split_a_keyboard_and_come_and_go)
 {
 	start(EXAMPLES "controllers", "Esc: quit");
 	play("tap KEY_1", "Player 1 is in");

@@ -223,7 +223,7 @@ TEST(flood_of_requests_is_slowed_with_a_warning_and_loses_nothing)
 	}
 	assert_contains(warning, "limited to 10000 a second");
 	assert_game_hears();
-	assert_near(tact_pointer(update_of(flooder), (tact_context){ 0 }).x, x);
+	assert_near(tact_pointer(update_of(flooder), WHOLE_GAME).x, x);
 	leave(flooder);
 }
 

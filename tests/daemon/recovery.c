@@ -11,8 +11,6 @@
 #include "tests/support/rig.h"
 #include "tests/support/usage.h"
 
-#define PLAIN_CONTEXT ((struct tact_context_options){ 0 })
-
 static void await_status(struct tact *client, enum tact_status status)
 {
 	update_until(client, (rig.frame = frame, tact_status(client) == status));
@@ -155,7 +153,10 @@ TEST(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press)
 	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
 
 	pid_t game = start_game();
-	const struct ring *ring = update() ? rig.game->ring.ring : NULL;
+
+	update();
+
+	const struct ring *ring = rig.game->ring.ring;
 	AUTO_FREE struct ring *before = malloc(sizeof(*ring));
 	int device = tact_virtual_add(feeder, TACT_DEVICE_KEYBOARD, NULL);
 
@@ -193,12 +194,12 @@ TEST(stopped_client_gets_every_keystroke_in_order)
 	}
 
 	const struct tact_frame *frame = update_of(stopped);
-	const uint32_t *text = tact_text(frame, (tact_context){ 0 }, &length);
+	const uint32_t *text = tact_text(frame, WHOLE_GAME, &length);
 
 	assert_int_equal(length, 1000);
 	for (size_t i = 0; i < length; i++)
 		assert_int_equal(text[i], 'a' + i % 5);
-	assert_int_equal(tact_pointer(frame, (tact_context){ 0 }).dx, 1000);
+	assert_int_equal(tact_pointer(frame, WHOLE_GAME).dx, 1000);
 	assert_int_equal(tact_frame_info(frame).dropped, 0);
 }
 

@@ -21,8 +21,7 @@ static bool has_exited(void)
 static void play(void)
 {
 	struct tact *game = tact_connect("game", TACT_CONTROL);
-	tact_context context =
-		attach_one(game, "Jump", "PAD_SOUTH", (struct tact_context_options){ 0 });
+	tact_context context = attach_one(game, "Jump", "PAD_SOUTH", PLAIN_CONTEXT);
 	int pad = tact_virtual_add(game, TACT_DEVICE_PAD,
 				   &(struct tact_virtual_options){ .port = "usb-1" });
 
@@ -35,7 +34,7 @@ static void play(void)
 	tact_disconnect(game);
 }
 
-static void failed_allocation_never_crashes_or_hangs_the_daemon(UNUSED void **state)
+TEST(failed_allocation_never_crashes_or_hangs_the_daemon)
 {
 	unsigned number = 0;
 

@@ -12,7 +12,7 @@ static void start_game(void)
 	program_expect(&game, FOCUSED);
 }
 
-static void pinned_seat_goes_only_to_whom_it_is_handed(UNUSED void **state)
+TEST(pinned_seat_goes_only_to_whom_it_is_handed)
 {
 	char pid[16];
 
@@ -28,7 +28,7 @@ static void pinned_seat_goes_only_to_whom_it_is_handed(UNUSED void **state)
 	assert_int_equal(program_finish(&game, SIGTERM), 0);
 }
 
-static void reserved_chord_is_printed_and_kept_from_the_game(UNUSED void **state)
+TEST(reserved_chord_is_printed_and_kept_from_the_game)
 {
 	start_game();
 	program_start(&launcher, TACTCTL, "reserve", "--json", "KEY_5", "PAD_BACK+PAD_START");
@@ -42,7 +42,7 @@ static void reserved_chord_is_printed_and_kept_from_the_game(UNUSED void **state
 	assert_int_equal(program_finish(&game, SIGTERM), 0);
 }
 
-static void idle_reports_each_change(UNUSED void **state)
+TEST(idle_reports_each_change)
 {
 	assert_string_equal(run_tactctl(0, "idle", "10", "--once"), "ready\nidle\n");
 	program_start(&launcher, TACTCTL, "idle", "--json", "1000");
@@ -66,7 +66,7 @@ static void stop_devices(void)
 	assert_int_equal(program_finish(&game, SIGTERM), 0);
 }
 
-static void status_and_devices_show_clients_and_players(UNUSED void **state)
+TEST(status_and_devices_show_clients_and_players)
 {
 	start_devices();
 	assert_contains(run_tactctl(0, "status"), "tactctl watch (pid ");
@@ -85,7 +85,7 @@ static void status_and_devices_show_clients_and_players(UNUSED void **state)
 	stop_devices();
 }
 
-static void top_draws_a_pad_and_shows_nothing_typed(UNUSED void **state)
+TEST(top_draws_a_pad_and_shows_nothing_typed)
 {
 	struct program top;
 

@@ -18,7 +18,7 @@ static void record_some_play(void)
 		    "lift", "0");
 }
 
-static void replay_prints_the_lines_that_the_live_client_saw(UNUSED void **state)
+TEST(replay_prints_the_lines_that_the_live_client_saw)
 {
 	struct stat file;
 
@@ -48,7 +48,7 @@ static void replay_prints_the_lines_that_the_live_client_saw(UNUSED void **state
 	assert_float_equal(total(first, "command", "/actions/Jump/presses"), 2, 0);
 }
 
-static void live_replay_drives_an_unchanged_client_in_the_recorded_layout(UNUSED void **state)
+TEST(live_replay_drives_an_unchanged_client_in_the_recorded_layout)
 {
 	record_some_play();
 	assert_int_equal(program_finish(&recorder, SIGTERM), 0);
@@ -61,7 +61,7 @@ static void live_replay_drives_an_unchanged_client_in_the_recorded_layout(UNUSED
 	assert_float_equal(total(watch.text, "frame", "/actions/Jump/presses"), 2, 0);
 }
 
-static void recording_cut_off_by_a_dead_daemon_replays_and_says_so(UNUSED void **state)
+TEST(recording_cut_off_by_a_dead_daemon_replays_and_says_so)
 {
 	record_some_play();
 	daemon_kill(SIGKILL);
@@ -74,7 +74,7 @@ static void recording_cut_off_by_a_dead_daemon_replays_and_says_so(UNUSED void *
 	assert_contains(output, "is cut off at line");
 }
 
-static void recording_cut_anywhere_replays_up_to_the_cut(UNUSED void **state)
+TEST(recording_cut_anywhere_replays_up_to_the_cut)
 {
 	AUTO_FREE char *whole = strdup(read_text(SAMPLE));
 	size_t cut = (size_t)(strstr(whole, "PAD_SOUTH") - whole);
@@ -89,7 +89,7 @@ static void recording_cut_anywhere_replays_up_to_the_cut(UNUSED void **state)
 	}
 }
 
-static void version_1_sample_replays_as_it_always_has(UNUSED void **state)
+TEST(version_1_sample_replays_as_it_always_has)
 {
 	const char *output = run_tactctl(0, "replay", SAMPLE, "--json", "--text", "--events",
 					 "--tick-rate", "60");
@@ -97,7 +97,7 @@ static void version_1_sample_replays_as_it_always_has(UNUSED void **state)
 	assert_string_equal(output, read_text(SOURCE_DIR "/tests/samples/recording-1.replay"));
 }
 
-static void bad_recording_names_the_file_the_line_and_the_cause(UNUSED void **state)
+TEST(bad_recording_names_the_file_the_line_and_the_cause)
 {
 	static const char *const cases[][2] = {
 		{ "", "bad:1: this is not a tact recording" },

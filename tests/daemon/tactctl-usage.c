@@ -1,7 +1,7 @@
 /* What tactctl does with no daemon: help, mistakes and check. */
 #include "tests/daemon/tactctl.h"
 
-static void every_subcommand_has_help_and_a_version(UNUSED void **state)
+TEST(every_subcommand_has_help_and_a_version)
 {
 	AUTO_FREE char *help = strdup(run_tactctl(0, "--help"));
 	size_t count = 0;
@@ -22,7 +22,7 @@ static void every_subcommand_has_help_and_a_version(UNUSED void **state)
 	assert_true(count >= 13);
 }
 
-static void mistakes_name_the_cause(UNUSED void **state)
+TEST(mistakes_name_the_cause)
 {
 	assert_contains(run_tactctl(2, "wacth"), "did you mean watch?");
 	assert_contains(run_tactctl(2, "watch", "--jsno"), "did you mean --json?");
@@ -42,13 +42,13 @@ static void mistakes_name_the_cause(UNUSED void **state)
 	assert_contains(run_tactctl(1, "top"), "needs a terminal");
 }
 
-static void missing_daemon_is_an_error_that_names_the_socket(UNUSED void **state)
+TEST(missing_daemon_is_an_error_that_names_the_socket)
 {
 	assert_contains(run_tactctl(1, "status"), "no-daemon");
 	assert_contains(run_tactctl(1, "inject", "tap", "KEY_A"), "no-daemon");
 }
 
-static void check_prints_one_canonical_form(UNUSED void **state)
+TEST(check_prints_one_canonical_form)
 {
 	const char *path = scratch_write("b.json", "{\"actions\": {\"Go\": \" - key_a * 1.0\",}}");
 

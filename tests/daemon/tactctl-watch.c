@@ -16,7 +16,7 @@ static struct program watch;
 	assert_float_equal(total(watch.text, type, pointer), sum, 0)
 #define assert_text(expected) assert_string_equal(joined_text(watch.text), expected)
 
-static void type_uses_the_daemons_layout_with_dead_keys(UNUSED void **state)
+TEST(type_uses_the_daemons_layout_with_dead_keys)
 {
 	start_watch("--json", "--text", "--events");
 	run_tactctl(0, "inject", "type", "Zé@€ \"^\"", "tap", "KEY_LEFTCTRL+KEY_C", "text", "日本");
@@ -25,7 +25,7 @@ static void type_uses_the_daemons_layout_with_dead_keys(UNUSED void **state)
 	assert_contains(watch.text, "\"control\":\"KEY_Y\",\"phase\":\"press\"");
 }
 
-static void every_tap_and_delta_is_in_one_frame_and_one_command(UNUSED void **state)
+TEST(every_tap_and_delta_is_in_one_frame_and_one_command)
 {
 	start_watch("--json", "--bindings", SAMPLE_BINDINGS, "--fps", "30", "--tick-rate",
 		    "60000/1001");
@@ -46,7 +46,7 @@ static void every_tap_and_delta_is_in_one_frame_and_one_command(UNUSED void **st
 	}
 }
 
-static void touches_points_and_axes_arrive(UNUSED void **state)
+TEST(touches_points_and_axes_arrive)
 {
 	struct program inject;
 
@@ -64,7 +64,7 @@ static void touches_points_and_axes_arrive(UNUSED void **state)
 	assert_int_equal(program_finish(&watch, SIGTERM), 0);
 }
 
-static void exclusive_focus_takes_keys_from_actions_and_pass_does_not(UNUSED void **state)
+TEST(exclusive_focus_takes_keys_from_actions_and_pass_does_not)
 {
 	for (int pass = 0; pass <= 1; pass++) {
 		start_watch("--json", "--keyboard-focus", pass ? "pass" : "exclusive");
@@ -75,7 +75,7 @@ static void exclusive_focus_takes_keys_from_actions_and_pass_does_not(UNUSED voi
 	}
 }
 
-static void watch_says_why_it_hears_nothing(UNUSED void **state)
+TEST(watch_says_why_it_hears_nothing)
 {
 	struct program other;
 
@@ -91,7 +91,7 @@ static void watch_says_why_it_hears_nothing(UNUSED void **state)
 	assert_null(strstr(watch.text, "frame"));
 }
 
-static void script_plays_whole_or_not_at_all(UNUSED void **state)
+TEST(script_plays_whole_or_not_at_all)
 {
 	const char *good = "\ufeff# greet\r\nTYPE 'a;#' # why not\r\n\r\ntype \"\\\"\"";
 

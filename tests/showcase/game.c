@@ -66,7 +66,7 @@ static struct tact_rumble last_rumble(void)
 	return last;
 }
 
-static void pads_join_in_turn_and_a_hit_rumbles_only_its_player(UNUSED void **state)
+TEST(pads_join_in_turn_and_a_hit_rumbles_only_its_player)
 {
 	int first = tact_virtual_add(game.input, TACT_DEVICE_PAD, NULL);
 	int second = tact_virtual_add(game.input, TACT_DEVICE_PAD, NULL);
@@ -85,7 +85,7 @@ static void pads_join_in_turn_and_a_hit_rumbles_only_its_player(UNUSED void **st
 	assert_true(rumble.device == first && rumble.strong == 1);
 }
 
-static void new_pad_takes_the_ship_of_one_that_was_unplugged(UNUSED void **state)
+TEST(new_pad_takes_the_ship_of_one_that_was_unplugged)
 {
 	int old = tact_virtual_add(game.input, TACT_DEVICE_PAD, NULL);
 	int new = tact_virtual_add(game.input, TACT_DEVICE_PAD, NULL);
@@ -102,7 +102,7 @@ static void new_pad_takes_the_ship_of_one_that_was_unplugged(UNUSED void **state
 	assert_true(ships[0].shots == 1 && ships[1].shots == 0);
 }
 
-static void touch_fires_towards_the_finger_but_not_through_the_ui(UNUSED void **state)
+TEST(touch_fires_towards_the_finger_but_not_through_the_ui)
 {
 	touch(240, 600);
 	assert_int_equal(ships[0].shots, 1);
@@ -116,7 +116,7 @@ static void touch_fires_towards_the_finger_but_not_through_the_ui(UNUSED void **
 	assert_int_equal(ships[0].shots, 1);
 }
 
-static void escape_closes_the_name_field_and_leaves_the_menu_open(UNUSED void **state)
+TEST(escape_closes_the_name_field_and_leaves_the_menu_open)
 {
 	tap(keyboard, KEY_ESC);
 	tap(keyboard, KEY_DOWN);

@@ -22,7 +22,7 @@ static void await_black(long least, long most)
 	machine_await_pixels(0, 0, 0, SCREEN_WIDTH, least, most);
 }
 
-static void packages_install_and_start_nothing(UNUSED void **state)
+TEST(packages_install_and_start_nothing)
 {
 	machine_run("install_packages; getent group tact-control");
 	machine_run("systemctl preset tactd.service tactd.socket tactd-control.socket\n"
@@ -31,7 +31,7 @@ static void packages_install_and_start_nothing(UNUSED void **state)
 		    "[[ ! -e $XDG_RUNTIME_DIR/tact && -z $(busybox pidof tactd) ]]");
 }
 
-static void readme_example_hears_a_key_through_the_user_unit(UNUSED void **state)
+TEST(readme_example_hears_a_key_through_the_user_unit)
 {
 	machine_run("as_kiosk systemctl --user enable --now tactd.socket\n"
 		    "tests/install/readme-example >/home/kiosk/game.c; cd /home/kiosk\n"
@@ -44,7 +44,7 @@ static void readme_example_hears_a_key_through_the_user_unit(UNUSED void **state
 	machine_expect("it quit");
 }
 
-static void kms_game_plays_with_the_keyboard_and_the_tablet(UNUSED void **state)
+TEST(kms_game_plays_with_the_keyboard_and_the_tablet)
 {
 	machine_start("on_console " EXAMPLES "kms-game; echo 'the game quit'");
 	machine_expect("ready\n");
@@ -65,7 +65,7 @@ static void kms_game_plays_with_the_keyboard_and_the_tablet(UNUSED void **state)
 	machine_screenshot("playing");
 }
 
-static void kms_game_menu_takes_a_name_and_blocks_its_clicks(UNUSED void **state)
+TEST(kms_game_menu_takes_a_name_and_blocks_its_clicks)
 {
 	machine_click(640, 56);
 	assert_null(strstr(machine_expect("paused\n"), "fires"));
@@ -83,7 +83,7 @@ static void kms_game_menu_takes_a_name_and_blocks_its_clicks(UNUSED void **state
 	assert_null(strstr(machine_expect("player 2 fires shot 2\n"), "player 1 fires"));
 }
 
-static void kms_game_gives_up_the_screen_and_the_keys_on_a_vt_switch(UNUSED void **state)
+TEST(kms_game_gives_up_the_screen_and_the_keys_on_a_vt_switch)
 {
 	machine_keys("+ctrl +alt f8 -alt -ctrl");
 	machine_expect("paused\n");
@@ -105,7 +105,7 @@ static void start_game_from_launcher(void)
 	await_shown(CYAN, 240, 400);
 }
 
-static void launcher_counts_coins_and_hears_nothing_else_during_a_game(UNUSED void **state)
+TEST(launcher_counts_coins_and_hears_nothing_else_during_a_game)
 {
 	machine_start("on_console " EXAMPLES "launcher Nothing=true 'Star Chase=" EXAMPLES
 		      "kms-game'; echo 'the launcher quit'");
@@ -129,7 +129,7 @@ static void launcher_counts_coins_and_hears_nothing_else_during_a_game(UNUSED vo
 	machine_expect("in the menu\n");
 }
 
-static void launcher_recovers_from_a_stopped_game(UNUSED void **state)
+TEST(launcher_recovers_from_a_stopped_game)
 {
 	start_game_from_launcher();
 	machine_run("kill -STOP $(busybox pidof kms-game)");
@@ -144,7 +144,7 @@ static void launcher_recovers_from_a_stopped_game(UNUSED void **state)
 	machine_expect("the launcher quit");
 }
 
-static void launcher_blanks_when_idle_and_swallows_the_key_that_wakes_it(UNUSED void **state)
+TEST(launcher_blanks_when_idle_and_swallows_the_key_that_wakes_it)
 {
 	machine_start("on_console " EXAMPLES "launcher --idle 5 A=true B=true");
 	machine_expect("blank\n");

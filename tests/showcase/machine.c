@@ -111,17 +111,12 @@ void machine_keys(const char *keys)
 	}
 }
 
-void machine_point(int x, int y)
+void machine_click(int x, int y)
 {
 	qmp("{'execute':'input-send-event','arguments':{'events':["
 	    "{'type':'abs','data':{'axis':'x','value':%d}},"
 	    "{'type':'abs','data':{'axis':'y','value':%d}}]}}",
 	    x * TABLET_RANGE / SCREEN_WIDTH, y * TABLET_RANGE / SCREEN_HEIGHT);
-}
-
-void machine_click(int x, int y)
-{
-	machine_point(x, y);
 	send_switch("btn", "'button':'left'", true);
 	send_switch("btn", "'button':'left'", false);
 }

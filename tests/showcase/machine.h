@@ -20,7 +20,6 @@ const char *machine_expect(const char *text);
 
 /* QEMU's names of keys, between spaces: "+ctrl" presses, "-ctrl" releases, and "spc" taps. */
 void machine_keys(const char *keys);
-void machine_point(int x, int y);
 void machine_click(int x, int y);
 
 /* Waits until the number of pixels of a colour, in a square around a point, is in the range. */

@@ -9,7 +9,7 @@ static long number_after(const char *text, const char *words)
 	return strtol(strstr(text, words) + strlen(words), NULL, 10);
 }
 
-static void all_end_in_one_state_and_no_jump_is_lost_on_a_bad_network(UNUSED void **state)
+TEST(all_end_in_one_state_and_no_jump_is_lost_on_a_bad_network)
 {
 	static const char *const seeds[] = { "1", "2", "3" };
 

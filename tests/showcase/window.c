@@ -13,7 +13,7 @@ static void play(const char *steps, const char *outcome)
 	program_expect(&game, outcome);
 }
 
-static void sdl_game_plays_with_real_key_and_mouse_events(UNUSED void **state)
+TEST(sdl_game_plays_with_real_key_and_mouse_events)
 {
 	char display[16];
 

@@ -24,6 +24,8 @@ int daemon_kill(int signal);
 /* Ends it with SIGTERM. Nonzero unless it exits cleanly, which a sanitizer's finding prevents. */
 int daemon_stop(void);
 
+pid_t daemon_pid(void);
+
 /* What it has logged so far. */
 const char *daemon_log(void);
 
@@ -38,6 +40,3 @@ const char *daemon_log(void);
 			fail_msg("never true: %s", #condition);            \
 		tact_wait(tact, MIN(clock_remaining_ms(until_us_), 100));  \
 	}
-
-/* The running daemon. */
-pid_t daemon_pid(void);

@@ -34,7 +34,8 @@ int rig_stop(void **state);
 #define daemon_test(test) daemon_test_in(test, NULL)
 #define both_tests(test) both_tests_in(test, NULL)
 
-#define TEST(name) static void name(UNUSED void **state)
+#define PLAIN_CONTEXT ((struct tact_context_options){ 0 })
+#define WHOLE_GAME ((tact_context){ 0 })
 
 /* Another client, which has not asked for the seat. The rig disconnects it. */
 struct tact *join(bool control);

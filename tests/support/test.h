@@ -10,6 +10,8 @@
 
 #include "protocol/util.h"
 
+#define TEST(name) static void name(UNUSED void **state)
+
 #define assert_contains(text, part)                                            \
 	do {                                                                   \
 		const char *whole_ = (text);                                   \

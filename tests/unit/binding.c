@@ -16,7 +16,7 @@ static const char *reformat(const char *text)
 	return result;
 }
 
-static void names_are_found_in_any_case(UNUSED void **state)
+TEST(names_are_found_in_any_case)
 {
 	assert_int_equal(tact_control_from_name("key_Space"), KEY_SPACE);
 	assert_int_equal(tact_control_from_name("rel_x"), TACT_REL + REL_X);
@@ -28,7 +28,7 @@ static void names_are_found_in_any_case(UNUSED void **state)
 	assert_null(tact_control_name(UINT32_MAX));
 }
 
-static void every_control_binds_and_reads_back(UNUSED void **state)
+TEST(every_control_binds_and_reads_back)
 {
 	for (uint16_t control = 0; control < CONTROL_COUNT; control++) {
 		struct binding binding = { { 1, { control } }, -1.0F / 3 }, parsed;
@@ -43,7 +43,7 @@ static void every_control_binds_and_reads_back(UNUSED void **state)
 	}
 }
 
-static void spellings_have_one_canonical_form(UNUSED void **state)
+TEST(spellings_have_one_canonical_form)
 {
 	assert_string_equal(reformat(" - key_leftctrl + Key_A * .50 "), "-KEY_LEFTCTRL+KEY_A*0.5");
 	assert_string_equal(reformat("+KEY_A*1.0"), "KEY_A");
@@ -53,7 +53,7 @@ static void spellings_have_one_canonical_form(UNUSED void **state)
 	assert_string_equal(reformat("KEY_0x1e"), "KEY_A");
 }
 
-static void unknown_control_names_itself_and_the_nearest(UNUSED void **state)
+TEST(unknown_control_names_itself_and_the_nearest)
 {
 	assert_string_equal(reformat("KEY_SPCAE"),
 			    "unknown control \"KEY_SPCAE\"; did you mean KEY_SPACE?");
@@ -63,7 +63,7 @@ static void unknown_control_names_itself_and_the_nearest(UNUSED void **state)
 	assert_contains(reformat("\033[2J"), "\"?[2J\"");
 }
 
-static void bad_bindings_say_what_is_wrong(UNUSED void **state)
+TEST(bad_bindings_say_what_is_wrong)
 {
 	assert_contains(reformat(""), "missing");
 	assert_contains(reformat("KEY_A+"), "missing");
@@ -78,7 +78,7 @@ static void bad_bindings_say_what_is_wrong(UNUSED void **state)
 			"limited to 7");
 }
 
-static void labels_follow_the_layout(UNUSED void **state)
+TEST(labels_follow_the_layout)
 {
 	static const char *const cases[][2] = {
 		{ "KEY_LEFTCTRL+KEY_Q", "Left Ctrl+A" },

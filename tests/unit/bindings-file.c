@@ -35,7 +35,7 @@ static void assert_refused(struct tact_map *map, const char *text, const char *c
 	assert_path_refused(map, scratch_write("bad.json", text), cause);
 }
 
-static void version_1_sample_opens_with_slots_in_file_order(void **state)
+TEST(version_1_sample_opens_with_slots_in_file_order)
 {
 	struct tact_map *map = *state;
 
@@ -53,7 +53,7 @@ static void version_1_sample_opens_with_slots_in_file_order(void **state)
 			 TACT_ACTION_AXIAL | TACT_ACTION_DEAD_ZONE);
 }
 
-static void canonical_form_loads_back_to_itself(void **state)
+TEST(canonical_form_loads_back_to_itself)
 {
 	struct tact_map *map = *state;
 
@@ -67,7 +67,7 @@ static void canonical_form_loads_back_to_itself(void **state)
 	assert_string_equal(canonical(map), read_text(path));
 }
 
-static void files_as_people_save_them_read_like_clean_ones(void **state)
+TEST(files_as_people_save_them_read_like_clean_ones)
 {
 	static const char *const files[] = {
 		"\ufeff" ACTIONS("\"é\": [\"-KEY_A+KEY_I*0.5\"]"),
@@ -87,7 +87,7 @@ static void files_as_people_save_them_read_like_clean_ones(void **state)
 }
 
 /* Turkish has both a decimal comma and its own upper case of "i". */
-static void locale_changes_neither_numbers_nor_names(void **state)
+TEST(locale_changes_neither_numbers_nor_names)
 {
 	struct tact_map *map = *state;
 	const char *command[] = {
@@ -109,7 +109,7 @@ static void locale_changes_neither_numbers_nor_names(void **state)
 	setlocale(LC_ALL, "C");
 }
 
-static void bad_contents_name_the_file_and_the_cause(void **state)
+TEST(bad_contents_name_the_file_and_the_cause)
 {
 	static const char *const cases[][2] = {
 		{ ACTIONS("\"A\": [], \"B\": [\"KEY_SPAEC\"]"), "did you mean KEY_SPACE" },
@@ -141,7 +141,7 @@ static void bad_contents_name_the_file_and_the_cause(void **state)
 		assert_refused(*state, cases[i][0], cases[i][1]);
 }
 
-static void file_cut_short_anywhere_is_refused(void **state)
+TEST(file_cut_short_anywhere_is_refused)
 {
 	const char *text = strchr(read_text(SAMPLE), '{');
 
@@ -150,7 +150,7 @@ static void file_cut_short_anywhere_is_refused(void **state)
 				    "cut short");
 }
 
-static void what_is_not_a_text_file_is_refused_without_blocking(void **state)
+TEST(what_is_not_a_text_file_is_refused_without_blocking)
 {
 	assert_int_equal(mkfifo(scratch_path("fifo"), 0600), 0);
 	assert_path_refused(*state, scratch_path("fifo"), "not a regular file");
@@ -160,7 +160,7 @@ static void what_is_not_a_text_file_is_refused_without_blocking(void **state)
 	assert_path_refused(*state, scratch_write_bytes("wide", "\xff\xfe{\0}\0", 6), "UTF-16");
 }
 
-static void files_past_a_limit_name_it(void **state)
+TEST(files_past_a_limit_name_it)
 {
 	static char text[400000];
 

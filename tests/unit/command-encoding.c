@@ -50,7 +50,7 @@ static float any_float(unsigned short seed[3])
 	return isfinite(choice) ? choice : 0;
 }
 
-static void version_1_sample_decodes_and_encodes(UNUSED void **state)
+TEST(version_1_sample_decodes_and_encodes)
 {
 	char bytes[sizeof(typical_bytes) - 1];
 
@@ -60,13 +60,13 @@ static void version_1_sample_decodes_and_encodes(UNUSED void **state)
 	assert_int_equal(tact_command_encode(&typical, bytes, sizeof(bytes) - 1), -ENOSPC);
 }
 
-static void fingerprint_is_the_same_in_every_release(void **state)
+TEST(fingerprint_is_the_same_in_every_release)
 {
 	tact_map_define(*state, "Jump", "KEY_SPACE");
 	assert_int_equal(tact_map_fingerprint(*state), 0xa5671cf8);
 }
 
-static void sizes_are_as_documented(UNUSED void **state)
+TEST(sizes_are_as_documented)
 {
 	struct tact_slot analogue = { 0.3F, 1, 1, 1, 5, 1 };
 	struct tact_command command = { .tick = 216000, .sequence = 216000, .view[3] = 1 };
@@ -92,7 +92,7 @@ static void sizes_are_as_documented(UNUSED void **state)
 	assert_int_equal(round_trip(&command), 807);
 }
 
-static void any_command_survives_bit_for_bit(UNUSED void **state)
+TEST(any_command_survives_bit_for_bit)
 {
 	unsigned short seed[3] = { 1, 2, 3 };
 	struct tact_command command = { 0 };
@@ -125,7 +125,7 @@ static void assert_refused(const void *bytes, size_t size, int code, const char 
 	assert_int_equal(command.fingerprint, 0);
 }
 
-static void truncated_oversized_and_newer_commands_are_refused(UNUSED void **state)
+TEST(truncated_oversized_and_newer_commands_are_refused)
 {
 	for (size_t size = 0; size < sizeof(typical_bytes) - 1; size++)
 		assert_refused(typical_bytes, size, -EBADMSG, "cut short");
@@ -136,7 +136,7 @@ static void truncated_oversized_and_newer_commands_are_refused(UNUSED void **sta
 	assert_refused("\1\0\2abcd\0\0\x21\0\x21\0", 13, -EBADMSG, "out of order");
 }
 
-static void values_that_are_not_finite_go_neither_way(UNUSED void **state)
+TEST(values_that_are_not_finite_go_neither_way)
 {
 	struct tact_command command = typical;
 	char bytes[TACT_COMMAND_MAX_BYTES];
@@ -146,7 +146,7 @@ static void values_that_are_not_finite_go_neither_way(UNUSED void **state)
 	assert_refused("\1\0\1abcd\0\0\xc0\0\0\0\x80\x7f", 15, -EBADMSG, "not finite");
 }
 
-static void whatever_decodes_from_damaged_bytes_is_a_sound_command(UNUSED void **state)
+TEST(whatever_decodes_from_damaged_bytes_is_a_sound_command)
 {
 	unsigned short seed[3] = { 4, 5, 6 };
 	size_t accepted = 0;
@@ -164,7 +164,7 @@ static void whatever_decodes_from_damaged_bytes_is_a_sound_command(UNUSED void *
 	assert_in_range(accepted, 1000, 19000);
 }
 
-static void command_reads_by_name_with_its_own_map_alone(void **state)
+TEST(command_reads_by_name_with_its_own_map_alone)
 {
 	struct tact_map *map = *state;
 	struct tact_command command = typical;

@@ -41,7 +41,7 @@ static int resync(struct tact_queue *queue, const struct tact_map *map, uint64_t
 	return tact_queue_resync(queue, &command);
 }
 
-static void commands_come_out_once_on_their_own_ticks(void **state)
+TEST(commands_come_out_once_on_their_own_ticks)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -58,7 +58,7 @@ static void commands_come_out_once_on_their_own_ticks(void **state)
 	tact_queue_destroy(queue);
 }
 
-static void missing_tick_repeats_what_was_held_without_edges_or_deltas(void **state)
+TEST(missing_tick_repeats_what_was_held_without_edges_or_deltas)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -78,7 +78,7 @@ static void missing_tick_repeats_what_was_held_without_edges_or_deltas(void **st
 	tact_queue_destroy(queue);
 }
 
-static void late_release_joins_the_next_command_and_ends_the_hold(void **state)
+TEST(late_release_joins_the_next_command_and_ends_the_hold)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -97,7 +97,7 @@ static void late_release_joins_the_next_command_and_ends_the_hold(void **state)
 	tact_queue_destroy(queue);
 }
 
-static void other_maps_and_far_ticks_are_refused(void **state)
+TEST(other_maps_and_far_ticks_are_refused)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -114,7 +114,7 @@ static void other_maps_and_far_ticks_are_refused(void **state)
 	tact_queue_destroy(queue);
 }
 
-static void resync_follows_a_folded_backlog_and_keeps_each_edge_once(void **state)
+TEST(resync_follows_a_folded_backlog_and_keeps_each_edge_once)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -133,7 +133,7 @@ static void resync_follows_a_folded_backlog_and_keeps_each_edge_once(void **stat
 	tact_queue_destroy(queue);
 }
 
-static void resync_goes_back_to_a_client_that_paused(void **state)
+TEST(resync_goes_back_to_a_client_that_paused)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -150,7 +150,7 @@ static void resync_goes_back_to_a_client_that_paused(void **state)
 	tact_queue_destroy(queue);
 }
 
-static void totals_survive_any_delay_and_duplication(void **state)
+TEST(totals_survive_any_delay_and_duplication)
 {
 	struct tact_queue *queue = create_queue(*state, 0);
 	unsigned short seed[3] = { 7, 8, 9 };

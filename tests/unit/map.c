@@ -12,7 +12,7 @@ static int define_numbered(struct tact_map *map, int number, const char *binding
 	return tact_map_define(map, name, bindings);
 }
 
-static void new_or_reset_map_holds_only_the_click(void **state)
+TEST(new_or_reset_map_holds_only_the_click)
 {
 	struct tact_map *map = *state;
 	uint32_t fingerprint = tact_map_fingerprint(map);
@@ -31,7 +31,7 @@ static void new_or_reset_map_holds_only_the_click(void **state)
 	}
 }
 
-static void actions_keep_their_slots_and_list_in_name_order(void **state)
+TEST(actions_keep_their_slots_and_list_in_name_order)
 {
 	struct tact_map *map = *state;
 
@@ -47,7 +47,7 @@ static void actions_keep_their_slots_and_list_in_name_order(void **state)
 	assert_null(tact_map_binding(map, "Zoom", 2));
 }
 
-static void one_binding_is_replaced_added_or_removed(void **state)
+TEST(one_binding_is_replaced_added_or_removed)
 {
 	struct tact_map *map = *state;
 
@@ -65,7 +65,7 @@ static void one_binding_is_replaced_added_or_removed(void **state)
 	assert_int_equal(tact_map_slot(map, "Jump"), 1);
 }
 
-static void mixing_relative_and_absolute_is_refused(void **state)
+TEST(mixing_relative_and_absolute_is_refused)
 {
 	struct tact_map *map = *state;
 
@@ -76,7 +76,7 @@ static void mixing_relative_and_absolute_is_refused(void **state)
 	assert_int_equal(tact_map_define(map, "Next", "WHEEL_UP, KEY_E"), 0);
 }
 
-static void failed_call_changes_nothing(void **state)
+TEST(failed_call_changes_nothing)
 {
 	struct tact_map *map = *state;
 	struct tact_action_options options = { .hold_ms = 5, .dead_zone = NAN };
@@ -93,7 +93,7 @@ static void failed_call_changes_nothing(void **state)
 	assert_null(tact_map_action(map, 2));
 }
 
-static void limits_are_reached_and_then_named(void **state)
+TEST(limits_are_reached_and_then_named)
 {
 	struct tact_map *map = *state;
 	char name[TACT_MAX_NAME + 2] = "";
@@ -110,7 +110,7 @@ static void limits_are_reached_and_then_named(void **state)
 	assert_contains(tact_map_error(map), "4096 bindings");
 }
 
-static void fingerprint_covers_slots_and_not_bindings(void **state)
+TEST(fingerprint_covers_slots_and_not_bindings)
 {
 	struct tact_map *map = *state;
 
@@ -130,7 +130,7 @@ static void fingerprint_covers_slots_and_not_bindings(void **state)
 	tact_map_destroy(copy);
 }
 
-static void conflicts_are_the_actions_with_the_same_chord(void **state)
+TEST(conflicts_are_the_actions_with_the_same_chord)
 {
 	struct tact_map *map = *state;
 
@@ -147,7 +147,7 @@ static void conflicts_are_the_actions_with_the_same_chord(void **state)
 	assert_null(tact_map_conflict(map, "KEY_S+KEY_LEFTCTRL", NULL));
 }
 
-static void only_an_action_bound_to_deltas_is_relative(void **state)
+TEST(only_an_action_bound_to_deltas_is_relative)
 {
 	tact_map_define(*state, "Look", "BTN_RIGHT+REL_X");
 	tact_map_define(*state, "Next", "WHEEL_UP");
@@ -158,7 +158,7 @@ static void only_an_action_bound_to_deltas_is_relative(void **state)
 	assert_false(tact_map_relative(*state, "Look"));
 }
 
-static void names_that_differ_in_one_byte_or_in_length_are_distinct(void **state)
+TEST(names_that_differ_in_one_byte_or_in_length_are_distinct)
 {
 	for (int pass = 0; pass < 2; pass++) {
 		int slot = 1;

@@ -25,7 +25,7 @@ static int save(struct tact_map *map, const char *where)
 	return result;
 }
 
-static void version_1_sample_opens_and_saves_to_the_same_bytes(void **state)
+TEST(version_1_sample_opens_and_saves_to_the_same_bytes)
 {
 	struct tact_map *map = game(*state);
 	uint32_t fingerprint = tact_map_fingerprint(map);
@@ -42,7 +42,7 @@ static void version_1_sample_opens_and_saves_to_the_same_bytes(void **state)
 	assert_string_equal(read_text(scratch_path("again.json")), sample);
 }
 
-static void only_changes_are_saved_under_the_config_home(void **state)
+TEST(only_changes_are_saved_under_the_config_home)
 {
 	struct tact_map *map = game(*state);
 
@@ -60,7 +60,7 @@ static void only_changes_are_saved_under_the_config_home(void **state)
 	assert_string_equal(tact_map_binding(map, "Reload", 0), "KEY_R");
 }
 
-static void action_that_the_game_lost_warns_and_survives_a_save(void **state)
+TEST(action_that_the_game_lost_warns_and_survives_a_save)
 {
 	struct tact_map *map = game(*state);
 	const char *path = scratch_write("old.json", "{\"changes\": {\"Fly\": [\"KEY_F\"]}}");
@@ -75,7 +75,7 @@ static void action_that_the_game_lost_warns_and_survives_a_save(void **state)
 	assert_string_equal(tact_map_binding(map, "Fly", 0), "KEY_F");
 }
 
-static void damaged_file_loads_nothing_and_is_set_aside_by_a_save(void **state)
+TEST(damaged_file_loads_nothing_and_is_set_aside_by_a_save)
 {
 	const char *damaged = "{\"changes\": {\"Jump\": \"KEY_J\", \"Dash\": \"KEY_NOPE\"}}";
 	const char *path = scratch_write("damaged.json", damaged);
@@ -92,7 +92,7 @@ static void damaged_file_loads_nothing_and_is_set_aside_by_a_save(void **state)
 	assert_int_equal(tact_map_load_changes(map, path), 0);
 }
 
-static void newer_file_is_never_replaced(void **state)
+TEST(newer_file_is_never_replaced)
 {
 	const char *path = scratch_write("newer.json", "{\"version\": 2}");
 
@@ -101,7 +101,7 @@ static void newer_file_is_never_replaced(void **state)
 	assert_string_equal(read_text(path), "{\"version\": 2}");
 }
 
-static void write_that_fails_midway_leaves_the_old_file_whole(void **state)
+TEST(write_that_fails_midway_leaves_the_old_file_whole)
 {
 	const char *path = scratch_write("full.json", "{\"changes\": {}}");
 	struct rlimit limit;
