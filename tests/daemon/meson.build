@@ -7,6 +7,7 @@ daemon_tests = {
   'reload': [],
   'short-of-memory': [],
   'startup': [],
+  'tactctl-doctor': [diagnose],
   'tactctl-launcher': [],
   'tactctl-replay': [],
   'tactctl-usage': [],

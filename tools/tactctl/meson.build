@@ -5,6 +5,10 @@ recording = declare_dependency(
   dependencies: local,
 )
 
+diagnose = declare_dependency(
+  link_with: static_library('diagnose', 'diagnose.c', dependencies: local),
+)
+
 tactctl_sources = files(
   'calibrate.c',
   'check.c',
@@ -32,7 +36,7 @@ tactctl_sources = files(
 )
 
 tactctl = executable(
-  'tactctl', tactctl_sources, dependencies: [local, recording, ncursesw], install: true,
+  'tactctl', tactctl_sources, dependencies: [diagnose, local, recording, ncursesw], install: true,
 )
 install_data(
   'completion.bash',

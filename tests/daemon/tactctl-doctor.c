@@ -1,0 +1,119 @@
+/* What doctor finds. Permissions, grabs and desktops need a kernel, and are tested there. */
+#include <stdio.h>
+
+#include "tests/daemon/tactctl.h"
+#include "tools/tactctl/diagnose.h"
+
+static int clean_up(UNUSED void **state)
+{
+	unsetenv("XLOCALEDIR");
+	unsetenv("XCOMPOSEFILE");
+	return daemon_stop();
+}
+
+TEST(healthy_daemon_has_its_layout_compose_and_seat_holder_named)
+{
+	daemon_start("--layout", "de", NULL);
+
+	struct tact *game = tact_connect("pong", 0);
+
+	assert_int_equal(tact_sync(game, TEST_TIMEOUT_MS), 0);
+
+	const char *output = run_tactctl(0, "doctor");
+
+	assert_contains(output, "ok    layout    keyboards type in \"de\"\n");
+	assert_contains(output, "ok    compose   dead keys and Compose work\n");
+	assert_contains(output, "ok    seat      \"pong\" (pid ");
+	assert_contains(run_tactctl(0, "doctor", "--json"), "{\"healthy\":true,\"checks\":[{");
+	tact_disconnect(game);
+}
+
+TEST(missing_daemon_is_a_fault_with_its_cure)
+{
+	daemon_set_environment();
+
+	const char *output = run_tactctl(1, "doctor");
+
+	assert_contains(output, "fault unit      nothing listens on ");
+	assert_contains(output, "Cure: start tactd with the same TACT_SOCKET");
+}
+
+TEST(unknown_layout_is_a_fault_that_names_its_stand_in)
+{
+	daemon_start("--config", scratch_write("tactd.ini", "layout = klingon\n"), NULL);
+
+	const char *output = run_tactctl(1, "doctor");
+
+	assert_contains(output, "fault layout    cannot load the keyboard layout \"klingon\"");
+	assert_contains(output, "typing in \"us\" instead\n");
+	assert_null(strstr(output, "ok    layout"));
+}
+
+static void assert_compose_fault(const char *variable, const char *cause)
+{
+	setenv(variable, scratch_path("nowhere"), true);
+	daemon_start(NULL);
+
+	const char *output = run_tactctl(1, "doctor");
+
+	assert_contains(strstr(output, "fault compose"), cause);
+	assert_null(strstr(output, "ok    compose"));
+}
+
+TEST(missing_compose_table_is_a_fault_that_names_its_package)
+{
+	assert_compose_fault("XLOCALEDIR", "libx11-data");
+}
+
+TEST(missing_compose_file_is_a_fault_and_not_also_fine)
+{
+	assert_compose_fault("XCOMPOSEFILE", "nowhere: No such file");
+}
+
+static void replace(json_object *status, const char *pointer, json_object *value)
+{
+	assert_int_equal(json_pointer_get(status, pointer, NULL), 0);
+	assert_int_equal(json_pointer_set(&status, pointer, value), 0);
+}
+
+/* A daemon with no devices sees no terminals, so a switch is written into its status. */
+TEST(game_on_another_terminal_is_told_which_is_in_front)
+{
+	AUTO_FREE char *text = NULL;
+
+	daemon_start(NULL);
+
+	struct tact *game = tact_connect("pong", TACT_NO_SEAT);
+
+	tact_request_seat(game, &(struct tact_seat_options){ .vt = 5 });
+	assert_int_equal(tact_sync(game, TEST_TIMEOUT_MS), 0);
+	assert_int_equal(tact_daemon_status(&text), 0);
+	tact_disconnect(game);
+
+	CLEANUP(cli_put_json) json_object *status = json_tokener_parse(text);
+	CLEANUP(cli_put_json) json_object *findings = json_object_new_array();
+
+	replace(status, "/console/vt", json_object_new_int(2));
+	replace(status, "/clients/0/status", json_object_new_string("other-vt"));
+	diagnose_status(findings, status);
+	assert_contains(json_object_to_json_string_ext(findings, JSON_C_TO_STRING_PLAIN),
+			"{\"check\":\"vt\",\"verdict\":\"note\","
+			"\"finding\":\"\\\"pong\\\" belongs to VT 5, and VT 2 is in front\","
+			"\"cure\":\"switch to its terminal");
+}
+
+#define doctor_test(test) cmocka_unit_test_teardown(test, clean_up)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		doctor_test(healthy_daemon_has_its_layout_compose_and_seat_holder_named),
+		doctor_test(missing_daemon_is_a_fault_with_its_cure),
+		doctor_test(unknown_layout_is_a_fault_that_names_its_stand_in),
+		doctor_test(missing_compose_table_is_a_fault_that_names_its_package),
+		doctor_test(missing_compose_file_is_a_fault_and_not_also_fine),
+		doctor_test(game_on_another_terminal_is_told_which_is_in_front),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
