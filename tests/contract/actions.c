@@ -255,6 +255,21 @@ TEST(longest_chord_takes_the_press)
 	assert_action("Back", "+1 -1");
 }
 
+TEST(chord_wins_only_over_shorter_ones_and_only_in_its_context)
+{
+	tact_context other = attach_one(rig.game, "Back", "KEY_S", PLAIN_CONTEXT);
+
+	define("Save", "KEY_LEFTCTRL+KEY_S");
+	define("Sneak", "KEY_LEFTSHIFT+KEY_S");
+	press(KEY_LEFTCTRL);
+	press(KEY_LEFTSHIFT);
+	tap(KEY_S);
+	update();
+	assert_action("Save", "+1 -1");
+	assert_action("Sneak", "+1 -1");
+	assert_in(rig.frame, other, "Back", "+1 -1");
+}
+
 TEST(modifier_with_its_own_action_blocks_nothing)
 {
 	define("Sprint", "KEY_LEFTSHIFT");
@@ -342,6 +357,7 @@ int main(void)
 		local_test(hold_goes_down_after_its_time_whatever_the_frame_rate),
 		local_test(multi_tap_needs_its_presses_within_the_window),
 		both_tests(longest_chord_takes_the_press),
+		both_tests(chord_wins_only_over_shorter_ones_and_only_in_its_context),
 		both_tests(modifier_with_its_own_action_blocks_nothing),
 		both_tests(key_order_never_splits_a_press_from_its_release),
 		both_tests(pad_chord_matches_in_any_order),

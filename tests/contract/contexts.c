@@ -17,6 +17,16 @@ TEST(contexts_share_names_and_controls_independently)
 	assert_in(rig.frame, second, "Jump", "+2 -2");
 }
 
+TEST(context_keeps_the_map_as_it_was_when_given)
+{
+	define("Jump", "KEY_SPACE");
+	tact_map_define(rig.map, "Jump", "KEY_J");
+	tap(KEY_SPACE);
+	press(KEY_J);
+	update();
+	assert_action("Jump", "+1 -1");
+}
+
 TEST(consuming_context_hides_its_controls_from_lower_ones_only)
 {
 	tact_context menu = attach_one(rig.game, "Accept", "KEY_SPACE, BTN_LEFT", MENU);
@@ -136,6 +146,17 @@ TEST(rebinding_cancels_the_old_key_and_inherits_the_new)
 	update();
 	assert_action("Guard", "");
 	assert_action("Save", "-1");
+}
+
+TEST(inherited_key_that_is_taken_away_is_neither_released_nor_cancelled)
+{
+	press(KEY_W);
+	define("Walk", "KEY_W");
+	update();
+	assert_action("Walk", "held");
+	unplug(rig.keyboard);
+	update();
+	assert_action("Walk", "");
 }
 
 TEST(inherited_key_is_a_modifier_but_completes_no_chord)
@@ -277,6 +298,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		both_tests(contexts_share_names_and_controls_independently),
+		both_tests(context_keeps_the_map_as_it_was_when_given),
 		both_tests(consuming_context_hides_its_controls_from_lower_ones_only),
 		both_tests(consuming_context_takes_a_held_key_and_gives_it_back),
 		both_tests(context_is_pending_then_live_then_gone),
@@ -284,6 +306,7 @@ int main(void)
 		both_tests(stale_context_is_harmless),
 		both_tests(request_never_alters_an_earlier_poll),
 		both_tests(rebinding_cancels_the_old_key_and_inherits_the_new),
+		both_tests(inherited_key_that_is_taken_away_is_neither_released_nor_cancelled),
 		both_tests(inherited_key_is_a_modifier_but_completes_no_chord),
 		both_tests(pointer_buttons_and_motion_are_never_inherited),
 		both_tests(context_hears_one_player_or_also_the_shared_devices),

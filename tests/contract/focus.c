@@ -105,6 +105,21 @@ TEST(click_on_a_menu_never_fires_the_gun)
 	assert_commanded(TACT_UI_CLICK, "");
 }
 
+TEST(blockers_catch_whatever_the_click_is_bound_to)
+{
+	define(TACT_UI_CLICK, "PAD_SOUTH");
+	define("Jump", "PAD_SOUTH");
+	define("Fire", "BTN_LEFT");
+	tact_set_blockers(rig.game, &panel, 1);
+	tact_warp_pointer(rig.game, 50, 50);
+	tap(TACT_PAD_SOUTH);
+	tap(BTN_LEFT);
+	update();
+	assert_action(TACT_UI_CLICK, "+1 -1");
+	assert_action("Jump", "");
+	assert_action("Fire", "+1 -1");
+}
+
 TEST(drag_that_began_in_the_world_stays_the_guns)
 {
 	define("Fire", "BTN_LEFT");
@@ -222,6 +237,19 @@ TEST(game_sees_only_the_position_while_the_host_holds_the_pointer)
 	assert_int_equal(tact_command(rig.game, rig.player).pointer.dx, 0);
 }
 
+TEST(host_holds_only_the_device_that_it_names)
+{
+	define("Fire", "KEY_SPACE, BTN_LEFT, PAD_SOUTH");
+	tact_set_host_hold(rig.game, TACT_HOLD_KEYBOARD);
+	tap(BTN_LEFT);
+	tact_set_host_hold(rig.game, TACT_HOLD_POINTER);
+	tap(KEY_SPACE);
+	tact_set_host_hold(rig.game, TACT_HOLD_KEYBOARD | TACT_HOLD_POINTER);
+	tap(TACT_PAD_SOUTH);
+	update();
+	assert_action("Fire", "+3 -3");
+}
+
 TEST(host_context_is_apart_from_the_games_and_outlives_its_reset)
 {
 	tact_context host = attach_host("KEY_W");
@@ -249,6 +277,44 @@ TEST(contacts_say_whether_the_host_or_the_ui_has_them)
 		assert_int_equal(tact_contact(rig.frame, i)->flags, TACT_RECORD_HOST);
 }
 
+TEST(press_goes_to_the_first_in_line_and_to_nobody_else)
+{
+	enum { LAUNCHER, HOST, FIELD, UI, MENU, GAME, OWNERS };
+	struct tact_context_options on_top = { .flags = TACT_CONTEXT_CONSUME, .priority = 1 };
+	tact_lease reservation = tact_reserve(rig.game, "KEY_E", 0);
+	tact_lease field = tact_begin_editing(rig.game, 1);
+	tact_context host = attach_host("KEY_E");
+	tact_context menu = attach_one(rig.game, "Accept", "KEY_E", on_top);
+
+	define(TACT_UI_CLICK, "KEY_E");
+	define("Use", "KEY_E");
+	tact_set_host_hold(rig.game, TACT_HOLD_KEYBOARD);
+	tact_set_blockers(rig.game, &panel, 1);
+	tact_warp_pointer(rig.game, 50, 50);
+	for (int first = 0; first < OWNERS; first++) {
+		tap(KEY_E);
+		update();
+		assert_int_equal(tact_reserved(rig.frame, reservation), first == LAUNCHER);
+		assert_int_equal(!!tact_next_lease_record(rig.frame, field, NULL), first == FIELD);
+		assert_int_equal(action(TACT_UI_CLICK).presses, first == UI);
+		assert_int_equal(tact_pressed(rig.frame, menu, "Accept"), first == MENU);
+		assert_int_equal(action("Use").presses, first == GAME);
+		if (first <= HOST)
+			assert_int_equal(tact_pressed(rig.frame, host, "Fly"), first == HOST);
+
+		if (first == LAUNCHER)
+			tact_release(rig.game, reservation);
+		else if (first == HOST)
+			tact_set_host_hold(rig.game, 0);
+		else if (first == FIELD)
+			tact_release(rig.game, field);
+		else if (first == UI)
+			define(TACT_UI_CLICK, "");
+		else
+			tact_detach(rig.game, menu);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -258,6 +324,7 @@ int main(void)
 		both_tests(lease_cancels_a_held_action_but_not_a_frame_already_taken),
 		both_tests(escape_that_closed_a_field_does_not_also_pause),
 		both_tests(click_on_a_menu_never_fires_the_gun),
+		both_tests(blockers_catch_whatever_the_click_is_bound_to),
 		both_tests(drag_that_began_in_the_world_stays_the_guns),
 		both_tests(touch_is_tested_against_blockers_where_it_lands),
 		both_tests(wheel_reads_zero_over_a_blocker_but_its_records_come),
@@ -265,8 +332,10 @@ int main(void)
 		both_tests(game_reads_the_keyboard_as_untouched_while_the_host_holds_it),
 		both_tests(hosts_own_field_types_while_it_holds_the_keyboard),
 		both_tests(game_sees_only_the_position_while_the_host_holds_the_pointer),
+		both_tests(host_holds_only_the_device_that_it_names),
 		both_tests(host_context_is_apart_from_the_games_and_outlives_its_reset),
 		both_tests(contacts_say_whether_the_host_or_the_ui_has_them),
+		both_tests(press_goes_to_the_first_in_line_and_to_nobody_else),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,8 @@
 # What games rely on. Most of these run twice: in-process, and against the real tactd.
-foreach name : ['actions', 'contexts', 'focus', 'frames', 'listening', 'polls', 'seat', 'text', 'threads', 'ticks']
+foreach name : [
+  'actions', 'contexts', 'devices', 'editing', 'focus', 'frames', 'idle', 'listening', 'pointer',
+  'polls', 'seat', 'text', 'threads', 'ticks',
+]
   test(
     name, executable(name, name + '.c', dependencies: support),
     suite: name == 'threads' ? ['contract', 'threads'] : ['contract'],

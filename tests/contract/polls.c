@@ -80,6 +80,23 @@ TEST(one_snapshot_governs_the_state_and_records_of_a_poll)
 	assert_string_equal(records(), "+KEY_SPACE");
 }
 
+TEST(blockers_and_maps_wait_for_the_next_poll_too)
+{
+	start_on_grid(false);
+	feed(KEY_SPACE, 1);
+	tact_set_blockers(rig.game, &(struct tact_rect){ 0, 0, 1920, 1080 }, 1);
+	define("Duck", "KEY_C");
+	for (uint32_t poll = 0; poll < 2; poll++) {
+		feed(KEY_C, 1);
+		feed(KEY_C, 0);
+		feed(TACT_REL + REL_WHEEL, 1);
+		pass_ms(10);
+		look();
+		assert_int_equal(action("Duck").presses, poll);
+		assert_near(tact_pointer(rig.frame, rig.player).wheel, 1 - poll);
+	}
+}
+
 TEST(poll_numbers_still_rise_when_the_rate_falls)
 {
 	start_on_grid(false);
@@ -191,6 +208,7 @@ int main(void)
 		local_test(poll_is_published_at_the_end_of_its_slot_and_empty_slots_are_skipped),
 		local_test(eager_slot_is_published_at_its_first_edge_only),
 		local_test(one_snapshot_governs_the_state_and_records_of_a_poll),
+		local_test(blockers_and_maps_wait_for_the_next_poll_too),
 		local_test(poll_numbers_still_rise_when_the_rate_falls),
 		local_test(actions_are_evaluated_once_a_report_but_miss_no_tap_within_one),
 		local_test(pad_control_and_its_raw_code_are_one_press),

@@ -61,6 +61,21 @@ TEST(seat_returns_to_the_most_recent_client_that_still_wants_it)
 	assert_int_equal(status_of(second), TACT_STATUS_SEAT_TAKEN);
 }
 
+TEST(connecting_asks_for_the_seat_unless_told_not_to)
+{
+	struct tact *quiet = join(false);
+
+	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
+	update_of(quiet);
+	assert_string_equal(tact_status_text(quiet), "this client has not asked for the seat");
+
+	struct tact *game = tact_connect("game", 0);
+
+	update_until(game, tact_status(game) == TACT_STATUS_FOCUSED);
+	assert_int_equal(status_of(rig.game), TACT_STATUS_SEAT_TAKEN);
+	tact_disconnect(game);
+}
+
 TEST(losing_the_seat_cancels_and_regaining_it_inherits)
 {
 	define("Walk", "KEY_W");
@@ -225,6 +240,25 @@ TEST(coin_switch_reaches_the_launcher_and_not_the_game)
 	assert_true(tact_typed(update_of(game), WHOLE_GAME, KEY_5));
 }
 
+TEST(release_goes_where_its_press_went)
+{
+	tact_lease coin = tact_reserve(rig.game, "KEY_5", 0);
+
+	define("Five", "KEY_5");
+	define("Six", "KEY_6");
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
+	press(KEY_5);
+	press(KEY_6);
+	tact_release(rig.game, coin);
+	tact_reserve(rig.game, "KEY_6", 0);
+	release(KEY_5);
+	release(KEY_6);
+	update();
+	assert_action("Five", "");
+	assert_action("Six", "+1 -1");
+	assert_string_equal(records(), "+KEY_6 -KEY_6");
+}
+
 TEST(reserved_chord_fires_once_it_has_been_held_by_one_player)
 {
 	tact_lease quit = tact_reserve(rig.game, "PAD_BACK+PAD_START", 2000);
@@ -256,79 +290,12 @@ TEST(reserved_chords_have_a_limit_that_is_named)
 	assert_int_equal(tact_reserved(update(), last), 1);
 }
 
-TEST(launcher_hears_of_idleness_whoever_has_the_seat)
-{
-	start_game();
-	tact_watch_idle(rig.game, 1000, 0);
-	pass_ms(900);
-	tap(KEY_A);
-	pass_ms(900);
-	set(TACT_PAD_LEFT_X, 0.2F);
-	assert_false(tact_idle(update()));
-	pass_ms(100);
-	assert_true(tact_idle(update()));
-	set(TACT_REL + REL_X, 1);
-	assert_false(tact_idle(update()));
-}
-
-TEST(ordinary_client_without_the_seat_hears_nothing_of_idleness)
-{
-	struct tact *behind = join(false);
-
-	tact_watch_idle(behind, 100, TACT_IDLE_SWALLOW);
-	pass_ms(200);
-	assert_false(tact_idle(update_of(behind)));
-	tap(KEY_A);
-	assert_true(tact_typed(update(), WHOLE_GAME, KEY_A));
-}
-
-TEST(touch_or_key_that_ends_idleness_is_swallowed_whole)
-{
-	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
-	tact_watch_idle(rig.game, 1000, TACT_IDLE_SWALLOW);
-	pass_ms(1000);
-	assert_true(tact_idle(update()));
-	touch(0, TACT_PHASE_PRESS, 0.1F, 0.1F);
-	pass_ms(10);
-	touch(1, TACT_PHASE_PRESS, 0.3F, 0.1F);
-	touch(0, TACT_PHASE_MOVE, 0.2F, 0.1F);
-	touch(0, TACT_PHASE_RELEASE, 0, 0);
-	touch(1, TACT_PHASE_RELEASE, 0, 0);
-	assert_false(tact_idle(update()));
-	assert_string_equal(records(), "");
-	assert_near(tact_pointer(rig.frame, WHOLE_GAME).x, 960);
-	pass_ms(1000);
-	press(KEY_A);
-	pass_ms(600);
-	release(KEY_A);
-	tap(KEY_B);
-	update();
-	assert_string_equal(records(), "+KEY_B 'b' -KEY_B");
-}
-
-TEST(walking_or_steering_gently_is_not_idleness)
-{
-	tact_watch_idle(rig.game, 1000, TACT_IDLE_SWALLOW);
-	press(KEY_W);
-	pass_ms(3000);
-	assert_false(tact_idle(update()));
-	release(KEY_W);
-	for (int i = 0; i < 6; i++, pass_ms(500))
-		set(TACT_PAD_LEFT_X, i % 2 ? 0.3F : -0.3F);
-	assert_false(tact_idle(update()));
-	pass_ms(500);
-	assert_true(tact_idle(update()));
-	tap(KEY_W);
-	tap(KEY_SPACE);
-	assert_false(tact_typed(update(), WHOLE_GAME, KEY_W));
-	assert_true(tact_typed(rig.frame, WHOLE_GAME, KEY_SPACE));
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		both_tests(only_the_seat_holder_hears_any_device),
 		both_tests(seat_returns_to_the_most_recent_client_that_still_wants_it),
+		daemon_test(connecting_asks_for_the_seat_unless_told_not_to),
 		both_tests(losing_the_seat_cancels_and_regaining_it_inherits),
 		local_test(seat_lapses_when_input_lies_unread_for_its_timeout),
 		local_test(seat_belongs_to_a_virtual_terminal),
@@ -339,12 +306,9 @@ int main(void)
 		both_tests(handing_to_an_unknown_client_is_a_warning),
 		both_tests(ordinary_client_has_no_launchers_powers),
 		both_tests(coin_switch_reaches_the_launcher_and_not_the_game),
+		both_tests(release_goes_where_its_press_went),
 		local_test(reserved_chord_fires_once_it_has_been_held_by_one_player),
 		both_tests(reserved_chords_have_a_limit_that_is_named),
-		local_test(launcher_hears_of_idleness_whoever_has_the_seat),
-		local_test(ordinary_client_without_the_seat_hears_nothing_of_idleness),
-		local_test(touch_or_key_that_ends_idleness_is_swallowed_whole),
-		local_test(walking_or_steering_gently_is_not_idleness),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-/* Text, records, typed keys and editing. */
+/* Text, records and typed keys. */
 #include "tests/support/rig.h"
 
 #define ALL_CHANNELS (TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT)
@@ -29,6 +29,19 @@ TEST(channels_exist_only_while_someone_captures_them)
 	update();
 	assert_string_equal(records(), "+KEY_B 'b' -KEY_B 'c'");
 	assert_false(tact_typed(rig.frame, rig.player, KEY_A));
+}
+
+TEST(events_bring_no_text_and_every_reader_walks_the_same_records)
+{
+	tact_lease lease = tact_lease_keyboard(rig.game, 1, TACT_LEASE_EXCLUSIVE);
+
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
+	tap(KEY_A);
+	assert_int_equal(tact_next_lease_record(update(), lease, NULL)->control, KEY_A);
+	assert_string_equal(records(), "+KEY_A -KEY_A");
+	assert_string_equal(records(), "+KEY_A -KEY_A");
+	assert_string_equal(text_of(rig.player), "");
 }
 
 TEST(german_types_with_its_dead_key_and_altgr)
@@ -111,6 +124,18 @@ TEST(record_carries_its_time_device_modifiers_and_lease)
 	assert_int_equal(key[3].player, 1);
 }
 
+TEST(scroll_record_has_the_pointer_where_it_was_then)
+{
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
+	set(TACT_REL + REL_WHEEL, 1);
+	set(TACT_REL + REL_X, 40);
+
+	const struct tact_record *scroll = tact_next_record(update(), NULL);
+
+	assert_true(scroll->type == TACT_RECORD_SCROLL && scroll->x == 960 && scroll->y == 540);
+	assert_near(tact_pointer(rig.frame, rig.player).x, 1000);
+}
+
 TEST(unbroken_movement_in_a_poll_is_one_record)
 {
 	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
@@ -157,6 +182,24 @@ TEST(repeat_stops_at_a_change_of_focus)
 	assert_string_equal(records(), "+KEY_A 'a' !KEY_A");
 }
 
+TEST(repeat_does_not_return_with_the_seat_or_from_the_host)
+{
+	struct tact *other = join(false);
+
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	press(KEY_A);
+	tact_request_seat(other, NULL);
+	leave(other);
+	pass_ms(1000);
+	press(KEY_B);
+	tact_set_host_hold(rig.game, TACT_HOLD_KEYBOARD);
+	settle();
+	tact_set_host_hold(rig.game, 0);
+	pass_ms(1000);
+	update();
+	assert_string_equal(records(), "'a' 'b'");
+}
+
 TEST(dead_key_never_crosses_a_change_of_focus)
 {
 	struct tact *other = join(false);
@@ -171,51 +214,6 @@ TEST(dead_key_never_crosses_a_change_of_focus)
 	tap(KEY_E);
 	update();
 	assert_string_equal(text_of(rig.player), "ee");
-}
-
-static const char *edit(tact_lease lease, struct tact_field *field, uint32_t expected)
-{
-	static char utf8[64];
-
-	assert_int_equal(tact_edit(rig.frame, lease, field), expected);
-	tact_to_utf8(field->text, field->length, utf8, sizeof(utf8));
-	return utf8;
-}
-
-TEST(editing_applies_text_and_keys_in_their_one_order)
-{
-	static const uint32_t keys[] = {
-		KEY_A,	    KEY_BACKSPACE, KEY_B, KEY_C,   KEY_LEFT, KEY_D, KEY_HOME, KEY_BACKSPACE,
-		KEY_DELETE, KEY_RIGHT,	   KEY_E, KEY_END, KEY_F,    KEY_G, KEY_ENTER
-	};
-	struct tact_field field = { .text = (uint32_t[4]){ 0 }, .capacity = 4 };
-	tact_lease lease = tact_begin_editing(rig.game, 1);
-
-	for (size_t i = 0; i < LENGTH(keys); i++)
-		tap(keys[i]);
-	update();
-	assert_string_equal(
-		edit(lease, &field, TACT_EDIT_CHANGED | TACT_EDIT_ENTER | TACT_EDIT_FULL), "decf");
-	tact_release(rig.game, lease);
-	tap(KEY_BACKSPACE);
-	update();
-	assert_string_equal(records(), "");
-}
-
-TEST(text_stays_with_its_field_when_focus_moves_and_the_target_is_reused)
-{
-	struct tact_field old = { .text = (uint32_t[8]){ 0 }, .capacity = 8 };
-	struct tact_field new = { .text = (uint32_t[8]){ 0 }, .capacity = 8 };
-	tact_lease first = tact_begin_editing(rig.game, 5);
-
-	tap(KEY_A);
-
-	tact_lease second = tact_begin_editing(rig.game, 5);
-
-	tap(KEY_B);
-	update();
-	assert_string_equal(edit(first, &old, TACT_EDIT_CHANGED), "a");
-	assert_string_equal(edit(second, &new, TACT_EDIT_CHANGED), "b");
 }
 
 TEST(host_can_supply_the_text_itself)
@@ -244,44 +242,25 @@ TEST(captures_have_a_limit_that_is_named)
 	assert_action("Jump", "+1 -1");
 }
 
-TEST(editing_stops_at_enter_and_goes_on_when_called_again)
-{
-	static const uint32_t keys[] = { KEY_1, KEY_2, KEY_ENTER, KEY_3, KEY_ENTER, KEY_4 };
-	struct tact_field field = { .text = (uint32_t[8]){ 0 }, .capacity = 8 };
-	tact_lease lease = tact_begin_editing(rig.game, 1);
-
-	for (size_t i = 0; i < LENGTH(keys); i++)
-		tap(keys[i]);
-	update();
-	assert_string_equal(edit(lease, &field, TACT_EDIT_CHANGED | TACT_EDIT_ENTER), "12");
-	field.length = 0;
-	assert_string_equal(edit(lease, &field, TACT_EDIT_CHANGED | TACT_EDIT_ENTER), "3");
-	assert_string_equal(edit(lease, &field, TACT_EDIT_CHANGED), "34");
-	assert_string_equal(edit(lease, &field, 0), "34");
-	tap(KEY_5);
-	update();
-	assert_string_equal(edit(lease, &field, TACT_EDIT_CHANGED), "345");
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		both_tests(channels_exist_only_while_someone_captures_them),
+		both_tests(events_bring_no_text_and_every_reader_walks_the_same_records),
 		both_tests_in(german_types_with_its_dead_key_and_altgr, "de"),
 		both_tests_in(french_dead_key_accents_doubles_and_never_eats_a_letter, "fr"),
 		both_tests(shortcuts_and_control_characters_are_not_text),
 		cmocka_unit_test(utf8_helper_never_cuts_a_character),
 		local_test(record_carries_its_time_device_modifiers_and_lease),
+		both_tests(scroll_record_has_the_pointer_where_it_was_then),
 		local_test(unbroken_movement_in_a_poll_is_one_record),
 		local_test(held_key_repeats_as_typed_text_and_records),
 		local_test(repeat_never_catches_up_after_a_stall),
 		local_test(repeat_stops_at_a_change_of_focus),
+		local_test(repeat_does_not_return_with_the_seat_or_from_the_host),
 		both_tests_in(dead_key_never_crosses_a_change_of_focus, "de"),
-		both_tests(editing_applies_text_and_keys_in_their_one_order),
-		both_tests(text_stays_with_its_field_when_focus_moves_and_the_target_is_reused),
 		both_tests(host_can_supply_the_text_itself),
 		both_tests(captures_have_a_limit_that_is_named),
-		both_tests(editing_stops_at_enter_and_goes_on_when_called_again),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

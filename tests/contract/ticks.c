@@ -93,6 +93,39 @@ TEST(game_clock_gives_each_edge_and_delta_to_one_command)
 	assert_totals_over_slow_and_fast_frames(true);
 }
 
+TEST(both_clocks_make_the_same_command_of_the_same_input)
+{
+	struct tact_command commands[2];
+
+	define("Jump", "KEY_SPACE");
+	define("Right", "PAD_LEFT_X");
+	for (size_t game_clock = 0; game_clock < 2; game_clock++) {
+		tact_set_tick_rate(rig.game, game_clock ? 0 : 100, 1);
+		tact_warp_pointer(rig.game, 10, 20);
+		set(TACT_REL + REL_X, 5);
+		set(TACT_REL + REL_WHEEL, 1);
+		set(TACT_PAD_LEFT_X, 0.4F);
+		press(KEY_SPACE);
+		pass_ms(4);
+		release(KEY_SPACE);
+		pass_ms(6);
+		update();
+		if (game_clock)
+			tact_begin_tick(rig.game);
+		else
+			assert_true(tact_next_tick(rig.game));
+		commands[game_clock] = command();
+	}
+	assert_memory_equal(commands[0].slots, commands[1].slots, sizeof(commands[0].slots));
+	assert_memory_equal(&commands[0].pointer, &commands[1].pointer,
+			    sizeof(commands[0].pointer));
+	assert_commanded("Jump", "+1 -1");
+	assert_near(commanded("Jump").down_fraction, 0.4);
+	assert_true(commanded("Right").value > 0);
+	assert_true(command().pointer.x == 15 && command().pointer.dx == 5 &&
+		    command().pointer.wheel == 1);
+}
+
 TEST(tap_between_ticks_reaches_one_command)
 {
 	unsigned presses = 0, ticks_since = 0;
@@ -185,6 +218,15 @@ TEST(backlog_is_folded_into_one_flagged_tick_with_its_edges)
 	assert_string_equal(run_ticks("Jump"), "|");
 }
 
+TEST(backlog_is_not_folded_up_to_a_quarter_of_a_second)
+{
+	tact_set_tick_rate(rig.game, 100, 1);
+	pass_ms(250);
+	assert_int_equal(strlen(run_ticks(TACT_UI_CLICK)), 25);
+	pass_ms(270);
+	assert_string_equal(run_ticks(TACT_UI_CLICK), "|");
+}
+
 TEST(view_is_identity_until_set_and_then_carried)
 {
 	const float turned[4] = { 0, 1, 0, 0 }, identity[4] = { 0, 0, 0, 1 };
@@ -194,6 +236,31 @@ TEST(view_is_identity_until_set_and_then_carried)
 	assert_int_equal(tact_set_view(rig.game, rig.player, turned), 0);
 	assert_true(tact_set_view(rig.game, rig.player, (float[4]){ NAN }) < 0);
 	assert_memory_equal(command().view, turned, sizeof(turned));
+}
+
+TEST(server_with_other_bindings_reads_a_command_as_its_sender_did)
+{
+	struct tact_map *servers = tact_map_create();
+	unsigned char bytes[TACT_COMMAND_MAX_BYTES];
+	struct tact_command received;
+
+	tact_map_define(servers, "Right", "KEY_D");
+	define("Right", "PAD_LEFT_X");
+	set(TACT_PAD_LEFT_X, -0.8F);
+	update();
+	tact_begin_tick(rig.game);
+
+	struct tact_command sent = command();
+	int size = tact_command_encode(&sent, bytes, sizeof(bytes));
+
+	assert_int_equal(tact_command_decode(&received, bytes, (size_t)size), 0);
+
+	struct tact_action_state right = tact_command_action(&received, servers, "Right");
+
+	assert_string_equal(edges_of(right), "held +1");
+	assert_true(right.value == commanded("Right").value);
+	assert_true(right.down_fraction == commanded("Right").down_fraction);
+	tact_map_destroy(servers);
 }
 
 TEST(pause_gives_no_ticks_and_drops_its_presses_while_frames_go_on)
@@ -302,13 +369,16 @@ int main(void)
 		local_test(edges_in_one_slot_are_split_at_the_end_of_a_tick),
 		local_test(daemon_clock_gives_each_edge_and_delta_to_one_command),
 		local_test(game_clock_gives_each_edge_and_delta_to_one_command),
+		local_test(both_clocks_make_the_same_command_of_the_same_input),
 		daemon_test(tap_between_ticks_reaches_one_command),
 		local_test(fractional_rate_does_not_drift),
 		local_test(all_contexts_step_together_with_commands_of_their_own),
 		local_test(game_can_ask_how_far_into_the_next_tick_it_is),
 		local_test(ticks_go_on_without_the_seat_with_nothing_held),
 		local_test(backlog_is_folded_into_one_flagged_tick_with_its_edges),
+		local_test(backlog_is_not_folded_up_to_a_quarter_of_a_second),
 		both_tests(view_is_identity_until_set_and_then_carried),
+		both_tests(server_with_other_bindings_reads_a_command_as_its_sender_did),
 		local_test(pause_gives_no_ticks_and_drops_its_presses_while_frames_go_on),
 		local_test(release_during_a_pause_still_answers_the_press_before_it),
 		both_tests(game_clock_single_steps_during_a_pause),

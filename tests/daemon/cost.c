@@ -61,6 +61,27 @@ TEST(updates_ticks_and_queries_allocate_nothing)
 	assert_int_equal(allocation_count, 0);
 }
 
+TEST(sending_and_queueing_a_command_allocate_nothing)
+{
+	struct tact_queue *queue = tact_queue_create(rig.map, 0);
+	unsigned char bytes[TACT_COMMAND_MAX_BYTES];
+
+	tap(BTN_LEFT);
+	update();
+	allocation_count = 0;
+	tact_begin_tick(rig.game);
+
+	struct tact_command command = tact_command(rig.game, rig.player);
+	int size = tact_command_encode(&command, bytes, sizeof(bytes));
+
+	assert_int_equal(tact_command_decode(&command, bytes, (size_t)size), 0);
+	assert_int_equal(tact_queue_push(queue, &command), 1);
+	command = tact_queue_pop(queue);
+	assert_true(tact_command_pressed(&command, rig.map, TACT_UI_CLICK));
+	assert_int_equal(allocation_count, 0);
+	tact_queue_destroy(queue);
+}
+
 /* Counts the lines of the trace between two calls of getppid() that have this text. */
 static long count_calls(const char *name)
 {
@@ -132,6 +153,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		daemon_test(updates_ticks_and_queries_allocate_nothing),
+		local_test(sending_and_queueing_a_command_allocate_nothing),
 		daemon_test(update_makes_no_system_call_but_the_liveness_check),
 		daemon_test(idle_daemon_does_not_wake),
 	};

@@ -1,6 +1,7 @@
 # One program for each NAME.c, with what it links beside tests/support. These run the real tactd.
 daemon_tests = {
   'cost': [allocations],
+  'event-loop': [],
   'examples': [],
   'misbehaving': [libsystemd],
   'recovery': [],

@@ -1,7 +1,6 @@
 /* Deaths and stalls of real processes: the daemon's, and its clients'. */
 #include "libclient/connection.h"
 
-#include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -119,6 +118,29 @@ TEST(game_may_start_first_and_its_ticks_go_on_meanwhile)
 	assert_int_equal(daemon_stop(), 0);
 }
 
+TEST(stopped_daemon_blocks_no_frame_request_or_connection)
+{
+	static struct tact_rect blockers[TACT_MAX_BLOCKERS];
+
+	kill(daemon_pid(), SIGSTOP);
+	waitpid(daemon_pid(), NULL, WUNTRACED);
+
+	struct tact *late = tact_connect("late", TACT_NO_SEAT);
+
+	/* Far more than the socket holds. */
+	for (int i = 1; i <= 2000; i++) {
+		blockers[0] = (struct tact_rect){ 0, 0, (float)i, (float)i };
+		tact_set_blockers(rig.game, blockers, LENGTH(blockers));
+		tact_update(rig.game);
+		tact_update(late);
+	}
+	kill(daemon_pid(), SIGCONT);
+	assert_int_equal(tact_status(late), TACT_STATUS_CONNECTING);
+	await_status(late, TACT_STATUS_NOT_REQUESTED);
+	assert_true(tact_pointer_blocked(update()));
+	tact_disconnect(late);
+}
+
 /* A game in its own process, which takes the seat and runs until it is killed. */
 static pid_t start_game(void)
 {
@@ -201,26 +223,6 @@ TEST(stopped_client_gets_every_keystroke_in_order)
 		assert_int_equal(text[i], 'a' + i % 5);
 	assert_int_equal(tact_pointer(frame, WHOLE_GAME).dx, 1000);
 	assert_int_equal(tact_frame_info(frame).dropped, 0);
-}
-
-TEST(no_wake_up_is_lost_in_a_games_own_event_loop)
-{
-	struct pollfd readable = { .fd = tact_fd(rig.game), .events = POLLIN };
-	uint64_t seed = 1;
-
-	for (unsigned i = 1; i <= 500; i++) {
-		/* Publication falls at every distance from the going to sleep. */
-		uint64_t until_us = clock_now_us() + random_below(&seed, 1200);
-
-		tact_virtual_control(rig.game, rig.mouse, BTN_LEFT, (float)(i % 2));
-		while (clock_now_us() < until_us)
-			continue;
-		do {
-			if (tact_prepare_wait(rig.game))
-				assert_int_equal(poll(&readable, 1, TEST_TIMEOUT_MS), 1);
-		} while (tact_held(tact_update(rig.game), rig.player, TACT_UI_CLICK) != i % 2);
-	}
-	assert_int_equal(tact_wait(rig.game, 0), 0);
 }
 
 static void play_randomly(uint64_t *seed)
@@ -370,9 +372,9 @@ int main(void)
 		daemon_test(seat_goes_back_to_the_game_though_its_launcher_reconnects_first),
 		daemon_test(launcher_gets_the_seat_if_the_game_does_not_return),
 		cmocka_unit_test(game_may_start_first_and_its_ticks_go_on_meanwhile),
+		daemon_test(stopped_daemon_blocks_no_frame_request_or_connection),
 		daemon_test(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press),
 		daemon_test(stopped_client_gets_every_keystroke_in_order),
-		daemon_test(no_wake_up_is_lost_in_a_games_own_event_loop),
 		daemon_test(kills_at_random_moments_leave_nothing_held_and_the_seat_in_place),
 		daemon_test(soak_has_exact_totals_and_flat_memory),
 		daemon_test(pinned_game_that_was_busy_during_a_restart_gets_the_seat_back),

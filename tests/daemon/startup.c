@@ -25,6 +25,17 @@ TEST(bad_flag_or_layout_names_the_cause)
 	assert_contains(run_tactd(0, "--version"), tact_version());
 }
 
+TEST(grid_is_1000_hz_unless_another_is_asked_for)
+{
+	daemon_start(NULL);
+	assert_contains(run_tactctl(0, "status", "--json"), "\"rate\":1000,\"eager\":false");
+	daemon_start("--rate", "30", "--eager", NULL);
+	assert_contains(run_tactctl(0, "status"), " 30 Hz, eager");
+	daemon_start("--rate", "8000", NULL);
+	assert_contains(run_tactctl(0, "status"), " 8000 Hz");
+	assert_int_equal(daemon_stop(), 0);
+}
+
 TEST(second_daemon_on_a_live_socket_refuses_to_start)
 {
 	assert_contains(run_tactd(1, "--rate", "8000"), "already running");
@@ -75,6 +86,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(bad_flag_or_layout_names_the_cause),
+		cmocka_unit_test(grid_is_1000_hz_unless_another_is_asked_for),
 		daemon_test(second_daemon_on_a_live_socket_refuses_to_start),
 		cmocka_unit_test(stale_socket_is_taken_over_and_a_clean_exit_removes_it),
 		cmocka_unit_test(file_in_the_sockets_place_is_left_alone),
