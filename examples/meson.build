@@ -18,7 +18,7 @@ endif
 # The tests play every example, so with them each library is needed.
 found = {}
 foreach name, version : {
-  'libdrm': '>= 2.4.114', 'libenet': '>= 1.3', 'pangocairo': '>= 1.44', 'sdl2': '>= 2.0.18',
+  'libdrm': '>= 2.4.114', 'libenet': '>= 1.3', 'pangocairo': '>= 1.44', 'sdl2': '>= 2.24',
 }
   library = dependency(
     name, version: version, required: want_tests.enabled(), include_type: 'system',
@@ -30,17 +30,19 @@ endforeach
 with_daemon = [public['tact'], libm]
 with_local = [have_local ? public['tact-local'] : disabler(), libm]
 game = files('kms-game/draw.c', 'kms-game/game.c', 'kms-game/world.c', 'paint.c')
+sdl_input = files('kms-game/sdl-input.c')
+launcher = files('launcher.c', 'paint.c')
 
 executable(
   'kms-game', game, 'display.c', 'kms-game/host-kms.c',
   dependencies: [with_daemon, found['libdrm'], found['pangocairo']],
 )
 executable(
-  'sdl-game', game, 'kms-game/host-sdl.c',
+  'sdl-game', game, sdl_input, 'kms-game/host-sdl.c',
   dependencies: [with_local, found['sdl2'], found['pangocairo']],
 )
 executable(
-  'launcher', 'display.c', 'launcher.c', 'paint.c',
+  'launcher', launcher, 'display.c',
   dependencies: [with_daemon, found['libdrm'], found['pangocairo']],
 )
 foreach name, libraries : {'client': with_local, 'server': with_daemon}

@@ -1,11 +1,19 @@
 # The examples that need more than libc. A disabler leaves a test out with its example.
-test(
-  'game', executable('game', 'game.c', game, dependencies: [support, found['pangocairo']]),
-  suite: 'showcase', protocol: 'tap', env: test_env,
-)
-test(
-  'netplay', executable('netplay', 'netplay.c', dependencies: [support, found['libenet']]),
-  suite: 'showcase', protocol: 'tap', env: test_env, timeout: 300,
+showcase_tests = {
+  'game': [game, found['pangocairo']],
+  'launcher': [[], found['pangocairo']],
+  'netplay': [[], found['libenet']],
+  'sdl-input': [sdl_input, found['sdl2']],
+}
+
+foreach name, parts : showcase_tests
+  program = executable(name, name + '.c', parts[0], dependencies: [support, parts[1]])
+  test(name, program, suite: 'showcase', protocol: 'tap', env: test_env, timeout: 300)
+endforeach
+
+executable(
+  'unseen-launcher', launcher, 'no-display.c',
+  include_directories: includes, dependencies: [with_daemon, found['pangocairo']],
 )
 
 # These need an X server or QEMU, so tools/test runs them in a stage of their own.
