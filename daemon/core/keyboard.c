@@ -127,6 +127,12 @@ static void type(struct core *core, const struct press *press, bool repeat)
 	add_typed(core, press);
 	if (press->device->info.options & DEVICE_OWN_TEXT)
 		return;
+
+	/* Most presses are in play, where text would only delay them. */
+	if (!(core->holder->state.capture & TACT_CAPTURE_TEXT)) {
+		typist_forget_dead_keys(press->device->typist);
+		return;
+	}
 	typist_type(press->device->typist, press->control, repeat, text);
 	for (const char *rest = text; *rest;)
 		add_text(core, press->device, utf8_next(&rest));

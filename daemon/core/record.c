@@ -97,12 +97,14 @@ void record_press(struct core *core, struct press *press)
 			     class == CLASS_KEYBOARD ? TACT_RECORD_KEY : TACT_RECORD_BUTTON, class);
 	stamp->phase = TACT_PHASE_PRESS;
 	stamp->control = press->control;
-	if (class == CLASS_KEYBOARD)
-		stamp->keysym = typist_keysym(press->device->typist, press->control);
 	if (press->owner == OWNER_UI)
 		stamp->flags |= TACT_RECORD_BLOCKED;
 	press->heard = true;
 	press->recorded = core->holder->state.capture & TACT_CAPTURE_EVENTS;
+	if (!press->recorded)
+		return;
+	if (class == CLASS_KEYBOARD)
+		stamp->keysym = typist_keysym(press->device->typist, press->control);
 	record_add(core, *stamp);
 }
 

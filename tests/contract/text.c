@@ -216,6 +216,20 @@ TEST(dead_key_never_crosses_a_change_of_focus)
 	assert_string_equal(text_of(rig.player), "ee");
 }
 
+TEST(dead_key_is_not_owed_across_typing_that_nobody_captured)
+{
+	tact_lease capture = tact_capture(rig.game, TACT_CAPTURE_TEXT);
+
+	tap(KEY_EQUAL);
+	tact_release(rig.game, capture);
+	tap(KEY_A);
+	tap(KEY_EQUAL);
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	tap(KEY_E);
+	update();
+	assert_string_equal(text_of(rig.player), "e");
+}
+
 TEST(host_can_supply_the_text_itself)
 {
 	int window =
@@ -259,6 +273,7 @@ int main(void)
 		local_test(repeat_stops_at_a_change_of_focus),
 		local_test(repeat_does_not_return_with_the_seat_or_from_the_host),
 		both_tests_in(dead_key_never_crosses_a_change_of_focus, "de"),
+		local_test_in(dead_key_is_not_owed_across_typing_that_nobody_captured, "de"),
 		both_tests(host_can_supply_the_text_itself),
 		both_tests(captures_have_a_limit_that_is_named),
 	};
