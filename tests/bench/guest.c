@@ -78,12 +78,6 @@ static double mouse_hz(void)
 	return rate_hz;
 }
 
-static void begin_streams(void)
-{
-	mouse_hz();
-	grid.tally = sdl.tally = loop.tally = (struct tally){ 0 };
-}
-
 static void print_with_shares(struct row *row, const struct side *peer)
 {
 	snprintf(row->note, sizeof(row->note),
@@ -99,7 +93,7 @@ static void measure_frames(const char *name, const char *peer, const char *peers
 
 	if (!row_wanted(name))
 		return;
-	begin_streams();
+	grid.tally = sdl.tally = (struct tally){ 0 };
 	for (int i = 0; i < ROUNDS; i++) {
 		samples_add(&row.tact, side_stream(&grid, "frames 1", mouse_hz()).figure / 1e3);
 		samples_add(&row.baseline, side_stream(&sdl, peers_order, mouse_hz()).figure / 1e3);
@@ -107,25 +101,29 @@ static void measure_frames(const char *name, const char *peer, const char *peers
 	print_with_shares(&row, &sdl);
 }
 
-static double us_per_report(struct side *side, pid_t pid, const char *what)
+static double us_per_report(struct side *side, pid_t pid, const char *what, double rate_hz)
 {
-	double before_ns = process_ns(pid), received = side_stream(side, what, mouse_hz()).motion;
+	double before_ns = process_ns(pid), received = side_stream(side, what, rate_hz).motion;
 
 	return (process_ns(pid) - before_ns) / received / 1e3;
+}
+
+static void measure_cpu(struct row *row, double rate_hz)
+{
+	grid.tally = loop.tally = (struct tally){ 0 };
+	for (int i = 0; i < ROUNDS; i++) {
+		samples_add(&row->tact, us_per_report(&grid, grid.daemon.pid, "frames 1", rate_hz));
+		samples_add(&row->baseline, us_per_report(&loop, loop.reader.pid, "wait", rate_hz));
+	}
+	print_with_shares(row, &loop);
 }
 
 /* Memory comes after the streams, when the ring has been round and the heaps have grown. */
 static void measure_daemon(void)
 {
-	struct row cpu = { "daemon_cpu", "us", "libinput loop", 1.3 };
 	struct row memory = { "daemon_memory", "KiB", "libinput loop", 1.5 };
 
-	begin_streams();
-	for (int i = 0; i < ROUNDS; i++) {
-		samples_add(&cpu.tact, us_per_report(&grid, grid.daemon.pid, "frames 1"));
-		samples_add(&cpu.baseline, us_per_report(&loop, loop.reader.pid, "wait"));
-	}
-	print_with_shares(&cpu, &loop);
+	measure_cpu(&(struct row){ "daemon_cpu", "us", "libinput loop", 1.3 }, mouse_hz());
 	samples_add(&memory.tact, (double)status_number(grid.daemon.pid, "VmRSS:"));
 	samples_add(&memory.baseline, (double)status_number(loop.reader.pid, "VmRSS:"));
 	snprintf(memory.note, sizeof(memory.note), "Of these, %ld and %ld KiB are mapped files.",
@@ -172,6 +170,15 @@ static void measure_latency(void)
 	row_print(&usual);
 }
 
+/* Under the profile script, perf waits for this, so that start-up is left out. */
+static void start_profile(void)
+{
+	const char *path = getenv("TACT_BENCH_PERF");
+	FILE *control = fopen(path ? path : "/dev/null", "we");
+
+	require(control && fputs("enable\n", control) >= 0 && fclose(control) == 0);
+}
+
 int main(UNUSED int argc, char **argv)
 {
 	/* Outside the guest, this would type into whatever has the focus. */
@@ -179,6 +186,7 @@ int main(UNUSED int argc, char **argv)
 		errx(EXIT_FAILURE, "run this through tools/bench");
 	rows_init(argv);
 	sides_start();
+	start_profile();
 	if (row_wanted("update_idle"))
 		measure_idle();
 	if (row_wanted("update_idle_cold"))
@@ -189,4 +197,6 @@ int main(UNUSED int argc, char **argv)
 		measure_latency();
 	if (row_wanted("daemon_cpu") || row_wanted("daemon_memory"))
 		measure_daemon();
+	if (row_wanted("daemon_cpu_125hz"))
+		measure_cpu(&(struct row){ "daemon_cpu_125hz", "us", "libinput loop" }, 125);
 }
