@@ -28,6 +28,8 @@ static const char *explain(int error)
 	switch (error) {
 	case -ENOENT:
 	case -ECONNREFUSED:
+		if (socket_is_chosen())
+			return "it is not running; start it with the same TACT_SOCKET, or unset that";
 		return "it is not running; start it with \"systemctl --user start tactd.socket\"";
 	case -EACCES:
 		return "permission denied; add this user to the socket's group";

@@ -12,13 +12,20 @@ static bool set_path(struct sockaddr_un *address, const char *start, const char 
 			control ? CONTROL_SUFFIX : "") < (int)sizeof(address->sun_path);
 }
 
+bool socket_is_chosen(void)
+{
+	const char *chosen = getenv("TACT_SOCKET");
+
+	return chosen && *chosen;
+}
+
 int socket_addresses(struct sockaddr_un addresses[MAX_ADDRESSES], bool control)
 {
-	const char *chosen = getenv("TACT_SOCKET"), *runtime = getenv("XDG_RUNTIME_DIR");
+	const char *runtime = getenv("XDG_RUNTIME_DIR");
 	int count = 0;
 
-	if (chosen && *chosen)
-		return set_path(addresses, chosen, "", control) ? 1 : -ENAMETOOLONG;
+	if (socket_is_chosen())
+		return set_path(addresses, getenv("TACT_SOCKET"), "", control) ? 1 : -ENAMETOOLONG;
 	if (runtime && *runtime && !set_path(&addresses[count++], runtime, "/tact/seat0", control))
 		return -ENAMETOOLONG;
 	set_path(&addresses[count++], "/run", "/tact/seat0", control);

@@ -12,3 +12,6 @@
  * Returns how many, or -ENAMETOOLONG.
  */
 int socket_addresses(struct sockaddr_un addresses[MAX_ADDRESSES], bool control);
+
+/* Whether TACT_SOCKET names the one address, which no unit listens on. */
+bool socket_is_chosen(void);

@@ -111,7 +111,7 @@ TEST(game_may_start_first_and_its_ticks_go_on_meanwhile)
 		tact_update(game);
 	}
 	assert_int_equal(tact_command(game, context).sequence, 3);
-	assert_contains(tact_status_text(game), "not running");
+	assert_contains(tact_status_text(game), "not running; start it with the same TACT_SOCKET");
 	daemon_start(NULL);
 	await_status(game, TACT_STATUS_FOCUSED);
 	tact_disconnect(game);

@@ -76,7 +76,7 @@ static bool check_socket(json_object *findings)
 	} else {
 		add_finding(
 			findings, FAULT, "unit",
-			getenv("TACT_SOCKET") ?
+			socket_is_chosen() ?
 				"start tactd with the same TACT_SOCKET, or unset it" :
 				"run \"systemctl --user enable --now tactd.socket\", or for a kiosk "
 				"\"systemctl enable --now tactd\" as root",
