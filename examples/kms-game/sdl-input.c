@@ -74,6 +74,15 @@ static void feed_pad(struct sdl_input *sdl, const SDL_Event *event)
 	}
 }
 
+/* SDL lets go of the keys just before it tells of lost focus, which must cancel them. */
+static bool is_losing_focus(void)
+{
+	SDL_Event next;
+
+	return SDL_PeepEvents(&next, 1, SDL_PEEKEVENT, SDL_WINDOWEVENT, SDL_WINDOWEVENT) == 1 &&
+	       next.window.event == SDL_WINDOWEVENT_FOCUS_LOST;
+}
+
 static void feed(struct sdl_input *sdl, const SDL_Event *event)
 {
 	static const uint32_t buttons[] = { BTN_LEFT, BTN_MIDDLE, BTN_RIGHT, BTN_SIDE, BTN_EXTRA };
@@ -82,8 +91,16 @@ static void feed(struct sdl_input *sdl, const SDL_Event *event)
 	struct tact *input = sdl->input;
 
 	switch (event->type) {
+	case SDL_WINDOWEVENT:
+		if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST)
+			tact_release_seat(input);
+		else if (event->window.event == SDL_WINDOWEVENT_FOCUS_GAINED)
+			tact_request_seat(input, NULL);
+		break;
 	case SDL_KEYDOWN:
 	case SDL_KEYUP:
+		if (!event->key.state && is_losing_focus())
+			tact_release_seat(input);
 		if (!event->key.repeat && control_of(event->key.keysym.scancode))
 			tact_virtual_control(input, sdl->keyboard,
 					     control_of(event->key.keysym.scancode),

@@ -124,12 +124,42 @@ TEST(fingers_stay_apart_and_the_first_clicks)
 	assert_null(tact_contact(rig.frame, 1));
 }
 
+static void push_space(Uint32 type)
+{
+	SDL_PushEvent(&(SDL_Event){ .key = { .type = type,
+					     .state = type == SDL_KEYDOWN,
+					     .keysym.scancode = SDL_SCANCODE_SPACE } });
+}
+
+static void push_focus(Uint8 change)
+{
+	SDL_PushEvent(&(SDL_Event){ .window = { .type = SDL_WINDOWEVENT, .event = change } });
+}
+
+TEST(window_that_loses_focus_cancels_its_keys)
+{
+	define("Charge", "KEY_SPACE");
+	push_space(SDL_KEYDOWN);
+	pump();
+	push_space(SDL_KEYUP);
+	push_focus(SDL_WINDOWEVENT_FOCUS_LOST);
+	pump();
+	assert_action("Charge", "-1 !1");
+
+	push_focus(SDL_WINDOWEVENT_FOCUS_GAINED);
+	push_space(SDL_KEYDOWN);
+	push_space(SDL_KEYUP);
+	pump();
+	assert_action("Charge", "+1 -1");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		sdl_test(buttons_and_axes_keep_their_places),
 		sdl_test(pad_rumbles_and_its_unplug_cancels_what_it_held),
 		sdl_test(fingers_stay_apart_and_the_first_clicks),
+		sdl_test(window_that_loses_focus_cancels_its_keys),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
