@@ -2,6 +2,7 @@
 daemon_tests = {
   'cost': [allocations],
   'event-loop': [],
+  'exact-replay': [recording],
   'examples': [],
   'misbehaving': [libsystemd],
   'recovery': [],
