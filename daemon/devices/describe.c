@@ -11,7 +11,7 @@ static json_object *describe_matrix(const float matrix[6])
 		char digits[32];
 
 		snprintf(digits, sizeof(digits), "%g", matrix[i] + 0.0);
-		json_object_array_add(list, json_object_new_double_s(matrix[i], digits));
+		json_append(list, json_object_new_double_s(matrix[i], digits));
 	}
 	return list;
 }
@@ -36,7 +36,7 @@ json_object *describe_device(const struct devices *devices, const struct device_
 	json_put_switch(object, "text_only", info->options & DEVICE_TEXT_ONLY);
 	json_put_switch(object, "rumbles", device->flags & TACT_DEVICE_RUMBLES);
 	json_put_text(object, "mapping", NULL);
-	json_object_object_add(object, "matrix", describe_matrix(info->matrix));
+	json_put_value(object, "matrix", describe_matrix(info->matrix));
 	json_put_switch(object, "grabbed", false);
 	json_put_text(object, "ignored", NULL);
 	json_put_text(object, "problem", NULL);
@@ -56,27 +56,29 @@ static json_object *describe_layout(const struct layout *layout)
 	return object;
 }
 
+static json_object *describe_problems(const struct problems *problems)
+{
+	json_object *object = json_object_new_object();
+
+	for (size_t i = 0; i < problems->count; i++)
+		json_put_text(object, problems->list[i].subject, problems->list[i].text);
+	return object;
+}
+
 void devices_describe(const struct devices *devices, json_object *status)
 {
-	json_object *list = json_object_new_array(), *console = json_object_new_object();
-	json_object *problems = json_object_new_object();
+	json_object *list = json_put_value(status, "devices", json_object_new_array());
+	json_object *console = json_put_value(status, "console", json_object_new_object());
 
 	json_put_switch(console, "hardware", devices->hardware);
 	json_put_whole(console, "vt", 0);
 	json_put_switch(console, "desktop", false);
 	json_put_text(console, "reading", "virtual devices only");
-	if (devices->hardware)
+	if (devices->hardware && list)
 		hardware_describe(devices->hardware, list, console);
 	for (size_t i = 0; i < devices->count; i++)
 		if (!devices->list[i]->node)
-			json_object_array_add(list,
-					      describe_device(devices, &devices->list[i]->info));
-	for (size_t i = 0; i < devices->problems.count; i++)
-		json_put_text(problems, devices->problems.list[i].subject,
-			      devices->problems.list[i].text);
-
-	json_object_object_add(status, "devices", list);
-	json_object_object_add(status, "console", console);
-	json_object_object_add(status, "layout", describe_layout(&devices->layouts[0]));
-	json_object_object_add(status, "problems", problems);
+			json_append(list, describe_device(devices, &devices->list[i]->info));
+	json_put_value(status, "layout", describe_layout(&devices->layouts[0]));
+	json_put_value(status, "problems", describe_problems(&devices->problems));
 }

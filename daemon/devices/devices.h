@@ -81,5 +81,5 @@ void devices_remove_virtual(struct devices *devices, uint32_t device);
 /* The warnings that still apply, for a client that connects later. NULL past the end. */
 const char *devices_warning(const struct devices *devices, size_t index);
 
-/* Adds "devices", "console" and "layout" to the daemon's status. */
+/* Adds "devices", "console", "layout" and "problems" to the daemon's status. */
 void devices_describe(const struct devices *devices, json_object *status);

@@ -22,20 +22,22 @@ static json_object *encode_entry(const struct player_entry *entry)
 
 char *players_encode(const struct players *players)
 {
-	json_object *root = json_object_new_object(), *list = json_object_new_array();
+	json_object *root = json_object_new_object();
 
 	json_put_whole(root, "version", PLAYERS_VERSION);
-	json_object_object_add(root, "devices", list);
+
+	json_object *list = json_put_value(root, "devices", json_object_new_array());
+
 	for (size_t i = 0; i < players->count; i++)
 		if (!players->entries[i].transient)
-			json_object_array_add(list, encode_entry(&players->entries[i]));
+			json_append(list, encode_entry(&players->entries[i]));
 
 	const char *text = json_object_to_json_string_ext(
 		root,
 		JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
 	char *copy = NULL;
 
-	if (!text || asprintf(&copy, "%s\n", text) < 0)
+	if (!list || !text || asprintf(&copy, "%s\n", text) < 0)
 		copy = NULL;
 	json_object_put(root);
 	return copy;

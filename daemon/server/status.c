@@ -25,33 +25,17 @@ static const char *status_name(enum tact_status status)
 	return names[status];
 }
 
-/* Adds a new object to a list. json-c aborts on NULL, so the callers stop at one. */
-static json_object *append_object(json_object *list)
+static json_object *describe_context(const struct context *context)
 {
-	json_object *object = list ? json_object_new_object() : NULL;
+	json_object *object = json_object_new_object();
 
-	if (object && json_object_array_add(list, object) == 0)
-		return object;
-	json_object_put(object);
-	return NULL;
-}
-
-static json_object *put_child(json_object *object, const char *key, json_object *child)
-{
-	if (json_object_object_add(object, key, child) == 0)
-		return child;
-	json_object_put(child);
-	return NULL;
-}
-
-static void describe_context(json_object *object, const struct context *context)
-{
 	json_put_whole(object, "id", context->id);
 	json_put_whole(object, "player", context->player);
 	json_put_whole(object, "priority", context->priority);
 	json_put_switch(object, "consumes", context->flags & TACT_CONTEXT_CONSUME);
 	json_put_switch(object, "host", context->flags & TACT_CONTEXT_HOST);
 	json_put_whole(object, "actions", (int64_t)context->action_count - 1); /* less the twin */
+	return object;
 }
 
 static void describe_wishes(json_object *object, const struct request_state *state)
@@ -68,15 +52,16 @@ static void describe_wishes(json_object *object, const struct request_state *sta
 	json_put_switch(object, "holds_keyboard", state->holds & TACT_HOLD_KEYBOARD);
 	json_put_switch(object, "holds_pointer", state->holds & TACT_HOLD_POINTER);
 	json_put_switch(object, "pins", state->pinned);
-	put_child(object, "tick_rate",
-		  json_object_new_double(
-			  ticks->numerator ? (double)ticks->numerator / ticks->denominator : 0));
+	json_put_value(object, "tick_rate",
+		       json_object_new_double(ticks->numerator ? (double)ticks->numerator /
+									 ticks->denominator :
+								 0));
 }
 
-static void describe_client(json_object *object, const struct peer *peer)
+static json_object *describe_client(const struct peer *peer)
 {
 	struct client *client = peer->client;
-	json_object *context;
+	json_object *object = json_object_new_object();
 
 	json_put_whole(object, "id", peer->id);
 	json_put_text(object, "name", peer->name);
@@ -93,29 +78,32 @@ static void describe_client(json_object *object, const struct peer *peer)
 	json_put_whole(object, "ring_size", RING_SIZE);
 	json_put_switch(object, "stalled", client->poll.stalled);
 
-	json_object *contexts = put_child(object, "contexts", json_object_new_array());
+	json_object *contexts = json_put_value(object, "contexts", json_object_new_array());
 
-	for (size_t i = 0; i < client->context_count && (context = append_object(contexts)); i++)
-		describe_context(context, client->contexts[i]);
+	for (size_t i = 0; i < client->context_count; i++)
+		json_append(contexts, describe_context(client->contexts[i]));
+	return object;
 }
 
-static void describe_pad(json_object *object, const struct device *device)
+static json_object *describe_pad(const struct device *device)
 {
-	json_object *controls;
+	json_object *object = json_object_new_object();
 
 	json_put_whole(object, "id", device->info.public.id);
 	json_put_text(object, "name", device->info.public.name);
-	controls = put_child(object, "controls", json_object_new_object());
-	for (const struct press *press = device->presses; controls && press; press = press->next)
+
+	json_object *controls = json_put_value(object, "controls", json_object_new_object());
+
+	for (const struct press *press = device->presses; press; press = press->next)
 		if (control_class(press->control) == CLASS_PAD && tact_control_name(press->control))
-			put_child(controls, tact_control_name(press->control),
-				  json_object_new_double(press->value));
+			json_put_value(controls, tact_control_name(press->control),
+				       json_object_new_double(press->value));
+	return object;
 }
 
 static void describe(json_object *status, const struct server *server)
 {
 	const struct core *core = server->core;
-	json_object *list, *item;
 
 	json_put_text(status, "version", TACT_VERSION);
 	json_put_whole(status, "pid", getpid());
@@ -127,21 +115,20 @@ static void describe(json_object *status, const struct server *server)
 	json_put_switch(status, "emergency", core->emergency);
 	json_put_whole(status, "uptime_us", (int64_t)(clock_now_us() - server->started_us));
 	json_put_whole(status, "events", (int64_t)server->event_count);
-	put_child(status, "seat",
-		  core->holder ? json_object_new_int64(core->holder->options.id) : NULL);
+	json_put_value(status, "seat",
+		       core->holder ? json_object_new_int64(core->holder->options.id) : NULL);
 
-	list = put_child(status, "clients", json_object_new_array());
+	json_object *clients = json_put_value(status, "clients", json_object_new_array());
+	json_object *pads = json_put_value(status, "pads", json_object_new_array());
+
 	for (const struct peer *peer = server->peers; peer; peer = peer->next)
-		if (peer->client && (item = append_object(list)))
-			describe_client(item, peer);
-
-	list = put_child(status, "pads", json_object_new_array());
+		if (peer->client)
+			json_append(clients, describe_client(peer));
 	for (size_t i = 0; i < core->device_count; i++) {
 		uint32_t kind = core->devices[i]->info.public.kind;
 
-		if ((kind == TACT_DEVICE_PAD || kind == TACT_DEVICE_JOYSTICK) &&
-		    (item = append_object(list)))
-			describe_pad(item, core->devices[i]);
+		if (kind == TACT_DEVICE_PAD || kind == TACT_DEVICE_JOYSTICK)
+			json_append(pads, describe_pad(core->devices[i]));
 	}
 	devices_describe(server->devices, status);
 }
