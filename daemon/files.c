@@ -6,7 +6,7 @@
 #include "protocol/file.h"
 #include "protocol/util.h"
 
-#define MAX_TEXT_MB 1
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 bool file_in_home(char path[PATH_MAX], const char *variable, const char *fallback, const char *name)
 {
@@ -18,14 +18,25 @@ bool file_in_home(char path[PATH_MAX], const char *variable, const char *fallbac
 	       snprintf(path, PATH_MAX, "%s/%s/tact/%s", home, fallback, name) < PATH_MAX;
 }
 
-char *file_read_text(const char *path, char *error, size_t size)
+static char *without_mark(char *text)
+{
+	size_t mark = strlen(BYTE_ORDER_MARK);
+
+	if (strncmp(text, BYTE_ORDER_MARK, mark) == 0)
+		memmove(text, text + mark, strlen(text + mark) + 1);
+	return text;
+}
+
+char *file_read_text(const char *path, size_t limit_mib, char *error, size_t size)
 {
 	char *text = NULL;
 	size_t length = 0;
-	int status = file_read(path, (size_t)MAX_TEXT_MB << 20, &text, &length);
+	int status = file_read(path, limit_mib << 20, &text, &length);
 
+	if (status == -ENODEV && strcmp(path, "/dev/null") == 0 && (text = strdup("")))
+		return text;
 	if (status == -EFBIG)
-		snprintf(error, size, "%s: larger than the limit of %d MiB", path, MAX_TEXT_MB);
+		snprintf(error, size, "%s: larger than the limit of %zu MiB", path, limit_mib);
 	else if (status < 0)
 		snprintf(error, size, "%s: %s", path,
 			 status == -ENODEV ? "not a regular file" : strerror(-status));
@@ -33,7 +44,7 @@ char *file_read_text(const char *path, char *error, size_t size)
 		snprintf(error, size, "%s: not UTF-8 text; if it is UTF-16, save it again as UTF-8",
 			 path);
 	else
-		return text;
+		return without_mark(text);
 	free(text);
 	return NULL;
 }

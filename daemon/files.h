@@ -9,5 +9,8 @@
 bool file_in_home(char path[PATH_MAX], const char *variable, const char *fallback,
 		  const char *name);
 
-/* The whole of a text file, to free(), or NULL with the file and the cause in error. */
-char *file_read_text(const char *path, char *error, size_t size);
+/*
+ * The whole of a text file less its byte-order mark, to free(), or NULL with the file and the cause
+ * in error. /dev/null reads as empty.
+ */
+char *file_read_text(const char *path, size_t limit_mib, char *error, size_t size);

@@ -6,6 +6,8 @@
 #include "daemon/files.h"
 #include "protocol/file.h"
 
+#define MAX_FILE_MIB 1
+
 struct save_job {
 	struct job job;
 	struct devices *devices;
@@ -52,7 +54,8 @@ void players_restore(struct devices *devices)
 	if (!devices->players_path || access(devices->players_path, F_OK) < 0)
 		return;
 
-	AUTO_FREE char *text = file_read_text(devices->players_path, cause, sizeof(cause));
+	AUTO_FREE char *text =
+		file_read_text(devices->players_path, MAX_FILE_MIB, cause, sizeof(cause));
 
 	if (!text) {
 		set_aside(devices, cause);

@@ -10,7 +10,6 @@
 #define MAX_LINE 4096
 #define MAX_SECTIONS 256
 #define NO_BREAK_SPACE "\xc2\xa0"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum place { IN_DAEMON, IN_DEVICE, IN_UNKNOWN };
 
@@ -229,9 +228,6 @@ static int take_pair(void *data, UNUSED const char *heading, const char *name, c
 void settings_parse(struct settings *settings, const char *text)
 {
 	struct parser parser = { .settings = settings, .next = text };
-
-	if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-		parser.next += strlen(BYTE_ORDER_MARK);
 
 	/* A pad mapping is longer than inih's 200 bytes, and a quoted name may hold a ";". */
 	ini_use_stack = false;

@@ -9,6 +9,8 @@
 #include "daemon/settings/keys.h"
 #include "protocol/util.h"
 
+#define MAX_FILE_MIB 1
+
 static const struct device_settings built_in = {
 	.repeat_delay_ms = DEFAULT_REPEAT_DELAY_MS,
 	.repeat_hz = DEFAULT_REPEAT_HZ,
@@ -27,11 +29,8 @@ bool settings_find_file(const char *name, char path[PATH_MAX])
 
 static void read_file(struct settings *settings)
 {
-	if (strcmp(settings->path, "/dev/null") == 0)
-		return;
-
-	AUTO_FREE char *text =
-		file_read_text(settings->path, settings->problem, sizeof(settings->problem));
+	AUTO_FREE char *text = file_read_text(settings->path, MAX_FILE_MIB, settings->problem,
+					      sizeof(settings->problem));
 
 	if (text)
 		settings_parse(settings, text);

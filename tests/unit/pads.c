@@ -1,5 +1,6 @@
 /* Mapping lines, the database of them, and what a pad's raw events become. */
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "daemon/devices/pads/convention.h"
 #include "daemon/devices/pads/database.h"
@@ -240,6 +241,23 @@ static void bad_line_is_skipped_and_named(UNUSED void **state)
 	pad_database_finish(&database);
 }
 
+static void assert_file_refused(const char *path, const char *cause)
+{
+	struct pad_database database = { 0 };
+
+	pad_database_add_file(&database, path);
+	assert_int_equal(database.skipped, 1);
+	assert_contains(database.problem, cause);
+	pad_database_finish(&database);
+}
+
+static void database_that_is_not_a_text_file_is_named_and_never_waited_for(UNUSED void **state)
+{
+	assert_int_equal(mkfifo(scratch_path("pipe"), 0600), 0);
+	assert_file_refused(scratch_path("pipe"), "pipe: not a regular file");
+	assert_file_refused(scratch_write_bytes("wide.txt", "\xff\xfe#\0", 4), "UTF-16");
+}
+
 #define test(function) cmocka_unit_test_setup_teardown(function, make_stick, free_stick)
 
 int main(void)
@@ -255,6 +273,7 @@ int main(void)
 		test(convention_knows_that_xpad_swaps_two_buttons),
 		test(database_prefers_the_exact_version_and_the_later_line),
 		test(bad_line_is_skipped_and_named),
+		test(database_that_is_not_a_text_file_is_named_and_never_waited_for),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

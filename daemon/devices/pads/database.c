@@ -1,14 +1,13 @@
 #include "daemon/devices/pads/database.h"
 
 #include <byteswap.h>
-#include <errno.h>
 #include <stdio.h>
 
+#include "daemon/files.h"
 #include "protocol/utf8.h"
 #include "protocol/util.h"
 
-#define MAX_LINE 4096
-#define MAX_LINES 100000
+#define MAX_FILE_MIB 16
 
 /* Places in a GUID, in hex digits. */
 #define GUID_CRC 4
@@ -25,13 +24,9 @@ struct known_pad {
 
 static void skip(struct pad_database *database, const char *origin, size_t line, const char *cause)
 {
-	if (database->skipped++ > 0)
-		return;
-	if (line)
+	if (database->skipped++ == 0)
 		snprintf(database->problem, sizeof(database->problem), "%s:%zu: %s", origin, line,
 			 cause);
-	else
-		snprintf(database->problem, sizeof(database->problem), "%s: %s", origin, cause);
 }
 
 static bool keep(struct pad_database *database, const struct mapping *mapping)
@@ -63,14 +58,14 @@ static void add_line(struct pad_database *database, const char *line, const char
 	struct mapping mapping;
 	char cause[200];
 
-	line += strspn(line, number == 1 ? " \t\xef\xbb\xbf" : " \t");
+	line += strspn(line, " \t");
 	if (strchr("#\r\n", *line))
 		return;
 
 	/* Two lines in three are for other systems, and need not be read any further. */
-	const char *platform = strstr(line, "platform:");
+	const char *platform = memmem(line, strcspn(line, "\n"), "platform:", strlen("platform:"));
 
-	if (platform && platform < line + strcspn(line, "\n") && !strchr("Ll \t", platform[9]))
+	if (platform && !strchr("Ll \t", platform[strlen("platform:")]))
 		return;
 	if (!mapping_parse(&mapping, line, cause, sizeof(cause)))
 		skip(database, origin, number, cause);
@@ -91,18 +86,13 @@ void pad_database_add_text(struct pad_database *database, const char *text, cons
 
 void pad_database_add_file(struct pad_database *database, const char *path)
 {
-	FILE *file = fopen(path, "re");
-	char line[MAX_LINE];
+	char cause[sizeof(database->problem)];
+	AUTO_FREE char *text = file_read_text(path, MAX_FILE_MIB, cause, sizeof(cause));
 
-	if (!file) {
-		skip(database, path, 0, strerror(errno));
-		return;
-	}
-	for (size_t number = 1; number <= MAX_LINES && fgets(line, sizeof(line), file); number++)
-		add_line(database, line, path, number);
-	if (!feof(file))
-		skip(database, path, 0, ferror(file) ? strerror(errno) : "more than 100000 lines");
-	fclose(file);
+	if (text)
+		pad_database_add_text(database, text, path);
+	else if (database->skipped++ == 0)
+		memcpy(database->problem, cause, sizeof(cause));
 }
 
 /* SDL puts the start of the name where a device has no ids. */
