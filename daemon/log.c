@@ -2,43 +2,32 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <systemd/sd-daemon.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "protocol/utf8.h"
 
-PRINTF(3, 0)
-static void log_line(const char *priority, const char *label, const char *format, va_list arguments)
+/* A shell in a desktop's terminal inherits the variable, so it must name this very stream. */
+static bool stderr_is_journal(void)
+{
+	const char *journal = getenv("JOURNAL_STREAM");
+	struct stat stream;
+	char name[48];
+
+	if (!journal || fstat(STDERR_FILENO, &stream) < 0)
+		return false;
+	snprintf(name, sizeof(name), "%ju:%ju", (uintmax_t)stream.st_dev, (uintmax_t)stream.st_ino);
+	return strcmp(journal, name) == 0;
+}
+
+void log_line(const char *priority, const char *label, const char *format, ...)
 {
 	char raw[1024], line[sizeof(raw)];
+	va_list arguments;
 
+	va_start(arguments, format);
 	vsnprintf(raw, sizeof(raw), format, arguments);
+	va_end(arguments);
 	utf8_sanitize(line, sizeof(line), raw);
-	fprintf(stderr, "%s%s%s\n", getenv("JOURNAL_STREAM") ? priority : "tactd: ", label, line);
-}
-
-void log_info(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	log_line(SD_INFO, "", format, arguments);
-	va_end(arguments);
-}
-
-void log_warning(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	log_line(SD_WARNING, "warning: ", format, arguments);
-	va_end(arguments);
-}
-
-void log_error(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	log_line(SD_ERR, "error: ", format, arguments);
-	va_end(arguments);
+	fprintf(stderr, "%s%s%s\n", stderr_is_journal() ? priority : "tactd: ", label, line);
 }
