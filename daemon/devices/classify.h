@@ -3,7 +3,7 @@
 
 #include "protocol/control.h"
 
-enum reader { READER_NONE, READER_LIBINPUT, READER_LIBEVDEV };
+enum reader { READER_LIBINPUT, READER_LIBEVDEV };
 
 struct capabilities {
 	struct control_set controls; /* keys, TACT_REL and TACT_ABS codes */

@@ -182,6 +182,7 @@ void node_remove(struct node *node)
 
 	if (node->device) {
 		grab_release(node);
+		problems_clear(&hardware->devices->problems, node->path);
 		stop_reading(node);
 		roster_remove(hardware->devices, node->device);
 		node->device = NULL;
