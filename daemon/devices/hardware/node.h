@@ -90,6 +90,7 @@ struct console {
 	uint32_t vt;
 	bool desktop;
 	uint32_t switching_to; /* or 0 */
+	int console_error, logind_error; /* why each refused that switch, as an errno */
 };
 
 struct hardware {
@@ -165,7 +166,7 @@ bool hardware_is_guarded(const struct hardware *hardware);
 void hardware_read(struct hardware *hardware);
 struct node *hardware_find(const struct devices *devices, uint32_t device);
 
-/* Sets a timer, making it if need be. The handler is passed the hardware. */
+/* Replaces a timer, which may be NULL. The handler is passed the hardware. */
 void hardware_set_timer(struct hardware *hardware, sd_event_source **timer, uint64_t time_us,
 			sd_event_time_handler_t handler);
 
