@@ -148,6 +148,30 @@ static void assignment_lasts_and_a_damaged_file_is_set_aside(UNUSED void **state
 	assert_string_equal(shell("cat " RIG_FOLDER "/players.json.damaged-*"), "mine\n");
 }
 
+static void players_file_saved_with_a_byte_order_mark_still_counts(UNUSED void **state)
+{
+	shell("printf '\\357\\273\\277%%s\\r\\n' '{\"version\": 1, \"devices\": [{\"player\": 5, "
+	      "\"name\": \"Pad\", \"vendor\": 4617, \"product\": 1, \"serial\": \"\", "
+	      "\"port\": \"left\", \"order\": 0, \"pad\": true}]}' >" RIG_FOLDER "/players.json");
+	daemon_start("");
+	assert_string_equal(node_status(plug(in_port(pad, "left")), "player"), "5");
+}
+
+static void one_player_can_have_a_pad_and_a_keyboard(UNUSED void **state)
+{
+	daemon_start("[device]\nids = 1209:0001\nplayer = 2\n[device]\nport = right\nplayer = 2");
+
+	struct game *game = game_start("PAD_SOUTH, KEY_A", 0);
+
+	game->context =
+		tact_attach(game->tact, game->map, &(struct tact_context_options){ .player = 2 });
+	tap(plug(pad), BTN_SOUTH);
+	tap(plug(in_port(keyboard, "right")), KEY_A);
+	tap(plug(in_port(keyboard, "left")), KEY_A);
+	settle();
+	assert_edges(heard(game, "PAD_SOUTH, KEY_A"), 2, 2, 0);
+}
+
 static void only_the_seat_holder_hears_a_pad(UNUSED void **state)
 {
 	daemon_start("");
@@ -184,6 +208,20 @@ static void mapping_tied_to_a_port_beats_the_database(UNUSED void **state)
 	assert_edges(heard(game, "PAD_SOUTH"), 2, 2, 0);
 	assert_string_equal(node_status(left, "mapping"), "Known");
 	assert_string_equal(node_status(right, "player"), "2");
+}
+
+static void mappings_file_makes_a_joystick_a_pad_without_a_restart(UNUSED void **state)
+{
+	daemon_start("");
+
+	struct game *game = game_start("PAD_EAST", 0);
+	struct gadget *stick = plug(joystick);
+
+	shell("echo 03000000091200000200000000000000,Filed,b:b1 >" RIG_FOLDER "/pads.txt");
+	daemon_reload("mappings = pads.txt");
+	await(node_is(stick, "mapping", "Filed") && node_is(stick, "grabbed", "true"));
+	tap(stick, BTN_THUMB);
+	await(heard(game, "PAD_EAST").releases == 1);
 }
 
 static void bounce(struct gadget *gadget)
@@ -287,8 +325,11 @@ int main(void)
 		kernel_test(sticks_of_one_adapter_keep_their_order),
 		kernel_test(pad_that_drops_out_is_cancelled_and_returns_as_its_player),
 		kernel_test(assignment_lasts_and_a_damaged_file_is_set_aside),
+		kernel_test(players_file_saved_with_a_byte_order_mark_still_counts),
+		kernel_test(one_player_can_have_a_pad_and_a_keyboard),
 		kernel_test(only_the_seat_holder_hears_a_pad),
 		kernel_test(mapping_tied_to_a_port_beats_the_database),
+		kernel_test(mappings_file_makes_a_joystick_a_pad_without_a_restart),
 		kernel_test(bouncing_switch_is_one_press_only_with_debounce),
 		kernel_test(reserved_chord_reaches_the_launcher_past_a_stopped_game),
 		kernel_test(rumble_reaches_the_pad_and_stops_with_the_seat),

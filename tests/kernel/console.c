@@ -62,6 +62,7 @@ static int set_up(void **state)
 
 static int tear_down(void **state)
 {
+	ioctl(terminals[5].fd, KDSETMODE, KD_TEXT);
 	close(terminals[3].fd);
 	close(terminals[5].fd);
 	return rig_tear_down(state);
@@ -161,6 +162,33 @@ static void hotkey_switches_terminals_and_the_game_hears_none_of_the_other(UNUSE
 static void hotkey_switches_terminals_for_a_daemon_with_no_privilege(UNUSED void **state)
 {
 	assert_switch_works(AS_NOBODY);
+}
+
+static void assert_switch_fails(const char *before, uint32_t key, const char *reason)
+{
+	daemon_start_under(before, "");
+
+	struct game *game = game_start("", 0);
+	struct gadget *keys = plug(keyboard);
+
+	press_hotkey(keys, key);
+	await(strstr(daemon_log(), "cannot switch"));
+	assert_contains(daemon_log(), reason);
+	assert_int_equal(front(), 5);
+	assert_string_equal(node_status(keys, "grabbed"), "true");
+	tap(keys, KEY_A);
+	await(strcmp(game->text, "a") == 0);
+}
+
+static void log_says_that_the_daemon_may_not_switch_to_an_unopened_terminal(UNUSED void **state)
+{
+	assert_switch_fails(AS_NOBODY, KEY_F9, "VT 9: tactd may not (/dev/tty0: Permission denied");
+}
+
+static void log_says_that_the_program_in_front_keeps_its_terminal(UNUSED void **state)
+{
+	assert_int_equal(ioctl(terminals[5].fd, KDSETMODE, KD_GRAPHICS), 0);
+	assert_switch_fails("", KEY_F3, "VT 3: the program on VT 5 does not let go of it");
 }
 
 static void game_started_on_a_terminal_waits_for_it(UNUSED void **state)
@@ -271,6 +299,25 @@ static void node_without_permission_is_named_and_recovers(UNUSED void **state)
 	assert_string_equal(node_status(keys, "problem"), "null");
 }
 
+static void encoder_under_x11_gives_its_buttons_and_none_of_its_keys(UNUSED void **state)
+{
+	struct design encoder = joystick;
+
+	encoder.all_keys = true;
+	pretend_x11_is_in_front();
+	daemon_start("");
+
+	struct game *game = game_start("BTN_TRIGGER", 0);
+	struct gadget *gadget = gadget_create(encoder);
+
+	await(node_is(gadget, "reader", "libevdev"));
+	tap(gadget, KEY_A);
+	tap(gadget, BTN_TRIGGER);
+	await(heard(game, "BTN_TRIGGER").releases == 1);
+	assert_int_equal(count_records(game, TACT_RECORD_KEY, 0, 0), 0);
+	assert_terminal_read(gadget, 5, "a.");
+}
+
 #define console_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void)
@@ -280,11 +327,14 @@ int main(void)
 		console_test(console_works_after_a_killed_game_and_a_killed_daemon),
 		console_test(hotkey_switches_terminals_and_the_game_hears_none_of_the_other),
 		console_test(hotkey_switches_terminals_for_a_daemon_with_no_privilege),
+		console_test(log_says_that_the_daemon_may_not_switch_to_an_unopened_terminal),
+		console_test(log_says_that_the_program_in_front_keeps_its_terminal),
 		console_test(game_started_on_a_terminal_waits_for_it),
 		console_test(emergency_chord_frees_the_keyboard_unless_locked),
 		console_test(grab_waits_for_the_enter_that_started_the_game),
 		console_test(grab_gives_up_on_a_stuck_key_and_leaves_no_modifier_down),
 		console_test(node_without_permission_is_named_and_recovers),
+		console_test(encoder_under_x11_gives_its_buttons_and_none_of_its_keys),
 	};
 
 	return run_kernel_tests(tests);

@@ -13,8 +13,7 @@ struct design {
 	const char *port;
 	const uint16_t *controls;
 	uint16_t vendor, product;
-	int32_t minimum,
-		maximum; /* of every axis but hats, triggers and those of multitouch slots */
+	int32_t minimum, maximum; /* of every axis but hats, triggers, slots and tracking ids */
 	bool all_keys, repeats, leds, direct, rumbles;
 };
 

@@ -64,7 +64,7 @@ const struct tact_record *last_record(const struct game *game, uint32_t type, ui
 		assert_int_equal((tally).cancels, expected_cancels);               \
 	} while (0)
 
-#define assert_near(point, expected_x, expected_y)                \
+#define assert_at(point, expected_x, expected_y)                  \
 	do {                                                      \
 		assert_float_equal((point)->x, expected_x, 1.5F); \
 		assert_float_equal((point)->y, expected_y, 1.5F); \

@@ -1,30 +1,10 @@
-/* Devices that come, go, or misbehave, and the tools that explain them. */
+/* Devices that come, go, or misbehave. */
 #include <fcntl.h>
-#include <glob.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "tests/kernel/rig.h"
-
-static size_t open_descriptors(void)
-{
-	char pattern[32];
-	glob_t found;
-
-	snprintf(pattern, sizeof(pattern), "/proc/%d/fd/*", daemon_pid);
-	assert_int_equal(glob(pattern, GLOB_NOSORT, NULL, &found), 0);
-
-	size_t count = found.gl_pathc;
-
-	globfree(&found);
-	return count;
-}
-
-static long daemon_figure(const char *name)
-{
-	return strtol(shell("awk '/^%s:/ { print $2 }' /proc/%d/status", name, daemon_pid), NULL,
-		      10);
-}
+#include "tests/support/usage.h"
 
 static void plug_and_unplug(size_t count)
 {
@@ -42,28 +22,48 @@ static void plug_and_unplug(size_t count)
 	}
 }
 
-/* TACT_HOTPLUGS=500 makes it the long form. */
 static void hotplugs_leak_neither_descriptors_nor_memory(UNUSED void **state)
 {
-	const char *wanted = getenv("TACT_HOTPLUGS");
-	size_t count = wanted ? strtoul(wanted, NULL, 10) : 20;
+	size_t count = rounds(20, 500);
 
 	daemon_start("");
 
 	struct game *game = game_start("", 0);
-	size_t descriptors = open_descriptors();
+	long descriptors = count_descriptors(daemon_pid);
 
 	plug_and_unplug(10);
 
-	long resident_kb = daemon_figure("RssAnon");
+	long resident_kb = status_number(daemon_pid, "RssAnon:");
 
 	plug_and_unplug(count);
-	await(open_descriptors() <= descriptors);
+	await(count_descriptors(daemon_pid) <= descriptors);
 	fprintf(stderr, "# %zu hotplugs: RssAnon went from %ld to %ld kB\n", count, resident_kb,
-		daemon_figure("RssAnon"));
-	assert_in_range(daemon_figure("RssAnon"), 1, resident_kb + 384);
+		status_number(daemon_pid, "RssAnon:"));
+	assert_in_range(status_number(daemon_pid, "RssAnon:"), 1, resident_kb + 384);
+	settle();
 	assert_int_equal(count_records(game, TACT_RECORD_DEVICE_REMOVED, 0, 0), count + 10);
 	assert_string_equal(game->warnings, "");
+}
+
+static void each_node_is_opened_once_and_has_one_reader(UNUSED void **state)
+{
+	const struct {
+		struct design design;
+		const char *reader;
+	} cases[] = {
+		{ keyboard, "libinput" }, { mouse, "libinput" },    { multitouch, "libinput" },
+		{ pad, "libevdev" },	  { joystick, "libevdev" }, { single_touch, "libevdev" },
+	};
+
+	daemon_start("");
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		struct gadget *gadget = plug(cases[i].design);
+
+		assert_string_equal(node_status(gadget, "reader"), cases[i].reader);
+		assert_string_equal(
+			shell("find /proc/%d/fd -lname %s -printf x", daemon_pid, gadget->node),
+			"x");
+	}
 }
 
 static void device_that_goes_at_once_leaves_no_trace(UNUSED void **state)
@@ -114,12 +114,13 @@ static void absurd_ranges_and_a_hostile_name_break_nothing(UNUSED void **state)
 	daemon_start("");
 
 	struct game *game = game_start("PAD_LEFT_X", 0);
-	struct gadget *gadget = plug(stick);
+	struct gadget *gadget = plug(stick), *declined = plug(panel);
 
 	set(gadget, ABS(ABS_X), INT32_MAX);
-	touch(plug(panel), 0, 500000000, INT32_MAX);
+	touch(declined, 0, 500000000, INT32_MAX);
 	await(heard(game, "PAD_LEFT_X").value == 1 && game->contact_count == 1);
-	assert_near(&game->pointer, 1440, 1079.5F);
+	assert_at(&game->pointer, 1440, 1079.5F);
+	assert_string_equal(node_status(declined, "reader"), "libevdev");
 	assert_string_equal(node_status(gadget, "name"), "?[2J\"%s%n\\??x");
 	assert_null(strchr(daemon_log(), '\033'));
 	assert_null(strchr(shell(TACTCTL " devices"), '\033'));
@@ -157,9 +158,9 @@ static void idle_daemon_never_wakes(UNUSED void **state)
 
 	/* One whole quiet second must come; a daemon with any periodic timer never gives one. */
 	for (int attempt = 0; attempt < 10 && before != after; attempt++) {
-		before = daemon_figure("voluntary_ctxt_switches");
+		before = status_number(daemon_pid, "voluntary_ctxt_switches:");
 		pause_ms(1100);
-		after = daemon_figure("voluntary_ctxt_switches");
+		after = status_number(daemon_pid, "voluntary_ctxt_switches:");
 	}
 	assert_int_equal(before, after);
 }
@@ -186,102 +187,35 @@ static void another_grabber_is_named_and_outlasted(UNUSED void **state)
 	await(node_is(keys, "grabbed", "true"));
 }
 
-static void calibrate_finds_the_matrix_of_a_skewed_panel(UNUSED void **state)
+static void warning_about_a_device_goes_with_it(UNUSED void **state)
 {
-	/* This panel has its axes swapped, and uses half of the range of one. */
-	static const int32_t touches[][2] = {
-		{ 410, 205 }, { 410, 1843 }, { 3686, 1843 }, { 3686, 205 }
-	};
+	daemon_start("");
 
-	daemon_start("[device]\nname = Panel\nrotation = 90");
+	struct gadget *keys = plug(keyboard);
+	int other = open(keys->node, O_RDONLY | O_CLOEXEC);
 
-	struct gadget *panel = plug(in_port(multitouch, "usb-3"));
-	pid_t calibrate = spawn("exec " TACTCTL " calibrate >" RIG_FOLDER "/section 2>/dev/null");
-
-	await(node_is(panel, "grabbed", "true"));
-	for (size_t i = 0; i < LENGTH(touches); i++) {
-		touch(panel, 0, touches[i][0], touches[i][1]);
-		touch(panel, 0, -1, 0);
-	}
-	assert_int_equal(finish(calibrate, 0), 0);
-
-	AUTO_FREE char *settings = NULL;
-
-	assert_true(asprintf(&settings, "[device]\nname = Panel\nrotation = 90\n%s",
-			     read_text(RIG_FOLDER "/section")) > 0);
-	daemon_reload(settings);
+	assert_int_equal(ioctl(other, EVIOCGRAB, 1), 0);
 
 	struct game *game = game_start("", 0);
 
-	touch(panel, 0, 1024, 1024);
-	await(game->contact_count == 1);
-	assert_near(&game->pointer, 960, 270);
-}
-
-/* The middle of the "+" on the console, in a panel's units, once it asks for this touch. */
-static bool find_mark(int number, int32_t *x, int32_t *y)
-{
-	uint8_t size[2]; /* rows and columns */
-	char screen[32768] = "", request[32];
-	int cells = open("/dev/vcs", O_RDONLY | O_CLOEXEC),
-	    header = open("/dev/vcsa", O_RDONLY | O_CLOEXEC);
-
-	assert_true(read(cells, screen, sizeof(screen) - 1) > 0);
-	assert_int_equal(read(header, size, sizeof(size)), sizeof(size));
-	close(cells);
-	close(header);
-	snprintf(request, sizeof(request), "Touch the mark (%d of 4)", number);
-
-	const char *mark = strchr(screen, '+');
-
-	if (!mark || !strstr(screen, request))
-		return false;
-	*x = (int32_t)((mark - screen) % size[1] * 4096 + 2048) / size[1];
-	*y = (int32_t)((mark - screen) / size[1] * 4096 + 2048) / size[0];
-	return true;
-}
-
-static void calibrate_draws_its_marks_on_the_console(UNUSED void **state)
-{
-	static const float mirrored[] = { -1, 0, 1, 0, 1, 0 };
-
-	daemon_start("");
-
-	struct gadget *panel = plug(multitouch);
-	pid_t calibrate =
-		spawn("exec " TACTCTL " calibrate --json >" RIG_FOLDER "/result 2>/dev/tty0");
-
-	for (int number = 1; number <= 4; number++) {
-		int32_t x = 0, y = 0;
-
-		await(find_mark(number, &x, &y));
-		touch(panel, 0, 4096 - x, y);
-		touch(panel, 0, -1, 0);
-	}
-	assert_int_equal(finish(calibrate, 0), 0);
-
-	json_object *result = json_tokener_parse(read_text(RIG_FOLDER "/result"));
-	json_object *matrix = json_object_object_get(result, "calibration");
-
-	for (size_t i = 0; i < LENGTH(mirrored); i++)
-		assert_float_equal(
-			(float)json_object_get_double(json_object_array_get_idx(matrix, i)),
-			mirrored[i], 0.002F);
-	json_object_put(result);
+	await(strstr(game->warnings, "another program has grabbed it"));
+	unplug(keys);
+	close(other);
+	assert_string_equal(status_of("/problems"), "{ }");
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		kernel_test(hotplugs_leak_neither_descriptors_nor_memory),
+		kernel_test(each_node_is_opened_once_and_has_one_reader),
 		kernel_test(device_that_goes_at_once_leaves_no_trace),
 		kernel_test(shortage_of_descriptors_is_named_and_passes),
 		kernel_test(absurd_ranges_and_a_hostile_name_break_nothing),
 		kernel_test(power_button_is_left_alone_and_settings_ignore_live),
 		kernel_test(idle_daemon_never_wakes),
 		kernel_test(another_grabber_is_named_and_outlasted),
-		kernel_test(calibrate_draws_its_marks_on_the_console),
-		kernel_test(calibrate_finds_the_matrix_of_a_skewed_panel),
+		kernel_test(warning_about_a_device_goes_with_it),
 	};
 
 	return run_kernel_tests(tests);

@@ -8,7 +8,9 @@ endif
 rig_dependencies = [support, evemu]
 rig = static_library('rig', 'gadget.c', 'game.c', 'rig.c', dependencies: rig_dependencies)
 
-foreach name : ['cabinet', 'console', 'hotplug', 'pointing', 'recordings', 'replay', 'service', 'typing']
+foreach name : [
+  'cabinet', 'console', 'hotplug', 'panels', 'pointing', 'recordings', 'service', 'tools', 'typing',
+]
   executable(
     name, name + '.c',
     link_with: rig,

@@ -201,7 +201,7 @@ static void pad_names_agree_with_sdl(UNUSED void **state)
 				 tact_control_name(control));
 	snprintf(settings, sizeof(settings), "dead-zone = 0\nmappings = %s",
 		 path_of("gamecontrollerdb.txt", ""));
-	shell("mkdir -p /run/systemd/sessions; printf 'TYPE=x11\\nSEAT=seat0\\nSTATE=active\\n' >" FAKE_SESSION);
+	pretend_x11_is_in_front();
 	daemon_start(settings);
 
 	struct game *game = game_start(bindings, 0);

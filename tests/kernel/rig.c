@@ -8,6 +8,8 @@
 
 #include "protocol/file.h"
 
+#define SESSIONS "/run/systemd/sessions"
+
 pid_t daemon_pid;
 int shell_status;
 
@@ -160,6 +162,12 @@ const char *daemon_log(void)
 	return read_text(RIG_FOLDER "/log");
 }
 
+void pretend_x11_is_in_front(void)
+{
+	shell("mkdir -p " SESSIONS "; printf 'TYPE=x11\\nSEAT=seat0\\nSTATE=active\\n' >" SESSIONS
+	      "/fake");
+}
+
 struct gadget *await_gadget(struct gadget *gadget)
 {
 	await(games_have_seat() ? node_is(gadget, "grabbed", "true") :
@@ -225,6 +233,6 @@ int rig_tear_down(UNUSED void **state)
 	if (result || getenv("TACT_KERNEL_VERBOSE"))
 		fputs(daemon_log(), stderr);
 	/* The next daemon may run as another user, who could not take these over. */
-	shell("rm -f " RIG_FOLDER "/seat0* " FAKE_SESSION "; udevadm settle");
+	shell("rm -f " RIG_FOLDER "/seat0* " SESSIONS "/fake; udevadm settle");
 	return result;
 }

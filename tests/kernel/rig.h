@@ -11,7 +11,6 @@
 #define TACTCTL BUILD_DIR "/tools/tactctl/tactctl"
 #define RIG_FOLDER "/run/rig"
 #define TACTD RIG_FOLDER "/tactd" /* a copy, since other users may not enter the build folder */
-#define FAKE_SESSION "/run/systemd/sessions/fake"
 
 #define kernel_test(function) cmocka_unit_test_setup_teardown(function, rig_set_up, rig_tear_down)
 
@@ -32,6 +31,9 @@ void daemon_stop(int signal);
 /* Stops the daemon until SIGCONT, so that input piles up in the kernel. */
 void daemon_freeze(void);
 const char *daemon_log(void);
+
+/* Writes a session as logind would, for a daemon that starts later and until the test ends. */
+void pretend_x11_is_in_front(void);
 
 /* One value of the status as text, such as "/console/vt". Valid until the next call. */
 const char *status_of(const char *pointer);

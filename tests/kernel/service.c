@@ -98,6 +98,40 @@ static void system_unit_runs_a_locked_kiosk(UNUSED void **state)
 	assert_runs("systemctl disable --now game tactd.socket tactd-control.socket tactd.service");
 }
 
+/* Logs the user in on VT 4, as the unit "login", which must be in front. */
+static void log_in(const char *type)
+{
+	assert_runs(
+		"printf '%%s required pam_%%s.so\\n' account permit auth permit session systemd "
+		">/etc/pam.d/test");
+	shell("systemd-run --unit=login --collect --uid=1000 -p PAMName=test -p TTYPath=/dev/tty4 "
+	      "-E XDG_SESSION_TYPE=%s -E XDG_SEAT=seat0 -E XDG_VTNR=4 sleep infinity",
+	      type);
+	await(strstr(shell("cat /run/systemd/seats/seat0"), "ACTIVE_UID=1000"));
+}
+
+/* Nothing has opened VT 9, so the daemon cannot get there by typing the keys again. */
+static void user_unit_switches_terminals_through_logind_once_its_user_logs_in(UNUSED void **state)
+{
+	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
+	assert_runs("busybox chvt 4 && systemctl start polkit");
+	assert_runs(USER_MANAGER "start tactd");
+	game_start("", 0);
+
+	struct gadget *keys = plug(keyboard);
+
+	press_hotkey(keys, KEY_F9);
+	await(strstr(shell("journalctl -t tactd -p warning"), "cannot switch to VT 9"));
+	assert_contains(shell("journalctl -t tactd -p warning"), "logind: Permission denied");
+
+	log_in("tty");
+	press_hotkey(keys, KEY_F9);
+	await(strcmp(status_of("/console/vt"), "9") == 0);
+	games_stop();
+	assert_runs(USER_MANAGER "stop tactd.socket tactd.service");
+	assert_runs("systemctl stop login");
+}
+
 static void only_pads_are_read_under_a_desktop_unless_settings_opt_in(UNUSED void **state)
 {
 	assert_runs("busybox chvt 4");
@@ -106,11 +140,7 @@ static void only_pads_are_read_under_a_desktop_unless_settings_opt_in(UNUSED voi
 	struct game *game = game_start("KEY_A; PAD_SOUTH", 0);
 	struct gadget *keys = plug(keyboard), *gadget = plug(pad);
 
-	assert_runs("echo 'account required pam_permit.so' >/etc/pam.d/desktop;"
-		    "echo 'auth required pam_permit.so' >>/etc/pam.d/desktop;"
-		    "echo 'session required pam_systemd.so' >>/etc/pam.d/desktop;"
-		    "systemd-run --unit=desktop --uid=1000 -p PAMName=desktop -p TTYPath=/dev/tty4 "
-		    "-E XDG_SESSION_TYPE=wayland -E XDG_SEAT=seat0 -E XDG_VTNR=4 sleep infinity");
+	log_in("wayland");
 	await(strstr(node_status(keys, "ignored"), "desktop"));
 	assert_string_equal(status_of("/console/reading"), "pads only");
 	assert_string_equal(node_status(gadget, "grabbed"), "false");
@@ -125,8 +155,16 @@ static void only_pads_are_read_under_a_desktop_unless_settings_opt_in(UNUSED voi
 	assert_runs("busybox chvt 4");
 	await(node_is(keys, "reader", "null"));
 	daemon_reload("under-desktop = yes");
+	assert_string_equal(status_of("/console/reading"), "everything");
 	tap(await_gadget(keys), KEY_A);
 	await(heard(game, "KEY_A").releases == 1);
+}
+
+static void log_has_no_priorities_outside_the_journal(UNUSED void **state)
+{
+	daemon_start_under("env JOURNAL_STREAM=8:1234", "");
+	daemon_reload("");
+	assert_contains(daemon_log(), "tactd: settings reloaded");
 }
 
 int main(void)
@@ -134,8 +172,11 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		kernel_test(game_types_through_the_user_unit_and_outlives_its_daemon),
 		kernel_test(system_unit_runs_a_locked_kiosk),
+		kernel_test(user_unit_switches_terminals_through_logind_once_its_user_logs_in),
 		kernel_test(only_pads_are_read_under_a_desktop_unless_settings_opt_in),
+		kernel_test(log_has_no_priorities_outside_the_journal),
 	};
 
+	cmocka_set_test_filter(getenv("TACT_TESTS"));
 	return cmocka_run_group_tests(tests, install, NULL);
 }

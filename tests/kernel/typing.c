@@ -104,6 +104,26 @@ static void hundred_instant_taps_reach_frames_and_commands_once(UNUSED void **st
 	assert_edges(commanded(game, "KEY_SPACE"), 100, 100, 0);
 }
 
+static void every_named_key_of_a_keyboard_arrives(UNUSED void **state)
+{
+	uint16_t codes[KEY_CNT] = { 0 };
+	size_t count = 0;
+
+	for (uint16_t key = 1; key < KEY_MAX; key++)
+		if (tact_control_name(key) && control_class(key) == CLASS_KEYBOARD)
+			codes[count++] = key;
+	daemon_start("");
+
+	struct game *game = game_start("", 0);
+	struct gadget *keys = plug((struct design){ "Keyboard", .controls = codes });
+
+	tap_many(keys, codes, count, count);
+	settle();
+	for (size_t i = 0; i < count; i++)
+		if (count_records(game, TACT_RECORD_KEY, codes[i], TACT_PHASE_PRESS) != 1)
+			assert_string_equal(tact_control_name(codes[i]), "(heard once)");
+}
+
 static void keys_of_two_keyboards_add_up_and_an_unplug_lets_go(UNUSED void **state)
 {
 	daemon_start("");
@@ -338,6 +358,7 @@ int main(void)
 		kernel_test(missing_compose_file_costs_one_warning),
 		kernel_test(unknown_layout_costs_one_warning),
 		kernel_test(hundred_instant_taps_reach_frames_and_commands_once),
+		kernel_test(every_named_key_of_a_keyboard_arrives),
 		kernel_test(keys_of_two_keyboards_add_up_and_an_unplug_lets_go),
 		kernel_test(unplug_always_cancels_keys_and_buttons),
 		kernel_test(keys_that_the_kernel_lets_go_of_come_up),
