@@ -13,7 +13,7 @@ static uint32_t player_of_tap(struct game *game, struct gadget *gadget)
 	return last_record(game, TACT_RECORD_BUTTON, TACT_PHASE_PRESS)->player;
 }
 
-static void pad_reads_by_position_and_by_raw_code(UNUSED void **state)
+TEST(pad_reads_by_position_and_by_raw_code)
 {
 	daemon_start("");
 
@@ -35,7 +35,7 @@ static void pad_reads_by_position_and_by_raw_code(UNUSED void **state)
 	await(heard(game, "PAD_LEFT_X").value == -1);
 }
 
-static void encoder_keeps_its_keys_buttons_and_stick(UNUSED void **state)
+TEST(encoder_keeps_its_keys_buttons_and_stick)
 {
 	struct design encoder = joystick;
 
@@ -57,7 +57,7 @@ static void encoder_keeps_its_keys_buttons_and_stick(UNUSED void **state)
 	assert_string_equal(node_status(gadget, "kind"), "joystick");
 }
 
-static void four_identical_pads_keep_their_ports_players(UNUSED void **state)
+TEST(four_identical_pads_keep_their_ports_players)
 {
 	static const char *const ports[] = { "usb-1.1", "usb-1.2", "usb-1.3", "usb-1.4" };
 	static const uint32_t second_order[] = { 3, 1, 4, 2 };
@@ -78,7 +78,7 @@ static void four_identical_pads_keep_their_ports_players(UNUSED void **state)
 		assert_int_equal(player_of_tap(game, await_gadget(pads[i])), second_order[i]);
 }
 
-static void sticks_of_one_adapter_keep_their_order(UNUSED void **state)
+TEST(sticks_of_one_adapter_keep_their_order)
 {
 	struct gadget *pads[4], *fillers[4];
 
@@ -110,7 +110,7 @@ static void sticks_of_one_adapter_keep_their_order(UNUSED void **state)
 	}
 }
 
-static void pad_that_drops_out_is_cancelled_and_returns_as_its_player(UNUSED void **state)
+TEST(pad_that_drops_out_is_cancelled_and_returns_as_its_player)
 {
 	daemon_start("");
 
@@ -127,7 +127,7 @@ static void pad_that_drops_out_is_cancelled_and_returns_as_its_player(UNUSED voi
 	assert_int_equal(player_of_tap(game, plug(in_port(pad, "left"))), 1);
 }
 
-static void assignment_lasts_and_a_damaged_file_is_set_aside(UNUSED void **state)
+TEST(assignment_lasts_and_a_damaged_file_is_set_aside)
 {
 	daemon_start("");
 
@@ -148,7 +148,7 @@ static void assignment_lasts_and_a_damaged_file_is_set_aside(UNUSED void **state
 	assert_string_equal(shell("cat " RIG_FOLDER "/players.json.damaged-*"), "mine\n");
 }
 
-static void players_file_saved_with_a_byte_order_mark_still_counts(UNUSED void **state)
+TEST(players_file_saved_with_a_byte_order_mark_still_counts)
 {
 	shell("printf '\\357\\273\\277%%s\\r\\n' '{\"version\": 1, \"devices\": [{\"player\": 5, "
 	      "\"name\": \"Pad\", \"vendor\": 4617, \"product\": 1, \"serial\": \"\", "
@@ -157,7 +157,7 @@ static void players_file_saved_with_a_byte_order_mark_still_counts(UNUSED void *
 	assert_string_equal(node_status(plug(in_port(pad, "left")), "player"), "5");
 }
 
-static void one_player_can_have_a_pad_and_a_keyboard(UNUSED void **state)
+TEST(one_player_can_have_a_pad_and_a_keyboard)
 {
 	daemon_start("[device]\nids = 1209:0001\nplayer = 2\n[device]\nport = right\nplayer = 2");
 
@@ -172,7 +172,7 @@ static void one_player_can_have_a_pad_and_a_keyboard(UNUSED void **state)
 	assert_edges(heard(game, "PAD_SOUTH, KEY_A"), 2, 2, 0);
 }
 
-static void only_the_seat_holder_hears_a_pad(UNUSED void **state)
+TEST(only_the_seat_holder_hears_a_pad)
 {
 	daemon_start("");
 
@@ -190,7 +190,7 @@ static void only_the_seat_holder_hears_a_pad(UNUSED void **state)
 	assert_edges(heard(launcher, "PAD_SOUTH"), 1, 1, 0);
 }
 
-static void mapping_tied_to_a_port_beats_the_database(UNUSED void **state)
+TEST(mapping_tied_to_a_port_beats_the_database)
 {
 	daemon_start_under(
 		"env SDL_GAMECONTROLLERCONFIG=03000000091200000200000000000000,Known,a:b0", "");
@@ -210,7 +210,7 @@ static void mapping_tied_to_a_port_beats_the_database(UNUSED void **state)
 	assert_string_equal(node_status(right, "player"), "2");
 }
 
-static void mappings_file_makes_a_joystick_a_pad_without_a_restart(UNUSED void **state)
+TEST(mappings_file_makes_a_joystick_a_pad_without_a_restart)
 {
 	daemon_start("");
 
@@ -236,7 +236,7 @@ static void bounce(struct gadget *gadget)
 	set(gadget, BTN_SOUTH, 0);
 }
 
-static void bouncing_switch_is_one_press_only_with_debounce(UNUSED void **state)
+TEST(bouncing_switch_is_one_press_only_with_debounce)
 {
 	daemon_start("[device]\nport = worn\ndebounce = 50 ms");
 
@@ -250,7 +250,7 @@ static void bouncing_switch_is_one_press_only_with_debounce(UNUSED void **state)
 	assert_edges(heard(game, "PAD_SOUTH"), 3, 3, 0);
 }
 
-static void reserved_chord_reaches_the_launcher_past_a_stopped_game(UNUSED void **state)
+TEST(reserved_chord_reaches_the_launcher_past_a_stopped_game)
 {
 	daemon_start("");
 
@@ -289,7 +289,7 @@ static bool motor_runs(struct gadget *gadget, struct motor *motor)
 	return motor->running;
 }
 
-static void rumble_reaches_the_pad_and_stops_with_the_seat(UNUSED void **state)
+TEST(rumble_reaches_the_pad_and_stops_with_the_seat)
 {
 	struct design rumbling = pad;
 	struct motor motor = { 0 };

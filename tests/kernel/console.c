@@ -77,7 +77,7 @@ static void assert_terminal_read(struct gadget *keys, int vt, const char *expect
 	terminals[vt].text[0] = '\0';
 }
 
-static void terminal_reads_nothing_of_a_game_then_or_later(UNUSED void **state)
+TEST(terminal_reads_nothing_of_a_game_then_or_later)
 {
 	daemon_start("");
 
@@ -102,7 +102,7 @@ static int keyboard_mode(void)
 	return mode;
 }
 
-static void console_works_after_a_killed_game_and_a_killed_daemon(UNUSED void **state)
+TEST(console_works_after_a_killed_game_and_a_killed_daemon)
 {
 	int mode = keyboard_mode();
 
@@ -154,12 +154,12 @@ static void assert_switch_works(const char *before)
 	assert_terminal_read(keys, 5, "c.");
 }
 
-static void hotkey_switches_terminals_and_the_game_hears_none_of_the_other(UNUSED void **state)
+TEST(hotkey_switches_terminals_and_the_game_hears_none_of_the_other)
 {
 	assert_switch_works("");
 }
 
-static void hotkey_switches_terminals_for_a_daemon_with_no_privilege(UNUSED void **state)
+TEST(hotkey_switches_terminals_for_a_daemon_with_no_privilege)
 {
 	assert_switch_works(AS_NOBODY);
 }
@@ -180,18 +180,18 @@ static void assert_switch_fails(const char *before, uint32_t key, const char *re
 	await(strcmp(game->text, "a") == 0);
 }
 
-static void log_says_that_the_daemon_may_not_switch_to_an_unopened_terminal(UNUSED void **state)
+TEST(log_says_that_the_daemon_may_not_switch_to_an_unopened_terminal)
 {
 	assert_switch_fails(AS_NOBODY, KEY_F9, "VT 9: tactd may not (/dev/tty0: Permission denied");
 }
 
-static void log_says_that_the_program_in_front_keeps_its_terminal(UNUSED void **state)
+TEST(log_says_that_the_program_in_front_keeps_its_terminal)
 {
 	assert_int_equal(ioctl(terminals[5].fd, KDSETMODE, KD_GRAPHICS), 0);
 	assert_switch_fails("", KEY_F3, "VT 3: the program on VT 5 does not let go of it");
 }
 
-static void game_started_on_a_terminal_waits_for_it(UNUSED void **state)
+TEST(game_started_on_a_terminal_waits_for_it)
 {
 	daemon_start("");
 
@@ -204,7 +204,7 @@ static void game_started_on_a_terminal_waits_for_it(UNUSED void **state)
 	await(node_is(keys, "grabbed", "true"));
 }
 
-static void emergency_chord_frees_the_keyboard_unless_locked(UNUSED void **state)
+TEST(emergency_chord_frees_the_keyboard_unless_locked)
 {
 	daemon_start("locked = yes");
 
@@ -234,7 +234,7 @@ static bool saw_release(int reader)
 	return false;
 }
 
-static void grab_waits_for_the_enter_that_started_the_game(UNUSED void **state)
+TEST(grab_waits_for_the_enter_that_started_the_game)
 {
 	daemon_start("");
 
@@ -256,7 +256,7 @@ static void grab_waits_for_the_enter_that_started_the_game(UNUSED void **state)
 	close(reader);
 }
 
-static void grab_gives_up_on_a_stuck_key_and_leaves_no_modifier_down(UNUSED void **state)
+TEST(grab_gives_up_on_a_stuck_key_and_leaves_no_modifier_down)
 {
 	daemon_start("");
 
@@ -275,7 +275,7 @@ static void grab_gives_up_on_a_stuck_key_and_leaves_no_modifier_down(UNUSED void
 	assert_terminal_read(keys, 5, "a.");
 }
 
-static void node_without_permission_is_named_and_recovers(UNUSED void **state)
+TEST(node_without_permission_is_named_and_recovers)
 {
 	struct gadget *keys = gadget_create(keyboard);
 
@@ -299,7 +299,7 @@ static void node_without_permission_is_named_and_recovers(UNUSED void **state)
 	assert_string_equal(node_status(keys, "problem"), "null");
 }
 
-static void encoder_under_x11_gives_its_buttons_and_none_of_its_keys(UNUSED void **state)
+TEST(encoder_under_x11_gives_its_buttons_and_none_of_its_keys)
 {
 	struct design encoder = joystick;
 

@@ -22,7 +22,7 @@ static void plug_and_unplug(size_t count)
 	}
 }
 
-static void hotplugs_leak_neither_descriptors_nor_memory(UNUSED void **state)
+TEST(hotplugs_leak_neither_descriptors_nor_memory)
 {
 	size_t count = rounds(20, 500);
 
@@ -45,7 +45,7 @@ static void hotplugs_leak_neither_descriptors_nor_memory(UNUSED void **state)
 	assert_string_equal(game->warnings, "");
 }
 
-static void each_node_is_opened_once_and_has_one_reader(UNUSED void **state)
+TEST(each_node_is_opened_once_and_has_one_reader)
 {
 	const struct {
 		struct design design;
@@ -66,7 +66,7 @@ static void each_node_is_opened_once_and_has_one_reader(UNUSED void **state)
 	}
 }
 
-static void device_that_goes_at_once_leaves_no_trace(UNUSED void **state)
+TEST(device_that_goes_at_once_leaves_no_trace)
 {
 	daemon_start("");
 
@@ -84,7 +84,7 @@ static void device_that_goes_at_once_leaves_no_trace(UNUSED void **state)
 	await(heard(game, "KEY_A").releases == 1);
 }
 
-static void shortage_of_descriptors_is_named_and_passes(UNUSED void **state)
+TEST(shortage_of_descriptors_is_named_and_passes)
 {
 	struct rlimit normal, tight;
 
@@ -104,7 +104,7 @@ static void shortage_of_descriptors_is_named_and_passes(UNUSED void **state)
 	await(heard(game, "KEY_A").releases == 1);
 }
 
-static void absurd_ranges_and_a_hostile_name_break_nothing(UNUSED void **state)
+TEST(absurd_ranges_and_a_hostile_name_break_nothing)
 {
 	struct design stick = pad, panel = multitouch;
 
@@ -126,7 +126,7 @@ static void absurd_ranges_and_a_hostile_name_break_nothing(UNUSED void **state)
 	assert_null(strchr(shell(TACTCTL " devices"), '\033'));
 }
 
-static void power_button_is_left_alone_and_settings_ignore_live(UNUSED void **state)
+TEST(power_button_is_left_alone_and_settings_ignore_live)
 {
 	daemon_start("");
 
@@ -146,7 +146,7 @@ static void power_button_is_left_alone_and_settings_ignore_live(UNUSED void **st
 	await(heard(game, "KEY_A").held);
 }
 
-static void idle_daemon_never_wakes(UNUSED void **state)
+TEST(idle_daemon_never_wakes)
 {
 	daemon_start("");
 	game_start("", 0);
@@ -165,7 +165,7 @@ static void idle_daemon_never_wakes(UNUSED void **state)
 	assert_int_equal(before, after);
 }
 
-static void another_grabber_is_named_and_outlasted(UNUSED void **state)
+TEST(another_grabber_is_named_and_outlasted)
 {
 	daemon_start("");
 
@@ -187,7 +187,7 @@ static void another_grabber_is_named_and_outlasted(UNUSED void **state)
 	await(node_is(keys, "grabbed", "true"));
 }
 
-static void warning_about_a_device_goes_with_it(UNUSED void **state)
+TEST(warning_about_a_device_goes_with_it)
 {
 	daemon_start("");
 

@@ -15,7 +15,7 @@ static void tap_panel(struct gadget *panel, int32_t x, int32_t y)
 	settle();
 }
 
-static void rotation_turns_touches_without_a_restart(UNUSED void **state)
+TEST(rotation_turns_touches_without_a_restart)
 {
 	daemon_start("");
 
@@ -33,7 +33,7 @@ static void rotation_turns_touches_without_a_restart(UNUSED void **state)
 	assert_int_equal(count_records(game, TACT_RECORD_DEVICE_REMOVED, 0, 0), 0);
 }
 
-static void touch_presses_where_it_lands_and_meets_the_blockers_there(UNUSED void **state)
+TEST(touch_presses_where_it_lands_and_meets_the_blockers_there)
 {
 	daemon_start("");
 
@@ -59,7 +59,7 @@ static void list_finger(struct gadget *panel, int32_t id, int32_t x, int32_t y)
 	put_event(panel, EV_SYN, SYN_MT_REPORT, 0);
 }
 
-static void slotless_panel_keeps_its_fingers_apart_and_lifts_them_in_place(UNUSED void **state)
+TEST(slotless_panel_keeps_its_fingers_apart_and_lifts_them_in_place)
 {
 	struct design slotless = single_touch;
 
@@ -90,7 +90,7 @@ static void slotless_panel_keeps_its_fingers_apart_and_lifts_them_in_place(UNUSE
 	assert_int_equal(game->contact_count, 1);
 }
 
-static void tap_between_two_updates_is_a_press_and_a_release(UNUSED void **state)
+TEST(tap_between_two_updates_is_a_press_and_a_release)
 {
 	daemon_start("");
 
@@ -108,7 +108,7 @@ static void tap_between_two_updates_is_a_press_and_a_release(UNUSED void **state
 	assert_string_equal(node_status(panel, "reader"), "libinput");
 }
 
-static void two_panels_share_one_viewport_and_cancel_on_unplug(UNUSED void **state)
+TEST(two_panels_share_one_viewport_and_cancel_on_unplug)
 {
 	daemon_start("[device]\nport = upper\nregion = 0 0 1 0.5\n"
 		     "[device]\nport = lower\nregion = 0 0.5 1 0.5");
@@ -133,7 +133,7 @@ static void two_panels_share_one_viewport_and_cancel_on_unplug(UNUSED void **sta
 	assert_at(last_record(game, TACT_RECORD_TOUCH, TACT_PHASE_CANCEL), 400, 720);
 }
 
-static void finger_that_lifts_during_an_overflow_does_not_stay_down(UNUSED void **state)
+TEST(finger_that_lifts_during_an_overflow_does_not_stay_down)
 {
 	const struct design designs[] = { multitouch, single_touch };
 

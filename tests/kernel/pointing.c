@@ -3,7 +3,7 @@
 
 #include "tests/kernel/rig.h"
 
-static void quick_clicks_all_count_and_motion_adds_up(UNUSED void **state)
+TEST(quick_clicks_all_count_and_motion_adds_up)
 {
 	daemon_start("pointer-speed = 1");
 
@@ -32,7 +32,7 @@ static void quick_clicks_all_count_and_motion_adds_up(UNUSED void **state)
 	assert_string_equal(node_status(pointer, "reader"), "libinput");
 }
 
-static void wheel_notches_tap_an_action_as_a_key_does(UNUSED void **state)
+TEST(wheel_notches_tap_an_action_as_a_key_does)
 {
 	daemon_start("");
 
@@ -47,7 +47,7 @@ static void wheel_notches_tap_an_action_as_a_key_does(UNUSED void **state)
 	assert_edges(heard(game, "WHEEL_UP, KEY_E"), 3, 3, 0);
 }
 
-static void each_edge_and_count_reaches_one_command_on_either_clock(UNUSED void **state)
+TEST(each_edge_and_count_reaches_one_command_on_either_clock)
 {
 	daemon_start("");
 
@@ -70,7 +70,7 @@ static void each_edge_and_count_reaches_one_command_on_either_clock(UNUSED void 
 	}
 }
 
-static void eight_kilohertz_mouse_loses_nothing_unflagged(UNUSED void **state)
+TEST(eight_kilohertz_mouse_loses_nothing_unflagged)
 {
 	daemon_start("");
 
@@ -91,7 +91,7 @@ static void eight_kilohertz_mouse_loses_nothing_unflagged(UNUSED void **state)
 	assert_false(game->overflowed);
 }
 
-static void overflow_is_flagged_and_state_matches_the_device_again(UNUSED void **state)
+TEST(overflow_is_flagged_and_state_matches_the_device_again)
 {
 	daemon_start("");
 
@@ -121,7 +121,7 @@ static void overflow_is_flagged_and_state_matches_the_device_again(UNUSED void *
 	}
 }
 
-static void touchpad_moves_the_pointer_and_clicks(UNUSED void **state)
+TEST(touchpad_moves_the_pointer_and_clicks)
 {
 	struct design touchpad = {
 		"Touchpad",
@@ -151,7 +151,7 @@ static void touchpad_moves_the_pointer_and_clicks(UNUSED void **state)
 	assert_int_equal(game->contact_count, 0);
 }
 
-static void spinner_and_dial_turn_actions_and_leave_the_pointer(UNUSED void **state)
+TEST(spinner_and_dial_turn_actions_and_leave_the_pointer)
 {
 	daemon_start("");
 
@@ -172,7 +172,7 @@ static void spinner_and_dial_turn_actions_and_leave_the_pointer(UNUSED void **st
 	assert_string_equal(node_status(dial, "player"), "0");
 }
 
-static void absolute_pointer_clicks_where_it_points(UNUSED void **state)
+TEST(absolute_pointer_clicks_where_it_points)
 {
 	daemon_start("");
 

@@ -70,7 +70,7 @@ static struct game *replay(const char *name, bool is_split, const char *kind)
 	return game;
 }
 
-static void keyboards_and_mice_give_their_counts(UNUSED void **state)
+TEST(keyboards_and_mice_give_their_counts)
 {
 	daemon_start("");
 
@@ -96,7 +96,7 @@ static size_t fingers_in(const char *name)
 			     TACT_PHASE_PRESS);
 }
 
-static void panels_touchpads_and_pens_leave_nothing_stuck(UNUSED void **state)
+TEST(panels_touchpads_and_pens_leave_nothing_stuck)
 {
 	daemon_start("tap-to-click = yes");
 	assert_edges(*replay("atmel-maxtouch-fast-taps", false, "touchscreen")->frames, 9, 9, 0);
@@ -109,7 +109,7 @@ static void panels_touchpads_and_pens_leave_nothing_stuck(UNUSED void **state)
 				  TACT_RECORD_POINTER, 0, 0) > 0);
 }
 
-static void pads_and_remotes_give_their_counts(UNUSED void **state)
+TEST(pads_and_remotes_give_their_counts)
 {
 	daemon_start("dead-zone = 0"); /* the recorded sticks only tremble */
 
@@ -191,7 +191,7 @@ static void compare_pad(struct game *game, const char *recording)
 }
 
 /* SDL can only read a pad that is not grabbed, and the daemon grabs none under a desktop. */
-static void pad_names_agree_with_sdl(UNUSED void **state)
+TEST(pad_names_agree_with_sdl)
 {
 	char settings[PATH_MAX + 32], bindings[1024] = "";
 

@@ -37,7 +37,7 @@ static void assert_types(struct gadget *keys, uint32_t key, const char *line)
 	await(game_printed(line));
 }
 
-static void game_types_through_the_user_unit_and_outlives_its_daemon(UNUSED void **state)
+TEST(game_types_through_the_user_unit_and_outlives_its_daemon)
 {
 	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
 	assert_runs(USER_MANAGER "enable --now tactd.socket");
@@ -66,7 +66,7 @@ static void game_types_through_the_user_unit_and_outlives_its_daemon(UNUSED void
 	assert_runs(USER_MANAGER "disable --now tactd.socket tactd.service");
 }
 
-static void system_unit_runs_a_locked_kiosk(UNUSED void **state)
+TEST(system_unit_runs_a_locked_kiosk)
 {
 	setenv("TACT_SOCKET", "/run/tact/seat0", 1);
 	assert_runs("systemd-sysusers tact.conf && mkdir -p /etc/tact");
@@ -111,7 +111,7 @@ static void log_in(const char *type)
 }
 
 /* Nothing has opened VT 9, so the daemon cannot get there by typing the keys again. */
-static void user_unit_switches_terminals_through_logind_once_its_user_logs_in(UNUSED void **state)
+TEST(user_unit_switches_terminals_through_logind_once_its_user_logs_in)
 {
 	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
 	assert_runs("busybox chvt 4 && systemctl start polkit");
@@ -132,7 +132,7 @@ static void user_unit_switches_terminals_through_logind_once_its_user_logs_in(UN
 	assert_runs("systemctl stop login");
 }
 
-static void only_pads_are_read_under_a_desktop_unless_settings_opt_in(UNUSED void **state)
+TEST(only_pads_are_read_under_a_desktop_unless_settings_opt_in)
 {
 	assert_runs("busybox chvt 4");
 	daemon_start("");
@@ -160,7 +160,7 @@ static void only_pads_are_read_under_a_desktop_unless_settings_opt_in(UNUSED voi
 	await(heard(game, "KEY_A").releases == 1);
 }
 
-static void log_has_no_priorities_outside_the_journal(UNUSED void **state)
+TEST(log_has_no_priorities_outside_the_journal)
 {
 	daemon_start_under("env JOURNAL_STREAM=8:1234", "");
 	daemon_reload("");

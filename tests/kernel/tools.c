@@ -8,7 +8,7 @@
 #define RECORDING RIG_FOLDER "/play"
 #define REPLAY TACTCTL " replay " RECORDING " --json --text --tick-rate 60"
 
-static void recording_replays_twice_to_what_the_live_client_saw(UNUSED void **state)
+TEST(recording_replays_twice_to_what_the_live_client_saw)
 {
 	daemon_start("layout = de\nrepeat-rate = 0");
 
@@ -45,7 +45,7 @@ static void recording_replays_twice_to_what_the_live_client_saw(UNUSED void **st
 	assert_contains(shell("stat -c '<%%a>' " RECORDING), "<600>");
 }
 
-static void calibrate_finds_the_matrix_of_a_skewed_panel(UNUSED void **state)
+TEST(calibrate_finds_the_matrix_of_a_skewed_panel)
 {
 	/* This panel has its axes swapped, and uses half of the range of one. */
 	static const int32_t touches[][2] = {
@@ -100,7 +100,7 @@ static bool find_mark(int number, int32_t *x, int32_t *y)
 	return true;
 }
 
-static void calibrate_draws_its_marks_on_the_console(UNUSED void **state)
+TEST(calibrate_draws_its_marks_on_the_console)
 {
 	static const float mirrored[] = { -1, 0, 1, 0, 1, 0 };
 

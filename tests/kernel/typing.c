@@ -5,7 +5,7 @@
 
 #include "tests/kernel/rig.h"
 
-static void german_layout_types_its_dead_keys_and_altgr(UNUSED void **state)
+TEST(german_layout_types_its_dead_keys_and_altgr)
 {
 	daemon_start("layout = de");
 
@@ -24,7 +24,7 @@ static void german_layout_types_its_dead_keys_and_altgr(UNUSED void **state)
 	assert_string_equal(node_status(keys, "reader"), "libinput");
 }
 
-static void system_layout_types_a_caret_from_two_dead_keys(UNUSED void **state)
+TEST(system_layout_types_a_caret_from_two_dead_keys)
 {
 	shell("mkdir -p /etc/default; printf 'XKBMODEL=\"pc105\"\\nXKBLAYOUT=\"fr\"\\n' >/etc/default/keyboard");
 	daemon_start("");
@@ -58,23 +58,23 @@ static void assert_typing_survives(const char *before, const char *settings, con
 	assert_int_equal(count_of(daemon_log(), "warning"), 1);
 }
 
-static void broken_compose_file_costs_one_warning(UNUSED void **state)
+TEST(broken_compose_file_costs_one_warning)
 {
 	shell("printf '\\377\\376<\\0' >" RIG_FOLDER "/compose");
 	assert_typing_survives("env XCOMPOSEFILE=" RIG_FOLDER "/compose", "", "Compose");
 }
 
-static void missing_compose_table_costs_one_warning(UNUSED void **state)
+TEST(missing_compose_table_costs_one_warning)
 {
 	assert_typing_survives("env XLOCALEDIR=/nowhere", "", "Compose");
 }
 
-static void missing_compose_file_costs_one_warning(UNUSED void **state)
+TEST(missing_compose_file_costs_one_warning)
 {
 	assert_typing_survives("env XCOMPOSEFILE=/nowhere", "", "/nowhere: No such file");
 }
 
-static void unknown_layout_costs_one_warning(UNUSED void **state)
+TEST(unknown_layout_costs_one_warning)
 {
 	assert_typing_survives("", "layout = klingon", "klingon");
 }
@@ -89,7 +89,7 @@ static void tap_many(struct gadget *keys, const uint16_t *cycle, size_t length, 
 	}
 }
 
-static void hundred_instant_taps_reach_frames_and_commands_once(UNUSED void **state)
+TEST(hundred_instant_taps_reach_frames_and_commands_once)
 {
 	daemon_start("");
 
@@ -104,7 +104,7 @@ static void hundred_instant_taps_reach_frames_and_commands_once(UNUSED void **st
 	assert_edges(commanded(game, "KEY_SPACE"), 100, 100, 0);
 }
 
-static void every_named_key_of_a_keyboard_arrives(UNUSED void **state)
+TEST(every_named_key_of_a_keyboard_arrives)
 {
 	uint16_t codes[KEY_CNT] = { 0 };
 	size_t count = 0;
@@ -124,7 +124,7 @@ static void every_named_key_of_a_keyboard_arrives(UNUSED void **state)
 			assert_string_equal(tact_control_name(codes[i]), "(heard once)");
 }
 
-static void keys_of_two_keyboards_add_up_and_an_unplug_lets_go(UNUSED void **state)
+TEST(keys_of_two_keyboards_add_up_and_an_unplug_lets_go)
 {
 	daemon_start("");
 
@@ -148,7 +148,7 @@ static void keys_of_two_keyboards_add_up_and_an_unplug_lets_go(UNUSED void **sta
 }
 
 /* The kernel's releases race with its word of the unplug, so once would prove little. */
-static void unplug_always_cancels_keys_and_buttons(UNUSED void **state)
+TEST(unplug_always_cancels_keys_and_buttons)
 {
 	daemon_start("");
 
@@ -166,7 +166,7 @@ static void unplug_always_cancels_keys_and_buttons(UNUSED void **state)
 }
 
 /* Inhibiting a device has the kernel let go of its keys as a suspend does, with no unplug. */
-static void keys_that_the_kernel_lets_go_of_come_up(UNUSED void **state)
+TEST(keys_that_the_kernel_lets_go_of_come_up)
 {
 	daemon_start("");
 
@@ -181,7 +181,7 @@ static void keys_that_the_kernel_lets_go_of_come_up(UNUSED void **state)
 	await(!heard(game, "KEY_W").held && !heard(game, "PAD_SOUTH").held);
 }
 
-static void stopped_game_gets_every_keystroke_and_count_in_order(UNUSED void **state)
+TEST(stopped_game_gets_every_keystroke_and_count_in_order)
 {
 	daemon_start("");
 
@@ -204,7 +204,7 @@ static void stopped_game_gets_every_keystroke_and_count_in_order(UNUSED void **s
 	assert_string_equal(bystander->text, "");
 }
 
-static void chord_and_plain_key_each_get_whole_presses(UNUSED void **state)
+TEST(chord_and_plain_key_each_get_whole_presses)
 {
 	static const int16_t runs[] = {
 		KEY_F12,       KEY_LEFTCTRL,   KEY_LEFTSHIFT,  -KEY_F12,
@@ -228,7 +228,7 @@ static void chord_and_plain_key_each_get_whole_presses(UNUSED void **state)
 	assert_edges(heard(game, "KEY_F12"), 1, 1, 0);
 }
 
-static void escape_that_closed_a_field_does_not_also_pause(UNUSED void **state)
+TEST(escape_that_closed_a_field_does_not_also_pause)
 {
 	daemon_start("");
 
@@ -252,7 +252,7 @@ static void escape_that_closed_a_field_does_not_also_pause(UNUSED void **state)
 	assert_edges(heard(game, "KEY_ESC"), 1, 1, 0);
 }
 
-static void key_down_before_the_daemon_started_is_held_until_it_comes_up(UNUSED void **state)
+TEST(key_down_before_the_daemon_started_is_held_until_it_comes_up)
 {
 	struct design combined = keyboard;
 
@@ -302,7 +302,7 @@ static void assert_repeats(struct game *game, struct gadget *gadget, uint32_t ho
 	assert_int_equal(repeats, due);
 }
 
-static void remote_repeats_at_its_own_rate_and_not_the_kernels(UNUSED void **state)
+TEST(remote_repeats_at_its_own_rate_and_not_the_kernels)
 {
 	daemon_start("[device]\nname = Remote\nrepeat-delay = 500\nrepeat-rate = 5");
 
@@ -326,7 +326,7 @@ static bool led_is_lit(const struct gadget *gadget, uint32_t led)
 	return leds >> led & 1;
 }
 
-static void caps_lock_lights_later_keyboards_and_spares_a_scanner(UNUSED void **state)
+TEST(caps_lock_lights_later_keyboards_and_spares_a_scanner)
 {
 	daemon_start("[device]\nport = till\ntext-only = yes\nlayout = de");
 

@@ -27,7 +27,7 @@ static struct classification classify_list(uint32_t properties, const uint16_t *
 	return classify(&capabilities, "Device");
 }
 
-static void desktop_devices_go_to_libinput(UNUSED void **state)
+TEST(desktop_devices_go_to_libinput)
 {
 	assert_class(node(0, KEY_A, KEY_POWER), KEYBOARD, LIBINPUT);
 	assert_class(node(0, KEY_A, MOTION, BTN_LEFT, TACT_ABS + ABS_VOLUME), KEYBOARD, LIBINPUT);
@@ -39,14 +39,14 @@ static void desktop_devices_go_to_libinput(UNUSED void **state)
 	assert_class(node(0, XY, BTN_LEFT), TABLET, LIBINPUT);
 }
 
-static void panels_without_slots_go_to_libevdev(UNUSED void **state)
+TEST(panels_without_slots_go_to_libevdev)
 {
 	assert_class(node(0, XY, BTN_TOUCH), TOUCHSCREEN, LIBEVDEV);
 	assert_class(node(DIRECT, XY, BTN_LEFT), TOUCHSCREEN, LIBEVDEV);
 	assert_class(node(DIRECT, MT, BTN_TOUCH, BTN_TOOL_FINGER), TOUCHSCREEN, LIBEVDEV);
 }
 
-static void encoder_keeps_its_buttons_and_axes_beside_its_keys(UNUSED void **state)
+TEST(encoder_keeps_its_buttons_and_axes_beside_its_keys)
 {
 	assert_class(node(0, XY, BTN_TRIGGER, KEY_A, KEY_SPACE), JOYSTICK, LIBEVDEV);
 	assert_class(node(0, XY, MOTION, BTN_LEFT, BTN_TRIGGER), JOYSTICK, LIBEVDEV);
@@ -56,7 +56,7 @@ static void encoder_keeps_its_buttons_and_axes_beside_its_keys(UNUSED void **sta
 	assert_class(node(0, XY, MT, TACT_ABS + ABS_RESERVED, BTN_TRIGGER), JOYSTICK, LIBEVDEV);
 }
 
-static void spinners_dials_and_remotes_go_to_libevdev(UNUSED void **state)
+TEST(spinners_dials_and_remotes_go_to_libevdev)
 {
 	assert_class(node(0, TACT_REL + REL_X, BTN_LEFT), OTHER, LIBEVDEV);
 	assert_class(node(0, TACT_REL + REL_DIAL, BTN_0), OTHER, LIBEVDEV);
@@ -64,7 +64,7 @@ static void spinners_dials_and_remotes_go_to_libevdev(UNUSED void **state)
 	assert_class(node(0, KEY_A, TACT_REL + REL_DIAL), KEYBOARD, LIBEVDEV);
 }
 
-static void what_merely_has_axes_is_not_a_pad(UNUSED void **state)
+TEST(what_merely_has_axes_is_not_a_pad)
 {
 	assert_class(node(0, XY), OTHER, LIBEVDEV);
 	assert_class(node(0, XY, BTN_0, BTN_STYLUS), OTHER, LIBEVDEV);
@@ -73,7 +73,7 @@ static void what_merely_has_axes_is_not_a_pad(UNUSED void **state)
 			"sensor");
 }
 
-static void power_buttons_and_switches_are_left_alone(UNUSED void **state)
+TEST(power_buttons_and_switches_are_left_alone)
 {
 	assert_contains(node(0, KEY_POWER, KEY_WAKEUP).leave_alone, "power button");
 	assert_contains(node(0, 0).leave_alone, "switch");

@@ -74,7 +74,7 @@ static void move(uint32_t source, int32_t raw)
 
 #define assert_value(control, expected) assert_float_equal(values[control], expected, 1e-4F)
 
-static void sources_are_numbered_as_sdl_numbers_them(UNUSED void **state)
+TEST(sources_are_numbered_as_sdl_numbers_them)
 {
 	map("a:b1,b:b2,leftx:a2,dpup:h0.1,x:b9");
 	move(BTN_TOP, 1);
@@ -91,7 +91,7 @@ static void sources_are_numbered_as_sdl_numbers_them(UNUSED void **state)
 	assert_value(TACT_PAD_WEST, 0);
 }
 
-static void hat_crosses_from_left_to_right_in_one_report(UNUSED void **state)
+TEST(hat_crosses_from_left_to_right_in_one_report)
 {
 	map("dpright:h0.2,dpleft:h0.8");
 	move(ABS(ABS_HAT1X), -1);
@@ -102,7 +102,7 @@ static void hat_crosses_from_left_to_right_in_one_report(UNUSED void **state)
 	assert_value(ABS(ABS_HAT1X), 1);
 }
 
-static void trigger_reads_0_to_1_and_may_be_inverted(UNUSED void **state)
+TEST(trigger_reads_0_to_1_and_may_be_inverted)
 {
 	map("lefttrigger:a1,righttrigger:a2~,lefty:a0~");
 	move(ABS(ABS_RZ), 51);
@@ -114,7 +114,7 @@ static void trigger_reads_0_to_1_and_may_be_inverted(UNUSED void **state)
 	assert_value(ABS(ABS_X), 1);
 }
 
-static void halves_of_one_axis_are_two_triggers(UNUSED void **state)
+TEST(halves_of_one_axis_are_two_triggers)
 {
 	map("lefttrigger:+a2,righttrigger:-a2");
 	move(ABS(ABS_MISC), 100);
@@ -124,7 +124,7 @@ static void halves_of_one_axis_are_two_triggers(UNUSED void **state)
 	assert_value(ABS(ABS_MISC), -0.25F);
 }
 
-static void axis_as_a_button_does_not_chatter(UNUSED void **state)
+TEST(axis_as_a_button_does_not_chatter)
 {
 	static const int32_t steps[][2] = { { -45, 0 }, { -50, 1 }, { -45, 1 }, { -39, 0 } };
 
@@ -135,7 +135,7 @@ static void axis_as_a_button_does_not_chatter(UNUSED void **state)
 	}
 }
 
-static void two_buttons_make_one_axis(UNUSED void **state)
+TEST(two_buttons_make_one_axis)
 {
 	map("-leftx:b0,+leftx:b1");
 	move(BTN_TRIGGER, 1);
@@ -147,7 +147,7 @@ static void two_buttons_make_one_axis(UNUSED void **state)
 	assert_value(TACT_PAD_LEFT_X, 1);
 }
 
-static void absurd_ranges_stay_within_bounds(UNUSED void **state)
+TEST(absurd_ranges_stay_within_bounds)
 {
 	static const int32_t cases[][4] = {
 		/* minimum, maximum, raw, value */
@@ -186,7 +186,7 @@ static uint32_t west_button_of(const char *name, const char *driver)
 	return 0;
 }
 
-static void convention_knows_that_xpad_swaps_two_buttons(UNUSED void **state)
+TEST(convention_knows_that_xpad_swaps_two_buttons)
 {
 	assert_int_equal(west_button_of("Pad", "playstation"), BTN_WEST);
 	assert_int_equal(west_button_of("Pad", "xpad"), BTN_NORTH);
@@ -201,7 +201,7 @@ static const char *found_for(const struct pad_database *database, struct tact_de
 	return pad_database_find(database, &device, &mapping) ? mapping.name : "none";
 }
 
-static void database_prefers_the_exact_version_and_the_later_line(UNUSED void **state)
+TEST(database_prefers_the_exact_version_and_the_later_line)
 {
 	struct pad_database database = { 0 };
 
@@ -224,7 +224,7 @@ static void database_prefers_the_exact_version_and_the_later_line(UNUSED void **
 	pad_database_finish(&database);
 }
 
-static void bad_line_is_skipped_and_named(UNUSED void **state)
+TEST(bad_line_is_skipped_and_named)
 {
 	struct pad_database database = { 0 };
 
@@ -251,7 +251,7 @@ static void assert_file_refused(const char *path, const char *cause)
 	pad_database_finish(&database);
 }
 
-static void database_that_is_not_a_text_file_is_named_and_never_waited_for(UNUSED void **state)
+TEST(database_that_is_not_a_text_file_is_named_and_never_waited_for)
 {
 	assert_int_equal(mkfifo(scratch_path("pipe"), 0600), 0);
 	assert_file_refused(scratch_path("pipe"), "pipe: not a regular file");

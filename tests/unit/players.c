@@ -40,7 +40,7 @@ static int forget_all(UNUSED void **state)
 	return 0;
 }
 
-static void each_port_keeps_its_player_in_any_order(UNUSED void **state)
+TEST(each_port_keeps_its_player_in_any_order)
 {
 	assert_int_equal(plug(stick("a", ""), 0), 1);
 	assert_int_equal(plug(stick("b", ""), 0), 2);
@@ -52,7 +52,7 @@ static void each_port_keeps_its_player_in_any_order(UNUSED void **state)
 	assert_false(players.changed);
 }
 
-static void nobody_moves_up_when_one_leaves(UNUSED void **state)
+TEST(nobody_moves_up_when_one_leaves)
 {
 	plug(stick("a", ""), 0);
 	players_leave(&players, last_id);
@@ -60,7 +60,7 @@ static void nobody_moves_up_when_one_leaves(UNUSED void **state)
 	assert_int_equal(plug(stick("a", ""), 0), 1);
 }
 
-static void serial_follows_its_pad_to_another_port(UNUSED void **state)
+TEST(serial_follows_its_pad_to_another_port)
 {
 	plug(stick("a", "one"), 0);
 	plug(stick("b", "two"), 0);
@@ -69,7 +69,7 @@ static void serial_follows_its_pad_to_another_port(UNUSED void **state)
 	assert_int_equal(plug(stick("b", "one"), 0), 1);
 }
 
-static void clones_with_one_serial_go_by_port(UNUSED void **state)
+TEST(clones_with_one_serial_go_by_port)
 {
 	assert_int_equal(plug(stick("a", "0001"), 0), 1);
 	assert_int_equal(plug(stick("b", "0001"), 0), 2);
@@ -79,7 +79,7 @@ static void clones_with_one_serial_go_by_port(UNUSED void **state)
 	assert_int_equal(plug(stick("a", "0001"), 0), 1);
 }
 
-static void other_model_takes_over_a_port_but_not_the_lack_of_one(UNUSED void **state)
+TEST(other_model_takes_over_a_port_but_not_the_lack_of_one)
 {
 	struct device_info in_port = stick("a", ""), portless = stick("", "");
 
@@ -92,7 +92,7 @@ static void other_model_takes_over_a_port_but_not_the_lack_of_one(UNUSED void **
 	assert_int_equal(plug(stick("", ""), 0), 2);
 }
 
-static void absent_player_is_reused_only_when_all_are_taken(UNUSED void **state)
+TEST(absent_player_is_reused_only_when_all_are_taken)
 {
 	for (uint32_t order = 0; order < TACT_MAX_PLAYERS; order++)
 		assert_int_equal(plug(stick("hub", ""), order), order + 1);
@@ -101,7 +101,7 @@ static void absent_player_is_reused_only_when_all_are_taken(UNUSED void **state)
 	assert_int_equal(plug(stick("hub", ""), 14), 0);
 }
 
-static void keyboard_has_a_player_only_once_assigned(UNUSED void **state)
+TEST(keyboard_has_a_player_only_once_assigned)
 {
 	struct device_info keyboard = stick("a", "");
 
@@ -114,7 +114,7 @@ static void keyboard_has_a_player_only_once_assigned(UNUSED void **state)
 	assert_int_equal(plug(keyboard, 0), 1);
 }
 
-static void pad_given_to_nobody_stays_so(UNUSED void **state)
+TEST(pad_given_to_nobody_stays_so)
 {
 	struct device_info pad = stick("a", "");
 
@@ -124,13 +124,13 @@ static void pad_given_to_nobody_stays_so(UNUSED void **state)
 	assert_int_equal(plug(pad, 0), 0);
 }
 
-static void player_named_in_settings_is_not_given_out(UNUSED void **state)
+TEST(player_named_in_settings_is_not_given_out)
 {
 	players.reserved = 1 << 1;
 	assert_int_equal(plug(stick("a", ""), 0), 2);
 }
 
-static void virtual_pad_with_no_port_is_not_remembered(UNUSED void **state)
+TEST(virtual_pad_with_no_port_is_not_remembered)
 {
 	struct device_info pad = stick("", "");
 
@@ -141,7 +141,7 @@ static void virtual_pad_with_no_port_is_not_remembered(UNUSED void **state)
 	assert_int_equal(plug(stick("a", ""), 0), 1);
 }
 
-static void forgetting_spares_what_is_plugged_in(UNUSED void **state)
+TEST(forgetting_spares_what_is_plugged_in)
 {
 	plug(stick("a", ""), 0);
 	players_leave(&players, last_id);
@@ -152,7 +152,7 @@ static void forgetting_spares_what_is_plugged_in(UNUSED void **state)
 	assert_int_equal(plug(stick("b", ""), 0), 2);
 }
 
-static void version_1_still_reads_the_same(UNUSED void **state)
+TEST(version_1_still_reads_the_same)
 {
 	const char *text = read_text(SOURCE_DIR "/tests/samples/players-1.json");
 
@@ -160,7 +160,7 @@ static void version_1_still_reads_the_same(UNUSED void **state)
 	assert_int_equal(plug(stick("usb-1.1/input0", ""), 1), 3);
 }
 
-static void damaged_file_gives_its_cause_and_no_players(UNUSED void **state)
+TEST(damaged_file_gives_its_cause_and_no_players)
 {
 	static const char *const cases[][2] = {
 		{ "", "not JSON" },

@@ -42,7 +42,7 @@ static struct device_settings settings_of(struct device_info info)
 	return settings_for_device(settings, &info);
 }
 
-static void version_1_still_reads_the_same(UNUSED void **state)
+TEST(version_1_still_reads_the_same)
 {
 	assert_int_equal(load(read_text(SOURCE_DIR "/tests/samples/settings-1.ini")), 0);
 	assert_int_equal(settings->rate_hz, 500);
@@ -66,7 +66,7 @@ static void version_1_still_reads_the_same(UNUSED void **state)
 	assert_true(settings_of((struct device_info){ .serial = "A; #1" }).ignore);
 }
 
-static void canonical_form_reads_back_as_itself(UNUSED void **state)
+TEST(canonical_form_reads_back_as_itself)
 {
 	load(read_text(SOURCE_DIR "/tests/samples/settings-1.ini"));
 
@@ -79,7 +79,7 @@ static void canonical_form_reads_back_as_itself(UNUSED void **state)
 	assert_string_equal(first, second);
 }
 
-static void every_line_of_the_installed_sample_is_valid(UNUSED void **state)
+TEST(every_line_of_the_installed_sample_is_valid)
 {
 	AUTO_FREE char *text = strdup(read_text(SOURCE_DIR "/systemd/tactd.ini"));
 
@@ -90,7 +90,7 @@ static void every_line_of_the_installed_sample_is_valid(UNUSED void **state)
 	assert_int_equal(settings->section_count, 5);
 }
 
-static void file_as_people_save_it_reads_like_a_clean_one(UNUSED void **state)
+TEST(file_as_people_save_it_reads_like_a_clean_one)
 {
 	static const char *const spellings[] = {
 		"\xef\xbb\xbf[TactD]\r\nRATE=60 hz\r\n\r\n[Device]\r\nName=Pad #2\r\nTEXT_ONLY=True",
@@ -112,7 +112,7 @@ static void file_as_people_save_it_reads_like_a_clean_one(UNUSED void **state)
 	}
 }
 
-static void fault_names_the_file_line_and_cause(UNUSED void **state)
+TEST(fault_names_the_file_line_and_cause)
 {
 	static const char *const cases[][2] = {
 		{ "\nrate = 29",
@@ -148,7 +148,7 @@ static void fault_names_the_file_line_and_cause(UNUSED void **state)
 		assert_contains(fault_in(cases[i][0]), cases[i][1]);
 }
 
-static void what_is_not_a_text_file_is_refused(UNUSED void **state)
+TEST(what_is_not_a_text_file_is_refused)
 {
 	const char *utf16 = scratch_write_bytes("wide.ini", "\xff\xfer\0a\0", 6);
 
@@ -160,7 +160,7 @@ static void what_is_not_a_text_file_is_refused(UNUSED void **state)
 	assert_contains(error, "Is a directory");
 }
 
-static void long_lines_and_equal_headings_stay_whole_and_apart(UNUSED void **state)
+TEST(long_lines_and_equal_headings_stay_whole_and_apart)
 {
 	char text[8000];
 
@@ -176,7 +176,7 @@ static void long_lines_and_equal_headings_stay_whole_and_apart(UNUSED void **sta
 	assert_contains(fault_in(text), ":1: this line is longer than");
 }
 
-static void forgiving_load_skips_a_bad_line_and_a_bad_section(UNUSED void **state)
+TEST(forgiving_load_skips_a_bad_line_and_a_bad_section)
 {
 	const char *path = scratch_write(
 		"tactd.ini",
@@ -189,7 +189,7 @@ static void forgiving_load_skips_a_bad_line_and_a_bad_section(UNUSED void **stat
 		settings_of((struct device_info){ .public.kind = TACT_DEVICE_KEYBOARD }).ignore);
 }
 
-static void flag_beats_file_which_beats_the_system(UNUSED void **state)
+TEST(flag_beats_file_which_beats_the_system)
 {
 	setenv("XKB_DEFAULT_LAYOUT", "fr", 1);
 	setenv("XKB_DEFAULT_VARIANT", "bepo", 1);
@@ -205,7 +205,7 @@ static void flag_beats_file_which_beats_the_system(UNUSED void **state)
 	unsetenv("XKB_DEFAULT_VARIANT");
 }
 
-static void port_matches_itself_and_not_its_neighbours(UNUSED void **state)
+TEST(port_matches_itself_and_not_its_neighbours)
 {
 	load("[device]\nport = usb-1.1\nplayer = 1\n[device]\nname = [x] pad\nplayer = 2");
 	assert_int_equal(settings_of((struct device_info){ .port = "usb-1.1/input2" }).player, 1);
@@ -214,7 +214,7 @@ static void port_matches_itself_and_not_its_neighbours(UNUSED void **state)
 	assert_int_equal(settings_of((struct device_info){ .public.name = "[x] pad" }).player, 2);
 }
 
-static void matrix_calibrates_then_rotates_then_places(UNUSED void **state)
+TEST(matrix_calibrates_then_rotates_then_places)
 {
 	const float expected[6] = { 0, -1, 1, 1, 0, 0.25F };
 	float matrix[6];
