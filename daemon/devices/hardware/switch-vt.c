@@ -12,7 +12,7 @@
 #include "daemon/devices/hardware/node.h"
 #include "daemon/log.h"
 
-/* The first request starts polkit, which takes a small machine seconds. */
+/* The first request starts polkit, which is slow on a small machine. */
 #define LOGIND_TIMEOUT_US (5 * US_PER_S)
 #define PATIENCE_US (2 * US_PER_S)
 
