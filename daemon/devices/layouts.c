@@ -103,6 +103,7 @@ uint32_t layouts_find(struct devices *devices, const struct layout_names *names)
 		return 0;
 	for (uint32_t number = 0; number < MAX_LAYOUTS; number++)
 		if (devices->layouts[number].keymap &&
+		    devices->layouts[number].locks == initial_locks(devices) &&
 		    same_names(names, &devices->layouts[number].names))
 			return number;
 

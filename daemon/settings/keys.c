@@ -226,8 +226,11 @@ bool key_parse(const struct key *key, void *base, const char *text, char *error,
 	}
 }
 
+/* A value with both kinds of quote can only have been written without them. */
 static bool needs_quotes(const char *text)
 {
+	if (strchr(text, '"') && strchr(text, '\''))
+		return false;
 	return !*text || strpbrk(text, ";#") || strchr("\"' ", *text) ||
 	       text[strlen(text) - 1] == ' ';
 }

@@ -28,6 +28,15 @@ TEST(compose_key_and_num_lock_follow_the_settings)
 	assert_string_equal(typed(), "ß7");
 }
 
+TEST(num_lock_also_follows_on_a_keyboard_with_its_own_layout)
+{
+	reload(0, "numlock = no\n[device]\nkind = keyboard\nlayout = de\n");
+	tap(KEY_KP1);
+	reload(0, "numlock = yes\n[device]\nkind = keyboard\nlayout = de\n");
+	tap(KEY_KP7);
+	assert_string_equal(typed(), "7");
+}
+
 TEST(keyboards_share_their_modifiers_unless_one_has_its_own)
 {
 	reload(0, "[device]\nport = apart\nown-modifiers = yes\n");
@@ -61,6 +70,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		daemon_test(compose_key_and_num_lock_follow_the_settings),
+		daemon_test(num_lock_also_follows_on_a_keyboard_with_its_own_layout),
 		daemon_test(keyboards_share_their_modifiers_unless_one_has_its_own),
 		daemon_test(bad_file_keeps_the_old_settings_and_sighup_loads_a_good_one),
 	};

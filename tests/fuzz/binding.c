@@ -2,7 +2,6 @@
 #include "libclient/map/binding.h"
 #include "tests/fuzz/fuzz.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
 const char *__real_control_nearest_name(const char *name);
 const char *__wrap_control_nearest_name(const char *name);
 
@@ -15,7 +14,6 @@ const char *__wrap_control_nearest_name(const char *name)
 		sum += (unsigned char)*letter;
 	return sum % 64 ? "KEY_A" : __real_control_nearest_name(name);
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

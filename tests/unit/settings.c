@@ -79,6 +79,27 @@ TEST(canonical_form_reads_back_as_itself)
 	assert_string_equal(first, second);
 }
 
+TEST(name_with_quotes_and_a_hash_survives_the_canonical_form)
+{
+	static const char *const names[][2] = {
+		{ "Bob's 7\" panel #2", "Bob's 7\" panel #2" },
+		{ "'7\" panel # two'", "7\" panel # two" },
+		{ "\"Bob's; pad\"", "Bob's; pad" },
+	};
+
+	for (size_t i = 0; i < LENGTH(names); i++) {
+		char text[128];
+
+		snprintf(text, sizeof(text), "[device]\nname = %s\nignore = yes\n", names[i][0]);
+		assert_int_equal(load(text), 0);
+
+		AUTO_FREE char *printed = canonical();
+
+		assert_int_equal(load(printed), 0);
+		assert_string_equal(settings->sections[0].name, names[i][1]);
+	}
+}
+
 TEST(every_line_of_the_installed_sample_is_valid)
 {
 	AUTO_FREE char *text = strdup(read_text(SOURCE_DIR "/systemd/tactd.ini"));
@@ -233,6 +254,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(version_1_still_reads_the_same),
 		cmocka_unit_test(canonical_form_reads_back_as_itself),
+		cmocka_unit_test(name_with_quotes_and_a_hash_survives_the_canonical_form),
 		cmocka_unit_test(every_line_of_the_installed_sample_is_valid),
 		cmocka_unit_test(file_as_people_save_it_reads_like_a_clean_one),
 		cmocka_unit_test(fault_names_the_file_line_and_cause),
