@@ -22,12 +22,11 @@ static bool stderr_is_journal(void)
 
 void log_line(const char *priority, const char *label, const char *format, ...)
 {
-	char raw[1024], line[sizeof(raw)];
+	char line[1024];
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(raw, sizeof(raw), format, arguments);
+	utf8_format(line, sizeof(line), format, arguments);
 	va_end(arguments);
-	utf8_sanitize(line, sizeof(line), raw);
 	fprintf(stderr, "%s%s%s\n", stderr_is_journal() ? priority : "tactd: ", label, line);
 }

@@ -1,7 +1,6 @@
 /* The devices' part of the daemon's status. */
-#include "daemon/devices/hardware/hardware.h"
+#include "daemon/devices/hardware/node.h"
 #include "daemon/devices/json-put.h"
-#include "daemon/devices/state.h"
 
 static json_object *describe_matrix(const float matrix[6])
 {
@@ -16,7 +15,7 @@ static json_object *describe_matrix(const float matrix[6])
 	return list;
 }
 
-json_object *describe_device(const struct devices *devices, const struct device_info *info)
+static json_object *describe_device(const struct devices *devices, const struct device_info *info)
 {
 	const struct tact_device *device = &info->public;
 	json_object *object = json_object_new_object();
@@ -41,6 +40,39 @@ json_object *describe_device(const struct devices *devices, const struct device_
 	json_put_text(object, "ignored", NULL);
 	json_put_text(object, "problem", NULL);
 	return object;
+}
+
+static json_object *describe_node(const struct node *node)
+{
+	struct device_info info = node->device ? node->device->info : node->info;
+	const struct mapping *mapping = &node->plan.mapping;
+	const char *reader = node->libinput ? "libinput" : node->reader ? "libevdev" : NULL;
+	const char *ignored = node->error ? strerror(node->error) : node->plan.ignored;
+
+	info.public.kind = node->plan.kind;
+
+	json_object *object = describe_device(node->hardware->devices, &info);
+
+	json_put_text(object, "node", node->path);
+	json_put_text(object, "reader", reader);
+	json_put_text(object, "mapping", mapping->count ? mapping->name : NULL);
+	json_put_switch(object, "grabbed", node->grab == GRAB_ON);
+	json_put_text(object, "ignored", reader || ignored ? ignored : "it is being opened");
+	json_put_text(object, "problem",
+		      problems_find(&node->hardware->devices->problems, node->path));
+	return object;
+}
+
+static void describe_hardware(const struct hardware *hardware, json_object *list,
+			      json_object *console)
+{
+	for (const struct node *node = hardware->nodes; node; node = node->next)
+		json_append(list, describe_node(node));
+	json_put_whole(console, "vt", hardware->console.vt);
+	json_put_switch(console, "desktop", hardware->console.desktop);
+	json_put_text(console, "reading",
+		      hardware_is_guarded(hardware) ? "pads only" : "everything");
+	json_put_whole(console, "pad_mappings", (int64_t)hardware->database.count);
 }
 
 static json_object *describe_layout(const struct layout *layout)
@@ -74,8 +106,8 @@ void devices_describe(const struct devices *devices, json_object *status)
 	json_put_whole(console, "vt", 0);
 	json_put_switch(console, "desktop", false);
 	json_put_text(console, "reading", "virtual devices only");
-	if (devices->hardware && list)
-		hardware_describe(devices->hardware, list, console);
+	if (devices->hardware)
+		describe_hardware(devices->hardware, list, console);
 	for (size_t i = 0; i < devices->count; i++)
 		if (!devices->list[i]->node)
 			json_append(list, describe_device(devices, &devices->list[i]->info));

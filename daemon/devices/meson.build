@@ -21,6 +21,7 @@ devices_sources = files(
   'hardware/node.c',
   'hardware/parting.c',
   'hardware/quirks.c',
+  'hardware/read.c',
   'hardware/rumble.c',
   'hardware/switch-vt.c',
   'layouts.c',

@@ -18,14 +18,12 @@ static size_t find(const struct problems *problems, const char *subject)
 void problems_set(struct problems *problems, const char *subject, const char *format, ...)
 {
 	struct problem problem;
-	char raw[sizeof(problem.text)];
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(raw, sizeof(raw), format, arguments);
+	utf8_format(problem.text, sizeof(problem.text), format, arguments);
 	va_end(arguments);
 	snprintf(problem.subject, sizeof(problem.subject), "%s", subject);
-	utf8_sanitize(problem.text, sizeof(problem.text), raw);
 
 	size_t place = find(problems, problem.subject);
 

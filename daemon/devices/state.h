@@ -71,6 +71,3 @@ struct device_settings roster_settings(const struct devices *devices, const stru
 
 /* Applies the current settings, and queues the device again if that changed it. */
 void roster_refresh(struct devices *devices, struct device *device);
-
-/* describe.c: the members that real and virtual devices have in common. */
-json_object *describe_device(const struct devices *devices, const struct device_info *info);

@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <systemd/sd-daemon.h>
 
 #include "daemon/log.h"
@@ -196,10 +197,22 @@ static int create_loop(struct server *server)
 	return result;
 }
 
+/* The soft limit of 1024 is for programs that call select(). */
+static void allow_more_descriptors(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) < 0)
+		return;
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 static int start(struct server *server, bool hardware)
 {
 	char error[512];
 
+	allow_more_descriptors();
 	if (create_loop(server) < 0)
 		return -1;
 	if (settings_load(&server->settings, &server->source, error, sizeof(error)) < 0) {

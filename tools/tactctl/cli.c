@@ -19,10 +19,9 @@ static int stop_fd = -1;
 
 PRINTF(1, 0) static void say(const char *format, va_list arguments)
 {
-	char raw[1024], safe[sizeof(raw)];
+	char safe[1024];
 
-	vsnprintf(raw, sizeof(raw), format, arguments);
-	utf8_sanitize(safe, sizeof(safe), raw);
+	utf8_format(safe, sizeof(safe), format, arguments);
 	fflush(stdout); /* so that the two streams interleave in order */
 	fprintf(stderr, "tactctl: %s\n", safe);
 }

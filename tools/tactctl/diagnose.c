@@ -14,13 +14,12 @@ void add_finding(json_object *findings, enum verdict verdict, const char *check,
 {
 	static const char *const verdicts[] = { "ok", "note", "fault" };
 	json_object *finding = json_object_new_object();
-	char raw[600], text[sizeof(raw)];
+	char text[600];
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(raw, sizeof(raw), format, arguments);
+	utf8_format(text, sizeof(text), format, arguments);
 	va_end(arguments);
-	utf8_sanitize(text, sizeof(text), raw);
 	json_put_text(finding, "check", check);
 	json_put_text(finding, "verdict", verdicts[verdict]);
 	json_put_text(finding, "finding", text);

@@ -9,5 +9,3 @@ void hardware_destroy(struct hardware *hardware);
 
 /* Follows a change of devices->settings. */
 void hardware_reconfigure(struct hardware *hardware);
-
-void hardware_describe(const struct hardware *hardware, json_object *list, json_object *console);

@@ -163,12 +163,14 @@ static inline bool node_note_key(struct node *node, uint32_t key, bool down, uin
 
 /* Whether a desktop is in front and settings have not opted in to reading under it. */
 bool hardware_is_guarded(const struct hardware *hardware);
-void hardware_read(struct hardware *hardware);
 struct node *hardware_find(const struct devices *devices, uint32_t device);
 
 /* Replaces a timer, which may be NULL. The handler is passed the hardware. */
 void hardware_set_timer(struct hardware *hardware, sd_event_source **timer, uint64_t time_us,
 			sd_event_time_handler_t handler);
+
+/* read.c */
+void hardware_read(struct hardware *hardware);
 
 /* hotplug.c */
 int hotplug_init(struct hardware *hardware);
