@@ -59,6 +59,7 @@ foreach library : [xkbcommon, libinput, libudev, libsystemd, inih, ncursesw]
   have_daemon = have_daemon and library.found()
 endforeach
 
+subdir('common')
 subdir('protocol')
 subdir('daemon')
 subdir('libclient')

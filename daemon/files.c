@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "protocol/file.h"
-#include "protocol/util.h"
+#include "common/file.h"
+#include "common/util.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "protocol/utf8.h"
+#include "common/utf8.h"
 
 /* A shell in a desktop's terminal inherits the variable, so it must name this very stream. */
 static bool stderr_is_journal(void)

@@ -3,7 +3,7 @@
 
 #include <systemd/sd-daemon.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define log_info(...) log_line(SD_INFO, "", __VA_ARGS__)
 #define log_warning(...) log_line(SD_WARNING, "warning: ", __VA_ARGS__)

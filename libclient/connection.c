@@ -1,10 +1,10 @@
 /* Updating and waiting, whatever the back end. */
 #include "libclient/connection.h"
 
+#include "common/clock.h"
 #include "libclient/context.h"
 #include "libclient/intake.h"
 #include "libclient/latch.h"
-#include "protocol/clock.h"
 
 const char *tact_version(void)
 {

@@ -5,8 +5,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/util.h"
 #include "protocol/address.h"
-#include "protocol/util.h"
 
 static int connect_to(const struct sockaddr_un *address)
 {

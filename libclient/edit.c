@@ -1,6 +1,6 @@
 /* A one-line text editor over the records of a keyboard lease. */
+#include "common/util.h"
 #include "libclient/frame.h"
-#include "protocol/util.h"
 
 /* Keysyms, so that the keypad and remapped keys edit as they are labelled. */
 enum {

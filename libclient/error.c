@@ -2,7 +2,7 @@
 
 #include <tact.h>
 
-#include "protocol/utf8.h"
+#include "common/utf8.h"
 
 static _Thread_local char message[MESSAGE_SIZE];
 

@@ -1,7 +1,7 @@
 /* The message behind tact_error(). */
 #pragma once
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define MESSAGE_SIZE 512
 

@@ -1,6 +1,6 @@
 #include "libclient/frame.h"
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 bool frame_init(struct tact_frame *frame, uint64_t now_us)
 {

@@ -1,6 +1,6 @@
 #include "libclient/names.h"
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 uint16_t *names_bucket(const struct names *names, const char *name)
 {

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define NAME_WORD sizeof(uint64_t)
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)

@@ -1,9 +1,9 @@
 /* Questions about a frame. None of them changes it, allocates or locks. */
+#include "common/utf8.h"
+#include "common/util.h"
 #include "libclient/command/vector.h"
 #include "libclient/frame.h"
 #include "libclient/map/binding.h"
-#include "protocol/utf8.h"
-#include "protocol/util.h"
 
 struct reading {
 	const struct action_change *change;

@@ -13,11 +13,11 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include "common/clock.h"
+#include "common/utf8.h"
 #include "libclient/context.h"
 #include "libclient/dial.h"
 #include "libclient/intake.h"
-#include "protocol/clock.h"
-#include "protocol/utf8.h"
 
 #define LIVENESS_US (50 * US_PER_MS)
 #define REFUSED_RETRY_US US_PER_S

@@ -3,8 +3,8 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "common/utf8.h"
 #include "libclient/connection.h"
-#include "protocol/utf8.h"
 
 int virtual_add(struct tact *tact, struct request_virtual_add *request)
 {

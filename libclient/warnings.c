@@ -1,6 +1,6 @@
 #include "libclient/warnings.h"
 
-#include "protocol/utf8.h"
+#include "common/utf8.h"
 
 #define FIRST_CAPACITY ((size_t)32 * 1024)
 #define MAX_CAPACITY ((size_t)1024 * 1024)

@@ -1,8 +1,8 @@
 #include "libclient/wishes.h"
 
+#include "common/clock.h"
 #include "libclient/connection.h"
 #include "libclient/context.h"
-#include "protocol/clock.h"
 
 #define PATIENCE_MS 10000
 

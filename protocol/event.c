@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "protocol/utf8.h"
-#include "protocol/util.h"
+#include "common/utf8.h"
+#include "common/util.h"
 
 /* Far beyond any device, and small enough that sums and conversions to integers are safe. */
 #define MAX_MAGNITUDE 1e6F

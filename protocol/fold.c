@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "common/util.h"
 #include "protocol/event.h"
-#include "protocol/util.h"
 
 /* Edges alternate, so the counts and the end tell whether a release was owed at the start. */
 static bool began_reported(const struct action_change *change)

@@ -4,7 +4,7 @@
 #include <stdalign.h>
 #include <tact.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 enum change_flag {
 	CHANGE_HELD = 1 << 0,

@@ -1,6 +1,6 @@
 #include "protocol/grid.h"
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 bool grid_is_tick_rate(uint32_t numerator, uint32_t denominator)
 {

@@ -1,14 +1,11 @@
-protocol_sources = files(
+protocol_sources = common_sources + files(
   'address.c',
   'control.c',
   'event.c',
-  'file.c',
   'fold.c',
   'grid.c',
   'request.c',
   'ring.c',
-  'suggest.c',
-  'utf8.c',
 )
 
 protocol_lib = static_library('protocol', protocol_sources, include_directories: includes, pic: true)

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "protocol/utf8.h"
-#include "protocol/util.h"
+#include "common/utf8.h"
+#include "common/util.h"
 
 #define WRONG_SIZE "a request has the wrong size for its type"
 

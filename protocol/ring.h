@@ -6,8 +6,8 @@
 
 #include <stdatomic.h>
 
+#include "common/util.h"
 #include "protocol/entry.h"
-#include "protocol/util.h"
 
 #define RING_SIZE (UINT32_C(1) << 20)
 

@@ -1,10 +1,10 @@
 #include "daemon/core/keyboard.h"
 
+#include "common/utf8.h"
 #include "daemon/core/device.h"
 #include "daemon/core/idle.h"
 #include "daemon/core/poll.h"
 #include "daemon/core/record.h"
-#include "protocol/utf8.h"
 
 /* A repeat noticed this late means that the process was stalled, and it does not catch up. */
 #define STALL_US (100 * US_PER_MS)

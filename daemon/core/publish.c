@@ -2,9 +2,9 @@
 
 #include <assert.h>
 
+#include "common/utf8.h"
 #include "daemon/core/pointer.h"
 #include "daemon/core/poll.h"
-#include "protocol/utf8.h"
 
 #define KEPT_RECORD_CAPACITY 64
 

@@ -1,9 +1,9 @@
 /* The core's data. Each field is changed by the file named beside it. */
 #pragma once
 
+#include "common/util.h"
 #include "daemon/core/core.h"
 #include "daemon/core/typist.h"
-#include "protocol/util.h"
 
 #define DOWN_FROM 0.5F
 #define ANALOGUE_UP_BELOW 0.4F

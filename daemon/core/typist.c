@@ -1,6 +1,6 @@
 #include "daemon/core/typist.h"
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define XKB_OFFSET 8 /* from an evdev code to an XKB one */
 #define SHORTCUT_MODIFIERS (TACT_MOD_CTRL | TACT_MOD_ALT | TACT_MOD_SUPER)

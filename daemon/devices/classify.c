@@ -1,6 +1,6 @@
 #include "daemon/devices/classify.h"
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define ABS(code) (TACT_ABS + (code))
 #define REL(code) (TACT_REL + (code))

@@ -2,10 +2,10 @@
 
 #include <errno.h>
 
+#include "common/clock.h"
 #include "daemon/devices/hardware/hardware.h"
 #include "daemon/devices/state.h"
 #include "daemon/log.h"
-#include "protocol/clock.h"
 
 static int adopt_settings(struct devices *devices, const struct settings *settings)
 {

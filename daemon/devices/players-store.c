@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "common/file.h"
 #include "daemon/devices/state.h"
 #include "daemon/files.h"
-#include "protocol/file.h"
 
 #define MAX_FILE_MIB 1
 

@@ -1,6 +1,6 @@
 #include "daemon/devices/players.h"
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 static struct player_entry entry_of(const struct device_info *info, uint32_t order)
 {

@@ -3,8 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "common/utf8.h"
 #include "daemon/log.h"
-#include "protocol/utf8.h"
 
 static size_t find(const struct problems *problems, const char *subject)
 {

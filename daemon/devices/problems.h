@@ -1,7 +1,7 @@
 /* What is wrong just now. Each problem has a subject, such as a node, and is warned of once. */
 #pragma once
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 struct problem {
 	char subject[48];

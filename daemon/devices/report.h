@@ -1,8 +1,8 @@
 /* Marks which events belong to one device report, on their way to the queue. */
 #pragma once
 
+#include "common/util.h"
 #include "daemon/devices/queue.h"
-#include "protocol/util.h"
 
 /* The newest event is held back until it is known whether another follows. */
 struct report {

@@ -1,8 +1,8 @@
 /* The devices that the core knows of, real and virtual: their ids, settings and players. */
 #include <errno.h>
 
+#include "common/clock.h"
 #include "daemon/devices/state.h"
-#include "protocol/clock.h"
 
 struct device *roster_find(const struct devices *devices, uint32_t id)
 {

@@ -8,7 +8,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 struct worker {
 	pthread_t thread;

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 struct cause {
 	char text[200];

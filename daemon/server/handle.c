@@ -4,9 +4,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "daemon/server/reply.h"
 #include "daemon/server/status.h"
-#include "protocol/clock.h"
 
 static void on_published(void *data, bool wake, uint64_t input_us)
 {

@@ -5,10 +5,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "daemon/log.h"
 #include "daemon/server/handle.h"
 #include "daemon/server/reply.h"
-#include "protocol/clock.h"
 
 #define HELLO_TIMEOUT_US (5 * US_PER_S)
 #define WINDOWS_PER_S 10

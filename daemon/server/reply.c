@@ -3,8 +3,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "protocol/utf8.h"
-#include "protocol/util.h"
+#include "common/utf8.h"
+#include "common/util.h"
 
 void reply_send(int fd, uint32_t client, const int *fds, size_t fd_count)
 {

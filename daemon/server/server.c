@@ -7,10 +7,10 @@
 #include <sys/resource.h>
 #include <systemd/sd-daemon.h>
 
+#include "common/clock.h"
 #include "daemon/log.h"
 #include "daemon/server/peer.h"
 #include "daemon/server/sockets.h"
-#include "protocol/clock.h"
 
 /* A fast mouse overflows its kernel buffer in 5 ms. */
 #define MAX_PATIENCE_US US_PER_MS

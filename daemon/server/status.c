@@ -4,10 +4,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "daemon/core/state.h"
 #include "daemon/devices/json-put.h"
 #include "daemon/server/peer.h"
-#include "protocol/clock.h"
 
 static const char *status_name(enum tact_status status)
 {

@@ -4,8 +4,8 @@
 #include <ini.h>
 #include <stdarg.h>
 
+#include "common/util.h"
 #include "daemon/settings/keys.h"
-#include "protocol/util.h"
 
 #define MAX_LINE 4096
 #define MAX_SECTIONS 256

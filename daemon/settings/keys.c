@@ -3,10 +3,10 @@
 #include <ctype.h>
 #include <stddef.h>
 
+#include "common/suggest.h"
+#include "common/utf8.h"
+#include "common/util.h"
 #include "daemon/devices/pads/mapping.h"
-#include "protocol/suggest.h"
-#include "protocol/utf8.h"
-#include "protocol/util.h"
 
 #define DAEMON(field) offsetof(struct settings, field), sizeof((struct settings){ 0 }.field)
 #define DEVICE(field) \

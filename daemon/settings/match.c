@@ -1,8 +1,8 @@
 /* Which sections apply to a device, and what they add up to. */
 #include <fnmatch.h>
 
+#include "common/util.h"
 #include "daemon/settings/keys.h"
-#include "protocol/util.h"
 
 /* A name with brackets in it is no pattern for itself, so it is compared as it stands first. */
 static bool matches(const char *pattern, const char *text)

@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "common/util.h"
 #include "daemon/files.h"
 #include "daemon/layout/load.h"
 #include "daemon/settings/file.h"
 #include "daemon/settings/keys.h"
-#include "protocol/util.h"
 
 #define MAX_FILE_MIB 1
 

@@ -4,9 +4,9 @@
  */
 #include <ini.h>
 
+#include "common/util.h"
 #include "daemon/settings/file.h"
 #include "daemon/settings/keys.h"
-#include "protocol/util.h"
 
 static const struct {
 	const char *key, *variable, *in_file;

@@ -1,7 +1,7 @@
 /* What the encoder and the decoder agree on. docs/formats/commands.md has the layout. */
 #pragma once
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define ENCODING_VERSION 1
 #define WHEEL_STEPS 120.0F

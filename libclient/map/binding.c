@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "common/utf8.h"
 #include "libclient/map/control-name.h"
 #include "libclient/map/number.h"
-#include "protocol/utf8.h"
 
 #define TYPESET_MINUS "\u2212" /* what a word processor makes of "-" */
 #define SPACES " \t\r\n"

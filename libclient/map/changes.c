@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <limits.h>
 
+#include "common/file.h"
 #include "libclient/map/load.h"
 #include "libclient/map/print.h"
-#include "protocol/file.h"
 
 static int find_path(struct tact_map *map, const char *where, char path[PATH_MAX])
 {

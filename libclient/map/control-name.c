@@ -3,9 +3,9 @@
 #include <libevdev/libevdev.h>
 #include <stdio.h>
 
+#include "common/suggest.h"
+#include "common/util.h"
 #include "protocol/control.h"
-#include "protocol/suggest.h"
-#include "protocol/util.h"
 
 #define OWN(name) [TACT_##name - TACT_WHEEL_UP] = #name
 

@@ -6,7 +6,7 @@
 
 #include <errno.h>
 
-#include "protocol/file.h"
+#include "common/file.h"
 
 struct scan {
 	struct tact_map *map;

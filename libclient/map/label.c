@@ -2,10 +2,10 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "common/utf8.h"
 #include "libclient/error.h"
 #include "libclient/map/binding.h"
 #include "libclient/map/control-name.h"
-#include "protocol/utf8.h"
 
 #define LABEL_SIZE 48
 

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <math.h>
 
-#include "protocol/suggest.h"
+#include "common/suggest.h"
 
 static int check_keys(struct tact_map *map, struct json_object *object, const char *const *known,
 		      size_t count)

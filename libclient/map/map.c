@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "protocol/utf8.h"
+#include "common/utf8.h"
 
 static const struct binding left_button = { { 1, { BTN_LEFT } }, 1 };
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "protocol/clock.h"
+#include "common/clock.h"
 
 #define FRAME_US 16667
 #define IDLE_NS 50e6

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <time.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 /* A figure means nothing unless the work behind it was really done. */
 #define require(condition)       \

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <tact.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

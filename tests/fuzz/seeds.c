@@ -1,5 +1,5 @@
 /* Runs a target over its seeds, which include every input that ever broke it. Prints TAP. */
-#include "protocol/file.h"
+#include "common/file.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <glob.h>

@@ -5,7 +5,7 @@
 #include <linux/uinput.h>
 #include <unistd.h>
 
-#include "protocol/clock.h"
+#include "common/clock.h"
 #include "tests/support/test.h"
 
 #define XY ABS(ABS_X), ABS(ABS_Y)

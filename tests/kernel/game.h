@@ -4,7 +4,7 @@
 #include <sys/types.h>
 #include <tact.h>
 
-#include "protocol/clock.h"
+#include "common/clock.h"
 #include "protocol/control.h"
 #include "tests/support/test.h"
 

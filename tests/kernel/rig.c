@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "protocol/file.h"
+#include "common/file.h"
 
 #define SESSIONS "/run/systemd/sessions"
 

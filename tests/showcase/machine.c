@@ -5,7 +5,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "protocol/clock.h"
+#include "common/clock.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"
 

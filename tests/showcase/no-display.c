@@ -1,8 +1,8 @@
 /* The examples' display for a machine with no screen. It is never ready for a picture. */
 #include <stdlib.h>
 
+#include "common/util.h"
 #include "examples/display.h"
-#include "protocol/util.h"
 
 struct display {
 	cairo_surface_t *canvas;

@@ -4,7 +4,7 @@
 #include <sys/types.h>
 #include <tact.h>
 
-#include "protocol/clock.h"
+#include "common/clock.h"
 #include "tests/support/test.h"
 
 #define TACTD (BUILD_DIR "/daemon/server/tactd")

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <stdio.h>
 
-#include "protocol/file.h"
+#include "common/file.h"
 #include "tests/support/test.h"
 
 static char directory[] = "/tmp/tact-test-XXXXXX";

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define TEST(name) static void name(UNUSED void **state)
 

@@ -6,8 +6,8 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "protocol/suggest.h"
-#include "protocol/utf8.h"
+#include "common/suggest.h"
+#include "common/utf8.h"
 
 #define MAX_OPTIONS 24
 #define FIRST_OPTION 256

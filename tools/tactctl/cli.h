@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <tact.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define EXIT_USAGE 2
 #define DAEMON_TIMEOUT_MS 5000

@@ -3,11 +3,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "common/suggest.h"
+#include "common/utf8.h"
+#include "common/util.h"
 #include "libclient/map/binding.h"
 #include "libclient/map/number.h"
-#include "protocol/suggest.h"
-#include "protocol/utf8.h"
-#include "protocol/util.h"
 
 #define SEPARATORS " \t\r\n;"
 

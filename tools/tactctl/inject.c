@@ -1,7 +1,7 @@
 #include <unistd.h>
 
-#include "protocol/clock.h"
-#include "protocol/utf8.h"
+#include "common/clock.h"
+#include "common/utf8.h"
 #include "tools/tactctl/connection.h"
 #include "tools/tactctl/inject-keys.h"
 #include "tools/tactctl/inject-script.h"

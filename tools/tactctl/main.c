@@ -1,4 +1,4 @@
-#include "protocol/suggest.h"
+#include "common/suggest.h"
 #include "tools/tactctl/subcommands.h"
 
 /* In the order of --help. */

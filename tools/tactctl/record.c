@@ -2,8 +2,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "libclient/connection.h"
-#include "protocol/clock.h"
 #include "tools/tactctl/connection.h"
 #include "tools/tactctl/recording.h"
 #include "tools/tactctl/subcommands.h"

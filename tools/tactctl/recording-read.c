@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdarg.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 #include "tools/tactctl/recording-fields.h"
 
 #define MAX_DEPTH 4

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 #include "tools/tactctl/recording-fields.h"
 
 void recording_start(struct recording_writer *writer, const struct core_options *options,

@@ -1,6 +1,6 @@
 /* Plays a recording into the daemon in real time, through virtual twins of its devices. */
+#include "common/clock.h"
 #include "libclient/virtual.h"
-#include "protocol/clock.h"
 #include "tools/tactctl/connection.h"
 #include "tools/tactctl/replay.h"
 

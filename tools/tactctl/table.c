@@ -2,7 +2,7 @@
 
 #include <wchar.h>
 
-#include "protocol/utf8.h"
+#include "common/utf8.h"
 
 #define MAX_COLUMNS 16
 

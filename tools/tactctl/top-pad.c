@@ -3,7 +3,7 @@
 #include <curses.h>
 #include <math.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define STICK_RADIUS 2 /* rows; a cell is twice as high as it is wide */
 #define TRIGGER_CELLS 10

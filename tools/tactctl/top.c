@@ -3,7 +3,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include "protocol/utf8.h"
+#include "common/utf8.h"
 #include "tools/tactctl/connection.h"
 #include "tools/tactctl/report.h"
 #include "tools/tactctl/subcommands.h"

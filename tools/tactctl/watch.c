@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "protocol/clock.h"
+#include "common/clock.h"
 #include "tools/tactctl/connection.h"
 #include "tools/tactctl/subcommands.h"
 

@@ -1,10 +1,10 @@
 /* Learns what a node is from sysfs, which needs no permission, and decides what to do with it. */
 #include <glob.h>
 
+#include "common/utf8.h"
 #include "daemon/devices/hardware/node.h"
 #include "daemon/devices/pads/convention.h"
 #include "daemon/settings/keys.h"
-#include "protocol/utf8.h"
 
 #define WORD_BITS (sizeof(unsigned long) * CHAR_BIT)
 

@@ -7,11 +7,11 @@
 #include <stddef.h>
 #include <systemd/sd-login.h>
 
+#include "common/clock.h"
 #include "daemon/devices/classify.h"
 #include "daemon/devices/hardware/hardware.h"
 #include "daemon/devices/pads/database.h"
 #include "daemon/devices/report.h"
-#include "protocol/clock.h"
 
 #define NODE_OF(job, member) ((struct node *)((char *)(job)-offsetof(struct node, member)))
 

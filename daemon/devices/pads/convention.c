@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define ABS(code) (TACT_ABS + (code))
 #define VENDOR_MICROSOFT 0x045e

@@ -3,9 +3,9 @@
 #include <byteswap.h>
 #include <stdio.h>
 
+#include "common/utf8.h"
+#include "common/util.h"
 #include "daemon/files.h"
-#include "protocol/utf8.h"
-#include "protocol/util.h"
 
 #define MAX_FILE_MIB 16
 

@@ -4,10 +4,10 @@
 #include <libevdev/libevdev.h>
 #include <stdio.h>
 
+#include "common/suggest.h"
+#include "common/utf8.h"
+#include "common/util.h"
 #include "protocol/control.h"
-#include "protocol/suggest.h"
-#include "protocol/utf8.h"
-#include "protocol/util.h"
 
 static const struct {
 	const char *name;

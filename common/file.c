@@ -1,4 +1,4 @@
-#include "protocol/file.h"
+#include "common/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 static void close_file(const int *fd)
 {

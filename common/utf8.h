@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define UTF8_INVALID UINT32_MAX
 

@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 static inline uint64_t clock_now_us(void)
 {

@@ -1,6 +1,6 @@
-#include "protocol/suggest.h"
+#include "common/suggest.h"
 
-#include "protocol/util.h"
+#include "common/util.h"
 
 #define MAX_WORD 48
 

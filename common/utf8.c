@@ -1,4 +1,4 @@
-#include "protocol/utf8.h"
+#include "common/utf8.h"
 
 #include <stdio.h>
 

@@ -1,0 +1,1 @@
+common_sources = files('file.c', 'suggest.c', 'utf8.c')
