@@ -87,18 +87,14 @@ static void print_with_shares(struct row *row, const struct side *peer)
 	row_print(row);
 }
 
-static void measure_frames(const char *name, const char *peer, const char *peers_order)
+static void measure_frames(struct row *row, const char *peers_order, double rate_hz)
 {
-	struct row row = { name, "us", peer, 1.0 / 20 };
-
-	if (!row_wanted(name))
-		return;
 	grid.tally = sdl.tally = (struct tally){ 0 };
 	for (int i = 0; i < ROUNDS; i++) {
-		samples_add(&row.tact, side_stream(&grid, "frames 1", mouse_hz()).figure / 1e3);
-		samples_add(&row.baseline, side_stream(&sdl, peers_order, mouse_hz()).figure / 1e3);
+		samples_add(&row->tact, side_stream(&grid, "frames 1", rate_hz).figure / 1e3);
+		samples_add(&row->baseline, side_stream(&sdl, peers_order, rate_hz).figure / 1e3);
 	}
-	print_with_shares(&row, &sdl);
+	print_with_shares(row, &sdl);
 }
 
 static double us_per_report(struct side *side, pid_t pid, const char *what, double rate_hz)
@@ -191,8 +187,15 @@ int main(UNUSED int argc, char **argv)
 		measure_idle();
 	if (row_wanted("update_idle_cold"))
 		measure_quiet_frames();
-	measure_frames("update_8khz", "SDL2", "frames 1");
-	measure_frames("update_8khz_lossless", "SDL2, pumped four times a frame", "frames 4");
+	if (row_wanted("update_125hz"))
+		measure_frames(&(struct row){ "update_125hz", "us", "SDL2" }, "frames 1", 125);
+	if (row_wanted("update_8khz"))
+		measure_frames(&(struct row){ "update_8khz", "us", "SDL2", 1.0 / 20 }, "frames 1",
+			       mouse_hz());
+	if (row_wanted("update_8khz_lossless"))
+		measure_frames(&(struct row){ "update_8khz_lossless", "us",
+					      "SDL2, pumped four times a frame", 1.0 / 20 },
+			       "frames 4", mouse_hz());
 	if (row_wanted("latency_eager") || row_wanted("latency"))
 		measure_latency();
 	if (row_wanted("daemon_cpu") || row_wanted("daemon_memory"))

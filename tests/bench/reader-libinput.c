@@ -1,7 +1,9 @@
 /* A plain libinput loop with a keymap and a Compose table. It leaves the pad alone. */
 #include <fcntl.h>
 #include <libinput.h>
+#include <linux/input.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <xkbcommon/xkbcommon-compose.h>
 
@@ -14,9 +16,13 @@ static struct xkb_state *keyboard;
 static struct xkb_compose_state *compose;
 static struct intake pumped;
 
+/* Grabbed, as tactd has it, so that the console's share of each key is not counted here. */
 static int open_node(const char *path, int flags, UNUSED void *data)
 {
-	return open(path, flags);
+	int fd = open(path, flags);
+
+	require(fd >= 0 && ioctl(fd, EVIOCGRAB, 1) == 0);
+	return fd;
 }
 
 static void close_node(int fd, UNUSED void *data)
