@@ -178,6 +178,11 @@ void core_feed(struct core *core, const struct event *event)
 	}
 }
 
+bool core_lost_device(const struct core *core)
+{
+	return core->lost_device;
+}
+
 void core_flush(struct core *core)
 {
 	/* Twice, because the first round latches requests, and they open the next poll. */

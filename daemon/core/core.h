@@ -66,6 +66,9 @@ uint64_t core_patience_us(const struct core *core);
 /* Advances to the event's time and applies it. A late event counts as happening now. */
 void core_feed(struct core *core, const struct event *event);
 
+/* Whether a device was ever left out for want of memory. */
+bool core_lost_device(const struct core *core);
+
 /* Publishes every open poll now, for a host that is about to read them. */
 void core_flush(struct core *core);
 

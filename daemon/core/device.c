@@ -46,11 +46,13 @@ static void announce(struct core *core, const struct device *device, enum tact_r
 
 static struct device *insert(struct core *core, uint32_t id)
 {
-	struct device *device = NULL;
+	if (core->device_count == TACT_MAX_DEVICES)
+		return NULL;
+
+	struct device *device = calloc(1, sizeof(*device));
 	size_t i = position_of(core, id);
 
-	if (core->device_count < TACT_MAX_DEVICES)
-		device = calloc(1, sizeof(*device));
+	core->lost_device |= !device;
 	if (!device)
 		return NULL;
 	for (size_t later = core->device_count++; later > i; later--)

@@ -234,6 +234,7 @@ struct core {
 
 	struct device *devices[TACT_MAX_DEVICES];
 	size_t device_count;
+	bool lost_device;
 	struct layout layouts[MAX_LAYOUTS];
 	struct typist typists[MAX_LAYOUTS];
 	struct contact contacts[TACT_MAX_CONTACTS];

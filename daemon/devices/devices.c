@@ -102,6 +102,11 @@ size_t devices_take(struct devices *devices, const struct event **events)
 	return queue_take(&devices->queue, events);
 }
 
+bool devices_lost_event(const struct devices *devices)
+{
+	return devices->queue.broken;
+}
+
 const char *devices_warning(const struct devices *devices, size_t index)
 {
 	return index < devices->problems.count ? devices->problems.list[index].text : NULL;

@@ -45,6 +45,9 @@ bool devices_read(struct devices *devices, const struct pollfd fds[DEVICES_FD_CO
  */
 size_t devices_take(struct devices *devices, const struct event **events);
 
+/* Whether an event was ever lost for want of memory. */
+bool devices_lost_event(const struct devices *devices);
+
 /* Whether a client has the seat. Letting go also stops all rumble. */
 void devices_set_grabbed(struct devices *devices, bool grabbed);
 

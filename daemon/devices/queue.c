@@ -19,6 +19,7 @@ void queue_push(struct queue *queue, const struct event *event, uint64_t *latest
 
 	if (!events) {
 		free_detail(event);
+		queue->broken = true;
 		return;
 	}
 	batch->events = events;
@@ -43,6 +44,7 @@ void queue_push_device(struct queue *queue, const struct device_info *info, uint
 {
 	struct device_info *copy = malloc(sizeof(*copy));
 
+	queue->broken |= !copy;
 	if (!copy)
 		return;
 	*copy = *info;
@@ -55,6 +57,7 @@ void queue_push_layout(struct queue *queue, uint32_t number, const struct layout
 {
 	struct layout *copy = malloc(sizeof(*copy));
 
+	queue->broken |= !copy;
 	if (!copy)
 		return;
 	*copy = *layout;

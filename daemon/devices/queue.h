@@ -13,6 +13,7 @@ struct batch {
 /* All zeros is empty. One batch fills while the core reads the other. */
 struct queue {
 	struct batch filling, taken;
+	bool broken; /* an event was lost for want of memory */
 };
 
 /*

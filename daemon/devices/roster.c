@@ -165,6 +165,10 @@ int devices_add_virtual(struct devices *devices, const struct device_info *given
 
 	if (device)
 		return (int)device->info.public.id;
+	if (devices->count < TACT_MAX_DEVICES) {
+		snprintf(error, size, "cannot add a device: the daemon is out of memory");
+		return -ENOMEM;
+	}
 	snprintf(error, size, "no room for another device; the limit is %d", TACT_MAX_DEVICES);
 	return -ENOSPC;
 }

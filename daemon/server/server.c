@@ -130,6 +130,12 @@ static int run_loop(struct server *server)
 			log_error("the event loop failed: %s", strerror(-dispatched));
 			return EXIT_FAILURE;
 		}
+
+		/* A key would stick or a device stay dead, whereas clients recover from a restart. */
+		if (devices_lost_event(server->devices) || core_lost_device(server->core)) {
+			log_error("out of memory; stopping, since input has been lost");
+			return EXIT_FAILURE;
+		}
 		busy = apply_effects(server) || dispatched > 0;
 	}
 	return EXIT_SUCCESS;

@@ -9,7 +9,8 @@ rig_dependencies = [support, evemu]
 rig = static_library('rig', 'gadget.c', 'game.c', 'rig.c', dependencies: rig_dependencies)
 
 foreach name : [
-  'cabinet', 'console', 'hotplug', 'panels', 'pointing', 'recordings', 'service', 'tools', 'typing',
+  'cabinet', 'console', 'hotplug', 'panels', 'pointing', 'recordings', 'service',
+  'short-of-memory', 'tools', 'typing',
 ]
   executable(
     name, name + '.c',

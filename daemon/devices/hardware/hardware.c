@@ -56,8 +56,10 @@ int hardware_create(struct devices *devices, sd_event *loop)
 {
 	struct hardware *hardware = malloc(sizeof(*hardware));
 
-	if (!hardware)
+	if (!hardware) {
+		log_error("out of memory");
 		return -ENOMEM;
+	}
 	*hardware = (struct hardware){
 		.devices = devices,
 		.loop = loop,

@@ -18,7 +18,7 @@ static const char *cure_for(int error)
 	case ENFILE:
 		return "; raise the limit on open files (LimitNOFILE= in the unit)";
 	case ENOSPC:
-		return "; that is tact's limit on the number of devices";
+		return "; tact is limited to " TEXT_OF(TACT_MAX_DEVICES) " devices";
 	default:
 		return "";
 	}
@@ -91,7 +91,7 @@ static int announce(struct node *node)
 	node->device =
 		roster_add(node->hardware->devices, &info, node->order, node->plan.matched_kind);
 	if (!node->device)
-		return -ENOSPC;
+		return node->hardware->devices->count == TACT_MAX_DEVICES ? -ENOSPC : -ENOMEM;
 	node->device->node = node;
 	log_info("%s: %s \"%s\"", node->path, tact_device_kind_name(info.public.kind),
 		 info.public.name);
