@@ -172,6 +172,31 @@ TEST(spinner_and_dial_turn_actions_and_leave_the_pointer)
 	assert_string_equal(node_status(dial, "player"), "0");
 }
 
+TEST(trackball_with_a_spinner_keeps_every_axis)
+{
+	daemon_start("");
+
+	struct game *game = game_start("REL_X; REL_Z; REL_DIAL; BTN_LEFT+REL_MISC", 0);
+	struct gadget *both = plug((struct design){
+		"Trackball", .controls = CONTROLS(REL(REL_X), REL(REL_Y), REL(REL_Z), REL(REL_DIAL),
+						  REL(REL_MISC), BTN_LEFT, BTN_RIGHT) });
+
+	assert_string_equal(node_status(both, "reader"), "libinput");
+	daemon_freeze();
+	put(both, REL(REL_X), 3);
+	put(both, REL(REL_Z), 7);
+	set(both, REL(REL_DIAL), -5);
+	set(both, REL(REL_MISC), 1);
+	set(both, BTN_LEFT, 1);
+	set(both, REL(REL_MISC), 2);
+	kill(daemon_pid, SIGCONT);
+	settle();
+	assert_float_equal(heard(game, "REL_X").sum, 3, 0);
+	assert_float_equal(heard(game, "REL_Z").sum, 7, 0);
+	assert_float_equal(heard(game, "REL_DIAL").sum, -5, 0);
+	assert_float_equal(heard(game, "BTN_LEFT+REL_MISC").sum, 2, 0);
+}
+
 TEST(absolute_pointer_clicks_where_it_points)
 {
 	daemon_start("");
@@ -199,6 +224,7 @@ int main(void)
 		kernel_test(overflow_is_flagged_and_state_matches_the_device_again),
 		kernel_test(touchpad_moves_the_pointer_and_clicks),
 		kernel_test(spinner_and_dial_turn_actions_and_leave_the_pointer),
+		kernel_test(trackball_with_a_spinner_keeps_every_axis),
 		kernel_test(absolute_pointer_clicks_where_it_points),
 	};
 

@@ -165,6 +165,22 @@ TEST(unplug_always_cancels_keys_and_buttons)
 	}
 }
 
+/* In one report, they have one time, as the last repeat and the release have on some kernels. */
+TEST(release_at_the_time_of_a_kernel_repeat_is_not_taken_for_an_unplug)
+{
+	daemon_start("");
+
+	struct game *game = game_start("KEY_W", 0);
+	struct gadget *keys = plug(keyboard);
+
+	set(keys, KEY_W, 1);
+	put(keys, KEY_W, 2);
+	put(keys, KEY_W, 0);
+	put_event(keys, EV_SYN, SYN_REPORT, 1);
+	settle();
+	assert_edges(heard(game, "KEY_W"), 1, 1, 0);
+}
+
 /* Inhibiting a device has the kernel let go of its keys as a suspend does, with no unplug. */
 TEST(keys_that_the_kernel_lets_go_of_come_up)
 {
@@ -361,6 +377,7 @@ int main(void)
 		kernel_test(every_named_key_of_a_keyboard_arrives),
 		kernel_test(keys_of_two_keyboards_add_up_and_an_unplug_lets_go),
 		kernel_test(unplug_always_cancels_keys_and_buttons),
+		kernel_test(release_at_the_time_of_a_kernel_repeat_is_not_taken_for_an_unplug),
 		kernel_test(keys_that_the_kernel_lets_go_of_come_up),
 		kernel_test(stopped_game_gets_every_keystroke_and_count_in_order),
 		kernel_test(chord_and_plain_key_each_get_whole_presses),
