@@ -102,6 +102,36 @@ static int keyboard_mode(void)
 	return mode;
 }
 
+TEST(key_that_quit_the_game_does_not_repeat_into_the_terminal)
+{
+	daemon_start("");
+
+	struct game *game = game_start("KEY_Q", 0);
+	struct gadget *keys = plug(keyboard), *pointer = plug(mouse);
+
+	set(keys, KEY_Q, 1);
+	await(heard(game, "KEY_Q").held);
+	game_stop(game);
+	await(node_is(pointer, "grabbed", "false"));
+	set(keys, KEY_Q, 2);
+	set(keys, KEY_Q, 0);
+	await(node_is(keys, "grabbed", "false"));
+	assert_terminal_read(keys, 5, ".");
+}
+
+TEST(stuck_key_does_not_keep_the_keyboard_from_the_terminal)
+{
+	daemon_start("");
+
+	struct game *game = game_start("KEY_A", 0);
+	struct gadget *keys = plug(keyboard);
+
+	set(keys, KEY_A, 1);
+	await(heard(game, "KEY_A").held);
+	game_stop(game);
+	await(node_is(keys, "grabbed", "false"));
+}
+
 TEST(console_works_after_a_killed_game_and_a_killed_daemon)
 {
 	int mode = keyboard_mode();
@@ -324,6 +354,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		console_test(terminal_reads_nothing_of_a_game_then_or_later),
+		console_test(key_that_quit_the_game_does_not_repeat_into_the_terminal),
+		console_test(stuck_key_does_not_keep_the_keyboard_from_the_terminal),
 		console_test(console_works_after_a_killed_game_and_a_killed_daemon),
 		console_test(hotkey_switches_terminals_and_the_game_hears_none_of_the_other),
 		console_test(hotkey_switches_terminals_for_a_daemon_with_no_privilege),

@@ -7,6 +7,8 @@
 /*
  *   Enter down        seat taken        Enter up          or, still held:  + WAIT_US
  *   console sees it   grab waits        console sees it, then the grab     the grab
+ *
+ * Letting go waits in the same way, or the key that quit the game would repeat into the shell.
  */
 #define WAIT_US US_PER_S
 
@@ -75,6 +77,32 @@ void grab_release(struct node *node)
 		node->echo_until_us = clock_now_us();
 	}
 	node->grab = GRAB_OFF;
+	node->letting_go = false;
+}
+
+static bool holds_repeating_key(const struct node *node)
+{
+	uint32_t count = 0;
+
+	for (uint32_t key = 1; node->held_count && key <= KEY_MAX; key++)
+		count += control_set_has(&node->held, key) && control_class(key) == CLASS_KEYBOARD;
+	for (size_t i = 0; i < LENGTH(modifiers); i++)
+		count -= control_set_has(&node->held, modifiers[i]);
+	return count > 0;
+}
+
+/* Returns until when the grab may yet stay, or NEVER once it is gone. */
+static uint64_t let_go(struct node *node, uint64_t now_us)
+{
+	if (!node->letting_go)
+		node->grab_deadline_us = now_us + WAIT_US;
+	node->letting_go = node->grab == GRAB_ON && now_us < node->grab_deadline_us &&
+			   holds_repeating_key(node) && !hardware_is_guarded(node->hardware);
+	if (node->letting_go)
+		return node->grab_deadline_us;
+	grab_release(node);
+	problems_clear(&node->hardware->devices->problems, node->path);
+	return NEVER;
 }
 
 /* What waits unread on a keyboard may be a press that the console has already seen. */
@@ -83,6 +111,22 @@ static bool is_busy(const struct node *node)
 	return node->held_count > 0 ||
 	       (node->plan.kind == TACT_DEVICE_KEYBOARD &&
 		poll(&(struct pollfd){ .fd = node->fd, .events = POLLIN }, 1, 0) > 0);
+}
+
+/* Returns until when the grab may yet wait, or NEVER if it does not. */
+static uint64_t grab(struct node *node, uint64_t now_us)
+{
+	node->letting_go = false;
+	if (node->grab == GRAB_OFF) {
+		node->grab = GRAB_WAITING;
+		node->grab_deadline_us = now_us + WAIT_US;
+	}
+	if (node->grab != GRAB_WAITING)
+		return NEVER;
+	if (now_us < node->grab_deadline_us && is_busy(node))
+		return node->grab_deadline_us;
+	take(node);
+	return NEVER;
 }
 
 static int on_deadline(UNUSED sd_event_source *source, UNUSED uint64_t time_us, void *data)
@@ -102,19 +146,10 @@ void grabs_update(struct hardware *hardware)
 	for (struct node *node = hardware->nodes; node; node = node->next) {
 		if (!node->device)
 			continue;
-		if (!wanted) {
-			grab_release(node);
-			problems_clear(&hardware->devices->problems, node->path);
-		} else if (node->grab == GRAB_OFF) {
-			node->grab = GRAB_WAITING;
-			node->grab_deadline_us = now_us + WAIT_US;
-		}
-		if (node->grab != GRAB_WAITING)
-			continue;
-		if (now_us < node->grab_deadline_us && is_busy(node))
-			next_us = MIN(next_us, node->grab_deadline_us);
-		else
-			take(node);
+
+		uint64_t until_us = wanted ? grab(node, now_us) : let_go(node, now_us);
+
+		next_us = MIN(next_us, until_us);
 	}
 	hardware->grabs_waiting = next_us != NEVER;
 	if (next_us != hardware->grab_timer_us)

@@ -73,6 +73,7 @@ struct node {
 	uint64_t echo_from_us, echo_until_us; /* keys that the daemon itself wrote */
 
 	enum grab grab;
+	bool letting_go; /* the grab only waits for a key to come up */
 	uint64_t grab_deadline_us;
 	struct control_set stranded; /* modifiers that the console saw go down but not come up */
 	uint32_t leds, console_leds;
