@@ -83,10 +83,13 @@ static struct classification classify_surface(const struct capabilities *node,
 					      const struct traits *traits)
 {
 	bool direct = has_property(node, INPUT_PROP_DIRECT);
+	bool pen = has(node, BTN_TOOL_PEN) || has(node, BTN_STYLUS);
 
 	if (has(node, BTN_STYLUS) && has(node, BTN_0) && !has(node, BTN_TOUCH))
 		return read_as(TACT_DEVICE_OTHER, false); /* the buttons beside a tablet */
-	if (has(node, BTN_TOOL_PEN) || has(node, BTN_STYLUS))
+	if (pen && direct && traits->multitouch)
+		return read_as(TACT_DEVICE_TOUCHSCREEN, false); /* libinput would read only one */
+	if (pen)
 		return read_as(TACT_DEVICE_TABLET, true);
 	if (has(node, BTN_TOOL_FINGER) && !direct)
 		return read_as(TACT_DEVICE_TOUCHPAD, true);

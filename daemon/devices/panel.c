@@ -86,8 +86,12 @@ static struct fingers single_finger(const struct libevdev *evdev)
 
 static struct fingers fingers_now(struct panel *panel, const struct libevdev *evdev)
 {
-	if (libevdev_get_num_slots(evdev) > 0)
-		return fingers_in_slots(evdev);
+	if (libevdev_get_num_slots(evdev) > 0) {
+		struct fingers fingers = fingers_in_slots(evdev);
+		bool pen = !fingers.count && libevdev_get_event_value(evdev, EV_KEY, BTN_TOOL_PEN);
+
+		return pen ? single_finger(evdev) : fingers; /* a pen has no slot */
+	}
 	if (!panel->lists_fingers)
 		return single_finger(evdev);
 	end_finger(panel);

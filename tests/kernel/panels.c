@@ -90,6 +90,32 @@ TEST(slotless_panel_keeps_its_fingers_apart_and_lifts_them_in_place)
 	assert_int_equal(game->contact_count, 1);
 }
 
+TEST(panel_that_also_takes_a_pen_gives_contacts_for_both)
+{
+	struct design design = multitouch;
+
+	design.controls = CONTROLS(BTN_TOUCH, BTN_TOOL_PEN, BTN_STYLUS, ABS(ABS_X), ABS(ABS_Y),
+				   ABS(ABS_MT_SLOT), ABS(ABS_MT_TRACKING_ID),
+				   ABS(ABS_MT_POSITION_X), ABS(ABS_MT_POSITION_Y));
+	daemon_start("");
+
+	struct game *game = game_start("BTN_LEFT", 0);
+	struct gadget *panel = plug(design);
+
+	tact_set_viewport(game->tact, 4096, 4096);
+	settle();
+	touch(panel, 0, 1000, 2000);
+	touch(panel, 1, 3000, 3000);
+	await(game->contact_count == 2);
+	assert_at(&game->pointer, 1000, 2000);
+	touch(panel, 0, -1, -1);
+	touch(panel, 1, -1, -1);
+	set(panel, BTN_TOOL_PEN, 1);
+	tap_panel(panel, 500, 700);
+	assert_at(&game->pointer, 500, 700);
+	assert_edges(heard(game, "BTN_LEFT"), 2, 2, 0);
+}
+
 TEST(tap_between_two_updates_is_a_press_and_a_release)
 {
 	daemon_start("");
@@ -164,6 +190,7 @@ int main(void)
 		kernel_test(rotation_turns_touches_without_a_restart),
 		kernel_test(touch_presses_where_it_lands_and_meets_the_blockers_there),
 		kernel_test(slotless_panel_keeps_its_fingers_apart_and_lifts_them_in_place),
+		kernel_test(panel_that_also_takes_a_pen_gives_contacts_for_both),
 		kernel_test(tap_between_two_updates_is_a_press_and_a_release),
 		kernel_test(two_panels_share_one_viewport_and_cancel_on_unplug),
 		kernel_test(finger_that_lifts_during_an_overflow_does_not_stay_down),
