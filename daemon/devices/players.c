@@ -96,19 +96,29 @@ static uint32_t lowest_player_outside(uint32_t set)
 	return 0;
 }
 
+/* A bit for each player that is reserved, or has a device that is present or remembered. */
+static uint32_t taken_players(const struct players *players, bool only_present)
+{
+	uint32_t taken = players->reserved;
+
+	for (size_t i = 0; i < players->count; i++)
+		if (players->entries[i].device || !only_present)
+			taken |= 1U << players->entries[i].player;
+	return taken;
+}
+
+bool players_are_all_present(const struct players *players)
+{
+	return !lowest_player_outside(taken_players(players, true));
+}
+
 static uint32_t new_player(struct players *players)
 {
-	uint32_t present = players->reserved, known = players->reserved;
+	uint32_t player = lowest_player_outside(taken_players(players, false));
 
-	for (size_t i = 0; i < players->count; i++) {
-		known |= 1U << players->entries[i].player;
-		present |= players->entries[i].device ? 1U << players->entries[i].player : 0;
-	}
-	if (lowest_player_outside(known))
-		return lowest_player_outside(known);
-
-	uint32_t player = lowest_player_outside(present);
-
+	if (player)
+		return player;
+	player = lowest_player_outside(taken_players(players, true));
 	for (size_t i = players->count; player && i-- > 0;)
 		if (players->entries[i].player == player)
 			forget(players, i);

@@ -30,6 +30,9 @@ struct players {
 uint32_t players_arrive(struct players *players, const struct device_info *info, uint32_t order);
 void players_leave(struct players *players, uint32_t device);
 
+/* Whether a new pad would get no player. */
+bool players_are_all_present(const struct players *players);
+
 /* Remembers info's player. With "transient" it only counts as taken while the device stays. */
 void players_assign(struct players *players, const struct device_info *info, uint32_t order,
 		    bool transient);

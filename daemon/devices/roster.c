@@ -68,6 +68,14 @@ static void seat_player(struct devices *devices, struct device *device)
 	else
 		info->public.player = players_arrive(&devices->players, info, device->order);
 	players_store(devices);
+
+	bool is_pad =
+		info->public.kind == TACT_DEVICE_PAD || info->public.kind == TACT_DEVICE_JOYSTICK;
+
+	if (is_pad && !info->public.player && players_are_all_present(&devices->players))
+		problems_set(&devices->problems, "players limit",
+			     "\"%s\" has no player: tact is limited to %d", info->public.name,
+			     TACT_MAX_PLAYERS);
 }
 
 static void apply_settings(struct devices *devices, struct device *device, bool is_new)
@@ -129,6 +137,7 @@ void roster_remove(struct devices *devices, struct device *device)
 
 	queue_push(&devices->queue, &unplug, &device->latest_us);
 	players_leave(&devices->players, unplug.device);
+	problems_clear(&devices->problems, "players limit");
 	while (devices->list[index] != device)
 		index++;
 	array_remove(devices->list, &devices->count, index, sizeof(struct device *));

@@ -5,6 +5,7 @@ daemon_tests = {
   'exact-replay': [recording],
   'examples': [],
   'misbehaving': [libsystemd],
+  'players': [],
   'recovery': [],
   'reload': [],
   'short-of-memory': [],
