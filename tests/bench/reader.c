@@ -43,15 +43,14 @@ static double time_pump(struct intake *intake)
 	return read_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns - (start_ns - empty_ns);
 }
 
-/* Runs at 60 Hz until Jump, and answers with the median cost of a frame. */
+/* Runs at 60 Hz until Jump, and answers with the mean cost of a frame, rare upkeep included. */
 static void time_busy_frames(unsigned pumps)
 {
-	struct samples costs = { 0 };
+	double cost_ns = 0, frames = 0;
 	struct intake intake = { 0 };
 
 	while (!intake.jumped) {
 		uint64_t start_us = clock_now_us();
-		double cost_ns = 0;
 
 		for (unsigned i = 1; i <= pumps; i++) {
 			struct timespec until = timespec_from_us(start_us + FRAME_US * i / pumps);
@@ -59,9 +58,9 @@ static void time_busy_frames(unsigned pumps)
 			clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
 			cost_ns += time_pump(&intake);
 		}
-		samples_add(&costs, cost_ns);
+		frames++;
 	}
-	answer(samples_percentile(&costs, 50), intake.motion);
+	answer(cost_ns / frames, intake.motion);
 }
 
 static void note_time_of_jump(void)
