@@ -11,7 +11,8 @@
 struct scan {
 	struct tact_map *map;
 	const char *start;
-	size_t depth, values;
+	size_t depth, values, strings;
+	char last; /* the first character of the last token */
 	struct json_object *keys[MAX_DOCUMENT_DEPTH + 1]; /* those seen so far, by depth */
 	struct json_object *string; /* the last one, which a colon makes a key */
 };
@@ -116,17 +117,27 @@ static void scan_finish(struct scan *scan)
 	json_object_put(scan->string);
 }
 
+/* A member of an object counts at its key. Strings also count, to bound a file with no commas. */
+static bool count_token(struct scan *scan, char first)
+{
+	scan->values += strchr("{[,", scan->last) && !strchr("]}", first);
+	scan->strings += first == '"' || first == '\'';
+	scan->last = first;
+	return scan->values <= MAX_DOCUMENT_VALUES &&
+	       scan->strings <= 2 * (size_t)MAX_DOCUMENT_VALUES;
+}
+
 static int scan_text(struct tact_map *map, char *text)
 {
-	CLEANUP(scan_finish) struct scan scan = { .map = map, .start = text };
+	CLEANUP(scan_finish) struct scan scan = { .map = map, .start = text, .last = ',' };
 	int result = 0;
 
 	while (result == 0 && *(text += strspn(text, " \t\r\n"))) {
-		if (strchr("{[,\"'", *text) && ++scan.values > 2 * (size_t)MAX_DOCUMENT_VALUES)
-			return map_fail(map, -EINVAL, "too large; a file is limited to %d values",
-					MAX_DOCUMENT_VALUES);
 		if (text[0] == '/' && (text[1] == '/' || text[1] == '*'))
 			result = blank_comment(&scan, &text);
+		else if (!count_token(&scan, *text))
+			result = map_fail(map, -EINVAL, "too large; a file is limited to %d values",
+					  MAX_DOCUMENT_VALUES);
 		else if (*text == '"' || *text == '\'')
 			result = scan_string(&scan, &text);
 		else
@@ -165,10 +176,11 @@ int document_read(struct tact_map *map, const char *path, struct json_object **r
 {
 	AUTO_FREE char *contents = NULL;
 	size_t size;
-	int result = file_read(path, (size_t)MAX_DOCUMENT_MB << 20, &contents, &size);
+	int result = file_read(path, (size_t)MAX_DOCUMENT_MIB << 20, &contents, &size);
 
 	if (result == -EFBIG)
-		return map_fail(map, result, "too large; the size limit is %d MB", MAX_DOCUMENT_MB);
+		return map_fail(map, result, "too large; the size limit is %d MiB",
+				MAX_DOCUMENT_MIB);
 	if (result < 0)
 		return map_fail(map, result, "%s",
 				result == -ENODEV ? "not a regular file" : strerror(-result));

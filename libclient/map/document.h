@@ -5,7 +5,7 @@
 
 #include "libclient/map/map.h"
 
-#define MAX_DOCUMENT_MB 4
+#define MAX_DOCUMENT_MIB 4
 #define MAX_DOCUMENT_DEPTH 16
 #define MAX_DOCUMENT_VALUES 50000
 

@@ -160,17 +160,57 @@ TEST(what_is_not_a_text_file_is_refused_without_blocking)
 	assert_path_refused(*state, scratch_write_bytes("wide", "\xff\xfe{\0}\0", 6), "UTF-16");
 }
 
-TEST(files_past_a_limit_name_it)
+TEST(size_works_up_to_its_limit_which_is_then_named)
 {
-	static char text[400000];
+	static char text[(4 << 20) + 1];
 
-	assert_int_equal(truncate(scratch_write("huge", ""), 1 << 30), 0);
-	assert_path_refused(*state, scratch_path("huge"), "limit is 4 MB");
-	memset(text, '[', 1000);
-	assert_refused(*state, text, "depth of 16");
-	for (size_t i = 1; i < sizeof(text) - 1; i++)
-		text[i] = ",{}"[i % 3];
-	assert_refused(*state, text, "limited to 50000 values");
+	snprintf(text, sizeof(text), "%*s", 4 << 20, ACTIONS("\"A\": []"));
+	assert_int_equal(truncate(scratch_write("huge", text), (4 << 20) + 1), 0);
+	assert_path_refused(*state, scratch_path("huge"), "limit is 4 MiB");
+	assert_int_equal(tact_map_load(*state, scratch_write("large", text)), 0);
+	assert_int_equal(tact_map_slot(*state, "A"), 1);
+}
+
+/* No valid file is this deep, so at the limit it is parsed and refused for what it holds. */
+TEST(depth_is_read_up_to_its_limit_which_is_then_named)
+{
+	assert_refused(*state, ACTIONS("\"A\": [[[[[[[[[[[[[[]]]]]]]]]]]]]]"), "is a string");
+	assert_refused(*state, ACTIONS("\"A\": [[[[[[[[[[[[[[[]]]]]]]]]]]]]]]"), "depth of 16");
+}
+
+TEST(values_of_any_kind_are_read_up_to_their_limit_which_is_then_named)
+{
+	/* Four values surround the items. Only the last of these is a valid file. */
+	static const struct {
+		const char *open, *item, *close, *at_limit;
+		bool keyed;
+	} cases[] = {
+		{ "[", "0", "]", "is a string" },
+		{ "[ /* , */", "{ }", "]", "is a string" },
+		{ "{", "\"a, [b\"", "}", "unknown key", true },
+		{ "[", "\"\"", "]", "" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		for (int past = 1; past >= 0; past--) {
+			FILE *out = fopen(scratch_path("many"), "we");
+
+			fprintf(out, "{\"version\": 1, \"actions\": {\"A\": %s", cases[i].open);
+			for (int value = 4; value < 50000 + past; value++) {
+				if (cases[i].keyed)
+					fprintf(out, "\"%d\": ", value);
+				fprintf(out, "%s,", cases[i].item);
+			}
+			fprintf(out, "%s}}", cases[i].close);
+			fclose(out);
+			if (past || *cases[i].at_limit)
+				assert_path_refused(*state, scratch_path("many"),
+						    past ? "limited to 50000 values" :
+							   cases[i].at_limit);
+			else
+				assert_int_equal(tact_map_load(*state, scratch_path("many")), 0);
+		}
+	}
 }
 
 int main(void)
@@ -183,7 +223,9 @@ int main(void)
 		map_test(bad_contents_name_the_file_and_the_cause),
 		map_test(file_cut_short_anywhere_is_refused),
 		map_test(what_is_not_a_text_file_is_refused_without_blocking),
-		map_test(files_past_a_limit_name_it),
+		map_test(size_works_up_to_its_limit_which_is_then_named),
+		map_test(depth_is_read_up_to_its_limit_which_is_then_named),
+		map_test(values_of_any_kind_are_read_up_to_their_limit_which_is_then_named),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
