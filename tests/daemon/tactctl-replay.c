@@ -121,6 +121,23 @@ TEST(bad_recording_names_the_file_the_line_and_the_cause)
 	assert_contains(run_tactctl(1, "replay", "/"), "Is a directory");
 }
 
+TEST(line_works_up_to_its_limit_which_is_then_named)
+{
+	static char text[(1 << 20) + 256];
+
+	for (int past = 0; past <= 1; past++) {
+		snprintf(text, sizeof(text), HEADER "%-*s}\n{\"t\":2,\"type\":\"end\"}\n",
+			 (1 << 20) - 1 + past, "{\"t\":1,\"type\":\"wait\"");
+
+		const char *output = run_tactctl(past, "replay", scratch_write("long", text));
+
+		if (past)
+			assert_contains(output, "long:2: the line is past the limit of 1 MiB");
+		else
+			assert_null(strstr(output, "cut off"));
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -130,6 +147,7 @@ int main(void)
 		cmocka_unit_test(recording_cut_anywhere_replays_up_to_the_cut),
 		cmocka_unit_test(version_1_sample_replays_as_it_always_has),
 		cmocka_unit_test(bad_recording_names_the_file_the_line_and_the_cause),
+		cmocka_unit_test(line_works_up_to_its_limit_which_is_then_named),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

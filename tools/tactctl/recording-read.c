@@ -6,6 +6,7 @@
 #include "tools/tactctl/recording-fields.h"
 
 #define MAX_DEPTH 4
+#define LINE_SIZE (MAX_RECORDING_LINE + 2) /* with its newline and a NUL */
 
 PRINTF(2, 3)
 static enum recording_result bad(struct recording_reader *reader, const char *format, ...)
@@ -27,14 +28,14 @@ static enum recording_result read_object(struct recording_reader *reader)
 	reader->object = NULL;
 	do {
 		reader->line_number++;
-		if (!fgets(text, MAX_RECORDING_LINE, reader->file))
+		if (!fgets(text, LINE_SIZE, reader->file))
 			return ferror(reader->file) ? bad(reader, "%s", strerror(errno)) :
 						      RECORDING_CUT;
 	} while (text[0] && !text[strspn(text, " \t\r\n")]);
 
 	size_t length = strlen(text);
 
-	if (length == MAX_RECORDING_LINE - 1 && text[length - 1] != '\n')
+	if (length > MAX_RECORDING_LINE && text[length - 1] != '\n')
 		return bad(reader, "the line is past the limit of 1 MiB");
 	json_tokener_reset(reader->tokener);
 	reader->object = json_tokener_parse_ex(reader->tokener, text, (int)length);
@@ -64,7 +65,7 @@ enum recording_result recording_open(struct recording_reader *reader)
 {
 	uint64_t version, rate_hz;
 
-	reader->text = malloc(MAX_RECORDING_LINE);
+	reader->text = malloc(LINE_SIZE);
 	reader->tokener = json_tokener_new_ex(MAX_DEPTH);
 	if (!reader->text || !reader->tokener)
 		return bad(reader, "out of memory");
