@@ -268,16 +268,27 @@ TEST(contexts_work_up_to_their_limit_which_is_then_named)
 
 TEST(largest_maps_work_up_to_the_limit_on_all_actions)
 {
-	tact_context last = { 0 };
+	tact_context largest = { 0 }, last = { 0 };
 
 	define_many(rig.map, "A", TACT_MAX_ACTIONS - 1);
 	for (int i = 0; i < 5; i++)
+		largest = tact_attach(rig.game, rig.map, NULL);
+
+	/* Each context counts UI/Click twice, and the rig's has nothing else. */
+	for (int past = 1; past >= 0; past--) {
+		tact_map_reset(rig.map);
+		define_many(rig.map, "A", 6144 - 5 * (TACT_MAX_ACTIONS + 1) - 2 - 2 + past);
 		last = tact_attach(rig.game, rig.map, NULL);
-	assert_int_equal(tact_context_state(rig.game, tact_attach(rig.game, rig.map, NULL)),
-			 TACT_CONTEXT_REFUSED);
+		assert_int_equal(tact_context_state(rig.game, last) == TACT_CONTEXT_REFUSED, past);
+	}
 	assert_contains(tact_error(), "limited to 6144 actions");
-	tap(KEY_D);
-	assert_in(update(), last, "A1022", "+1 -1");
+
+	/* One poll of so many actions can fill the ring, so the game must read while it waits. */
+	update_until(rig.game, tact_context_state(rig.game, last) == TACT_CONTEXT_LIVE);
+	press(KEY_D);
+	update_until(rig.game, tact_held(rig.frame = frame, last, "A1014"));
+	assert_in(rig.frame, last, "A1014", "held +1");
+	assert_in(rig.frame, largest, "A1022", "held +1");
 }
 
 TEST(names_over_all_of_a_contexts_maps_have_a_limit)

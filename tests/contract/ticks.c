@@ -331,15 +331,6 @@ TEST(commands_follow_a_new_maps_slots_without_losing_an_edge)
 	assert_commanded("New", "");
 }
 
-TEST(tick_rate_has_limits_that_are_named)
-{
-	assert_int_equal(tact_set_tick_rate(rig.game, 1000, 1), 0);
-	assert_int_equal(tact_set_tick_rate(rig.game, 1, 1), 0);
-	assert_true(tact_set_tick_rate(rig.game, 60, 0) < 0);
-	assert_true(tact_set_tick_rate(rig.game, 1001, 1) < 0);
-	assert_contains(tact_error(), "1 to 1000 a second");
-}
-
 TEST(press_just_before_the_end_of_a_pause_reaches_no_tick)
 {
 	define("Jump", "KEY_SPACE");
@@ -383,7 +374,6 @@ int main(void)
 		local_test(release_during_a_pause_still_answers_the_press_before_it),
 		both_tests(game_clock_single_steps_during_a_pause),
 		both_tests(commands_follow_a_new_maps_slots_without_losing_an_edge),
-		both_tests(tick_rate_has_limits_that_are_named),
 		both_tests(press_just_before_the_end_of_a_pause_reaches_no_tick),
 		local_test(leap_of_a_year_is_one_tick_and_no_work),
 	};

@@ -338,7 +338,8 @@ TEST(names_and_virtual_devices_have_limits_that_are_named)
 	update();
 	assert_non_null(tact_device(rig.game, TACT_MAX_DEVICES - 1));
 	tact_update(owners[3]);
-	assert_contains(tact_next_warning(owners[3]), "256");
+	assert_contains(tact_next_warning(owners[3]),
+			"no room for another device; the limit is 256");
 	for (size_t i = 0; i < LENGTH(owners); i++)
 		tact_disconnect(owners[i]);
 }

@@ -193,8 +193,42 @@ TEST(long_lines_and_equal_headings_stay_whole_and_apart)
 	assert_contains(settings_of((struct device_info){ .public.name = "a" }).mapping, "b:b1");
 	assert_int_equal(settings_of((struct device_info){ .public.name = "a" }).player, 0);
 	assert_int_equal(settings_of((struct device_info){ .public.name = "B" }).player, 4);
-	snprintf(text, sizeof(text), "options = %05000d", 0);
-	assert_contains(fault_in(text), ":1: this line is longer than");
+}
+
+TEST(file_line_and_mapping_work_up_to_their_limits_which_are_then_named)
+{
+	/* Spaces go between the two parts, so a file or line that is cut loses its last word. */
+	static const struct {
+		const char *before, *last;
+		int width;
+		const char *cause;
+	} cases[] = {
+		{ "#", "\n[device]\nname = a\nmapping = b:b1", (1 << 20) - 1, "limit of 1 MiB" },
+		{ "[device]\nname = a\nmapping =", "b:b1", 4094 - 9, "longer than 4094 bytes" },
+		{ "[device]\nname = a\nmapping = a:b0,", "b:b1", 1023 - 5,
+		  "shorter than 1024 bytes" },
+	};
+	static char text[(1 << 20) + 2];
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		sprintf(text, "%s%*s", cases[i].before, cases[i].width, cases[i].last);
+		assert_int_equal(load(text), 0);
+		assert_contains(settings->sections[0].mapping, "b:b1");
+		sprintf(text, "%s%*s", cases[i].before, cases[i].width + 1, cases[i].last);
+		assert_contains(fault_in(text), cases[i].cause);
+	}
+}
+
+TEST(sections_work_up_to_their_limit_which_is_then_named)
+{
+	char text[257 * 40], *end = text;
+
+	for (int i = 1; i <= 256; i++)
+		end += sprintf(end, "[device]\nname = %d\nplayer = 2\n", i);
+	assert_int_equal(load(text), 0);
+	assert_int_equal(settings_of((struct device_info){ .public.name = "256" }).player, 2);
+	sprintf(end, "[device]\nname = 257\nplayer = 2\n");
+	assert_contains(fault_in(text), ":769: more than 256 [device] sections");
 }
 
 TEST(forgiving_load_skips_a_bad_line_and_a_bad_section)
@@ -260,6 +294,9 @@ int main(void)
 		cmocka_unit_test(fault_names_the_file_line_and_cause),
 		cmocka_unit_test(what_is_not_a_text_file_is_refused),
 		cmocka_unit_test(long_lines_and_equal_headings_stay_whole_and_apart),
+		cmocka_unit_test(
+			file_line_and_mapping_work_up_to_their_limits_which_are_then_named),
+		cmocka_unit_test(sections_work_up_to_their_limit_which_is_then_named),
 		cmocka_unit_test(forgiving_load_skips_a_bad_line_and_a_bad_section),
 		cmocka_unit_test(flag_beats_file_which_beats_the_system),
 		cmocka_unit_test(port_matches_itself_and_not_its_neighbours),
