@@ -97,7 +97,7 @@ static uint64_t next_turn_us(struct peer *peer)
 		peer->window_us = now_us;
 		peer->spent = 0;
 	}
-	if (peer->spent < MAX_REQUESTS_PER_S / WINDOWS_PER_S)
+	if (peer->spent <= MAX_REQUESTS_PER_S / WINDOWS_PER_S)
 		return 0;
 	if (!peer->warned)
 		core_warn(peer->client,

@@ -8,6 +8,7 @@ daemon_tests = {
   'players': [],
   'recovery': [],
   'reload': [],
+  'request-rate': [],
   'short-of-memory': [],
   'startup': [],
   'tactctl-doctor': [diagnose],

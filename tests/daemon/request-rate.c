@@ -1,0 +1,54 @@
+/* The limit on requests, which the daemon counts over each tenth of a second. */
+#include "libclient/connection.h"
+
+#include <poll.h>
+
+#include "tests/support/rig.h"
+
+/* Sends these in a fresh tenth of a second, and a sync that costs one more. Gives any warning. */
+static const char *spend(struct tact *client, unsigned of_4_kib, unsigned small)
+{
+	static struct {
+		struct request header;
+		struct tact_rect rects[4096 / sizeof(struct tact_rect)];
+	} blockers = { { REQUEST_BLOCKERS } };
+
+	poll(NULL, 0, 101);
+	for (unsigned i = 0; i < of_4_kib + small; i++) {
+		size_t size = i < of_4_kib ? sizeof(blockers) : sizeof(blockers.header);
+
+		assert_int_equal(wishes_send_patiently(client, &blockers.header, size), 0);
+	}
+	assert_int_equal(tact_sync(client, TEST_TIMEOUT_MS), 0);
+	tact_update(client);
+	return tact_next_warning(client);
+}
+
+TEST(client_at_the_limit_gets_no_warning)
+{
+	static const unsigned cases[][2] = { { 0, 999 }, { 100, 499 }, { 199, 4 }, { 199, 4 } };
+
+	for (size_t i = 0; i < LENGTH(cases); i++)
+		assert_null(spend(rig.game, cases[i][0], cases[i][1]));
+}
+
+TEST(each_kib_counts_as_one_more_request)
+{
+	const char *warning = NULL;
+
+	/* A busy machine can spread one try over two tenths, and then it is within the limit. */
+	for (uint64_t until_us = clock_deadline_us(TEST_TIMEOUT_MS);
+	     !warning && clock_remaining_ms(until_us);)
+		warning = spend(rig.game, 200, 0);
+	assert_contains(warning, "limited to 10000 a second");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		daemon_test(client_at_the_limit_gets_no_warning),
+		daemon_test(each_kib_counts_as_one_more_request),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
