@@ -10,6 +10,8 @@ daemon_tests = {
   'reload': [],
   'request-rate': [],
   'short-of-memory': [],
+  'soak': [],
+  'stalls': [],
   'startup': [],
   'tactctl-doctor': [diagnose],
   'tactctl-launcher': [],

@@ -1,7 +1,8 @@
-/* Deaths and stalls of real processes: the daemon's, and its clients'. */
+/* Deaths of real processes: the daemon's, and its clients'. */
 #include "libclient/connection.h"
 
 #include <signal.h>
+#include <sys/eventfd.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -118,29 +119,6 @@ TEST(game_may_start_first_and_its_ticks_go_on_meanwhile)
 	assert_int_equal(daemon_stop(), 0);
 }
 
-TEST(stopped_daemon_blocks_no_frame_request_or_connection)
-{
-	static struct tact_rect blockers[TACT_MAX_BLOCKERS];
-
-	kill(daemon_pid(), SIGSTOP);
-	waitpid(daemon_pid(), NULL, WUNTRACED);
-
-	struct tact *late = tact_connect("late", TACT_NO_SEAT);
-
-	/* Far more than the socket holds. */
-	for (int i = 1; i <= 2000; i++) {
-		blockers[0] = (struct tact_rect){ 0, 0, (float)i, (float)i };
-		tact_set_blockers(rig.game, blockers, LENGTH(blockers));
-		tact_update(rig.game);
-		tact_update(late);
-	}
-	kill(daemon_pid(), SIGCONT);
-	assert_int_equal(tact_status(late), TACT_STATUS_CONNECTING);
-	await_status(late, TACT_STATUS_NOT_REQUESTED);
-	assert_true(tact_pointer_blocked(update()));
-	tact_disconnect(late);
-}
-
 /* A game in its own process, which takes the seat and runs until it is killed. */
 static pid_t start_game(void)
 {
@@ -159,12 +137,6 @@ static pid_t start_game(void)
 	}
 	await_status(rig.game, TACT_STATUS_SEAT_TAKEN);
 	return pid;
-}
-
-static void kill_game(pid_t pid)
-{
-	kill(pid, SIGKILL);
-	assert_int_equal(waitpid(pid, NULL, 0), pid);
 }
 
 TEST(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press)
@@ -192,7 +164,8 @@ TEST(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press)
 	assert_int_equal(tact_sync(feeder, TEST_TIMEOUT_MS), 0);
 	assert_memory_equal(before, ring, sizeof(*ring));
 
-	kill_game(game);
+	kill(game, SIGKILL);
+	assert_int_equal(waitpid(game, NULL, 0), game);
 	await_status(rig.game, TACT_STATUS_FOCUSED);
 	assert_action("Jump", "held");
 	assert_action(TACT_UI_CLICK, "");
@@ -200,122 +173,112 @@ TEST(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press)
 	tact_disconnect(feeder);
 }
 
-TEST(stopped_client_gets_every_keystroke_in_order)
-{
-	static const uint32_t keys[] = { KEY_A, KEY_B, KEY_C, KEY_D, KEY_E };
-	struct tact *stopped = join(false);
-	size_t length;
+static unsigned presses, releases;
 
-	tact_capture(stopped, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
-	tact_request_seat(stopped, NULL);
-	update_of(stopped);
-	for (int i = 0; i < 1000; i++) {
-		tact_virtual_control(rig.game, rig.keyboard, keys[i % 5], 1);
-		tact_virtual_control(rig.game, rig.keyboard, keys[i % 5], 0);
-		tact_virtual_motion(rig.game, rig.mouse, 1, 0);
+static void count_edges(const struct tact_frame *frame)
+{
+	rig.frame = frame;
+	presses += action("Any").presses;
+	releases += action("Any").releases;
+}
+
+static bool has_died(pid_t pid)
+{
+	siginfo_t info = { 0 };
+
+	assert_int_equal(waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT), 0);
+	return info.si_pid;
+}
+
+/* Another process does the killing, on a cue, so that the input never pauses for it. */
+static void play_until_killed(pid_t victim, uint64_t *seed)
+{
+	uint32_t cue_at = 1 + random_below(seed, 200), delay_us = random_below(seed, 2000);
+	uint64_t keys = random_below(seed, UINT32_MAX);
+	int cue = eventfd(0, EFD_CLOEXEC);
+	pid_t killer = fork();
+
+	assert_true(cue >= 0 && killer >= 0);
+	if (killer == 0) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		eventfd_read(cue, &(eventfd_t){ 0 });
+		usleep(delay_us);
+		_exit(kill(victim, SIGKILL));
 	}
+	for (uint32_t sent = 0; !has_died(victim); sent++) {
+		uint32_t key = KEY_Q + random_below(&keys, 4);
 
-	const struct tact_frame *frame = update_of(stopped);
-	const uint32_t *text = tact_text(frame, WHOLE_GAME, &length);
-
-	assert_int_equal(length, 1000);
-	for (size_t i = 0; i < length; i++)
-		assert_int_equal(text[i], 'a' + i % 5);
-	assert_int_equal(tact_pointer(frame, WHOLE_GAME).dx, 1000);
-	assert_int_equal(tact_frame_info(frame).dropped, 0);
-}
-
-static void play_randomly(uint64_t *seed)
-{
-	for (uint32_t i = random_below(seed, 200); i > 0; i--)
-		tact_virtual_control(rig.game, rig.keyboard, KEY_Q + random_below(seed, 4),
-				     (float)random_below(seed, 2));
-}
-
-TEST(kills_at_random_moments_leave_nothing_held_and_the_seat_in_place)
-{
-	uint64_t seed = 7;
-	long own_descriptors = count_descriptors(getpid()),
-	     daemons = count_descriptors(daemon_pid());
-	unsigned presses = 0, releases = 0;
-
-	define("Any", "KEY_Q, KEY_W, KEY_E, KEY_R");
-	for (unsigned round = 0; round < rounds(12, 200); round++) {
-		if (round % 2) {
-			/* Its own press is over before the game comes, so that all are counted. */
-			tact_release_seat(rig.game);
-			update();
-			releases += action("Any").releases;
-			tact_request_seat(rig.game, NULL);
-			update();
-
-			pid_t game = start_game();
-
-			play_randomly(&seed);
-			kill_game(game);
-		} else {
-			tap(KEY_Q);
-			settle();
-			play_randomly(&seed);
-			daemon_start(NULL);
-		}
-		update_until(rig.game, (rig.frame = frame, presses += action("Any").presses,
-					releases += action("Any").releases,
-					tact_status(rig.game) == TACT_STATUS_FOCUSED &&
-						!tact_sync(rig.game, TEST_TIMEOUT_MS)));
-		for (uint32_t key = KEY_Q; key <= KEY_R; key++)
-			release(key);
-		update();
-		presses += action("Any").presses;
-		releases += action("Any").releases;
-		assert_false(action("Any").held);
-		assert_int_equal(presses, releases);
-		await_descriptors(daemon_pid(), daemons);
+		if (sent == cue_at)
+			assert_int_equal(eventfd_write(cue, 1), 0);
+		tact_virtual_control(rig.game, rig.keyboard, key, (float)random_below(&keys, 2));
+		if (sent % 50 == 0)
+			count_edges(tact_update(rig.game));
 	}
-	assert_true(presses > 0);
-	assert_int_equal(count_descriptors(getpid()), own_descriptors);
+	assert_int_equal(waitpid(killer, NULL, 0), killer);
+	close(cue);
 }
 
-static void pump(unsigned events, uint64_t totals[4])
+static void kill_daemon_under_input(uint64_t *seed)
 {
-	for (unsigned sent = 0; sent < events; sent += 4) {
-		tact_virtual_control(rig.game, rig.keyboard, KEY_A, 1);
-		tact_virtual_motion(rig.game, rig.mouse, 2, 0);
-		tact_virtual_control(rig.game, rig.keyboard, KEY_A, 0);
-		tact_virtual_motion(rig.game, rig.mouse, -1, 0);
-		if (sent % 400 && sent + 4 < events)
-			continue;
-
-		size_t length;
-
-		rig.frame = sent + 4 < events ? tact_update(rig.game) : update();
-		tact_text(rig.frame, rig.player, &length);
-		tact_begin_tick(rig.game);
-		totals[0] += action("Left").presses;
-		totals[1] += commanded("Left").releases;
-		totals[2] += length;
-		totals[3] += (uint64_t)tact_pointer(rig.frame, rig.player).dx;
-	}
+	play_until_killed(daemon_pid(), seed);
+	update_until(rig.game,
+		     (count_edges(frame), tact_status(rig.game) == TACT_STATUS_NO_DAEMON));
+	assert_false(action("Any").held);
+	assert_int_equal(presses, releases);
+	daemon_start(NULL);
 }
 
-TEST(soak_has_exact_totals_and_flat_memory)
+static void kill_game_under_input(uint64_t *seed)
 {
-	unsigned events = rounds(200000, 10000000);
-	uint64_t totals[4] = { 0 };
+	pid_t game = start_game();
 
-	define("Left", "KEY_A");
-	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
+	play_until_killed(game, seed);
+	assert_int_equal(waitpid(game, NULL, 0), game);
+}
+
+/* The seat is back, nothing is held once the keys are up, and a new tap is heard. */
+static void assert_recovered(void)
+{
+	update_until(rig.game, (count_edges(frame), tact_status(rig.game) == TACT_STATUS_FOCUSED));
+	for (uint32_t key = KEY_Q; key <= KEY_R; key++)
+		release(key);
+	count_edges(update());
+	assert_false(action("Any").held);
+	assert_int_equal(presses, releases);
+	tap(KEY_Q);
 	update();
-	pump(events / 10, totals);
+	assert_action("Any", "+1 -1");
+}
 
-	long early_kib = status_number(daemon_pid(), "RssAnon:");
+static void assert_outlives(pid_t survivor, void (*kill_under_input)(uint64_t *seed))
+{
+	long descriptors = count_descriptors(survivor), rings = count_shared_mappings(survivor);
+	long kib = status_number(survivor, "RssAnon:");
+	uint64_t seed = 7;
 
-	pump(events - events / 10, totals);
-	for (size_t i = 0; i < LENGTH(totals); i++)
-		assert_int_equal(totals[i], events / 4);
-	print_message("# the daemon's own memory: %ld KiB early, %ld KiB at the end\n", early_kib,
-		      status_number(daemon_pid(), "RssAnon:"));
-	assert_memory_near(daemon_pid(), early_kib);
+	presses = releases = 0;
+	define("Any", "KEY_Q, KEY_W, KEY_E, KEY_R");
+	update();
+	for (unsigned round = 0; round < rounds(10, 100); round++) {
+		kill_under_input(&seed);
+		assert_recovered();
+		await_descriptors(survivor, descriptors);
+		assert_int_equal(count_shared_mappings(survivor), rings);
+		assert_memory_near(survivor, kib);
+	}
+	print_message("# the survivor's own memory: %ld KiB before, %ld KiB after\n", kib,
+		      status_number(survivor, "RssAnon:"));
+}
+
+TEST(game_outlives_daemons_killed_under_input_with_nothing_held_or_leaked)
+{
+	assert_outlives(getpid(), kill_daemon_under_input);
+	assert_true(presses > 0);
+}
+
+TEST(daemon_outlives_games_killed_under_input_with_nothing_held_or_leaked)
+{
+	assert_outlives(daemon_pid(), kill_game_under_input);
 }
 
 TEST(pinned_game_that_was_busy_during_a_restart_gets_the_seat_back)
@@ -372,11 +335,9 @@ int main(void)
 		daemon_test(seat_goes_back_to_the_game_though_its_launcher_reconnects_first),
 		daemon_test(launcher_gets_the_seat_if_the_game_does_not_return),
 		cmocka_unit_test(game_may_start_first_and_its_ticks_go_on_meanwhile),
-		daemon_test(stopped_daemon_blocks_no_frame_request_or_connection),
 		daemon_test(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press),
-		daemon_test(stopped_client_gets_every_keystroke_in_order),
-		daemon_test(kills_at_random_moments_leave_nothing_held_and_the_seat_in_place),
-		daemon_test(soak_has_exact_totals_and_flat_memory),
+		daemon_test(game_outlives_daemons_killed_under_input_with_nothing_held_or_leaked),
+		daemon_test(daemon_outlives_games_killed_under_input_with_nothing_held_or_leaked),
 		daemon_test(pinned_game_that_was_busy_during_a_restart_gets_the_seat_back),
 		daemon_test(restart_does_not_undo_the_emergency_chord),
 		daemon_test(dead_daemon_leaves_no_phantom_key_and_no_endless_listener),

@@ -22,6 +22,22 @@ long count_descriptors(pid_t pid)
 	return count;
 }
 
+long count_shared_mappings(pid_t pid)
+{
+	char path[32], access[5];
+	long count = 0;
+
+	snprintf(path, sizeof(path), "/proc/%d/maps", pid);
+
+	FILE *file = fopen(path, "re");
+
+	assert_non_null(file);
+	while (fscanf(file, "%*s %4s%*[^\n]", access) == 1)
+		count += access[3] == 's';
+	fclose(file);
+	return count;
+}
+
 long status_number(pid_t pid, const char *label)
 {
 	char line[256];

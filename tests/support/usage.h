@@ -5,6 +5,9 @@
 
 long count_descriptors(pid_t pid);
 
+/* Its shared mappings, such as rings, which do not count as its own memory. */
+long count_shared_mappings(pid_t pid);
+
 /* A number from its status file, such as "RssAnon:" in KiB. */
 long status_number(pid_t pid, const char *label);
 
