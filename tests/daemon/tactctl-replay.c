@@ -106,7 +106,7 @@ TEST(bad_recording_names_the_file_the_line_and_the_cause)
 		{ HEADER "{\"t\":1,\"type\":\"dance\"}\n", "no known \"type\"" },
 		{ HEADER "{\"t\":9,\"type\":\"wait\"}\n{\"t\":8,\"type\":\"end\"}\n",
 		  "bad:3: \"t\"" },
-		{ HEADER "{\"t\":99999999999999,\"type\":\"end\"}\n", "an hour" },
+		{ HEADER "{\"t\":3600000001,\"type\":\"end\"}\n", "an hour" },
 		{ HEADER "{\"t\":1,\"type\":\"motion\",\"dx\":NaN}\n", "\"dx\" has a value" },
 		{ HEADER "{\"t\":1,\"type\":\"control\",\"control\":\"KEY_A\",\"value\":7}\n",
 		  "out of range" },
@@ -138,6 +138,13 @@ TEST(line_works_up_to_its_limit_which_is_then_named)
 	}
 }
 
+TEST(silence_of_an_hour_replays)
+{
+	const char *path = scratch_write("quiet", HEADER "{\"t\":3600000000,\"type\":\"end\"}\n");
+
+	assert_null(strstr(run_tactctl(0, "replay", path, "--fps", "1"), "cut off"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -148,6 +155,7 @@ int main(void)
 		cmocka_unit_test(version_1_sample_replays_as_it_always_has),
 		cmocka_unit_test(bad_recording_names_the_file_the_line_and_the_cause),
 		cmocka_unit_test(line_works_up_to_its_limit_which_is_then_named),
+		cmocka_unit_test(silence_of_an_hour_replays),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

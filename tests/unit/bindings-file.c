@@ -171,6 +171,16 @@ TEST(size_works_up_to_its_limit_which_is_then_named)
 	assert_int_equal(tact_map_slot(*state, "A"), 1);
 }
 
+TEST(dead_zone_works_up_to_its_limit_which_is_then_named)
+{
+	const char *widest = ACTIONS("\"A\": {\"bindings\": [], \"dead_zone\": 0.95}");
+
+	assert_refused(*state, ACTIONS("\"A\": {\"bindings\": [], \"dead_zone\": 0.951}"),
+		       "0 to 0.95");
+	assert_int_equal(tact_map_load(*state, scratch_write("widest", widest)), 0);
+	assert_true(tact_map_options(*state, "A").dead_zone == 0.95F);
+}
+
 /* No valid file is this deep, so at the limit it is parsed and refused for what it holds. */
 TEST(depth_is_read_up_to_its_limit_which_is_then_named)
 {
@@ -224,6 +234,7 @@ int main(void)
 		map_test(file_cut_short_anywhere_is_refused),
 		map_test(what_is_not_a_text_file_is_refused_without_blocking),
 		map_test(size_works_up_to_its_limit_which_is_then_named),
+		map_test(dead_zone_works_up_to_its_limit_which_is_then_named),
 		map_test(depth_is_read_up_to_its_limit_which_is_then_named),
 		map_test(values_of_any_kind_are_read_up_to_their_limit_which_is_then_named),
 	};

@@ -219,6 +219,22 @@ TEST(file_line_and_mapping_work_up_to_their_limits_which_are_then_named)
 	}
 }
 
+TEST(numbers_work_up_to_their_limits_which_are_then_named)
+{
+	static const char *const cases[][3] = {
+		{ "repeat-delay = 1", "repeat-delay = 0", "from 1 to 10000" },
+		{ "repeat-delay = 10000", "repeat-delay = 10001", "from 1 to 10000" },
+		{ "repeat-rate = 1000", "repeat-rate = 1001", "from 0 to 1000" },
+		{ "debounce = 1000", "debounce = 1001", "from 0 to 1000" },
+		{ "dead-zone = 0.95", "dead-zone = 0.951", "from 0 to 0.95" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		assert_int_equal(load(cases[i][0]), 0);
+		assert_contains(fault_in(cases[i][1]), cases[i][2]);
+	}
+}
+
 TEST(sections_work_up_to_their_limit_which_is_then_named)
 {
 	char text[257 * 40], *end = text;
@@ -296,6 +312,7 @@ int main(void)
 		cmocka_unit_test(long_lines_and_equal_headings_stay_whole_and_apart),
 		cmocka_unit_test(
 			file_line_and_mapping_work_up_to_their_limits_which_are_then_named),
+		cmocka_unit_test(numbers_work_up_to_their_limits_which_are_then_named),
 		cmocka_unit_test(sections_work_up_to_their_limit_which_is_then_named),
 		cmocka_unit_test(forgiving_load_skips_a_bad_line_and_a_bad_section),
 		cmocka_unit_test(flag_beats_file_which_beats_the_system),
