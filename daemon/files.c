@@ -23,7 +23,7 @@ static char *without_mark(char *text)
 	size_t mark = strlen(BYTE_ORDER_MARK);
 
 	if (strncmp(text, BYTE_ORDER_MARK, mark) == 0)
-		memmove(text, text + mark, strlen(text + mark) + 1);
+		memmove(text, text + mark, strlen(text) - mark + 1);
 	return text;
 }
 

@@ -294,7 +294,10 @@ int tact_wait(struct tact *tact, int timeout_ms);
 int tact_fd(const struct tact *tact);
 bool tact_prepare_wait(struct tact *tact);
 
-/* Blocks until the daemon has applied every request so far, or gives -ETIMEDOUT. */
+/*
+ * Blocks until the daemon has applied every request so far, or gives -ETIMEDOUT. The daemon applies
+ * none while unread input fills this client's ring, so update first after a long stall.
+ */
 int tact_sync(struct tact *tact, int timeout_ms);
 
 /* ---- The seat ------------------------------------------------------------------------------ */

@@ -1,5 +1,9 @@
 /* Players as a game on the daemon sees them. */
+#include <stdio.h>
+
+#include "common/file.h"
 #include "tests/support/rig.h"
+#include "tests/support/scratch.h"
 
 TEST(pad_past_the_last_player_gets_none_and_a_warning)
 {
@@ -15,10 +19,41 @@ TEST(pad_past_the_last_player_gets_none_and_a_warning)
 			    "\"Late\" has no player: tact is limited to 16");
 }
 
+static const char *warning_for_file_of(size_t size)
+{
+	static char text[512];
+	AUTO_FREE char *contents = NULL;
+
+	assert_int_equal(
+		asprintf(&contents, "%-*s", (int)size, "{\"version\": 1, \"devices\": []}"), size);
+	assert_int_equal(
+		file_write_atomic(scratch_path("state/tact/players.json"), contents, size, 0600),
+		0);
+	daemon_start(NULL);
+
+	struct tact *game = tact_connect("game", 0);
+
+	update_until(game, tact_frame_info(frame).focused);
+
+	const char *warning = tact_next_warning(game);
+
+	snprintf(text, sizeof(text), "%s", warning ? warning : "");
+	tact_disconnect(game);
+	assert_int_equal(daemon_stop(), 0);
+	return text;
+}
+
+TEST(players_file_may_have_1_mib_and_no_more)
+{
+	assert_string_equal(warning_for_file_of(1 << 20), "");
+	assert_contains(warning_for_file_of((1 << 20) + 1), "limit of 1 MiB");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		daemon_test(pad_past_the_last_player_gets_none_and_a_warning),
+		cmocka_unit_test(players_file_may_have_1_mib_and_no_more),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -258,6 +258,18 @@ TEST(database_that_is_not_a_text_file_is_named_and_never_waited_for)
 	assert_file_refused(scratch_write_bytes("wide.txt", "\xff\xfe#\0", 4), "UTF-16");
 }
 
+TEST(database_may_have_16_mib_and_no_more)
+{
+	const size_t limit = 16 << 20;
+	AUTO_FREE char *comment = memset(malloc(limit + 1), '#', limit + 1);
+	struct pad_database database = { 0 };
+
+	pad_database_add_file(&database, scratch_write_bytes("large.txt", comment, limit));
+	assert_int_equal(database.skipped, 0);
+	assert_file_refused(scratch_write_bytes("large.txt", comment, limit + 1),
+			    "limit of 16 MiB");
+}
+
 #define test(function) cmocka_unit_test_setup_teardown(function, make_stick, free_stick)
 
 int main(void)
@@ -274,6 +286,7 @@ int main(void)
 		test(database_prefers_the_exact_version_and_the_later_line),
 		test(bad_line_is_skipped_and_named),
 		test(database_that_is_not_a_text_file_is_named_and_never_waited_for),
+		test(database_may_have_16_mib_and_no_more),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

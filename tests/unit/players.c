@@ -179,6 +179,23 @@ TEST(damaged_file_gives_its_cause_and_no_players)
 	}
 }
 
+TEST(oldest_absent_device_is_forgotten_past_512)
+{
+	for (unsigned i = 0; i <= 512; i++) {
+		char port[16];
+
+		snprintf(port, sizeof(port), "usb-%u", i);
+
+		struct device_info info = stick(port, "");
+
+		info.public.player = 1;
+		players_assign(&players, &info, 0, false);
+		players_leave(&players, info.public.id);
+		assert_int_equal(players.count, MIN(i + 1, 512));
+		assert_string_equal(players.entries[0].port, i < 512 ? "usb-0" : "usb-1");
+	}
+}
+
 #define test(function) cmocka_unit_test_teardown(function, forget_all)
 
 int main(void)
@@ -197,6 +214,7 @@ int main(void)
 		test(forgetting_spares_what_is_plugged_in),
 		test(version_1_still_reads_the_same),
 		test(damaged_file_gives_its_cause_and_no_players),
+		test(oldest_absent_device_is_forgotten_past_512),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -46,7 +46,7 @@ static size_t stall(void)
 	return count;
 }
 
-static void reader_that_keeps_up_uses_only_the_start_of_the_ring(UNUSED void **state)
+TEST(reader_that_keeps_up_uses_only_the_start_of_the_ring)
 {
 	for (int frame = 0; frame < 5000; frame++) {
 		for (int i = 0; i < 16; i++) {
@@ -57,13 +57,13 @@ static void reader_that_keeps_up_uses_only_the_start_of_the_ring(UNUSED void **s
 	}
 }
 
-static void stalled_reader_has_the_whole_ring(UNUSED void **state)
+TEST(stalled_reader_has_the_whole_ring)
 {
 	assert_int_equal(stall(), RING_SIZE / POLL_SIZE);
 	assert_int_equal(read_polls(), RING_SIZE / POLL_SIZE);
 }
 
-static void stall_at_the_wrap_has_a_short_lap_and_loses_nothing(UNUSED void **state)
+TEST(stall_at_the_wrap_has_a_short_lap_and_loses_nothing)
 {
 	while (writer.head < SHORT_LAP)
 		assert_true(publish() && read_polls() == 1);
