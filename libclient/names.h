@@ -67,7 +67,7 @@ static inline uint16_t *names_probe(const struct names *names, struct name_key k
 
 	for (size_t i = NAME_WORD; whole && i + NAME_WORD < key.length; i += NAME_WORD)
 		sum = (sum ^ sum >> 32) * GOLDEN_RATIO + name_load(whole + i, NAME_WORD);
-	sum = (sum * GOLDEN_RATIO + key.tail) * GOLDEN_RATIO;
+	sum = (sum + 2 * key.tail) * GOLDEN_RATIO; /* doubled, since it may equal the head */
 	for (size_t i = (size_t)((sum >> 32) * names->bucket_count >> 32);;
 	     i = (i + 1) & (names->bucket_count - 1)) {
 		uint16_t *bucket = &names->buckets[i];
