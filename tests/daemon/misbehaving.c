@@ -335,6 +335,9 @@ TEST(names_and_virtual_devices_have_limits_that_are_named)
 		assert_contains(tact_error(), "limited to 64 virtual devices");
 		assert_int_equal(tact_sync(owners[i], TEST_TIMEOUT_MS), 0);
 	}
+
+	/* A list of devices in each poll can fill the ring, and then a sync would wait for room. */
+	update_until(rig.game, tact_device(rig.game, TACT_MAX_DEVICES - 1));
 	update();
 	assert_non_null(tact_device(rig.game, TACT_MAX_DEVICES - 1));
 	tact_update(owners[3]);
