@@ -55,6 +55,11 @@ size_t utf8_encode(uint32_t codepoint, char bytes[4])
 	return size;
 }
 
+size_t utf8_mark_size(const char *text)
+{
+	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
 bool utf8_is_printable(const char *text, size_t size)
 {
 	if (strnlen(text, size) == size)

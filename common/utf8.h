@@ -17,6 +17,9 @@ uint32_t utf8_next(const char **text);
 /* Writes one character, U+FFFD for an invalid one, and returns its size. */
 size_t utf8_encode(uint32_t codepoint, char bytes[4]);
 
+/* The size of the byte-order mark that the text starts with, or 0. */
+size_t utf8_mark_size(const char *text);
+
 /* Whether the text ends within size bytes and has only printable characters. */
 bool utf8_is_printable(const char *text, size_t size);
 

@@ -4,9 +4,7 @@
 #include <stdio.h>
 
 #include "common/file.h"
-#include "common/util.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "common/utf8.h"
 
 bool file_in_home(char path[PATH_MAX], const char *variable, const char *fallback, const char *name)
 {
@@ -20,9 +18,9 @@ bool file_in_home(char path[PATH_MAX], const char *variable, const char *fallbac
 
 static char *without_mark(char *text)
 {
-	size_t mark = strlen(BYTE_ORDER_MARK);
+	size_t mark = utf8_mark_size(text);
 
-	if (strncmp(text, BYTE_ORDER_MARK, mark) == 0)
+	if (mark)
 		memmove(text, text + mark, strlen(text) - mark + 1);
 	return text;
 }

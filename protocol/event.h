@@ -100,6 +100,12 @@ const char *device_kind_name(uint32_t kind);
 /* NULL for what is not an enum tact_phase. */
 const char *phase_name(uint32_t phase);
 
+/* With positional names or without. */
+static inline bool device_kind_is_pad(uint32_t kind)
+{
+	return kind == TACT_DEVICE_PAD || kind == TACT_DEVICE_JOYSTICK;
+}
+
 /* A device of this kind with the default settings and no name. */
 struct device_info device_info_default(enum tact_device_kind kind);
 

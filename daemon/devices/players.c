@@ -9,7 +9,7 @@ static struct player_entry entry_of(const struct device_info *info, uint32_t ord
 		.vendor = device->vendor,
 		.product = device->product,
 		.order = order,
-		.pad = device->kind == TACT_DEVICE_PAD || device->kind == TACT_DEVICE_JOYSTICK,
+		.pad = device_kind_is_pad(device->kind),
 		.player = device->player,
 		.device = device->id,
 		.transient =

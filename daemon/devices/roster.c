@@ -68,11 +68,8 @@ static void seat_player(struct devices *devices, struct device *device)
 	else
 		info->public.player = players_arrive(&devices->players, info, device->order);
 	players_store(devices);
-
-	bool is_pad =
-		info->public.kind == TACT_DEVICE_PAD || info->public.kind == TACT_DEVICE_JOYSTICK;
-
-	if (is_pad && !info->public.player && players_are_all_present(&devices->players))
+	if (device_kind_is_pad(info->public.kind) && !info->public.player &&
+	    players_are_all_present(&devices->players))
 		problems_set(&devices->problems, "players limit",
 			     "\"%s\" has no player: tact is limited to %d", info->public.name,
 			     TACT_MAX_PLAYERS);

@@ -127,7 +127,7 @@ static void describe(json_object *status, const struct server *server)
 	for (size_t i = 0; i < core->device_count; i++) {
 		uint32_t kind = core->devices[i]->info.public.kind;
 
-		if (kind == TACT_DEVICE_PAD || kind == TACT_DEVICE_JOYSTICK)
+		if (device_kind_is_pad(kind))
 			json_append(pads, describe_pad(core->devices[i]));
 	}
 	devices_describe(server->devices, status);

@@ -63,7 +63,7 @@ static void plug(struct local *local, const struct request_virtual_add *request)
 {
 	struct device_info info = request->info;
 
-	if (info.public.kind == TACT_DEVICE_PAD || info.public.kind == TACT_DEVICE_JOYSTICK) {
+	if (device_kind_is_pad(info.public.kind)) {
 		info.public.flags |= TACT_DEVICE_RUMBLES;
 		if (!info.public.player)
 			info.public.player = lowest_free_player(local);

@@ -7,6 +7,7 @@
 #include <errno.h>
 
 #include "common/file.h"
+#include "common/utf8.h"
 
 struct scan {
 	struct tact_map *map;
@@ -189,7 +190,7 @@ int document_read(struct tact_map *map, const char *path, struct json_object **r
 			map, -EINVAL,
 			"it has NUL bytes, as UTF-16 and binary files do; save it as UTF-8");
 
-	char *text = contents + (strncmp(contents, "\ufeff", 3) == 0 ? 3 : 0);
+	char *text = contents + utf8_mark_size(contents);
 
 	result = scan_text(map, text);
 	return result < 0 ? result : parse(map, text, root);

@@ -1,21 +1,13 @@
 /* The daemon, again and again, with each of its own allocations failing in turn. */
 #include <signal.h>
 #include <stdio.h>
-#include <sys/wait.h>
 
 #include "tests/support/program.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
+#include "tests/support/usage.h"
 
 static struct program tactd;
-
-static bool has_exited(void)
-{
-	siginfo_t info = { 0 };
-
-	waitid(P_PID, (id_t)tactd.pid, &info, WEXITED | WNOHANG | WNOWAIT);
-	return info.si_pid;
-}
 
 /* A client that is dropped for want of memory comes back by itself, and nothing stays held. */
 static void play(void)
@@ -26,7 +18,7 @@ static void play(void)
 				   &(struct tact_virtual_options){ .port = "usb-1" });
 
 	tact_capture(game, TACT_CAPTURE_EVENTS);
-	update_until(game, has_exited() || tact_status(game) == TACT_STATUS_FOCUSED);
+	update_until(game, has_exited(tactd.pid) || tact_status(game) == TACT_STATUS_FOCUSED);
 	tact_virtual_control(game, pad, TACT_PAD_SOUTH, 1);
 	tact_virtual_control(game, pad, TACT_PAD_SOUTH, 0);
 	tact_sync(game, TEST_TIMEOUT_MS);

@@ -7,14 +7,6 @@
 
 #define LOG RIG_FOLDER "/log"
 
-static bool has_exited(pid_t pid)
-{
-	siginfo_t info = { 0 };
-
-	waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT);
-	return info.si_pid;
-}
-
 /* One press may be lost for want of memory, but not the device. */
 static bool is_heard(struct tact *game, struct gadget *gadget, uint32_t key)
 {

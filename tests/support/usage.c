@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/wait.h>
 
 #include "tests/support/daemon.h"
 
@@ -75,4 +76,12 @@ void assert_memory_near(UNUSED pid_t pid, UNUSED long kib)
 #ifndef __SANITIZE_ADDRESS__
 	assert_in_range(status_number(pid, "RssAnon:"), 0, kib + 512);
 #endif
+}
+
+bool has_exited(pid_t pid)
+{
+	siginfo_t info = { 0 };
+
+	waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT);
+	return info.si_pid;
 }

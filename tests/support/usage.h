@@ -1,6 +1,7 @@
 /* What a process is using, from /proc. */
 #pragma once
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 long count_descriptors(pid_t pid);
@@ -13,6 +14,9 @@ long status_number(pid_t pid, const char *label);
 
 /* Waits until it has this many descriptors open. */
 void await_descriptors(pid_t pid, long count);
+
+/* Whether this child has ended. It is still there to be waited for. */
+bool has_exited(pid_t pid);
 
 /* How many rounds a long test runs: "usual", or "full" if TACT_LONG is set. */
 unsigned rounds(unsigned usual, unsigned full);

@@ -169,7 +169,7 @@ bool script_add_line(struct script *script, char *line)
 
 	if (!words)
 		return refuse(script, "out of memory");
-	line += strncmp(line, "\ufeff", 3) == 0 ? 3 : 0;
+	line += utf8_mark_size(line);
 	for (size_t count = 0; *(line += strspn(line, SEPARATORS)) && *line != '#';) {
 		words[count++] = line;
 		if (*line == '"' || *line == '\'') {

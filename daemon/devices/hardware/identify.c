@@ -138,7 +138,6 @@ void node_plan(const struct node *node, struct plan *plan)
 		plan->ignored = "settings say to ignore it";
 	else if (node->class.leave_alone && !key_is_given(&settings, "ignore"))
 		plan->ignored = node->class.leave_alone;
-	else if (hardware_is_guarded(node->hardware) && plan->kind != TACT_DEVICE_PAD &&
-		 plan->kind != TACT_DEVICE_JOYSTICK)
+	else if (hardware_is_guarded(node->hardware) && !device_kind_is_pad(plan->kind))
 		plan->ignored = "a desktop session is in front, so only pads are read";
 }
