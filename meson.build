@@ -43,7 +43,7 @@ want_examples = get_option('examples').disable_auto_if(meson.is_subproject())
 want_tests = get_option('tests').disable_auto_if(meson.is_subproject())
 want_local = get_option('local')
 
-# The daemon and libtact-local share the core, which needs xkbcommon.
+# The daemon and libtact-local share the engine, which needs xkbcommon.
 xkbcommon = dependency(
   'xkbcommon', required: want_local.enabled() or want_daemon.disabled() ? want_local : want_daemon,
 )
@@ -52,8 +52,8 @@ libudev = dependency('libudev', required: want_daemon)
 libsystemd = dependency('libsystemd', required: want_daemon)
 inih = dependency('inih', required: want_daemon)
 ncursesw = dependency('ncursesw', required: want_daemon)
-have_core = xkbcommon.found()
-have_local = have_core and want_local.allowed()
+have_engine = xkbcommon.found()
+have_local = have_engine and want_local.allowed()
 have_daemon = true
 foreach library : [xkbcommon, libinput, libudev, libsystemd, inih, ncursesw]
   have_daemon = have_daemon and library.found()
@@ -61,12 +61,12 @@ endforeach
 
 subdir('common')
 subdir('protocol')
-subdir('daemon')
+subdir('engine')
 subdir('libclient')
 if have_daemon
   subdir('daemon/devices')
   subdir('daemon/server')
-  subdir('tools/tactctl')
+  subdir('tactctl')
   subdir('systemd')
   subdir('docs')
 endif

@@ -1,6 +1,7 @@
 /* Small helpers that every part uses. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,8 @@
 		(a) = (b);                    \
 		(b) = swapped_;               \
 	} while (0)
+/* The struct that has this member. */
+#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 #define QUOTED(text) #text
 #define TEXT_OF(macro) QUOTED(macro)
 

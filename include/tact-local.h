@@ -3,7 +3,7 @@
 #define TACT_LOCAL_H
 
 /*
- * tact without a daemon: the same core, in your process, for a game in a window or under test.
+ * tact without a daemon: the same engine, in your process, for a game in a window or under test.
  *
  * Link tact-local in place of tact; it has every call of <tact.h>. You feed input through the
  * tact_virtual_*() calls and step the clock. Input is stamped with the clock's time, and the next

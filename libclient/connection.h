@@ -1,4 +1,4 @@
-/* A connection, and the two back ends behind it: a daemon's socket, or the core in-process. */
+/* A connection, and the two back ends behind it: a daemon's socket, or the engine in-process. */
 #pragma once
 
 #include <errno.h>

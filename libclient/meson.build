@@ -41,15 +41,15 @@ products = {
   },
 }
 
-if have_core
-  local_lib = static_library('local', 'local/local.c', dependencies: [client, core], pic: true)
-  local = declare_dependency(link_with: local_lib, dependencies: [client, core])
+if have_engine
+  local_lib = static_library('local', 'local/local.c', dependencies: [client, engine], pic: true)
+  local = declare_dependency(link_with: local_lib, dependencies: [client, engine])
 endif
 if have_local
   products += {
     'tact-local': {
       'description': 'tact inside the game\'s own process, for windows and tests',
-      'parts': [protocol_lib, client_lib, core_lib, local_lib],
+      'parts': [protocol_lib, client_lib, engine_lib, local_lib],
       'requires': [json_c, libevdev, xkbcommon],
       'scripts': ['libtact.sym', 'local/libtact-local.sym'],
     },

@@ -1,4 +1,4 @@
-/* The event stream: all that the core ever learns about devices, and all that a recording holds. */
+/* The event stream: all that the engine ever learns about devices, and all that a recording holds. */
 #pragma once
 
 #include <stdalign.h>
@@ -40,7 +40,7 @@ struct layout_names {
 	char locale[64]; /* of the Compose table */
 };
 
-/* Defined in daemon/core/layout.h. */
+/* Defined in engine/layout.h. */
 struct layout;
 
 enum event_type {

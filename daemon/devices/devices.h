@@ -59,7 +59,7 @@ void devices_rumble(struct devices *devices, uint32_t device, float strong, floa
 		    uint32_t ms);
 void devices_stop_rumble(struct devices *devices);
 
-/* Remembers a player that the core has already applied. */
+/* Remembers a player that the engine has already applied. */
 void devices_remember_player(struct devices *devices, uint32_t device, uint32_t player);
 
 /* Forgets the players of all devices that are not plugged in. */
@@ -74,7 +74,7 @@ uint32_t devices_vt_of_process(const struct devices *devices, pid_t pid);
 /*
  * Queues a virtual device and returns its id, or a negative errno with the cause in error. With
  * "layout" NULL it gets its settings and player as a real one would; otherwise it is a recorded
- * device that keeps what info says and types in that layout. Its input goes straight to the core.
+ * device that keeps what info says and types in that layout. Its input goes straight to the engine.
  */
 struct layout_names;
 int devices_add_virtual(struct devices *devices, const struct device_info *info,

@@ -1,10 +1,10 @@
-/* The layouts in use, each compiled once and numbered for the core. */
+/* The layouts in use, each compiled once and numbered for the engine. */
 #include <errno.h>
 #include <unistd.h>
 
 #include "daemon/devices/state.h"
-#include "daemon/layout/load.h"
 #include "daemon/log.h"
+#include "engine/layout.h"
 
 static bool same_names(const struct layout_names *a, const struct layout_names *b)
 {

@@ -39,7 +39,7 @@ devices_sources = files(
   'worker.c',
 )
 
-devices_dependencies = [core, dependency('dl'), inih, json_c, libevdev, libinput, libsystemd, libudev, threads]
+devices_dependencies = [engine, dependency('dl'), inih, json_c, libevdev, libinput, libsystemd, libudev, threads]
 devices_lib = static_library(
   'devices', devices_sources,
   c_args: [

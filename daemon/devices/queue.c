@@ -1,7 +1,7 @@
 #include "daemon/devices/queue.h"
 
 #include "common/clock.h"
-#include "daemon/layout/load.h"
+#include "engine/layout.h"
 
 static void free_detail(const struct event *event)
 {

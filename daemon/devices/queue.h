@@ -1,7 +1,7 @@
-/* The events that wait for the core. */
+/* The events that wait for the engine. */
 #pragma once
 
-#include "daemon/core/layout.h"
+#include "engine/layout.h"
 #include "protocol/event.h"
 
 struct batch {
@@ -10,7 +10,7 @@ struct batch {
 	bool has_details;
 };
 
-/* All zeros is empty. One batch fills while the core reads the other. */
+/* All zeros is empty. One batch fills while the engine reads the other. */
 struct queue {
 	struct batch filling, taken;
 	bool broken; /* an event was lost for want of memory */

@@ -40,7 +40,7 @@ static inline void report_end(struct report *report)
 	report->newest.type = 0;
 }
 
-/* Keeps what an absurd device makes of a number within what the core accepts. NaN becomes 0. */
+/* Keeps what an absurd device makes of a number within what the engine accepts. NaN becomes 0. */
 static inline float report_bounded(double value)
 {
 	const double limit = 1e6;

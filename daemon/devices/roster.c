@@ -1,4 +1,4 @@
-/* The devices that the core knows of, real and virtual: their ids, settings and players. */
+/* The devices that the engine knows of, real and virtual: their ids, settings and players. */
 #include <errno.h>
 
 #include "common/clock.h"

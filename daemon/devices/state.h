@@ -10,7 +10,7 @@
 struct hardware;
 struct node;
 
-/* A device that the core knows of. */
+/* A device that the engine knows of. */
 struct device {
 	struct device_info info;
 	uint64_t latest_us; /* the time of its last event */

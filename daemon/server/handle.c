@@ -36,8 +36,8 @@ static const char *handle_hello(struct peer *peer, const struct request_hello *h
 	int result = shared_init(&peer->shared, fds);
 
 	if (result >= 0)
-		peer->client = core_add_client(
-			server->core,
+		peer->client = engine_add_client(
+			server->engine,
 			&(struct client_options){
 				.id = peer->id,
 				.pid = peer->pid,
@@ -60,7 +60,7 @@ static const char *handle_hello(struct peer *peer, const struct request_hello *h
 	const char *warning;
 
 	for (size_t i = 0; (warning = devices_warning(server->devices, i)); i++)
-		core_warn(peer->client, warning);
+		engine_warn(peer->client, warning);
 	return NULL;
 }
 
@@ -106,7 +106,7 @@ static void handle_virtual_add(struct peer *peer, const struct request_virtual_a
 					     request->recorded ? &request->layout : NULL, error,
 					     sizeof(error));
 	if (device < 0) {
-		core_warn(peer->client, error);
+		engine_warn(peer->client, error);
 		return;
 	}
 	peer->virtual_devices[peer->virtual_count].handle = request->handle;
@@ -141,7 +141,7 @@ static void handle_virtual_input(struct peer *peer, const struct event *events, 
 		event.device = peer->virtual_devices[place].device;
 		if (i + 1 == count)
 			event.flags &= (uint16_t)~EVENT_MORE;
-		core_feed(peer->server->core, &event);
+		engine_feed(peer->server->engine, &event);
 		peer->server->event_count++;
 	}
 }
@@ -171,6 +171,6 @@ const char *handle_request(struct peer *peer, const struct request *request, siz
 				     request_items(size, sizeof(struct event)));
 		return NULL;
 	default:
-		return core_request(peer->client, request, size) < 0 ? OUT_OF_MEMORY : NULL;
+		return engine_request(peer->client, request, size) < 0 ? OUT_OF_MEMORY : NULL;
 	}
 }

@@ -44,7 +44,7 @@ void peer_destroy(struct peer *peer)
 		link = &(*link)->next;
 	*link = peer->next;
 	if (peer->client)
-		core_remove_client(peer->client);
+		engine_remove_client(peer->client);
 	for (size_t i = 0; i < peer->virtual_count; i++)
 		devices_remove_virtual(peer->server->devices, peer->virtual_devices[i].device);
 	shared_finish(&peer->shared);
@@ -91,7 +91,7 @@ static uint64_t next_turn_us(struct peer *peer)
 
 	if (!peer->client)
 		return 0;
-	if (!core_accepts_requests(peer->client))
+	if (!engine_accepts_requests(peer->client))
 		return now_us + RETRY_US;
 	if (now_us - peer->window_us >= window_us) {
 		peer->window_us = now_us;
@@ -100,9 +100,9 @@ static uint64_t next_turn_us(struct peer *peer)
 	if (peer->spent <= MAX_REQUESTS_PER_S / WINDOWS_PER_S)
 		return 0;
 	if (!peer->warned)
-		core_warn(peer->client,
-			  "requests are being delayed: a client is limited to " TEXT_OF(
-				  MAX_REQUESTS_PER_S) " a second");
+		engine_warn(peer->client,
+			    "requests are being delayed: a client is limited to " TEXT_OF(
+				    MAX_REQUESTS_PER_S) " a second");
 	peer->warned = true;
 	return peer->window_us + window_us;
 }
@@ -210,5 +210,5 @@ void peers_warn(void *data, const char *text)
 
 	for (struct peer *peer = server->peers; peer; peer = peer->next)
 		if (peer->client)
-			core_warn(peer->client, text);
+			engine_warn(peer->client, text);
 }

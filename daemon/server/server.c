@@ -16,9 +16,9 @@
 #define MAX_PATIENCE_US US_PER_MS
 #define TIMER_SLACK_NS 1000
 
-static struct core_options core_options_of(const struct settings *settings)
+static struct engine_options engine_options_of(const struct settings *settings)
 {
-	return (struct core_options){ settings->rate_hz, settings->eager, settings->locked };
+	return (struct engine_options){ settings->rate_hz, settings->eager, settings->locked };
 }
 
 bool server_feed(struct server *server)
@@ -27,7 +27,7 @@ bool server_feed(struct server *server)
 	size_t count = devices_take(server->devices, &events);
 
 	for (size_t i = 0; i < count; i++)
-		core_feed(server->core, &events[i]);
+		engine_feed(server->engine, &events[i]);
 	server->event_count += count;
 	return count > 0;
 }
@@ -60,13 +60,13 @@ static void apply_effect(struct devices *devices, const struct effect *effect)
 /* Returns whether the devices were asked anything, which may have set their timers. */
 static bool apply_effects(struct server *server)
 {
-	bool asked = server->grabbed != core_seat_is_held(server->core);
+	bool asked = server->grabbed != engine_seat_is_held(server->engine);
 
 	if (asked) {
 		server->grabbed = !server->grabbed;
 		devices_set_grabbed(server->devices, server->grabbed);
 	}
-	for (struct effect effect; core_next_effect(server->core, &effect); asked = true)
+	for (struct effect effect; engine_next_effect(server->engine, &effect); asked = true)
 		apply_effect(server->devices, &effect);
 	return asked;
 }
@@ -80,8 +80,9 @@ enum { WATCH_LOOP, WATCH_INPUT, WATCH_COUNT = WATCH_INPUT + DEVICES_FD_COUNT };
 static bool sleep_until_needed(struct server *server, struct pollfd watched[WATCH_COUNT],
 			       bool streaming, bool busy)
 {
-	uint64_t now_us = clock_now_us(), until_us = busy ? now_us : core_deadline_us(server->core);
-	uint64_t patience_us = streaming ? core_patience_us(server->core) : 0;
+	uint64_t now_us = clock_now_us(),
+		 until_us = busy ? now_us : engine_deadline_us(server->engine);
+	uint64_t patience_us = streaming ? engine_read_deadline_us(server->engine) : 0;
 	bool patient = patience_us > now_us && patience_us - now_us <= MAX_PATIENCE_US;
 
 	if (patient)
@@ -119,7 +120,7 @@ static int run_loop(struct server *server)
 		if (readable)
 			busy |= devices_read(server->devices, &watched[WATCH_INPUT]);
 		streaming = server_feed(server) && readable;
-		core_advance(server->core, now_us);
+		engine_advance(server->engine, now_us);
 
 		/* One source a turn, so that no client can keep input waiting. */
 		if (busy || watched[WATCH_LOOP].revents) {
@@ -132,7 +133,7 @@ static int run_loop(struct server *server)
 		}
 
 		/* A key would stick or a device stay dead, whereas clients recover from a restart. */
-		if (devices_lost_event(server->devices) || core_lost_device(server->core)) {
+		if (devices_lost_event(server->devices) || engine_lost_device(server->engine)) {
 			log_error("out of memory; stopping, since input has been lost");
 			return EXIT_FAILURE;
 		}
@@ -160,9 +161,9 @@ int server_reload(struct server *server, char *error, size_t size)
 	settings_destroy(server->settings);
 	server->settings = settings;
 
-	struct core_options options = core_options_of(settings);
+	struct engine_options options = engine_options_of(settings);
 
-	core_configure(server->core, &options);
+	engine_configure(server->engine, &options);
 	server_feed(server);
 	log_info("settings reloaded");
 	return 0;
@@ -235,13 +236,13 @@ static int start(struct server *server, bool hardware)
 		.warn = peers_warn,
 		.data = server,
 	};
-	struct core_options core_options = core_options_of(server->settings);
+	struct engine_options engine_options = engine_options_of(server->settings);
 
 	if (devices_create(&server->devices, &options) < 0)
 		return -1;
 	server->started_us = clock_now_us();
-	server->core = core_create(&core_options, server->started_us);
-	if (!server->core) {
+	server->engine = engine_create(&engine_options, server->started_us);
+	if (!server->engine) {
 		log_error("out of memory");
 		return -1;
 	}
@@ -271,7 +272,7 @@ int server_run(const struct settings_source *source, bool hardware)
 	sockets_close(&server);
 	while (server.peers)
 		peer_destroy(server.peers);
-	core_destroy(server.core);
+	engine_destroy(server.engine);
 	devices_destroy(server.devices);
 	settings_destroy(server.settings);
 	sd_event_unref(server.loop);

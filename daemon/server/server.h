@@ -1,8 +1,8 @@
-/* tactd's main loop, which joins the devices, the core and the clients' sockets. */
+/* tactd's main loop, which joins the devices, the engine and the clients' sockets. */
 #pragma once
 
-#include "daemon/core/core.h"
 #include "daemon/devices/devices.h"
+#include "engine/engine.h"
 
 enum door { DOOR_ORDINARY, DOOR_CONTROL, DOOR_COUNT };
 
@@ -20,7 +20,7 @@ struct server {
 	struct settings *settings;
 	sd_event *loop;
 	struct devices *devices;
-	struct core *core;
+	struct engine *engine;
 	bool stopping, grabbed;
 
 	struct listener_socket sockets[DOOR_COUNT];
@@ -40,5 +40,5 @@ int server_run(const struct settings_source *source, bool hardware);
 /* On failure the old settings stay, and error has the cause. */
 int server_reload(struct server *server, char *error, size_t size);
 
-/* Feeds the core all that the devices have queued. Returns whether there was any. */
+/* Feeds the engine all that the devices have queued. Returns whether there was any. */
 bool server_feed(struct server *server);

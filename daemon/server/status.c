@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "common/clock.h"
-#include "daemon/core/state.h"
 #include "daemon/devices/json-put.h"
 #include "daemon/server/peer.h"
+#include "engine/state.h"
 
 static const char *status_name(enum tact_status status)
 {
@@ -103,20 +103,20 @@ static json_object *describe_pad(const struct device *device)
 
 static void describe(json_object *status, const struct server *server)
 {
-	const struct core *core = server->core;
+	const struct engine *engine = server->engine;
 
 	json_put_text(status, "version", TACT_VERSION);
 	json_put_whole(status, "pid", getpid());
 	json_put_text(status, "socket", server->sockets[DOOR_ORDINARY].path);
 	json_put_text(status, "settings", server->settings->path);
-	json_put_whole(status, "rate", core->options.rate_hz);
-	json_put_switch(status, "eager", core->options.eager);
-	json_put_switch(status, "locked", core->options.locked);
-	json_put_switch(status, "emergency", core->emergency);
+	json_put_whole(status, "rate", engine->options.rate_hz);
+	json_put_switch(status, "eager", engine->options.eager);
+	json_put_switch(status, "locked", engine->options.locked);
+	json_put_switch(status, "emergency", engine->emergency);
 	json_put_whole(status, "uptime_us", (int64_t)(clock_now_us() - server->started_us));
 	json_put_whole(status, "events", (int64_t)server->event_count);
 	json_put_value(status, "seat",
-		       core->holder ? json_object_new_int64(core->holder->options.id) : NULL);
+		       engine->holder ? json_object_new_int64(engine->holder->options.id) : NULL);
 
 	json_object *clients = json_put_value(status, "clients", json_object_new_array());
 	json_object *pads = json_put_value(status, "pads", json_object_new_array());
@@ -124,11 +124,11 @@ static void describe(json_object *status, const struct server *server)
 	for (const struct peer *peer = server->peers; peer; peer = peer->next)
 		if (peer->client)
 			json_append(clients, describe_client(peer));
-	for (size_t i = 0; i < core->device_count; i++) {
-		uint32_t kind = core->devices[i]->info.public.kind;
+	for (size_t i = 0; i < engine->device_count; i++) {
+		uint32_t kind = engine->devices[i]->info.public.kind;
 
 		if (device_kind_is_pad(kind))
-			json_append(pads, describe_pad(core->devices[i]));
+			json_append(pads, describe_pad(engine->devices[i]));
 	}
 	devices_describe(server->devices, status);
 }

@@ -5,9 +5,9 @@
 
 #include "common/util.h"
 #include "daemon/files.h"
-#include "daemon/layout/load.h"
 #include "daemon/settings/file.h"
 #include "daemon/settings/keys.h"
+#include "engine/layout.h"
 
 #define MAX_FILE_MIB 1
 

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "daemon/core/layout.h"
+#include "engine/layout.h"
 #include "protocol/event.h"
 
 #define SETTINGS_VERSION 1

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <tact-local.h>
 
-#include "daemon/layout/load.h"
+#include "engine/layout.h"
 #include "libclient/intake.h"
 
 /* The locale's own table would make a test depend on the machine that runs it. */
@@ -17,9 +17,9 @@ struct local_device {
 
 struct local {
 	struct tact tact;
-	struct core *core;
+	struct engine *engine;
 	struct client *client;
-	bool owns_core, on_grid;
+	bool owns_engine, on_grid;
 	size_t device_count;
 	struct local_device devices[MAX_VIRTUAL_DEVICES];
 	struct ring_cursor cursor;
@@ -31,9 +31,9 @@ static struct local *local_of(const struct tact *tact)
 	return (struct local *)tact;
 }
 
-struct core *local_core(struct tact *tact)
+struct engine *local_engine(struct tact *tact)
 {
-	return local_of(tact)->core;
+	return local_of(tact)->engine;
 }
 
 struct client *local_client(struct tact *tact)
@@ -43,7 +43,7 @@ struct client *local_client(struct tact *tact)
 
 static uint64_t now_us(const struct tact *tact)
 {
-	return core_now_us(local_of(tact)->core);
+	return engine_now_us(local_of(tact)->engine);
 }
 
 static uint32_t lowest_free_player(const struct local *local)
@@ -72,8 +72,8 @@ static void plug(struct local *local, const struct request_virtual_add *request)
 		return;
 	local->devices[local->device_count++] =
 		(struct local_device){ .handle = request->handle, .player = info.public.player };
-	core_feed(
-		local->core,
+	engine_feed(
+		local->engine,
 		&(struct event){ .type = EVENT_DEVICE, .device = request->handle, .info = &info });
 }
 
@@ -83,7 +83,7 @@ static void unplug(struct local *local, uint32_t handle)
 		if (local->devices[i].handle == handle)
 			array_remove(local->devices, &local->device_count, i,
 				     sizeof(*local->devices));
-	core_feed(local->core, &(struct event){ .type = EVENT_UNPLUG, .device = handle });
+	engine_feed(local->engine, &(struct event){ .type = EVENT_UNPLUG, .device = handle });
 }
 
 static int send_request(struct tact *tact, const struct request *request, size_t size)
@@ -100,13 +100,13 @@ static int send_request(struct tact *tact, const struct request *request, size_t
 		return 0;
 	case REQUEST_VIRTUAL_INPUT:
 		for (size_t i = 0; i < request_items(size, sizeof(struct event)); i++)
-			core_feed(local->core, &input->events[i]);
+			engine_feed(local->engine, &input->events[i]);
 		return 0;
 	default:
 		/* A host means its calls in the order in which it makes them, so each ends a poll. */
 		if (!local->on_grid)
-			core_flush(local->core);
-		return core_request(local->client, request, size) < 0 ? -EAGAIN : 0;
+			engine_flush(local->engine);
+		return engine_request(local->client, request, size) < 0 ? -EAGAIN : 0;
 	}
 }
 
@@ -128,28 +128,28 @@ static void apply_effect(struct local_device *device, const struct effect *effec
 	}
 }
 
-static void run_core(struct local *local, bool flush)
+static void run_engine(struct local *local, bool flush)
 {
 	struct effect effect;
 	LOCKED(&local->tact);
 
 	wishes_send(&local->tact, 0);
 	if (flush)
-		core_flush(local->core);
-	while (local->owns_core && core_next_effect(local->core, &effect))
+		engine_flush(local->engine);
+	while (local->owns_engine && engine_next_effect(local->engine, &effect))
 		for (size_t i = 0; i < local->device_count; i++)
 			apply_effect(&local->devices[i], &effect);
 }
 
 static void service(struct tact *tact, UNUSED uint64_t time_us)
 {
-	run_core(local_of(tact), !local_of(tact)->on_grid);
+	run_engine(local_of(tact), !local_of(tact)->on_grid);
 	intake_read(tact);
 }
 
 static bool arm(struct tact *tact, UNUSED uint64_t by_us)
 {
-	run_core(local_of(tact), !local_of(tact)->on_grid);
+	run_engine(local_of(tact), !local_of(tact)->on_grid);
 	return true;
 }
 
@@ -159,9 +159,9 @@ static int never_sleep(UNUSED struct tact *tact, UNUSED int timeout_ms)
 	return 0;
 }
 
-static int sync_with_core(struct tact *tact, UNUSED int timeout_ms)
+static int sync_with_engine(struct tact *tact, UNUSED int timeout_ms)
 {
-	run_core(local_of(tact), true);
+	run_engine(local_of(tact), true);
 	return 0;
 }
 
@@ -170,35 +170,37 @@ static void destroy(struct tact *tact)
 	struct local *local = local_of(tact);
 
 	if (local->client)
-		core_remove_client(local->client);
-	if (local->owns_core)
-		core_destroy(local->core);
+		engine_remove_client(local->client);
+	if (local->owns_engine)
+		engine_destroy(local->engine);
 	connection_finish(tact);
 	free(local);
 }
 
 static const struct backend backend = {
-	now_us, send_request, await_room, service, arm, never_sleep, sync_with_core, destroy,
+	now_us, send_request, await_room, service, arm, never_sleep, sync_with_engine, destroy,
 };
 
-static struct tact *join(struct core *core, bool owns_core, bool on_grid, int32_t pid, bool control)
+static struct tact *join(struct engine *engine, bool owns_engine, bool on_grid, int32_t pid,
+			 bool control)
 {
-	struct local *local = core ? malloc(sizeof(*local)) : NULL;
+	struct local *local = engine ? malloc(sizeof(*local)) : NULL;
 
 	if (!local) {
-		core_destroy(owns_core ? core : NULL);
+		engine_destroy(owns_engine ? engine : NULL);
 		fail(-ENOMEM, "out of memory");
 		return NULL;
 	}
 	memset(local, 0, offsetof(struct local, ring.bytes));
-	local->core = core;
-	local->owns_core = owns_core;
+	local->engine = engine;
+	local->owns_engine = owns_engine;
 	local->on_grid = on_grid;
-	local->client = core_add_client(core, &(struct client_options){ .id = (uint32_t)pid,
-									.pid = pid,
-									.control = control,
-									.ring = &local->ring,
-									.cursor = &local->cursor });
+	local->client =
+		engine_add_client(engine, &(struct client_options){ .id = (uint32_t)pid,
+								    .pid = pid,
+								    .control = control,
+								    .ring = &local->ring,
+								    .cursor = &local->cursor });
 	if (!connection_init(&local->tact, &backend, control) || !local->client) {
 		destroy(&local->tact);
 		fail(-ENOMEM, "out of memory");
@@ -210,14 +212,14 @@ static struct tact *join(struct core *core, bool owns_core, bool on_grid, int32_
 	return &local->tact;
 }
 
-struct tact *local_create(const struct core_options *options, uint64_t start_us, bool on_grid)
+struct tact *local_create(const struct engine_options *options, uint64_t start_us, bool on_grid)
 {
-	return join(core_create(options, start_us), true, on_grid, 1, true);
+	return join(engine_create(options, start_us), true, on_grid, 1, true);
 }
 
 struct tact *local_join(struct tact *first, int32_t pid, bool control)
 {
-	return join(local_of(first)->core, false, local_of(first)->on_grid, pid, control);
+	return join(local_of(first)->engine, false, local_of(first)->on_grid, pid, control);
 }
 
 static int load_layout(struct tact *tact, const struct tact_local_options *options)
@@ -234,7 +236,7 @@ static int load_layout(struct tact *tact, const struct tact_local_options *optio
 		return fail(-ENOENT, "%s", cause);
 	if (layout_load_compose(&layout, cause, sizeof(cause)) < 0)
 		warnings_add(&tact->warnings, "%s", cause);
-	core_feed(local_core(tact), &(struct event){ .type = EVENT_LAYOUT, .layout = &layout });
+	engine_feed(local_engine(tact), &(struct event){ .type = EVENT_LAYOUT, .layout = &layout });
 	layout_finish(&layout);
 	return 0;
 }
@@ -242,8 +244,8 @@ static int load_layout(struct tact *tact, const struct tact_local_options *optio
 struct tact *tact_local_create(const struct tact_local_options *options)
 {
 	/* Locked, because nothing is grabbed: Ctrl+Alt+Backspace has nothing to give back. */
-	struct core_options core_options = { .rate_hz = DEFAULT_RATE_HZ, .locked = true };
-	struct tact *tact = local_create(&core_options, 0, false);
+	struct engine_options engine_options = { .rate_hz = DEFAULT_RATE_HZ, .locked = true };
+	struct tact *tact = local_create(&engine_options, 0, false);
 
 	if (!tact || load_layout(tact, options) < 0) {
 		tact_disconnect(tact);
@@ -268,7 +270,7 @@ int tact_local_advance_to(struct tact *tact, uint64_t time_us)
 		return fail(-ERANGE, "the clock is limited to 2^62 microseconds");
 
 	LOCKED(tact);
-	core_advance(local_core(tact), time_us);
+	engine_advance(local_engine(tact), time_us);
 	return 0;
 }
 
@@ -284,7 +286,7 @@ bool tact_local_next_rumble(struct tact *tact, struct tact_rumble *rumble)
 
 	if (need_local(tact) < 0)
 		return false;
-	run_core(local, false);
+	run_engine(local, false);
 
 	LOCKED(tact);
 	for (size_t i = 0; i < local->device_count; i++) {

@@ -1,4 +1,4 @@
-/* How the cost of an event grows with the job: the core and the library, in one process. */
+/* How the cost of an event grows with the job: the engine and the library, in one process. */
 #include <tact-local.h>
 
 #include "tests/bench/play.h"

@@ -29,9 +29,10 @@ TEST(position_is_accelerated_but_deltas_and_actions_are_not)
 {
 	define("Look", "REL_X");
 	update();
-	core_feed(local_core(rig.game),
-		  &(struct event){
-			  .type = EVENT_MOTION, .device = (uint32_t)rig.mouse, .dx = 10, .x = 25 });
+	engine_feed(local_engine(rig.game), &(struct event){ .type = EVENT_MOTION,
+							     .device = (uint32_t)rig.mouse,
+							     .dx = 10,
+							     .x = 25 });
 	assert_pointer(985, 540, 10, 0);
 	assert_near(action("Look").value, 10);
 }

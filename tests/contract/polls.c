@@ -6,7 +6,8 @@
 static void start_on_grid(bool eager)
 {
 	tact_disconnect(rig.game);
-	rig.game = local_create(&(struct core_options){ .rate_hz = 100, .eager = eager }, 0, true);
+	rig.game =
+		local_create(&(struct engine_options){ .rate_hz = 100, .eager = eager }, 0, true);
 	rig.player = tact_attach(rig.game, rig.map, NULL);
 	define("Jump", "KEY_SPACE");
 	tact_request_seat(rig.game, NULL);
@@ -29,7 +30,7 @@ static struct tact_frame_info look(void)
 TEST(poll_is_published_at_the_end_of_its_slot_and_empty_slots_are_skipped)
 {
 	start_on_grid(false);
-	assert_int_equal(core_deadline_us(local_core(rig.game)), NEVER);
+	assert_int_equal(engine_deadline_us(local_engine(rig.game)), NEVER);
 	pass_ms(2);
 	feed(KEY_SPACE, 1);
 	pass_ms(7);
@@ -42,7 +43,7 @@ TEST(poll_is_published_at_the_end_of_its_slot_and_empty_slots_are_skipped)
 	pass_ms(50);
 	assert_int_equal(look().polls, 1);
 	assert_int_equal(look().poll, 17);
-	assert_int_equal(core_deadline_us(local_core(rig.game)), NEVER);
+	assert_int_equal(engine_deadline_us(local_engine(rig.game)), NEVER);
 }
 
 TEST(eager_slot_is_published_at_its_first_edge_only)
@@ -101,7 +102,7 @@ TEST(poll_numbers_still_rise_when_the_rate_falls)
 {
 	start_on_grid(false);
 	feed(KEY_SPACE, 1);
-	core_configure(local_core(rig.game), &(struct core_options){ .rate_hz = 30 });
+	engine_configure(local_engine(rig.game), &(struct engine_options){ .rate_hz = 30 });
 
 	uint64_t before = look().poll;
 
@@ -119,7 +120,7 @@ static void report(const struct event *events, size_t count)
 		event.type = EVENT_CONTROL;
 		event.device = (uint32_t)rig.pad;
 		event.flags |= i + 1 < count ? EVENT_MORE : 0;
-		core_feed(local_core(rig.game), &event);
+		engine_feed(local_engine(rig.game), &event);
 	}
 	update();
 }
@@ -158,9 +159,9 @@ TEST(debounce_counts_a_bouncing_contact_once_and_loses_no_short_tap)
 	struct device_info info = device_info_default(TACT_DEVICE_PAD);
 
 	info.debounce_us = 5 * US_PER_MS;
-	core_feed(local_core(rig.game), &(struct event){ .type = EVENT_DEVICE,
-							 .device = (uint32_t)rig.pad,
-							 .info = &info });
+	engine_feed(local_engine(rig.game), &(struct event){ .type = EVENT_DEVICE,
+							     .device = (uint32_t)rig.pad,
+							     .info = &info });
 	define("Fire", "PAD_SOUTH");
 	for (int i = 1; i <= 3; i++, pass_ms(1))
 		set(TACT_PAD_SOUTH, (float)(i % 2));

@@ -1,12 +1,12 @@
 /* A game on the daemon, and the same game on its recording, get the same bytes. */
 #include <signal.h>
 
-#include "daemon/layout/load.h"
+#include "engine/layout.h"
 #include "libclient/connection.h"
 #include "libclient/local/local.h"
+#include "tactctl/recording.h"
 #include "tests/daemon/tactctl.h"
 #include "tests/support/random.h"
-#include "tools/tactctl/recording.h"
 
 #define STEPS 400
 
@@ -103,7 +103,7 @@ static struct transcript transcribe(struct tact *game, tact_context player, uint
 	return result;
 }
 
-static void feed_recording(struct core *core, struct recording_reader *reader)
+static void feed_recording(struct engine *engine, struct recording_reader *reader)
 {
 	struct line *line = &reader->line;
 	enum recording_result result;
@@ -118,12 +118,12 @@ static void feed_recording(struct core *core, struct recording_reader *reader)
 					 0);
 			line->event.layout = &line->layout;
 		}
-		core_feed(core, &line->event);
+		engine_feed(engine, &line->event);
 		if (line->event.type == EVENT_LAYOUT)
 			layout_finish(&line->layout);
 	}
 	assert_int_equal(result, RECORDING_ENDED);
-	core_advance(core, reader->last_us + US_PER_S);
+	engine_advance(engine, reader->last_us + US_PER_S);
 }
 
 TEST(recording_replays_to_the_live_games_polls_and_commands_byte_for_byte)
@@ -150,7 +150,7 @@ TEST(recording_replays_to_the_live_games_polls_and_commands_byte_for_byte)
 	struct tact *again = local_create(&reader.options, live->ticks.grid.origin_us, true);
 
 	assert_int_equal(start_game(again).id, player.id);
-	feed_recording(local_core(again), &reader);
+	feed_recording(local_engine(again), &reader);
 
 	struct transcript first = transcribe(live, player, reader.last_us);
 	struct transcript second = transcribe(again, player, reader.last_us);

@@ -1,8 +1,8 @@
 /* What doctor finds. Permissions, grabs and desktops need a kernel, and are tested there. */
 #include <stdio.h>
 
+#include "tactctl/diagnose.h"
 #include "tests/daemon/tactctl.h"
-#include "tools/tactctl/diagnose.h"
 
 static int clean_up(UNUSED void **state)
 {

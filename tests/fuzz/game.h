@@ -1,10 +1,10 @@
-/* A client that asks for everything and reads everything, for the targets that feed a core. */
+/* A client that asks for everything and reads everything, for the targets that feed an engine. */
 #pragma once
 
 #include "libclient/local/local.h"
 #include "tests/fuzz/fuzz.h"
 
-static inline struct tact *start_game(const struct core_options *options, uint64_t start_us)
+static inline struct tact *start_game(const struct engine_options *options, uint64_t start_us)
 {
 	struct tact *game = local_create(options, start_us, true);
 	struct tact_map *map = tact_map_create();

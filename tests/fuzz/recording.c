@@ -1,5 +1,5 @@
-/* Recordings, read and fed to a core. Keymaps are left out: that parser is xkbcommon's. */
-#include "tools/tactctl/recording.h"
+/* Recordings, read and fed to an engine. Keymaps are left out: that parser is xkbcommon's. */
+#include "tactctl/recording.h"
 #include "tests/fuzz/game.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -15,9 +15,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	while (recording_read(&reader) == RECORDING_OK) {
 		struct event event = reader.line.event;
 
-		event.time_us = MIN(event.time_us, core_now_us(local_core(game)) + US_PER_S);
+		event.time_us = MIN(event.time_us, engine_now_us(local_engine(game)) + US_PER_S);
 		if (event.type != EVENT_LAYOUT)
-			core_feed(local_core(game), &event);
+			engine_feed(local_engine(game), &event);
 	}
 	read_everything(game);
 	tact_disconnect(game);

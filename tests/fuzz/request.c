@@ -1,5 +1,5 @@
 /*
- * Requests, through their check and into the core, from two clients and with input between them.
+ * Requests, through their check and into the engine, from two clients and with input between them.
  * Each step is a size byte, a byte that says who sends and how much time passes, and the message.
  */
 #include <tact-local.h>
@@ -16,17 +16,17 @@ static void apply(struct tact *sender, const struct request *request, size_t siz
 
 			event.time_us = 0;
 			event.device = 1 + event.device % 2;
-			core_feed(local_core(sender), &event);
+			engine_feed(local_engine(sender), &event);
 		}
 	} else if (request->type > REQUEST_QUERY && request->type <= REQUEST_TAP) {
-		core_request(local_client(sender), request, size);
+		engine_request(local_client(sender), request, size);
 	}
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct tact *game =
-		start_game(&(struct core_options){ .rate_hz = 1000, .eager = size % 2 }, 0);
+		start_game(&(struct engine_options){ .rate_hz = 1000, .eager = size % 2 }, 0);
 	struct tact *other = local_join(game, 2, false);
 
 	tact_virtual_add(game, TACT_DEVICE_KEYBOARD, NULL);

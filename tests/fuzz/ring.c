@@ -4,7 +4,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct tact *game = start_game(&(struct core_options){ .rate_hz = 1000 }, 0);
+	struct tact *game = start_game(&(struct engine_options){ .rate_hz = 1000 }, 0);
 	struct ring *ring = (struct ring *)game->ring.ring;
 
 	/* At the very end of the ring, so that reading past an entry is reading past the memory. */

@@ -8,7 +8,7 @@
 #include "tests/kernel/game.h"
 #include "tests/support/scratch.h"
 
-#define TACTCTL BUILD_DIR "/tools/tactctl/tactctl"
+#define TACTCTL BUILD_DIR "/tactctl/tactctl"
 #define RIG_FOLDER "/run/rig"
 #define TACTD RIG_FOLDER "/tactd" /* a copy, since other users may not enter the build folder */
 

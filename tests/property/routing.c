@@ -1,5 +1,5 @@
 /*
- * Random play through the core and the fold, against the model. One generator makes the story and
+ * Random play through the engine and the fold, against the model. One generator makes the story and
  * another the game's timing, so the same story can be read at different frame rates.
  *
  * SEED=N runs that one sequence.
@@ -93,7 +93,7 @@ static const struct tact_frame *run_frame(struct run *run, uint32_t most_ticks)
 static void stall(struct run *run)
 {
 	for (size_t i = 0; i < RING_SIZE / sizeof(struct entry_text); i++)
-		core_warn(local_client(run->game), "");
+		engine_warn(local_client(run->game), "");
 	run->stalled = true;
 }
 
@@ -183,8 +183,8 @@ static void step(struct run *run)
 
 static void start(struct run *run)
 {
-	run->game = local_create(&(struct core_options){ .rate_hz = 1000, .eager = seed % 5 == 0 },
-				 0, true);
+	run->game = local_create(
+		&(struct engine_options){ .rate_hz = 1000, .eager = seed % 5 == 0 }, 0, true);
 	run->thief = local_join(run->game, 2, false);
 	run->bystander = local_join(run->game, 3, false);
 	tact_attach(run->bystander, maps[0], NULL);

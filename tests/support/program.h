@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#define TACTCTL (BUILD_DIR "/tools/tactctl/tactctl")
+#define TACTCTL (BUILD_DIR "/tactctl/tactctl")
 #define EXAMPLES BUILD_DIR "/examples/"
 
 struct program {

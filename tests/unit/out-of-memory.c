@@ -46,7 +46,7 @@ static void failed_allocation_never_crashes_leaks_or_leaves_a_key_held(UNUSED vo
 
 		struct tact_map *map = tact_map_create();
 		struct tact *game =
-			local_create(&(struct core_options){ .rate_hz = 1000 }, 0, false);
+			local_create(&(struct engine_options){ .rate_hz = 1000 }, 0, false);
 
 		if (map && game) {
 			tact_map_load(map, SOURCE_DIR "/tests/samples/bindings-1.json");

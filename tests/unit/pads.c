@@ -51,7 +51,7 @@ static void map(const char *line)
 	pad_init(&pad, evdev, &mapping);
 }
 
-/* Plays the events into "values", as the core would. */
+/* Plays the events into "values", as the engine would. */
 static void move(uint32_t source, int32_t raw)
 {
 	struct queue queue = { 0 };

@@ -73,7 +73,7 @@ static int on_switch(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint3
 {
 	struct hardware *hardware = data;
 
-	/* What was typed on the terminal before must reach the core before the switch does. */
+	/* What was typed on the terminal before must reach the engine before the switch does. */
 	hardware_read(hardware);
 	read_vt(hardware);
 	if (update_desktop(hardware))

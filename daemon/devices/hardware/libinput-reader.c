@@ -94,7 +94,7 @@ bool libinput_reader_add(struct node *node)
 	return true;
 }
 
-/* The releases that libinput now makes up go unheard, so that the core cancels those keys. */
+/* The releases that libinput now makes up go unheard, so that the engine cancels those keys. */
 void libinput_reader_remove(struct node *node)
 {
 	if (!node->libinput)

@@ -1,0 +1,88 @@
+/*
+ * The engine turns events and requests into polls. It does no I/O and reads no clock, so the same
+ * calls give the same bytes in the daemon, in a game's own process and under replay.
+ */
+#pragma once
+
+#include "protocol/request.h"
+#include "protocol/ring.h"
+
+#define MIN_RATE_HZ 30
+#define DEFAULT_RATE_HZ 1000
+#define MAX_RATE_HZ 8000
+
+struct engine;
+struct client;
+
+struct engine_options {
+	uint32_t rate_hz;
+	bool eager; /* publish at the first press or release of a slot */
+	bool locked; /* no emergency chord, and no switching of terminals */
+};
+
+struct client_options {
+	uint32_t id;
+	int32_t pid;
+	uint32_t vt; /* that the process runs on, or 0 */
+	bool control;
+	struct ring *ring; /* borrowed for the client's life, as is the cursor; both start at 0 */
+	struct ring_cursor *cursor;
+	/* Called for each poll; input_us is when its first input happened, or NEVER. */
+	void (*published)(void *data, bool wake, uint64_t input_us);
+	void *data;
+};
+
+enum effect_type {
+	EFFECT_LEDS, /* number has bits for Num, Caps and Scroll Lock, in that order */
+	EFFECT_RUMBLE, /* number is the duration in ms */
+	EFFECT_STOP_RUMBLE,
+	EFFECT_ASSIGNED, /* number is the player */
+	EFFECT_SWITCH_VT,
+	EFFECT_EMERGENCY,
+};
+
+/* Something that the engine wants done to the world. */
+struct effect {
+	enum effect_type type;
+	uint32_t device;
+	uint32_t number;
+	float strong, weak;
+};
+
+struct engine *engine_create(const struct engine_options *options, uint64_t now_us);
+void engine_destroy(struct engine *engine);
+void engine_configure(struct engine *engine, const struct engine_options *options);
+
+/* Runs what is due up to a time. Feed every event from before that time first. */
+void engine_advance(struct engine *engine, uint64_t now_us);
+uint64_t engine_now_us(const struct engine *engine);
+
+/* When engine_advance() next has something to publish, or NEVER. */
+uint64_t engine_deadline_us(const struct engine *engine);
+
+/* Input that waits until this time is published no later for it. */
+uint64_t engine_read_deadline_us(const struct engine *engine);
+
+/* Advances to the event's time and applies it. A late event counts as happening now. */
+void engine_feed(struct engine *engine, const struct event *event);
+
+/* Whether a device was ever left out for want of memory. */
+bool engine_lost_device(const struct engine *engine);
+
+/* Publishes every open poll now, for a host that is about to read them. */
+void engine_flush(struct engine *engine);
+
+bool engine_next_effect(struct engine *engine, struct effect *effect);
+bool engine_seat_is_held(const struct engine *engine);
+
+/* NULL if memory runs out. */
+struct client *engine_add_client(struct engine *engine, const struct client_options *options);
+void engine_remove_client(struct client *client);
+
+/* False while the client's ring is full or many of its requests wait for a poll boundary. */
+bool engine_accepts_requests(const struct client *client);
+
+/* Takes a request that request_fault() has passed, other than for virtual devices. */
+int engine_request(struct client *client, const struct request *request, size_t size);
+
+void engine_warn(struct client *client, const char *text);

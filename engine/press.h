@@ -1,0 +1,15 @@
+/* The life of a press: a control leaves zero, is routed, changes, and returns. */
+#pragma once
+
+#include "engine/state.h"
+
+struct press *press_find(const struct device *device, uint32_t control);
+
+/* Applies an EVENT_CONTROL. */
+void press_apply(struct engine *engine, struct device *device, const struct event *event);
+
+/* The phase is a release or a cancel. The press is freed. */
+void press_end(struct engine *engine, struct press *press, enum tact_phase phase);
+
+/* The press's value under one of its two names. */
+float press_value(const struct press *press, uint32_t control);

@@ -1,0 +1,186 @@
+#include "tactctl/cli.h"
+
+#include <getopt.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "common/suggest.h"
+#include "common/utf8.h"
+
+#define MAX_OPTIONS 24
+#define FIRST_OPTION 256
+#define STOP_GRACE_S 10
+
+static const struct subcommand *current;
+static volatile sig_atomic_t stopping;
+static int stop_fd = -1;
+
+PRINTF(1, 0) static void say(const char *format, va_list arguments)
+{
+	char safe[1024];
+
+	utf8_format(safe, sizeof(safe), format, arguments);
+	fflush(stdout); /* so that the two streams interleave in order */
+	fprintf(stderr, "tactctl: %s\n", safe);
+}
+
+int cli_fail(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	say(format, arguments);
+	va_end(arguments);
+	return EXIT_FAILURE;
+}
+
+void cli_note(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	say(format, arguments);
+	va_end(arguments);
+}
+
+void cli_usage_error(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	say(format, arguments);
+	va_end(arguments);
+	fprintf(stderr, "See \"tactctl %s%s--help\".\n", current ? current->name : "",
+		current ? " " : "");
+	exit(EXIT_USAGE);
+}
+
+int cli_run(const struct subcommand *subcommand, int argc, char **argv)
+{
+	current = subcommand;
+
+	int status = subcommand->run(argc, argv);
+
+	if (fflush(stdout) != 0 || ferror(stdout))
+		return cli_fail("cannot write the output: %m");
+	return status;
+}
+
+uint32_t cli_number(const char *what, const char *text, uint32_t min, uint32_t max)
+{
+	char *end;
+	long long number = strtoll(text, &end, 10);
+
+	if (end == text || *end || number < min || number > max)
+		cli_usage_error("%s must be a whole number from %u to %u, not \"%s\"", what, min,
+				max, text);
+	return (uint32_t)number;
+}
+
+static void set_option(const struct cli_option *option, const char *value)
+{
+	char what[64];
+
+	snprintf(what, sizeof(what), "--%s", option->name);
+	if (option->flag)
+		*option->flag = true;
+	else if (option->text)
+		*option->text = value;
+	else
+		*option->number = cli_number(what, value, option->min, option->max);
+}
+
+static _Noreturn void unknown_option(const struct option *known, const char *argument)
+{
+	struct suggestion suggestion = { .word = argument + strspn(argument, "-") };
+
+	if (optopt >= FIRST_OPTION)
+		cli_usage_error("%s: this option takes no value", argument);
+	if (optopt)
+		cli_usage_error("unknown option -%c", optopt);
+	for (; known->name; known++)
+		suggestion_offer(&suggestion, known->name);
+	cli_usage_error("unknown option %s; did you mean --%s?", argument, suggestion.best);
+}
+
+char **cli_parse(int argc, char **argv, const struct cli_option *options, int min_operands,
+		 int max_operands)
+{
+	struct option known[MAX_OPTIONS + 3] = { { "help", 0, NULL, 'h' },
+						 { "version", 0, NULL, 'V' } };
+	/* Operands that begin with a minus, as in "move -5 0", need the options to come first. */
+	const char *letters = max_operands == ANY_OPERANDS ? "+:hV" : ":hV";
+
+	for (int i = 0; options && options[i].name && i < MAX_OPTIONS; i++)
+		known[i + 2] = (struct option){ options[i].name, !options[i].flag, NULL,
+						FIRST_OPTION + i };
+	for (int code; (code = getopt_long(argc, argv, letters, known, NULL)) != -1;) {
+		if (options && code >= FIRST_OPTION) {
+			set_option(&options[code - FIRST_OPTION], optarg);
+			continue;
+		}
+		if (code == ':')
+			cli_usage_error("%s needs a value", argv[optind - 1]);
+		if (code == '?')
+			unknown_option(known, argv[optind - 1]);
+		if (code == 'V')
+			puts("tactctl " TACT_VERSION);
+		else
+			printf("usage: tactctl %s %s\n\n%s.\n%s", current->name, current->operands,
+			       current->summary, current->help);
+		exit(EXIT_SUCCESS);
+	}
+	if (argc - optind < min_operands)
+		cli_usage_error("usage: tactctl %s %s", current->name, current->operands);
+	if (argc - optind > max_operands)
+		cli_usage_error("unexpected argument \"%s\"", argv[optind + max_operands]);
+	return argv + optind;
+}
+
+void cli_print_string(const char *text)
+{
+	CLEANUP(cli_put_json) json_object *string = json_object_new_string(text);
+
+	fputs(json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE), stdout);
+}
+
+void cli_print_json(json_object *object)
+{
+	puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
+}
+
+json_object *json_find(json_object *object, const char *list, double id)
+{
+	json_object *items = json_object_object_get(object, list);
+
+	for (size_t i = 0; i < json_length(items); i++)
+		if (json_number(json_object_array_get_idx(items, i), "id") == id)
+			return json_object_array_get_idx(items, i);
+	return NULL;
+}
+
+static void request_stop(UNUSED int signal_number)
+{
+	stopping = true;
+	eventfd_write(stop_fd, 1);
+	alarm(STOP_GRACE_S); /* in case nobody reads the last output */
+}
+
+int cli_catch_stop(void)
+{
+	struct sigaction action = { .sa_handler = request_stop, .sa_flags = SA_RESTART };
+
+	if (stop_fd < 0) {
+		stop_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+		sigaction(SIGINT, &action, NULL);
+		sigaction(SIGTERM, &action, NULL);
+	}
+	return stop_fd;
+}
+
+bool cli_stopping(void)
+{
+	return stopping;
+}

@@ -1,0 +1,66 @@
+#include "tactctl/connection.h"
+
+#include <poll.h>
+
+struct tact *connection_open(const char *name)
+{
+	struct tact *tact = tact_connect(name, TACT_CONTROL | TACT_NO_SEAT);
+
+	if (!tact) {
+		cli_fail("cannot connect: %m");
+		return NULL;
+	}
+	tact_update(tact);
+	if (tact_status(tact) == TACT_STATUS_NO_DAEMON) {
+		cli_fail("%s", tact_status_text(tact));
+	} else if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0) {
+		cli_fail("%s", tact_error());
+	} else {
+		tact_update(tact);
+		connection_print_warnings(tact);
+		return tact;
+	}
+	tact_disconnect(tact);
+	return NULL;
+}
+
+int connection_confirm(struct tact *tact)
+{
+	if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0)
+		return cli_fail("%s", tact_error());
+	tact_update(tact);
+	return connection_print_warnings(tact) ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+void connection_wait(struct tact *tact, int timeout_ms)
+{
+	struct pollfd fds[] = { { tact_fd(tact), POLLIN }, { cli_catch_stop(), POLLIN } };
+
+	if (tact_prepare_wait(tact))
+		poll(fds, LENGTH(fds), timeout_ms);
+}
+
+size_t connection_print_warnings(struct tact *tact)
+{
+	size_t count = 0;
+
+	for (const char *warning; (warning = tact_next_warning(tact)); count++)
+		cli_note("warning: %s", warning);
+	return count;
+}
+
+json_object *connection_status(void)
+{
+	AUTO_FREE char *text = NULL;
+
+	if (tact_daemon_status(&text) < 0) {
+		cli_fail("%s", tact_error());
+		return NULL;
+	}
+
+	json_object *status = json_tokener_parse(text);
+
+	if (!status)
+		cli_fail("the daemon's status is not JSON");
+	return status;
+}

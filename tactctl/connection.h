@@ -1,0 +1,24 @@
+/* The subcommands' ways to the daemon. Each prints the cause of a failure. */
+#pragma once
+
+#include "tactctl/cli.h"
+
+/* A control connection without the seat, which the daemon has answered, or NULL. */
+struct tact *connection_open(const char *name);
+
+/* Waits until the daemon has applied every request. Its warnings since then are failures. */
+int connection_confirm(struct tact *tact);
+
+/* Sleeps until an update has something new, the time is up (-1: never) or a signal says stop. */
+void connection_wait(struct tact *tact, int timeout_ms);
+
+/* Returns how many there were. */
+size_t connection_print_warnings(struct tact *tact);
+
+/* tact_daemon_status(), parsed, or NULL. */
+json_object *connection_status(void);
+
+static inline void connection_close(struct tact **tact)
+{
+	tact_disconnect(*tact);
+}

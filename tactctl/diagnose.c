@@ -1,0 +1,156 @@
+#include "tactctl/diagnose.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/input.h>
+#include <stdarg.h>
+#include <unistd.h>
+
+#include "common/utf8.h"
+#include "daemon/devices/json-put.h"
+
+void add_finding(json_object *findings, enum verdict verdict, const char *check, const char *cure,
+		 const char *format, ...)
+{
+	static const char *const verdicts[] = { "ok", "note", "fault" };
+	json_object *finding = json_object_new_object();
+	char text[600];
+	va_list arguments;
+
+	va_start(arguments, format);
+	utf8_format(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	json_put_text(finding, "check", check);
+	json_put_text(finding, "verdict", verdicts[verdict]);
+	json_put_text(finding, "finding", text);
+	json_put_text(finding, "cure", cure);
+	json_object_array_add(findings, finding);
+}
+
+/* A grab for an instant is the only way to learn of another. */
+static bool is_grabbed_elsewhere(const char *node)
+{
+	int fd = open(node, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+	if (fd < 0)
+		return false;
+
+	bool busy = ioctl(fd, EVIOCGRAB, 1) < 0 && errno == EBUSY;
+
+	ioctl(fd, EVIOCGRAB, 0);
+	close(fd);
+	return busy;
+}
+
+static void check_devices(json_object *findings, json_object *status)
+{
+	json_object *devices = json_object_object_get(status, "devices");
+	json_object *console = json_object_object_get(status, "console");
+	size_t in_use = 0;
+
+	for (size_t i = 0; i < json_length(devices); i++) {
+		json_object *device = json_object_array_get_idx(devices, i);
+		const char *node = json_text(device, "node");
+
+		if (!*json_text(device, "reader"))
+			continue;
+		in_use++;
+		if (*node && !json_is_set(status, "seat") && is_grabbed_elsewhere(node))
+			add_finding(findings, FAULT, "grabber",
+				    "\"fuser -v\" on that node names the program",
+				    "%s (%s): another program has grabbed it", node,
+				    json_text(device, "name"));
+		if (*node && strcmp(json_text(device, "kind"), "joystick") == 0)
+			add_finding(
+				findings, NOTE, "mapping",
+				"put gamecontrollerdb.txt in /etc/tact, or give it a mapping in the settings",
+				"\"%s\" has no mapping, so PAD_* bindings do not hear it",
+				json_text(device, "name"));
+	}
+	if (!json_is_set(console, "hardware"))
+		add_finding(findings, NOTE, "devices", "start it without --no-devices",
+			    "the daemon reads virtual devices only");
+	else if (strcmp(json_text(console, "reading"), "pads only") == 0)
+		add_finding(
+			findings, FAULT, "desktop",
+			"play on a text console, or set \"under-desktop = yes\" in the settings",
+			"a desktop session is in front, so only pads are read");
+	else if (in_use == 0)
+		add_finding(findings, FAULT, "devices",
+			    "\"tactctl devices\" says why each is ignored",
+			    "the daemon reads none of %zu devices", json_length(devices));
+	else
+		add_finding(findings, FINE, "devices", NULL, "the daemon reads %zu of %zu devices",
+			    in_use, json_length(devices));
+}
+
+/* The daemon's own warnings end with their cure. */
+static void check_problems(json_object *findings, json_object *status)
+{
+	json_object *problems = json_object_object_get(status, "problems");
+	json_object *layout = json_object_object_get(status, "layout");
+	struct json_object_iter problem;
+
+	if (!json_object_is_type(problems, json_type_object))
+		return;
+	json_object_object_foreachC(problems, problem)
+		add_finding(findings, FAULT, problem.key[0] == '/' ? "device" : problem.key, NULL,
+			    "%s", json_object_get_string(problem.val));
+	if (!*json_text(problems, "layout"))
+		add_finding(findings, FINE, "layout", NULL, "keyboards type in \"%s\"",
+			    json_text(layout, "layout"));
+	if (json_is_set(layout, "compose") && !*json_text(problems, "compose"))
+		add_finding(findings, FINE, "compose", NULL, "dead keys and Compose work");
+}
+
+static void check_seat(json_object *findings, json_object *status)
+{
+	static const struct {
+		const char *status, *reason, *cure;
+		enum verdict verdict;
+	} reasons[] = {
+		{ "focused", "has the seat", NULL, FINE },
+		{ "seat-taken", "waits behind a newer request for the seat",
+		  "end the client that has it", NOTE },
+		{ "seat-pinned", "waits, since a launcher has pinned the seat",
+		  "use \"tactctl hand\"", NOTE },
+		{ "lapsed", "lost the seat by leaving its input unread",
+		  "make it update, or restart it", FAULT },
+		{ "emergency", "lost the seat to Ctrl+Alt+Backspace",
+		  "restart it, or make it ask for the seat again", FAULT },
+	};
+	json_object *clients = json_object_object_get(status, "clients");
+
+	for (size_t i = 0; i < json_length(clients); i++) {
+		json_object *client = json_object_array_get_idx(clients, i);
+		const char *name = json_text(client, "name"), *state = json_text(client, "status");
+
+		for (size_t j = 0; j < LENGTH(reasons); j++)
+			if (strcmp(state, reasons[j].status) == 0)
+				add_finding(findings, reasons[j].verdict, "seat", reasons[j].cure,
+					    "\"%s\" (pid %s) %s", name, json_text(client, "pid"),
+					    reasons[j].reason);
+		if (strcmp(state, "other-vt") == 0)
+			add_finding(findings, NOTE, "vt",
+				    "switch to its terminal with Ctrl+Alt+Fn or chvt",
+				    "\"%s\" belongs to VT %s, and VT %s is in front", name,
+				    json_text(client, "vt"),
+				    json_text(json_object_object_get(status, "console"), "vt"));
+		if (json_is_set(client, "stalled"))
+			add_finding(findings, FAULT, "seat", "see whether it is stopped or hung",
+				    "\"%s\" has stopped reading its input", name);
+	}
+	if (!json_is_set(status, "seat"))
+		add_finding(findings, NOTE, "seat", NULL, "no client has the seat");
+}
+
+void diagnose_status(json_object *findings, json_object *status)
+{
+	add_finding(findings, FINE, "daemon", NULL, "tactd %s runs as pid %s, with %s",
+		    json_text(status, "version"), json_text(status, "pid"),
+		    *json_text(status, "settings") ? json_text(status, "settings") :
+						     "no settings file");
+	check_devices(findings, status);
+	check_problems(findings, status);
+	check_seat(findings, status);
+}

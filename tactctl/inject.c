@@ -1,0 +1,250 @@
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "common/utf8.h"
+#include "tactctl/connection.h"
+#include "tactctl/inject-keys.h"
+#include "tactctl/inject-script.h"
+#include "tactctl/subcommands.h"
+
+#define MAX_LINE 65536
+
+struct injector {
+	struct tact *tact;
+	struct tact_virtual_options options;
+	struct script script;
+	struct key_finder finder;
+	int devices[TACT_DEVICE_OTHER + 1]; /* by kind, each plugged in when first needed */
+	struct finger {
+		bool down;
+		float x, y;
+	} fingers[MAX_FINGERS];
+};
+
+static void injector_finish(struct injector *injector)
+{
+	tact_disconnect(injector->tact);
+	script_finish(&injector->script);
+	key_finder_finish(&injector->finder);
+}
+
+static void check(int result)
+{
+	if (result < 0)
+		exit(cli_fail("%s", tact_error()));
+}
+
+static int device(struct injector *injector, enum tact_device_kind kind)
+{
+	if (!injector->devices[kind])
+		injector->devices[kind] =
+			tact_virtual_add(injector->tact, kind, &injector->options);
+	check(injector->devices[kind]);
+	return injector->devices[kind];
+}
+
+static enum tact_device_kind kind_with(uint32_t control)
+{
+	if (control >= TACT_PAD_SOUTH)
+		return TACT_DEVICE_PAD;
+	if (control_class(control) == CLASS_PAD)
+		return control_is_relative(control) ? TACT_DEVICE_OTHER : TACT_DEVICE_JOYSTICK;
+	return control_class(control) == CLASS_POINTER ? TACT_DEVICE_MOUSE : TACT_DEVICE_KEYBOARD;
+}
+
+static void set_control(struct injector *injector, uint32_t control, float value)
+{
+	/* A notch has no release. */
+	if (value != 0 || !control_is_notch(control))
+		check(tact_virtual_control(injector->tact, device(injector, kind_with(control)),
+					   control, value));
+}
+
+static void play_chord(struct injector *injector, const struct chord *chord, enum verb verb)
+{
+	for (size_t i = 0; verb != VERB_RELEASE && i < chord->length; i++)
+		set_control(injector, chord->controls[i], 1);
+	for (size_t i = chord->length; verb != VERB_PRESS && i > 0; i--)
+		set_control(injector, chord->controls[i - 1], 0);
+}
+
+/* With "play" false it only checks that the layout has the keys. */
+static int type(struct injector *injector, const char *text, bool play)
+{
+	if (!injector->finder.layout.keymap && key_finder_init(&injector->finder) != EXIT_SUCCESS)
+		return EXIT_FAILURE;
+	while (*text) {
+		const char *start = text;
+		struct chord chords[2];
+		size_t count = key_finder_find(&injector->finder, utf8_next(&text), chords);
+
+		if (!count)
+			return cli_fail(
+				"the layout \"%s\" has no keys for \"%.*s\"; use \"text\" for it",
+				injector->finder.layout.names.layout, (int)(text - start), start);
+		for (size_t i = 0; play && i < count; i++)
+			play_chord(injector, &chords[i], VERB_TAP);
+	}
+	return EXIT_SUCCESS;
+}
+
+static void touch(struct injector *injector, const struct step *step)
+{
+	uint32_t number = (uint32_t)step->numbers[0];
+	struct finger *finger = &injector->fingers[number];
+	enum tact_phase phase = finger->down ? TACT_PHASE_MOVE : TACT_PHASE_PRESS;
+
+	finger->down = step->verb == VERB_TOUCH;
+	if (finger->down)
+		*finger = (struct finger){ true, step->numbers[1], step->numbers[2] };
+	check(tact_virtual_touch(injector->tact, device(injector, TACT_DEVICE_TOUCHSCREEN), number,
+				 finger->down ? phase : TACT_PHASE_RELEASE, finger->x, finger->y));
+}
+
+/* The time counts from when the daemon has the steps before it. */
+static void wait_ms(struct tact *tact, double ms)
+{
+	struct timespec pause = timespec_from_us((uint64_t)(ms * US_PER_MS));
+
+	check(tact_sync(tact, DAEMON_TIMEOUT_MS));
+	nanosleep(&pause, NULL);
+}
+
+static void play(struct injector *injector, const struct step *step)
+{
+	struct tact *tact = injector->tact;
+	const float *numbers = step->numbers;
+
+	switch (step->verb) {
+	case VERB_PRESS:
+	case VERB_RELEASE:
+	case VERB_TAP:
+		play_chord(injector, &step->chord, step->verb);
+		break;
+	case VERB_TYPE:
+		type(injector, step->text, true);
+		break;
+	case VERB_TEXT:
+		check(tact_virtual_text(tact, device(injector, TACT_DEVICE_KEYBOARD), step->text));
+		break;
+	case VERB_MOVE:
+		check(tact_virtual_motion(tact, device(injector, TACT_DEVICE_MOUSE), numbers[0],
+					  numbers[1]));
+		break;
+	case VERB_POINT:
+		check(tact_virtual_position(tact, device(injector, TACT_DEVICE_TABLET), numbers[0],
+					    numbers[1]));
+		break;
+	case VERB_SCROLL:
+		set_control(injector, TACT_REL + REL_WHEEL, numbers[0]);
+		break;
+	case VERB_HSCROLL:
+		set_control(injector, TACT_REL + REL_HWHEEL, numbers[0]);
+		break;
+	case VERB_AXIS:
+		set_control(injector, step->chord.controls[0], numbers[0]);
+		break;
+	case VERB_TOUCH:
+	case VERB_LIFT:
+		touch(injector, step);
+		break;
+	case VERB_WAIT:
+		wait_ms(tact, numbers[0]);
+		break;
+	}
+}
+
+/* Plays the steps read so far, or none of them if one cannot be played. */
+static int play_script(struct injector *injector)
+{
+	struct script *script = &injector->script;
+
+	if (!injector->tact && !(injector->tact = connection_open("tactctl inject")))
+		return EXIT_FAILURE;
+	for (size_t i = 0; i < script->count; i++)
+		if (script->steps[i].verb == VERB_TYPE &&
+		    type(injector, script->steps[i].text, false) != EXIT_SUCCESS)
+			return EXIT_FAILURE;
+	for (size_t i = 0; i < script->count; i++)
+		play(injector, &script->steps[i]);
+	script_finish(script);
+	return connection_confirm(injector->tact);
+}
+
+/* Standard input plays as it comes, so that a program can hold a conversation with a game. */
+static int read_script(struct injector *injector, FILE *in, const char *name)
+{
+	static char line[MAX_LINE];
+
+	for (size_t number = 1; fgets(line, sizeof(line), in); number++) {
+		if (!strchr(line, '\n') && !feof(in))
+			return cli_fail("%s:%zu: a line must be UTF-8 text of under %d bytes", name,
+					number, MAX_LINE);
+		if (!script_add_line(&injector->script, line))
+			return cli_fail("%s:%zu: %s", name, number, injector->script.error);
+		if (in == stdin && play_script(injector) != EXIT_SUCCESS)
+			return EXIT_FAILURE;
+	}
+	return ferror(in) ? cli_fail("%s: %m", name) : play_script(injector);
+}
+
+static int run(int argc, char **argv)
+{
+	CLEANUP(injector_finish) struct injector injector = { .options.name = "tactctl inject" };
+	const char *path = NULL;
+	const struct cli_option options[] = {
+		{ "file", .text = &path },
+		{ "name", .text = &injector.options.name },
+		{ "player", .number = &injector.options.player, .min = 1, .max = TACT_MAX_PLAYERS },
+		{ 0 },
+	};
+	char **steps = cli_parse(argc, argv, options, 0, ANY_OPERANDS);
+
+	if (*steps && path)
+		cli_usage_error("give steps or --file, not both");
+	if (*steps && strcmp(*steps, "-") != 0) {
+		if (!script_add_arguments(&injector.script, steps))
+			cli_usage_error("%s", injector.script.error);
+		return play_script(&injector);
+	}
+	if (!path || strcmp(path, "-") == 0) {
+		if (isatty(STDIN_FILENO))
+			cli_note("reading steps such as \"tap KEY_SPACE\"; Ctrl+D ends");
+		return read_script(&injector, stdin, "stdin");
+	}
+
+	FILE *file = fopen(path, "re");
+
+	if (!file)
+		return cli_fail("%s: %m", path);
+
+	int status = read_script(&injector, file, path);
+
+	fclose(file);
+	return status;
+}
+
+const struct subcommand inject_subcommand = {
+	.name = "inject",
+	.operands = "[OPTION...] [STEP...]",
+	.summary = "Type and press through virtual devices",
+	.help = "The steps come from the arguments, else from --file, else from standard input.\n"
+		"The devices go when it ends, which cancels whatever is still held.\n\n"
+		"  --file FILE         a script: steps on lines or between \";\", and # comments\n"
+		"  --name NAME         the name of the devices\n"
+		"  --player N          their player\n\n"
+		"  press CHORD         such as KEY_W, PAD_SOUTH or KEY_LEFTCTRL+KEY_S\n"
+		"  release CHORD\n"
+		"  tap CHORD\n"
+		"  type TEXT           press the keys that make it in the daemon's layout\n"
+		"  text TEXT           commit it with no keys, as an input method would\n"
+		"  move DX DY          mouse counts\n"
+		"  point X Y           put the pointer there; 0 to 1 across the viewport\n"
+		"  scroll NOTCHES      positive is away from the user; hscroll goes right\n"
+		"  axis CONTROL VALUE  set a stick or trigger, or turn a REL_* control\n"
+		"  touch FINGER X Y    put down or move finger 0 to 9\n"
+		"  lift FINGER\n"
+		"  wait MILLISECONDS\n\n"
+		"  tactctl inject press KEY_D wait 500 release KEY_D type \"hello\" tap KEY_ENTER\n",
+	.run = run,
+};

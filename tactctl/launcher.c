@@ -1,0 +1,191 @@
+/* A launcher's powers, for one that is a shell script. */
+#include <errno.h>
+#include <signal.h>
+
+#include "tactctl/connection.h"
+#include "tactctl/subcommands.h"
+
+#define JSON_HELP "  --json     print one JSON object a line\n"
+
+/* The first line of a subcommand that stays, so that a script can tell that it is in force. */
+static int announce_ready(struct tact *tact, bool json)
+{
+	if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0)
+		return cli_fail("%s", tact_error());
+	puts(json ? "{\"type\":\"ready\"}" : "ready");
+	return EXIT_SUCCESS;
+}
+
+/* NULL once a signal says stop. */
+static const struct tact_frame *next_frame(struct tact *tact)
+{
+	fflush(stdout);
+	connection_print_warnings(tact);
+	connection_wait(tact, -1);
+	return cli_stopping() ? NULL : tact_update(tact);
+}
+
+static int run_pin(int argc, char **argv)
+{
+	bool json = false;
+	const struct cli_option options[] = { { "json", .flag = &json }, { 0 } };
+
+	cli_parse(argc, argv, options, 0, 0);
+	cli_catch_stop();
+
+	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl pin");
+
+	if (!tact)
+		return EXIT_FAILURE;
+	if (tact_pin_seat(tact, true) < 0)
+		return cli_fail("%s", tact_error());
+
+	int status = announce_ready(tact, json);
+
+	while (status == EXIT_SUCCESS && next_frame(tact))
+		continue;
+	return status;
+}
+
+static int run_hand(int argc, char **argv)
+{
+	uint32_t pid = 0, client = 0;
+	const struct cli_option options[] = {
+		{ "pid", .number = &pid, .min = 1, .max = INT32_MAX },
+		{ "client", .number = &client, .min = 1, .max = UINT32_MAX },
+		{ 0 },
+	};
+
+	cli_parse(argc, argv, options, 0, 0);
+	if (!pid == !client)
+		cli_usage_error("give either --pid or --client");
+	if (pid && kill((pid_t)pid, 0) < 0 && errno == ESRCH)
+		return cli_fail("there is no process %u", pid);
+
+	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl hand");
+
+	if (!tact)
+		return EXIT_FAILURE;
+	if ((pid ? tact_hand_seat_to_pid(tact, (int32_t)pid) :
+		   tact_hand_seat_to_client(tact, client)) < 0)
+		return cli_fail("%s", tact_error());
+	return connection_confirm(tact);
+}
+
+static void print_chord(const char *chord, bool json)
+{
+	if (!json) {
+		puts(chord);
+		return;
+	}
+	fputs("{\"type\":\"reserved\",\"chord\":", stdout);
+	cli_print_string(chord);
+	puts("}");
+}
+
+static int run_reserve(int argc, char **argv)
+{
+	bool json = false, once = false;
+	uint32_t hold_ms = 0;
+	const struct cli_option options[] = {
+		{ "json", .flag = &json },
+		{ "once", .flag = &once },
+		{ "hold", .number = &hold_ms, .max = 60000 },
+		{ 0 },
+	};
+	char **chords = cli_parse(argc, argv, options, 1, TACT_MAX_RESERVED);
+	tact_lease leases[TACT_MAX_RESERVED];
+
+	cli_catch_stop();
+
+	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl reserve");
+
+	if (!tact)
+		return EXIT_FAILURE;
+	for (size_t i = 0; chords[i]; i++)
+		if (!(leases[i] = tact_reserve(tact, chords[i], hold_ms)).id)
+			cli_usage_error("%s", tact_error());
+	if (announce_ready(tact, json) != EXIT_SUCCESS)
+		return EXIT_FAILURE;
+	for (const struct tact_frame *frame; (frame = next_frame(tact));) {
+		for (size_t i = 0; chords[i]; i++) {
+			for (uint32_t count = tact_reserved(frame, leases[i]); count; count--) {
+				print_chord(chords[i], json);
+				if (once)
+					return EXIT_SUCCESS;
+			}
+		}
+	}
+	return once ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int run_idle(int argc, char **argv)
+{
+	bool json = false, once = false, swallow = false, idle = false;
+	const struct cli_option options[] = {
+		{ "json", .flag = &json },
+		{ "once", .flag = &once },
+		{ "swallow", .flag = &swallow },
+		{ 0 },
+	};
+	uint32_t after_ms =
+		cli_number("MILLISECONDS", *cli_parse(argc, argv, options, 1, 1), 1, UINT32_MAX);
+
+	cli_catch_stop();
+
+	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl idle");
+
+	if (!tact)
+		return EXIT_FAILURE;
+	if (tact_watch_idle(tact, after_ms, swallow ? TACT_IDLE_SWALLOW : 0) < 0)
+		return cli_fail("%s", tact_error());
+	if (announce_ready(tact, json) != EXIT_SUCCESS)
+		return EXIT_FAILURE;
+	for (const struct tact_frame *frame; !(once && idle) && (frame = next_frame(tact));) {
+		if (tact_idle(frame) == idle)
+			continue;
+		idle = !idle;
+		if (json)
+			printf("{\"type\":\"idle\",\"idle\":%s}\n", idle ? "true" : "false");
+		else
+			puts(idle ? "idle" : "active");
+	}
+	return once && !idle ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+const struct subcommand pin_subcommand = {
+	.name = "pin",
+	.operands = "[--json]",
+	.summary = "Keep the seat from games that were not handed it",
+	.help = "It prints \"ready\", and the pin lasts until SIGINT or SIGTERM.\n\n" JSON_HELP,
+	.run = run_pin,
+};
+
+const struct subcommand hand_subcommand = {
+	.name = "hand",
+	.operands = "--pid PID | --client ID",
+	.summary = "Hand the seat to a client",
+	.help = "A process need not have connected yet. \"tactctl status\" shows the ids.\n",
+	.run = run_hand,
+};
+
+const struct subcommand reserve_subcommand = {
+	.name = "reserve",
+	.operands = "[OPTION...] CHORD...",
+	.summary = "Hear chords or coin switches, whoever has the seat",
+	.help = "It prints \"ready\", then a chord such as PAD_BACK+PAD_START each time it fires.\n"
+		"The press that completes a chord reaches nobody else.\n\n" JSON_HELP
+		"  --hold MS  fire only once it has been held this long\n"
+		"  --once     exit 0 when one fires\n",
+	.run = run_reserve,
+};
+
+const struct subcommand idle_subcommand = {
+	.name = "idle",
+	.operands = "[OPTION...] MILLISECONDS",
+	.summary = "Say when there has been no input for a time",
+	.help = "It prints \"ready\", then \"idle\" and \"active\" at each change.\n\n" JSON_HELP
+		"  --swallow  the touch or key that ends idleness does nothing else\n"
+		"  --once     exit 0 when idleness begins\n",
+	.run = run_idle,
+};

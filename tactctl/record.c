@@ -1,0 +1,122 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "libclient/connection.h"
+#include "tactctl/connection.h"
+#include "tactctl/recording.h"
+#include "tactctl/subcommands.h"
+
+struct recorder {
+	struct recording_writer writer;
+	struct engine_options options;
+	bool started;
+};
+
+static void write_entry(void *data, const struct entry_event *entry)
+{
+	struct recorder *recorder = data;
+	const struct wire_layout *layout = (const void *)entry->detail;
+	size_t size = entry->header.size - sizeof(*entry);
+	struct line line = { .event = entry->event };
+
+	if (line.event.type == EVENT_DEVICE && size >= sizeof(line.info))
+		memcpy(&line.info, entry->detail, sizeof(line.info));
+	if (line.event.type == EVENT_LAYOUT && size > sizeof(*layout)) {
+		line.layout = (struct layout){ .names = layout->names, .locks = layout->locks };
+		line.compose = layout->has_compose;
+		line.keymap = layout->keymap;
+	}
+	if (!recorder->started)
+		recording_start(&recorder->writer, &recorder->options, line.event.time_us);
+	recorder->started = true;
+	recording_write(&recorder->writer, &line);
+}
+
+/* An old file is made private before it is emptied, so a refusal loses nothing. */
+static FILE *open_private(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	struct stat file;
+	bool ready = fd >= 0 && fstat(fd, &file) == 0 &&
+		     (!S_ISREG(file.st_mode) || (fchmod(fd, 0600) == 0 && ftruncate(fd, 0) == 0));
+
+	return ready ? fdopen(fd, "w") : NULL;
+}
+
+static int start_tap(struct tact *tact, struct recorder *recorder)
+{
+	struct request request = { .type = REQUEST_TAP };
+
+	tact->tap = write_entry;
+	tact->tap_data = recorder;
+	if (wishes_send_patiently(tact, &request, sizeof(request)) < 0)
+		return cli_fail("%s", tact_error());
+	return connection_confirm(tact);
+}
+
+static int record(struct tact *tact, struct recorder *recorder, const char *path)
+{
+	FILE *file = recorder->writer.file;
+
+	for (bool last = false; !last;) {
+		if (fflush(file) != 0)
+			return cli_fail("%s: %m", path);
+		connection_wait(tact, -1);
+		last = cli_stopping();
+		if (last)
+			tact_sync(tact, DAEMON_TIMEOUT_MS);
+		tact_update(tact);
+		if (tact->tap_lost)
+			return cli_fail("%s is cut off: input came faster than it could be written",
+					path);
+		if (tact_status(tact) == TACT_STATUS_NO_DAEMON)
+			return cli_fail("%s is cut off: %s", path, tact_status_text(tact));
+	}
+	recording_write(&recorder->writer,
+			&(struct line){ .event = { clock_now_us(), .type = LINE_END } });
+	return EXIT_SUCCESS;
+}
+
+static int run(int argc, char **argv)
+{
+	const char *path = cli_parse(argc, argv, NULL, 1, 1)[0];
+
+	cli_catch_stop();
+
+	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl record");
+	CLEANUP(cli_put_json) json_object *status = tact ? connection_status() : NULL;
+
+	if (!status)
+		return EXIT_FAILURE;
+
+	struct recorder recorder = {
+		.writer.file = open_private(path),
+		.options = { .rate_hz = (uint32_t)json_number(status, "rate"),
+			     .eager = json_is_set(status, "eager"),
+			     .locked = json_is_set(status, "locked") },
+	};
+
+	if (!recorder.writer.file)
+		return cli_fail("%s: %m", path);
+
+	int result = start_tap(tact, &recorder);
+
+	if (result == EXIT_SUCCESS) {
+		cli_note("recording all input, typing too, to %s until SIGINT or SIGTERM", path);
+		result = record(tact, &recorder, path);
+	}
+	if (fclose(recorder.writer.file) != 0 && result == EXIT_SUCCESS)
+		result = cli_fail("%s: %m", path);
+	return result;
+}
+
+const struct subcommand record_subcommand = {
+	.name = "record",
+	.operands = "FILE",
+	.summary = "Record all input, to replay it later",
+	.help = "It runs until SIGINT or SIGTERM, and does not take the seat. The file holds\n"
+		"whatever is typed meanwhile, on any terminal, so only its owner can read it.\n",
+	.run = run,
+};

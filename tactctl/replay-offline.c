@@ -1,0 +1,122 @@
+/* Runs a recording through the engine in this process, with watch as its one client. */
+#include "engine/layout.h"
+#include "libclient/connection.h"
+#include "libclient/local/local.h"
+#include "tactctl/connection.h"
+#include "tactctl/replay.h"
+
+struct replay {
+	struct tact *tact;
+	struct engine *engine;
+	struct watch *watch;
+	struct grid frames; /* a numerator of 0: update whenever there is news */
+};
+
+/* From one deadline to the next, as the daemon goes: a leap would count as a stall. */
+static void run_until(struct replay *replay, uint64_t until_us)
+{
+	const struct grid *frames = &replay->frames;
+
+	for (;;) {
+		if (!frames->numerator && !tact_prepare_wait(replay->tact))
+			watch_step(replay->watch);
+
+		uint64_t frame_us = frames->numerator ?
+					    grid_end_us(frames, engine_now_us(replay->engine)) :
+					    NEVER;
+		uint64_t next_us = MIN(engine_deadline_us(replay->engine), frame_us);
+
+		next_us = MIN(next_us,
+			      frames->numerator ? NEVER : ticks_own_deadline_us(replay->tact));
+		if (next_us > until_us)
+			break;
+		engine_advance(replay->engine, next_us);
+		if (next_us == frame_us)
+			watch_step(replay->watch);
+	}
+}
+
+/* Lets the last poll and the last tick end. */
+static void finish(struct replay *replay, uint64_t end_us)
+{
+	const struct grid *ticks = &replay->tact->ticks.grid;
+
+	if (ticks->numerator)
+		end_us = grid_end_us(ticks, end_us);
+	run_until(replay, end_us);
+	engine_advance(replay->engine, end_us);
+	engine_flush(replay->engine);
+	watch_step(replay->watch);
+}
+
+static bool feed_layout(struct replay *replay, struct recording_reader *reader)
+{
+	struct line *line = &reader->line;
+	struct layout *layout = &line->layout;
+	char warning[256];
+
+	if (layout_load_keymap(layout, line->keymap, reader->error, sizeof(reader->error)) < 0)
+		return false;
+	if (line->compose && layout_load_compose(layout, warning, sizeof(warning)) < 0)
+		cli_note("warning: %s", warning);
+	line->event.layout = layout;
+	engine_feed(replay->engine, &line->event);
+	layout_finish(layout);
+	return true;
+}
+
+/* A recording opens with the state that it found, and the client arrives after that. */
+static bool is_opening(const struct recording_reader *reader)
+{
+	const struct event *event = &reader->line.event;
+
+	return event->time_us == reader->start_us &&
+	       (event->type > EVENT_OVERFLOW || event->flags & EVENT_INHERITED);
+}
+
+static enum recording_result play(struct replay *replay, struct recording_reader *reader,
+				  const struct watch_options *options)
+{
+	for (;;) {
+		enum recording_result result = recording_read(reader);
+		const struct event *event = &reader->line.event;
+
+		if (!replay->watch && (result != RECORDING_OK || !is_opening(reader))) {
+			replay->watch = watch_create(replay->tact, options);
+			if (!replay->watch)
+				return RECORDING_BAD;
+		}
+		if (result != RECORDING_OK) {
+			finish(replay, reader->last_us);
+			return result;
+		}
+		if (replay->watch)
+			run_until(replay, event->time_us);
+		if (event->type == EVENT_LAYOUT && !feed_layout(replay, reader))
+			return RECORDING_BAD;
+		if (event->type != EVENT_LAYOUT && event->type != LINE_WAIT)
+			engine_feed(replay->engine, event);
+	}
+}
+
+enum recording_result replay_offline(struct recording_reader *reader,
+				     const struct watch_options *options)
+{
+	CLEANUP(connection_close)
+	struct tact *tact = local_create(&reader->options, reader->start_us, true);
+
+	if (!tact) {
+		cli_fail("%s", tact_error());
+		return RECORDING_BAD;
+	}
+
+	struct replay replay = {
+		.tact = tact,
+		.engine = local_engine(tact),
+		.frames = { reader->start_us, options->fps, 1 },
+	};
+	enum recording_result result = play(&replay, reader, options);
+
+	watch_destroy(replay.watch);
+	return result;
+}

@@ -1,0 +1,184 @@
+#include <curses.h>
+#include <locale.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#include "common/utf8.h"
+#include "tactctl/connection.h"
+#include "tactctl/report.h"
+#include "tactctl/subcommands.h"
+#include "tactctl/top-pad.h"
+
+#define OVERVIEW_MS 500
+#define PADS_MS 40
+#define PAD_ROWS (PAD_PICTURE_ROWS + 2)
+
+struct top {
+	json_object *status, *earlier;
+	bool pads;
+	int first; /* the line or pad at the top of the screen */
+};
+
+/* Cuts at the screen's edge, where ncurses would wrap. */
+static void draw_line(int row, int attributes, const char *text)
+{
+	int width = 0;
+
+	move(row, 0);
+	attrset(attributes);
+	while (*text) {
+		uint32_t character = utf8_next(&text);
+		bool shown = character != UTF8_INVALID && wcwidth((wchar_t)character) >= 0;
+		wchar_t wide = shown ? (wchar_t)character : L'?';
+
+		if (width + wcwidth(wide) > COLS)
+			break;
+		width += wcwidth(wide);
+		printw("%lc", (wint_t)wide);
+	}
+	printw("%*s", COLS - width, "");
+	attrset(A_NORMAL);
+}
+
+static void draw_overview(struct top *top)
+{
+	AUTO_FREE char *text = NULL;
+	size_t size;
+	FILE *out = open_memstream(&text, &size);
+	int lines = 0;
+
+	if (!out)
+		return;
+	report_daemon(out, top->status, top->earlier ? top->earlier : top->status);
+	report_devices(out, top->status, true);
+	if (fclose(out) != 0)
+		return;
+	for (size_t i = 0; i < size; i++)
+		lines += text[i] == '\n';
+	top->first = CLAMP(top->first, 0, MAX(lines - (LINES - 1), 0));
+
+	bool heading = true;
+	char *rest = text, *line;
+
+	for (int row = -top->first; row < LINES - 1 && (line = strsep(&rest, "\n")); row++) {
+		if (row >= 0)
+			draw_line(row, heading ? A_BOLD : A_NORMAL, line);
+		heading = !*line;
+	}
+}
+
+static void draw_pad(struct top *top, int row, json_object *pad)
+{
+	json_object *device = json_find(top->status, "devices", json_number(pad, "id"));
+	json_object *controls = json_object_object_get(pad, "controls");
+	struct json_object_iter control;
+	float values[PAD_CONTROLS] = { 0 };
+	char title[256], raw[256] = "";
+
+	if (!controls)
+		return;
+	json_object_object_foreachC(controls, control) {
+		uint32_t number = tact_control_from_name(control.key);
+		size_t length = strlen(raw);
+
+		values[number] = (float)json_object_get_double(control.val);
+		if (number < TACT_PAD_SOUTH)
+			snprintf(raw + length, sizeof(raw) - length, " %s=%.2g", control.key,
+				 values[number]);
+	}
+	snprintf(title, sizeof(title), "Device %s, player %s: %s", json_text(pad, "id"),
+		 json_is_set(device, "player") ? json_text(device, "player") : "none",
+		 json_text(pad, "name"));
+	draw_line(row, A_BOLD, title);
+	top_draw_pad(row + 1, values);
+	if (row + PAD_ROWS <= LINES)
+		draw_line(row + PAD_ROWS - 1, A_NORMAL, raw);
+}
+
+static void draw_pads(struct top *top)
+{
+	json_object *pads = json_object_object_get(top->status, "pads");
+	int count = (int)json_length(pads), room = MAX((LINES - 1) / PAD_ROWS, 1);
+
+	top->first = CLAMP(top->first, 0, MAX(count - room, 0));
+	for (int i = top->first; i < MIN(count, top->first + room); i++)
+		draw_pad(top, (i - top->first) * PAD_ROWS,
+			 json_object_array_get_idx(pads, (size_t)i));
+	if (!count)
+		draw_line(0, A_NORMAL, "No pad or joystick is plugged in.");
+}
+
+static void refresh_status(struct top *top)
+{
+	AUTO_FREE char *text = NULL;
+
+	json_object_put(top->earlier);
+	top->earlier = top->status;
+	top->status = tact_daemon_status(&text) < 0 ? NULL : json_tokener_parse(text);
+}
+
+static void draw(struct top *top)
+{
+	erase();
+	if (!top->status)
+		mvprintw(0, 0, "%s", tact_error());
+	else if (top->pads)
+		draw_pads(top);
+	else
+		draw_overview(top);
+	draw_line(LINES - 1, A_REVERSE,
+		  top->pads ? " p overview   Up/Down scroll   q quit" :
+			      " p pads   Up/Down scroll   q quit");
+	refresh();
+}
+
+/* False to quit. */
+static bool take_key(struct top *top)
+{
+	timeout(top->pads ? PADS_MS : OVERVIEW_MS);
+
+	int key = getch();
+
+	if (key == ERR)
+		refresh_status(top);
+	if (key == 'p' || key == '\t')
+		*top = (struct top){ top->status, top->earlier, !top->pads };
+	top->first += (key == KEY_DOWN) - (key == KEY_UP);
+	top->first += ((key == KEY_NPAGE) - (key == KEY_PPAGE)) * (LINES - 2);
+	return key != 'q' && isatty(STDIN_FILENO);
+}
+
+static int run(int argc, char **argv)
+{
+	struct top top = { 0 };
+	const struct cli_option options[] = { { "pads", .flag = &top.pads }, { 0 } };
+
+	cli_parse(argc, argv, options, 0, 0);
+	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+		return cli_fail("top needs a terminal; \"tactctl status\" prints the same once");
+	if (!(top.status = connection_status()))
+		return EXIT_FAILURE;
+	setlocale(LC_CTYPE, "");
+	cli_catch_stop();
+	initscr();
+	cbreak();
+	noecho();
+	curs_set(0);
+	keypad(stdscr, true);
+	do
+		draw(&top);
+	while (take_key(&top) && !cli_stopping());
+	endwin();
+	json_object_put(top.status);
+	json_object_put(top.earlier);
+	return EXIT_SUCCESS;
+}
+
+const struct subcommand top_subcommand = {
+	.name = "top",
+	.operands = "[--pads]",
+	.summary = "Inspect clients, devices and pads, live",
+	.help = "It does not take the seat, and never shows what is typed.\n\n"
+		"  --pads  start with the pictures of pads, which \"p\" switches to\n",
+	.run = run,
+};

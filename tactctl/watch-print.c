@@ -1,0 +1,224 @@
+/* The lines of watch and replay. */
+#include <inttypes.h>
+
+#include "tactctl/connection.h"
+#include "tactctl/watch-record.h"
+#include "tactctl/watch.h"
+
+static bool action_changed(const struct watch *watch, const struct sample *before, size_t index)
+{
+	const struct tact_action_state *now = &watch->now.actions[index];
+	const struct tact_action_state *was = &before->actions[index];
+
+	if (now->presses || now->releases || now->cancels)
+		return true;
+	if (tact_map_relative(watch->map, tact_map_action(watch->map, index)))
+		return now->value != 0;
+	return now->held != was->held || now->value != was->value;
+}
+
+static bool pointer_moved(const struct tact_pointer *now, const struct tact_pointer *was)
+{
+	return now->dx || now->dy || now->x != was->x || now->y != was->y;
+}
+
+static bool sample_changed(const struct watch *watch, const struct sample *before)
+{
+	const struct tact_pointer *pointer = &watch->now.pointer;
+
+	for (size_t i = 0; tact_map_action(watch->map, i); i++)
+		if (action_changed(watch, before, i))
+			return true;
+	return pointer_moved(pointer, &before->pointer) || pointer->wheel != 0 ||
+	       pointer->hwheel != 0;
+}
+
+static void print_sample_json(const struct watch *watch)
+{
+	const struct tact_pointer *pointer = &watch->now.pointer;
+
+	printf(",\"wheel\":%.7g,\"hwheel\":%.7g,"
+	       "\"pointer\":{\"x\":%.7g,\"y\":%.7g,\"dx\":%d,\"dy\":%d},\"actions\":{",
+	       pointer->wheel, pointer->hwheel, pointer->x, pointer->y, pointer->dx, pointer->dy);
+	for (size_t i = 0; tact_map_action(watch->map, i); i++) {
+		const struct tact_action_state *action = &watch->now.actions[i];
+
+		fputs(i ? "," : "", stdout);
+		cli_print_string(tact_map_action(watch->map, i));
+		printf(":{\"held\":%s,\"presses\":%u,\"releases\":%u,\"cancels\":%u,\"value\":%.7g}",
+		       action->held ? "true" : "false", action->presses, action->releases,
+		       action->cancels, action->value);
+	}
+	puts("}}");
+}
+
+static void print_count(const char *what, uint32_t count)
+{
+	if (count)
+		printf(" %s", what);
+	if (count > 1)
+		printf(" x%u", count);
+}
+
+static void print_sample_changes(const struct watch *watch, const struct sample *before)
+{
+	const struct tact_pointer *pointer = &watch->now.pointer;
+
+	for (size_t i = 0; tact_map_action(watch->map, i); i++) {
+		const struct tact_action_state *action = &watch->now.actions[i];
+
+		if (!action_changed(watch, before, i))
+			continue;
+		printf("  %s=%.3g", tact_map_action(watch->map, i), action->value);
+		print_count("pressed", action->presses);
+		print_count("released", action->releases);
+		print_count("cancelled", action->cancels);
+		print_count("held", action->held);
+	}
+	if (pointer_moved(pointer, &before->pointer))
+		printf("  pointer %.0f,%.0f (%+d,%+d)", pointer->x, pointer->y, pointer->dx,
+		       pointer->dy);
+	if (pointer->wheel != 0)
+		printf("  wheel %+g", pointer->wheel);
+	if (pointer->hwheel != 0)
+		printf("  hwheel %+g", pointer->hwheel);
+	putchar('\n');
+}
+
+/* Ends the line, and makes the sample the one that the next is compared with. */
+static void print_sample(struct watch *watch, struct sample *before)
+{
+	if (watch->json)
+		print_sample_json(watch);
+	else
+		print_sample_changes(watch, before);
+	before->pointer = watch->now.pointer;
+	for (size_t i = 0; tact_map_action(watch->map, i); i++)
+		before->actions[i] = watch->now.actions[i];
+}
+
+static void print_text(const struct watch *watch, const struct tact_frame *frame)
+{
+	size_t length;
+	const uint32_t *text = tact_text(frame, watch->context, &length);
+	size_t size = 4 * length + 1;
+	AUTO_FREE char *utf8 = malloc(size);
+
+	if (!utf8)
+		exit(cli_fail("out of memory"));
+	tact_to_utf8(text, length, utf8, size);
+	cli_print_string(utf8);
+}
+
+static bool has_text(const struct watch *watch, const struct tact_frame *frame)
+{
+	size_t length;
+
+	tact_text(frame, watch->context, &length);
+	return length;
+}
+
+static void print_frame_json(struct watch *watch, const struct tact_frame *frame)
+{
+	struct tact_frame_info info = tact_frame_info(frame);
+
+	fputs("{\"type\":\"frame\",\"text\":", stdout);
+	print_text(watch, frame);
+	printf(",\"dropped\":%u,\"overflowed\":%s", info.dropped,
+	       info.overflowed ? "true" : "false");
+	if (watch->events)
+		watch_print_records_json(watch->tact, frame);
+	print_sample(watch, &watch->last_frame);
+}
+
+static void print_frame_changes(struct watch *watch, const struct tact_frame *frame)
+{
+	fputs("frame", stdout);
+	if (has_text(watch, frame)) {
+		fputs("  text ", stdout);
+		print_text(watch, frame);
+	}
+	print_count(" records dropped", tact_frame_info(frame).dropped);
+	print_count(" kernel overflow", tact_frame_info(frame).overflowed);
+	print_sample(watch, &watch->last_frame);
+}
+
+static void print_frame(struct watch *watch, const struct tact_frame *frame)
+{
+	struct tact_frame_info info = tact_frame_info(frame);
+
+	if (info.polls)
+		watch->now.pointer = tact_pointer(frame, watch->context);
+	else
+		watch->now.pointer = (struct tact_pointer){ .x = watch->last_frame.pointer.x,
+							    .y = watch->last_frame.pointer.y };
+	for (size_t i = 0; tact_map_action(watch->map, i); i++)
+		watch->now.actions[i] =
+			tact_action(frame, watch->context, tact_map_action(watch->map, i));
+
+	bool changed = has_text(watch, frame) || info.dropped || info.overflowed ||
+		       sample_changed(watch, &watch->last_frame);
+
+	if (!watch->json) {
+		watch_print_records(watch->tact, frame);
+		if (changed)
+			print_frame_changes(watch, frame);
+	} else if (changed || watch_next_event(frame, NULL)) {
+		print_frame_json(watch, frame);
+	}
+}
+
+static void print_command(struct watch *watch)
+{
+	struct tact_command command = tact_command(watch->tact, watch->context);
+
+	watch->now.pointer = command.pointer;
+	for (size_t i = 0; tact_map_action(watch->map, i); i++)
+		watch->now.actions[i] =
+			tact_command_action(&command, watch->map, tact_map_action(watch->map, i));
+	if (!sample_changed(watch, &watch->last_command))
+		return;
+	if (watch->json)
+		printf("{\"type\":\"command\",\"tick\":%" PRIu64 ",\"folded\":%s", command.tick,
+		       command.flags & TACT_COMMAND_FOLDED ? "true" : "false");
+	else
+		printf("tick %" PRIu64, command.tick);
+	print_sample(watch, &watch->last_command);
+}
+
+static void print_focus(struct watch *watch, bool focused)
+{
+	if (focused == watch->focused)
+		return;
+	watch->focused = focused;
+	if (watch->json)
+		printf("{\"type\":\"focus\",\"focused\":%s}\n", focused ? "true" : "false");
+	else
+		puts(focused ? "focus gained" : "focus lost");
+}
+
+static void explain_silence(struct watch *watch)
+{
+	enum tact_status status = tact_status(watch->tact);
+
+	if (status == TACT_STATUS_CONNECTING || status == TACT_STATUS_NOT_REQUESTED)
+		return;
+	if (status != watch->status && status != TACT_STATUS_FOCUSED)
+		cli_note("hearing nothing: %s", tact_status_text(watch->tact));
+	watch->status = status;
+}
+
+void watch_step(struct watch *watch)
+{
+	const struct tact_frame *frame = tact_update(watch->tact);
+	bool focused = tact_frame_info(frame).focused;
+
+	/* Input lies between the two focus lines, with the cancels that a loss brings. */
+	print_focus(watch, focused || watch->focused);
+	print_frame(watch, frame);
+	while (tact_next_tick(watch->tact))
+		print_command(watch);
+	print_focus(watch, focused);
+	connection_print_warnings(watch->tact);
+	explain_silence(watch);
+}
