@@ -1,8 +1,9 @@
 /* tactd's command line. */
 #include <getopt.h>
 
-#include "daemon/log.h"
-#include "daemon/server/server.h"
+#include "daemon/base/log.h"
+#include "daemon/server/loop.h"
+#include "engine/engine.h"
 
 #define EXIT_USAGE 2
 
@@ -104,5 +105,5 @@ int main(int argc, char **argv)
 
 	/* A slip in the default file must not leave a kiosk without input at its next boot. */
 	source.forgiving = !source.path;
-	return server_run(&source, hardware);
+	return loop_run(&source, hardware);
 }

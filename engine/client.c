@@ -24,7 +24,7 @@ struct pending {
 	alignas(8) unsigned char request[];
 };
 
-void client_set_listed(struct client *client, enum list list, bool listed)
+void client_set_listed(struct client *client, enum client_list list, bool listed)
 {
 	struct client **link = &client->engine->lists[list];
 
@@ -81,7 +81,7 @@ void engine_remove_client(struct client *client)
 
 	while (client->pending)
 		free(take_pending(client));
-	for (enum list list = 0; list < LIST_COUNT; list++)
+	for (enum client_list list = 0; list < LIST_COUNT; list++)
 		client_set_listed(client, list, false);
 	for (size_t i = 0; i < client->context_count; i++)
 		context_destroy(client->contexts[i]);

@@ -164,7 +164,7 @@ struct reservation {
 };
 
 /* Clients by what they need, so that an event never walks over those that need nothing. */
-enum list {
+enum client_list {
 	LIST_ALL,
 	LIST_OPEN_POLLS,
 	LIST_PENDING,
@@ -274,7 +274,7 @@ static inline bool press_is(const struct press *press, uint32_t control)
 }
 
 void engine_emit(struct engine *engine, struct effect effect);
-void client_set_listed(struct client *client, enum list list, bool listed);
+void client_set_listed(struct client *client, enum client_list list, bool listed);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the last argument names a variable to declare
 #define FOR_EACH_CLIENT(engine, list, each) \

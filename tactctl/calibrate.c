@@ -5,7 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "daemon/devices/json-put.h"
+#include "common/json-put.h"
 #include "tactctl/connection.h"
 #include "tactctl/subcommands.h"
 

@@ -6,8 +6,8 @@
 #include <stdarg.h>
 #include <unistd.h>
 
+#include "common/json-put.h"
 #include "common/utf8.h"
-#include "daemon/devices/json-put.h"
 
 void add_finding(json_object *findings, enum verdict verdict, const char *check, const char *cure,
 		 const char *format, ...)

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "daemon/devices/json-put.h"
+#include "common/json-put.h"
 #include "protocol/address.h"
 #include "tactctl/diagnose.h"
 #include "tactctl/subcommands.h"

@@ -1,6 +1,6 @@
 /* The devices' part of the daemon's status. */
+#include "common/json-put.h"
 #include "daemon/devices/hardware/node.h"
-#include "daemon/devices/json-put.h"
 
 static json_object *describe_matrix(const float matrix[6])
 {

@@ -3,9 +3,9 @@
 #include <errno.h>
 
 #include "common/clock.h"
+#include "daemon/base/log.h"
 #include "daemon/devices/hardware/hardware.h"
 #include "daemon/devices/state.h"
-#include "daemon/log.h"
 
 static int adopt_settings(struct devices *devices, const struct settings *settings)
 {

@@ -8,7 +8,7 @@
 #include <poll.h>
 #include <systemd/sd-event.h>
 
-#include "daemon/settings/settings.h"
+#include "daemon/config/settings.h"
 #include "protocol/event.h"
 
 struct devices;

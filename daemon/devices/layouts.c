@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "daemon/base/log.h"
 #include "daemon/devices/state.h"
-#include "daemon/log.h"
 #include "engine/layout.h"
 
 static bool same_names(const struct layout_names *a, const struct layout_names *b)

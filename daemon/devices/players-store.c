@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "common/file.h"
+#include "daemon/base/files.h"
 #include "daemon/devices/state.h"
-#include "daemon/files.h"
 
 #define MAX_FILE_MIB 1
 

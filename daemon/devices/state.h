@@ -1,11 +1,11 @@
 /* What the files of this folder share. */
 #pragma once
 
+#include "daemon/base/problems.h"
+#include "daemon/base/worker.h"
 #include "daemon/devices/devices.h"
 #include "daemon/devices/players.h"
-#include "daemon/devices/problems.h"
 #include "daemon/devices/queue.h"
-#include "daemon/devices/worker.h"
 
 struct hardware;
 struct node;

@@ -1,6 +1,7 @@
 tactd_sources = files(
   '../main.c',
   'handle.c',
+  'loop.c',
   'peer.c',
   'reply.c',
   'server.c',

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
-#include "daemon/log.h"
+#include "daemon/base/log.h"
 #include "daemon/server/handle.h"
 #include "daemon/server/reply.h"
 
@@ -21,11 +21,11 @@ static void complain(struct server *server, const char *who, const char *cause)
 {
 	uint64_t now_us = clock_now_us();
 
-	if (now_us - server->logged_us >= US_PER_S) {
-		server->logged_us = now_us;
-		server->logged = 0;
+	if (now_us - server->peers.logged_us >= US_PER_S) {
+		server->peers.logged_us = now_us;
+		server->peers.logged = 0;
 	}
-	if (server->logged++ < COMPLAINTS_PER_S)
+	if (server->peers.logged++ < COMPLAINTS_PER_S)
 		log_warning("%s: %s", who, cause);
 }
 
@@ -38,11 +38,7 @@ void peer_turn_away(struct server *server, int fd, int error, const char *cause)
 
 void peer_destroy(struct peer *peer)
 {
-	struct peer **link = &peer->server->peers;
-
-	while (*link != peer)
-		link = &(*link)->next;
-	*link = peer->next;
+	list_remove(&peer->link);
 	if (peer->client)
 		engine_remove_client(peer->client);
 	for (size_t i = 0; i < peer->virtual_count; i++)
@@ -165,7 +161,7 @@ static const char *limit_reached(const struct server *server, pid_t pid, bool co
 {
 	size_t on_socket = 0, of_process = 0;
 
-	for (const struct peer *peer = server->peers; peer; peer = peer->next) {
+	LIST_FOR_EACH(const struct peer, peer, &server->peers.list, link) {
 		on_socket += peer->control == control;
 		of_process += peer->control == control && peer->pid == pid;
 	}
@@ -188,16 +184,15 @@ void peer_create(struct server *server, int fd, bool control)
 		peer_turn_away(server, fd, limit ? EUSERS : ENOMEM, limit ? limit : OUT_OF_MEMORY);
 		return;
 	}
-	server->last_peer_id = server->last_peer_id % UINT32_MAX + 1;
+	server->peers.last_id = server->peers.last_id % UINT32_MAX + 1;
 	*peer = (struct peer){
 		.server = server,
-		.next = server->peers,
 		.fd = fd,
-		.id = server->last_peer_id,
+		.id = server->peers.last_id,
 		.pid = credentials.pid,
 		.control = control,
 	};
-	server->peers = peer;
+	list_insert_after(&server->peers.list, &peer->link);
 	if (sd_event_add_io(server->loop, &peer->input, fd, EPOLLIN, on_input, peer) < 0 ||
 	    sd_event_add_time(server->loop, &peer->timer, CLOCK_MONOTONIC,
 			      clock_now_us() + HELLO_TIMEOUT_US, US_PER_MS, on_timer, peer) < 0)
@@ -208,7 +203,7 @@ void peers_warn(void *data, const char *text)
 {
 	const struct server *server = data;
 
-	for (struct peer *peer = server->peers; peer; peer = peer->next)
+	LIST_FOR_EACH(struct peer, peer, &server->peers.list, link)
 		if (peer->client)
 			engine_warn(peer->client, text);
 }

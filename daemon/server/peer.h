@@ -10,7 +10,7 @@
 
 struct peer {
 	struct server *server;
-	struct peer *next;
+	struct list link; /* in the server's peers */
 	int fd;
 	uint32_t id;
 	pid_t pid;

@@ -1,18 +1,17 @@
-/* tactd's main loop, which joins the devices, the engine and the clients' sockets. */
+/* Joins the devices to the engine: events go in, and the engine's effects come back out. */
 #pragma once
 
+#include "common/list.h"
 #include "daemon/devices/devices.h"
+#include "daemon/server/sockets.h"
 #include "engine/engine.h"
 
-enum door { DOOR_ORDINARY, DOOR_CONTROL, DOOR_COUNT };
-
-struct peer;
-
-struct listener_socket {
-	int fd;
-	char path[108];
-	bool owned; /* made here, and not by systemd, so it is removed on the way out */
-	sd_event_source *source;
+/* The connections, which peer.c alone changes. */
+struct peers {
+	struct list list; /* of struct peer, the newest first */
+	uint32_t last_id;
+	uint64_t logged_us; /* when the present second of complaints about clients began */
+	unsigned logged;
 };
 
 struct server {
@@ -22,23 +21,24 @@ struct server {
 	struct devices *devices;
 	struct engine *engine;
 	bool stopping, grabbed;
-
-	struct listener_socket sockets[DOOR_COUNT];
-	int lock_fd;
-	int spare_fd; /* given up to turn a client away when there is no other */
-	struct peer *peers;
-	uint32_t last_peer_id;
-	uint64_t logged_us; /* when the present second of complaints about clients began */
-	unsigned logged;
-
+	struct sockets sockets;
+	struct peers peers;
 	uint64_t started_us, event_count;
 };
 
-/* Runs until SIGTERM or SIGINT, and returns the exit status. */
-int server_run(const struct settings_source *source, bool hardware);
+/*
+ * Creates the devices and the engine, once the loop and the settings exist. "warn" is told each new
+ * warning. Logs the cause of a failure.
+ */
+int server_start(struct server *server, bool hardware,
+		 void (*warn)(void *server, const char *text));
+void server_finish(struct server *server);
 
 /* On failure the old settings stay, and error has the cause. */
 int server_reload(struct server *server, char *error, size_t size);
 
 /* Feeds the engine all that the devices have queued. Returns whether there was any. */
 bool server_feed(struct server *server);
+
+/* Returns whether the devices were asked anything, which may have set their timers. */
+bool server_apply_effects(struct server *server);

@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
-#include "daemon/log.h"
-#include "daemon/server/peer.h"
+#include "daemon/base/log.h"
 #include "protocol/address.h"
 
 static int complain(const char *path, const char *what)
@@ -20,7 +20,7 @@ static int complain(const char *path, const char *what)
 	return -error;
 }
 
-static int inherit(struct server *server, int fd)
+static int inherit(struct sockets *sockets, int fd)
 {
 	struct sockaddr_un address = { 0 };
 	socklen_t length = sizeof(address) - 1;
@@ -34,7 +34,7 @@ static int inherit(struct server *server, int fd)
 	}
 
 	const char *dash = strrchr(address.sun_path, '-');
-	struct listener_socket *socket = &server->sockets[dash && !strcmp(dash, CONTROL_SUFFIX)];
+	struct listener_socket *socket = &sockets->listeners[dash && !strcmp(dash, CONTROL_SUFFIX)];
 
 	if (socket->fd >= 0) {
 		log_error("%s: only one socket of each kind can be used", address.sun_path);
@@ -71,11 +71,11 @@ static int remove_if_stale(const struct sockaddr_un *address)
 	return unlink(path) < 0 ? complain(path, "cannot remove the stale socket") : 0;
 }
 
-static int find_address(enum door door, struct sockaddr_un *address)
+static int find_address(enum socket_kind kind, struct sockaddr_un *address)
 {
 	struct sockaddr_un addresses[MAX_ADDRESSES];
 
-	if (socket_addresses(addresses, door == DOOR_CONTROL) < 0) {
+	if (socket_addresses(addresses, kind == SOCKET_CONTROL) < 0) {
 		log_error(
 			"the socket's path is past the limit of %zu bytes; set TACT_SOCKET to a shorter one",
 			sizeof(address->sun_path) - sizeof(CONTROL_SUFFIX));
@@ -86,41 +86,51 @@ static int find_address(enum door door, struct sockaddr_un *address)
 }
 
 /* The lock settles a race between two daemons that start together; the probe alone could not. */
-static int lock_path(struct server *server, const struct sockaddr_un *address)
+static int lock_path(struct sockets *sockets, const struct sockaddr_un *address)
 {
 	char path[sizeof(address->sun_path) + sizeof(".lock")];
 
 	snprintf(path, sizeof(path), "%s", address->sun_path);
 	mkdir(dirname(path), 0750);
 	snprintf(path, sizeof(path), "%s.lock", address->sun_path);
-	server->lock_fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
-	if (server->lock_fd < 0)
+	sockets->lock_fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+	if (sockets->lock_fd < 0)
 		return complain(address->sun_path,
 				"cannot make a socket there; set TACT_SOCKET to another path");
-	if (flock(server->lock_fd, LOCK_EX | LOCK_NB) == 0)
+	if (flock(sockets->lock_fd, LOCK_EX | LOCK_NB) == 0)
 		return 0;
 	log_error("%s is in use: another tactd is already running there", address->sun_path);
 	return -EADDRINUSE;
 }
 
-int sockets_claim(struct server *server)
+void sockets_init(struct sockets *sockets)
+{
+	*sockets = (struct sockets){
+		.listeners = { { .fd = -1 }, { .fd = -1 } },
+		.lock_fd = -1,
+		.spare_fd = -1,
+	};
+}
+
+int sockets_claim(struct sockets *sockets)
 {
 	int inherited = sd_listen_fds(true), result = 0;
 
 	for (int i = 0; i < inherited && result >= 0; i++)
-		result = inherit(server, SD_LISTEN_FDS_START + i);
-	for (enum door door = 0; inherited <= 0 && door < DOOR_COUNT && result >= 0; door++) {
+		result = inherit(sockets, SD_LISTEN_FDS_START + i);
+	for (enum socket_kind kind = 0; inherited <= 0 && kind < SOCKET_KIND_COUNT && result >= 0;
+	     kind++) {
 		struct sockaddr_un address;
 
-		result = find_address(door, &address);
-		if (result >= 0 && door == DOOR_ORDINARY)
-			result = lock_path(server, &address);
+		result = find_address(kind, &address);
+		if (result >= 0 && kind == SOCKET_ORDINARY)
+			result = lock_path(sockets, &address);
 		if (result >= 0)
 			result = remove_if_stale(&address);
 		if (result >= 0) {
-			memcpy(server->sockets[door].path, address.sun_path,
+			memcpy(sockets->listeners[kind].path, address.sun_path,
 			       sizeof(address.sun_path));
-			server->sockets[door].owned = true;
+			sockets->listeners[kind].owned = true;
 		}
 	}
 	return result;
@@ -149,49 +159,57 @@ static int take_spare(void)
 static int on_connection(UNUSED sd_event_source *source, int listening, UNUSED uint32_t events,
 			 void *data)
 {
-	struct server *server = data;
+	struct sockets *sockets = data;
+	enum socket_kind kind = listening == sockets->listeners[SOCKET_CONTROL].fd ?
+					SOCKET_CONTROL :
+					SOCKET_ORDINARY;
 	int fd = accept4(listening, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
 
 	if (fd >= 0) {
-		peer_create(server, fd, listening == server->sockets[DOOR_CONTROL].fd);
+		sockets->accepted(sockets->data, fd, kind, false);
 	} else if (errno == EMFILE || errno == ENFILE) {
 		/* Left in the queue, the client would wait for ever and the loop would spin. */
-		close(server->spare_fd);
+		close(sockets->spare_fd);
 		fd = accept4(listening, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
 		if (fd >= 0)
-			peer_turn_away(server, fd, EMFILE,
-				       "the daemon is at its limit on open files");
-		server->spare_fd = take_spare();
+			sockets->accepted(sockets->data, fd, kind, true);
+		sockets->spare_fd = take_spare();
 	}
 	return 0;
 }
 
-int sockets_listen(struct server *server)
+int sockets_listen(struct sockets *sockets, sd_event *loop, socket_accept_handler *accepted,
+		   void *data)
 {
-	static const mode_t modes[DOOR_COUNT] = { [DOOR_ORDINARY] = 0660, [DOOR_CONTROL] = 0600 };
+	static const mode_t modes[SOCKET_KIND_COUNT] = {
+		[SOCKET_ORDINARY] = 0660, [SOCKET_CONTROL] = 0600
+	};
+
+	sockets->accepted = accepted;
+	sockets->data = data;
 
 	/* The ordinary socket comes last, since that is the one that scripts wait for. */
-	for (size_t door = DOOR_COUNT; door-- > 0;) {
-		struct listener_socket *listener = &server->sockets[door];
-		int result = listener->owned ? make_socket(listener, modes[door]) : 0;
+	for (size_t kind = SOCKET_KIND_COUNT; kind-- > 0;) {
+		struct listener_socket *listener = &sockets->listeners[kind];
+		int result = listener->owned ? make_socket(listener, modes[kind]) : 0;
 
 		if (result < 0)
 			return result;
 		if (listener->fd >= 0)
-			result = sd_event_add_io(server->loop, &listener->source, listener->fd,
-						 EPOLLIN, on_connection, server);
+			result = sd_event_add_io(loop, &listener->source, listener->fd, EPOLLIN,
+						 on_connection, sockets);
 		errno = -result;
 		if (result < 0)
 			return complain(listener->path, "cannot watch it");
 	}
-	server->spare_fd = take_spare();
+	sockets->spare_fd = take_spare();
 	return 0;
 }
 
-void sockets_close(struct server *server)
+void sockets_close(struct sockets *sockets)
 {
-	for (enum door door = 0; door < DOOR_COUNT; door++) {
-		struct listener_socket *listener = &server->sockets[door];
+	for (enum socket_kind kind = 0; kind < SOCKET_KIND_COUNT; kind++) {
+		struct listener_socket *listener = &sockets->listeners[kind];
 
 		sd_event_source_unref(listener->source);
 		if (listener->fd < 0)
@@ -200,8 +218,8 @@ void sockets_close(struct server *server)
 			unlink(listener->path);
 		close(listener->fd);
 	}
-	if (server->spare_fd >= 0)
-		close(server->spare_fd);
-	if (server->lock_fd >= 0)
-		close(server->lock_fd);
+	if (sockets->spare_fd >= 0)
+		close(sockets->spare_fd);
+	if (sockets->lock_fd >= 0)
+		close(sockets->lock_fd);
 }

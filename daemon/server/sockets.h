@@ -1,12 +1,37 @@
 /* The two listening sockets: inherited from systemd, or made here. Failures are logged. */
 #pragma once
 
-#include "daemon/server/server.h"
+#include <stdbool.h>
+#include <systemd/sd-event.h>
 
-/* Before any device is opened: fails if another tactd is running. */
-int sockets_claim(struct server *server);
+enum socket_kind { SOCKET_ORDINARY, SOCKET_CONTROL, SOCKET_KIND_COUNT };
 
-/* Once the daemon is ready, so that a socket file that appears can be used at once. */
-int sockets_listen(struct server *server);
+/* Takes over the descriptor. With "out_of_descriptors" it must close it before it returns. */
+typedef void socket_accept_handler(void *data, int fd, enum socket_kind kind,
+				   bool out_of_descriptors);
 
-void sockets_close(struct server *server);
+struct listener_socket {
+	int fd;
+	char path[108];
+	bool owned; /* made here, and not by systemd, so it is removed on the way out */
+	sd_event_source *source;
+};
+
+struct sockets {
+	struct listener_socket listeners[SOCKET_KIND_COUNT];
+	int lock_fd;
+	int spare_fd; /* given up to turn a client away when there is no other */
+	socket_accept_handler *accepted;
+	void *data;
+};
+
+void sockets_init(struct sockets *sockets);
+
+/* Call it before any device is opened. It fails if another tactd is running. */
+int sockets_claim(struct sockets *sockets);
+
+/* Call it once the daemon is ready, so that a socket file that appears can be used at once. */
+int sockets_listen(struct sockets *sockets, sd_event *loop, socket_accept_handler *accepted,
+		   void *data);
+
+void sockets_close(struct sockets *sockets);

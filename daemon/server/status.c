@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
-#include "daemon/devices/json-put.h"
+#include "common/json-put.h"
 #include "daemon/server/peer.h"
 #include "engine/state.h"
 
@@ -107,7 +107,7 @@ static void describe(json_object *status, const struct server *server)
 
 	json_put_text(status, "version", TACT_VERSION);
 	json_put_whole(status, "pid", getpid());
-	json_put_text(status, "socket", server->sockets[DOOR_ORDINARY].path);
+	json_put_text(status, "socket", server->sockets.listeners[SOCKET_ORDINARY].path);
 	json_put_text(status, "settings", server->settings->path);
 	json_put_whole(status, "rate", engine->options.rate_hz);
 	json_put_switch(status, "eager", engine->options.eager);
@@ -121,7 +121,7 @@ static void describe(json_object *status, const struct server *server)
 	json_object *clients = json_put_value(status, "clients", json_object_new_array());
 	json_object *pads = json_put_value(status, "pads", json_object_new_array());
 
-	for (const struct peer *peer = server->peers; peer; peer = peer->next)
+	LIST_FOR_EACH(const struct peer, peer, &server->peers.list, link)
 		if (peer->client)
 			json_append(clients, describe_client(peer));
 	for (size_t i = 0; i < engine->device_count; i++) {

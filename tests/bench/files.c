@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "daemon/devices/pads/database.h"
+#include "daemon/gamepad/database.h"
 #include "tests/bench/row.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch.h"

@@ -1,5 +1,5 @@
 /* Lines of SDL's pad mapping format. */
-#include "daemon/devices/pads/mapping.h"
+#include "daemon/gamepad/mapping.h"
 #include "protocol/control.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "daemon/devices/pads/convention.h"
-#include "daemon/devices/pads/database.h"
 #include "daemon/devices/pads/pad.h"
+#include "daemon/gamepad/convention.h"
+#include "daemon/gamepad/database.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 

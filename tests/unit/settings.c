@@ -1,5 +1,5 @@
 /* The settings file, and which of it applies to a device. */
-#include "daemon/settings/settings.h"
+#include "daemon/config/settings.h"
 
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"

@@ -6,8 +6,8 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "daemon/base/log.h"
 #include "daemon/devices/hardware/node.h"
-#include "daemon/log.h"
 
 /* logind learns of a switch after the daemon does, so a session's own terminal is what counts. */
 static bool is_desktop_in_front(const char *session, uint32_t front)

@@ -3,8 +3,8 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
+#include "daemon/base/log.h"
 #include "daemon/devices/hardware/node.h"
-#include "daemon/log.h"
 
 bool hardware_is_guarded(const struct hardware *hardware)
 {

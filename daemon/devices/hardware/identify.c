@@ -2,9 +2,9 @@
 #include <glob.h>
 
 #include "common/utf8.h"
+#include "daemon/config/keys.h"
 #include "daemon/devices/hardware/node.h"
-#include "daemon/devices/pads/convention.h"
-#include "daemon/settings/keys.h"
+#include "daemon/gamepad/convention.h"
 
 #define WORD_BITS (sizeof(unsigned long) * CHAR_BIT)
 

@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <stdarg.h>
 
+#include "daemon/base/log.h"
 #include "daemon/devices/hardware/node.h"
-#include "daemon/log.h"
 
 /* The worker opened the node and will close it; libinput only borrows it. */
 static int lend(const char *path, UNUSED int flags, void *data)

@@ -10,8 +10,8 @@
 #include "common/clock.h"
 #include "daemon/devices/classify.h"
 #include "daemon/devices/hardware/hardware.h"
-#include "daemon/devices/pads/database.h"
 #include "daemon/devices/report.h"
+#include "daemon/gamepad/database.h"
 
 #define NODE_OF(job, member) ((struct node *)((char *)(job)-offsetof(struct node, member)))
 

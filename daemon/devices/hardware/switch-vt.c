@@ -9,8 +9,8 @@
 #include <systemd/sd-bus.h>
 #include <unistd.h>
 
+#include "daemon/base/log.h"
 #include "daemon/devices/hardware/node.h"
-#include "daemon/log.h"
 
 /* The first request starts polkit, which is slow on a small machine. */
 #define LOGIND_TIMEOUT_US (5 * US_PER_S)

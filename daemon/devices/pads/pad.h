@@ -3,8 +3,8 @@
 
 #include <libevdev/libevdev.h>
 
-#include "daemon/devices/pads/mapping.h"
 #include "daemon/devices/report.h"
+#include "daemon/gamepad/mapping.h"
 
 struct pad_binding {
 	struct mapping_entry entry;

@@ -5,8 +5,8 @@
 #include <ini.h>
 
 #include "common/util.h"
-#include "daemon/settings/file.h"
-#include "daemon/settings/keys.h"
+#include "daemon/config/file.h"
+#include "daemon/config/keys.h"
 
 static const struct {
 	const char *key, *variable, *in_file;

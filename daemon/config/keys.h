@@ -1,7 +1,7 @@
 /* The keys of the settings file: where each may stand, and how its value is read and printed. */
 #pragma once
 
-#include "daemon/settings/settings.h"
+#include "daemon/config/settings.h"
 
 enum key_scope {
 	SCOPE_DAEMON, /* in [tactd]; its offset is into struct settings */

@@ -2,7 +2,7 @@
 #include <fnmatch.h>
 
 #include "common/util.h"
-#include "daemon/settings/keys.h"
+#include "daemon/config/keys.h"
 
 /* A name with brackets in it is no pattern for itself, so it is compared as it stands first. */
 static bool matches(const char *pattern, const char *text)

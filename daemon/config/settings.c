@@ -1,12 +1,12 @@
-#include "daemon/settings/settings.h"
+#include "daemon/config/settings.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 #include "common/util.h"
-#include "daemon/files.h"
-#include "daemon/settings/file.h"
-#include "daemon/settings/keys.h"
+#include "daemon/base/files.h"
+#include "daemon/config/file.h"
+#include "daemon/config/keys.h"
 #include "engine/layout.h"
 
 #define MAX_FILE_MIB 1

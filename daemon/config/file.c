@@ -1,11 +1,11 @@
-#include "daemon/settings/file.h"
+#include "daemon/config/file.h"
 
 #include <ctype.h>
 #include <ini.h>
 #include <stdarg.h>
 
 #include "common/util.h"
-#include "daemon/settings/keys.h"
+#include "daemon/config/keys.h"
 
 #define MAX_LINE 4096
 #define MAX_SECTIONS 256

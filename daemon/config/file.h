@@ -1,7 +1,7 @@
 /* Reads the text of a settings file, as people really save it. */
 #pragma once
 
-#include "daemon/settings/settings.h"
+#include "daemon/config/settings.h"
 
 /*
  * Fills in what the text gives, and puts its first fault in settings->problem. A bad line is

@@ -3,7 +3,7 @@
 
 #include <tact.h>
 
-#include "daemon/devices/pads/mapping.h"
+#include "daemon/gamepad/mapping.h"
 
 struct known_pad;
 

@@ -1,4 +1,4 @@
-#include "daemon/devices/pads/mapping.h"
+#include "daemon/gamepad/mapping.h"
 
 #include <ctype.h>
 #include <libevdev/libevdev.h>

@@ -1,4 +1,4 @@
-#include "daemon/devices/worker.h"
+#include "daemon/base/worker.h"
 
 #include <errno.h>
 #include <poll.h>

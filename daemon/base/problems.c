@@ -1,10 +1,10 @@
-#include "daemon/devices/problems.h"
+#include "daemon/base/problems.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "common/utf8.h"
-#include "daemon/log.h"
+#include "daemon/base/log.h"
 
 static size_t find(const struct problems *problems, const char *subject)
 {

@@ -1,7 +1,7 @@
 /* The mapping of a pad that no line describes, from the kernel's names for its controls. */
 #pragma once
 
-#include "daemon/devices/pads/mapping.h"
+#include "daemon/gamepad/mapping.h"
 #include "protocol/control.h"
 
 /* False for a device that does not call itself a gamepad. "driver" may be NULL. */

@@ -1,4 +1,4 @@
-#include "daemon/settings/keys.h"
+#include "daemon/config/keys.h"
 
 #include <ctype.h>
 #include <stddef.h>
@@ -6,7 +6,7 @@
 #include "common/suggest.h"
 #include "common/utf8.h"
 #include "common/util.h"
-#include "daemon/devices/pads/mapping.h"
+#include "daemon/gamepad/mapping.h"
 
 #define DAEMON(field) offsetof(struct settings, field), sizeof((struct settings){ 0 }.field)
 #define DEVICE(field) \

@@ -1,11 +1,11 @@
-#include "daemon/devices/pads/database.h"
+#include "daemon/gamepad/database.h"
 
 #include <byteswap.h>
 #include <stdio.h>
 
 #include "common/utf8.h"
 #include "common/util.h"
-#include "daemon/files.h"
+#include "daemon/base/files.h"
 
 #define MAX_FILE_MIB 16
 

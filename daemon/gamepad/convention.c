@@ -1,4 +1,4 @@
-#include "daemon/devices/pads/convention.h"
+#include "daemon/gamepad/convention.h"
 
 #include <stdio.h>
 

@@ -1,0 +1,184 @@
+#include "daemon/server/loop.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <systemd/sd-daemon.h>
+
+#include "common/clock.h"
+#include "daemon/base/log.h"
+#include "daemon/server/peer.h"
+
+/* A fast mouse overflows its kernel buffer in 5 ms. */
+#define MAX_READ_DELAY_US US_PER_MS
+#define TIMER_SLACK_NS 1000
+
+enum { WATCH_LOOP, WATCH_INPUT, WATCH_COUNT = WATCH_INPUT + DEVICES_FD_COUNT };
+
+/*
+ * While input streams in, it is read once a poll period and not once a report: it would be published no
+ * sooner, and under a fast mouse that saves most wake-ups. Returns whether to read it now.
+ */
+static bool sleep_until_needed(struct server *server, struct pollfd watched[WATCH_COUNT],
+			       bool streaming, bool busy)
+{
+	uint64_t now_us = clock_now_us(),
+		 until_us = busy ? now_us : engine_deadline_us(server->engine);
+	uint64_t read_deadline_us = streaming ? engine_read_deadline_us(server->engine) : 0;
+	bool deferring =
+		read_deadline_us > now_us && read_deadline_us - now_us <= MAX_READ_DELAY_US;
+
+	if (deferring)
+		until_us = MIN(until_us, read_deadline_us);
+
+	struct timespec timeout = timespec_from_us(until_us > now_us ? until_us - now_us : 0);
+
+	ppoll(watched, deferring ? WATCH_INPUT : WATCH_COUNT, until_us == NEVER ? NULL : &timeout,
+	      NULL);
+
+	bool readable = false;
+
+	for (size_t i = WATCH_INPUT; i < WATCH_COUNT; i++) {
+		if (deferring)
+			watched[i].revents = POLLIN;
+		readable |= watched[i].revents;
+	}
+	return readable;
+}
+
+/* Input and the grid bypass sd-event, which would add several system calls to each report. */
+static int run_loop(struct server *server)
+{
+	struct pollfd watched[WATCH_COUNT] = {
+		[WATCH_LOOP] = { .fd = sd_event_get_fd(server->loop), .events = POLLIN },
+	};
+	bool streaming = false, busy = true;
+
+	devices_watch(server->devices, &watched[WATCH_INPUT]);
+	while (!server->stopping) {
+		bool readable = sleep_until_needed(server, watched, streaming, busy);
+		uint64_t now_us = clock_now_us();
+		int dispatched = 0;
+
+		if (readable)
+			busy |= devices_read(server->devices, &watched[WATCH_INPUT]);
+		streaming = server_feed(server) && readable;
+		engine_advance(server->engine, now_us);
+
+		/* One source a turn, so that no client can keep input waiting. */
+		if (busy || watched[WATCH_LOOP].revents) {
+			dispatched = sd_event_run(server->loop, 0);
+			server_feed(server);
+		}
+		if (dispatched < 0) {
+			log_error("the event loop failed: %s", strerror(-dispatched));
+			return EXIT_FAILURE;
+		}
+
+		/* A key would stick or a device stay dead, whereas clients recover from a restart. */
+		if (devices_lost_event(server->devices) || engine_lost_device(server->engine)) {
+			log_error("out of memory; stopping, since input has been lost");
+			return EXIT_FAILURE;
+		}
+		busy = server_apply_effects(server) || dispatched > 0;
+	}
+	return EXIT_SUCCESS;
+}
+
+static int on_signal(UNUSED sd_event_source *source, const struct signalfd_siginfo *signal,
+		     void *data)
+{
+	struct server *server = data;
+	char error[512];
+
+	if (signal->ssi_signo == SIGHUP)
+		server_reload(server, error, sizeof(error));
+	else
+		server->stopping = true;
+	return 0;
+}
+
+/* Before any thread starts, so that each inherits the blocked signals. */
+static int create_loop(struct server *server)
+{
+	static const int signals[] = { SIGTERM, SIGINT, SIGHUP };
+	int result = sd_event_new(&server->loop);
+	sigset_t blocked;
+
+	signal(SIGPIPE, SIG_IGN);
+	sigemptyset(&blocked);
+	for (size_t i = 0; i < LENGTH(signals) && result >= 0; i++) {
+		sigaddset(&blocked, signals[i]);
+		sigprocmask(SIG_BLOCK, &blocked, NULL);
+		result = sd_event_add_signal(server->loop, NULL, signals[i], on_signal, server);
+	}
+	if (result >= 0)
+		result = sd_event_set_watchdog(server->loop, true);
+	if (result < 0)
+		log_error("cannot set up the event loop: %s", strerror(-result));
+	prctl(PR_SET_TIMERSLACK, TIMER_SLACK_NS);
+	return result;
+}
+
+/* The soft limit of 1024 is for programs that call select(). */
+static void allow_more_descriptors(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) < 0)
+		return;
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+static void on_accepted(void *server, int fd, enum socket_kind kind, bool out_of_descriptors)
+{
+	if (out_of_descriptors)
+		peer_turn_away(server, fd, EMFILE, "the daemon is at its limit on open files");
+	else
+		peer_create(server, fd, kind == SOCKET_CONTROL);
+}
+
+static int start(struct server *server, bool hardware)
+{
+	char error[512];
+
+	allow_more_descriptors();
+	if (create_loop(server) < 0)
+		return -1;
+	if (settings_load(&server->settings, &server->source, error, sizeof(error)) < 0) {
+		log_error("%s", error);
+		return -1;
+	}
+	if (sockets_claim(&server->sockets) < 0)
+		return -1;
+
+	if (server_start(server, hardware, peers_warn) < 0)
+		return -1;
+
+	/* Compiling a keymap leaves a heap that is mostly holes. */
+	malloc_trim(0);
+	return sockets_listen(&server->sockets, server->loop, on_accepted, server);
+}
+
+int loop_run(const struct settings_source *source, bool hardware)
+{
+	struct server server = { .source = *source };
+	int status = EXIT_FAILURE;
+
+	sockets_init(&server.sockets);
+	list_init(&server.peers.list);
+	if (start(&server, hardware) >= 0) {
+		log_info("listening on %s", server.sockets.listeners[SOCKET_ORDINARY].path);
+		sd_notify(0, "READY=1");
+		status = run_loop(&server);
+		sd_notify(0, "STOPPING=1");
+	}
+	sockets_close(&server.sockets);
+	LIST_FOR_EACH_SAFE(struct peer, peer, &server.peers.list, link)
+		peer_destroy(peer);
+	server_finish(&server);
+	return status;
+}
