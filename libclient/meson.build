@@ -1,29 +1,45 @@
-subdir('command')
 subdir('map')
 
-client_sources = command_sources + map_sources + files(
-  'attach.c',
-  'connection.c',
-  'context.c',
-  'devices.c',
-  'dial.c',
-  'edit.c',
-  'error.c',
-  'frame.c',
-  'intake.c',
-  'latch.c',
-  'lease.c',
-  'names.c',
-  'query.c',
-  'read.c',
-  'remote.c',
-  'seat.c',
-  'table.c',
-  'ticks.c',
-  'ui.c',
-  'virtual.c',
-  'warnings.c',
-  'wishes.c',
+client_sources = map_sources + files(
+  'base/error.c',
+  'base/names.c',
+  'base/warnings.c',
+  'command/decode.c',
+  'command/encode.c',
+  'command/queue.c',
+  'command/read.c',
+  'frame/action-table.c',
+  'frame/edit.c',
+  'frame/fill.c',
+  'frame/frame.c',
+  'frame/held.c',
+  'frame/read.c',
+  'frame/retain.c',
+  'state/contexts.c',
+  'state/desired.c',
+  'state/leases.c',
+  'state/map-request.c',
+  'state/send.c',
+  'state/session.c',
+  'state/virtual-devices.c',
+  'tick/accumulator.c',
+  'tick/clock.c',
+  'api/connection.c',
+  'api/context.c',
+  'api/devices.c',
+  'api/lease.c',
+  'api/seat.c',
+  'api/ticks.c',
+  'api/ui.c',
+  'api/virtual.c',
+  'update/actions.c',
+  'update/contexts.c',
+  'update/dispatch.c',
+  'update/update.c',
+  'update/wait.c',
+  'backend/query.c',
+  'backend/remote.c',
+  'backend/socket.c',
 )
 
 client_dependencies = [protocol, json_c, libevdev, threads]
@@ -42,7 +58,7 @@ products = {
 }
 
 if have_engine
-  local_lib = static_library('local', 'local/local.c', dependencies: [client, engine], pic: true)
+  local_lib = static_library('local', 'backend/local.c', dependencies: [client, engine], pic: true)
   local = declare_dependency(link_with: local_lib, dependencies: [client, engine])
 endif
 if have_local
@@ -51,7 +67,7 @@ if have_local
       'description': 'tact inside the game\'s own process, for windows and tests',
       'parts': [protocol_lib, client_lib, engine_lib, local_lib],
       'requires': [json_c, libevdev, xkbcommon],
-      'scripts': ['libtact.sym', 'local/libtact-local.sym'],
+      'scripts': ['libtact.sym', 'libtact-local.sym'],
     },
   }
 endif

@@ -1,5 +1,5 @@
 /* The subcommands that change the daemon's players and settings. */
-#include "libclient/query.h"
+#include "libclient/backend/query.h"
 #include "tactctl/connection.h"
 #include "tactctl/subcommands.h"
 

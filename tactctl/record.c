@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
-#include "libclient/connection.h"
+#include "libclient/api/connection.h"
 #include "tactctl/connection.h"
 #include "tactctl/recording.h"
 #include "tactctl/subcommands.h"
@@ -45,13 +45,9 @@ static FILE *open_private(const char *path)
 	return ready ? fdopen(fd, "w") : NULL;
 }
 
-static int start_tap(struct tact *tact, struct recorder *recorder)
+static int start_monitor(struct tact *tact, struct recorder *recorder)
 {
-	struct request request = { .type = REQUEST_TAP };
-
-	tact->tap = write_entry;
-	tact->tap_data = recorder;
-	if (wishes_send_patiently(tact, &request, sizeof(request)) < 0)
+	if (connection_start_monitor(tact, (struct monitor){ write_entry, recorder }) < 0)
 		return cli_fail("%s", tact_error());
 	return connection_confirm(tact);
 }
@@ -68,7 +64,7 @@ static int record(struct tact *tact, struct recorder *recorder, const char *path
 		if (last)
 			tact_sync(tact, DAEMON_TIMEOUT_MS);
 		tact_update(tact);
-		if (tact->tap_lost)
+		if (tact->monitor_overflowed)
 			return cli_fail("%s is cut off: input came faster than it could be written",
 					path);
 		if (tact_status(tact) == TACT_STATUS_NO_DAEMON)
@@ -101,7 +97,7 @@ static int run(int argc, char **argv)
 	if (!recorder.writer.file)
 		return cli_fail("%s: %m", path);
 
-	int result = start_tap(tact, &recorder);
+	int result = start_monitor(tact, &recorder);
 
 	if (result == EXIT_SUCCESS) {
 		cli_note("recording all input, typing too, to %s until SIGINT or SIGTERM", path);

@@ -1,6 +1,6 @@
 /* Plays a recording into the daemon in real time, through virtual twins of its devices. */
 #include "common/clock.h"
-#include "libclient/virtual.h"
+#include "libclient/api/virtual.h"
 #include "tactctl/connection.h"
 #include "tactctl/replay.h"
 

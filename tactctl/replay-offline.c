@@ -1,7 +1,7 @@
 /* Runs a recording through the engine in this process, with watch as its one client. */
 #include "engine/layout.h"
-#include "libclient/connection.h"
-#include "libclient/local/local.h"
+#include "libclient/api/connection.h"
+#include "libclient/backend/local.h"
 #include "tactctl/connection.h"
 #include "tactctl/replay.h"
 
@@ -26,8 +26,9 @@ static void run_until(struct replay *replay, uint64_t until_us)
 					    NEVER;
 		uint64_t next_us = MIN(engine_deadline_us(replay->engine), frame_us);
 
-		next_us = MIN(next_us,
-			      frames->numerator ? NEVER : ticks_own_deadline_us(replay->tact));
+		next_us =
+			MIN(next_us,
+			    frames->numerator ? NEVER : connection_tick_deadline_us(replay->tact));
 		if (next_us > until_us)
 			break;
 		engine_advance(replay->engine, next_us);
@@ -39,7 +40,7 @@ static void run_until(struct replay *replay, uint64_t until_us)
 /* Lets the last poll and the last tick end. */
 static void finish(struct replay *replay, uint64_t end_us)
 {
-	const struct grid *ticks = &replay->tact->ticks.grid;
+	const struct grid *ticks = &replay->tact->clock.grid;
 
 	if (ticks->numerator)
 		end_us = grid_end_us(ticks, end_us);

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <tact.h>
 
+#include "libclient/base/error.h"
 #include "libclient/command/encoding.h"
-#include "libclient/error.h"
 
 /* Reading goes on after a fault, with zeros, so that one check at the end is enough. */
 struct reader {

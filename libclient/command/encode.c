@@ -2,8 +2,8 @@
 #include <math.h>
 #include <tact.h>
 
+#include "libclient/base/error.h"
 #include "libclient/command/encoding.h"
-#include "libclient/error.h"
 
 struct writer {
 	uint8_t bytes[TACT_COMMAND_MAX_BYTES]; /* the largest command is well below this */

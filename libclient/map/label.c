@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "common/utf8.h"
-#include "libclient/error.h"
+#include "libclient/base/error.h"
 #include "libclient/map/binding.h"
 #include "libclient/map/control-name.h"
 

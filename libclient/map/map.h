@@ -1,9 +1,9 @@
 /* The inside of a map, for the code that attaches, loads and saves one. */
 #pragma once
 
-#include "libclient/error.h"
+#include "libclient/base/error.h"
+#include "libclient/base/names.h"
 #include "libclient/map/binding.h"
-#include "libclient/names.h"
 
 #define MAX_ACTION_MS 60000
 #define MAX_DEAD_ZONE 0.95F

@@ -1,5 +1,5 @@
 /* Limits at their value and just past it. The numbers are written out, as the manual has them. */
-#include "libclient/connection.h"
+#include "libclient/api/connection.h"
 
 #include <stdio.h>
 
@@ -133,11 +133,11 @@ TEST(message_works_up_to_its_limit_which_is_then_named)
 static unsigned fill_the_ring(void)
 {
 	for (unsigned count = 0;; count++) {
-		uint32_t head = ring_head(&rig.game->ring);
+		uint32_t head = ring_head(&rig.game->session.reader);
 
 		tap(KEY_A);
 		pass_ms(1);
-		if (ring_head(&rig.game->ring) == head)
+		if (ring_head(&rig.game->session.reader) == head)
 			return count;
 	}
 }

@@ -1,5 +1,5 @@
 /* The pointer, the wheel and touch. */
-#include "libclient/local/local.h"
+#include "libclient/backend/local.h"
 #include "tests/support/rig.h"
 
 static void assert_pointer(float x, float y, int dx, int dy)

@@ -1,5 +1,5 @@
 /* The grid of polls, seen as the daemon keeps it: nothing is published before its time. */
-#include "libclient/local/local.h"
+#include "libclient/backend/local.h"
 #include "tests/support/rig.h"
 
 /* In place of the rig's game: one at 100 polls a second, so that a slot is 10 ms. */

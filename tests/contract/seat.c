@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "libclient/local/local.h"
+#include "libclient/backend/local.h"
 #include "tests/support/rig.h"
 
 static enum tact_status status_of(struct tact *client)

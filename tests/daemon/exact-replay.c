@@ -2,8 +2,8 @@
 #include <signal.h>
 
 #include "engine/layout.h"
-#include "libclient/connection.h"
-#include "libclient/local/local.h"
+#include "libclient/api/connection.h"
+#include "libclient/backend/local.h"
 #include "tactctl/recording.h"
 #include "tests/daemon/tactctl.h"
 #include "tests/support/random.h"
@@ -90,9 +90,9 @@ static struct transcript transcribe(struct tact *game, tact_context player, uint
 	struct transcript result = { 0 };
 	FILE *out = open_memstream(&result.bytes, &result.size);
 
-	write_polls(out, game->ring, &result.polls);
+	write_polls(out, game->session.reader, &result.polls);
 	tact_update(game);
-	for (; result.ticks < grid_step(&game->ticks.grid, end_us); result.ticks++) {
+	for (; result.ticks < grid_step(&game->clock.grid, end_us); result.ticks++) {
 		assert_true(tact_next_tick(game));
 
 		struct tact_command command = tact_command(game, player);
@@ -147,7 +147,7 @@ TEST(recording_replays_to_the_live_games_polls_and_commands_byte_for_byte)
 
 	assert_int_equal(recording_open(&reader), RECORDING_OK);
 
-	struct tact *again = local_create(&reader.options, live->ticks.grid.origin_us, true);
+	struct tact *again = local_create(&reader.options, live->clock.grid.origin_us, true);
 
 	assert_int_equal(start_game(again).id, player.id);
 	feed_recording(local_engine(again), &reader);

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "daemon/server/peer.h"
-#include "libclient/dial.h"
+#include "libclient/backend/socket.h"
 #include "tests/support/random.h"
 #include "tests/support/rig.h"
 #include "tests/support/usage.h"
@@ -48,7 +48,7 @@ static int connect_raw(bool control)
 	char cause[256];
 	int fd;
 
-	while ((fd = dial(control, cause, sizeof(cause))) == -EAGAIN)
+	while ((fd = socket_connect(control, cause, sizeof(cause))) == -EAGAIN)
 		settle();
 	assert_true(fd >= 0);
 	return fd;
@@ -57,7 +57,7 @@ static int connect_raw(bool control)
 static enum received receive(int fd)
 {
 	assert_int_equal(poll(&(struct pollfd){ fd, POLLIN }, 1, TEST_TIMEOUT_MS), 1);
-	return dial_receive(fd, &reply, reply_fds);
+	return socket_receive(fd, &reply, reply_fds);
 }
 
 /* Leaves the ring's descriptors in reply_fds, for the caller to close. */
@@ -75,7 +75,7 @@ static int greet_and_ignore_the_ring(void)
 	int fd = greet();
 
 	assert_string_equal(reply.text, "");
-	dial_close_fds(reply_fds);
+	socket_close_fds(reply_fds);
 	return fd;
 }
 
@@ -124,7 +124,7 @@ TEST(newer_library_is_answered_in_a_version_that_both_speak)
 	send(fd, &newer, sizeof(newer), 0);
 	assert_int_equal(receive(fd), RECEIVED_REPLY);
 	assert_true(reply.error == 0 && reply.version == PROTOCOL_VERSION);
-	dial_close_fds(reply_fds);
+	socket_close_fds(reply_fds);
 	close(fd);
 }
 
@@ -168,7 +168,7 @@ TEST(ring_can_be_neither_written_nor_resized)
 	assert_ptr_equal(mmap(NULL, 4096, PROT_WRITE, MAP_SHARED, reply_fds[0], 0), MAP_FAILED);
 	assert_true(write(reply_fds[0], "x", 1) < 0);
 	assert_true(ftruncate(reply_fds[0], 0) < 0 && ftruncate(reply_fds[1], 0) < 0);
-	dial_close_fds(reply_fds);
+	socket_close_fds(reply_fds);
 	close(fd);
 }
 
@@ -179,7 +179,7 @@ TEST(scribbled_cursor_and_unread_wake_ups_block_nothing)
 	struct ring_cursor *cursor =
 		mmap(NULL, sizeof(*cursor), PROT_WRITE, MAP_SHARED, reply_fds[1], 0);
 
-	dial_close_fds(reply_fds);
+	socket_close_fds(reply_fds);
 	for (int i = 0; i < 600; i++) {
 		cursor->tail = random_below(&seed, i % 2 ? UINT32_MAX : 50000);
 		cursor->wake = 1;
@@ -264,7 +264,7 @@ static int connect_for_another(void *fds)
 	char cause[256];
 
 	for (size_t i = 0; i < MAX_PEERS_PER_PROCESS; i++) {
-		((int *)fds)[i] = dial(false, cause, sizeof(cause));
+		((int *)fds)[i] = socket_connect(false, cause, sizeof(cause));
 		send(((int *)fds)[i], &hello, sizeof(hello), MSG_NOSIGNAL);
 	}
 	return 0;
@@ -282,7 +282,7 @@ TEST(full_socket_names_its_limit_and_leaves_the_control_socket_open)
 			NULL, 0);
 	assert_int_equal(receive(fds[MAX_PEERS - 1]), RECEIVED_REPLY);
 	assert_string_equal(reply.text, "");
-	dial_close_fds(reply_fds);
+	socket_close_fds(reply_fds);
 	assert_dropped(connect_raw(false), "limited to 256 clients");
 	leave(join(true));
 	for (size_t i = 0; i < MAX_PEERS; i++)

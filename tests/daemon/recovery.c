@@ -1,5 +1,5 @@
 /* Deaths of real processes: the daemon's, and its clients'. */
-#include "libclient/connection.h"
+#include "libclient/api/connection.h"
 
 #include <signal.h>
 #include <sys/eventfd.h>
@@ -150,7 +150,7 @@ TEST(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press)
 
 	update();
 
-	const struct ring *ring = rig.game->ring.ring;
+	const struct ring *ring = rig.game->session.reader.ring;
 	AUTO_FREE struct ring *before = malloc(sizeof(*ring));
 	int device = tact_virtual_add(feeder, TACT_DEVICE_KEYBOARD, NULL);
 

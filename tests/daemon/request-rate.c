@@ -1,5 +1,5 @@
 /* The limit on requests, which the daemon counts over each tenth of a second. */
-#include "libclient/connection.h"
+#include "libclient/api/connection.h"
 
 #include <poll.h>
 
@@ -17,7 +17,7 @@ static const char *spend(struct tact *client, unsigned of_4_kib, unsigned small)
 	for (unsigned i = 0; i < of_4_kib + small; i++) {
 		size_t size = i < of_4_kib ? sizeof(blockers) : sizeof(blockers.header);
 
-		assert_int_equal(wishes_send_patiently(client, &blockers.header, size), 0);
+		assert_int_equal(connection_send_blocking(client, &blockers.header, size), 0);
 	}
 	assert_int_equal(tact_sync(client, TEST_TIMEOUT_MS), 0);
 	tact_update(client);

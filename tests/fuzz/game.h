@@ -1,7 +1,7 @@
 /* A client that asks for everything and reads everything, for the targets that feed an engine. */
 #pragma once
 
-#include "libclient/local/local.h"
+#include "libclient/backend/local.h"
 #include "tests/fuzz/fuzz.h"
 
 static inline struct tact *start_game(const struct engine_options *options, uint64_t start_us)

@@ -4,12 +4,12 @@
  *
  * SEED=N runs that one sequence.
  */
-#include "libclient/connection.h"
+#include "libclient/api/connection.h"
 
 #include <stdio.h>
 #include <tact-local.h>
 
-#include "libclient/local/local.h"
+#include "libclient/backend/local.h"
 #include "tests/property/model.h"
 #include "tests/support/random.h"
 #include "tests/support/test.h"
@@ -255,8 +255,8 @@ static void check_sequence(void)
 	for (size_t i = 0; i < LENGTH(runs); i++)
 		play(&runs[i]);
 
-	const struct ring *loud = runs[0].bystander->ring.ring,
-			  *quiet = runs[1].bystander->ring.ring;
+	const struct ring *loud = runs[0].bystander->session.reader.ring,
+			  *quiet = runs[1].bystander->session.reader.ring;
 
 	require(loud->head > 0 && loud->head == quiet->head &&
 		!memcmp(loud->bytes, quiet->bytes, loud->head));

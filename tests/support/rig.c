@@ -1,11 +1,11 @@
 /* First, because cmocka has a macro with the name of one of its functions. */
-#include "libclient/connection.h"
+#include "libclient/api/connection.h"
 
 #include "tests/support/rig.h"
 
 #include <stdio.h>
 
-#include "libclient/local/local.h"
+#include "libclient/backend/local.h"
 #include "tests/support/scratch.h"
 
 #define MAX_CLIENTS 8
@@ -88,13 +88,13 @@ void settle(void)
 			assert_int_equal(tact_sync(others.clients[i], TEST_TIMEOUT_MS), 0);
 	if (others.count)
 		assert_int_equal(tact_sync(rig.game, TEST_TIMEOUT_MS), 0);
-	others.settled_serial = rig.game->wishes.serial;
+	others.settled_serial = rig.game->desired.sender.serial;
 }
 
 /* A request waits for a poll boundary and input does not, so input could overtake it. */
 static void before_input(void)
 {
-	if (others.count || rig.game->wishes.serial != others.settled_serial)
+	if (others.count || rig.game->desired.sender.serial != others.settled_serial)
 		settle();
 }
 
@@ -102,7 +102,7 @@ static int after_input(int result)
 {
 	if (result < 0)
 		fail_msg("%s", tact_error());
-	others.settled_serial = rig.game->wishes.serial;
+	others.settled_serial = rig.game->desired.sender.serial;
 	if (others.count)
 		settle();
 	return result;

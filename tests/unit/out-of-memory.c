@@ -2,7 +2,7 @@
 #include <linux/input-event-codes.h>
 #include <tact-local.h>
 
-#include "libclient/local/local.h"
+#include "libclient/backend/local.h"
 #include "tests/support/allocations.h"
 #include "tests/support/test.h"
 

@@ -1,0 +1,97 @@
+/* Attaching, remapping and detaching, from any thread. */
+#include "libclient/api/context.h"
+
+#include "libclient/api/connection.h"
+
+void context_unlink_and_free(struct context *context)
+{
+	tick_context_finish(&context->tick);
+	frame_context_finish(&context->frame);
+	desired_context_finish(&context->desired);
+	free(context);
+}
+
+static int set_map(struct tact *tact, struct context *context, const struct tact_map *map)
+{
+	if (!map)
+		return fail(-EINVAL, "a context needs a map");
+
+	int error = desired_contexts_set_map(&tact->desired.contexts, &context->desired, map,
+					     &tact->warnings);
+
+	if (!error)
+		desired_send(&tact->desired, DESIRED_CONTEXTS);
+	return error;
+}
+
+static int start(struct tact *tact, struct context *context, const struct tact_map *map)
+{
+	const uint32_t known = TACT_CONTEXT_CONSUME | TACT_CONTEXT_HOST | TACT_CONTEXT_SHARED;
+	const struct tact_context_options *options = &context->desired.options;
+
+	if (check_player(options->player) < 0)
+		return -EINVAL;
+	if (options->flags & ~known)
+		return fail(-EINVAL, "unknown context flags %#x", options->flags & ~known);
+	if (!frame_context_allocate(&context->frame))
+		return fail(-ENOMEM, "out of memory");
+	return set_map(tact, context, map);
+}
+
+tact_context tact_attach(struct tact *tact, const struct tact_map *map,
+			 const struct tact_context_options *options)
+{
+	static const struct tact_context_options defaults;
+	LOCKED(&tact->lock);
+	struct desired_contexts *contexts = &tact->desired.contexts;
+	struct context *context =
+		contexts->last_id < UINT32_MAX ? calloc(1, sizeof(*context)) : NULL;
+
+	if (!context) {
+		fail(-ENOMEM, "out of memory, or of context ids");
+		return (tact_context){ 0 };
+	}
+	options = options ? options : &defaults;
+	desired_contexts_add(contexts, &context->desired, options);
+	context->frame = (struct frame_context){
+		.id = context->desired.id,
+		.player = options->player,
+		.flags = options->flags,
+	};
+	tick_context_init(&context->tick, &context->desired, &context->frame);
+	if (start(tact, context, map) < 0)
+		desired_context_refuse(&context->desired, tact_error());
+	return (tact_context){ context->desired.id };
+}
+
+int tact_remap(struct tact *tact, tact_context handle, const struct tact_map *map)
+{
+	LOCKED(&tact->lock);
+	struct context *context = context_find(&tact->desired.contexts, handle.id);
+
+	if (!context || !context->desired.table)
+		return fail(-ENOENT, "context %u is not attached", handle.id);
+	return set_map(tact, context, map);
+}
+
+void tact_detach(struct tact *tact, tact_context handle)
+{
+	LOCKED(&tact->lock);
+	struct desired_context *context = desired_contexts_find(&tact->desired.contexts, handle.id);
+
+	if (!context)
+		return;
+	desired_contexts_detach(&tact->desired.contexts, context);
+	desired_send(&tact->desired, DESIRED_CONTEXTS);
+}
+
+enum tact_context_state tact_context_state(struct tact *tact, tact_context handle)
+{
+	LOCKED(&tact->lock);
+	const struct desired_context *context =
+		desired_contexts_find(&tact->desired.contexts, handle.id);
+
+	if (context && context->state == TACT_CONTEXT_REFUSED)
+		fail(-EINVAL, "%s", context->refusal);
+	return context ? context->state : TACT_CONTEXT_GONE;
+}

@@ -1,0 +1,78 @@
+/* The public calls for captures, keyboard leases, listeners and reserved chords. */
+#include "libclient/api/connection.h"
+#include "libclient/map/binding.h"
+#include "libclient/state/leases.h"
+
+#define ALL_CHANNELS ((uint32_t)TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT)
+
+/* Wraps a call of fail(), for the functions that report a failure as lease 0. */
+static tact_lease no_lease(UNUSED int error)
+{
+	return (tact_lease){ 0 };
+}
+
+static tact_lease capture(struct tact *tact, uint32_t channels, const uint64_t *target,
+			  uint32_t mode)
+{
+	LOCKED(&tact->lock);
+	return (tact_lease){ leases_capture(&tact->desired, channels, target, mode) };
+}
+
+tact_lease tact_capture(struct tact *tact, uint32_t channels)
+{
+	if (!channels || channels & ~ALL_CHANNELS)
+		return no_lease(fail(-EINVAL, "%#x is not a set of channels", channels));
+	return capture(tact, channels, NULL, 0);
+}
+
+tact_lease tact_lease_keyboard(struct tact *tact, uint64_t target, uint32_t mode)
+{
+	if (mode & ~((uint32_t)TACT_LEASE_PASS | TACT_LEASE_HOST))
+		return no_lease(fail(-EINVAL, "%#x is not a lease mode", mode));
+	return capture(tact, 0, &target, mode);
+}
+
+tact_lease tact_begin_editing(struct tact *tact, uint64_t target)
+{
+	return capture(tact, ALL_CHANNELS, &target, TACT_LEASE_EXCLUSIVE);
+}
+
+tact_lease tact_listen(struct tact *tact, uint32_t player, uint32_t flags)
+{
+	const uint32_t known = TACT_LISTEN_CHORDS | TACT_LISTEN_MOTION | TACT_LISTEN_ESCAPE;
+
+	if (player > TACT_MAX_PLAYERS || flags & ~known)
+		return no_lease(fail(-EINVAL, "cannot listen to player %u with the flags %#x",
+				     player, flags));
+
+	LOCKED(&tact->lock);
+	return (tact_lease){ leases_listen(&tact->desired, player, flags) };
+}
+
+tact_lease tact_reserve(struct tact *tact, const char *chord, uint32_t hold_ms)
+{
+	struct binding binding;
+	char cause[MESSAGE_SIZE];
+
+	if (need_control(tact, "reserving a chord") < 0)
+		return no_lease(-EPERM);
+	if (binding_parse(&binding, chord ? chord : "", cause, sizeof(cause)) < 0)
+		return no_lease(fail(-EINVAL, "%s", cause));
+	if (binding.scale != 1 || control_is_relative(chord_last(&binding.chord)))
+		return no_lease(fail(-EINVAL,
+				     "cannot reserve \"%s\": a chord has no sign, scale or motion",
+				     chord));
+
+	struct wire_reservation reservation = { .chord = binding.chord, .hold_ms = hold_ms };
+	LOCKED(&tact->lock);
+
+	return (tact_lease){ leases_reserve(&tact->desired, reservation) };
+}
+
+void tact_release(struct tact *tact, tact_lease lease)
+{
+	LOCKED(&tact->lock);
+
+	if (lease.id)
+		leases_release(&tact->desired, lease.id);
+}

@@ -1,0 +1,123 @@
+/* The public calls for ticks and commands. */
+#include <math.h>
+
+#include "libclient/api/connection.h"
+#include "libclient/api/context.h"
+
+static void end_tick(struct tact *tact, const struct tick *tick)
+{
+	LOCKED(&tact->lock);
+	accumulator_end_tick(&tact->accumulator, tick);
+}
+
+bool tact_next_tick(struct tact *tact)
+{
+	struct tick tick;
+
+	if (!tick_clock_next(&tact->clock, tact->accumulator.overflowed, &tick))
+		return false;
+	accumulator_drain(&tact->accumulator, tick.end_us);
+	end_tick(tact, &tick);
+	return true;
+}
+
+void tact_begin_tick(struct tact *tact)
+{
+	struct tick tick = tick_clock_step(&tact->clock, tact->frame.info.time_us);
+
+	accumulator_drain(&tact->accumulator, NEVER);
+	end_tick(tact, &tick);
+}
+
+/* Tells the accumulator and the daemon that the clock has started or stopped. */
+static void announce_clock(struct tact *tact, uint64_t now_us)
+{
+	accumulator_restart(&tact->accumulator, now_us, tick_clock_is_running(&tact->clock));
+
+	LOCKED(&tact->lock);
+	desired_set_ticks(&tact->desired, tick_clock_grid(&tact->clock));
+}
+
+int tact_set_tick_rate(struct tact *tact, uint32_t numerator, uint32_t denominator)
+{
+	if (numerator && !grid_is_tick_rate(numerator, denominator))
+		return fail(
+			-EINVAL,
+			"the tick rate %u/%u is outside the limits: 1 to %d a second, with terms up to %d",
+			numerator, denominator, MAX_TICK_HZ, MAX_RATE_TERM);
+	if (numerator == tact->clock.grid.numerator && denominator == tact->clock.grid.denominator)
+		return 0;
+	if (!accumulator_allocate_queue(&tact->accumulator))
+		return fail(-ENOMEM, "out of memory");
+
+	uint64_t now_us = tact->backend->now_us(tact);
+
+	tick_clock_set_rate(&tact->clock, numerator, denominator, now_us);
+	announce_clock(tact, now_us);
+	return 0;
+}
+
+void tact_set_paused(struct tact *tact, bool paused)
+{
+	if (paused == tact->clock.paused)
+		return;
+
+	uint64_t now_us = tact->backend->now_us(tact);
+
+	if (paused) {
+		tick_clock_pause(&tact->clock);
+		announce_clock(tact, now_us);
+		return;
+	}
+	accumulator_drop_edges(&tact->accumulator, now_us);
+	tick_clock_resume(&tact->clock, now_us);
+	announce_clock(tact, now_us);
+
+	/* Last, because a local engine publishes its open poll when it gets the request. */
+	tick_clock_mark_paused_entries(&tact->clock, &tact->session.reader);
+}
+
+void tact_set_backlog_limit(struct tact *tact, uint32_t limit_ms)
+{
+	tick_clock_set_backlog_limit(&tact->clock, limit_ms);
+}
+
+float tact_tick_fraction(const struct tact *tact)
+{
+	return tick_clock_fraction(&tact->clock, tact->backend->now_us(tact));
+}
+
+int tact_set_view(struct tact *tact, tact_context handle, const float quaternion[4])
+{
+	LOCKED(&tact->lock);
+	struct context *context = context_find(&tact->desired.contexts, handle.id);
+
+	if (!context)
+		return fail(-ENOENT, "context %u is not attached", handle.id);
+	for (size_t i = 0; i < 4; i++)
+		if (!isfinite(quaternion[i]))
+			return fail(-EINVAL, "a view must be finite");
+	memcpy(context->tick.view, quaternion, sizeof(context->tick.view));
+	return 0;
+}
+
+struct tact_command tact_command(struct tact *tact, tact_context handle)
+{
+	LOCKED(&tact->lock);
+	const struct context *context = context_find(&tact->desired.contexts, handle.id);
+
+	if (!context || !context->desired.table)
+		return (struct tact_command){ .view[3] = 1 };
+
+	struct tact_command command = context->tick.command;
+
+	memcpy(command.view, context->tick.view, sizeof(command.view));
+
+	/* A context that was attached after the tick ended gets an empty command for it. */
+	if (!command.fingerprint) {
+		command.tick = tact->clock.number - (tact->clock.number > 0);
+		command.sequence = tact->clock.sequence;
+		command.fingerprint = context->desired.table->fingerprint;
+	}
+	return command;
+}

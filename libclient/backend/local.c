@@ -1,0 +1,306 @@
+#include "libclient/backend/local.h"
+
+#include <stdio.h>
+#include <tact-local.h>
+
+#include "engine/layout.h"
+#include "libclient/update/dispatch.h"
+
+/* The locale's own table would make a test depend on the machine that runs it. */
+#define COMPOSE_LOCALE "en_US.UTF-8"
+
+struct local_device {
+	uint32_t handle, player;
+	bool rumbling, rumble_waits;
+	struct tact_rumble rumble;
+};
+
+struct local {
+	struct tact tact;
+	struct engine *engine;
+	struct client *client;
+	bool owns_engine, on_grid;
+	size_t device_count;
+	struct local_device devices[MAX_VIRTUAL_DEVICES];
+	struct ring_cursor cursor;
+	struct ring ring;
+};
+
+static struct local *local_of(const struct tact *tact)
+{
+	return (struct local *)tact;
+}
+
+struct engine *local_engine(struct tact *tact)
+{
+	return local_of(tact)->engine;
+}
+
+struct client *local_client(struct tact *tact)
+{
+	return local_of(tact)->client;
+}
+
+static uint64_t now_us(const struct tact *tact)
+{
+	return engine_now_us(local_of(tact)->engine);
+}
+
+static uint32_t lowest_free_player(const struct local *local)
+{
+	uint32_t taken = 1;
+
+	for (size_t i = 0; i < local->device_count; i++)
+		taken |= 1U << local->devices[i].player;
+
+	uint32_t player = (uint32_t)__builtin_ctz(~taken);
+
+	return player <= TACT_MAX_PLAYERS ? player : 0;
+}
+
+/* A device's id is its handle. */
+static void plug(struct local *local, const struct request_virtual_add *request)
+{
+	struct device_info info = request->info;
+
+	if (device_kind_is_pad(info.public.kind)) {
+		info.public.flags |= TACT_DEVICE_RUMBLES;
+		if (!info.public.player)
+			info.public.player = lowest_free_player(local);
+	}
+	if (local->device_count == MAX_VIRTUAL_DEVICES)
+		return;
+	local->devices[local->device_count++] =
+		(struct local_device){ .handle = request->handle, .player = info.public.player };
+	engine_feed(
+		local->engine,
+		&(struct event){ .type = EVENT_DEVICE, .device = request->handle, .info = &info });
+}
+
+static void unplug(struct local *local, uint32_t handle)
+{
+	for (size_t i = 0; i < local->device_count; i++)
+		if (local->devices[i].handle == handle)
+			array_remove(local->devices, &local->device_count, i,
+				     sizeof(*local->devices));
+	engine_feed(local->engine, &(struct event){ .type = EVENT_UNPLUG, .device = handle });
+}
+
+static int send_request(struct tact *tact, const struct request *request, size_t size)
+{
+	struct local *local = local_of(tact);
+	const struct request_virtual_input *input = (const void *)request;
+
+	switch (request->type) {
+	case REQUEST_VIRTUAL_ADD:
+		plug(local, (const void *)request);
+		return 0;
+	case REQUEST_VIRTUAL_REMOVE:
+		unplug(local, ((const struct request_virtual_remove *)request)->handle);
+		return 0;
+	case REQUEST_VIRTUAL_INPUT:
+		for (size_t i = 0; i < request_items(size, sizeof(struct event)); i++)
+			engine_feed(local->engine, &input->events[i]);
+		return 0;
+	default:
+		/* End the open poll first, so that the request does not affect input fed before it. */
+		if (!local->on_grid)
+			engine_flush(local->engine);
+		return engine_request(local->client, request, size) < 0 ? -EAGAIN : 0;
+	}
+}
+
+static void await_room(UNUSED struct tact *tact)
+{
+}
+
+static void apply_effect(struct local_device *device, const struct effect *effect)
+{
+	bool stops = effect->type == EFFECT_STOP_RUMBLE && device->rumbling;
+
+	if (effect->device == device->handle && effect->type == EFFECT_ASSIGNED)
+		device->player = effect->number;
+	if (stops || (effect->device == device->handle && effect->type == EFFECT_RUMBLE)) {
+		device->rumble = (struct tact_rumble){ (int)device->handle, effect->strong,
+						       effect->weak, effect->number };
+		device->rumble_waits = true;
+		device->rumbling = !stops;
+	}
+}
+
+static void run_engine(struct local *local, bool flush)
+{
+	struct effect effect;
+	LOCKED(&local->tact.lock);
+
+	desired_flush(&local->tact.desired);
+	if (flush)
+		engine_flush(local->engine);
+	while (local->owns_engine && engine_next_effect(local->engine, &effect))
+		for (size_t i = 0; i < local->device_count; i++)
+			apply_effect(&local->devices[i], &effect);
+}
+
+static void service(struct tact *tact, UNUSED uint64_t time_us)
+{
+	run_engine(local_of(tact), !local_of(tact)->on_grid);
+	dispatch_ring(tact);
+}
+
+static bool prepare_wait(struct tact *tact, UNUSED uint64_t by_us)
+{
+	run_engine(local_of(tact), !local_of(tact)->on_grid);
+	return true;
+}
+
+/* Only the caller can bring input, so there is nothing to wait for. */
+static int never_sleep(UNUSED struct tact *tact, UNUSED int timeout_ms)
+{
+	return 0;
+}
+
+static int sync_with_engine(struct tact *tact, UNUSED int timeout_ms)
+{
+	run_engine(local_of(tact), true);
+	return 0;
+}
+
+static void destroy(struct tact *tact)
+{
+	struct local *local = local_of(tact);
+
+	if (local->client)
+		engine_remove_client(local->client);
+	if (local->owns_engine)
+		engine_destroy(local->engine);
+	connection_finish(tact);
+	free(local);
+}
+
+static const struct backend backend = {
+	.now_us = now_us,
+	.send = send_request,
+	.await_room = await_room,
+	.service = service,
+	.prepare_wait = prepare_wait,
+	.sleep = never_sleep,
+	.sync = sync_with_engine,
+	.destroy = destroy,
+};
+
+static struct tact *join(struct engine *engine, bool owns_engine, bool on_grid, int32_t pid,
+			 bool control)
+{
+	struct local *local = engine ? malloc(sizeof(*local)) : NULL;
+
+	if (!local) {
+		engine_destroy(owns_engine ? engine : NULL);
+		fail(-ENOMEM, "out of memory");
+		return NULL;
+	}
+	memset(local, 0, offsetof(struct local, ring.bytes));
+	local->engine = engine;
+	local->owns_engine = owns_engine;
+	local->on_grid = on_grid;
+	local->client =
+		engine_add_client(engine, &(struct client_options){ .id = (uint32_t)pid,
+								    .pid = pid,
+								    .control = control,
+								    .ring = &local->ring,
+								    .cursor = &local->cursor });
+	if (!connection_init(&local->tact, &backend, control) || !local->client) {
+		destroy(&local->tact);
+		fail(-ENOMEM, "out of memory");
+		return NULL;
+	}
+	session_begin(&local->tact.session);
+	session_accept(&local->tact.session, &local->ring, &local->cursor, (uint32_t)pid);
+	return &local->tact;
+}
+
+struct tact *local_create(const struct engine_options *options, uint64_t start_us, bool on_grid)
+{
+	return join(engine_create(options, start_us), true, on_grid, 1, true);
+}
+
+struct tact *local_join(struct tact *first, int32_t pid, bool control)
+{
+	return join(local_of(first)->engine, false, local_of(first)->on_grid, pid, control);
+}
+
+static int load_layout(struct tact *tact, const struct tact_local_options *options)
+{
+	struct layout layout = { .names.locale = COMPOSE_LOCALE };
+	char cause[MESSAGE_SIZE];
+
+	if (options && options->layout)
+		snprintf(layout.names.layout, sizeof(layout.names.layout), "%s", options->layout);
+	if (options && options->variant)
+		snprintf(layout.names.variant, sizeof(layout.names.variant), "%s",
+			 options->variant);
+	if (layout_load_keymap(&layout, NULL, cause, sizeof(cause)) < 0)
+		return fail(-ENOENT, "%s", cause);
+	if (layout_load_compose(&layout, cause, sizeof(cause)) < 0)
+		warnings_add(&tact->warnings, "%s", cause);
+	engine_feed(local_engine(tact), &(struct event){ .type = EVENT_LAYOUT, .layout = &layout });
+	layout_finish(&layout);
+	return 0;
+}
+
+struct tact *tact_local_create(const struct tact_local_options *options)
+{
+	/* Locked, which turns Ctrl+Alt+Backspace off: there are no grabs for it to release. */
+	struct engine_options engine_options = { .rate_hz = DEFAULT_RATE_HZ, .locked = true };
+	struct tact *tact = local_create(&engine_options, 0, false);
+
+	if (!tact || load_layout(tact, options) < 0) {
+		tact_disconnect(tact);
+		return NULL;
+	}
+	tact_request_seat(tact, NULL);
+	tact_update(tact);
+	return tact;
+}
+
+static int need_local(const struct tact *tact)
+{
+	return tact->backend == &backend ? 0 :
+					   fail(-EINVAL, "this connection's clock is the daemon's");
+}
+
+int tact_local_advance_to(struct tact *tact, uint64_t time_us)
+{
+	if (need_local(tact) < 0)
+		return -EINVAL;
+	if (time_us > MAX_TIME_US)
+		return fail(-ERANGE, "the clock is limited to 2^62 microseconds");
+
+	LOCKED(&tact->lock);
+	engine_advance(local_engine(tact), time_us);
+	return 0;
+}
+
+int tact_local_advance(struct tact *tact, uint64_t elapsed_us)
+{
+	return tact_local_advance_to(tact, tact->backend->now_us(tact) +
+						   MIN(elapsed_us, 2 * MAX_TIME_US));
+}
+
+bool tact_local_next_rumble(struct tact *tact, struct tact_rumble *rumble)
+{
+	struct local *local = local_of(tact);
+
+	if (need_local(tact) < 0)
+		return false;
+	run_engine(local, false);
+
+	LOCKED(&tact->lock);
+	for (size_t i = 0; i < local->device_count; i++) {
+		if (local->devices[i].rumble_waits) {
+			local->devices[i].rumble_waits = false;
+			*rumble = local->devices[i].rumble;
+			return true;
+		}
+	}
+	return false;
+}

@@ -1,0 +1,108 @@
+#include "libclient/backend/socket.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "common/util.h"
+#include "protocol/address.h"
+
+static int connect_to(const struct sockaddr_un *address)
+{
+	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+
+	if (fd < 0)
+		return -errno;
+	if (connect(fd, (const struct sockaddr *)address, sizeof(*address)) == 0)
+		return fd;
+
+	int error = -errno;
+
+	close(fd);
+	return error;
+}
+
+static const char *explain(int error)
+{
+	switch (error) {
+	case -ENOENT:
+	case -ECONNREFUSED:
+		if (socket_is_chosen())
+			return "it is not running; start it with the same TACT_SOCKET, or unset that";
+		return "it is not running; start it with \"systemctl --user start tactd.socket\"";
+	case -EACCES:
+		return "permission denied; add this user to the socket's group";
+	case -EAGAIN:
+		return "it is not accepting connections";
+	case -EMFILE:
+	case -ENFILE:
+		return "this process has no descriptors left";
+	default:
+		return "that is not its socket";
+	}
+}
+
+int socket_connect(bool control, char *cause, size_t size)
+{
+	struct sockaddr_un addresses[MAX_ADDRESSES];
+	int count = socket_addresses(addresses, control), error = 0;
+
+	if (count < 0) {
+		snprintf(cause, size, "the path of tactd's socket is past the limit of %zu bytes",
+			 sizeof(addresses[0].sun_path) - 1);
+		return count;
+	}
+	for (int i = 0; i < count; i++) {
+		int fd = connect_to(&addresses[i]);
+
+		if (fd >= 0)
+			return fd;
+
+		/* Report a socket that exists and fails in preference to one that is missing. */
+		if (i == 0 || (error == -ENOENT && fd != -ENOENT)) {
+			error = fd;
+			snprintf(cause, size, "cannot reach tactd at %s: %s", addresses[i].sun_path,
+				 explain(error));
+		}
+	}
+	return error;
+}
+
+void socket_close_fds(int fds[MAX_REPLY_FDS])
+{
+	for (size_t i = 0; i < MAX_REPLY_FDS; i++)
+		if (fds[i] >= 0)
+			close(fds[i]);
+}
+
+enum received socket_receive(int fd, struct reply *reply, int fds[MAX_REPLY_FDS])
+{
+	alignas(struct cmsghdr) char rights[CMSG_SPACE(MAX_REPLY_FDS * sizeof(int))];
+	struct msghdr message = {
+		.msg_iov = &(struct iovec){ reply, sizeof(*reply) },
+		.msg_iovlen = 1,
+		.msg_control = rights,
+		.msg_controllen = sizeof(rights),
+	};
+	ssize_t size;
+
+	/* The kernel reports a reset before the daemon's last message, which can still be read. */
+	do
+		size = recvmsg(fd, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+	while (size < 0 && (errno == ECONNRESET || errno == EINTR));
+	if (size <= 0)
+		return size < 0 && errno == EAGAIN ? RECEIVED_NOTHING : RECEIVED_HANGUP;
+
+	const struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+
+	fds[0] = fds[1] = -1;
+	if (header && header->cmsg_type == SCM_RIGHTS)
+		memcpy(fds, CMSG_DATA(header), header->cmsg_len - CMSG_LEN(0));
+	if ((size_t)size == sizeof(*reply) && reply->magic == PROTOCOL_MAGIC) {
+		reply->text[sizeof(reply->text) - 1] = '\0';
+		return RECEIVED_REPLY;
+	}
+	socket_close_fds(fds);
+	return size == 1 ? RECEIVED_WAKE : RECEIVED_HANGUP;
+}

@@ -1,0 +1,24 @@
+/* Warnings that wait for the game to read them. When the list is full, new ones are dropped. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "libclient/base/error.h"
+
+struct warnings {
+	char *texts; /* one after another, each terminated */
+	size_t size, capacity;
+	char taken[MESSAGE_SIZE];
+};
+
+bool warnings_init(struct warnings *warnings);
+void warnings_finish(struct warnings *warnings);
+
+/*
+ * warnings_add() never allocates, because tact_update() calls it. Code that may allocate calls
+ * warnings_make_room() first.
+ */
+void warnings_make_room(struct warnings *warnings);
+PRINTF(2, 3) void warnings_add(struct warnings *warnings, const char *format, ...);
+
+const char *warnings_take(struct warnings *warnings);

@@ -1,6 +1,0 @@
-command_sources = files(
-  'decode.c',
-  'encode.c',
-  'queue.c',
-  'read.c',
-)

@@ -1,0 +1,211 @@
+/* The public calls that read a frame. None of them changes it, allocates or locks. */
+#include "common/utf8.h"
+#include "common/util.h"
+#include "libclient/command/vector.h"
+#include "libclient/frame/frame.h"
+#include "libclient/map/binding.h"
+
+struct reading {
+	const struct action_change *change;
+	bool stretch;
+};
+
+static ALWAYS_INLINE struct reading look_up(const struct tact_frame *frame, tact_context context,
+					    const char *action)
+{
+	static const struct action_change inactive;
+	const struct frame_context *part = frame_find_context(frame, context.id);
+	int number = part ? names_find(&part->table->names, action) : -1;
+
+	if (number < 0)
+		return (struct reading){ &inactive, false };
+	return (struct reading){ &part->actions[number], part->table->stretch };
+}
+
+bool tact_held(const struct tact_frame *frame, tact_context context, const char *action)
+{
+	struct reading reading = look_up(frame, context, action);
+
+	return reading.change->flags & CHANGE_HELD ||
+	       fold_is_stretched(reading.change, reading.stretch);
+}
+
+bool tact_pressed(const struct tact_frame *frame, tact_context context, const char *action)
+{
+	return look_up(frame, context, action).change->presses;
+}
+
+bool tact_released(const struct tact_frame *frame, tact_context context, const char *action)
+{
+	return tact_action(frame, context, action).releases;
+}
+
+bool tact_cancelled(const struct tact_frame *frame, tact_context context, const char *action)
+{
+	return look_up(frame, context, action).change->cancels;
+}
+
+float tact_axis(const struct tact_frame *frame, tact_context context, const char *action)
+{
+	return tact_action(frame, context, action).value;
+}
+
+struct tact_action_state tact_action(const struct tact_frame *frame, tact_context context,
+				     const char *action)
+{
+	struct reading reading = look_up(frame, context, action);
+
+	return fold_read(reading.change, reading.stretch, frame_window(frame));
+}
+
+struct tact_vector tact_vector(const struct tact_frame *frame, tact_context context,
+			       const char *x_action, const char *y_action)
+{
+	return vector_limit(tact_axis(frame, context, x_action),
+			    tact_axis(frame, context, y_action));
+}
+
+uint64_t tact_down_us(const struct tact_frame *frame, tact_context context, const char *action)
+{
+	return fold_down_us(look_up(frame, context, action).change, frame_window(frame));
+}
+
+float tact_scale_step(const struct tact_frame *frame, tact_context context, const char *action,
+		      float step)
+{
+	return step * tact_action(frame, context, action).down_fraction;
+}
+
+uint32_t tact_pressed_by(const struct tact_frame *frame, tact_context context, const char *action)
+{
+	return look_up(frame, context, action).change->device;
+}
+
+static const struct frame_context *context_or_whole(const struct tact_frame *frame,
+						    tact_context context)
+{
+	return context.id ? frame_find_context(frame, context.id) : &frame->whole;
+}
+
+struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_context context)
+{
+	const struct frame_context *part = context_or_whole(frame, context);
+	struct pointer_change change = frame->pointers[part ? frame_context_side(part) : SIDE_GAME];
+
+	if (!part)
+		fold_restart_pointer(&change);
+	return fold_read_pointer(&change);
+}
+
+bool tact_pointer_blocked(const struct tact_frame *frame)
+{
+	return frame->poll_flags & POLL_BLOCKED;
+}
+
+const struct tact_contact *tact_contact(const struct tact_frame *frame, size_t index)
+{
+	return index < frame->contact_count ? &frame->contacts[index] : NULL;
+}
+
+struct tact_frame_info tact_frame_info(const struct tact_frame *frame)
+{
+	return frame->info;
+}
+
+bool tact_idle(const struct tact_frame *frame)
+{
+	return frame->poll_flags & POLL_IDLE;
+}
+
+enum tact_device_kind tact_last_used(const struct tact_frame *frame)
+{
+	return frame->last_used;
+}
+
+bool tact_has_keyboard(const struct tact_frame *frame, tact_lease lease)
+{
+	return lease.id && lease.id == frame->keyboard_epoch;
+}
+
+const uint32_t *tact_text(const struct tact_frame *frame, tact_context context, size_t *length)
+{
+	const struct frame_context *part = context_or_whole(frame, context);
+
+	*length = part ? part->text_length : 0;
+	return part ? part->text : frame->whole.text;
+}
+
+bool tact_typed(const struct tact_frame *frame, tact_context context, uint32_t key)
+{
+	const struct frame_context *part = context_or_whole(frame, context);
+
+	for (size_t i = 0; part && i < frame->typed_count; i++) {
+		const struct typed_key *typed = &frame->typed[i];
+		uint32_t players =
+			frame_context_is_host(part) ? typed->host_players : typed->game_players;
+
+		for (uint32_t player = 0; typed->key == key && player <= TACT_MAX_PLAYERS; player++)
+			if (players >> player & 1 &&
+			    hears_player(part->player, part->flags, player))
+				return true;
+	}
+	return false;
+}
+
+size_t tact_to_utf8(const uint32_t *text, size_t length, char *buffer, size_t size)
+{
+	size_t needed = 0, written = 0;
+
+	for (size_t i = 0; i < length; i++) {
+		char bytes[4];
+		size_t count = utf8_encode(text[i], bytes);
+
+		needed += count;
+		if (needed < size) {
+			memcpy(buffer + written, bytes, count);
+			written = needed;
+		}
+	}
+	if (size)
+		buffer[written] = '\0';
+	return needed;
+}
+
+const struct tact_record *tact_next_record(const struct tact_frame *frame,
+					   const struct tact_record *after)
+{
+	const struct tact_record *next = after ? after + 1 : frame->records;
+
+	return next < frame->records + frame->record_count ? next : NULL;
+}
+
+const struct tact_record *tact_next_lease_record(const struct tact_frame *frame, tact_lease lease,
+						 const struct tact_record *after)
+{
+	do
+		after = tact_next_record(frame, after);
+	while (after && (!lease.id || after->epoch != lease.id));
+	return after;
+}
+
+uint32_t tact_reserved(const struct tact_frame *frame, tact_lease reservation)
+{
+	for (size_t i = 0; i < frame->fired_count; i++)
+		if (frame->fired[i].id == reservation.id)
+			return frame->fired[i].count;
+	return 0;
+}
+
+enum tact_listen_state tact_heard(const struct tact_frame *frame, tact_lease listener,
+				  char binding[TACT_BINDING_SIZE])
+{
+	const struct entry_heard *heard = &frame->heard;
+
+	binding[0] = '\0';
+	if (listener.id > heard->listener)
+		return TACT_LISTEN_WAITING;
+	if (listener.id < heard->listener || heard->state != TACT_LISTEN_HEARD)
+		return TACT_LISTEN_CANCELLED;
+	binding_format(&(struct binding){ heard->chord, heard->scale }, binding);
+	return TACT_LISTEN_HEARD;
+}

@@ -1,0 +1,70 @@
+/*
+ * The desired state: everything that the game has asked for and still wants. Each part is sent when
+ * it changes, or later if the socket is full, and all of it is sent again to a restarted daemon.
+ * Call these functions with the connection's lock held.
+ */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "libclient/state/contexts.h"
+#include "libclient/state/virtual-devices.h"
+
+/* Parts are sent in this order. The seat is last, so that input finds the contexts in place. */
+enum desired_part {
+	DESIRED_CONTEXTS = 1 << 0,
+	DESIRED_HANDOVER = 1 << 1, /* before the pin, which would take the seat from that client */
+	DESIRED_STATE = 1 << 2,
+	DESIRED_WARP = 1 << 3,
+	DESIRED_BLOCKERS = 1 << 4,
+	DESIRED_RESERVATIONS = 1 << 5,
+	DESIRED_VIRTUAL_DEVICES = 1 << 6,
+	DESIRED_SEAT = 1 << 7,
+};
+
+struct capture {
+	uint64_t id;
+	uint32_t channels;
+};
+
+struct desired_state {
+	/* These two are also read without the lock. */
+	atomic_uint unsent; /* enum desired_part; 0 while there is no daemon to send to */
+	alignas(8) _Atomic uint64_t released_listener; /* the newest that the game has ended */
+
+	struct sender sender;
+	struct desired_contexts contexts;
+	struct virtual_devices virtual_devices;
+	uint64_t last_lease;
+	struct request_seat seat;
+	struct request_hand handover; /* the one in force, for a restarted daemon */
+	struct request_state state;
+	struct request_warp warp;
+	size_t capture_count, blocker_count, reservation_count;
+	struct capture captures[TACT_MAX_CAPTURES];
+	struct {
+		struct request header;
+		struct tact_rect rects[TACT_MAX_BLOCKERS];
+	} blockers;
+	struct {
+		struct request header;
+		struct wire_reservation list[TACT_MAX_RESERVED];
+	} reservations;
+};
+
+/* For memory that is all zeros. The contexts must be finished before the desired state is. */
+void desired_init(struct desired_state *desired, struct sender sender);
+void desired_finish(struct desired_state *desired);
+
+/* Each of these changes one thing and sends it. The caller has checked the arguments. */
+void desired_request_seat(struct desired_state *desired, const struct tact_seat_options *options,
+			  uint64_t now_us);
+void desired_release_seat(struct desired_state *desired);
+void desired_set_pinned(struct desired_state *desired, bool pinned);
+void desired_watch_idle(struct desired_state *desired, uint32_t after_ms, uint32_t flags);
+void desired_set_ticks(struct desired_state *desired, struct grid ticks);
+void desired_set_viewport(struct desired_state *desired, uint32_t width, uint32_t height);
+void desired_warp_pointer(struct desired_state *desired, float x, float y);
+void desired_set_blockers(struct desired_state *desired, const struct tact_rect *rects,
+			  size_t count);
+void desired_set_holds(struct desired_state *desired, uint32_t holds);

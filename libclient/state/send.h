@@ -1,0 +1,24 @@
+/* Brings the daemon up to date with the desired state. Call these with the connection's lock held. */
+#pragma once
+
+#include "libclient/state/desired.h"
+
+/* Marks these parts (enum desired_part) as changed, and sends as much as the socket will take. */
+void desired_send(struct desired_state *desired, uint32_t changed);
+
+static inline void desired_flush(struct desired_state *desired)
+{
+	desired_send(desired, 0);
+}
+
+/*
+ * Sends a request that is an event and not a state, such as a rumble, after all unsent state. It is
+ * not kept: on failure this returns a negative errno and sets tact_error().
+ */
+int desired_send_once(struct desired_state *desired, struct request *request, size_t size);
+
+/* Keeps what the lost daemon last said about the seat, so that the next one can restore it. */
+void desired_handle_disconnect(struct desired_state *desired, const struct entry_poll *last_poll);
+
+/* Sends everything to a new daemon, with the place where the pointer was. */
+void desired_send_all(struct desired_state *desired, const struct pointer_change *pointer);

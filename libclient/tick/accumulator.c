@@ -1,0 +1,226 @@
+#include "libclient/tick/accumulator.h"
+
+#include <math.h>
+
+#define QUEUE_SIZE 16384
+
+struct queued_change {
+	uint32_t context; /* 0 for the pointer */
+	uint16_t action;
+	bool host_only; /* of the pointer */
+	bool during_pause;
+	union {
+		struct action_change change;
+		struct pointer_change pointer;
+	};
+};
+
+void accumulator_init(struct accumulator *accumulator, uint64_t now_us)
+{
+	*accumulator = (struct accumulator){ .start_us = now_us };
+	list_init(&accumulator->contexts);
+}
+
+void accumulator_finish(struct accumulator *accumulator)
+{
+	free(accumulator->queue);
+}
+
+bool accumulator_allocate_queue(struct accumulator *accumulator)
+{
+	if (!accumulator->queue)
+		accumulator->queue = reallocarray(NULL, QUEUE_SIZE, sizeof(*accumulator->queue));
+	return accumulator->queue;
+}
+
+void tick_context_init(struct tick_context *context, const struct desired_context *desired,
+		       const struct frame_context *frame)
+{
+	*context = (struct tick_context){ .desired = desired, .frame = frame, .view[3] = 1 };
+}
+
+void tick_context_finish(struct tick_context *context)
+{
+	list_remove(&context->link);
+	free(context->actions);
+}
+
+static size_t action_count(const struct tick_context *context)
+{
+	return context->frame->table->names.count;
+}
+
+void accumulator_set_storage(struct accumulator *accumulator, struct tick_context *context,
+			     struct action_change *actions)
+{
+	if (context->actions)
+		memcpy(actions, context->actions, action_count(context) * sizeof(*actions));
+	else
+		list_append(&accumulator->contexts, &context->link);
+	free(context->actions);
+	context->actions = actions;
+}
+
+static void fold_in_pointer(struct accumulator *accumulator, const struct pointer_change *change,
+			    bool host_only, bool during_pause)
+{
+	fold_pointer_sides(accumulator->pointers, change, host_only || during_pause);
+	if (during_pause)
+		fold_restart_pointer(&accumulator->pointers[SIDE_HOST]);
+}
+
+static void fold_in_action(const struct accumulator *accumulator, struct tick_context *context,
+			   uint32_t action, const struct action_change *change, bool during_pause)
+{
+	context->changed = true;
+	fold_action(&context->actions[action], change, accumulator->start_us);
+	if (during_pause)
+		fold_drop_edges(&context->actions[action]);
+}
+
+static struct tick_context *find_context(const struct accumulator *accumulator, uint32_t id)
+{
+	LIST_FOR_EACH(struct tick_context, context, &accumulator->contexts, link)
+		if (context->frame->id == id)
+			return context;
+	return NULL;
+}
+
+static void dequeue(struct accumulator *accumulator)
+{
+	const struct queued_change *item = &accumulator->queue[accumulator->first];
+	struct tick_context *context =
+		item->context ? find_context(accumulator, item->context) : NULL;
+
+	if (!item->context)
+		fold_in_pointer(accumulator, &item->pointer, item->host_only, item->during_pause);
+	else if (context)
+		fold_in_action(accumulator, context, item->action, &item->change,
+			       item->during_pause);
+
+	/* An empty queue starts again at the front, so that its later pages are never touched. */
+	accumulator->first = --accumulator->count ? (accumulator->first + 1) % QUEUE_SIZE : 0;
+}
+
+static struct queued_change *enqueue(struct accumulator *accumulator)
+{
+	if (accumulator->count == QUEUE_SIZE) {
+		dequeue(accumulator);
+		accumulator->overflowed = true;
+	}
+	return &accumulator->queue[(accumulator->first + accumulator->count++) % QUEUE_SIZE];
+}
+
+void accumulator_add_action(struct accumulator *accumulator, struct tick_context *context,
+			    uint32_t action, const struct action_change *change, bool during_pause)
+{
+	if (accumulator->queueing)
+		*enqueue(accumulator) = (struct queued_change){ .context = context->frame->id,
+								.action = (uint16_t)action,
+								.during_pause = during_pause,
+								.change = *change };
+	else
+		fold_in_action(accumulator, context, action, change, during_pause);
+}
+
+void accumulator_add_pointer(struct accumulator *accumulator, const struct entry_pointer *entry,
+			     bool during_pause)
+{
+	if (accumulator->queueing)
+		*enqueue(accumulator) = (struct queued_change){ .host_only = entry->host_only,
+								.during_pause = during_pause,
+								.pointer = entry->change };
+	else
+		fold_in_pointer(accumulator, &entry->change, entry->host_only, during_pause);
+}
+
+void accumulator_place_pointer(struct accumulator *accumulator, float x, float y)
+{
+	for (size_t side = 0; side < SIDE_COUNT; side++) {
+		accumulator->pointers[side].x = x;
+		accumulator->pointers[side].y = y;
+	}
+}
+
+static uint64_t oldest_time_us(const struct accumulator *accumulator)
+{
+	const struct queued_change *item = &accumulator->queue[accumulator->first];
+
+	return item->context ? item->change.last_us : item->pointer.last_us;
+}
+
+void accumulator_drain(struct accumulator *accumulator, uint64_t end_us)
+{
+	while (accumulator->count && (end_us == NEVER || oldest_time_us(accumulator) < end_us))
+		dequeue(accumulator);
+}
+
+void accumulator_restart(struct accumulator *accumulator, uint64_t start_us, bool queueing)
+{
+	accumulator_drain(accumulator, NEVER);
+	accumulator->start_us = start_us;
+	accumulator->queueing = queueing;
+}
+
+static void drop_pointer_deltas(struct accumulator *accumulator)
+{
+	for (size_t side = 0; side < SIDE_COUNT; side++)
+		fold_restart_pointer(&accumulator->pointers[side]);
+}
+
+void accumulator_drop_edges(struct accumulator *accumulator, uint64_t start_us)
+{
+	LIST_FOR_EACH(struct tick_context, context, &accumulator->contexts, link)
+		for (size_t i = 0; context->changed && i < action_count(context); i++)
+			fold_drop_edges(&context->actions[i]);
+	drop_pointer_deltas(accumulator);
+	accumulator->start_us = MAX(accumulator->start_us, start_us);
+}
+
+static struct tact_slot make_slot(const struct action_change *change, bool stretch,
+				  struct window window)
+{
+	struct tact_action_state state = fold_read(change, stretch, window);
+
+	return (struct tact_slot){
+		.value = state.value,
+		.presses = state.presses,
+		.releases = state.releases,
+		.cancels = state.cancels,
+		.down = (uint16_t)lrintf(state.down_fraction * UINT16_MAX),
+		.held = state.held,
+	};
+}
+
+/* The game reads commands with the newest map that it gave, so the slots are that map's. */
+static void make_command(const struct accumulator *accumulator, struct tick_context *context,
+			 const struct tick *tick)
+{
+	const struct action_table *table = context->desired->table;
+	struct window window = { MIN(accumulator->start_us, tick->end_us), tick->end_us };
+	size_t count = action_count(context);
+
+	context->command = (struct tact_command){
+		.tick = tick->number,
+		.sequence = tick->sequence,
+		.fingerprint = table->fingerprint,
+		.flags = tick->flags,
+		.pointer = fold_read_pointer(
+			&accumulator->pointers[frame_context_side(context->frame)]),
+	};
+	for (size_t slot = 0; slot < table->slot_count; slot++)
+		if (table->slots[slot] < count)
+			context->command.slots[slot] = make_slot(
+				&context->actions[table->slots[slot]], table->stretch, window);
+	if (context->changed)
+		context->changed = fold_restart_all(context->actions, count, table->stretch);
+}
+
+void accumulator_end_tick(struct accumulator *accumulator, const struct tick *tick)
+{
+	LIST_FOR_EACH(struct tick_context, context, &accumulator->contexts, link)
+		make_command(accumulator, context, tick);
+	drop_pointer_deltas(accumulator);
+	accumulator->start_us = tick->end_us;
+	accumulator->overflowed = false;
+}
