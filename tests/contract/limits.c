@@ -1,8 +1,8 @@
 /* Limits at their value and just past it. The numbers are written out, as the manual has them. */
-#include "libclient/api/connection.h"
-
+#include <errno.h>
 #include <stdio.h>
 
+#include "tests/support/internals.h"
 #include "tests/support/rig.h"
 
 TEST(viewport_works_up_to_its_limit_which_is_then_named)
@@ -133,11 +133,11 @@ TEST(message_works_up_to_its_limit_which_is_then_named)
 static unsigned fill_the_ring(void)
 {
 	for (unsigned count = 0;; count++) {
-		uint32_t head = ring_head(&rig.game->session.reader);
+		uint32_t head = ring_head(internal_reader(rig.game));
 
 		tap(KEY_A);
 		pass_ms(1);
-		if (ring_head(&rig.game->session.reader) == head)
+		if (ring_head(internal_reader(rig.game)) == head)
 			return count;
 	}
 }

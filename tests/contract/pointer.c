@@ -1,5 +1,5 @@
 /* The pointer, the wheel and touch. */
-#include "libclient/backend/local.h"
+#include "tests/support/internals.h"
 #include "tests/support/rig.h"
 
 static void assert_pointer(float x, float y, int dx, int dy)
@@ -29,10 +29,10 @@ TEST(position_is_accelerated_but_deltas_and_actions_are_not)
 {
 	define("Look", "REL_X");
 	update();
-	engine_feed(local_engine(rig.game), &(struct event){ .type = EVENT_MOTION,
-							     .device = (uint32_t)rig.mouse,
-							     .dx = 10,
-							     .x = 25 });
+	internal_feed(rig.game, &(struct event){ .type = EVENT_MOTION,
+						 .device = (uint32_t)rig.mouse,
+						 .dx = 10,
+						 .x = 25 });
 	assert_pointer(985, 540, 10, 0);
 	assert_near(action("Look").value, 10);
 }

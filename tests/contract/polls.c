@@ -1,13 +1,13 @@
 /* The grid of polls, seen as the daemon keeps it: nothing is published before its time. */
-#include "libclient/backend/local.h"
+#include "tests/support/internals.h"
 #include "tests/support/rig.h"
 
 /* In place of the rig's game: one at 100 polls a second, so that a slot is 10 ms. */
 static void start_on_grid(bool eager)
 {
 	tact_disconnect(rig.game);
-	rig.game =
-		local_create(&(struct engine_options){ .rate_hz = 100, .eager = eager }, 0, true);
+	rig.game = internal_create(
+		(struct internal_options){ .rate_hz = 100, .eager = eager, .on_grid = true });
 	rig.player = tact_attach(rig.game, rig.map, NULL);
 	define("Jump", "KEY_SPACE");
 	tact_request_seat(rig.game, NULL);
@@ -30,7 +30,7 @@ static struct tact_frame_info look(void)
 TEST(poll_is_published_at_the_end_of_its_slot_and_empty_slots_are_skipped)
 {
 	start_on_grid(false);
-	assert_int_equal(engine_deadline_us(local_engine(rig.game)), NEVER);
+	assert_int_equal(internal_deadline_us(rig.game), NEVER);
 	pass_ms(2);
 	feed(KEY_SPACE, 1);
 	pass_ms(7);
@@ -43,7 +43,7 @@ TEST(poll_is_published_at_the_end_of_its_slot_and_empty_slots_are_skipped)
 	pass_ms(50);
 	assert_int_equal(look().polls, 1);
 	assert_int_equal(look().poll, 17);
-	assert_int_equal(engine_deadline_us(local_engine(rig.game)), NEVER);
+	assert_int_equal(internal_deadline_us(rig.game), NEVER);
 }
 
 TEST(eager_slot_is_published_at_its_first_edge_only)
@@ -102,7 +102,7 @@ TEST(poll_numbers_still_rise_when_the_rate_falls)
 {
 	start_on_grid(false);
 	feed(KEY_SPACE, 1);
-	engine_configure(local_engine(rig.game), &(struct engine_options){ .rate_hz = 30 });
+	internal_set_poll_rate(rig.game, 30);
 
 	uint64_t before = look().poll;
 
@@ -120,7 +120,7 @@ static void report(const struct event *events, size_t count)
 		event.type = EVENT_CONTROL;
 		event.device = (uint32_t)rig.pad;
 		event.flags |= i + 1 < count ? EVENT_MORE : 0;
-		engine_feed(local_engine(rig.game), &event);
+		internal_feed(rig.game, &event);
 	}
 	update();
 }
@@ -159,9 +159,9 @@ TEST(debounce_counts_a_bouncing_contact_once_and_loses_no_short_tap)
 	struct device_info info = device_info_default(TACT_DEVICE_PAD);
 
 	info.debounce_us = 5 * US_PER_MS;
-	engine_feed(local_engine(rig.game), &(struct event){ .type = EVENT_DEVICE,
-							     .device = (uint32_t)rig.pad,
-							     .info = &info });
+	internal_feed(rig.game, &(struct event){ .type = EVENT_DEVICE,
+						 .device = (uint32_t)rig.pad,
+						 .info = &info });
 	define("Fire", "PAD_SOUTH");
 	for (int i = 1; i <= 3; i++, pass_ms(1))
 		set(TACT_PAD_SOUTH, (float)(i % 2));

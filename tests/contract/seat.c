@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "libclient/backend/local.h"
+#include "tests/support/internals.h"
 #include "tests/support/rig.h"
 
 static enum tact_status status_of(struct tact *client)
@@ -128,7 +128,7 @@ TEST(seat_lapses_when_input_lies_unread_for_its_timeout)
 
 static void switch_to_vt(uint32_t vt)
 {
-	engine_feed(local_engine(rig.game), &(struct event){ .type = EVENT_CONSOLE, .number = vt });
+	internal_feed(rig.game, &(struct event){ .type = EVENT_CONSOLE, .number = vt });
 }
 
 TEST(seat_belongs_to_a_virtual_terminal)
@@ -142,7 +142,7 @@ TEST(seat_belongs_to_a_virtual_terminal)
 	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
 	switch_to_vt(3);
 	tap(KEY_A);
-	assert_false(engine_seat_is_held(local_engine(rig.game)));
+	assert_false(internal_seat_is_held(rig.game));
 	switch_to_vt(5);
 	assert_false(tact_typed(update_of(named), WHOLE_GAME, KEY_A));
 	assert_int_equal(tact_status(named), TACT_STATUS_FOCUSED);

@@ -1,11 +1,10 @@
 /* A game on the daemon, and the same game on its recording, get the same bytes. */
+#include <linux/input-event-codes.h>
 #include <signal.h>
+#include <stdio.h>
 
-#include "engine/layout.h"
-#include "libclient/api/connection.h"
-#include "libclient/backend/local.h"
-#include "tactctl/recording.h"
 #include "tests/daemon/tactctl.h"
+#include "tests/support/internals.h"
 #include "tests/support/random.h"
 
 #define STEPS 400
@@ -88,11 +87,12 @@ static void write_polls(FILE *out, struct ring_reader reader, size_t *count)
 static struct transcript transcribe(struct tact *game, tact_context player, uint64_t end_us)
 {
 	struct transcript result = { 0 };
+	struct grid ticks = internal_tick_grid(game);
 	FILE *out = open_memstream(&result.bytes, &result.size);
 
-	write_polls(out, game->session.reader, &result.polls);
+	write_polls(out, *internal_reader(game), &result.polls);
 	tact_update(game);
-	for (; result.ticks < grid_step(&game->clock.grid, end_us); result.ticks++) {
+	for (; result.ticks < grid_step(&ticks, end_us); result.ticks++) {
 		assert_true(tact_next_tick(game));
 
 		struct tact_command command = tact_command(game, player);
@@ -101,29 +101,6 @@ static struct transcript transcribe(struct tact *game, tact_context player, uint
 	}
 	assert_int_equal(fclose(out), 0);
 	return result;
-}
-
-static void feed_recording(struct engine *engine, struct recording_reader *reader)
-{
-	struct line *line = &reader->line;
-	enum recording_result result;
-	char error[256];
-
-	while ((result = recording_read(reader)) == RECORDING_OK) {
-		if (line->event.type == EVENT_LAYOUT) {
-			assert_int_equal(layout_load_keymap(&line->layout, line->keymap, error,
-							    sizeof(error)),
-					 0);
-			assert_int_equal(layout_load_compose(&line->layout, error, sizeof(error)),
-					 0);
-			line->event.layout = &line->layout;
-		}
-		engine_feed(engine, &line->event);
-		if (line->event.type == EVENT_LAYOUT)
-			layout_finish(&line->layout);
-	}
-	assert_int_equal(result, RECORDING_ENDED);
-	engine_advance(engine, reader->last_us + US_PER_S);
 }
 
 TEST(recording_replays_to_the_live_games_polls_and_commands_byte_for_byte)
@@ -142,25 +119,28 @@ TEST(recording_replays_to_the_live_games_polls_and_commands_byte_for_byte)
 	assert_int_equal(program_finish(&recorder, SIGINT), 0);
 	assert_int_equal(tact_sync(live, TEST_TIMEOUT_MS), 0);
 
-	CLEANUP(recording_close)
-	struct recording_reader reader = { .file = fopen(scratch_path("play"), "re") };
+	struct internal_replay *replay =
+		internal_replay_open(scratch_path("play"), internal_tick_grid(live).origin_us);
 
-	assert_int_equal(recording_open(&reader), RECORDING_OK);
+	assert_non_null(replay);
 
-	struct tact *again = local_create(&reader.options, live->clock.grid.origin_us, true);
+	struct tact *again = internal_replay_game(replay);
 
 	assert_int_equal(start_game(again).id, player.id);
-	feed_recording(local_engine(again), &reader);
 
-	struct transcript first = transcribe(live, player, reader.last_us);
-	struct transcript second = transcribe(again, player, reader.last_us);
+	uint64_t end_us = internal_replay_feed(replay);
+
+	assert_int_not_equal(end_us, 0);
+
+	struct transcript first = transcribe(live, player, end_us);
+	struct transcript second = transcribe(again, player, end_us);
 
 	assert_true(first.polls > STEPS / 8 && first.ticks > STEPS / 40);
 	assert_int_equal(first.size, second.size);
 	assert_memory_equal(first.bytes, second.bytes, first.size);
 	free(first.bytes);
 	free(second.bytes);
-	tact_disconnect(again);
+	internal_replay_close(replay);
 	tact_disconnect(hands);
 	tact_disconnect(live);
 	assert_int_equal(daemon_stop(), 0);

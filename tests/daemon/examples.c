@@ -12,10 +12,13 @@ static void start(const char *path, const char *ready)
 	program_start(&player, TACTCTL, "inject");
 }
 
-/* A wait starts with a round trip to the daemon, which lets the game's last request go first. */
+/*
+ * "wait 0" is a round trip to the daemon. After the first, the daemon has read the game's last
+ * request, and after the second it has passed a poll boundary and applied it.
+ */
 static void play(const char *steps, const char *outcome)
 {
-	dprintf(player.input, "wait 2; %s\n", steps);
+	dprintf(player.input, "wait 0; wait 0; %s\n", steps);
 	program_expect(&game, outcome);
 }
 

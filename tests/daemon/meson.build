@@ -2,7 +2,7 @@
 daemon_tests = {
   'cost': [allocations],
   'event-loop': [],
-  'exact-replay': [recording],
+  'exact-replay': [],
   'examples': [],
   'misbehaving': [libsystemd],
   'players': [],
@@ -13,7 +13,7 @@ daemon_tests = {
   'soak': [],
   'stalls': [],
   'startup': [],
-  'tactctl-doctor': [diagnose],
+  'tactctl-doctor': [],
   'tactctl-launcher': [],
   'tactctl-replay': [],
   'tactctl-usage': [],

@@ -2,22 +2,26 @@
 #include <errno.h>
 #include <poll.h>
 #include <sched.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "daemon/server/peer.h"
-#include "libclient/backend/socket.h"
+#include "tests/support/internals.h"
 #include "tests/support/random.h"
 #include "tests/support/rig.h"
 #include "tests/support/usage.h"
 
+/* As the manual states them. */
+#define MAX_CLIENTS 256
+#define MAX_CLIENTS_PER_PROCESS 128
+
 static const struct request_hello hello = { { REQUEST_HELLO }, PROTOCOL_MAGIC, 1, 1, "rogue" };
 static const struct request sync_request = { REQUEST_SYNC };
 static struct reply reply;
-static int reply_fds[MAX_REPLY_FDS];
+static int reply_fds[RAW_REPLY_FDS];
 static long descriptors, memory_kib;
 
 static int start(void **state)
@@ -45,19 +49,18 @@ static int stop(void **state)
 
 static int connect_raw(bool control)
 {
-	char cause[256];
 	int fd;
 
-	while ((fd = socket_connect(control, cause, sizeof(cause))) == -EAGAIN)
+	while ((fd = raw_connect(control)) == -EAGAIN)
 		settle();
 	assert_true(fd >= 0);
 	return fd;
 }
 
-static enum received receive(int fd)
+static enum raw_message receive(int fd)
 {
 	assert_int_equal(poll(&(struct pollfd){ fd, POLLIN }, 1, TEST_TIMEOUT_MS), 1);
-	return socket_receive(fd, &reply, reply_fds);
+	return raw_receive(fd, &reply, reply_fds);
 }
 
 /* Leaves the ring's descriptors in reply_fds, for the caller to close. */
@@ -66,7 +69,7 @@ static int greet(void)
 	int fd = connect_raw(false);
 
 	send(fd, &hello, sizeof(hello), MSG_NOSIGNAL);
-	assert_int_equal(receive(fd), RECEIVED_REPLY);
+	assert_int_equal(receive(fd), RAW_REPLY);
 	return fd;
 }
 
@@ -75,15 +78,15 @@ static int greet_and_ignore_the_ring(void)
 	int fd = greet();
 
 	assert_string_equal(reply.text, "");
-	socket_close_fds(reply_fds);
+	raw_close_fds(reply_fds);
 	return fd;
 }
 
 static void assert_dropped(int fd, const char *cause)
 {
-	assert_int_equal(receive(fd), RECEIVED_REPLY);
+	assert_int_equal(receive(fd), RAW_REPLY);
 	assert_contains(reply.text, cause);
-	assert_int_equal(receive(fd), RECEIVED_HANGUP);
+	assert_int_equal(receive(fd), RAW_HANGUP);
 	close(fd);
 }
 
@@ -122,9 +125,9 @@ TEST(newer_library_is_answered_in_a_version_that_both_speak)
 	int fd = connect_raw(false);
 
 	send(fd, &newer, sizeof(newer), 0);
-	assert_int_equal(receive(fd), RECEIVED_REPLY);
+	assert_int_equal(receive(fd), RAW_REPLY);
 	assert_true(reply.error == 0 && reply.version == PROTOCOL_VERSION);
-	socket_close_fds(reply_fds);
+	raw_close_fds(reply_fds);
 	close(fd);
 }
 
@@ -168,7 +171,7 @@ TEST(ring_can_be_neither_written_nor_resized)
 	assert_ptr_equal(mmap(NULL, 4096, PROT_WRITE, MAP_SHARED, reply_fds[0], 0), MAP_FAILED);
 	assert_true(write(reply_fds[0], "x", 1) < 0);
 	assert_true(ftruncate(reply_fds[0], 0) < 0 && ftruncate(reply_fds[1], 0) < 0);
-	socket_close_fds(reply_fds);
+	raw_close_fds(reply_fds);
 	close(fd);
 }
 
@@ -179,7 +182,7 @@ TEST(scribbled_cursor_and_unread_wake_ups_block_nothing)
 	struct ring_cursor *cursor =
 		mmap(NULL, sizeof(*cursor), PROT_WRITE, MAP_SHARED, reply_fds[1], 0);
 
-	socket_close_fds(reply_fds);
+	raw_close_fds(reply_fds);
 	for (int i = 0; i < 600; i++) {
 		cursor->tail = random_below(&seed, i % 2 ? UINT32_MAX : 50000);
 		cursor->wake = 1;
@@ -243,7 +246,7 @@ TEST(connecting_in_a_loop_leaks_nothing)
 
 TEST(connections_work_up_to_their_limit_which_is_then_named)
 {
-	int fds[MAX_PEERS_PER_PROCESS];
+	int fds[MAX_CLIENTS_PER_PROCESS];
 
 	for (size_t i = 0; i < LENGTH(fds); i++)
 		fds[i] = greet_and_ignore_the_ring();
@@ -261,10 +264,8 @@ TEST(connections_work_up_to_their_limit_which_is_then_named)
 /* Another process's connections, which outlive it because this one shares their descriptors. */
 static int connect_for_another(void *fds)
 {
-	char cause[256];
-
-	for (size_t i = 0; i < MAX_PEERS_PER_PROCESS; i++) {
-		((int *)fds)[i] = socket_connect(false, cause, sizeof(cause));
+	for (size_t i = 0; i < MAX_CLIENTS_PER_PROCESS; i++) {
+		((int *)fds)[i] = raw_connect(false);
 		send(((int *)fds)[i], &hello, sizeof(hello), MSG_NOSIGNAL);
 	}
 	return 0;
@@ -273,19 +274,19 @@ static int connect_for_another(void *fds)
 TEST(full_socket_names_its_limit_and_leaves_the_control_socket_open)
 {
 	static alignas(16) char stack[1 << 18];
-	int *fds = mmap(NULL, MAX_PEERS * sizeof(int), PROT_READ | PROT_WRITE,
+	int *fds = mmap(NULL, MAX_CLIENTS * sizeof(int), PROT_READ | PROT_WRITE,
 			MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
-	for (size_t i = 0; i < MAX_PEERS; i += MAX_PEERS_PER_PROCESS)
+	for (size_t i = 0; i < MAX_CLIENTS; i += MAX_CLIENTS_PER_PROCESS)
 		waitpid(clone(connect_for_another, stack + sizeof(stack), CLONE_FILES | SIGCHLD,
 			      fds + i),
 			NULL, 0);
-	assert_int_equal(receive(fds[MAX_PEERS - 1]), RECEIVED_REPLY);
+	assert_int_equal(receive(fds[MAX_CLIENTS - 1]), RAW_REPLY);
 	assert_string_equal(reply.text, "");
-	socket_close_fds(reply_fds);
+	raw_close_fds(reply_fds);
 	assert_dropped(connect_raw(false), "limited to 256 clients");
 	leave(join(true));
-	for (size_t i = 0; i < MAX_PEERS; i++)
+	for (size_t i = 0; i < MAX_CLIENTS; i++)
 		close(fds[i]);
 }
 

@@ -1,12 +1,11 @@
 /* Deaths of real processes: the daemon's, and its clients'. */
-#include "libclient/api/connection.h"
-
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tests/support/internals.h"
 #include "tests/support/random.h"
 #include "tests/support/rig.h"
 #include "tests/support/usage.h"
@@ -150,7 +149,7 @@ TEST(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press)
 
 	update();
 
-	const struct ring *ring = rig.game->session.reader.ring;
+	const struct ring *ring = internal_reader(rig.game)->ring;
 	AUTO_FREE struct ring *before = malloc(sizeof(*ring));
 	int device = tact_virtual_add(feeder, TACT_DEVICE_KEYBOARD, NULL);
 

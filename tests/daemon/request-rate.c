@@ -1,8 +1,7 @@
 /* The limit on requests, which the daemon counts over each tenth of a second. */
-#include "libclient/api/connection.h"
-
 #include <poll.h>
 
+#include "tests/support/internals.h"
 #include "tests/support/rig.h"
 
 /* Sends these in a fresh tenth of a second, and a sync that costs one more. Gives any warning. */
@@ -13,11 +12,12 @@ static const char *spend(struct tact *client, unsigned of_4_kib, unsigned small)
 		struct tact_rect rects[4096 / sizeof(struct tact_rect)];
 	} blockers = { { REQUEST_BLOCKERS } };
 
+	/* Nothing shows when the daemon starts a new count, so let a whole tenth go by. */
 	poll(NULL, 0, 101);
 	for (unsigned i = 0; i < of_4_kib + small; i++) {
 		size_t size = i < of_4_kib ? sizeof(blockers) : sizeof(blockers.header);
 
-		assert_int_equal(connection_send_blocking(client, &blockers.header, size), 0);
+		assert_int_equal(internal_send(client, &blockers.header, size), 0);
 	}
 	assert_int_equal(tact_sync(client, TEST_TIMEOUT_MS), 0);
 	tact_update(client);

@@ -1,8 +1,8 @@
 /* What doctor finds. Permissions, grabs and desktops need a kernel, and are tested there. */
 #include <stdio.h>
 
-#include "tactctl/diagnose.h"
 #include "tests/daemon/tactctl.h"
+#include "tests/support/internals.h"
 
 static int clean_up(UNUSED void **state)
 {
@@ -90,13 +90,15 @@ TEST(game_on_another_terminal_is_told_which_is_in_front)
 	assert_int_equal(tact_daemon_status(&text), 0);
 	tact_disconnect(game);
 
-	CLEANUP(cli_put_json) json_object *status = json_tokener_parse(text);
-	CLEANUP(cli_put_json) json_object *findings = json_object_new_array();
+	json_object *status = json_tokener_parse(text);
 
 	replace(status, "/console/vt", json_object_new_int(2));
 	replace(status, "/clients/0/status", json_object_new_string("other-vt"));
-	diagnose_status(findings, status);
-	assert_contains(json_object_to_json_string_ext(findings, JSON_C_TO_STRING_PLAIN),
+
+	AUTO_FREE char *findings = internal_diagnose(status);
+
+	json_object_put(status);
+	assert_contains(findings,
 			"{\"check\":\"vt\",\"verdict\":\"note\","
 			"\"finding\":\"\\\"pong\\\" belongs to VT 5, and VT 2 is in front\","
 			"\"cure\":\"switch to its terminal");

@@ -1,12 +1,14 @@
 /* A client that asks for everything and reads everything, for the targets that feed an engine. */
 #pragma once
 
-#include "libclient/backend/local.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/internals.h"
 
-static inline struct tact *start_game(const struct engine_options *options, uint64_t start_us)
+static inline struct tact *start_game(struct internal_options options)
 {
-	struct tact *game = local_create(options, start_us, true);
+	options.on_grid = true;
+
+	struct tact *game = internal_create(options);
 	struct tact_map *map = tact_map_create();
 
 	tact_map_define(map, "Jump", "KEY_SPACE, PAD_SOUTH, PAD_LEFT_X, WHEEL_UP, KEY_1+KEY_2");

@@ -10,14 +10,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!reader.file || recording_open(&reader) != RECORDING_OK)
 		return 0;
 
-	struct tact *game = start_game(&reader.options, reader.start_us);
+	struct tact *game = start_game((struct internal_options){
+		.rate_hz = reader.options.rate_hz,
+		.eager = reader.options.eager,
+		.locked = reader.options.locked,
+		.start_us = reader.start_us,
+	});
 
 	while (recording_read(&reader) == RECORDING_OK) {
 		struct event event = reader.line.event;
 
-		event.time_us = MIN(event.time_us, engine_now_us(local_engine(game)) + US_PER_S);
+		event.time_us = MIN(event.time_us, internal_now_us(game) + US_PER_S);
 		if (event.type != EVENT_LAYOUT)
-			engine_feed(local_engine(game), &event);
+			internal_feed(game, &event);
 	}
 	read_everything(game);
 	tact_disconnect(game);

@@ -16,18 +16,18 @@ static void apply(struct tact *sender, const struct request *request, size_t siz
 
 			event.time_us = 0;
 			event.device = 1 + event.device % 2;
-			engine_feed(local_engine(sender), &event);
+			internal_feed(sender, &event);
 		}
 	} else if (request->type > REQUEST_QUERY && request->type <= REQUEST_TAP) {
-		engine_request(local_client(sender), request, size);
+		internal_request(sender, request, size);
 	}
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct tact *game =
-		start_game(&(struct engine_options){ .rate_hz = 1000, .eager = size % 2 }, 0);
-	struct tact *other = local_join(game, 2, false);
+		start_game((struct internal_options){ .rate_hz = 1000, .eager = size % 2 });
+	struct tact *other = internal_join(game, 2, false);
 
 	tact_virtual_add(game, TACT_DEVICE_KEYBOARD, NULL);
 	tact_virtual_add(game, TACT_DEVICE_PAD, NULL);

@@ -4,13 +4,12 @@
  *
  * SEED=N runs that one sequence.
  */
-#include "libclient/api/connection.h"
-
+#include <linux/input-event-codes.h>
 #include <stdio.h>
 #include <tact-local.h>
 
-#include "libclient/backend/local.h"
 #include "tests/property/model.h"
+#include "tests/support/internals.h"
 #include "tests/support/random.h"
 #include "tests/support/test.h"
 
@@ -92,8 +91,7 @@ static const struct tact_frame *run_frame(struct run *run, uint32_t most_ticks)
 /* A ring that is full, without the minute of input that it would take. */
 static void stall(struct run *run)
 {
-	for (size_t i = 0; i < RING_SIZE / sizeof(struct entry_text); i++)
-		engine_warn(local_client(run->game), "");
+	internal_fill_ring(run->game);
 	run->stalled = true;
 }
 
@@ -183,10 +181,10 @@ static void step(struct run *run)
 
 static void start(struct run *run)
 {
-	run->game = local_create(
-		&(struct engine_options){ .rate_hz = 1000, .eager = seed % 5 == 0 }, 0, true);
-	run->thief = local_join(run->game, 2, false);
-	run->bystander = local_join(run->game, 3, false);
+	run->game = internal_create((struct internal_options){
+		.rate_hz = 1000, .eager = seed % 5 == 0, .on_grid = true });
+	run->thief = internal_join(run->game, 2, false);
+	run->bystander = internal_join(run->game, 3, false);
 	tact_attach(run->bystander, maps[0], NULL);
 	tact_capture(run->bystander, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
 	tact_set_tick_rate(run->bystander, 60, 1);
@@ -255,8 +253,8 @@ static void check_sequence(void)
 	for (size_t i = 0; i < LENGTH(runs); i++)
 		play(&runs[i]);
 
-	const struct ring *loud = runs[0].bystander->session.reader.ring,
-			  *quiet = runs[1].bystander->session.reader.ring;
+	const struct ring *loud = internal_reader(runs[0].bystander)->ring,
+			  *quiet = internal_reader(runs[1].bystander)->ring;
 
 	require(loud->head > 0 && loud->head == quiet->head &&
 		!memcmp(loud->bytes, quiet->bytes, loud->head));

@@ -6,7 +6,14 @@ support_sources = files(
   'usage.c',
 )
 
-support_dependencies = [local, cmocka]
+# Apart from the rest, because it needs no cmocka and the fuzzers use it too.
+internals_dependencies = [local, recording, diagnose]
+internals = declare_dependency(
+  link_with: static_library('internals', 'internals.c', dependencies: internals_dependencies),
+  dependencies: internals_dependencies,
+)
+
+support_dependencies = [internals, cmocka]
 support_lib = static_library(
   'support', support_sources, c_args: test_args, dependencies: support_dependencies,
 )

@@ -1,11 +1,8 @@
-/* First, because cmocka has a macro with the name of one of its functions. */
-#include "libclient/api/connection.h"
-
 #include "tests/support/rig.h"
 
 #include <stdio.h>
 
-#include "libclient/backend/local.h"
+#include "tests/support/internals.h"
 #include "tests/support/scratch.h"
 
 #define MAX_CLIENTS 8
@@ -60,7 +57,7 @@ int rig_stop(UNUSED void **state)
 struct tact *join(bool control)
 {
 	struct tact *client =
-		others.local ? local_join(rig.game, 100 + (int)others.count, control) :
+		others.local ? internal_join(rig.game, 100 + (int)others.count, control) :
 			       tact_connect("other", TACT_NO_SEAT | (control ? TACT_CONTROL : 0));
 
 	assert_true(client && others.count < MAX_CLIENTS);
@@ -81,20 +78,20 @@ void leave(struct tact *client)
 
 void settle(void)
 {
-	/* The game first and last: its input reaches the others, and their requests reach it. */
+	/* Sync the game before and after: its input affects the others, and their requests affect it. */
 	assert_int_equal(tact_sync(rig.game, TEST_TIMEOUT_MS), 0);
 	for (size_t i = 0; i < others.count; i++)
 		if (others.clients[i])
 			assert_int_equal(tact_sync(others.clients[i], TEST_TIMEOUT_MS), 0);
 	if (others.count)
 		assert_int_equal(tact_sync(rig.game, TEST_TIMEOUT_MS), 0);
-	others.settled_serial = rig.game->desired.sender.serial;
+	others.settled_serial = internal_last_serial(rig.game);
 }
 
 /* A request waits for a poll boundary and input does not, so input could overtake it. */
 static void before_input(void)
 {
-	if (others.count || rig.game->desired.sender.serial != others.settled_serial)
+	if (others.count || internal_last_serial(rig.game) != others.settled_serial)
 		settle();
 }
 
@@ -102,7 +99,7 @@ static int after_input(int result)
 {
 	if (result < 0)
 		fail_msg("%s", tact_error());
-	others.settled_serial = rig.game->desired.sender.serial;
+	others.settled_serial = internal_last_serial(rig.game);
 	if (others.count)
 		settle();
 	return result;

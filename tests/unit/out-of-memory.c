@@ -2,8 +2,8 @@
 #include <linux/input-event-codes.h>
 #include <tact-local.h>
 
-#include "libclient/backend/local.h"
 #include "tests/support/allocations.h"
+#include "tests/support/internals.h"
 #include "tests/support/test.h"
 
 static void play(struct tact *game, const struct tact_map *map)
@@ -45,8 +45,7 @@ static void failed_allocation_never_crashes_leaks_or_leaves_a_key_held(UNUSED vo
 		allocation_count = 0;
 
 		struct tact_map *map = tact_map_create();
-		struct tact *game =
-			local_create(&(struct engine_options){ .rate_hz = 1000 }, 0, false);
+		struct tact *game = internal_create((struct internal_options){ .rate_hz = 1000 });
 
 		if (map && game) {
 			tact_map_load(map, SOURCE_DIR "/tests/samples/bindings-1.json");
