@@ -2,3 +2,7 @@ test(
   'headers-and-docs', files('run'),
   args: meson.project_source_root(), suite: 'compile', protocol: 'tap', timeout: 120,
 )
+test(
+  'layers', files('layers'),
+  args: meson.project_source_root(), suite: 'compile', protocol: 'tap', timeout: 120,
+)
