@@ -17,6 +17,7 @@ static const char help[] =
 	"  --config FILE        the settings, in place of the default tact/tactd.ini\n"
 	"  --check-config FILE  check a settings file, print it in canonical form, and exit\n"
 	"  --no-devices         open no hardware; only virtual devices work\n"
+	"  --verbose            also log how devices are classified, grabs, clients and reloads\n"
 	"  --help, --version\n\n"
 	"TACT_SOCKET names the socket. SIGHUP reloads the settings.\n";
 
@@ -57,6 +58,7 @@ int main(int argc, char **argv)
 		{ "config", required_argument, NULL, 'c' },
 		{ "check-config", required_argument, NULL, 'k' },
 		{ "no-devices", no_argument, NULL, 'n' },
+		{ "verbose", no_argument, NULL, 'd' },
 		{ "help", no_argument, NULL, 'h' },
 		{ "version", no_argument, NULL, 'V' },
 		{ 0 },
@@ -86,6 +88,9 @@ int main(int argc, char **argv)
 			break;
 		case 'n':
 			hardware = false;
+			break;
+		case 'd':
+			log_verbose = true;
 			break;
 		case 'h':
 			return fputs(help, stdout) < 0;

@@ -7,7 +7,9 @@
 
 #include "common/utf8.h"
 
-/* A shell in a desktop's terminal inherits the variable, so it must name this very stream. */
+bool log_verbose;
+
+/* A shell in a desktop's terminal inherits JOURNAL_STREAM, so check that it names our stderr. */
 static bool stderr_is_journal(void)
 {
 	const char *journal = getenv("JOURNAL_STREAM");

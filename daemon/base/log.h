@@ -1,10 +1,15 @@
-/* One printable line on stderr for each call. Never pass it what a user typed. */
+/* One printable line on stderr for each call. Never pass it what was typed, nor which keys. */
 #pragma once
 
+#include <stdbool.h>
 #include <systemd/sd-daemon.h>
 
 #include "common/util.h"
 
+/* Whether log_debug() prints. Set it before any thread starts. */
+extern bool log_verbose;
+
+#define log_debug(...) (log_verbose ? log_line(SD_DEBUG, "", __VA_ARGS__) : (void)0)
 #define log_info(...) log_line(SD_INFO, "", __VA_ARGS__)
 #define log_warning(...) log_line(SD_WARNING, "warning: ", __VA_ARGS__)
 #define log_error(...) log_line(SD_ERR, "error: ", __VA_ARGS__)

@@ -15,6 +15,13 @@ static size_t find(const struct problems *problems, const char *subject)
 	return i;
 }
 
+void problems_set_listener(struct problems *problems, void (*tell)(void *data, const char *text),
+			   void *data)
+{
+	problems->tell = tell;
+	problems->data = data;
+}
+
 void problems_set(struct problems *problems, const char *subject, const char *format, ...)
 {
 	struct problem problem;

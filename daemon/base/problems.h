@@ -15,6 +15,10 @@ struct problems {
 	void *data;
 };
 
+/* The listener is told each new problem once, after it is logged. It may be NULL. */
+void problems_set_listener(struct problems *problems, void (*tell)(void *data, const char *text),
+			   void *data);
+
 PRINTF(3, 4)
 void problems_set(struct problems *problems, const char *subject, const char *format, ...);
 void problems_clear(struct problems *problems, const char *subject);

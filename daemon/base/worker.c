@@ -1,150 +1,118 @@
 #include "daemon/base/worker.h"
 
+#include <assert.h>
 #include <errno.h>
-#include <poll.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdbool.h>
-#include <sys/eventfd.h>
+#include <fcntl.h>
 #include <unistd.h>
 
-#include "common/util.h"
+#define STACK_SIZE (1 << 20)
 
-struct worker {
-	pthread_t thread;
-	pthread_mutex_t lock;
-	pthread_cond_t wake;
-	struct job *waiting, *finished;
-	bool stopping;
-	size_t unfinished; /* the loop's alone */
-	int fd;
-	sd_event_source *source;
-};
-
-static void append(struct job **list, struct job *job)
+static void *run_job(void *data)
 {
-	while (*list)
-		list = &(*list)->next;
-	job->next = NULL;
-	*list = job;
-}
+	struct job *job = data;
 
-static void *work(void *data)
-{
-	struct worker *worker = data;
+	job->run(job);
 
-	pthread_mutex_lock(&worker->lock);
-	while (!worker->stopping) {
-		struct job *job = worker->waiting;
+	UNUSED ssize_t written = write(job->worker->pool->finished[1], &data, sizeof(data));
 
-		if (!job) {
-			pthread_cond_wait(&worker->wake, &worker->lock);
-			continue;
-		}
-		worker->waiting = job->next;
-		pthread_mutex_unlock(&worker->lock);
-		job->run(job);
-		pthread_mutex_lock(&worker->lock);
-		append(&worker->finished, job);
-		eventfd_write(worker->fd, 1);
-	}
-	pthread_mutex_unlock(&worker->lock);
 	return NULL;
 }
 
-static int collect(UNUSED sd_event_source *source, int fd, UNUSED uint32_t events, void *data)
+static void start_first_job(struct worker *worker)
 {
-	struct worker *worker = data;
+	struct job *job = CONTAINER_OF(worker->jobs.next, struct job, link);
+	pthread_attr_t attributes;
 
-	pthread_mutex_lock(&worker->lock);
-	eventfd_read(fd, &(eventfd_t){ 0 });
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, STACK_SIZE);
+	job->has_thread = pthread_create(&job->thread, &attributes, run_job, job) == 0;
+	pthread_attr_destroy(&attributes);
+	/* When the system has no thread to give, a pause is better than a job that never runs. */
+	if (!job->has_thread)
+		run_job(job);
+}
 
-	struct job *job = worker->finished;
+/* Blocks until some job has run. */
+static void collect_job(struct worker_pool *pool)
+{
+	void *pointer = NULL;
 
-	worker->finished = NULL;
-	pthread_mutex_unlock(&worker->lock);
-	for (struct job *next = NULL; job; job = next) {
-		next = job->next;
-		worker->unfinished--;
-		job->done(job);
-	}
+	if (read(pool->finished[0], &pointer, sizeof(pointer)) != sizeof(pointer))
+		return;
+
+	struct job *job = pointer;
+	struct worker *worker = job->worker;
+
+	assert(pool->unfinished > 0 && worker->jobs.next == &job->link);
+	if (job->has_thread)
+		pthread_join(job->thread, NULL);
+	list_remove(&job->link);
+	pool->unfinished--;
+
+	bool has_more = !list_is_empty(&worker->jobs);
+
+	job->done(job);
+	if (has_more)
+		start_first_job(worker);
+}
+
+static int on_finished(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
+		       void *data)
+{
+	struct worker_pool *pool = data;
+
+	if (pool->unfinished > 0)
+		collect_job(pool);
 	return 0;
 }
 
-/* Signals are the loop's business, so the thread starts with all of them blocked. */
-static int start(struct worker *worker)
+int worker_pool_init(struct worker_pool *pool, sd_event *loop)
 {
-	sigset_t all, before;
+	*pool = (struct worker_pool){ 0 };
+	if (pipe2(pool->finished, O_CLOEXEC) < 0)
+		return -errno;
 
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
+	int status =
+		sd_event_add_io(loop, &pool->source, pool->finished[0], EPOLLIN, on_finished, pool);
 
-	int status = -pthread_create(&worker->thread, NULL, work, worker);
-
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return status;
-}
-
-static void release(struct worker *worker)
-{
-	sd_event_source_disable_unref(worker->source);
-	if (worker->fd >= 0)
-		close(worker->fd);
-	free(worker);
-}
-
-int worker_create(struct worker **result, sd_event *loop)
-{
-	struct worker *worker = malloc(sizeof(*worker));
-
-	if (!worker)
-		return -ENOMEM;
-	*worker = (struct worker){
-		.lock = PTHREAD_MUTEX_INITIALIZER,
-		.wake = PTHREAD_COND_INITIALIZER,
-		.fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
-	};
-
-	int status = worker->fd < 0 ? -errno : 0;
-
-	if (status >= 0)
-		status = sd_event_add_io(loop, &worker->source, worker->fd, EPOLLIN, collect,
-					 worker);
-	if (status >= 0)
-		status = start(worker);
-	if (status < 0)
-		release(worker);
-	else
-		*result = worker;
-	return status;
-}
-
-void worker_drain(struct worker *worker)
-{
-	while (worker->unfinished > 0) {
-		poll(&(struct pollfd){ .fd = worker->fd, .events = POLLIN }, 1, -1);
-		collect(NULL, worker->fd, EPOLLIN, worker);
+	if (status < 0) {
+		close(pool->finished[0]);
+		close(pool->finished[1]);
 	}
+	return status;
 }
 
-void worker_destroy(struct worker *worker)
+void worker_pool_drain(struct worker_pool *pool)
 {
-	if (!worker)
+	while (pool->unfinished > 0)
+		collect_job(pool);
+}
+
+void worker_pool_finish(struct worker_pool *pool)
+{
+	assert(pool->unfinished == 0);
+	if (!pool->source)
 		return;
-	worker_drain(worker);
-	pthread_mutex_lock(&worker->lock);
-	worker->stopping = true;
-	pthread_cond_signal(&worker->wake);
-	pthread_mutex_unlock(&worker->lock);
-	pthread_join(worker->thread, NULL);
-	release(worker);
+	pool->source = sd_event_source_disable_unref(pool->source);
+	close(pool->finished[0]);
+	close(pool->finished[1]);
 }
 
-void worker_add(struct worker *worker, struct job *job)
+void worker_init(struct worker *worker, struct worker_pool *pool)
 {
-	worker->unfinished++;
-	pthread_mutex_lock(&worker->lock);
-	append(&worker->waiting, job);
-	pthread_cond_signal(&worker->wake);
-	pthread_mutex_unlock(&worker->lock);
+	worker->pool = pool;
+	list_init(&worker->jobs);
+}
+
+void worker_add(struct worker *worker, struct job *job, void (*run)(struct job *job),
+		void (*done)(struct job *job))
+{
+	bool is_idle = list_is_empty(&worker->jobs);
+
+	assert(!job_is_pending(job));
+	*job = (struct job){ .run = run, .done = done, .worker = worker };
+	list_append(&worker->jobs, &job->link);
+	worker->pool->unfinished++;
+	if (is_idle)
+		start_first_job(worker);
 }

@@ -1,10 +1,11 @@
-/* Which sections apply to a device, and what they add up to. */
+#include "daemon/config/match.h"
+
 #include <fnmatch.h>
 
 #include "common/util.h"
 #include "daemon/config/keys.h"
 
-/* A name with brackets in it is no pattern for itself, so it is compared as it stands first. */
+/* As a pattern, a name such as "Pad [USB]" would not match itself, so try it as text first. */
 static bool matches(const char *pattern, const char *text)
 {
 	return !*pattern || strcasecmp(pattern, text) == 0 ||

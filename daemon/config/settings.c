@@ -7,6 +7,7 @@
 #include "daemon/base/files.h"
 #include "daemon/config/file.h"
 #include "daemon/config/keys.h"
+#include "daemon/config/system.h"
 #include "engine/layout.h"
 
 #define MAX_FILE_MIB 1
@@ -125,7 +126,7 @@ void settings_destroy(struct settings *settings)
 	free(settings);
 }
 
-/* A section that names no layout has nothing to answer for: the system's is only ever a warning. */
+/* Only a layout that the settings name is checked. A bad system layout is just a warning. */
 static int check_layout(const struct settings *settings, const struct device_settings *section,
 			char *error, size_t size)
 {

@@ -78,15 +78,5 @@ void settings_destroy(struct settings *settings);
  */
 int settings_check(const struct settings *settings, FILE *out, char *error, size_t size);
 
-/* The defaults, with each matching section laid over them in the order of the file. */
-struct device_settings settings_for_device(const struct settings *settings,
-					   const struct device_info *info);
-
-/* Calibration, then rotation, then region, as one matrix. */
-void settings_matrix(const struct device_settings *device, float matrix[6]);
-
 /* The user's file of this name if there is one, else the system's if there is one, else false. */
 bool settings_find_file(const char *name, char path[PATH_MAX]);
-
-/* The layout that the environment or the system's keyboard files name. */
-struct layout_names settings_system_layout(void);

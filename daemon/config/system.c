@@ -1,7 +1,5 @@
-/*
- * The system's layout. systemd-localed keeps it in the files read here, so there is no need to
- * wait for the bus to start that service.
- */
+#include "daemon/config/system.h"
+
 #include <ini.h>
 
 #include "common/util.h"

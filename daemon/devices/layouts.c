@@ -1,10 +1,11 @@
-/* The layouts in use, each compiled once and numbered for the engine. */
+#include "daemon/devices/layouts.h"
+
+#include <assert.h>
 #include <errno.h>
 #include <unistd.h>
 
 #include "daemon/base/log.h"
-#include "daemon/devices/state.h"
-#include "engine/layout.h"
+#include "daemon/config/system.h"
 
 static bool same_names(const struct layout_names *a, const struct layout_names *b)
 {
@@ -13,19 +14,14 @@ static bool same_names(const struct layout_names *a, const struct layout_names *
 	       strcmp(a->locale, b->locale) == 0;
 }
 
-static uint32_t initial_locks(const struct devices *devices)
-{
-	return devices->settings->numlock ? TACT_MOD_NUM_LOCK : 0;
-}
-
 /* A table is the largest thing that the daemon holds, so layouts of one locale share theirs. */
-static void load_compose(struct devices *devices, struct layout *layout)
+static void load_compose(struct layouts *layouts, struct layout *layout)
 {
 	const char *file = getenv("XCOMPOSEFILE");
 	char cause[400];
 
 	for (size_t i = 0; i < MAX_LAYOUTS; i++) {
-		const struct layout *other = &devices->layouts[i];
+		const struct layout *other = &layouts->list[i];
 
 		if (other->compose && strcmp(other->names.locale, layout->names.locale) == 0) {
 			layout->compose = xkb_compose_table_ref(other->compose);
@@ -33,95 +29,102 @@ static void load_compose(struct devices *devices, struct layout *layout)
 		}
 	}
 	if (layout_load_compose(layout, cause, sizeof(cause)) < 0)
-		problems_set(&devices->problems, "compose", "%s", cause);
+		problems_set(layouts->problems, "compose", "%s", cause);
 	else if (file && access(file, R_OK) < 0)
-		problems_set(&devices->problems, "compose",
+		problems_set(layouts->problems, "compose",
 			     "XCOMPOSEFILE=%s: %s; using the locale's Compose table instead", file,
 			     strerror(errno));
 	else
-		problems_clear(&devices->problems, "compose");
+		problems_clear(layouts->problems, "compose");
 }
 
-static int load(struct devices *devices, uint32_t number, const struct layout_names *names,
+static int load(struct layouts *layouts, uint32_t number, const struct layout_names *names,
 		char *error, size_t size)
 {
-	struct layout layout = { .names = *names, .locks = initial_locks(devices) };
+	struct layout layout = { .names = *names, .locks = layouts->initial_locks };
 	int status = layout_load_keymap(&layout, NULL, error, size);
 
 	if (status < 0)
 		return status;
-	load_compose(devices, &layout);
-	layout_finish(&devices->layouts[number]);
-	devices->layouts[number] = layout;
-	queue_push_layout(&devices->queue, number, &layout);
+	load_compose(layouts, &layout);
+	layout_finish(&layouts->list[number]);
+	layouts->list[number] = layout;
+	queue_push_layout(layouts->queue, number, &layout);
 	return 0;
 }
 
-int layouts_set_default(struct devices *devices)
+int layouts_configure(struct layouts *layouts, const struct settings *settings)
 {
-	const struct layout_names *names = &devices->settings->defaults.layout;
-	const struct layout *current = &devices->layouts[0];
+	const struct layout_names *names = &settings->defaults.layout;
+	const struct layout *current = &layouts->list[0];
 	struct layout_names system = settings_system_layout(), plain = { .layout = "us" };
 	char cause[400], unused[1];
 
-	if (current->keymap && same_names(names, &devices->wanted_layout) &&
-	    current->locks == initial_locks(devices))
+	layouts->initial_locks = settings->numlock ? TACT_MOD_NUM_LOCK : 0;
+	problems_clear(layouts->problems, "device layout");
+	if (current->keymap && same_names(names, &layouts->wanted_default) &&
+	    current->locks == layouts->initial_locks)
 		return 0;
-	devices->wanted_layout = *names;
+	layouts->wanted_default = *names;
 
-	int status = load(devices, 0, names, cause, sizeof(cause));
+	int status = load(layouts, 0, names, cause, sizeof(cause));
 
 	if (status == 0) {
-		problems_clear(&devices->problems, "layout");
+		problems_clear(layouts->problems, "layout");
 		return 0;
 	}
 	memcpy(plain.locale, names->locale, sizeof(plain.locale));
-	if (devices->settings->layout_required ||
-	    (load(devices, 0, &system, unused, sizeof(unused)) < 0 &&
-	     load(devices, 0, &plain, unused, sizeof(unused)) < 0)) {
+	if (settings->layout_required || (load(layouts, 0, &system, unused, sizeof(unused)) < 0 &&
+					  load(layouts, 0, &plain, unused, sizeof(unused)) < 0)) {
 		log_error("%s", cause);
 		return status;
 	}
-	problems_set(&devices->problems, "layout", "%s; typing in \"%s\" instead", cause,
+	problems_set(layouts->problems, "layout", "%s; typing in \"%s\" instead", cause,
 		     current->names.layout);
 	return 0;
 }
 
-static bool is_used(const struct devices *devices, uint32_t number)
-{
-	for (size_t i = 0; i < devices->count; i++)
-		if (devices->list[i]->info.layout == number)
-			return true;
-	return false;
-}
-
-uint32_t layouts_find(struct devices *devices, const struct layout_names *names)
+static uint32_t find_or_load(struct layouts *layouts, const struct layout_names *names)
 {
 	char cause[400];
 
-	if (same_names(names, &devices->wanted_layout))
+	if (same_names(names, &layouts->wanted_default))
 		return 0;
 	for (uint32_t number = 0; number < MAX_LAYOUTS; number++)
-		if (devices->layouts[number].keymap &&
-		    devices->layouts[number].locks == initial_locks(devices) &&
-		    same_names(names, &devices->layouts[number].names))
+		if (layouts->list[number].keymap &&
+		    layouts->list[number].locks == layouts->initial_locks &&
+		    same_names(names, &layouts->list[number].names))
 			return number;
 
 	snprintf(cause, sizeof(cause), "more than %d layouts are in use", MAX_LAYOUTS);
 	for (uint32_t number = 1; number < MAX_LAYOUTS; number++) {
-		if (is_used(devices, number))
+		if (layouts->users[number])
 			continue;
-		if (load(devices, number, names, cause, sizeof(cause)) == 0)
+		if (load(layouts, number, names, cause, sizeof(cause)) == 0)
 			return number;
 		break;
 	}
-	problems_set(&devices->problems, "device layout", "%s; its device types in \"%s\" instead",
-		     cause, devices->layouts[0].names.layout);
+	problems_set(layouts->problems, "device layout", "%s; its device types in \"%s\" instead",
+		     cause, layouts->list[0].names.layout);
 	return 0;
 }
 
-void layouts_finish(struct devices *devices)
+uint32_t layouts_acquire(struct layouts *layouts, const struct layout_names *names)
+{
+	uint32_t number = find_or_load(layouts, names);
+
+	layouts->users[number] += number != 0;
+	return number;
+}
+
+void layouts_release(struct layouts *layouts, uint32_t number)
+{
+	assert(number == 0 || layouts->users[number] > 0);
+	layouts->users[number] -= number != 0;
+}
+
+void layouts_finish(struct layouts *layouts)
 {
 	for (size_t i = 0; i < MAX_LAYOUTS; i++)
-		layout_finish(&devices->layouts[i]);
+		layout_finish(&layouts->list[i]);
 }

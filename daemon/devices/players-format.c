@@ -1,9 +1,9 @@
-/* The players file, as docs/formats/players.md describes it. */
+#include "daemon/devices/players-format.h"
+
 #include <stdio.h>
 
 #include "common/json-put.h"
 #include "common/util.h"
-#include "daemon/devices/players.h"
 
 static json_object *encode_entry(const struct player_entry *entry)
 {

@@ -1,19 +1,14 @@
-/* Keeps the players on disk. */
+#include "daemon/devices/players-store.h"
+
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "common/file.h"
 #include "daemon/base/files.h"
-#include "daemon/devices/state.h"
+#include "daemon/devices/players-format.h"
 
 #define MAX_FILE_MIB 1
-
-struct save_job {
-	struct job job;
-	struct devices *devices;
-	char *text;
-	int status;
-};
 
 static char *find_path(void)
 {
@@ -29,84 +24,80 @@ static char *find_path(void)
 }
 
 /* Someone may want to mend the file, so it is never written over. */
-static void set_aside(struct devices *devices, const char *cause)
+static void set_aside(struct players_store *store, const char *cause)
 {
 	AUTO_FREE char *aside = NULL;
-	int status = file_set_aside(devices->players_path, &aside);
+	int status = file_set_aside(store->path, &aside);
 
 	if (status == 0) {
-		problems_set(&devices->problems, "players file",
+		problems_set(store->problems, "players file",
 			     "%s; it is now %s, and players are given out afresh", cause, aside);
 		return;
 	}
-	problems_set(&devices->problems, "players file",
+	problems_set(store->problems, "players file",
 		     "%s; it cannot be set aside (%s), so players last only until tactd stops",
 		     cause, strerror(-status));
-	free(devices->players_path);
-	devices->players_path = NULL;
+	free(store->path);
+	store->path = NULL;
 }
 
-void players_restore(struct devices *devices)
+void players_store_init(struct players_store *store, struct players *players,
+			struct problems *problems, struct worker_pool *pool)
 {
 	char cause[300], fault[100];
 
-	devices->players_path = find_path();
-	if (!devices->players_path || access(devices->players_path, F_OK) < 0)
+	*store = (struct players_store){ .players = players,
+					 .problems = problems,
+					 .path = find_path() };
+	worker_init(&store->worker, pool);
+	if (!store->path || access(store->path, F_OK) < 0)
 		return;
 
-	AUTO_FREE char *text =
-		file_read_text(devices->players_path, MAX_FILE_MIB, cause, sizeof(cause));
+	AUTO_FREE char *text = file_read_text(store->path, MAX_FILE_MIB, cause, sizeof(cause));
 
 	if (!text) {
-		set_aside(devices, cause);
-	} else if (!players_decode(&devices->players, text, fault, sizeof(fault))) {
-		snprintf(cause, sizeof(cause), "%s: %s", devices->players_path, fault);
-		set_aside(devices, cause);
+		set_aside(store, cause);
+	} else if (!players_decode(players, text, fault, sizeof(fault))) {
+		snprintf(cause, sizeof(cause), "%s: %s", store->path, fault);
+		set_aside(store, cause);
 	}
 }
 
-static void run_save(struct job *job)
+void players_store_finish(struct players_store *store)
 {
-	struct save_job *save = (struct save_job *)job;
-
-	save->status = -ENOMEM;
-	if (save->text)
-		save->status = file_write_atomic(save->devices->players_path, save->text,
-						 strlen(save->text), 0600);
+	free(store->path);
 }
 
-static void finish_save(struct job *job)
+static void write_file(struct job *job)
 {
-	AUTO_FREE struct save_job *save = (struct save_job *)job;
-	struct devices *devices = save->devices;
+	struct players_store *store = CONTAINER_OF(job, struct players_store, save_job);
 
-	if (save->status < 0)
-		problems_set(&devices->problems, "saving players",
+	store->save_status = -ENOMEM;
+	if (store->text)
+		store->save_status =
+			file_write_atomic(store->path, store->text, strlen(store->text), 0600);
+}
+
+static void on_written(struct job *job)
+{
+	struct players_store *store = CONTAINER_OF(job, struct players_store, save_job);
+
+	if (store->save_status < 0)
+		problems_set(store->problems, "saving players",
 			     "%s: cannot save the players: %s; they last only until tactd stops",
-			     devices->players_path, strerror(-save->status));
+			     store->path, strerror(-store->save_status));
 	else
-		problems_clear(&devices->problems, "saving players");
-	free(save->text);
-	devices->saving_players = false;
-	players_store(devices);
+		problems_clear(store->problems, "saving players");
+	free(store->text);
+	players_store_save(store);
 }
 
 /* One write at a time, so that a game that assigns in a loop cannot pile them up. */
-void players_store(struct devices *devices)
+void players_store_save(struct players_store *store)
 {
-	if (!devices->players.changed || !devices->players_path || devices->saving_players)
+	if (!store->path || job_is_pending(&store->save_job) ||
+	    !players_take_change(store->players))
 		return;
-
-	struct save_job *save = malloc(sizeof(*save));
-
-	if (!save)
-		return;
-	*save = (struct save_job){
-		.job = { .run = run_save, .done = finish_save },
-		.devices = devices,
-		.text = players_encode(&devices->players),
-	};
-	devices->players.changed = false;
-	devices->saving_players = true;
-	worker_add(devices->worker, &save->job);
+	store->text = players_encode(store->players);
+	worker_add(&store->worker, &store->save_job, write_file, on_written);
 }

@@ -28,7 +28,7 @@ static bool same_model_and_serial(const struct player_entry *a, const struct pla
 	       strcmp(a->name, b->name) == 0 && strcmp(a->serial, b->serial) == 0;
 }
 
-/* Cheap pads share one serial. Once two were seen in different ports, it says nothing. */
+/* Cheap pads share one serial. A serial that was seen in two ports identifies nothing. */
 static bool serial_is_unique(const struct players *players, const struct player_entry *device)
 {
 	const char *port = NULL;
@@ -58,7 +58,7 @@ static enum likeness compare(const struct players *players, const struct player_
 		return SAME;
 	if (same_model_and_serial(entry, device))
 		return serial_is_unique(players, device) ? MOVED : UNLIKE;
-	/* A broken stick in a cabinet gives way to whatever model the shop had. */
+	/* A cabinet's broken stick may be replaced by another model, which keeps its player. */
 	if (same_port && entry->port[0] && entry->pad && device->pad && !entry->serial[0] &&
 	    !device->serial[0])
 		return REPLACEMENT;
@@ -188,6 +188,19 @@ void players_forget_absent(struct players *players)
 	for (size_t i = players->count; i-- > 0;)
 		if (!players->entries[i].device)
 			forget(players, i);
+}
+
+void players_reserve(struct players *players, uint32_t reserved)
+{
+	players->reserved = reserved;
+}
+
+bool players_take_change(struct players *players)
+{
+	bool changed = players->changed;
+
+	players->changed = false;
+	return changed;
 }
 
 void players_finish(struct players *players)

@@ -3,7 +3,6 @@
 
 #include "protocol/event.h"
 
-#define PLAYERS_VERSION 1
 #define PLAYERS_MAX_ENTRIES ((size_t)2 * TACT_MAX_DEVICES)
 
 struct player_entry {
@@ -15,7 +14,7 @@ struct player_entry {
 	bool pad;
 	uint32_t player; /* 0: a game took its player away */
 	uint32_t device; /* its id while it is plugged in, else 0 */
-	bool transient; /* nothing would tell it from the next one, so it goes with its device */
+	bool transient; /* it is not stored, and is forgotten when its device goes */
 };
 
 /* All zeros is empty. The oldest entries come first. */
@@ -37,10 +36,10 @@ bool players_are_all_present(const struct players *players);
 void players_assign(struct players *players, const struct device_info *info, uint32_t order,
 		    bool transient);
 void players_forget_absent(struct players *players);
+
+/* Keeps these players, a bit for each, from pads that are not told to have them. */
+void players_reserve(struct players *players, uint32_t reserved);
+
+/* Whether what is stored has changed since the last call. */
+bool players_take_change(struct players *players);
 void players_finish(struct players *players);
-
-/* The stored form, to free(), or NULL if memory runs out. */
-char *players_encode(const struct players *players);
-
-/* Fills an empty struct, or leaves it empty and puts the cause in error. */
-bool players_decode(struct players *players, const char *text, char *error, size_t size);

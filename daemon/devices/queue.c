@@ -93,4 +93,5 @@ void queue_finish(struct queue *queue)
 	empty(&queue->taken);
 	free(queue->filling.events);
 	free(queue->taken.events);
+	*queue = (struct queue){ 0 };
 }

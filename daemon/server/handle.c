@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "daemon/base/log.h"
 #include "daemon/server/reply.h"
 #include "daemon/server/status.h"
+#include "daemon/session/process.h"
 
 static void on_published(void *data, bool wake, uint64_t input_us)
 {
@@ -37,30 +39,28 @@ static const char *handle_hello(struct peer *peer, const struct request_hello *h
 
 	if (result >= 0)
 		peer->client = engine_add_client(
-			server->engine,
-			&(struct client_options){
-				.id = peer->id,
-				.pid = peer->pid,
-				.vt = devices_vt_of_process(server->devices, peer->pid),
-				.control = peer->control,
-				.ring = peer->shared.ring,
-				.cursor = peer->shared.cursor,
-				.published = on_published,
-				.data = peer,
-			});
+			server->engine, &(struct client_options){
+						.id = peer->id,
+						.pid = peer->pid,
+						.vt = server->hardware ? process_vt(peer->pid) : 0,
+						.control = peer->control,
+						.ring = peer->shared.ring,
+						.cursor = peer->shared.cursor,
+						.published = on_published,
+						.data = peer,
+					});
 	if (!peer->client) {
 		for (size_t i = 0; i < LENGTH(fds) && fds[i] >= 0; i++)
 			close(fds[i]);
 		return result == -EMFILE ? "the daemon is at its limit on open files" :
 					   OUT_OF_MEMORY;
 	}
-	sd_event_source_set_enabled(peer->timer, SD_EVENT_OFF);
+	loop_timer_set(&peer->timer, NEVER);
+	log_debug("client %u, \"%s\" (pid %d), has connected", peer->id, peer->name, peer->pid);
 	reply_send(peer->fd, peer->id, fds, LENGTH(fds));
 
-	const char *warning;
-
-	for (size_t i = 0; (warning = devices_warning(server->devices, i)); i++)
-		engine_warn(peer->client, warning);
+	for (size_t i = 0; i < server->problems.count; i++)
+		engine_warn(peer->client, server->problems.list[i].text);
 	return NULL;
 }
 
@@ -77,7 +77,7 @@ static void handle_query(struct peer *peer, uint32_t query)
 	} else if (query == QUERY_RELOAD) {
 		result = server_reload(peer->server, error, sizeof(error));
 	} else if (query == QUERY_FORGET_PLAYERS) {
-		devices_forget_absent_players(peer->server->devices);
+		registry_forget_absent_players(&peer->server->registry);
 		result = 0;
 	}
 	if (result < 0)
@@ -102,9 +102,9 @@ static void handle_virtual_add(struct peer *peer, const struct request_virtual_a
 	int device = -ENOSPC;
 
 	if (peer->virtual_count < MAX_VIRTUAL_DEVICES)
-		device = devices_add_virtual(peer->server->devices, &request->info,
-					     request->recorded ? &request->layout : NULL, error,
-					     sizeof(error));
+		device = registry_add_virtual(&peer->server->registry, &request->info,
+					      request->recorded ? &request->layout : NULL, error,
+					      sizeof(error));
 	if (device < 0) {
 		engine_warn(peer->client, error);
 		return;
@@ -120,7 +120,7 @@ static void handle_virtual_remove(struct peer *peer, uint32_t handle)
 
 	if (i == peer->virtual_count)
 		return;
-	devices_remove_virtual(peer->server->devices, peer->virtual_devices[i].device);
+	registry_remove_virtual(&peer->server->registry, peer->virtual_devices[i].device);
 	array_remove(peer->virtual_devices, &peer->virtual_count, i,
 		     sizeof(peer->virtual_devices[0]));
 	server_feed(peer->server);

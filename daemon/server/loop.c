@@ -15,7 +15,7 @@
 #define MAX_READ_DELAY_US US_PER_MS
 #define TIMER_SLACK_NS 1000
 
-enum { WATCH_LOOP, WATCH_INPUT, WATCH_COUNT = WATCH_INPUT + DEVICES_FD_COUNT };
+enum { WATCH_LOOP, WATCH_INPUT, WATCH_COUNT = WATCH_INPUT + HARDWARE_FD_COUNT };
 
 /*
  * While input streams in, it is read once a poll period and not once a report: it would be published no
@@ -56,14 +56,17 @@ static int run_loop(struct server *server)
 	};
 	bool streaming = false, busy = true;
 
-	devices_watch(server->devices, &watched[WATCH_INPUT]);
+	for (size_t i = WATCH_INPUT; i < WATCH_COUNT; i++)
+		watched[i].fd = -1;
+	if (server->hardware)
+		hardware_watch(server->hardware, &watched[WATCH_INPUT]);
 	while (!server->stopping) {
 		bool readable = sleep_until_needed(server, watched, streaming, busy);
 		uint64_t now_us = clock_now_us();
 		int dispatched = 0;
 
-		if (readable)
-			busy |= devices_read(server->devices, &watched[WATCH_INPUT]);
+		if (readable && server->hardware)
+			hardware_read(server->hardware, &watched[WATCH_INPUT]);
 		streaming = server_feed(server) && readable;
 		engine_advance(server->engine, now_us);
 
@@ -77,12 +80,13 @@ static int run_loop(struct server *server)
 			return EXIT_FAILURE;
 		}
 
-		/* A key would stick or a device stay dead, whereas clients recover from a restart. */
-		if (devices_lost_event(server->devices) || engine_lost_device(server->engine)) {
+		/* Going on could leave a key stuck or a device dead. Clients survive a restart. */
+		if (server->queue.broken || engine_lost_device(server->engine)) {
 			log_error("out of memory; stopping, since input has been lost");
 			return EXIT_FAILURE;
 		}
-		busy = server_apply_effects(server) || dispatched > 0;
+		server_apply_effects(server);
+		busy = loop_timers_were_set() || dispatched > 0;
 	}
 	return EXIT_SUCCESS;
 }

@@ -7,6 +7,7 @@ tactd_sources = files(
   'server.c',
   'shared.c',
   'sockets.c',
+  'status-devices.c',
   'status.c',
 )
 

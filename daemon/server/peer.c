@@ -39,13 +39,15 @@ void peer_turn_away(struct server *server, int fd, int error, const char *cause)
 void peer_destroy(struct peer *peer)
 {
 	list_remove(&peer->link);
-	if (peer->client)
+	if (peer->client) {
+		log_debug("client %u has gone", peer->id);
 		engine_remove_client(peer->client);
+	}
 	for (size_t i = 0; i < peer->virtual_count; i++)
-		devices_remove_virtual(peer->server->devices, peer->virtual_devices[i].device);
+		registry_remove_virtual(&peer->server->registry, peer->virtual_devices[i].device);
 	shared_finish(&peer->shared);
 	sd_event_source_disable_unref(peer->input);
-	sd_event_source_disable_unref(peer->timer);
+	loop_timer_finish(&peer->timer);
 	close(peer->fd);
 	free(peer);
 	malloc_trim(0); /* a kiosk runs for months, so a crowd of clients must not leave its mark */
@@ -65,19 +67,17 @@ static void drop(struct peer *peer, const char *cause)
 static void pause_reading(struct peer *peer, uint64_t until_us)
 {
 	sd_event_source_set_io_events(peer->input, 0);
-	sd_event_source_set_time(peer->timer, until_us);
-	sd_event_source_set_enabled(peer->timer, SD_EVENT_ONESHOT);
+	loop_timer_set(&peer->timer, until_us);
 }
 
-static int on_timer(UNUSED sd_event_source *source, UNUSED uint64_t time_us, void *data)
+static void on_timer(struct loop_timer *timer)
 {
-	struct peer *peer = data;
+	struct peer *peer = CONTAINER_OF(timer, struct peer, timer);
 
 	if (peer->client)
 		sd_event_source_set_io_events(peer->input, EPOLLIN);
 	else
 		drop(peer, "it did not say hello within five seconds");
-	return 0;
 }
 
 /* When the peer may next be read, or 0 for now. */
@@ -194,9 +194,10 @@ void peer_create(struct server *server, int fd, bool control)
 	};
 	list_insert_after(&server->peers.list, &peer->link);
 	if (sd_event_add_io(server->loop, &peer->input, fd, EPOLLIN, on_input, peer) < 0 ||
-	    sd_event_add_time(server->loop, &peer->timer, CLOCK_MONOTONIC,
-			      clock_now_us() + HELLO_TIMEOUT_US, US_PER_MS, on_timer, peer) < 0)
+	    loop_timer_init(&peer->timer, server->loop, on_timer) < 0)
 		drop(peer, OUT_OF_MEMORY);
+	else
+		loop_timer_set(&peer->timer, clock_now_us() + HELLO_TIMEOUT_US);
 }
 
 void peers_warn(void *data, const char *text)

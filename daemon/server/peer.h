@@ -15,7 +15,8 @@ struct peer {
 	uint32_t id;
 	pid_t pid;
 	bool control;
-	sd_event_source *input, *timer;
+	sd_event_source *input;
+	struct loop_timer timer;
 
 	char name[TACT_MAX_NAME + 1];
 	struct shared shared;

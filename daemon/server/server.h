@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/list.h"
-#include "daemon/devices/devices.h"
 #include "daemon/server/sockets.h"
+#include "daemon/session/switch-vt.h"
 #include "engine/engine.h"
 
 /* The connections, which peer.c alone changes. */
@@ -18,7 +18,13 @@ struct server {
 	struct settings_source source;
 	struct settings *settings;
 	sd_event *loop;
-	struct devices *devices;
+	struct worker_pool workers;
+	struct problems problems;
+	struct queue queue; /* of the events that the engine has yet to see */
+	struct device_registry registry;
+	struct hardware *hardware; /* NULL under --no-devices, and then the next two are unused */
+	struct console console;
+	struct vt_switch vt_switch;
 	struct engine *engine;
 	bool stopping, grabbed;
 	struct sockets sockets;
@@ -40,5 +46,5 @@ int server_reload(struct server *server, char *error, size_t size);
 /* Feeds the engine all that the devices have queued. Returns whether there was any. */
 bool server_feed(struct server *server);
 
-/* Returns whether the devices were asked anything, which may have set their timers. */
-bool server_apply_effects(struct server *server);
+/* Does to the devices what the engine has asked for. */
+void server_apply_effects(struct server *server);

@@ -7,6 +7,7 @@
 #include "common/clock.h"
 #include "common/json-put.h"
 #include "daemon/server/peer.h"
+#include "daemon/server/status-devices.h"
 #include "engine/state.h"
 
 static const char *status_name(enum tact_status status)
@@ -130,7 +131,7 @@ static void describe(json_object *status, const struct server *server)
 		if (device_kind_is_pad(kind))
 			json_append(pads, describe_pad(engine->devices[i]));
 	}
-	devices_describe(server->devices, status);
+	status_add_devices(status, server);
 }
 
 int status_to_file(const struct server *server)

@@ -82,6 +82,23 @@ TEST(typed_text_never_reaches_the_log_or_the_status)
 	assert_false(strstr(daemon_log(), "hunter2") || strstr(daemon_log(), "KEY_Q"));
 }
 
+TEST(verbose_log_follows_clients_and_devices_but_not_their_keys)
+{
+	daemon_start("--verbose", NULL);
+	run_tactctl(0, "inject", "type", "hunter2", "tap", "KEY_Q");
+	run_tactctl(0, "reload");
+	assert_int_equal(daemon_stop(), 0);
+	assert_contains(daemon_log(), "has connected");
+	assert_contains(daemon_log(), "keyboard, player 0, layout \"us\"");
+	assert_contains(daemon_log(), "settings from no file");
+	assert_false(strstr(daemon_log(), "hunter2") || strstr(daemon_log(), "KEY_"));
+
+	daemon_start(NULL);
+	run_tactctl(0, "inject", "tap", "KEY_Q");
+	assert_int_equal(daemon_stop(), 0);
+	assert_null(strstr(daemon_log(), "has connected"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -91,6 +108,7 @@ int main(void)
 		cmocka_unit_test(stale_socket_is_taken_over_and_a_clean_exit_removes_it),
 		cmocka_unit_test(file_in_the_sockets_place_is_left_alone),
 		daemon_test(typed_text_never_reaches_the_log_or_the_status),
+		cmocka_unit_test(verbose_log_follows_clients_and_devices_but_not_their_keys),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

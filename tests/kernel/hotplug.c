@@ -204,6 +204,20 @@ TEST(warning_about_a_device_goes_with_it)
 	assert_string_equal(status_of("/problems"), "{ }");
 }
 
+TEST(verbose_log_says_why_a_node_has_its_kind_and_when_it_is_grabbed)
+{
+	daemon_start("");
+
+	struct game *game = game_start("", 0);
+
+	tap(plug(keyboard), KEY_Q);
+	await(strcmp(game->text, "q") == 0);
+	assert_contains(daemon_log(),
+			"(Keyboard): of the kind \"keyboard\", since it has keys to type");
+	assert_contains(daemon_log(), ": grabbed");
+	assert_null(strstr(daemon_log(), "KEY_"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -216,6 +230,7 @@ int main(void)
 		kernel_test(idle_daemon_never_wakes),
 		kernel_test(another_grabber_is_named_and_outlasted),
 		kernel_test(warning_about_a_device_goes_with_it),
+		kernel_test(verbose_log_says_why_a_node_has_its_kind_and_when_it_is_grabbed),
 	};
 
 	return run_kernel_tests(tests);

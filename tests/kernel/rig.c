@@ -125,9 +125,9 @@ static void write_settings(const char *settings)
 void daemon_start_under(const char *before, const char *settings)
 {
 	write_settings(settings);
-	daemon_pid =
-		spawn("exec %s " TACTD " --config " RIG_FOLDER "/tactd.ini 2>>" RIG_FOLDER "/log",
-		      before);
+	daemon_pid = spawn("exec %s " TACTD " --verbose --config " RIG_FOLDER
+			   "/tactd.ini 2>>" RIG_FOLDER "/log",
+			   before);
 	await(fetch_status());
 }
 

@@ -1,5 +1,5 @@
 /* What a node is taken for, and who reads it. */
-#include "daemon/devices/classify.h"
+#include "daemon/evdev/classify.h"
 
 #include "tests/support/test.h"
 

@@ -1,5 +1,6 @@
 /* The settings file, and which of it applies to a device. */
-#include "daemon/config/settings.h"
+#include "daemon/config/match.h"
+#include "daemon/config/system.h"
 
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"

@@ -1,0 +1,23 @@
+/* The keyboard layouts in use, each compiled once and numbered for the engine. */
+#pragma once
+
+#include "daemon/base/problems.h"
+#include "daemon/config/settings.h"
+#include "daemon/devices/queue.h"
+
+struct layouts {
+	struct queue *queue;
+	struct problems *problems;
+	struct layout list[MAX_LAYOUTS]; /* number 0 is the default */
+	uint32_t users[MAX_LAYOUTS];
+	struct layout_names wanted_default; /* layout 0 is this, unless this failed to load */
+	uint32_t initial_locks;
+};
+
+/* Loads layout 0. Unless the command line named it, another stands in for one that fails. */
+int layouts_configure(struct layouts *layouts, const struct settings *settings);
+
+/* The number of a layout, loaded if need be; 0 with a warning if it cannot be. */
+uint32_t layouts_acquire(struct layouts *layouts, const struct layout_names *names);
+void layouts_release(struct layouts *layouts, uint32_t number);
+void layouts_finish(struct layouts *layouts);

@@ -1,0 +1,267 @@
+#include "daemon/devices/registry.h"
+
+#include <assert.h>
+#include <errno.h>
+
+#include "common/clock.h"
+#include "daemon/base/log.h"
+#include "daemon/config/match.h"
+
+void registry_init(struct device_registry *registry, struct queue *queue, struct problems *problems,
+		   struct worker_pool *pool)
+{
+	*registry = (struct device_registry){
+		.queue = queue,
+		.problems = problems,
+		.layouts = { .queue = queue, .problems = problems },
+	};
+	list_init(&registry->devices);
+	players_store_init(&registry->store, &registry->players, problems, pool);
+}
+
+void registry_finish(struct device_registry *registry)
+{
+	if (!registry->queue)
+		return;
+	LIST_FOR_EACH_SAFE(struct device_entry, device, &registry->devices, link)
+		free(device);
+	layouts_finish(&registry->layouts);
+	players_store_finish(&registry->store);
+	players_finish(&registry->players);
+}
+
+int registry_configure(struct device_registry *registry, const struct settings *settings)
+{
+	uint32_t reserved = 0;
+
+	for (size_t i = 0; i < settings->section_count; i++)
+		reserved |= 1U << settings->sections[i].player;
+	players_reserve(&registry->players, reserved);
+	registry->settings = settings;
+	return layouts_configure(&registry->layouts, settings);
+}
+
+static struct device_entry *find(const struct device_registry *registry, uint32_t id)
+{
+	LIST_FOR_EACH(struct device_entry, device, &registry->devices, link)
+		if (device->info.public.id == id)
+			return device;
+	return NULL;
+}
+
+bool devices_are_identical(const struct device_info *a, const struct device_info *b)
+{
+	return a->public.vendor == b->public.vendor && a->public.product == b->public.product &&
+	       strcmp(a->public.name, b->public.name) == 0 && strcmp(a->port, b->port) == 0 &&
+	       strcmp(a->serial, b->serial) == 0;
+}
+
+struct device_settings registry_settings(const struct device_registry *registry,
+					 const struct device_entry *device)
+{
+	struct device_info info = device->info;
+
+	info.public.kind = device->matched_kind;
+	return settings_for_device(registry->settings, &info);
+}
+
+static bool index_is_taken(const struct device_registry *registry, const struct device_info *info,
+			   uint32_t instance_index)
+{
+	LIST_FOR_EACH(const struct device_entry, device, &registry->devices, link)
+		if (device->instance_index == instance_index &&
+		    devices_are_identical(&device->info, info))
+			return true;
+	return false;
+}
+
+static int create_entry(struct device_registry *registry, const struct device_info *info,
+			uint32_t instance_index, struct device_entry **created)
+{
+	if (registry->count == TACT_MAX_DEVICES)
+		return -ENOSPC;
+
+	struct device_entry *device = malloc(sizeof(*device));
+
+	if (!device)
+		return -ENOMEM;
+	for (uint32_t lowest = 0; index_is_taken(registry, info, instance_index); lowest++)
+		instance_index = lowest;
+	do
+		registry->last_id = registry->last_id % INT32_MAX + 1;
+	while (find(registry, registry->last_id));
+
+	*device = (struct device_entry){ .info = *info, .instance_index = instance_index };
+	device->info.public.id = registry->last_id;
+	device->info.layout = 0;
+	list_append(&registry->devices, &device->link);
+	registry->count++;
+	*created = device;
+	return 0;
+}
+
+/* A fixed player is not remembered, so the one from before comes back when the setting goes. */
+static void choose_player(struct device_registry *registry, struct device_entry *device)
+{
+	struct players *players = &registry->players;
+	struct device_info *info = &device->info;
+
+	players_leave(players, info->public.id);
+	info->public.player = device->fixed_player;
+	if (device->fixed_player)
+		players_assign(players, info, device->instance_index, true);
+	else
+		info->public.player = players_arrive(players, info, device->instance_index);
+	players_store_save(&registry->store);
+	if (device_kind_is_pad(info->public.kind) && !info->public.player &&
+	    players_are_all_present(players))
+		problems_set(registry->problems, "players limit",
+			     "\"%s\" has no player: tact is limited to %d", info->public.name,
+			     TACT_MAX_PLAYERS);
+}
+
+static void apply_settings(struct device_registry *registry, struct device_entry *device,
+			   bool is_new)
+{
+	struct device_info *info = &device->info;
+	struct device_settings settings = registry_settings(registry, device);
+	uint32_t player = device->player_from_client ? device->fixed_player : settings.player;
+	uint32_t old_layout = info->layout;
+
+	info->options = (info->options & DEVICE_OWN_TEXT) |
+			(settings.text_only ? DEVICE_TEXT_ONLY : 0) |
+			(settings.own_modifiers ? DEVICE_OWN_MODIFIERS : 0);
+	info->layout = layouts_acquire(&registry->layouts, &settings.layout);
+	layouts_release(&registry->layouts, old_layout);
+	info->repeat_delay_ms = settings.repeat_delay_ms;
+	info->repeat_hz = settings.repeat_hz;
+	info->debounce_us = settings.debounce_ms * (uint32_t)US_PER_MS;
+	info->dead_zone = settings.dead_zone;
+	settings_matrix(&settings, info->matrix);
+	if (is_new || player != device->fixed_player) {
+		device->fixed_player = player;
+		choose_player(registry, device);
+	}
+}
+
+static void announce(struct device_registry *registry, struct device_entry *device)
+{
+	const struct tact_device *public = &device->info.public;
+
+	log_debug("device %u, \"%s\": %s, player %u, layout \"%s\"", public->id, public->name,
+		  device_kind_name(public->kind), public->player,
+		  registry->layouts.list[device->info.layout].names.layout);
+	queue_push_device(registry->queue, &device->info, &device->latest_us);
+}
+
+int registry_add(struct device_registry *registry, const struct device_info *info,
+		 uint32_t instance_index, uint32_t matched_kind, struct device_entry **added)
+{
+	int status = create_entry(registry, info, instance_index, added);
+
+	if (status < 0)
+		return status;
+
+	struct device_entry *device = *added;
+
+	device->matched_kind = matched_kind;
+	device->fixed_player = info->public.player;
+	device->player_from_client = info->public.player != 0;
+	apply_settings(registry, device, true);
+	announce(registry, device);
+	return 0;
+}
+
+void registry_refresh(struct device_registry *registry)
+{
+	LIST_FOR_EACH(struct device_entry, device, &registry->devices, link) {
+		struct device_info before = device->info;
+
+		if (!device->recorded)
+			apply_settings(registry, device, false);
+		/* NOLINTNEXTLINE(*-memory-comparison,*-exp42-c,*-flp37-c): unchanged means the same bytes */
+		if (memcmp(&before, &device->info, sizeof(before)) != 0)
+			announce(registry, device);
+	}
+}
+
+void registry_remove(struct device_registry *registry, struct device_entry *device)
+{
+	struct event unplug = {
+		.type = EVENT_UNPLUG,
+		.time_us = clock_now_us(),
+		.device = device->info.public.id,
+	};
+
+	assert(registry->count > 0 && list_is_linked(&device->link));
+	log_debug("device %u has gone", unplug.device);
+	queue_push(registry->queue, &unplug, &device->latest_us);
+	players_leave(&registry->players, unplug.device);
+	layouts_release(&registry->layouts, device->info.layout);
+	problems_clear(registry->problems, "players limit");
+	list_remove(&device->link);
+	registry->count--;
+	free(device);
+}
+
+static int add_recorded(struct device_registry *registry, const struct device_info *info,
+			const struct layout_names *layout, struct device_entry **added)
+{
+	int status = create_entry(registry, info, 0, added);
+
+	if (status < 0)
+		return status;
+	(*added)->recorded = true;
+	(*added)->info.layout = layouts_acquire(&registry->layouts, layout);
+	announce(registry, *added);
+	return 0;
+}
+
+int registry_add_virtual(struct device_registry *registry, const struct device_info *given,
+			 const struct layout_names *layout, char *error, size_t size)
+{
+	struct device_info info = *given;
+	struct device_entry *device = NULL;
+
+	info.public.flags |= TACT_DEVICE_VIRTUAL;
+	if (!layout && settings_for_device(registry->settings, &info).ignore) {
+		snprintf(error, size, "%s tells the daemon to ignore the device \"%s\"",
+			 registry->settings->path, info.public.name);
+		return -EPERM;
+	}
+
+	int status = layout ? add_recorded(registry, &info, layout, &device) :
+			      registry_add(registry, &info, 0, info.public.kind, &device);
+
+	if (status == -ENOSPC)
+		snprintf(error, size, "no room for another device; the limit is %d",
+			 TACT_MAX_DEVICES);
+	else if (status < 0)
+		snprintf(error, size, "cannot add a device: the daemon is out of memory");
+	return status < 0 ? status : (int)device->info.public.id;
+}
+
+void registry_remove_virtual(struct device_registry *registry, uint32_t id)
+{
+	struct device_entry *device = find(registry, id);
+
+	assert(device && device->info.public.flags & TACT_DEVICE_VIRTUAL);
+	registry_remove(registry, device);
+}
+
+void registry_remember_player(struct device_registry *registry, uint32_t id, uint32_t player)
+{
+	struct device_entry *device = find(registry, id);
+
+	if (!device || player > TACT_MAX_PLAYERS || device->info.public.player == player)
+		return;
+	device->info.public.player = player;
+	players_assign(&registry->players, &device->info, device->instance_index, device->recorded);
+	players_store_save(&registry->store);
+}
+
+void registry_forget_absent_players(struct device_registry *registry)
+{
+	players_forget_absent(&registry->players);
+	players_store_save(&registry->store);
+}

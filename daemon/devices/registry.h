@@ -1,0 +1,70 @@
+/* The devices that the engine knows of, real and virtual: their ids, settings and players. */
+#pragma once
+
+#include "daemon/devices/layouts.h"
+#include "daemon/devices/players-store.h"
+
+struct device_entry {
+	struct list link;
+	struct device_info info;
+	uint64_t latest_us; /* the time of its last event, which the queue keeps */
+	uint32_t instance_index; /* its place among identical devices */
+	uint32_t matched_kind; /* the kind that settings know it by */
+	uint32_t fixed_player; /* from its settings or from the client that made it, or 0 */
+	bool player_from_client;
+	bool recorded; /* it is being replayed, so settings do not apply to it */
+};
+
+struct device_registry {
+	const struct settings *settings; /* borrowed until replaced */
+	struct queue *queue;
+	struct problems *problems;
+	struct layouts layouts;
+	struct players players;
+	struct players_store store;
+	struct list devices; /* of struct device_entry, the oldest first */
+	size_t count;
+	uint32_t last_id;
+};
+
+/* Reads the players file. Call registry_configure() next. */
+void registry_init(struct device_registry *registry, struct queue *queue, struct problems *problems,
+		   struct worker_pool *pool);
+
+/* Accepts a registry that is all zeros. The pool must have been drained. */
+void registry_finish(struct device_registry *registry);
+
+/* Takes new settings for the devices to come. It fails if there can be no default layout. */
+int registry_configure(struct device_registry *registry, const struct settings *settings);
+
+/* Applies the settings to the devices that are there, and queues each one that this changes. */
+void registry_refresh(struct device_registry *registry);
+
+/*
+ * Gives a device its id, settings and player, and queues its arrival. It gets the instance index
+ * unless an identical device has that one. Zero, -ENOSPC or -ENOMEM.
+ */
+int registry_add(struct device_registry *registry, const struct device_info *info,
+		 uint32_t instance_index, uint32_t matched_kind, struct device_entry **added);
+void registry_remove(struct device_registry *registry, struct device_entry *device);
+
+/*
+ * Queues a virtual device and returns its id, or a negative errno with the cause in error. With
+ * "layout" NULL it gets its settings and player as a real one would; otherwise it is a recorded
+ * device that keeps what info says and types in that layout. Its input goes straight to the engine.
+ */
+int registry_add_virtual(struct device_registry *registry, const struct device_info *info,
+			 const struct layout_names *layout, char *error, size_t size);
+void registry_remove_virtual(struct device_registry *registry, uint32_t id);
+
+struct device_settings registry_settings(const struct device_registry *registry,
+					 const struct device_entry *device);
+
+/* Remembers a player that the engine has already applied. */
+void registry_remember_player(struct device_registry *registry, uint32_t id, uint32_t player);
+
+/* Forgets the players of all devices that are not plugged in. */
+void registry_forget_absent_players(struct device_registry *registry);
+
+/* Whether nothing but their order tells two devices apart. */
+bool devices_are_identical(const struct device_info *a, const struct device_info *b);

@@ -1,0 +1,20 @@
+/* What a node is and who should read it, from what it says it can send. No I/O. */
+#pragma once
+
+#include "protocol/control.h"
+
+enum reader { READER_LIBINPUT, READER_LIBEVDEV };
+
+struct capabilities {
+	struct control_set controls; /* keys, TACT_REL and TACT_ABS codes */
+	uint32_t properties; /* a bit for each INPUT_PROP_* */
+};
+
+struct classification {
+	enum tact_device_kind kind; /* never a pad: that takes a mapping */
+	enum reader reader;
+	const char *reason; /* for the kind, to follow the word "since" */
+	const char *leave_alone; /* why it is not read unless settings ask for it, or NULL */
+};
+
+struct classification classify(const struct capabilities *capabilities, const char *name);

@@ -1,0 +1,223 @@
+/* Follows the fingers on a touch panel that libinput does not read. */
+#include <math.h>
+
+#include "daemon/evdev/decode/decoder.h"
+
+#define MAX_FINGERS 16
+
+struct finger {
+	int32_t id; /* the panel's own, or -1 if it gives none */
+	uint32_t number; /* ours */
+	float x, y;
+};
+
+struct fingers {
+	struct finger list[MAX_FINGERS];
+	size_t count;
+};
+
+struct panel {
+	const struct decoder_source *source;
+	struct fingers down;
+	uint32_t last_number;
+
+	/* A slotless panel lists all its fingers in each report. */
+	bool lists_fingers;
+	bool listed; /* in this report */
+	bool lifted; /* BTN_TOUCH came up in this report */
+	struct fingers list;
+	struct finger next;
+	bool next_has_position, next_has_id, next_is_up;
+};
+
+static bool probe(void *state, const struct decoder_source *source)
+{
+	struct panel *panel = state;
+
+	panel->source = source;
+	return source->kind == TACT_DEVICE_TOUCHSCREEN;
+}
+
+static void add(struct fingers *fingers, struct finger finger)
+{
+	if (fingers->count < MAX_FINGERS)
+		fingers->list[fingers->count++] = finger;
+}
+
+static void end_finger(struct panel *panel)
+{
+	if (!panel->next_has_id)
+		panel->next.id = -1;
+	if (panel->next_has_position && !panel->next_is_up)
+		add(&panel->list, panel->next);
+	panel->next_has_position = panel->next_has_id = panel->next_is_up = false;
+}
+
+static void add_to_list(struct panel *panel, const struct libevdev *evdev,
+			const struct input_event *event)
+{
+	if (event->type == EV_KEY && event->code == BTN_TOUCH)
+		panel->lifted = event->value == 0;
+	if (event->type == EV_SYN && event->code == SYN_MT_REPORT) {
+		panel->listed = true;
+		end_finger(panel);
+	}
+	if (event->type != EV_ABS || event->code < ABS_MT_TOUCH_MAJOR)
+		return;
+
+	panel->listed = true;
+	if (event->code == ABS_MT_POSITION_X || event->code == ABS_MT_POSITION_Y) {
+		*(event->code == ABS_MT_POSITION_X ? &panel->next.x : &panel->next.y) =
+			surface_position(evdev, event->code, event->value);
+		panel->next_has_position = panel->lists_fingers = true;
+	} else if (event->code == ABS_MT_TRACKING_ID) {
+		panel->next.id = event->value;
+		panel->next_has_id = true;
+		panel->next_is_up |= event->value < 0;
+	} else if (event->code == ABS_MT_PRESSURE) {
+		panel->next_is_up |= event->value == 0;
+	}
+}
+
+static bool take_event(void *state, struct input_event *event, struct report *report)
+{
+	struct panel *panel = state;
+
+	if (!(report->flags & EVENT_INHERITED))
+		add_to_list(panel, panel->source->evdev, event);
+	return event->type == EV_ABS ||
+	       (event->type == EV_KEY && (is_tool_code(event->code) || event->code == BTN_LEFT));
+}
+
+static struct fingers fingers_in_slots(const struct libevdev *evdev)
+{
+	struct fingers fingers = { 0 };
+
+	for (uint32_t slot = 0; slot < (uint32_t)libevdev_get_num_slots(evdev); slot++) {
+		int32_t id = libevdev_get_slot_value(evdev, slot, ABS_MT_TRACKING_ID);
+		int32_t x = libevdev_get_slot_value(evdev, slot, ABS_MT_POSITION_X);
+		int32_t y = libevdev_get_slot_value(evdev, slot, ABS_MT_POSITION_Y);
+
+		if (id >= 0)
+			add(&fingers,
+			    (struct finger){ .id = id,
+					     .x = surface_position(evdev, ABS_MT_POSITION_X, x),
+					     .y = surface_position(evdev, ABS_MT_POSITION_Y, y) });
+	}
+	return fingers;
+}
+
+static struct fingers single_finger(const struct libevdev *evdev)
+{
+	struct fingers fingers = { 0 };
+	int32_t x = libevdev_get_event_value(evdev, EV_ABS, ABS_X);
+	int32_t y = libevdev_get_event_value(evdev, EV_ABS, ABS_Y);
+	bool down = libevdev_has_event_code(evdev, EV_KEY, BTN_TOUCH) ?
+			    libevdev_get_event_value(evdev, EV_KEY, BTN_TOUCH) :
+			    libevdev_get_event_value(evdev, EV_KEY, BTN_LEFT) ||
+				    libevdev_get_event_value(evdev, EV_ABS, ABS_PRESSURE) > 0;
+
+	if (down)
+		add(&fingers, (struct finger){ .x = surface_position(evdev, ABS_X, x),
+					       .y = surface_position(evdev, ABS_Y, y) });
+	return fingers;
+}
+
+static struct fingers fingers_now(struct panel *panel, const struct libevdev *evdev)
+{
+	if (libevdev_get_num_slots(evdev) > 0) {
+		struct fingers fingers = fingers_in_slots(evdev);
+		bool pen = !fingers.count && libevdev_get_event_value(evdev, EV_KEY, BTN_TOOL_PEN);
+
+		return pen ? single_finger(evdev) : fingers; /* a pen has no slot */
+	}
+	if (!panel->lists_fingers)
+		return single_finger(evdev);
+	end_finger(panel);
+	if (panel->lifted)
+		return (struct fingers){ 0 };
+	return panel->listed ? panel->list : panel->down;
+}
+
+/* Pairs the closest old and new finger of one id that are both still free. False when none are. */
+static bool pair_closest(const struct fingers *before, bool *paired, struct fingers *now)
+{
+	struct finger *best = NULL;
+	size_t best_old = 0;
+	float least = INFINITY;
+
+	for (size_t old = 0; old < before->count; old++) {
+		const struct finger *was = &before->list[old];
+
+		for (struct finger *finger = now->list; finger < now->list + now->count; finger++) {
+			float distance = hypotf(finger->x - was->x, finger->y - was->y);
+
+			if (paired[old] || finger->number || finger->id != was->id ||
+			    distance >= least)
+				continue;
+			least = distance;
+			best = finger;
+			best_old = old;
+		}
+	}
+	if (!best)
+		return false;
+	best->number = before->list[best_old].number;
+	paired[best_old] = true;
+	return true;
+}
+
+static void report_finger(struct report *report, const struct finger *finger, enum tact_phase phase)
+{
+	report_add(report, (struct event){ .type = EVENT_TOUCH,
+					   .control = (uint16_t)phase,
+					   .number = finger->number,
+					   .x = finger->x,
+					   .y = finger->y });
+}
+
+static bool has_moved(const struct fingers *before, const struct finger *finger)
+{
+	for (size_t i = 0; i < before->count; i++)
+		if (before->list[i].number == finger->number)
+			return before->list[i].x != finger->x || before->list[i].y != finger->y;
+	return false;
+}
+
+static void end_report(void *state, struct report *report)
+{
+	if (report->flags & EVENT_INHERITED)
+		return;
+
+	struct panel *panel = state;
+	struct fingers now = fingers_now(panel, panel->source->evdev);
+	bool paired[MAX_FINGERS] = { false };
+
+	for (size_t i = 0; i < now.count; i++)
+		now.list[i].number = 0;
+	while (pair_closest(&panel->down, paired, &now))
+		continue;
+	/* A finger lifts where it last was: some panels zero the position as it goes. */
+	for (size_t old = 0; old < panel->down.count; old++)
+		if (!paired[old])
+			report_finger(report, &panel->down.list[old], TACT_PHASE_RELEASE);
+	for (struct finger *finger = now.list; finger < now.list + now.count; finger++) {
+		if (!finger->number) {
+			panel->last_number = panel->last_number % INT32_MAX + 1;
+			finger->number = panel->last_number;
+			report_finger(report, finger, TACT_PHASE_PRESS);
+		} else if (has_moved(&panel->down, finger)) {
+			report_finger(report, finger, TACT_PHASE_MOVE);
+		}
+	}
+	panel->down = now;
+	panel->list.count = 0;
+	panel->listed = panel->lifted = false;
+}
+
+const struct decoder touch_decoder = {
+	.state_size = sizeof(struct panel),
+	.probe = probe,
+	.event = take_event,
+	.end_report = end_report,
+};

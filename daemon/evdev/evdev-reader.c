@@ -1,0 +1,129 @@
+#include "daemon/evdev/evdev-reader.h"
+
+#include <errno.h>
+
+#include "daemon/evdev/decode/decoders.h"
+
+struct evdev_reader {
+	struct stream *stream;
+	struct decoders *decoders;
+	uint64_t time_us;
+	size_t count;
+	struct input_event events[256]; /* of the report so far; a longer one is split */
+};
+
+struct evdev_reader *evdev_reader_create(struct stream *stream, const bool *desktop_active)
+{
+	const struct node *node = stream->node;
+	struct evdev_reader *reader = calloc(1, sizeof(*reader));
+
+	if (!reader)
+		return NULL;
+	reader->stream = stream;
+	reader->decoders = decoders_create(&(struct decoder_source){
+		.evdev = node->evdev,
+		.kind = node->config.kind,
+		.mapping = &node->config.mapping,
+		.desktop_active = desktop_active,
+	});
+	if (reader->decoders)
+		return reader;
+	free(reader);
+	return NULL;
+}
+
+void evdev_reader_destroy(struct evdev_reader *reader)
+{
+	if (reader)
+		decoders_destroy(reader->decoders);
+	free(reader);
+}
+
+static void decode(struct evdev_reader *reader, struct report report)
+{
+	decoders_run(reader->decoders, reader->events, reader->count, &report);
+	reader->count = 0;
+}
+
+/* The engine repeats keys itself, so the kernel's repeats are left out. */
+static void add_event(struct evdev_reader *reader, struct input_event event)
+{
+	if (event.type == EV_KEY &&
+	    (event.value == 2 ||
+	     !held_keys_update(&reader->stream->keys, event.code, event.value, reader->time_us)))
+		return;
+	reader->events[reader->count++] = event;
+}
+
+static void take(struct evdev_reader *reader, const struct input_event *event)
+{
+	bool ends_report = event->type == EV_SYN && event->code == SYN_REPORT;
+
+	kernel_release_observe(&reader->stream->kernel_release, event);
+	reader->time_us = input_event_time_us(event);
+	if (!ends_report)
+		add_event(reader, *event);
+	if (ends_report || reader->count == LENGTH(reader->events))
+		decode(reader, stream_begin_report(reader->stream, reader->time_us));
+}
+
+/* libevdev makes up the events that lead from what was last read to the device's real state. */
+static void recover_from_overflow(struct evdev_reader *reader)
+{
+	struct input_event event;
+
+	if (reader->count)
+		decode(reader, stream_begin_report(reader->stream, reader->time_us));
+	stream_report_overflow(reader->stream);
+	while (libevdev_next_event(reader->stream->node->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
+	       LIBEVDEV_READ_STATUS_SYNC)
+		take(reader, &event);
+}
+
+bool evdev_reader_read(struct evdev_reader *reader)
+{
+	struct libevdev *evdev = reader->stream->node->evdev;
+	struct input_event event;
+	int status = 0;
+
+	while ((status = libevdev_next_event(evdev, LIBEVDEV_READ_FLAG_NORMAL, &event)) >= 0) {
+		if (status == LIBEVDEV_READ_STATUS_SYNC)
+			recover_from_overflow(reader);
+		else
+			take(reader, &event);
+	}
+	return status == -EAGAIN;
+}
+
+/* Until its first report a device's axes all read 0, which for many sticks is hard up and left. */
+static bool has_reported(const struct libevdev *evdev)
+{
+	for (uint32_t code = 0; code <= ABS_MAX; code++)
+		if (libevdev_get_event_value(evdev, EV_ABS, code))
+			return true;
+	return false;
+}
+
+void evdev_reader_inherit(struct evdev_reader *reader)
+{
+	const struct libevdev *evdev = reader->stream->node->evdev;
+	struct report report = stream_begin_untimed_report(reader->stream);
+	bool has_axes = has_reported(evdev);
+
+	report.flags = EVENT_INHERITED;
+	reader->time_us = report.time_us;
+	for (uint16_t code = 0; has_axes && code <= ABS_MAX; code++)
+		if (libevdev_has_event_code(evdev, EV_ABS, code))
+			add_event(reader,
+				  (struct input_event){
+					  .type = EV_ABS,
+					  .code = code,
+					  .value = libevdev_get_event_value(evdev, EV_ABS, code),
+				  });
+	for (uint16_t key = 1; key <= KEY_MAX && reader->count < LENGTH(reader->events); key++)
+		if (control_class(key) != CLASS_POINTER &&
+		    libevdev_get_event_value(evdev, EV_KEY, key))
+			add_event(reader,
+				  (struct input_event){ .type = EV_KEY, .code = key, .value = 1 });
+	decode(reader, report);
+}

@@ -1,0 +1,58 @@
+/* Keeps input from the console while a client has the seat, and shows the lock LEDs meanwhile. */
+#pragma once
+
+#include "common/list.h"
+#include "daemon/base/problems.h"
+#include "daemon/evdev/stream.h"
+
+/* The grabs of all nodes. */
+struct grabs {
+	struct problems *problems;
+	struct list list; /* of struct grab */
+	struct loop_timer timer;
+	bool wanted;
+	bool at_once; /* letting go does not wait for keys to come up */
+	bool unsettled; /* some grab waits for a key, or for another program's grab to end */
+};
+
+enum grab_state { GRAB_OFF, GRAB_WAITING, GRAB_ON, GRAB_LETTING_GO, GRAB_REFUSED };
+
+/* The grab of one node. All zeros until it is added. */
+struct grab {
+	struct list link;
+	struct stream *stream;
+	enum grab_state state;
+	uint64_t deadline_us; /* of a wait for keys to come up */
+	uint64_t refused_at_event; /* the node's count of key events when the grab was refused */
+	struct control_set stuck_modifiers; /* the console saw these go down but not come up */
+	uint32_t leds, console_leds; /* bits for Num, Caps and Scroll Lock */
+};
+
+/* Zero or a negative errno. Finishing accepts all zeros. */
+int grabs_init(struct grabs *grabs, sd_event *loop, struct problems *problems);
+void grabs_finish(struct grabs *grabs);
+
+/* Grabs or lets go of each node, as far as held keys allow. */
+void grabs_set(struct grabs *grabs, bool wanted, bool at_once);
+
+/* Call it after reading input, since a key that came up may end a wait. */
+void grabs_follow_input(struct grabs *grabs);
+
+void grabs_add(struct grabs *grabs, struct grab *grab, struct stream *stream);
+
+/* Lets go at once. */
+void grab_remove(struct grab *grab);
+
+static inline bool grab_is_on(const struct grab *grab)
+{
+	return grab->state == GRAB_ON || grab->state == GRAB_LETTING_GO;
+}
+
+/* The LEDs show while the node is grabbed. */
+void grab_set_leds(struct grab *grab, uint32_t leds);
+
+/* Makes the kernel take a key for released, so that it stops repeating it. */
+void grab_release_key(struct grab *grab, uint16_t key);
+
+/* Types Ctrl+Alt and a key for the console, with the grab lifted for that moment. */
+void grab_type_hotkey(struct grab *grab, uint16_t key);

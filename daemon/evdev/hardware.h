@@ -1,0 +1,44 @@
+/* All real devices, as the layers above see them. Their input goes to the registry's queue. */
+#pragma once
+
+#include <poll.h>
+
+#include "daemon/evdev/hotplug.h"
+
+struct hardware {
+	struct nodes nodes;
+	struct hotplug hotplug;
+	bool wants_grabs;
+	bool desktop_in_front;
+};
+
+/* Logs the cause of a failure. No node is opened until hardware_configure(). */
+int hardware_create(struct hardware **hardware, sd_event *loop, struct device_registry *registry,
+		    struct worker_pool *pool);
+void hardware_destroy(struct hardware *hardware);
+
+/* Follows the registry's settings, and opens the nodes that are to be read. */
+void hardware_configure(struct hardware *hardware);
+
+/* Under a desktop only pads are read and nothing is grabbed, unless the settings opt in. */
+void hardware_set_desktop(struct hardware *hardware, bool in_front);
+
+/* Tries again to open the nodes that failed, since their permissions may have changed. */
+void hardware_retry(struct hardware *hardware);
+
+void hardware_set_grabbed(struct hardware *hardware, bool grabbed);
+
+/* Each reader has a descriptor of its own, since an epoll around both would delay every press. */
+enum { HARDWARE_FD_LIBINPUT, HARDWARE_FD_LIBEVDEV, HARDWARE_FD_COUNT };
+
+/* What to poll for input. It never changes. */
+void hardware_watch(const struct hardware *hardware, struct pollfd fds[HARDWARE_FD_COUNT]);
+
+/* Reads the descriptors that have revents. */
+void hardware_read(struct hardware *hardware, const struct pollfd fds[HARDWARE_FD_COUNT]);
+
+/* These ignore a device that is gone or cannot do it. */
+void hardware_set_leds(struct hardware *hardware, uint32_t device, uint32_t leds);
+void hardware_rumble(struct hardware *hardware, uint32_t device, float strong, float weak,
+		     uint32_t ms);
+void hardware_stop_rumble(struct hardware *hardware);

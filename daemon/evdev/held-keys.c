@@ -1,0 +1,24 @@
+#include "daemon/evdev/held-keys.h"
+
+#include <assert.h>
+
+bool held_keys_update(struct held_keys *keys, uint32_t key, bool down, uint64_t time_us)
+{
+	bool is_tool = key >= BTN_DIGI && key < BTN_WHEEL;
+
+	if (down && time_us >= keys->echo_from_us && time_us <= keys->echo_until_us)
+		return false;
+	keys->event_count++;
+	if (!is_tool && control_set_has(&keys->down, key) != down) {
+		assert(down || keys->count > 0);
+		keys->down.words[key / 64] ^= UINT64_C(1) << key % 64;
+		keys->count = down ? keys->count + 1 : keys->count - 1;
+	}
+	return true;
+}
+
+void held_keys_expect_echo(struct held_keys *keys, uint64_t from_us, uint64_t until_us)
+{
+	keys->echo_from_us = from_us;
+	keys->echo_until_us = until_us;
+}

@@ -1,0 +1,104 @@
+#include "daemon/evdev/identity.h"
+
+#include <glob.h>
+
+#include "common/utf8.h"
+#include "daemon/devices/registry.h"
+
+#define WORD_BITS (sizeof(unsigned long) * CHAR_BIT)
+
+static const char *attribute(struct udev_device *device, const char *name)
+{
+	const char *value = udev_device_get_sysattr_value(device, name);
+
+	return value ? value : "";
+}
+
+static uint16_t hex_attribute(struct udev_device *device, const char *name)
+{
+	return (uint16_t)strtoul(attribute(device, name), NULL, 16);
+}
+
+/* A bitmap in sysfs is a row of hex words, the highest first. */
+static void add_bitmap(struct control_set *set, uint32_t first, uint32_t count, const char *text)
+{
+	size_t words = 1;
+
+	for (const char *letter = text; *letter; letter++)
+		words += *letter == ' ';
+	while (words-- > 0) {
+		char *end = NULL;
+		unsigned long word = strtoul(text, &end, 16);
+
+		for (size_t code = words * WORD_BITS; word && code < count; code++, word >>= 1)
+			if (word & 1)
+				control_set_add(set, first + (uint32_t)code);
+		text = end;
+	}
+}
+
+static void read_info(struct device_info *info, struct udev_device *input)
+{
+	info->public.bus = hex_attribute(input, "id/bustype");
+	info->public.vendor = hex_attribute(input, "id/vendor");
+	info->public.product = hex_attribute(input, "id/product");
+	info->public.version = hex_attribute(input, "id/version");
+	utf8_sanitize(info->public.name, sizeof(info->public.name), attribute(input, "name"));
+	utf8_sanitize(info->port, sizeof(info->port), attribute(input, "phys"));
+	utf8_sanitize(info->serial, sizeof(info->serial), attribute(input, "uniq"));
+}
+
+bool identity_read(struct node_identity *identity, struct udev_device *device)
+{
+	struct udev_device *input = udev_device_get_parent(device);
+	struct control_set *controls = &identity->capabilities.controls;
+	const char *seat = udev_device_get_property_value(device, "ID_SEAT");
+
+	*identity = (struct node_identity){ .info = device_info_default(TACT_DEVICE_OTHER) };
+	snprintf(identity->path, sizeof(identity->path), "/dev/input/%s",
+		 udev_device_get_sysname(device));
+	if (!input || !udev_device_get_sysnum(input))
+		return false;
+	identity->number = strtoull(udev_device_get_sysnum(input), NULL, 10);
+	identity->udev_is_done = udev_device_get_is_initialized(device) > 0;
+	read_info(&identity->info, input);
+	add_bitmap(controls, 0, KEY_CNT, attribute(input, "capabilities/key"));
+	add_bitmap(controls, TACT_REL, REL_CNT, attribute(input, "capabilities/rel"));
+	add_bitmap(controls, TACT_ABS, ABS_CNT, attribute(input, "capabilities/abs"));
+	identity->capabilities.properties = hex_attribute(input, "properties");
+
+	struct udev_device *parent = udev_device_get_parent(input);
+	const char *driver = parent ? udev_device_get_driver(parent) : NULL;
+
+	snprintf(identity->driver, sizeof(identity->driver), "%s", driver ? driver : "");
+	identity->on_other_seat = seat && seat[0] && strcmp(seat, "seat0") != 0;
+	return udev_device_get_sysattr_value(input, "capabilities/ev");
+}
+
+/* udev announces the sticks of one adapter in any order, so their order is read from sysfs. */
+uint32_t identity_instance_index(const struct node_identity *identity)
+{
+	struct udev *udev = udev_new();
+	glob_t found = { 0 };
+	uint32_t older = 0;
+
+	if (udev && glob("/sys/class/input/input*", GLOB_NOSORT, NULL, &found) != 0)
+		found.gl_pathc = 0;
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		const char *digits = strrchr(found.gl_pathv[i], '/') + strlen("/input");
+		struct udev_device *input =
+			strtoull(digits, NULL, 10) < identity->number ?
+				udev_device_new_from_syspath(udev, found.gl_pathv[i]) :
+				NULL;
+		struct device_info other = { 0 };
+
+		if (input && hex_attribute(input, "id/product") == identity->info.public.product) {
+			read_info(&other, input);
+			older += devices_are_identical(&other, &identity->info);
+		}
+		udev_device_unref(input);
+	}
+	globfree(&found);
+	udev_unref(udev);
+	return older;
+}

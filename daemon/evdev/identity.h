@@ -1,0 +1,23 @@
+/* What sysfs and udev say of a /dev/input/event node. Reading it needs no permission. */
+#pragma once
+
+#include <libudev.h>
+
+#include "daemon/evdev/classify.h"
+#include "protocol/event.h"
+
+struct node_identity {
+	char path[32]; /* in /dev/input */
+	char driver[32];
+	uint64_t number; /* of its input device: the kernel counts these up and never reuses one */
+	struct device_info info;
+	struct capabilities capabilities;
+	bool udev_is_done; /* libinput refuses a node that udev has not yet tagged */
+	bool on_other_seat;
+};
+
+/* False if sysfs cannot be read. The path is filled in even then. */
+bool identity_read(struct node_identity *identity, struct udev_device *device);
+
+/* How many identical devices the kernel made before this one. It may block. */
+uint32_t identity_instance_index(const struct node_identity *identity);

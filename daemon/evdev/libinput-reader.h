@@ -1,0 +1,38 @@
+/* Hands nodes to libinput's path backend, and sets them up for games. */
+#pragma once
+
+#include "common/list.h"
+#include "daemon/evdev/libinput-events.h"
+#include "daemon/evdev/quirks.h"
+
+struct libinput_reader {
+	struct libinput *libinput;
+	struct quirks quirks;
+	struct list nodes; /* of struct libinput_node */
+	bool found_unplugged; /* during the present read */
+};
+
+/* libinput's part of a node. All zeros while libinput does not read it. */
+struct libinput_node {
+	struct list link;
+	struct libinput_device *device;
+	struct libinput_target target;
+	bool unplugged; /* a read has found it gone, which udev says only later */
+};
+
+/* Zero or a negative errno. Finishing accepts all zeros. */
+int libinput_reader_init(struct libinput_reader *reader, struct problems *problems);
+void libinput_reader_finish(struct libinput_reader *reader);
+
+/* False if libinput declines the node, or would read only a part of it. */
+bool libinput_reader_add(struct libinput_reader *reader, struct libinput_node *node,
+			 struct stream *stream);
+
+/* Does nothing to a node that libinput does not read. */
+void libinput_reader_remove(struct libinput_reader *reader, struct libinput_node *node);
+
+void libinput_node_configure(const struct libinput_node *node,
+			     const struct device_settings *settings);
+
+/* Reads all that waits. Returns whether it found some node unplugged. */
+bool libinput_reader_read(struct libinput_reader *reader);

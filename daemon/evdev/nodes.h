@@ -1,0 +1,64 @@
+/* The life of each node: opened on a worker, given to one reader, and closed on a worker. */
+#pragma once
+
+#include "daemon/devices/registry.h"
+#include "daemon/evdev/evdev-reader.h"
+#include "daemon/evdev/grab.h"
+#include "daemon/evdev/libinput-reader.h"
+#include "daemon/evdev/rumble.h"
+
+/* A node, with the part that each module keeps for it. The last of its jobs frees it. */
+struct managed_node {
+	struct list link; /* in the list of nodes, until it is removed */
+	struct nodes *nodes;
+	struct node node;
+	struct job open_job, close_job;
+	int open_status;
+	int error; /* why it is not read though it should be, as an errno */
+
+	/* While it is read. It has either a libevdev reader or a libinput device. */
+	struct device_entry *device;
+	struct stream stream;
+	struct evdev_reader *evdev_reader;
+	struct libinput_node libinput;
+	bool awaits_libinput; /* libevdev reads it only until the keys found down have come up */
+	struct grab grab;
+	struct rumble rumble;
+};
+
+struct nodes {
+	sd_event *loop;
+	struct device_registry *registry;
+	struct worker worker;
+	struct list list; /* of struct managed_node, in the order in which the kernel made them */
+	struct libinput_reader libinput;
+	int epoll_fd; /* around the nodes that libevdev reads */
+	size_t evdev_count;
+	struct grabs grabs;
+	struct pad_database database;
+	bool desktop_active; /* a desktop is in front, and the settings do not opt in to that */
+
+	/* Called when a node failed for want of memory or descriptors, to try again later. */
+	void (*on_shortage)(struct nodes *nodes);
+};
+
+/* Zero or a negative errno. Finish it after a failure too. */
+int nodes_init(struct nodes *nodes, sd_event *loop, struct device_registry *registry,
+	       struct worker_pool *pool, void (*on_shortage)(struct nodes *nodes));
+void nodes_finish(struct nodes *nodes);
+
+void nodes_add(struct nodes *nodes, struct udev_device *device);
+void nodes_remove(struct managed_node *managed);
+
+/* Whether the node would now be read in another way than it was opened for. */
+bool nodes_is_outdated(const struct managed_node *managed);
+
+/* Gives libinput the present settings of each of its devices. */
+void nodes_apply_settings(struct nodes *nodes);
+void nodes_set_desktop_active(struct nodes *nodes, bool active);
+
+/* Reads all that waits for either reader, or both. */
+void nodes_read(struct nodes *nodes, bool libinput, bool libevdev);
+
+/* The node behind a device, or NULL for one that is virtual or gone. */
+struct managed_node *nodes_find_device(const struct nodes *nodes, uint32_t id);

@@ -1,0 +1,65 @@
+devices_sources = files(
+  'base/files.c',
+  'base/log.c',
+  'base/loop-timer.c',
+  'base/problems.c',
+  'base/worker.c',
+  'gamepad/convention.c',
+  'gamepad/database.c',
+  'gamepad/mapping.c',
+  'config/file.c',
+  'config/keys.c',
+  'config/match.c',
+  'config/settings.c',
+  'config/system.c',
+  'devices/layouts.c',
+  'devices/players-format.c',
+  'devices/players-store.c',
+  'devices/players.c',
+  'devices/queue.c',
+  'devices/registry.c',
+  'evdev/decode/controls.c',
+  'evdev/decode/decoders.c',
+  'evdev/decode/pad.c',
+  'evdev/decode/position.c',
+  'evdev/decode/relative.c',
+  'evdev/decode/touch.c',
+  'evdev/classify.c',
+  'evdev/evdev-reader.c',
+  'evdev/grab.c',
+  'evdev/hardware.c',
+  'evdev/held-keys.c',
+  'evdev/hotplug.c',
+  'evdev/identity.c',
+  'evdev/kernel-release.c',
+  'evdev/libinput-events.c',
+  'evdev/libinput-hook.c',
+  'evdev/libinput-reader.c',
+  'evdev/node-config.c',
+  'evdev/node.c',
+  'evdev/nodes.c',
+  'evdev/quirks.c',
+  'evdev/rumble.c',
+  'session/console.c',
+  'session/desktop.c',
+  'session/process.c',
+  'session/switch-vt.c',
+)
+
+devices_dependencies = [engine, dependency('dl'), inih, json_c, libevdev, libinput, libsystemd, libudev, threads]
+devices_lib = static_library(
+  'devices', devices_sources,
+  c_args: [
+    '-DLIBINPUT_DATA_DIR="@0@"'.format(libinput.get_variable('prefix') / 'share/libinput'),
+    '-DQUIRK_ADD_CODE="@0@"'.format(
+      libinput.version().version_compare('>= 1.23') ? 'AttrEventCode=+' : 'AttrEventCodeEnable=',
+    ),
+  ],
+  dependencies: devices_dependencies,
+)
+devices = declare_dependency(
+  link_with: devices_lib,
+  dependencies: devices_dependencies,
+)
+
+subdir('server')
