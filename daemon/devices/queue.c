@@ -11,16 +11,16 @@ static void free_detail(const struct event *event)
 		free((void *)event->info);
 }
 
-void queue_push(struct queue *queue, const struct event *event, uint64_t *latest_us)
+/* Returns the queued copy, or NULL if memory runs out. */
+static struct event *insert(struct queue *queue, const struct event *event, uint64_t *latest_us)
 {
 	struct batch *batch = &queue->filling;
 	struct event *events =
 		array_grow(batch->events, batch->count, &batch->capacity, sizeof(*events));
 
 	if (!events) {
-		free_detail(event);
 		queue->broken = true;
-		return;
+		return NULL;
 	}
 	batch->events = events;
 	*latest_us = MAX(*latest_us, event->time_us);
@@ -31,41 +31,47 @@ void queue_push(struct queue *queue, const struct event *event, uint64_t *latest
 		events[place] = events[place - 1];
 	events[place] = *event;
 	events[place].time_us = *latest_us;
+	return &events[place];
 }
 
-static void push_detail(struct queue *queue, struct event event, uint64_t *latest_us)
+void queue_push(struct queue *queue, const struct event *event, uint64_t *latest_us)
+{
+	insert(queue, event, latest_us);
+}
+
+/* Queues an event of the present time that owns a copy of its detail. False if memory runs out. */
+static bool push_with_detail(struct queue *queue, struct event event, const void *detail,
+			     size_t size, uint64_t *latest_us)
 {
 	event.time_us = clock_now_us();
+
+	void *copy = malloc(size);
+	struct event *queued = copy ? insert(queue, &event, latest_us) : NULL;
+
+	if (!queued) {
+		free(copy);
+		queue->broken = true;
+		return false;
+	}
+	queued->info = memcpy(copy, detail, size);
 	queue->filling.has_details = true;
-	queue_push(queue, &event, latest_us);
+	return true;
 }
 
 void queue_push_device(struct queue *queue, const struct device_info *info, uint64_t *latest_us)
 {
-	struct device_info *copy = malloc(sizeof(*copy));
-
-	queue->broken |= !copy;
-	if (!copy)
-		return;
-	*copy = *info;
-	push_detail(queue,
-		    (struct event){ .type = EVENT_DEVICE, .device = info->public.id, .info = copy },
-		    latest_us);
+	push_with_detail(queue, (struct event){ .type = EVENT_DEVICE, .device = info->public.id },
+			 info, sizeof(*info), latest_us);
 }
 
 void queue_push_layout(struct queue *queue, uint32_t number, const struct layout *layout)
 {
-	struct layout *copy = malloc(sizeof(*copy));
-
-	queue->broken |= !copy;
-	if (!copy)
+	if (!push_with_detail(queue, (struct event){ .type = EVENT_LAYOUT, .number = number },
+			      layout, sizeof(*layout), &(uint64_t){ 0 }))
 		return;
-	*copy = *layout;
-	xkb_keymap_ref(copy->keymap);
-	if (copy->compose)
-		xkb_compose_table_ref(copy->compose);
-	push_detail(queue, (struct event){ .type = EVENT_LAYOUT, .number = number, .layout = copy },
-		    &(uint64_t){ 0 });
+	xkb_keymap_ref(layout->keymap);
+	if (layout->compose)
+		xkb_compose_table_ref(layout->compose);
 }
 
 static void empty(struct batch *batch)

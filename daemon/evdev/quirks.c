@@ -81,7 +81,8 @@ struct libinput_device *quirks_add_device(struct quirks *quirks, struct libinput
 	if (quirks->loaded)
 		return libinput_path_add_device(libinput, path);
 
-	AUTO_FREE char *stock = getenv(VARIABLE) ? strdup(getenv(VARIABLE)) : NULL;
+	const char *given = getenv(VARIABLE);
+	char *stock = given ? strdup(given) : NULL;
 	char folder[PATH_MAX];
 	bool made = make_folder(folder);
 
@@ -102,5 +103,6 @@ struct libinput_device *quirks_add_device(struct quirks *quirks, struct libinput
 		unsetenv(VARIABLE);
 	if (made)
 		remove_folder(folder);
+	free(stock);
 	return device;
 }

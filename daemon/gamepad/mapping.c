@@ -187,7 +187,7 @@ static bool parse_guid(struct mapping *mapping, const char *field)
 
 bool mapping_parse(struct mapping *mapping, const char *line, char *error, size_t size)
 {
-	char field[sizeof(mapping->name)];
+	char field[sizeof(mapping->name)] = "";
 
 	*mapping = (struct mapping){ 0 };
 	if (line[strcspn(line, ",:\r\n")] != ':') {
