@@ -6,7 +6,7 @@
 
 static void on_shortage(struct nodes *nodes)
 {
-	hotplug_rescan_soon(&CONTAINER_OF(nodes, struct hardware, nodes)->hotplug);
+	discovery_rescan_soon(&CONTAINER_OF(nodes, struct hardware, nodes)->discovery);
 }
 
 int hardware_create(struct hardware **result, sd_event *loop, struct device_registry *registry,
@@ -22,7 +22,7 @@ int hardware_create(struct hardware **result, sd_event *loop, struct device_regi
 	int status = nodes_init(&hardware->nodes, loop, registry, pool, on_shortage);
 
 	if (status >= 0)
-		status = hotplug_init(&hardware->hotplug, &hardware->nodes);
+		status = discovery_init(&hardware->discovery, &hardware->nodes);
 	if (status < 0) {
 		log_error("cannot watch for devices: %s; --no-devices runs without them",
 			  strerror(-status));
@@ -38,7 +38,7 @@ void hardware_destroy(struct hardware *hardware)
 	if (!hardware)
 		return;
 	nodes_finish(&hardware->nodes);
-	hotplug_finish(&hardware->hotplug);
+	discovery_finish(&hardware->discovery);
 	free(hardware);
 }
 
@@ -88,7 +88,7 @@ void hardware_configure(struct hardware *hardware)
 {
 	load_database(&hardware->nodes.database, hardware->nodes.registry);
 	update_desktop(hardware);
-	hotplug_rescan(&hardware->hotplug);
+	discovery_rescan(&hardware->discovery);
 	nodes_apply_settings(&hardware->nodes);
 }
 
@@ -103,14 +103,14 @@ void hardware_set_desktop(struct hardware *hardware, bool in_front)
 			    "no desktop is in front any more: reading every device");
 	/* At the start there are no nodes yet, and hardware_configure() follows. */
 	if (!list_is_empty(&hardware->nodes.list))
-		hotplug_rescan(&hardware->hotplug);
+		discovery_rescan(&hardware->discovery);
 }
 
 void hardware_retry(struct hardware *hardware)
 {
 	LIST_FOR_EACH(const struct managed_node, managed, &hardware->nodes.list, link) {
 		if (managed->error) {
-			hotplug_rescan(&hardware->hotplug);
+			discovery_rescan(&hardware->discovery);
 			return;
 		}
 	}

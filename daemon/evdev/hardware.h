@@ -3,11 +3,11 @@
 
 #include <poll.h>
 
-#include "daemon/evdev/hotplug.h"
+#include "daemon/evdev/discovery.h"
 
 struct hardware {
 	struct nodes nodes;
-	struct hotplug hotplug;
+	struct discovery discovery;
 	bool wants_grabs;
 	bool desktop_in_front;
 };

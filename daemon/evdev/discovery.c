@@ -1,4 +1,4 @@
-#include "daemon/evdev/hotplug.h"
+#include "daemon/evdev/discovery.h"
 
 #include <errno.h>
 #include <sys/epoll.h>
@@ -8,9 +8,9 @@
 
 #define RETRY_US US_PER_S
 
-static struct managed_node *find(const struct hotplug *hotplug, const char *syspath)
+static struct managed_node *find(const struct discovery *discovery, const char *syspath)
 {
-	LIST_FOR_EACH(struct managed_node, managed, &hotplug->nodes->list, link)
+	LIST_FOR_EACH(struct managed_node, managed, &discovery->nodes->list, link)
 		if (strcmp(managed->node.syspath, syspath) == 0)
 			return managed;
 	return NULL;
@@ -23,15 +23,15 @@ static bool is_event_node(struct udev_device *device)
 	return name && strncmp(name, "event", strlen("event")) == 0;
 }
 
-static void consider(struct hotplug *hotplug, struct udev_device *device)
+static void consider(struct discovery *discovery, struct udev_device *device)
 {
-	struct managed_node *managed = find(hotplug, udev_device_get_syspath(device));
+	struct managed_node *managed = find(discovery, udev_device_get_syspath(device));
 
 	if (managed && !managed->error && !nodes_is_outdated(managed))
 		return;
 	if (managed)
 		nodes_remove(managed);
-	nodes_add(hotplug->nodes, device);
+	nodes_add(discovery->nodes, device);
 }
 
 static void forget(struct managed_node *managed)
@@ -43,27 +43,27 @@ static void forget(struct managed_node *managed)
 static int on_uevent(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
 		     void *data)
 {
-	struct hotplug *hotplug = data;
+	struct discovery *discovery = data;
 
 	errno = 0;
 
-	struct udev_device *device = udev_monitor_receive_device(hotplug->monitor);
+	struct udev_device *device = udev_monitor_receive_device(discovery->monitor);
 
 	if (!device) {
 		/* The socket overflowed, so some arrival or departure went unheard. */
 		if (errno == ENOBUFS)
-			hotplug_rescan_soon(hotplug);
+			discovery_rescan_soon(discovery);
 		return 0;
 	}
 
 	const char *action = udev_device_get_action(device);
-	struct managed_node *managed = find(hotplug, udev_device_get_syspath(device));
+	struct managed_node *managed = find(discovery, udev_device_get_syspath(device));
 
 	if (action && strcmp(action, "remove") == 0) {
 		if (managed)
 			forget(managed);
 	} else if (is_event_node(device)) {
-		consider(hotplug, device);
+		consider(discovery, device);
 	}
 	udev_device_unref(device);
 	return 0;
@@ -83,18 +83,18 @@ static int by_age(const void *a, const void *b)
 	return strverscmp(paths[0], paths[1]);
 }
 
-static void consider_path(struct hotplug *hotplug, const char *syspath)
+static void consider_path(struct discovery *discovery, const char *syspath)
 {
-	struct udev_device *device = udev_device_new_from_syspath(hotplug->udev, syspath);
+	struct udev_device *device = udev_device_new_from_syspath(discovery->udev, syspath);
 
 	/* One that udev is still busy with is announced when it is done, if udev runs at all. */
 	if (device &&
 	    (udev_device_get_is_initialized(device) > 0 || access("/run/udev/control", F_OK) < 0))
-		consider(hotplug, device);
+		consider(discovery, device);
 	udev_device_unref(device);
 }
 
-static int consider_all(struct hotplug *hotplug, struct udev_enumerate *scan)
+static int consider_all(struct discovery *discovery, struct udev_enumerate *scan)
 {
 	const char *paths[4 * TACT_MAX_DEVICES];
 	struct udev_list_entry *entry = NULL;
@@ -109,63 +109,63 @@ static int consider_all(struct hotplug *hotplug, struct udev_enumerate *scan)
 		paths[count++] = udev_list_entry_get_name(entry);
 	qsort(paths, count, sizeof(*paths), by_age);
 	for (size_t i = 0; i < count; i++)
-		consider_path(hotplug, paths[i]);
+		consider_path(discovery, paths[i]);
 	return 0;
 }
 
-void hotplug_rescan(struct hotplug *hotplug)
+void discovery_rescan(struct discovery *discovery)
 {
-	struct udev_enumerate *scan = udev_enumerate_new(hotplug->udev);
+	struct udev_enumerate *scan = udev_enumerate_new(discovery->udev);
 
 	/* An outdated node goes even if udev cannot be asked: it may now be a desktop's keyboard. */
-	LIST_FOR_EACH_SAFE(struct managed_node, managed, &hotplug->nodes->list, link) {
+	LIST_FOR_EACH_SAFE(struct managed_node, managed, &discovery->nodes->list, link) {
 		if (access(managed->node.syspath, F_OK) < 0)
 			forget(managed);
 		else if (managed->device && nodes_is_outdated(managed))
 			nodes_remove(managed);
 	}
-	if (consider_all(hotplug, scan) < 0)
-		hotplug_rescan_soon(hotplug);
+	if (consider_all(discovery, scan) < 0)
+		discovery_rescan_soon(discovery);
 	udev_enumerate_unref(scan);
 }
 
 static void on_rescan_due(struct loop_timer *timer)
 {
-	hotplug_rescan(CONTAINER_OF(timer, struct hotplug, rescan_timer));
+	discovery_rescan(CONTAINER_OF(timer, struct discovery, rescan_timer));
 }
 
-void hotplug_rescan_soon(struct hotplug *hotplug)
+void discovery_rescan_soon(struct discovery *discovery)
 {
-	loop_timer_set(&hotplug->rescan_timer, clock_now_us() + RETRY_US);
+	loop_timer_set(&discovery->rescan_timer, clock_now_us() + RETRY_US);
 }
 
-int hotplug_init(struct hotplug *hotplug, struct nodes *nodes)
+int discovery_init(struct discovery *discovery, struct nodes *nodes)
 {
-	hotplug->nodes = nodes;
-	hotplug->udev = udev_new();
-	if (hotplug->udev)
-		hotplug->monitor = udev_monitor_new_from_netlink(hotplug->udev, "udev");
-	if (!hotplug->monitor)
+	discovery->nodes = nodes;
+	discovery->udev = udev_new();
+	if (discovery->udev)
+		discovery->monitor = udev_monitor_new_from_netlink(discovery->udev, "udev");
+	if (!discovery->monitor)
 		return -errno;
 
 	int status =
-		udev_monitor_filter_add_match_subsystem_devtype(hotplug->monitor, "input", NULL);
+		udev_monitor_filter_add_match_subsystem_devtype(discovery->monitor, "input", NULL);
 
 	if (status >= 0)
-		status = udev_monitor_enable_receiving(hotplug->monitor);
+		status = udev_monitor_enable_receiving(discovery->monitor);
 	if (status >= 0)
-		status = sd_event_add_io(nodes->loop, &hotplug->source,
-					 udev_monitor_get_fd(hotplug->monitor), EPOLLIN, on_uevent,
-					 hotplug);
+		status = sd_event_add_io(nodes->loop, &discovery->source,
+					 udev_monitor_get_fd(discovery->monitor), EPOLLIN,
+					 on_uevent, discovery);
 	if (status >= 0)
-		status = loop_timer_init(&hotplug->rescan_timer, nodes->loop, on_rescan_due);
+		status = loop_timer_init(&discovery->rescan_timer, nodes->loop, on_rescan_due);
 	return status;
 }
 
-void hotplug_finish(struct hotplug *hotplug)
+void discovery_finish(struct discovery *discovery)
 {
-	loop_timer_finish(&hotplug->rescan_timer);
-	sd_event_source_disable_unref(hotplug->source);
-	udev_monitor_unref(hotplug->monitor);
-	udev_unref(hotplug->udev);
+	loop_timer_finish(&discovery->rescan_timer);
+	sd_event_source_disable_unref(discovery->source);
+	udev_monitor_unref(discovery->monitor);
+	udev_unref(discovery->udev);
 }

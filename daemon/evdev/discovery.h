@@ -1,9 +1,9 @@
-/* Keeps the list of nodes in step with udev. */
+/* Keeps the list of nodes in step with udev, as devices are plugged in and out. */
 #pragma once
 
 #include "daemon/evdev/nodes.h"
 
-struct hotplug {
+struct discovery {
 	struct nodes *nodes;
 	struct udev *udev;
 	struct udev_monitor *monitor;
@@ -12,9 +12,9 @@ struct hotplug {
 };
 
 /* Zero or a negative errno. Finishing accepts all zeros. */
-int hotplug_init(struct hotplug *hotplug, struct nodes *nodes);
-void hotplug_finish(struct hotplug *hotplug);
+int discovery_init(struct discovery *discovery, struct nodes *nodes);
+void discovery_finish(struct discovery *discovery);
 
 /* Adds and removes nodes to match udev, and opens again those that failed or are outdated. */
-void hotplug_rescan(struct hotplug *hotplug);
-void hotplug_rescan_soon(struct hotplug *hotplug);
+void discovery_rescan(struct discovery *discovery);
+void discovery_rescan_soon(struct discovery *discovery);
