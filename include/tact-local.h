@@ -2,12 +2,14 @@
 #ifndef TACT_LOCAL_H
 #define TACT_LOCAL_H
 
+/* ---- libtact-local --------------------------------------------------------------------------- */
+
 /*
  * tact without a daemon: the same engine, in your process, for a game in a window or under test.
  *
  * Link tact-local in place of tact; it has every call of <tact.h>. You feed input through the
- * tact_virtual_*() calls and step the clock. Input is stamped with the clock's time, and the next
- * tact_update() has all of it. Nothing here waits: tact_wait() returns at once.
+ * tact_virtual_*() calls, and you move the clock. Input is stamped with the clock's time, and the
+ * next tact_update() has all of it. Nothing here sleeps: tact_wait() returns at once.
  */
 
 #include <tact.h>
@@ -23,15 +25,23 @@ struct tact_local_options {
 };
 
 /*
- * A connection that has the seat and the powers of TACT_CONTROL, with its clock at 0. End it with
- * tact_disconnect(). On failure it gives NULL, and tact_error() says why.
+ * Makes a connection with its own engine. It has the seat and the rights of TACT_CONTROL, and its
+ * clock is at 0. "options" may be NULL. End it with tact_disconnect(). Returns the connection, or
+ * NULL with the cause in tact_error().
  */
-struct tact *tact_local_create(const struct tact_local_options *options /* or NULL */);
+struct tact *tact_local_create(const struct tact_local_options *options);
 
-/* Moves the clock on. A key held across one step of more than 100 ms repeats only once. */
+/*
+ * Moves a local connection's clock forward. A key that is held across one step of more than 100 ms
+ * repeats only once. Returns 0, or -EINVAL for a connection to a daemon, or -ERANGE past 2^62
+ * microseconds.
+ */
 int tact_local_advance(struct tact *tact, uint64_t elapsed_us);
 
-/* Moves the clock to a time. It never runs backwards: an earlier time does nothing. */
+/*
+ * Moves a local connection's clock to a time. An earlier time does nothing. Returns 0, or -EINVAL
+ * for a connection to a daemon, or -ERANGE past 2^62 microseconds.
+ */
 int tact_local_advance_to(struct tact *tact, uint64_t time_us);
 
 struct tact_rumble {
@@ -41,7 +51,10 @@ struct tact_rumble {
 	uint32_t reserved[4];
 };
 
-/* Takes a rumble that the game asked for, for the host to play. False if there is none. */
+/*
+ * Takes a rumble that the game has asked for, so that the host can play it. Returns false if there
+ * is none.
+ */
 bool tact_local_next_rumble(struct tact *tact, struct tact_rumble *rumble);
 
 #ifdef __cplusplus

@@ -5,18 +5,19 @@
 /*
  * tact: input for Linux games and kiosks that have no window system.
  *
- * Per-frame code reads the frame; fixed-step code reads the command.
+ * Code that runs once a frame reads the frame. Code that runs on a fixed step reads the command.
  *
- *   control   A physical key, button or axis: KEY_SPACE, BTN_LEFT, REL_DIAL, PAD_SOUTH.
- *   map       Named actions and the controls bound to them. Plain data; it needs no daemon.
- *   context   A copy of a map, attached to a connection for one player, with its own state.
- *   poll      One immutable sample from the daemon, tactd.
- *   frame     Every poll since the last tact_update(), folded into one.
- *   command   The fixed-size input of one context for one simulation tick.
- *   record    One observation, in order: a key, a character, a touch, a new device.
- *   seat      The right to receive input at all. One client has it at a time.
- *   lease     Something that lasts until tact_release(): a text field's hold on the keyboard,
- *             a capture of records, a listener for a new binding, a reserved chord.
+ * - A control is a physical key, button or axis, such as KEY_SPACE, BTN_LEFT or PAD_SOUTH.
+ * - A map holds named actions and the controls bound to them. It is plain data.
+ * - A context is a copy of a map, attached to a connection for one player, with its own state.
+ * - A poll is one sample that the daemon, tactd, publishes.
+ * - A frame is all the input since the last tact_update().
+ * - A command is one context's input for one tick of the simulation.
+ * - A record is one event, in order: a key, a character, a touch or a new device.
+ * - The seat is the input focus. Only the client that has it receives input.
+ * - A lease is anything that lasts until tact_release(), such as a text field's keyboard focus.
+ *
+ * A game's loop looks like this:
  *
  *	struct tact_map *map = tact_map_create();
  *	tact_map_define(map, "Jump", "KEY_SPACE, PAD_SOUTH");
@@ -26,7 +27,11 @@
  *	tact_context player = tact_attach(input, map, NULL);
  *	tact_set_tick_rate(input, 60, 1);
  *
- *	while (!tact_pressed(tact_update(input), player, "Quit")) {
+ *	for (;;) {
+ *		const struct tact_frame *frame = tact_update(input);
+ *
+ *		if (tact_pressed(frame, player, "Quit"))
+ *			break;
  *		while (tact_next_tick(input)) {
  *			struct tact_command command = tact_command(input, player);
  *			step(tact_command_pressed(&command, map, "Jump"));
@@ -34,16 +39,16 @@
  *		draw();
  *	}
  *
- * Errors. A function that returns int gives zero or more on success and a negative errno on
- * failure, and then changes nothing; tact_error() or tact_map_error() has the cause in words.
- * A context or lease whose id is 0 was not made. The library never aborts, prints, installs a
- * signal handler, starts a thread or calls you back.
+ * Errors. A function that returns int gives zero or more on success. On failure it gives a negative
+ * errno and changes nothing. One that allocates may give -ENOMEM. The message is in tact_error(),
+ * or in tact_map_error() for a call on a map. The library never aborts, prints, installs a signal
+ * handler, starts a thread or calls you back.
  *
- * Threads. A connection belongs to one thread at a time, but functions marked "Any thread" may
- * be called beside it. Frames, commands and const maps can be read from many threads at once.
+ * Threads. One thread at a time may use a connection, but other threads may meanwhile call the
+ * functions marked "Any thread". Many threads at once can read frames, commands and const maps.
  *
- * Structs. Zero a struct that you pass in, so that its reserved fields keep their meaning.
- * Times are microseconds on CLOCK_MONOTONIC. Strings are UTF-8.
+ * Structs. Zero a struct before you fill it in, because later versions may use its reserved fields.
+ * Times are microseconds on CLOCK_MONOTONIC, unless the name says "ms". Strings are UTF-8.
  */
 
 #include <stdbool.h>
@@ -54,12 +59,14 @@
 extern "C" {
 #endif
 
+/* ---- Handles and limits ---------------------------------------------------------------------- */
+
 struct tact;
 struct tact_frame;
 struct tact_map;
 struct tact_queue;
 
-/* Ids are never reused within a connection, so a stale one is harmless. */
+/* A connection never reuses the id of a context or a lease, so it is safe to use a stale one. */
 typedef struct {
 	uint32_t id;
 } tact_context;
@@ -68,7 +75,7 @@ typedef struct {
 	uint64_t id;
 } tact_lease;
 
-/* Limits. Going past one is refused with a message that names it. */
+/* A call that would pass one of these limits fails, with a message that names the limit. */
 #define TACT_MAX_NAME 255 /* bytes in the name of an action or a client */
 #define TACT_MAX_ACTIONS 1024 /* in a map */
 #define TACT_MAX_BINDINGS 4096 /* in a map */
@@ -84,7 +91,7 @@ typedef struct {
 #define TACT_MAX_CONTACTS 64
 #define TACT_SLOTS 32 /* actions in a command */
 
-/* The library's version, such as "0.1.0". */
+/* Returns the library's version as a static string, such as "0.1.0". */
 const char *tact_version(void);
 
 /* ---- Controls ------------------------------------------------------------------------------ */
@@ -133,10 +140,10 @@ enum tact_control {
 	TACT_PAD_RIGHT_TRIGGER
 };
 
-/* The control with this name, in any letter case, or 0. */
+/* Returns the control with this name, in any letter case, or 0 if there is none. */
 uint32_t tact_control_from_name(const char *name);
 
-/* A static string such as "KEY_SPACE", or NULL if the number has no name. */
+/* Returns a control's name as a static string, such as "KEY_SPACE", or NULL if it has none. */
 const char *tact_control_name(uint32_t control);
 
 /* ---- Maps ---------------------------------------------------------------------------------- */
@@ -145,12 +152,12 @@ const char *tact_control_name(uint32_t control);
  * A binding is a string: an optional sign, controls joined by "+", and an optional "*scale".
  * "KEY_D", "-KEY_A", "KEY_LEFTCTRL+KEY_S" and "REL_X*0.1" are bindings.
  *
- * An action's value is the sum of its bindings, clamped to -1..1, and it is down from 0.5 either
- * way. An action bound to REL_* controls sums their deltas instead, and cannot also have keys.
- * Actions take command slots in the order of their definition.
+ * An action's value is the sum of its bindings, clamped to -1..1. The action is down when its value
+ * reaches 0.5 or -0.5. An action bound to REL_* controls is relative: it sums their deltas, and
+ * cannot also have keys. Actions take command slots in the order in which they are defined.
  */
 
-/* Slot 0 of every map, bound to BTN_LEFT until you redefine it. See tact_set_blockers(). */
+/* The action in slot 0 of every map. It starts bound to BTN_LEFT. See tact_set_blockers(). */
 #define TACT_UI_CLICK "UI/Click"
 
 enum tact_action_flags {
@@ -168,76 +175,133 @@ struct tact_action_options {
 	uint32_t reserved[3];
 };
 
-/* NULL if memory runs out. Destroying NULL does nothing. */
+/* Returns a new map that holds only TACT_UI_CLICK, or NULL if memory runs out. */
 struct tact_map *tact_map_create(void);
+
+/* Returns an independent copy of a map, or NULL if memory runs out. */
 struct tact_map *tact_map_copy(const struct tact_map *map);
+
+/* Frees a map. Contexts made from it keep working. NULL is allowed. */
 void tact_map_destroy(struct tact_map *map);
 
-/* Why the last failed call on this map failed. Valid until the map next changes. */
+/*
+ * Returns the message of the last call that failed on this map. The string is valid until the map
+ * next changes.
+ */
 const char *tact_map_error(const struct tact_map *map);
 
-/* Leaves only TACT_UI_CLICK, as in a new map. */
+/* Removes every action but TACT_UI_CLICK, so that the map is like a new one. */
 void tact_map_reset(struct tact_map *map);
 
-/* Defines an action from a list such as "KEY_D, -KEY_A". An existing action keeps its slot. */
+/*
+ * Defines an action from a list of bindings, such as "KEY_D, -KEY_A". If the action exists, its
+ * bindings are replaced, and it keeps its slot and its options. Returns 0, or -EINVAL for a bad
+ * name or binding, or -ENAMETOOLONG or -E2BIG past a limit.
+ */
 int tact_map_define(struct tact_map *map, const char *action, const char *bindings);
 
-/* Adds one binding, and defines the action if it is new. */
+/*
+ * Adds one binding to an action, and defines the action if it is new. Returns 0, or -EINVAL for a
+ * bad name or binding, or -ENAMETOOLONG or -E2BIG past a limit.
+ */
 int tact_map_add_binding(struct tact_map *map, const char *action, const char *binding);
 
-/* Replaces one binding, or removes it if binding is NULL. The index past the last adds one. */
+/*
+ * Replaces the binding at an index, or removes it if "binding" is NULL. An index one past the last
+ * adds a binding. Returns 0, or -ENOENT for an undefined action, -ERANGE for a bad index, or
+ * -EINVAL for a bad binding.
+ */
 int tact_map_set_binding(struct tact_map *map, const char *action, size_t index,
 			 const char *binding);
 
-/* Removes an action's bindings; the action stays defined. */
+/*
+ * Removes all of an action's bindings. The action stays defined. Returns 0, or -ENOENT for an
+ * undefined action.
+ */
 int tact_map_clear_bindings(struct tact_map *map, const char *action);
 
+/*
+ * Sets an action's hold time, multi-tap and dead zone. NULL restores the defaults. Returns 0, or
+ * -ENOENT for an undefined action, -ERANGE for a value past its limit, or -EINVAL for unknown
+ * flags.
+ */
 int tact_map_set_options(struct tact_map *map, const char *action,
 			 const struct tact_action_options *options);
+
+/* Returns an action's options, or all zeros for an undefined action. */
 struct tact_action_options tact_map_options(const struct tact_map *map, const char *action);
 
-/* A stretched tap reads as pressed and held for one frame or tick, and released on the next. */
+/*
+ * Turns the stretching of taps on or off. A tap that begins and ends within one frame or tick
+ * normally reads as pressed and released, but never as held. A stretched tap reads as pressed and
+ * held, and then as released in the next frame or tick.
+ */
 void tact_map_set_stretch(struct tact_map *map, bool stretch);
+
+/* Returns whether the map stretches taps. */
 bool tact_map_stretch(const struct tact_map *map);
 
 /*
- * Actions in name order, and an action's bindings in canonical form. Both give NULL past the
- * end, and strings that are valid until the map next changes.
+ * Returns the name of the action at an index, in name order, or NULL past the last. The string is
+ * valid until the map next changes.
  */
 const char *tact_map_action(const struct tact_map *map, size_t index);
+
+/*
+ * Returns an action's binding at an index, in canonical form, or NULL past the last. The string is
+ * valid until the map next changes.
+ */
 const char *tact_map_binding(const struct tact_map *map, const char *action, size_t index);
 
-/* An action's place in definition order, or -ENOENT. From TACT_SLOTS on it is in no command. */
+/*
+ * Returns an action's place in the order of definition, or -ENOENT for an undefined action. Only
+ * the first TACT_SLOTS actions are in commands.
+ */
 int tact_map_slot(const struct tact_map *map, const char *action);
 
-/* Whether an action sums the deltas of REL_* controls, and so has a new value in each frame. */
+/* Returns whether an action is bound to REL_* controls, so that its value is a sum of deltas. */
 bool tact_map_relative(const struct tact_map *map, const char *action);
 
-/* Covers the names of the slots and not their bindings, so peers may bind differently. */
+/*
+ * Returns a hash of the names of the map's slots, which is never 0. Bindings do not affect it, so
+ * two peers with the same fingerprint can read each other's commands however they bind.
+ */
 uint32_t tact_map_fingerprint(const struct tact_map *map);
 
 /*
- * The first action, in name order and after the action "after" (NULL to start), that this
- * binding would also fire. NULL if there is none.
+ * Finds the actions that a binding would also fire. Returns the first of them in name order that
+ * comes after the name "after", or NULL if there is none. Pass NULL as "after" to start.
  */
 const char *tact_map_conflict(const struct tact_map *map, const char *binding, const char *after);
 
-/* Defines every action of a bindings file in the map: all of them, or on failure none. */
+/*
+ * Defines every action of a bindings file in the map. Returns 0, or a negative errno and leaves the
+ * map unchanged: -ENOENT for a missing file, -EINVAL for bad contents, or -EPROTONOSUPPORT for a
+ * newer version.
+ */
 int tact_map_load(struct tact_map *map, const char *path);
 
 /*
- * A player's own bindings. "where" is a path if it has a slash; otherwise it names the game, and
- * the file is $XDG_CONFIG_HOME/tact/NAME/bindings.json.
+ * Saves, atomically, what differs between a player's map and the game's defaults. If "where"
+ * contains a slash it is a path. Otherwise it is the game's name, and the file is
+ * $XDG_CONFIG_HOME/tact/NAME/bindings.json.
  *
- * Saving writes, atomically, only what differs from the defaults. Loading lays that over the map
- * and keeps its slots; a missing file is no error. A saved action that the map lacks becomes a
- * warning, and survives the next save. Saving refuses to replace a file of a newer version, and
- * sets a damaged one aside with a warning.
+ * Saved actions that the map lacks stay in the file. A damaged file is renamed, with a warning.
+ * Returns 0 or a negative errno, which is -EPROTONOSUPPORT if the file is of a newer version.
  */
 int tact_map_save_changes(struct tact_map *map, const struct tact_map *defaults, const char *where);
+
+/*
+ * Applies a player's saved changes to the map, and moves no slot. "where" is a path or the game's
+ * name, as for tact_map_save_changes(). A saved action that the map lacks becomes a warning.
+ * Returns 0, also if there is no file, or a negative errno.
+ */
 int tact_map_load_changes(struct tact_map *map, const char *where);
 
-/* Warnings from the last load or save, or NULL past the end. Valid until the map next changes. */
+/*
+ * Returns a warning from the map's last load or save, or NULL past the last. The string is valid
+ * until the map next changes.
+ */
 const char *tact_map_warning(const struct tact_map *map, size_t index);
 
 /* ---- Connections --------------------------------------------------------------------------- */
@@ -255,48 +319,75 @@ enum tact_status {
 	TACT_STATUS_SEAT_TAKEN,
 	TACT_STATUS_SEAT_PINNED,
 	TACT_STATUS_OTHER_VT,
-	TACT_STATUS_LAPSED, /* input lay unread past the seat's timeout */
+	TACT_STATUS_LAPSED, /* it left input unread for longer than the seat's timeout */
 	TACT_STATUS_EMERGENCY, /* someone pressed Ctrl+Alt+Backspace */
 	TACT_STATUS_RESTORING /* a restarted daemon is waiting for the last holder to return */
 };
 
 /*
- * Connects to $TACT_SOCKET, else $XDG_RUNTIME_DIR/tact/seat0, else /run/tact/seat0. It never
- * fails for want of a daemon: tact_update() connects and reconnects, and restores everything
- * asked for so far. NULL, with errno set, means a bad argument or no memory or descriptors.
+ * Makes a connection to the daemon at $TACT_SOCKET, else $XDG_RUNTIME_DIR/tact/seat0, else
+ * /run/tact/seat0. The daemon need not be running: tact_update() connects and reconnects, and
+ * restores everything that you have asked for.
+ *
+ * "flags" is a set of enum tact_connect_flags. Returns the connection, or NULL with errno set for a
+ * bad argument or a lack of memory or descriptors.
  */
 struct tact *tact_connect(const char *name, uint32_t flags);
+
+/* Ends a connection, with its contexts, leases and virtual devices. NULL is allowed. */
 void tact_disconnect(struct tact *tact);
 
-/* Whether this client hears input as of the last update, and a sentence that says why not. */
+/* Returns whether this client had the seat at the last update, and if not, why. */
 enum tact_status tact_status(const struct tact *tact);
+
+/*
+ * Returns tact_status() as a sentence for the user. The string is valid until the next update or
+ * wait.
+ */
 const char *tact_status_text(const struct tact *tact);
 
-/* Why this thread's last failed call on a connection failed. Valid until its next failure. */
+/*
+ * Returns the message of this thread's last failed call, other than one on a map. The string is
+ * valid until this thread's next failure.
+ */
 const char *tact_error(void);
 
-/* Takes the oldest warning, or gives NULL. The string is valid until the next call. */
+/*
+ * Removes the oldest waiting warning and returns it, or NULL if there is none. The string is valid
+ * until you call this again.
+ */
 const char *tact_next_warning(struct tact *tact);
 
 /*
- * Folds the waiting polls into a frame, which is yours until the next update. It never blocks,
- * fails or allocates. While connected, its one system call is a liveness check every 50 ms.
+ * Returns a frame with all the input since the last update. The frame is valid until the next
+ * update. This never blocks, fails or allocates. While connected, its only system call is a check
+ * every 50 ms that the daemon is alive.
  */
 const struct tact_frame *tact_update(struct tact *tact);
 
-/* Sleeps until an update has something new: 1, or 0 on timeout, or -EINTR. -1 waits for ever. */
+/*
+ * Sleeps until tact_update() has something new: input, a tick or a change of status. A timeout of
+ * -1 waits for ever. Returns 1, or 0 on a timeout, or -EINTR if a signal arrived.
+ */
 int tact_wait(struct tact *tact, int timeout_ms);
 
 /*
- * For your own event loop. The descriptor stays the same across reconnections. Call
- * tact_prepare_wait() before each sleep: false means do not sleep, but update now.
+ * Returns a descriptor that becomes readable when tact_update() has something new, for your own
+ * event loop. It stays the same across reconnections. Call tact_prepare_wait() before each sleep on
+ * it. A local connection has none, and returns -1.
  */
 int tact_fd(const struct tact *tact);
+
+/*
+ * Prepares tact_fd() for one sleep. Returns true if you may sleep, or false if there is something
+ * new already and you should update instead.
+ */
 bool tact_prepare_wait(struct tact *tact);
 
 /*
- * Blocks until the daemon has applied every request so far, or gives -ETIMEDOUT. The daemon applies
- * none while unread input fills this client's ring, so update first after a long stall.
+ * Blocks until the daemon has applied every request made so far. Returns 0, or -ETIMEDOUT, or
+ * -ENOTCONN if there is no daemon. The daemon applies no requests while unread input fills this
+ * client's ring, so update first after a long stall.
  */
 int tact_sync(struct tact *tact, int timeout_ms);
 
@@ -304,12 +395,18 @@ int tact_sync(struct tact *tact, int timeout_ms);
 
 struct tact_seat_options {
 	uint32_t vt; /* 0: the process's own virtual terminal, else the one in front */
-	uint32_t timeout_ms; /* the seat lapses if input lies unread this long; 0: never */
+	uint32_t timeout_ms; /* lose the seat if input stays unread this long; 0: never */
 	uint32_t reserved[6];
 };
 
-/* The newest request wins; when its client lets go, the seat returns to the one before. */
-int tact_request_seat(struct tact *tact, const struct tact_seat_options *options /* or NULL */);
+/*
+ * Asks for the seat. The newest request wins, and when that client lets go, the seat returns to the
+ * one before. "options" may be NULL. Returns 0, or -EINVAL for a bad terminal number. tact_status()
+ * says whether you have the seat.
+ */
+int tact_request_seat(struct tact *tact, const struct tact_seat_options *options);
+
+/* Gives up the seat, or withdraws the request for it. */
 void tact_release_seat(struct tact *tact);
 
 enum tact_idle_flags {
@@ -317,19 +414,22 @@ enum tact_idle_flags {
 };
 
 /*
- * Makes tact_idle() true after this long without input; 0 stops watching. An ordinary client is
- * told only while it has the seat, a TACT_CONTROL client always. A key that repeats is input; a
- * drifting stick, or a switch that stays closed, is not.
+ * Makes tact_idle() true once there has been no input for "after_ms". 0 stops watching. A key that
+ * repeats counts as input, but a drifting stick or a switch that stays closed does not. An ordinary
+ * client is told only while it has the seat, and a TACT_CONTROL client always. Returns 0, or
+ * -EINVAL for unknown flags.
  */
 int tact_watch_idle(struct tact *tact, uint32_t after_ms, uint32_t flags);
+
+/* Returns whether the time given to tact_watch_idle() has passed with no input. */
 bool tact_idle(const struct tact_frame *frame);
 
 /* ---- Contexts ------------------------------------------------------------------------------ */
 
 enum tact_context_flags {
-	TACT_CONTEXT_CONSUME = 1 << 0, /* what it acts on is hidden from lower priorities */
+	TACT_CONTEXT_CONSUME = 1 << 0, /* hides its controls from contexts of lower priority */
 	TACT_CONTEXT_HOST = 1 << 1, /* an editor's own; see tact_set_host_hold() */
-	TACT_CONTEXT_SHARED = 1 << 2 /* beside its player's devices, hears those with no player */
+	TACT_CONTEXT_SHARED = 1 << 2 /* also hears the devices that have no player */
 };
 
 struct tact_context_options {
@@ -347,19 +447,35 @@ enum tact_context_state {
 };
 
 /*
- * Each takes effect whole at the next poll boundary. The map is copied. A refused context reads
- * as inactive and must still be detached; a refused remap leaves the old map in force.
- * Any thread.
+ * Makes a context with a copy of the map. It hears input from the next poll on. "options" may be
+ * NULL. Returns the context, whose id is 0 only if memory ran out. A context that is refused reads
+ * as inactive and must still be detached; see tact_context_state(). Any thread.
  */
 tact_context tact_attach(struct tact *tact, const struct tact_map *map,
-			 const struct tact_context_options *options /* or NULL */);
+			 const struct tact_context_options *options);
+
+/*
+ * Replaces a context's map with a copy of this one, from the next poll on. Returns 0, or -ENOENT
+ * for an unknown context, or -ENOSPC past a limit. If the new map is refused, the old one stays in
+ * force. Any thread.
+ */
 int tact_remap(struct tact *tact, tact_context context, const struct tact_map *map);
+
+/* Ends a context. Whatever it holds reads as cancelled in its last frame. Any thread. */
 void tact_detach(struct tact *tact, tact_context context);
 
-/* As of the last update. If it was refused, tact_error() says why. Any thread. */
+/*
+ * Returns a context's state as of the last update. For TACT_CONTEXT_REFUSED, tact_error() then has
+ * the reason. Any thread.
+ */
 enum tact_context_state tact_context_state(struct tact *tact, tact_context context);
 
-/* ---- Frames -------------------------------------------------------------------------------- */
+/* ---- Frames ---------------------------------------------------------------------------------- */
+
+/*
+ * These calls only read the frame, and none allocates. An undefined action or an unknown context
+ * reads as inactive.
+ */
 
 struct tact_action_state {
 	float value; /* the final value, or for a relative action the sum of its deltas */
@@ -383,7 +499,7 @@ struct tact_contact {
 	uint32_t id; /* the same from touch down to lift */
 	uint32_t device;
 	float x, y;
-	uint32_t flags; /* enum tact_record_flags: game code skips a contact that has any */
+	uint32_t flags; /* enum tact_record_flags: game code should skip a contact with any */
 	uint32_t reserved;
 };
 
@@ -392,19 +508,35 @@ struct tact_frame_info {
 	uint64_t interval_us; /* since the update before */
 	uint64_t poll; /* the number of the last poll folded in so far */
 	uint32_t polls; /* how many were folded into this frame */
-	uint32_t dropped; /* records lost to a long stall; state and counts never are */
+	uint32_t dropped; /* records lost during a long stall; action state is never lost */
 	bool focused;
 	bool overflowed; /* the kernel lost events; state matches the device again */
 	bool devices_changed;
 	uint8_t reserved[29];
 };
 
-/* An undefined action or an unknown context reads as inactive. No query allocates. */
+/* Returns whether the action is down at the end of the frame. */
 bool tact_held(const struct tact_frame *frame, tact_context context, const char *action);
+
+/* Returns whether the action went down during the frame. */
 bool tact_pressed(const struct tact_frame *frame, tact_context context, const char *action);
+
+/* Returns whether the action came up during the frame, also if it was cancelled. */
 bool tact_released(const struct tact_frame *frame, tact_context context, const char *action);
+
+/*
+ * Returns whether the action came up without the player letting go, as when focus is lost or a
+ * device is unplugged.
+ */
 bool tact_cancelled(const struct tact_frame *frame, tact_context context, const char *action);
+
+/*
+ * Returns the action's value at the end of the frame, from -1 to 1. For a relative action it
+ * returns the sum of the frame's deltas.
+ */
 float tact_axis(const struct tact_frame *frame, tact_context context, const char *action);
+
+/* Returns all of an action's state, with the number of its presses, releases and cancels. */
 struct tact_action_state tact_action(const struct tact_frame *frame, tact_context context,
 				     const char *action);
 
@@ -412,34 +544,58 @@ struct tact_vector {
 	float x, y;
 };
 
-/* Two actions as one direction, never longer than 1. */
+/* Returns the values of two actions as one direction, shortened to length 1 if it is longer. */
 struct tact_vector tact_vector(const struct tact_frame *frame, tact_context context,
 			       const char *x_action, const char *y_action);
 
 /*
- * How long the action was down in this frame, and a simulation step scaled by that share. An edge
- * that is not yet published can put it out by one poll period; on the daemon clock, commands are exact.
+ * Returns for how long the action was down during the frame. A press or release that the daemon has
+ * not yet published can make this wrong by up to one poll period. Commands on the daemon clock are
+ * exact.
  */
 uint64_t tact_down_us(const struct tact_frame *frame, tact_context context, const char *action);
+
+/* Returns "step" multiplied by the fraction of the frame for which the action was down. */
 float tact_scale_step(const struct tact_frame *frame, tact_context context, const char *action,
 		      float step);
 
-/* Here, and for text and typed keys, a context with id 0 stands for the game as a whole. */
+/*
+ * Returns the pointer's position, and its motion and scrolling during the frame. A context with id
+ * 0 stands for the game as a whole.
+ */
 struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_context context);
 
-/* The fingers now down, or NULL past the end. */
+/*
+ * Returns one of the fingers that are down at the end of the frame, or NULL past the last. It is
+ * valid for as long as the frame.
+ */
 const struct tact_contact *tact_contact(const struct tact_frame *frame, size_t index);
 
+/* Returns the frame's times, whether this client has the seat, and whether anything was lost. */
 struct tact_frame_info tact_frame_info(const struct tact_frame *frame);
 
-/* A copy that outlives updates and the connection, or NULL if memory runs out. */
+/*
+ * Returns a copy of the frame that outlives updates and the connection, or NULL if memory runs out.
+ * Free it with tact_frame_release().
+ */
 struct tact_frame *tact_frame_retain(const struct tact_frame *frame);
+
+/* Frees a frame from tact_frame_retain(). NULL is allowed. */
 void tact_frame_release(struct tact_frame *frame);
 
 /* ---- The pointer, UI and hosts ------------------------------------------------------------- */
 
-/* 1920x1080 until set. The pointer starts centred and keeps its relative place. */
+/*
+ * Sets the area in which the pointer moves, in pixels. It is 1920x1080 until set. The pointer
+ * starts in the centre, and keeps its relative place when the size changes. Returns 0, or -EINVAL
+ * for a side outside 1 to 65535.
+ */
 int tact_set_viewport(struct tact *tact, uint32_t width, uint32_t height);
+
+/*
+ * Moves the pointer to a position in the viewport. Returns 0, or -EINVAL for a position that is not
+ * finite.
+ */
 int tact_warp_pointer(struct tact *tact, float x, float y);
 
 struct tact_rect {
@@ -447,16 +603,23 @@ struct tact_rect {
 };
 
 /*
- * Replaces the rectangles of the game's blocking UI. A press of a control bound to TACT_UI_CLICK
- * that begins over one is down for that action alone and reaches no command, and the wheel reads
- * zero there. Cheap to call every frame with the same rectangles. Any thread.
+ * Replaces the list of rectangles that the game's UI covers. When a control bound to TACT_UI_CLICK
+ * is pressed over one, it fires only that action, and only in frames. The wheel reads zero there.
+ * It is cheap to pass the same list every frame. Returns 0, or -ENOSPC past TACT_MAX_BLOCKERS, or
+ * -EINVAL for a rectangle that is not finite. Any thread.
  */
 int tact_set_blockers(struct tact *tact, const struct tact_rect *rects, size_t count);
+
+/* Returns whether the pointer is over one of the rectangles of tact_set_blockers(). */
 bool tact_pointer_blocked(const struct tact_frame *frame);
 
 enum tact_hold_flags { TACT_HOLD_KEYBOARD = 1 << 0, TACT_HOLD_POINTER = 1 << 1 };
 
-/* While an editor holds a device, only TACT_CONTEXT_HOST contexts hear it. Any thread. */
+/*
+ * Takes the keyboard or the pointer for an editor that hosts the game. "holds" is a set of enum
+ * tact_hold_flags, and 0 gives both back. Only TACT_CONTEXT_HOST contexts hear a held device.
+ * Returns 0, or -EINVAL for unknown flags. Any thread.
+ */
 int tact_set_host_hold(struct tact *tact, uint32_t holds);
 
 /* ---- Text, records and the keyboard -------------------------------------------------------- */
@@ -469,31 +632,53 @@ enum tact_channel {
 enum tact_lease_mode {
 	TACT_LEASE_EXCLUSIVE = 0, /* the keyboard fires no actions */
 	TACT_LEASE_PASS = 1 << 0, /* it feeds the target and actions */
-	TACT_LEASE_HOST = 1 << 1 /* add this to a host's field, to type while the host holds keys */
+	TACT_LEASE_HOST = 1 << 1 /* for a host's field: it gets text while the host holds keys */
 };
 
 /*
- * A capture makes records exist, for every reader of the frame. A keyboard lease stamps them
- * with your target, any number, and with its id as the epoch. The newest keyboard lease wins, and
- * releasing it restores nobody. Editing is an exclusive lease with both channels. Any thread.
+ * Makes frames contain the records of these channels (enum tact_channel) until the lease is
+ * released. Every reader of a frame sees them. Returns the lease, whose id is 0 on failure. Any
+ * thread.
  */
 tact_lease tact_capture(struct tact *tact, uint32_t channels);
+
+/*
+ * Gives the keyboard to a target, which is any number that you choose for a text field. Records are
+ * then stamped with the target, and with the lease's id as their epoch. "mode" is an enum
+ * tact_lease_mode. The newest keyboard lease wins, and releasing it does not bring an older one
+ * back. Returns the lease, whose id is 0 on failure. Any thread.
+ */
 tact_lease tact_lease_keyboard(struct tact *tact, uint64_t target, uint32_t mode);
+
+/*
+ * Starts text entry: an exclusive keyboard lease for this target, with both channels captured.
+ * Returns the lease, whose id is 0 on failure. Any thread.
+ */
 tact_lease tact_begin_editing(struct tact *tact, uint64_t target);
 
-/* Ends a lease of any kind. Any thread. */
+/* Ends a lease of any kind. A lease that has already ended is ignored. Any thread. */
 void tact_release(struct tact *tact, tact_lease lease);
 
-/* Whether this lease had the keyboard at the end of the frame. */
+/* Returns whether this lease had the keyboard at the end of the frame. */
 bool tact_has_keyboard(const struct tact_frame *frame, tact_lease lease);
 
-/* The frame's text as UTF-32, while TACT_CAPTURE_TEXT is on. Never NULL; not terminated. */
+/*
+ * Returns the text typed during the frame as UTF-32, and puts the number of characters in "length".
+ * The text is never NULL and is not terminated. It is empty unless TACT_CAPTURE_TEXT is captured. A
+ * context with id 0 stands for the game as a whole.
+ */
 const uint32_t *tact_text(const struct tact_frame *frame, tact_context context, size_t *length);
 
-/* Whether a key, such as KEY_BACKSPACE, went down or repeated in this frame. */
+/*
+ * Returns whether a key, such as KEY_BACKSPACE, went down or repeated during the frame. A context
+ * with id 0 stands for the game as a whole.
+ */
 bool tact_typed(const struct tact_frame *frame, tact_context context, uint32_t key);
 
-/* Like snprintf(): terminates, never cuts a character, and returns the bytes that all needs. */
+/*
+ * Converts UTF-32 text to UTF-8. Like snprintf(), it terminates the buffer and returns the number
+ * of bytes that the whole text needs. It never writes part of a character.
+ */
 size_t tact_to_utf8(const uint32_t *text, size_t length, char *buffer, size_t size);
 
 enum tact_record_type {
@@ -531,7 +716,7 @@ enum tact_record_flags {
 	TACT_RECORD_BLOCKED = 1 << 1 /* it began over a blocker */
 };
 
-/* Only ever handed out by pointer, so later versions may add fields at the end. */
+/* Later versions may add fields at the end, so use records only through their pointers. */
 struct tact_record {
 	uint64_t time_us;
 	uint64_t target; /* of the keyboard lease under which it was collected, or 0 */
@@ -553,11 +738,17 @@ struct tact_record {
 	uint32_t reserved;
 };
 
-/* The record after "after", the first if that is NULL, or NULL at the end. */
+/*
+ * Returns the frame's record after "after", or its first record if that is NULL. Returns NULL past
+ * the last. A record is valid for as long as the frame.
+ */
 const struct tact_record *tact_next_record(const struct tact_frame *frame,
 					   const struct tact_record *after);
 
-/* The same, over the records collected under one keyboard lease. */
+/*
+ * Returns the next record after "after" that was collected under this keyboard lease, or NULL past
+ * the last. Pass NULL as "after" to start.
+ */
 const struct tact_record *tact_next_lease_record(const struct tact_frame *frame, tact_lease lease,
 						 const struct tact_record *after);
 
@@ -567,7 +758,7 @@ struct tact_field {
 	size_t capacity;
 	size_t length;
 	size_t cursor;
-	size_t progress[2]; /* tact_edit()'s own */
+	size_t progress[2]; /* private to tact_edit() */
 	size_t reserved[2];
 };
 
@@ -579,16 +770,16 @@ enum tact_edit_result {
 };
 
 /*
- * Applies the lease's text, Backspace, Delete, Left, Right, Home and End to the field, in order,
- * and returns what happened. It stops after Enter or Escape, so that the field is as it was then;
- * a second call on the same frame goes on from there.
+ * Applies a lease's text, and its Backspace, Delete, Left, Right, Home and End, to a field in the
+ * order in which they were typed. It stops after Enter or Escape, and a second call with the same
+ * frame continues from there. Returns a set of enum tact_edit_result.
  */
 uint32_t tact_edit(const struct tact_frame *frame, tact_lease lease, struct tact_field *field);
 
 /* ---- Ticks and commands -------------------------------------------------------------------- */
 
 enum tact_command_flags {
-	TACT_COMMAND_FOLDED = 1 << 0, /* stands for a backlog of ticks */
+	TACT_COMMAND_FOLDED = 1 << 0, /* it holds the input of a whole backlog of ticks */
 	TACT_COMMAND_REPEATED = 1 << 1 /* made up by a queue for a tick that did not arrive */
 };
 
@@ -602,7 +793,10 @@ struct tact_slot {
 	uint8_t reserved;
 };
 
-/* A plain value. All zeros reads as nothing held. */
+/*
+ * A command is a plain value that you can copy, keep or send. Reading one needs a map but no
+ * connection. A zeroed command, or one read with a map of another fingerprint, has nothing held.
+ */
 struct tact_command {
 	uint64_t tick; /* skips ahead after a folded backlog */
 	uint32_t sequence; /* one more with each command */
@@ -615,45 +809,86 @@ struct tact_command {
 };
 
 /*
- * The daemon clock: ticks at a fixed rate, from 1 to 1000 a second, each holding the edges that
- * really happened in it. Both terms are at most a million; a numerator of 0 stops the clock.
- * After an update, tact_next_tick() is true once for each tick that has ended.
+ * Starts the daemon clock at numerator/denominator ticks a second. Each tick holds the input that
+ * happened during it, however late you read it. A numerator of 0 stops the clock. Returns 0, or
+ * -EINVAL unless the rate is from 1 to 1000 and both terms are at most a million.
  */
 int tact_set_tick_rate(struct tact *tact, uint32_t numerator, uint32_t denominator);
+
+/*
+ * Moves to the next tick of the daemon clock. Returns true once for each tick that had ended by the
+ * last update, and then false.
+ */
 bool tact_next_tick(struct tact *tact);
 
-/* How far into the next tick the clock is now, 0 to 1, for interpolation. */
+/* Returns how far the daemon clock is into the next tick, from 0 to 1, for interpolation. */
 float tact_tick_fraction(const struct tact *tact);
 
-/* A backlog longer than this, 250 ms until set, is folded into one tick. */
+/*
+ * Sets how far the game may fall behind the daemon clock. A longer backlog becomes one tick flagged
+ * TACT_COMMAND_FOLDED, with all of its input. The limit is 250 ms until set.
+ */
 void tact_set_backlog_limit(struct tact *tact, uint32_t limit_ms);
 
-/* The game clock: starts a tick with the current values and every edge since the last one. */
+/*
+ * Starts a tick on the game's own clock, for a game that sets no tick rate. Its commands have the
+ * values of the last update, and every press, release and delta since the tick before.
+ */
 void tact_begin_tick(struct tact *tact);
 
-/* A pause stops the daemon clock. No press made during it reaches a later tick. */
+/*
+ * Pauses or resumes ticks. The daemon clock stops during a pause, and no press made during it
+ * reaches a later tick. Frames go on.
+ */
 void tact_set_paused(struct tact *tact, bool paused);
 
-/* Commands taken from now on carry this view. It is the identity until set. */
+/*
+ * Sets the camera's orientation that a context's commands carry from now on. It is the identity
+ * until set. Returns 0, or -ENOENT for an unknown context, or -EINVAL for a value that is not
+ * finite.
+ */
 int tact_set_view(struct tact *tact, tact_context context, const float quaternion[4]);
 
-/* A context's command for the current tick. */
+/*
+ * Returns a context's command for the current tick. For an unknown context, nothing in it is held.
+ */
 struct tact_command tact_command(struct tact *tact, tact_context context);
 
-/* These need no connection. With a map of another fingerprint, everything reads as inactive. */
+/* Returns whether the action is down at the end of the command's tick. */
 bool tact_command_held(const struct tact_command *command, const struct tact_map *map,
 		       const char *action);
+
+/* Returns whether the action went down during the command's tick. */
 bool tact_command_pressed(const struct tact_command *command, const struct tact_map *map,
 			  const char *action);
+
+/* Returns whether the action came up during the command's tick, also if it was cancelled. */
 bool tact_command_released(const struct tact_command *command, const struct tact_map *map,
 			   const char *action);
+
+/* Returns whether the action came up during the command's tick without the player letting go. */
 bool tact_command_cancelled(const struct tact_command *command, const struct tact_map *map,
 			    const char *action);
+
+/*
+ * Returns the action's value at the end of the command's tick. For a relative action it returns the
+ * sum of the tick's deltas.
+ */
 float tact_command_axis(const struct tact_command *command, const struct tact_map *map,
 			const char *action);
+
+/*
+ * Returns the values of two actions in a command as one direction, shortened to length 1 if it is
+ * longer.
+ */
 struct tact_vector tact_command_vector(const struct tact_command *command,
 				       const struct tact_map *map, const char *x_action,
 				       const char *y_action);
+
+/*
+ * Returns all of an action's state in a command, with the number of its presses, releases and
+ * cancels.
+ */
 struct tact_action_state tact_command_action(const struct tact_command *command,
 					     const struct tact_map *map, const char *action);
 
@@ -661,40 +896,52 @@ struct tact_action_state tact_command_action(const struct tact_command *command,
 
 #define TACT_COMMAND_MAX_BYTES 1024
 
-/* Returns the size, or -ENOSPC, or -EINVAL for a value that is not finite. */
+/*
+ * Writes a command as bytes for a network. A buffer of TACT_COMMAND_MAX_BYTES is always enough.
+ * Returns the number of bytes, or -ENOSPC for a small buffer, or -EINVAL for a value that is not
+ * finite.
+ */
 int tact_command_encode(const struct tact_command *command, void *buffer, size_t size);
 
 /*
- * Decodes exactly one command of this size. -EPROTONOSUPPORT is a newer encoding and -EBADMSG
- * any other fault; the command is then untouched, and tact_error() has the cause.
+ * Reads one command from exactly "size" bytes. Returns 0, or -EPROTONOSUPPORT for a newer encoding,
+ * or -EBADMSG for any other fault. On failure the command is untouched.
  */
 int tact_command_decode(struct tact_command *command, const void *buffer, size_t size);
 
 /*
- * A server's queue for one player. It hands out commands by their tick, starting at first_tick,
- * whatever the order or duplication of their arrival. NULL if memory runs out.
+ * Makes a server's queue for one player. It hands out one command for each tick, starting at
+ * "first_tick", in whatever order and however often they arrive. Returns the queue, or NULL if
+ * memory runs out.
  */
 struct tact_queue *tact_queue_create(const struct tact_map *map, uint64_t first_tick);
+
+/* Frees a queue. NULL is allowed. */
 void tact_queue_destroy(struct tact_queue *queue);
 
 #define TACT_QUEUE_WINDOW 256 /* ticks, ahead of the next one and behind it */
 
-/* 1 if taken, 0 for a duplicate, -ERANGE outside the window, -EINVAL for another map's. */
+/*
+ * Adds a command that has arrived. Returns 1, or 0 for a duplicate, or -ERANGE for a tick outside
+ * TACT_QUEUE_WINDOW, or -EINVAL for a command from another map.
+ */
 int tact_queue_push(struct tact_queue *queue, const struct tact_command *command);
 
 /*
- * Pushes a command and makes its tick the next one: the way on from -ERANGE, when a client's pause
- * or folded backlog has moved its ticks away. Edges that were waiting join that command. It gives
- * 0 and changes nothing unless the command is newer than all so far, so a stray copy is harmless.
+ * Adds a command and makes its tick the next one. Call it when tact_queue_push() gives -ERANGE. The
+ * presses, releases and deltas of waiting commands are added to it. Returns 1, or -EINVAL for a
+ * command from another map. It returns 0 and changes nothing unless the command is newer than all
+ * so far, so a stray old copy is harmless.
  */
 int tact_queue_resync(struct tact_queue *queue, const struct tact_command *command);
 
-/* Whether the next tick's command has arrived, for a server that prefers to wait. */
+/* Returns whether the next tick's command has arrived, for a server that prefers to wait for it. */
 bool tact_queue_ready(const struct tact_queue *queue);
 
 /*
- * The next tick's command. A missing one repeats what was held, with no edges; if it comes late,
- * its edges and deltas join the next command taken.
+ * Returns the next tick's command. If that is missing, it returns one flagged
+ * TACT_COMMAND_REPEATED, with the held values of the newest and no presses, releases or deltas.
+ * Should the missing command arrive later, those are added to the next one popped.
  */
 struct tact_command tact_queue_pop(struct tact_queue *queue);
 
@@ -724,35 +971,55 @@ struct tact_device {
 	uint32_t reserved[4];
 };
 
-/* The devices as of the last update with the seat, or NULL past the end. Valid until the next. */
+/*
+ * Returns the device at an index, or NULL past the last. The list is that of the last update in
+ * which this client had the seat. The pointer is valid until the next update.
+ */
 const struct tact_device *tact_device(const struct tact *tact, size_t index);
 
-/* The same by its id, as in a record or from tact_pressed_by(). NULL once it is unplugged. */
+/*
+ * Returns the device with an id from a record or from tact_pressed_by(), or NULL if it has been
+ * unplugged. The pointer is valid until the next update.
+ */
 const struct tact_device *tact_device_by_id(const struct tact *tact, uint32_t id);
 
-/* A static string such as "keyboard". */
+/* Returns the name of a kind of device as a static string, such as "keyboard". */
 const char *tact_device_kind_name(enum tact_device_kind kind);
 
-/* The kind of device that the player last used, for button prompts. */
+/* Returns the kind of device that was last used, for choosing button prompts. */
 enum tact_device_kind tact_last_used(const struct tact_frame *frame);
 
-/* The device that last pressed this action in this frame, or 0: who pressed Start. */
+/*
+ * Returns the id of the device that last pressed this action during the frame, or 0 if none did. It
+ * tells you whose pad pressed Start.
+ */
 uint32_t tact_pressed_by(const struct tact_frame *frame, tact_context context, const char *action);
 
-/* Gives a device to a player, or to none with 0, for good. Needs the seat, or TACT_CONTROL. */
+/*
+ * Gives a device to a player, or to nobody for player 0. The daemon remembers this across replugs
+ * and reboots. Returns 0, or -EPERM without the seat or TACT_CONTROL, or -EINVAL for a bad player,
+ * or -ENOTCONN or -EAGAIN if it could not be sent.
+ */
 int tact_assign_device(struct tact *tact, uint32_t device, uint32_t player);
 
 /*
- * Rumbles one device, or all of a player's (all devices for player 0), with strengths from 0 to
- * 1, for up to 65535 ms. It replaces the rumble before, and stops when the seat is lost.
+ * Rumbles a device's two motors, with strengths from 0 to 1, for up to 65535 ms. It replaces any
+ * earlier rumble, and stops when the seat is lost. Returns 0, or -EINVAL for a bad argument, or
+ * -ENOTCONN or -EAGAIN if it could not be sent.
  */
 int tact_rumble_device(struct tact *tact, uint32_t device, float strong, float weak, uint32_t ms);
+
+/*
+ * Rumbles all of a player's devices, or every device for player 0, with strengths from 0 to 1, for
+ * up to 65535 ms. It replaces any earlier rumble, and stops when the seat is lost. Returns 0, or
+ * -EINVAL for a bad argument, or -ENOTCONN or -EAGAIN if it could not be sent.
+ */
 int tact_rumble_player(struct tact *tact, uint32_t player, float strong, float weak, uint32_t ms);
 
 /* ---- Controls screens ---------------------------------------------------------------------- */
 
 enum tact_listen_flags {
-	TACT_LISTEN_CHORDS = 1 << 0, /* collect controls until the first of them comes up */
+	TACT_LISTEN_CHORDS = 1 << 0, /* hear a chord: all that is down when one control comes up */
 	TACT_LISTEN_MOTION = 1 << 1, /* a sweep of the mouse or a turn of a dial counts too */
 	TACT_LISTEN_ESCAPE = 1 << 2 /* Escape is a control like any other, and does not cancel */
 };
@@ -762,54 +1029,79 @@ enum tact_listen_state { TACT_LISTEN_WAITING, TACT_LISTEN_HEARD, TACT_LISTEN_CAN
 #define TACT_BINDING_SIZE 256
 
 /*
- * Listens for the next control of a player (0 for anyone), which then fires nothing. It ends by
- * itself, or with tact_release(), or when another listener replaces it. A click over a blocker
- * still goes to the UI. Any thread.
+ * Listens for the next control that a player presses, or that anyone does for player 0. That press
+ * fires no action, but a click over a blocker still goes to the UI. "flags" is a set of enum
+ * tact_listen_flags. The listener ends when it hears a control, when you release it, or when
+ * another replaces it. Returns the lease, whose id is 0 on failure. Any thread.
  */
 tact_lease tact_listen(struct tact *tact, uint32_t player, uint32_t flags);
 
-/* Once heard, the control is in binding, ready for tact_map_set_binding(). */
+/*
+ * Returns a listener's state. For TACT_LISTEN_HEARD, it puts the control in "binding", ready for
+ * tact_map_set_binding().
+ */
 enum tact_listen_state tact_heard(const struct tact_frame *frame, tact_lease listener,
 				  char binding[TACT_BINDING_SIZE]);
 
 /*
- * A binding as the current layout prints it: "KEY_LEFTCTRL+KEY_Q" is "Left Ctrl+A" in French.
- * Returns the length, or -EINVAL or -ENOSPC.
+ * Writes a binding as the current layout prints it: in French, "KEY_LEFTCTRL+KEY_Q" is "Left
+ * Ctrl+A". Returns the label's length, or -EINVAL for a bad binding, or -ENOSPC for a small buffer.
  */
 int tact_label(const struct tact *tact, const char *binding, char *buffer, size_t size);
 
-/* ---- Launchers: these need TACT_CONTROL, and otherwise give -EPERM -------------------------- */
+/* ---- Launchers ------------------------------------------------------------------------------- */
 
-/* While pinned, an ordinary client gets the seat only by being handed it. */
+/*
+ * Pins or unpins the seat. While it is pinned, an ordinary client gets it only by being handed it.
+ * Returns 0, or -EPERM without TACT_CONTROL.
+ */
 int tact_pin_seat(struct tact *tact, bool pinned);
 
 /*
- * Hands over the seat until that client lets go or you request it again. The process need not
- * have connected yet, but must be the one that does: a wrapper script has to exec its game. An
- * unknown client id becomes a warning.
+ * Hands the seat to a process, until that lets go or you request the seat again. The process need
+ * not have connected yet, but it must be the one that does, so a wrapper script has to exec its
+ * game. Returns 0, or -EPERM without TACT_CONTROL, or -EINVAL for a bad pid, or -ENOTCONN or
+ * -EAGAIN if it could not be sent.
  */
 int tact_hand_seat_to_pid(struct tact *tact, int32_t pid);
+
+/*
+ * Hands the seat to the client with this tact_client_id(), until that lets go or you request the
+ * seat again. An unknown id becomes a warning. Returns 0, or -EPERM without TACT_CONTROL, or
+ * -EINVAL for id 0, or -ENOTCONN or -EAGAIN if it could not be sent.
+ */
 int tact_hand_seat_to_client(struct tact *tact, uint32_t client);
 
-/* This connection's id in the daemon, or 0 while there is none. Needs no TACT_CONTROL. */
+/*
+ * Returns this connection's id in the daemon, or 0 while there is no daemon. Any client may call
+ * it.
+ */
 uint32_t tact_client_id(const struct tact *tact);
 
 /*
- * Reserves a chord or a single switch, whoever has the seat. The press that completes it reaches
- * nobody else, and counts once it has been held for hold_ms. Any thread.
+ * Reserves a chord or a single switch, so that this client hears it whoever has the seat. The press
+ * that completes it reaches nobody else, and it fires once it has been held for "hold_ms". It needs
+ * TACT_CONTROL. Returns the lease, whose id is 0 on failure. Any thread.
  */
 tact_lease tact_reserve(struct tact *tact, const char *chord, uint32_t hold_ms);
 
-/* How many times it fired in this frame. */
+/* Returns how many times a reserved chord fired during the frame. */
 uint32_t tact_reserved(const struct tact_frame *frame, tact_lease reservation);
 
 /*
- * The daemon's clients, devices and settings as JSON, to free(). It makes a control connection of
- * its own, and blocks for up to five seconds.
+ * Puts the daemon's clients, devices and settings in "json", as a string that you must free(). It
+ * opens the control socket itself, and blocks for up to five seconds. Returns 0 or a negative
+ * errno.
  */
 int tact_daemon_status(char **json);
 
-/* ---- Virtual devices: these need TACT_CONTROL, or a connection from <tact-local.h> ---------- */
+/* ---- Virtual devices ------------------------------------------------------------------------- */
+
+/*
+ * These calls need TACT_CONTROL, or a connection from <tact-local.h>. Those that send input block
+ * rather than lose it. They return -ENODEV for an unknown handle, -EINVAL for a bad value,
+ * -ENOTCONN while there is no daemon, and -ETIMEDOUT if the daemon takes nothing for ten seconds.
+ */
 
 enum tact_virtual_flags {
 	TACT_VIRTUAL_OWN_TEXT = 1 << 0 /* keys make no text; tact_virtual_text() supplies it */
@@ -817,7 +1109,7 @@ enum tact_virtual_flags {
 
 struct tact_virtual_options {
 	const char *name;
-	const char *port; /* with the serial and ids, what settings and players go by */
+	const char *port; /* settings and players match on the port, serial and ids */
 	const char *serial;
 	uint32_t flags;
 	uint32_t player;
@@ -826,22 +1118,51 @@ struct tact_virtual_options {
 };
 
 /*
- * Plugs in a device and returns a handle above 0 for the calls below. It lasts until it is removed
- * or the connection ends. Those calls block rather than lose an event, and give -ENOTCONN while
- * there is no daemon. Any thread.
+ * Plugs in a virtual device, which lasts until it is removed or the connection ends. "options" may
+ * be NULL. Returns a handle above 0, or -EPERM without TACT_CONTROL, or -EINVAL for a bad kind or
+ * player, or -ENOSPC past 64 devices. Any thread.
  */
 int tact_virtual_add(struct tact *tact, enum tact_device_kind kind,
-		     const struct tact_virtual_options *options /* or NULL */);
+		     const struct tact_virtual_options *options);
+
+/*
+ * Unplugs a virtual device, which cancels whatever it holds. Returns 0, or -ENODEV for an unknown
+ * handle. Any thread.
+ */
 int tact_virtual_remove(struct tact *tact, int device);
 
-/* Sets a key or button to 0 or 1, an axis to its value, or moves a REL_* control by a delta. */
+/*
+ * Sets a key or button to 0 or 1, or an axis to a value from -1 to 1, or moves a REL_* control by a
+ * delta. Returns 0 or a negative errno. Any thread.
+ */
 int tact_virtual_control(struct tact *tact, int device, uint32_t control, float value);
+
+/* Moves the pointer by mouse counts. Returns 0 or a negative errno. Any thread. */
 int tact_virtual_motion(struct tact *tact, int device, float dx, float dy);
+
+/*
+ * Turns the wheels by notches, positive away from the user and to the right. Returns 0 or a
+ * negative errno. Any thread.
+ */
 int tact_virtual_scroll(struct tact *tact, int device, float wheel, float hwheel);
+
+/*
+ * Enters text with no key presses. It must have no control characters. Returns 0 or a negative
+ * errno. Any thread.
+ */
 int tact_virtual_text(struct tact *tact, int device, const char *text);
 
-/* Positions run from 0 to 1 across the viewport. A finger is any number that stays the same. */
+/*
+ * Puts the pointer at a position, from 0 to 1 across the viewport. Returns 0 or a negative errno.
+ * Any thread.
+ */
 int tact_virtual_position(struct tact *tact, int device, float x, float y);
+
+/*
+ * Puts down, moves, lifts or cancels a finger, at a position from 0 to 1 across the viewport.
+ * "finger" is any number that stays the same during the touch. Returns 0 or a negative errno. Any
+ * thread.
+ */
 int tact_virtual_touch(struct tact *tact, int device, uint32_t finger, enum tact_phase phase,
 		       float x, float y);
 
