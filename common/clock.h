@@ -1,4 +1,4 @@
-/* The clock of every timestamp. The engine never calls this: there, time is an argument. */
+/* The clock of every timestamp. The engine is given the time, and never reads this. */
 #pragma once
 
 #include <time.h>

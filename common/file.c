@@ -66,7 +66,7 @@ static int fill(int fd, const char *contents, size_t size, mode_t mode)
 
 int file_write_atomic(const char *path, const void *contents, size_t size, mode_t mode)
 {
-	/* A link into someone's dotfiles stays a link. */
+	/* Replace the target of a symbolic link, and not the link itself. */
 	AUTO_FREE char *resolved = realpath(path, NULL);
 	const char *target = resolved ? resolved : path;
 	char temporary[PATH_MAX];
@@ -91,7 +91,7 @@ int file_write_atomic(const char *path, const void *contents, size_t size, mode_
 		return result;
 	}
 
-	/* Either file is whole by now; this only makes the new one outlast a power cut. */
+	/* Ignore errors here: this only makes sure that the rename survives a power cut. */
 	CLEANUP(close_file) int directory = open(dirname(temporary), O_RDONLY | O_CLOEXEC);
 
 	if (directory >= 0)

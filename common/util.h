@@ -35,7 +35,10 @@ static inline void free_pointer(void *address)
 	free(*(void **)address);
 }
 
-/* Frees a local pointer when it goes out of scope. */
+/*
+ * Frees a local pointer when it goes out of scope. clang-tidy does not see that, and reports a leak
+ * if the malloc() or strdup() is in the same file, so use a plain free() for those.
+ */
 #define AUTO_FREE CLEANUP(free_pointer)
 
 static inline void add_saturating(int32_t *sum, int32_t more)

@@ -32,7 +32,7 @@ static void join_or_leave(struct tact *input, struct controller *controller, uin
 	}
 }
 
-/* A pad that has one of the places joins or leaves it; any other takes the first free one. */
+/* A pad that belongs to player 1 or 2 toggles that player. Any other takes the first free place. */
 static void join_by_pad(struct tact *input, struct controller *controllers, uint32_t pad)
 {
 	const struct tact_device *device = tact_device_by_id(input, pad);

@@ -1,6 +1,7 @@
 /*
  * An arcade cabinet's menu. It pins the seat and hands it to the game that it starts. Its menu
- * code runs on meanwhile, with no guard, because it hears nothing but its reserved chords.
+ * code keeps running during a game. That needs no check: without the seat, the launcher hears only
+ * its reserved chords.
  */
 #include <poll.h>
 #include <signal.h>

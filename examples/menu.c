@@ -1,6 +1,6 @@
 /*
  * A game with a name field and a controls screen. Escape closes whichever is open and otherwise
- * quits, and no flag guards that: a press has one owner, from its start to its release.
+ * quits. That needs no flag, because each press goes to only one owner.
  */
 #include <stdio.h>
 #include <tact.h>

@@ -18,7 +18,7 @@ struct point {
 };
 
 struct calibration {
-	struct winsize screen; /* no rows unless the terminal is the screen itself */
+	struct winsize screen; /* 0 rows unless the terminal is the screen being calibrated */
 	uint32_t device;
 	struct point targets[TOUCHES], touches[TOUCHES];
 	size_t count;
@@ -72,7 +72,7 @@ static void take_record(struct calibration *calibration, const struct tact_recor
 		prompt(calibration);
 }
 
-/* The seat keeps Ctrl+C from the terminal, so it is looked for here, as is Escape. */
+/* While this has the seat, Ctrl+C does not reach the terminal. Look for it, and for Escape. */
 static int collect(struct tact *tact, struct calibration *calibration)
 {
 	tact_set_viewport(tact, VIEWPORT, VIEWPORT);
@@ -101,7 +101,7 @@ static int collect(struct tact *tact, struct calibration *calibration)
 	return cli_fail("cancelled");
 }
 
-/* The touches came through the matrix that is in force, and the new one must start before it. */
+/* The touches went through the current matrix. Undo it, because the new one will replace it. */
 static bool undo_matrix(struct calibration *calibration, json_object *matrix)
 {
 	double m[6];
@@ -206,7 +206,7 @@ static int run(int argc, char **argv)
 	};
 
 	cli_parse(argc, argv, options, 0, 0);
-	/* Only the machine's own console has a keyboard type. */
+	/* KDGKBTYPE succeeds only on a virtual console, which is the screen being calibrated. */
 	if (ioctl(STDERR_FILENO, KDGKBTYPE, &(char){ 0 }) == 0)
 		ioctl(STDERR_FILENO, TIOCGWINSZ, &calibration.screen);
 	place_targets(&calibration, inset_percent / 100.0);

@@ -1,4 +1,4 @@
-/* The subcommands' ways to the daemon. Each prints the cause of a failure. */
+/* How subcommands talk to the daemon. Each prints the cause of a failure. */
 #pragma once
 
 #include "tactctl/cli.h"
@@ -6,7 +6,7 @@
 /* A control connection without the seat, which the daemon has answered, or NULL. */
 struct tact *connection_open(const char *name);
 
-/* Waits until the daemon has applied every request. Its warnings since then are failures. */
+/* Waits until the daemon has applied every request. Any warning from it is a failure. */
 int connection_confirm(struct tact *tact);
 
 /* Sleeps until an update has something new, the time is up (-1: never) or a signal says stop. */

@@ -27,7 +27,7 @@ void add_finding(json_object *findings, enum verdict verdict, const char *check,
 	json_object_array_add(findings, finding);
 }
 
-/* A grab for an instant is the only way to learn of another. */
+/* The only way to detect another program's grab is to try one, and release it at once. */
 static bool is_grabbed_elsewhere(const char *node)
 {
 	int fd = open(node, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -84,7 +84,7 @@ static void check_devices(json_object *findings, json_object *status)
 			    in_use, json_length(devices));
 }
 
-/* The daemon's own warnings end with their cure. */
+/* These findings need no cure of their own: the daemon's messages already include one. */
 static void check_problems(json_object *findings, json_object *status)
 {
 	json_object *problems = json_object_object_get(status, "problems");

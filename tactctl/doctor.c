@@ -11,7 +11,7 @@
 #include "tactctl/diagnose.h"
 #include "tactctl/subcommands.h"
 
-static int knock(const struct sockaddr_un *address)
+static int try_connect(const struct sockaddr_un *address)
 {
 	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 	int error = connect(fd, (const struct sockaddr *)address, sizeof(*address)) < 0 ? errno : 0;
@@ -33,7 +33,7 @@ static void explain_refusal(json_object *findings, const char *check, const char
 	add_finding(findings, FAULT, check, cure, "%s: permission denied", path);
 }
 
-/* With no daemon to ask, this is what one started by this user would meet. */
+/* No daemon is running, so check whether one started by this user could open the devices. */
 static void check_group(json_object *findings)
 {
 	glob_t nodes = { 0 };
@@ -60,9 +60,9 @@ static bool check_socket(json_object *findings)
 	int count = socket_addresses(addresses, false), error = count < 0 ? -count : ENOENT;
 	const char *path = addresses[0].sun_path;
 
-	/* As for a game, the first that answers counts, or else the first that is there. */
+	/* As the library does, report the first socket that answers, or else the first that exists. */
 	for (int i = 0; i < count && error; i++) {
-		int result = knock(&addresses[i]);
+		int result = try_connect(&addresses[i]);
 
 		if (result == 0 || (error == ENOENT && result != ENOENT)) {
 			error = result;

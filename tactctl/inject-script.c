@@ -163,12 +163,9 @@ static char *unquote(char *word)
 	return in + 1;
 }
 
-bool script_add_line(struct script *script, char *line)
+/* Splits the line in place. "words" is zeroed, and has room for them all and a NULL. */
+static bool split_words(struct script *script, char *line, char **words)
 {
-	AUTO_FREE char **words = calloc(strlen(line) / 2 + 2, sizeof(*words));
-
-	if (!words)
-		return refuse(script, "out of memory");
 	line += utf8_mark_size(line);
 	for (size_t count = 0; *(line += strspn(line, SEPARATORS)) && *line != '#';) {
 		words[count++] = line;
@@ -179,10 +176,22 @@ bool script_add_line(struct script *script, char *line)
 			*line++ = '\0';
 		}
 	}
-	for (char **next = words; *next;)
-		if (!add_step(script, &next))
-			return false;
 	return true;
+}
+
+bool script_add_line(struct script *script, char *line)
+{
+	char **words = calloc(strlen(line) / 2 + 2, sizeof(*words));
+
+	if (!words)
+		return refuse(script, "out of memory");
+
+	bool good = split_words(script, line, words);
+
+	for (char **next = words; good && *next;)
+		good = add_step(script, &next);
+	free(words);
+	return good;
 }
 
 bool script_add_arguments(struct script *script, char **arguments)

@@ -101,7 +101,7 @@ static void touch(struct injector *injector, const struct step *step)
 				 finger->down ? phase : TACT_PHASE_RELEASE, finger->x, finger->y));
 }
 
-/* The time counts from when the daemon has the steps before it. */
+/* The wait starts once the daemon has applied the earlier steps. */
 static void wait_ms(struct tact *tact, double ms)
 {
 	struct timespec pause = timespec_from_us((uint64_t)(ms * US_PER_MS));

@@ -1,4 +1,4 @@
-/* A launcher's powers, for one that is a shell script. */
+/* pin, hand, reserve and idle: what a launcher needs, for one that is a shell script. */
 #include <errno.h>
 #include <signal.h>
 
@@ -7,7 +7,7 @@
 
 #define JSON_HELP "  --json     print one JSON object a line\n"
 
-/* The first line of a subcommand that stays, so that a script can tell that it is in force. */
+/* Tells a script that the request is in force, before the subcommand starts to wait. */
 static int announce_ready(struct tact *tact, bool json)
 {
 	if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0)

@@ -34,7 +34,7 @@ static void write_entry(void *data, const struct entry_event *entry)
 	recording_write(&recorder->writer, &line);
 }
 
-/* An old file is made private before it is emptied, so a refusal loses nothing. */
+/* Change an existing file's mode before emptying it, so that nothing is lost if that fails. */
 static FILE *open_private(const char *path)
 {
 	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);

@@ -14,7 +14,7 @@ enum field_type {
 	FIELD_PHASE,
 };
 
-/* One that is zero is left out. A list ends with no name. */
+/* A field whose value is zero is not written. A list of fields ends with a NULL name. */
 struct field {
 	const char *name;
 	enum field_type type;

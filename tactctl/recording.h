@@ -11,7 +11,7 @@
 #define RECORDING_VERSION 1
 #define MAX_RECORDING_LINE (1 << 20)
 
-/* A damaged time must not make a replay run for ever, so long silences are spelt out. */
+/* Limits the gap between lines, so that a damaged time cannot make a replay run for ever. */
 #define MAX_SILENCE_US (3600 * US_PER_S)
 
 /* Lines that are not events of the stream. */

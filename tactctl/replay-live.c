@@ -1,10 +1,10 @@
-/* Plays a recording into the daemon in real time, through virtual twins of its devices. */
+/* Plays a recording into the daemon in real time, through virtual copies of its devices. */
 #include "common/clock.h"
 #include "libclient/api/virtual.h"
 #include "tactctl/connection.h"
 #include "tactctl/replay.h"
 
-struct twin {
+struct device_copy {
 	uint32_t device;
 	int handle;
 };
@@ -12,37 +12,37 @@ struct twin {
 struct playback {
 	struct tact *tact;
 	struct layout_names layouts[MAX_LAYOUTS];
-	struct twin twins[MAX_VIRTUAL_DEVICES];
-	size_t twin_count;
+	struct device_copy copies[MAX_VIRTUAL_DEVICES];
+	size_t copy_count;
 	struct event report[MAX_VIRTUAL_EVENTS];
 	size_t report_length;
 	uint32_t first_vt;
-	bool away; /* another terminal was in front, so the game did not hear this */
+	bool other_vt; /* another terminal was in front, so the game did not hear this */
 };
 
-static size_t find_twin(const struct playback *playback, uint32_t device)
+static size_t find_copy(const struct playback *playback, uint32_t device)
 {
 	size_t i = 0;
 
-	while (i < playback->twin_count && playback->twins[i].device != device)
+	while (i < playback->copy_count && playback->copies[i].device != device)
 		i++;
 	return i;
 }
 
 static int unplug(struct playback *playback, uint32_t device)
 {
-	size_t i = find_twin(playback, device);
+	size_t i = find_copy(playback, device);
 
-	if (i == playback->twin_count)
+	if (i == playback->copy_count)
 		return 0;
 
-	int handle = playback->twins[i].handle;
+	int handle = playback->copies[i].handle;
 
-	array_remove(playback->twins, &playback->twin_count, i, sizeof(struct twin));
+	array_remove(playback->copies, &playback->copy_count, i, sizeof(struct device_copy));
 	return tact_virtual_remove(playback->tact, handle);
 }
 
-/* A device whose settings or player changed is plugged in anew. */
+/* A device whose settings or player changed is unplugged and plugged in again. */
 static int plug(struct playback *playback, const struct line *line)
 {
 	struct request_virtual_add request = {
@@ -55,8 +55,8 @@ static int plug(struct playback *playback, const struct line *line)
 	if (result >= 0)
 		result = virtual_add(playback->tact, &request);
 	if (result >= 0)
-		playback->twins[playback->twin_count++] =
-			(struct twin){ line->event.device, result };
+		playback->copies[playback->copy_count++] =
+			(struct device_copy){ line->event.device, result };
 	return result;
 }
 
@@ -70,12 +70,12 @@ static int send_report(struct playback *playback)
 
 static int add_input(struct playback *playback, struct event event)
 {
-	size_t i = find_twin(playback, event.device);
+	size_t i = find_copy(playback, event.device);
 	bool lets_go = (event.type == EVENT_CONTROL && event.value == 0) ||
 		       (event.type == EVENT_TOUCH && event.control != TACT_PHASE_PRESS);
 
-	if (i < playback->twin_count && (!playback->away || lets_go)) {
-		event.device = (uint32_t)playback->twins[i].handle;
+	if (i < playback->copy_count && (!playback->other_vt || lets_go)) {
+		event.device = (uint32_t)playback->copies[i].handle;
 		playback->report[playback->report_length++] = event;
 	}
 	if (event.flags & EVENT_MORE && playback->report_length < MAX_VIRTUAL_EVENTS)
@@ -99,7 +99,7 @@ static int play_line(struct playback *playback, const struct line *line)
 		playback->layouts[event->number] = line->layout.names;
 	if (event->type == EVENT_CONSOLE) {
 		playback->first_vt = playback->first_vt ? playback->first_vt : event->number;
-		playback->away = event->number != playback->first_vt;
+		playback->other_vt = event->number != playback->first_vt;
 	}
 	return 0;
 }

@@ -12,7 +12,7 @@ struct replay {
 	struct grid frames; /* a numerator of 0: update whenever there is news */
 };
 
-/* From one deadline to the next, as the daemon goes: a leap would count as a stall. */
+/* Advances one deadline at a time, as the daemon does. The engine takes a long jump for a stall. */
 static void run_until(struct replay *replay, uint64_t until_us)
 {
 	const struct grid *frames = &replay->frames;
@@ -66,7 +66,7 @@ static bool feed_layout(struct replay *replay, struct recording_reader *reader)
 	return true;
 }
 
-/* A recording opens with the state that it found, and the client arrives after that. */
+/* The first lines are the state when recording began. The client connects after those. */
 static bool is_opening(const struct recording_reader *reader)
 {
 	const struct event *event = &reader->line.event;

@@ -213,7 +213,7 @@ void watch_step(struct watch *watch)
 	const struct tact_frame *frame = tact_update(watch->tact);
 	bool focused = tact_frame_info(frame).focused;
 
-	/* Input lies between the two focus lines, with the cancels that a loss brings. */
+	/* Print gaining focus before the input, and losing it after the cancels that this causes. */
 	print_focus(watch, focused || watch->focused);
 	print_frame(watch, frame);
 	while (tact_next_tick(watch->tact))

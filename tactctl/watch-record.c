@@ -30,7 +30,7 @@ const struct tact_record *watch_next_event(const struct tact_frame *frame,
 	return after;
 }
 
-/* Empty if the device went again within the frame. */
+/* Empty if the device was unplugged again within the frame. */
 static const char *device_name(const struct tact *tact, uint32_t id)
 {
 	const struct tact_device *device = tact_device_by_id(tact, id);

@@ -60,7 +60,7 @@ static void feed_pad(struct sdl_input *sdl, const SDL_Event *event)
 
 	if (!pad)
 		return;
-	/* SDL lets go of a pad's buttons before it tells of an unplug, which must cancel them. */
+	/* SDL lets go of a pad's buttons before it reports an unplug. Those must be cancels. */
 	if (!SDL_GameControllerGetAttached(controller)) {
 		tact_virtual_remove(sdl->input, pad->device);
 		SDL_GameControllerClose(controller);
@@ -74,7 +74,7 @@ static void feed_pad(struct sdl_input *sdl, const SDL_Event *event)
 	}
 }
 
-/* SDL lets go of the keys just before it tells of lost focus, which must cancel them. */
+/* SDL lets go of the keys just before it reports lost focus. Those must be cancels. */
 static bool is_losing_focus(void)
 {
 	SDL_Event next;

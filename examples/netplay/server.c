@@ -56,7 +56,7 @@ static void handle(const ENetEvent *event)
 	}
 }
 
-/* The server waits for nobody: a queue makes up what is missing, and loses no jump by it. */
+/* The server never waits. A queue fills in for a missing command, and delivers its jumps later. */
 static void tick(void)
 {
 	state.over = true;

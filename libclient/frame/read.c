@@ -81,18 +81,26 @@ uint32_t tact_pressed_by(const struct tact_frame *frame, tact_context context, c
 	return look_up(frame, context, action).change->device;
 }
 
+static uint32_t no_text[1];
+static const struct frame_context unknown_context = { .text = no_text };
+
 static const struct frame_context *context_or_whole(const struct tact_frame *frame,
 						    tact_context context)
 {
-	return context.id ? frame_find_context(frame, context.id) : &frame->whole;
+	if (!context.id)
+		return &frame->whole;
+
+	const struct frame_context *part = frame_find_context(frame, context.id);
+
+	return part ? part : &unknown_context;
 }
 
 struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_context context)
 {
 	const struct frame_context *part = context_or_whole(frame, context);
-	struct pointer_change change = frame->pointers[part ? frame_context_side(part) : SIDE_GAME];
+	struct pointer_change change = frame->pointers[frame_context_side(part)];
 
-	if (!part)
+	if (part == &unknown_context)
 		fold_restart_pointer(&change);
 	return fold_read_pointer(&change);
 }
@@ -131,15 +139,15 @@ const uint32_t *tact_text(const struct tact_frame *frame, tact_context context, 
 {
 	const struct frame_context *part = context_or_whole(frame, context);
 
-	*length = part ? part->text_length : 0;
-	return part ? part->text : frame->whole.text;
+	*length = part->text_length;
+	return part->text;
 }
 
 bool tact_typed(const struct tact_frame *frame, tact_context context, uint32_t key)
 {
 	const struct frame_context *part = context_or_whole(frame, context);
 
-	for (size_t i = 0; part && i < frame->typed_count; i++) {
+	for (size_t i = 0; part != &unknown_context && i < frame->typed_count; i++) {
 		const struct typed_key *typed = &frame->typed[i];
 		uint32_t players =
 			frame_context_is_host(part) ? typed->host_players : typed->game_players;

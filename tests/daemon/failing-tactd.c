@@ -12,6 +12,8 @@ static void report(void)
 
 __attribute__((constructor)) static void choose(void)
 {
-	failing_allocation = strtoul(getenv("FAILING_ALLOCATION"), NULL, 10);
+	const char *number = getenv("FAILING_ALLOCATION");
+
+	failing_allocation = number ? strtoul(number, NULL, 10) : 0;
 	atexit(report);
 }

@@ -150,7 +150,7 @@ TEST(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press)
 	update();
 
 	const struct ring *ring = internal_reader(rig.game)->ring;
-	AUTO_FREE struct ring *before = malloc(sizeof(*ring));
+	struct ring *before = malloc(sizeof(*ring));
 	int device = tact_virtual_add(feeder, TACT_DEVICE_KEYBOARD, NULL);
 
 	memcpy(before, ring, sizeof(*ring));
@@ -170,6 +170,7 @@ TEST(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press)
 	assert_action(TACT_UI_CLICK, "");
 	assert_string_equal(records(), "");
 	tact_disconnect(feeder);
+	free(before);
 }
 
 static unsigned presses, releases;

@@ -31,8 +31,8 @@ TEST(replay_prints_the_lines_that_the_live_client_saw)
 	assert_int_equal(file.st_mode & 0777, 0600);
 
 	/* The live client may fold polls that the replay prints apart, so compare the sums. */
-	AUTO_FREE char *first = strdup(run_tactctl(0, "replay", scratch_path("play"), "--json",
-						   "--text", "--tick-rate", "60"));
+	char *first = strdup(run_tactctl(0, "replay", scratch_path("play"), "--json", "--text",
+					 "--tick-rate", "60"));
 
 	assert_string_equal(run_tactctl(0, "replay", scratch_path("play"), "--json", "--text",
 					"--tick-rate", "60"),
@@ -46,6 +46,7 @@ TEST(replay_prints_the_lines_that_the_live_client_saw)
 		assert_float_equal(total(*output, "frame", "/wheel"), 1, 0);
 	}
 	assert_float_equal(total(first, "command", "/actions/Jump/presses"), 2, 0);
+	free(first);
 }
 
 TEST(live_replay_drives_an_unchanged_client_in_the_recorded_layout)
@@ -76,7 +77,7 @@ TEST(recording_cut_off_by_a_dead_daemon_replays_and_says_so)
 
 TEST(recording_cut_anywhere_replays_up_to_the_cut)
 {
-	AUTO_FREE char *whole = strdup(read_text(SAMPLE));
+	char *whole = strdup(read_text(SAMPLE));
 	size_t cut = (size_t)(strstr(whole, "PAD_SOUTH") - whole);
 
 	for (size_t size = cut; size < strlen(whole) - 2; size += 97) {
@@ -87,6 +88,7 @@ TEST(recording_cut_anywhere_replays_up_to_the_cut)
 		assert_contains(output, "\"zé\"");
 		assert_contains(output, "is cut off at line");
 	}
+	free(whole);
 }
 
 TEST(version_1_sample_replays_as_it_always_has)

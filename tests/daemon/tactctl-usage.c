@@ -3,7 +3,7 @@
 
 TEST(every_subcommand_has_help_and_a_version)
 {
-	AUTO_FREE char *help = strdup(run_tactctl(0, "--help"));
+	char *help = strdup(run_tactctl(0, "--help"));
 	size_t count = 0;
 
 	assert_string_equal(run_tactctl(0, "--version"), "tactctl " TACT_VERSION "\n");
@@ -19,6 +19,7 @@ TEST(every_subcommand_has_help_and_a_version)
 				    "tactctl " TACT_VERSION "\n");
 		count++;
 	}
+	free(help);
 	assert_true(count >= 13);
 }
 

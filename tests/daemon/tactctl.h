@@ -29,7 +29,7 @@ static inline int stop_german_daemon(UNUSED void **state)
 /* Adds up a number, or joins a text, over the lines of one type. Every line must be JSON. */
 static inline double gather(const char *output, const char *type, const char *pointer, char *joined)
 {
-	AUTO_FREE char *copy = strdup(output);
+	char *copy = strdup(output);
 	double sum = 0;
 
 	for (char *rest = copy, *line; *(line = strsep(&rest, "\n"));) {
@@ -45,6 +45,7 @@ static inline double gather(const char *output, const char *type, const char *po
 		}
 		json_object_put(object);
 	}
+	free(copy);
 	return sum;
 }
 

@@ -15,9 +15,8 @@ const char *__wrap_control_nearest_name(const char *name)
 	return sum % 64 ? "KEY_A" : __real_control_nearest_name(name);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void check(const char *text, size_t size)
 {
-	AUTO_FREE char *text = strndup((const char *)data, size);
 	struct tact_map *map = tact_map_create();
 	char canonical[TACT_BINDING_SIZE], message[256];
 	struct binding binding, again;
@@ -27,12 +26,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	tact_map_define(map, text, "KEY_A");
 	tact_map_destroy(map);
 	if (binding_parse(&binding, text, message, sizeof(message)) < 0)
-		return 0;
+		return;
 	require(chord_is_valid(&binding.chord));
 	binding_format(&binding, canonical);
 	require(binding_parse(&again, canonical, message, sizeof(message)) == 0);
 	require(chord_equal(&binding.chord, &again.chord) && binding.scale == again.scale);
 	binding_label(&binding, (uint32_t[256]){ [KEY_A] = 0x20ac }, message,
 		      size % sizeof(message));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *text = strndup((const char *)data, size);
+
+	check(text, size);
+	free(text);
 	return 0;
 }

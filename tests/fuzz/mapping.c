@@ -5,11 +5,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	AUTO_FREE char *line = strndup((const char *)data, size);
+	char *line = strndup((const char *)data, size);
 	struct mapping mapping;
 	char error[256] = "";
+	bool parsed = mapping_parse(&mapping, line, error, sizeof(error));
 
-	if (!mapping_parse(&mapping, line, error, sizeof(error))) {
+	free(line);
+	if (!parsed) {
 		require(error[0]);
 		return 0;
 	}

@@ -33,12 +33,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	tact_virtual_add(game, TACT_DEVICE_PAD, NULL);
 	for (size_t length; size >= 2 && (length = data[0]) <= size - 2;
 	     data += 2 + length, size -= 2 + length) {
-		AUTO_FREE struct request *request = calloc(length + !length, 1);
+		struct request *request = calloc(length + !length, 1);
 		bool control = data[1] % 2;
 
 		memcpy(request, data + 2, length);
 		if (!request_fault(request, length, control))
 			apply(control ? game : other, request, length);
+		free(request);
 		tact_local_advance(game, data[1] / 2 * UINT64_C(300));
 	}
 	read_everything(game);

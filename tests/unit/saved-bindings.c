@@ -29,7 +29,7 @@ TEST(version_1_sample_opens_and_saves_to_the_same_bytes)
 {
 	struct tact_map *map = game(*state);
 	uint32_t fingerprint = tact_map_fingerprint(map);
-	AUTO_FREE char *sample = strdup(read_text(SAMPLES "saved-bindings-1.json"));
+	char *sample = strdup(read_text(SAMPLES "saved-bindings-1.json"));
 
 	assert_int_equal(tact_map_load_changes(map, SAMPLES "saved-bindings-1.json"), 0);
 	assert_int_equal(tact_map_fingerprint(map), fingerprint);
@@ -40,6 +40,7 @@ TEST(version_1_sample_opens_and_saves_to_the_same_bytes)
 	assert_int_equal(tact_map_options(map, "Reload").hold_ms, 100);
 	assert_int_equal(save(map, scratch_path("again.json")), 0);
 	assert_string_equal(read_text(scratch_path("again.json")), sample);
+	free(sample);
 }
 
 TEST(only_changes_are_saved_under_the_config_home)
