@@ -16,7 +16,7 @@ struct client;
 
 struct engine_options {
 	uint32_t rate_hz;
-	bool eager; /* publish at the first press or release of a slot */
+	bool eager; /* publish at the first press or release of a poll period */
 	bool locked; /* no emergency chord, and no switching of terminals */
 };
 
@@ -25,6 +25,7 @@ struct client_options {
 	int32_t pid;
 	uint32_t vt; /* that the process runs on, or 0 */
 	bool control;
+	uint32_t features; /* enum protocol_feature: those that the client shares */
 	struct ring *ring; /* borrowed for the client's life, as is the cursor; both start at 0 */
 	struct ring_cursor *cursor;
 	/* Called for each poll; input_us is when its first input happened, or NEVER. */
@@ -60,7 +61,7 @@ uint64_t engine_now_us(const struct engine *engine);
 /* When engine_advance() next has something to publish, or NEVER. */
 uint64_t engine_deadline_us(const struct engine *engine);
 
-/* Input that waits until this time is published no later for it. */
+/* Devices need not be read before this time, because their input would be published no sooner. */
 uint64_t engine_read_deadline_us(const struct engine *engine);
 
 /* Advances to the event's time and applies it. A late event counts as happening now. */
@@ -86,3 +87,41 @@ bool engine_accepts_requests(const struct client *client);
 int engine_request(struct client *client, const struct request *request, size_t size);
 
 void engine_warn(struct client *client, const char *text);
+
+/* The rest only reads the engine, for the daemon's status. */
+
+struct engine_summary {
+	struct engine_options options;
+	uint32_t holder; /* the id of the client that has the seat, or 0 */
+	bool emergency;
+};
+
+struct client_summary {
+	struct request_state state;
+	enum tact_status status;
+	uint32_t vt;
+	size_t reservation_count;
+	uint32_t ring_used;
+	bool monitors, stalled;
+};
+
+struct context_summary {
+	uint32_t id, flags, player;
+	int32_t priority;
+	size_t action_count;
+};
+
+struct held_control {
+	uint16_t control;
+	float value;
+};
+
+struct engine_summary engine_summarize(const struct engine *engine);
+struct client_summary engine_summarize_client(struct client *client);
+
+/* These three give false or NULL for an index past the end. "device" is an index too. */
+bool engine_summarize_context(const struct client *client, size_t index,
+			      struct context_summary *summary);
+const struct device_info *engine_device(const struct engine *engine, size_t index);
+bool engine_held_control(const struct engine *engine, size_t device, size_t index,
+			 struct held_control *held);

@@ -232,6 +232,24 @@ int tact_map_set_options(struct tact_map *map, const char *action,
 struct tact_action_options tact_map_options(const struct tact_map *map, const char *action);
 
 /*
+ * Sets one option of an action by its key in bindings files, such as "hold_ms". A switch takes 0 or
+ * 1. Returns 0, or -ENOENT for an undefined action, -EINVAL for an unknown key, or -ERANGE.
+ */
+int tact_map_set_option(struct tact_map *map, const char *action, const char *key, double value);
+
+/*
+ * Puts one option back to its default. Returns 0, or -ENOENT for an undefined action, or
+ * -EINVAL for an unknown key.
+ */
+int tact_map_clear_option(struct tact_map *map, const char *action, const char *key);
+
+/*
+ * Returns the value of one option, or its default if it is not set. Returns NaN for an undefined
+ * action, an unknown key, or a default that depends on the device, as that of "dead_zone" does.
+ */
+double tact_map_option(const struct tact_map *map, const char *action, const char *key);
+
+/*
  * Turns the stretching of taps on or off. A tap that begins and ends within one frame or tick
  * normally reads as pressed and released, but never as held. A stretched tap reads as pressed and
  * held, and then as released in the next frame or tick.

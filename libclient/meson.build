@@ -45,7 +45,7 @@ client_sources = map_sources + files(
 client_dependencies = [protocol, json_c, libevdev, threads]
 client_lib = static_library('client', client_sources, dependencies: client_dependencies, pic: true)
 
-# With its private symbols, for the daemon, tactctl and the tests.
+# With its private symbols, for tactctl and the tests.
 client = declare_dependency(link_with: client_lib, dependencies: client_dependencies)
 
 products = {
@@ -58,14 +58,16 @@ products = {
 }
 
 if have_engine
-  local_lib = static_library('local', 'backend/local.c', dependencies: [client, engine], pic: true)
+  local_lib = static_library(
+    'local', 'backend/local.c', dependencies: [client, xkbcommon], pic: true,
+  )
   local = declare_dependency(link_with: local_lib, dependencies: [client, engine])
 endif
 if have_local
   products += {
     'tact-local': {
       'description': 'tact inside the game\'s own process, for windows and tests',
-      'parts': [protocol_lib, client_lib, engine_lib, local_lib],
+      'parts': [protocol_lib, client_lib, embedded_engine_lib, local_lib],
       'requires': [json_c, libevdev, xkbcommon],
       'scripts': ['libtact.sym', 'libtact-local.sym'],
     },

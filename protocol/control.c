@@ -1,40 +1,48 @@
 #include "protocol/control.h"
 
-bool control_is_valid(uint32_t control)
-{
-	return control_is_key(control) || control_is_relative(control) ||
-	       control_is_axis(control) || control_is_notch(control) ||
-	       control_is_pad_button(control);
-}
+/* clang-format off */
+#define REL(code) (TACT_REL + (code))
+#define ABS(code) (TACT_ABS + (code))
+#define USED CONTROL_ACTIVITY
 
-enum control_class control_class(uint32_t control)
-{
-	if ((control >= BTN_MOUSE && control < BTN_JOYSTICK) ||
-	    (control >= BTN_DIGI && control < BTN_WHEEL) || control_is_notch(control))
-		return CLASS_POINTER;
-	if (control_is_relative(control))
-		return control == TACT_REL + REL_DIAL ? CLASS_PAD : CLASS_POINTER;
-	if (!control_is_key(control) || (control >= BTN_MISC && control < KEY_OK) ||
-	    (control >= BTN_DPAD_UP && control <= BTN_DPAD_RIGHT) ||
-	    (control >= BTN_TRIGGER_HAPPY1 && control <= BTN_TRIGGER_HAPPY40))
-		return CLASS_PAD;
-	return CLASS_KEYBOARD;
-}
+/* A row for each range of controls. control-name.c spells the names of FAMILY_OWN. */
+const struct control_traits control_table[CONTROL_COUNT] = {
+	[KEY_ESC ... BTN_MISC - 1] = { CONTROL_BUTTON, CLASS_KEYBOARD, FAMILY_KEY, USED },
+	[BTN_MISC ... BTN_MOUSE - 1] = { CONTROL_BUTTON, CLASS_PAD, FAMILY_KEY, USED },
+	[BTN_MOUSE ... BTN_JOYSTICK - 1] = { CONTROL_BUTTON, CLASS_POINTER, FAMILY_KEY, USED },
+	[BTN_JOYSTICK ... BTN_DIGI - 1] = { CONTROL_BUTTON, CLASS_PAD, FAMILY_KEY, USED },
+	[BTN_DIGI ... BTN_WHEEL - 1] = { CONTROL_BUTTON, CLASS_POINTER, FAMILY_KEY, USED },
+	[BTN_WHEEL ... KEY_OK - 1] = { CONTROL_BUTTON, CLASS_PAD, FAMILY_KEY, USED },
+	[KEY_OK ... BTN_DPAD_UP - 1] = { CONTROL_BUTTON, CLASS_KEYBOARD, FAMILY_KEY, USED },
+	[BTN_DPAD_UP ... BTN_DPAD_RIGHT] = { CONTROL_BUTTON, CLASS_PAD, FAMILY_KEY, USED },
+	[BTN_DPAD_RIGHT + 1 ... BTN_TRIGGER_HAPPY1 - 1] =
+		{ CONTROL_BUTTON, CLASS_KEYBOARD, FAMILY_KEY, USED },
+	[BTN_TRIGGER_HAPPY1 ... BTN_TRIGGER_HAPPY40] =
+		{ CONTROL_BUTTON, CLASS_PAD, FAMILY_KEY, USED },
+	[BTN_TRIGGER_HAPPY40 + 1 ... TACT_REL - 1] =
+		{ CONTROL_BUTTON, CLASS_KEYBOARD, FAMILY_KEY, USED },
 
-uint16_t control_partner(uint32_t control)
-{
-	static const uint16_t sticks[][2] = {
-		{ TACT_PAD_LEFT_X, TACT_PAD_LEFT_Y },
-		{ TACT_PAD_RIGHT_X, TACT_PAD_RIGHT_Y },
-		{ TACT_ABS + ABS_X, TACT_ABS + ABS_Y },
-		{ TACT_ABS + ABS_RX, TACT_ABS + ABS_RY },
-	};
+	[REL(REL_X) ... REL(REL_HWHEEL)] = { CONTROL_RELATIVE, CLASS_POINTER, FAMILY_REL, USED },
+	[REL(REL_DIAL)] = { CONTROL_RELATIVE, CLASS_PAD, FAMILY_REL, USED },
+	[REL(REL_WHEEL) ... REL(REL_MAX)] = { CONTROL_RELATIVE, CLASS_POINTER, FAMILY_REL, USED },
 
-	for (size_t i = 0; i < sizeof(sticks) / sizeof(sticks[0]); i++)
-		if (control == sticks[i][0] || control == sticks[i][1])
-			return sticks[i][control == sticks[i][0]];
-	return 0;
-}
+	[ABS(ABS_X)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED | CONTROL_STICK_X },
+	[ABS(ABS_Y)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED | CONTROL_STICK_Y },
+	[ABS(ABS_Z)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED },
+	[ABS(ABS_RX)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED | CONTROL_STICK_X },
+	[ABS(ABS_RY)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED | CONTROL_STICK_Y },
+	[ABS(ABS_RZ) ... ABS(ABS_MAX)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED },
+
+	[TACT_WHEEL_UP ... TACT_WHEEL_RIGHT] = { CONTROL_NOTCH, CLASS_POINTER, FAMILY_OWN, USED },
+	[TACT_PAD_SOUTH ... TACT_PAD_TOUCHPAD] = { CONTROL_BUTTON, CLASS_PAD, FAMILY_OWN, USED },
+	[TACT_PAD_LEFT_X] = { CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_STICK_X },
+	[TACT_PAD_LEFT_Y] = { CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_STICK_Y },
+	[TACT_PAD_RIGHT_X] = { CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_STICK_X },
+	[TACT_PAD_RIGHT_Y] = { CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_STICK_Y },
+	[TACT_PAD_LEFT_TRIGGER ... TACT_PAD_RIGHT_TRIGGER] =
+		{ CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_TRIGGER },
+};
+/* clang-format on */
 
 bool chord_is_valid(const struct chord *chord)
 {
@@ -42,9 +50,9 @@ bool chord_is_valid(const struct chord *chord)
 		return false;
 	for (size_t i = 0; i < chord->length; i++) {
 		uint16_t control = chord->controls[i];
-		bool momentary = control_is_relative(control) || control_is_notch(control);
+		bool is_last = i + 1 == chord->length;
 
-		if (!control_is_valid(control) || (momentary && i + 1 < chord->length))
+		if (is_last ? !control_is_valid(control) : !control_can_be_held(control))
 			return false;
 		for (size_t earlier = 0; earlier < i; earlier++)
 			if (chord->controls[earlier] == control)
@@ -56,12 +64,10 @@ bool chord_is_valid(const struct chord *chord)
 bool chord_is_unordered(const struct chord *chord)
 {
 	for (size_t i = 0; i < chord->length; i++) {
-		uint16_t control = chord->controls[i];
-		bool trigger =
-			control == TACT_PAD_LEFT_TRIGGER || control == TACT_PAD_RIGHT_TRIGGER;
+		const struct control_traits *traits = control_traits(chord->controls[i]);
 
-		if (control_class(control) != CLASS_PAD || control_is_relative(control) ||
-		    (control_is_axis(control) && !trigger))
+		if (traits->class != CLASS_PAD ||
+		    (traits->type != CONTROL_BUTTON && !(traits->flags & CONTROL_TRIGGER)))
 			return false;
 	}
 	return true;

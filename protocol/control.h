@@ -9,6 +9,32 @@
 /* Decides who can take a control away from actions, and whether a hold can be inherited. */
 enum control_class { CLASS_KEYBOARD, CLASS_POINTER, CLASS_PAD };
 
+enum control_type {
+	CONTROL_NONE,
+	CONTROL_BUTTON, /* 0 or 1 */
+	CONTROL_AXIS, /* keeps a value from -1 to 1 */
+	CONTROL_RELATIVE, /* gives deltas */
+	CONTROL_NOTCH, /* goes down and up at once */
+};
+
+/* Where a control's name comes from: the kernel's three kinds of code, or tact's own list. */
+enum control_family { FAMILY_OWN, FAMILY_KEY, FAMILY_REL, FAMILY_ABS };
+
+enum control_flag {
+	CONTROL_ACTIVITY = 1 << 0, /* using it ends idleness */
+	CONTROL_STICK_X = 1 << 1, /* the next control is the other axis of its stick */
+	CONTROL_STICK_Y = 1 << 2,
+	CONTROL_TRIGGER = 1 << 3, /* an axis that acts as a button in chords */
+};
+
+/* Bytes, so that the whole table stays in the cache. */
+struct control_traits {
+	uint8_t type; /* enum control_type */
+	uint8_t class; /* enum control_class */
+	uint8_t family; /* enum control_family */
+	uint8_t flags; /* enum control_flag */
+};
+
 /* Modifiers first, then the control that completes it. Unused places are zero. */
 struct chord {
 	uint16_t length;
@@ -19,37 +45,75 @@ struct control_set {
 	uint64_t words[CONTROL_COUNT / 64];
 };
 
-static inline bool control_is_key(uint32_t control)
+extern const struct control_traits control_table[CONTROL_COUNT];
+
+/* A number that is out of range has the traits of control 0, which does not exist. */
+static inline const struct control_traits *control_traits(uint32_t control)
 {
-	return control > 0 && control < TACT_REL;
+	return &control_table[control < CONTROL_COUNT ? control : 0];
 }
 
-static inline bool control_is_relative(uint32_t control)
+static inline bool control_is_valid(uint32_t control)
 {
-	return control >= TACT_REL && control <= TACT_REL + REL_MAX;
+	return control_traits(control)->type != CONTROL_NONE;
+}
+
+/* A key, or a button of any device. */
+static inline bool control_is_button(uint32_t control)
+{
+	return control_traits(control)->type == CONTROL_BUTTON;
 }
 
 static inline bool control_is_axis(uint32_t control)
 {
-	return (control >= TACT_ABS && control <= TACT_ABS + ABS_MAX) ||
-	       (control >= TACT_PAD_LEFT_X && control <= TACT_PAD_RIGHT_TRIGGER);
+	return control_traits(control)->type == CONTROL_AXIS;
+}
+
+static inline bool control_is_relative(uint32_t control)
+{
+	return control_traits(control)->type == CONTROL_RELATIVE;
 }
 
 static inline bool control_is_notch(uint32_t control)
 {
-	return control >= TACT_WHEEL_UP && control <= TACT_WHEEL_RIGHT;
+	return control_traits(control)->type == CONTROL_NOTCH;
+}
+
+static inline bool control_can_be_held(uint32_t control)
+{
+	return control_is_button(control) || control_is_axis(control);
+}
+
+/* A KEY_* or BTN_* code. */
+static inline bool control_is_key(uint32_t control)
+{
+	return control_traits(control)->family == FAMILY_KEY;
 }
 
 static inline bool control_is_pad_button(uint32_t control)
 {
-	return control >= TACT_PAD_SOUTH && control <= TACT_PAD_TOUCHPAD;
+	return control_is_button(control) && !control_is_key(control);
 }
 
-bool control_is_valid(uint32_t control);
-enum control_class control_class(uint32_t control);
+static inline enum control_class control_class(uint32_t control)
+{
+	return control_traits(control)->class;
+}
+
+static inline bool control_counts_as_activity(uint32_t control)
+{
+	return control_traits(control)->flags & CONTROL_ACTIVITY;
+}
 
 /* The other axis of the same stick, or 0. */
-uint16_t control_partner(uint32_t control);
+static inline uint16_t control_partner(uint32_t control)
+{
+	uint8_t flags = control_traits(control)->flags;
+
+	if (flags & CONTROL_STICK_X)
+		return (uint16_t)(control + 1);
+	return flags & CONTROL_STICK_Y ? (uint16_t)(control - 1) : 0;
+}
 
 static inline void control_set_add(struct control_set *set, uint32_t control)
 {

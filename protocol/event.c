@@ -36,7 +36,7 @@ struct device_info device_info_default(enum tact_device_kind kind)
 	};
 }
 
-static bool bounded(float value)
+bool number_is_bounded(float value)
 {
 	return fabsf(value) <= MAX_MAGNITUDE;
 }
@@ -44,7 +44,7 @@ static bool bounded(float value)
 bool device_info_is_valid(const struct device_info *info)
 {
 	for (size_t i = 0; i < LENGTH(info->matrix); i++)
-		if (!bounded(info->matrix[i]))
+		if (!number_is_bounded(info->matrix[i]))
 			return false;
 	return info->public.kind > TACT_DEVICE_NONE && info->public.kind <= TACT_DEVICE_OTHER &&
 	       info->public.player <= TACT_MAX_PLAYERS && info->layout < MAX_LAYOUTS &&
@@ -66,40 +66,4 @@ bool layout_names_are_valid(const struct layout_names *names)
 	       is_xkb_name(names->variant, sizeof(names->variant)) &&
 	       is_xkb_name(names->options, sizeof(names->options)) &&
 	       is_xkb_name(names->locale, sizeof(names->locale));
-}
-
-static bool is_stateful(uint32_t control)
-{
-	return control_is_key(control) || control_is_pad_button(control) ||
-	       control_is_axis(control);
-}
-
-bool event_is_valid_input(const struct event *event)
-{
-	if (!bounded(event->value) || !bounded(event->x) || !bounded(event->y) ||
-	    !bounded(event->dx) || !bounded(event->dy))
-		return false;
-
-	switch (event->type) {
-	case EVENT_CONTROL:
-		if (!is_stateful(event->control) || (event->alias && !is_stateful(event->alias)))
-			return false;
-		if (control_is_axis(event->control))
-			return fabsf(event->value) <= 1;
-		return event->value == 0 || event->value == 1;
-	case EVENT_RELATIVE:
-		return control_is_relative(event->control);
-	case EVENT_TOUCH:
-		return event->control >= TACT_PHASE_PRESS && event->control <= TACT_PHASE_MOVE &&
-		       event->control != TACT_PHASE_REPEAT;
-	case EVENT_TEXT:
-		return unicode_is_printable(event->number);
-	case EVENT_MOTION:
-	case EVENT_POSITION:
-	case EVENT_SCROLL:
-	case EVENT_OVERFLOW:
-		return true;
-	default:
-		return false;
-	}
 }

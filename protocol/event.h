@@ -43,6 +43,7 @@ struct layout_names {
 /* Defined in engine/layout.h. */
 struct layout;
 
+/* Each has a row in event-table.c. */
 enum event_type {
 	/* A key, button or axis has a new value: control, value, alias. */
 	EVENT_CONTROL = 1,
@@ -67,6 +68,7 @@ enum event_type {
 	EVENT_LAYOUT,
 	/* number is the virtual terminal in front, or 0 where there are none. */
 	EVENT_CONSOLE,
+	EVENT_TYPE_END,
 };
 
 enum event_flag {
@@ -109,7 +111,7 @@ static inline bool device_kind_is_pad(uint32_t kind)
 /* A device of this kind with the default settings and no name. */
 struct device_info device_info_default(enum tact_device_kind kind);
 
-/* These check what comes from a client or a file. Input is EVENT_CONTROL to EVENT_OVERFLOW. */
+/* These check what comes from a client or a file. */
+bool number_is_bounded(float value);
 bool device_info_is_valid(const struct device_info *info);
 bool layout_names_are_valid(const struct layout_names *names);
-bool event_is_valid_input(const struct event *event);

@@ -6,9 +6,18 @@
 
 #include "protocol/event.h"
 #include "protocol/grid.h"
+#include "protocol/option.h"
 
 #define PROTOCOL_MAGIC 0x74636174 /* "tact" */
-#define PROTOCOL_VERSION 1
+#define PROTOCOL_VERSION 1 /* the oldest, which every daemon and library speaks */
+#define PROTOCOL_NEWEST_VERSION 2
+
+/* From version 2 on, each end states the features that it has, and both use those they share. */
+enum protocol_feature {
+	FEATURE_KEYED_OPTIONS = 1 << 0, /* see context-options.h */
+};
+
+#define ALL_FEATURES ((uint32_t)FEATURE_KEYED_OPTIONS)
 
 #define MAX_REQUEST_SIZE (192 * 1024)
 #define MAX_CONTEXT_ACTIONS 2048 /* names that a context has known over all its maps */
@@ -32,7 +41,6 @@ enum request_type {
 	REQUEST_DETACH,
 	REQUEST_ASSIGN,
 	REQUEST_RUMBLE,
-	/* From here on, only on the control socket. */
 	REQUEST_HAND = 64,
 	REQUEST_RESERVE,
 	REQUEST_TAP,
@@ -46,7 +54,10 @@ struct request {
 	uint32_t serial; /* each poll names the last one that it applied */
 };
 
-/* The first message of a client. */
+/*
+ * The first message of a client. A version 1 daemon insists on this size, so a client that offers
+ * version 2 puts its features in header.serial, which a hello has no other use for.
+ */
 struct request_hello {
 	struct request header;
 	uint32_t magic;
@@ -73,6 +84,13 @@ struct reply {
 	uint32_t error; /* an errno, or 0 */
 	uint32_t client;
 	char text[496];
+};
+
+/* The answer to a hello, when the version chosen is 2 or later. It may grow at the end. */
+struct reply_welcome {
+	struct reply reply;
+	uint32_t features; /* that both ends have */
+	uint32_t reserved;
 };
 
 enum seat_flag {
@@ -142,6 +160,19 @@ struct wire_binding {
 	float scale;
 };
 
+struct wire_option_value {
+	uint32_t action;
+	float value;
+};
+
+/* One option, and its value in each action that sets it. */
+struct wire_option {
+	char key[OPTION_KEY_SIZE]; /* terminated */
+	uint32_t count;
+	uint32_t reserved;
+	struct wire_option_value values[];
+};
+
 /*
  * Attaches a context or replaces its map. An action keeps its number for the life of the context,
  * so state in flight needs no translation; one that a new map lacks just has no bindings.
@@ -154,7 +185,7 @@ struct request_context {
 	int32_t priority;
 	uint32_t action_count;
 	uint32_t binding_count;
-	struct wire_action actions[]; /* then the bindings */
+	struct wire_action actions[]; /* then the bindings, then any keyed options */
 };
 
 struct request_detach {
@@ -233,6 +264,3 @@ static inline bool serial_reached(uint32_t applied, uint32_t serial)
 {
 	return applied - serial < UINT32_C(1) << 31;
 }
-
-/* What is wrong with a message, or NULL. Nothing else needs to check one. */
-const char *request_fault(const struct request *request, size_t size, bool control);

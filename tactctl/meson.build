@@ -1,6 +1,6 @@
 recording = declare_dependency(
   link_with: static_library(
-    'recording', 'recording-fields.c', 'recording-read.c', 'recording-write.c', dependencies: local,
+    'recording', 'recording-read.c', 'recording-write.c', dependencies: local,
   ),
   dependencies: local,
 )

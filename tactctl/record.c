@@ -19,12 +19,13 @@ static void write_entry(void *data, const struct entry_event *entry)
 	struct recorder *recorder = data;
 	const struct wire_layout *layout = (const void *)entry->detail;
 	size_t size = entry->header.size - sizeof(*entry);
-	struct line line = { .event = entry->event };
+	struct whole_event line = { .event = entry->event };
 
 	if (line.event.type == EVENT_DEVICE && size >= sizeof(line.info))
 		memcpy(&line.info, entry->detail, sizeof(line.info));
 	if (line.event.type == EVENT_LAYOUT && size > sizeof(*layout)) {
-		line.layout = (struct layout){ .names = layout->names, .locks = layout->locks };
+		line.layout = layout->names;
+		line.locks = layout->locks;
 		line.compose = layout->has_compose;
 		line.keymap = layout->keymap;
 	}
@@ -71,7 +72,7 @@ static int record(struct tact *tact, struct recorder *recorder, const char *path
 			return cli_fail("%s is cut off: %s", path, tact_status_text(tact));
 	}
 	recording_write(&recorder->writer,
-			&(struct line){ .event = { clock_now_us(), .type = LINE_END } });
+			&(struct whole_event){ .event = { clock_now_us(), .type = LINE_END } });
 	return EXIT_SUCCESS;
 }
 

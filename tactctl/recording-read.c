@@ -3,7 +3,7 @@
 #include <stdarg.h>
 
 #include "common/util.h"
-#include "tactctl/recording-fields.h"
+#include "tactctl/recording.h"
 
 #define MAX_DEPTH 4
 #define LINE_SIZE (MAX_RECORDING_LINE + 2) /* with its newline and a NUL */
@@ -135,7 +135,7 @@ static uint32_t number_of_name(enum field_type type, const char *name)
 	return 0;
 }
 
-static bool read_field(struct line *line, const struct field *field, json_object *value)
+static bool read_field(struct whole_event *line, const struct field *field, json_object *value)
 {
 	char *place = (char *)line + field->offset;
 	bool is_text = json_object_is_type(value, json_type_string), valid;
@@ -160,40 +160,47 @@ static bool read_field(struct line *line, const struct field *field, json_object
 	return valid;
 }
 
-static bool is_valid(const struct line *line)
+static uint16_t type_from_name(const char *name)
 {
-	switch (line->event.type) {
-	case EVENT_DEVICE:
-		return device_info_is_valid(&line->info);
-	case EVENT_LAYOUT:
-		return line->event.number < MAX_LAYOUTS &&
-		       layout_names_are_valid(&line->layout.names);
-	case EVENT_UNPLUG:
-	case EVENT_CONSOLE:
-	case LINE_WAIT:
-	case LINE_END:
-		return true;
-	default:
-		return event_is_valid_input(&line->event);
-	}
+	if (!name)
+		return 0;
+	if (strcmp(name, "wait") == 0)
+		return LINE_WAIT;
+	return strcmp(name, "end") == 0 ? LINE_END : event_type_from_name(name);
+}
+
+static enum recording_result read_event(struct recording_reader *reader,
+					const struct event_spec *spec)
+{
+	struct whole_event *line = &reader->line;
+	json_object *value;
+
+	for (const struct field *field = spec->fields; *field->name; field++)
+		if (json_object_object_get_ex(reader->object, field->name, &value) &&
+		    !read_field(line, field, value))
+			return bad(reader, "\"%s\" has a value that it cannot have", field->name);
+	if (line->event.type == EVENT_DEVICE)
+		line->event.info = &line->info;
+	if (line->event.type == EVENT_LAYOUT)
+		line->keymap = get_text(reader->object, "keymap");
+	if (!event_is_valid(&line->event) ||
+	    (line->event.type == EVENT_LAYOUT && !layout_names_are_valid(&line->layout)))
+		return bad(reader, "this %s has a value that is missing or out of range",
+			   spec->name);
+	return RECORDING_OK;
 }
 
 enum recording_result recording_read(struct recording_reader *reader)
 {
 	enum recording_result result = read_object(reader);
-	const struct line_type *type = line_types;
-	struct line *line = &reader->line;
-	json_object *value;
 	uint64_t offset_us;
 
 	if (result != RECORDING_OK)
 		return result;
 
-	const char *name = get_text(reader->object, "type");
+	uint16_t type = type_from_name(get_text(reader->object, "type"));
 
-	while (type->name && (!name || strcmp(type->name, name) != 0))
-		type++;
-	if (!type->name)
+	if (!type)
 		return bad(reader, "the line has no known \"type\"");
 	if (!get_whole(json_object_object_get(reader->object, "t"),
 		       reader->last_us - reader->start_us + MAX_SILENCE_US, &offset_us) ||
@@ -202,19 +209,25 @@ enum recording_result recording_read(struct recording_reader *reader)
 			   "\"t\" must be a time from that of the line before to an hour after it");
 	reader->last_us = reader->start_us + offset_us;
 
-	*line = (struct line){ .event = { .time_us = reader->last_us, .type = type->type } };
-	for (const struct field *field = type->fields; field->name; field++)
-		if (json_object_object_get_ex(reader->object, field->name, &value) &&
-		    !read_field(line, field, value))
-			return bad(reader, "\"%s\" has a value that it cannot have", field->name);
-	if (!is_valid(line))
-		return bad(reader, "this %s has a value that is missing or out of range",
-			   type->name);
-	if (type->type == EVENT_DEVICE)
-		line->event.info = &line->info;
-	if (type->type == EVENT_LAYOUT)
-		line->keymap = get_text(reader->object, "keymap");
-	return type->type == LINE_END ? RECORDING_ENDED : RECORDING_OK;
+	reader->line =
+		(struct whole_event){ .event = { .time_us = reader->last_us, .type = type } };
+	if (event_spec(type))
+		return read_event(reader, event_spec(type));
+	return type == LINE_END ? RECORDING_ENDED : RECORDING_OK;
+}
+
+bool recording_load_layout(struct recording_reader *reader, struct layout *layout, char *warning,
+			   size_t size)
+{
+	struct whole_event *line = &reader->line;
+
+	*layout = (struct layout){ .names = line->layout, .locks = line->locks };
+	if (layout_load_keymap(layout, line->keymap, reader->error, sizeof(reader->error)) < 0)
+		return false;
+	if (!line->compose || layout_load_compose(layout, warning, size) >= 0)
+		*warning = '\0';
+	line->event.layout = layout;
+	return true;
 }
 
 void recording_close(struct recording_reader *reader)

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "common/util.h"
-#include "tactctl/recording-fields.h"
+#include "tactctl/recording.h"
 
 void recording_start(struct recording_writer *writer, const struct engine_options *options,
 		     uint64_t start_us)
@@ -53,7 +53,7 @@ static void write_integer(FILE *file, const struct field *field, uint32_t value)
 		fprintf(file, ",\"%s\":%u", field->name, value);
 }
 
-static void write_field(FILE *file, const struct line *line, const struct field *field)
+static void write_field(FILE *file, const struct whole_event *line, const struct field *field)
 {
 	const char *place = (const char *)line + field->offset;
 
@@ -72,20 +72,18 @@ static void begin_line(struct recording_writer *writer, uint64_t time_us, const 
 		writer->last_us - writer->start_us, type);
 }
 
-void recording_write(struct recording_writer *writer, const struct line *line)
+void recording_write(struct recording_writer *writer, const struct whole_event *line)
 {
-	const struct line_type *type = line_types;
+	const struct event_spec *spec = event_spec(line->event.type);
 
-	while (type->name && type->type != line->event.type)
-		type++;
-	if (!type->name)
+	if (!spec && line->event.type != LINE_END)
 		return;
 	while (line->event.time_us > writer->last_us + MAX_SILENCE_US) {
 		begin_line(writer, writer->last_us + MAX_SILENCE_US, "wait");
 		fputs("}\n", writer->file);
 	}
-	begin_line(writer, line->event.time_us, type->name);
-	for (const struct field *field = type->fields; field->name; field++)
+	begin_line(writer, line->event.time_us, spec ? spec->name : "end");
+	for (const struct field *field = spec ? spec->fields : NULL; field && *field->name; field++)
 		write_field(writer->file, line, field);
 	if (line->keymap)
 		write_text(writer->file, "keymap", line->keymap);

@@ -6,6 +6,7 @@
 
 #include "engine/engine.h"
 #include "engine/layout.h"
+#include "protocol/event-table.h"
 
 #define RECORDING_FORMAT "tact-recording"
 #define RECORDING_VERSION 1
@@ -17,15 +18,6 @@
 /* Lines that are not events of the stream. */
 enum { LINE_WAIT = 100, LINE_END };
 
-/* What one line can hold. */
-struct line {
-	struct event event;
-	struct device_info info;
-	struct layout layout; /* its names and locks */
-	bool compose;
-	const char *keymap;
-};
-
 struct recording_writer {
 	FILE *file;
 	uint64_t start_us, last_us;
@@ -33,7 +25,7 @@ struct recording_writer {
 
 void recording_start(struct recording_writer *writer, const struct engine_options *options,
 		     uint64_t start_us);
-void recording_write(struct recording_writer *writer, const struct line *line);
+void recording_write(struct recording_writer *writer, const struct whole_event *line);
 
 /* Set the file and zero the rest. */
 struct recording_reader {
@@ -41,7 +33,7 @@ struct recording_reader {
 	struct engine_options options;
 	uint64_t start_us, last_us;
 	size_t line_number;
-	struct line line;
+	struct whole_event line;
 	char error[256];
 
 	char *text;
@@ -60,5 +52,12 @@ enum recording_result recording_open(struct recording_reader *reader);
 
 /* Fills in reader->line, which lasts until the next call. A layout is not yet compiled. */
 enum recording_result recording_read(struct recording_reader *reader);
+
+/*
+ * Compiles the layout of the line just read, for layout_finish(). If it gives false, reader->error
+ * says why. A missing Compose table is only a warning, and then "warning" is not empty.
+ */
+bool recording_load_layout(struct recording_reader *reader, struct layout *layout, char *warning,
+			   size_t size);
 
 void recording_close(struct recording_reader *reader);

@@ -43,7 +43,7 @@ static int unplug(struct playback *playback, uint32_t device)
 }
 
 /* A device whose settings or player changed is unplugged and plugged in again. */
-static int plug(struct playback *playback, const struct line *line)
+static int plug(struct playback *playback, const struct whole_event *line)
 {
 	struct request_virtual_add request = {
 		.recorded = true,
@@ -83,7 +83,7 @@ static int add_input(struct playback *playback, struct event event)
 	return send_report(playback);
 }
 
-static int play_line(struct playback *playback, const struct line *line)
+static int play_line(struct playback *playback, const struct whole_event *line)
 {
 	const struct event *event = &line->event;
 
@@ -96,7 +96,7 @@ static int play_line(struct playback *playback, const struct line *line)
 	if (event->type == EVENT_UNPLUG)
 		return unplug(playback, event->device);
 	if (event->type == EVENT_LAYOUT)
-		playback->layouts[event->number] = line->layout.names;
+		playback->layouts[event->number] = line->layout;
 	if (event->type == EVENT_CONSOLE) {
 		playback->first_vt = playback->first_vt ? playback->first_vt : event->number;
 		playback->other_vt = event->number != playback->first_vt;

@@ -52,17 +52,15 @@ static void finish(struct replay *replay, uint64_t end_us)
 
 static bool feed_layout(struct replay *replay, struct recording_reader *reader)
 {
-	struct line *line = &reader->line;
-	struct layout *layout = &line->layout;
+	struct layout layout;
 	char warning[256];
 
-	if (layout_load_keymap(layout, line->keymap, reader->error, sizeof(reader->error)) < 0)
+	if (!recording_load_layout(reader, &layout, warning, sizeof(warning)))
 		return false;
-	if (line->compose && layout_load_compose(layout, warning, sizeof(warning)) < 0)
+	if (*warning)
 		cli_note("warning: %s", warning);
-	line->event.layout = layout;
-	engine_feed(replay->engine, &line->event);
-	layout_finish(layout);
+	engine_feed(replay->engine, &reader->line.event);
+	layout_finish(&layout);
 	return true;
 }
 
@@ -70,9 +68,10 @@ static bool feed_layout(struct replay *replay, struct recording_reader *reader)
 static bool is_opening(const struct recording_reader *reader)
 {
 	const struct event *event = &reader->line.event;
+	const struct event_spec *spec = event_spec(event->type);
 
 	return event->time_us == reader->start_us &&
-	       (event->type > EVENT_OVERFLOW || event->flags & EVENT_INHERITED);
+	       (!spec || !spec->is_input || event->flags & EVENT_INHERITED);
 }
 
 static enum recording_result play(struct replay *replay, struct recording_reader *reader,

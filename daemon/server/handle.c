@@ -1,5 +1,6 @@
 #include "daemon/server/handle.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -25,15 +26,16 @@ static void on_published(void *data, bool wake, uint64_t input_us)
 	peer->latency_us = peer->latency_us ? (7 * peer->latency_us + latency_us) / 8 : latency_us;
 }
 
-static const char *handle_hello(struct peer *peer, const struct request_hello *hello)
+static const char *handle_hello(struct peer *peer, const void *request, UNUSED size_t size)
 {
+	const struct request_hello *hello = request;
 	struct server *server = peer->server;
 	int fds[2];
 
 	memcpy(peer->name, hello->name, sizeof(peer->name));
-	if (hello->oldest_version > PROTOCOL_VERSION || hello->newest_version < 1)
+	if (!request_negotiate(hello, &peer->terms))
 		return "the daemon speaks protocol version " TEXT_OF(
-			PROTOCOL_VERSION) " and this client does not; update tactd";
+			PROTOCOL_NEWEST_VERSION) " at most, and this client does not; update tactd";
 
 	int result = shared_init(&peer->shared, fds);
 
@@ -43,7 +45,8 @@ static const char *handle_hello(struct peer *peer, const struct request_hello *h
 						.id = peer->id,
 						.pid = peer->pid,
 						.vt = server->hardware ? process_vt(peer->pid) : 0,
-						.control = peer->control,
+						.control = peer->terms.control,
+						.features = peer->terms.features,
 						.ring = peer->shared.ring,
 						.cursor = peer->shared.cursor,
 						.published = on_published,
@@ -57,15 +60,16 @@ static const char *handle_hello(struct peer *peer, const struct request_hello *h
 	}
 	loop_timer_set(&peer->timer, NEVER);
 	log_debug("client %u, \"%s\" (pid %d), has connected", peer->id, peer->name, peer->pid);
-	reply_send(peer->fd, peer->id, fds, LENGTH(fds));
+	reply_send_welcome(peer->fd, peer->id, &peer->terms, fds);
 
 	for (size_t i = 0; i < server->problems.count; i++)
 		engine_warn(peer->client, server->problems.list[i].text);
 	return NULL;
 }
 
-static void handle_query(struct peer *peer, uint32_t query)
+static const char *handle_query(struct peer *peer, const void *request, UNUSED size_t size)
 {
+	uint32_t query = ((const struct request_query *)request)->query;
 	char error[sizeof(((struct reply *)NULL)->text)] =
 		"the daemon does not know this query; update tactd";
 	int result = -EOPNOTSUPP;
@@ -83,7 +87,8 @@ static void handle_query(struct peer *peer, uint32_t query)
 	if (result < 0)
 		reply_send_error(peer->fd, -result, error);
 	else
-		reply_send(peer->fd, 0, &result, query == QUERY_STATUS);
+		reply_send_answer(peer->fd, query == QUERY_STATUS ? result : -1);
+	return NULL;
 }
 
 static size_t find_virtual(const struct peer *peer, uint32_t handle)
@@ -95,8 +100,9 @@ static size_t find_virtual(const struct peer *peer, uint32_t handle)
 	return i;
 }
 
-static void handle_virtual_add(struct peer *peer, const struct request_virtual_add *request)
+static const char *handle_virtual_add(struct peer *peer, const void *body, UNUSED size_t size)
 {
+	const struct request_virtual_add *request = body;
 	char error[256] =
 		"a connection is limited to " TEXT_OF(MAX_VIRTUAL_DEVICES) " virtual devices";
 	int device = -ENOSPC;
@@ -107,28 +113,32 @@ static void handle_virtual_add(struct peer *peer, const struct request_virtual_a
 					      sizeof(error));
 	if (device < 0) {
 		engine_warn(peer->client, error);
-		return;
+		return NULL;
 	}
 	peer->virtual_devices[peer->virtual_count].handle = request->handle;
 	peer->virtual_devices[peer->virtual_count++].device = (uint32_t)device;
 	server_feed(peer->server);
+	return NULL;
 }
 
-static void handle_virtual_remove(struct peer *peer, uint32_t handle)
+static const char *handle_virtual_remove(struct peer *peer, const void *request, UNUSED size_t size)
 {
-	size_t i = find_virtual(peer, handle);
+	size_t i = find_virtual(peer, ((const struct request_virtual_remove *)request)->handle);
 
 	if (i == peer->virtual_count)
-		return;
+		return NULL;
 	registry_remove_virtual(&peer->server->registry, peer->virtual_devices[i].device);
 	array_remove(peer->virtual_devices, &peer->virtual_count, i,
 		     sizeof(peer->virtual_devices[0]));
 	server_feed(peer->server);
+	return NULL;
 }
 
 /* Input for a device that was refused has nowhere to go; its owner has had the warning. */
-static void handle_virtual_input(struct peer *peer, const struct event *events, size_t count)
+static const char *handle_virtual_input(struct peer *peer, const void *request, size_t size)
 {
+	const struct event *events = ((const struct request_virtual_input *)request)->events;
+	size_t count = request_items(size, sizeof(struct event));
 	uint64_t now_us = clock_now_us();
 
 	for (size_t i = 0; i < count; i++) {
@@ -144,33 +154,27 @@ static void handle_virtual_input(struct peer *peer, const struct event *events, 
 		engine_feed(peer->server->engine, &event);
 		peer->server->event_count++;
 	}
+	return NULL;
 }
+
+/* For the requests that do not wait for a poll. Each gives why the peer is dropped, or NULL. */
+static const char *(*const handlers[])(struct peer *peer, const void *request, size_t size) = {
+	[REQUEST_HELLO] = handle_hello,
+	[REQUEST_QUERY] = handle_query,
+	[REQUEST_VIRTUAL_ADD] = handle_virtual_add,
+	[REQUEST_VIRTUAL_REMOVE] = handle_virtual_remove,
+	[REQUEST_VIRTUAL_INPUT] = handle_virtual_input,
+};
 
 const char *handle_request(struct peer *peer, const struct request *request, size_t size)
 {
-	const void *body = request;
-	bool opening = request->type == REQUEST_HELLO || request->type == REQUEST_QUERY;
+	const struct request_spec *spec = request_spec(request->type);
+	enum request_timing timing = spec ? spec->timing : TIMING_AT_POLL;
 
-	if (opening == (peer->client != NULL))
+	if ((timing == TIMING_OPENING) == (peer->client != NULL))
 		return "a hello must come first, and only once";
-
-	switch (request->type) {
-	case REQUEST_HELLO:
-		return handle_hello(peer, body);
-	case REQUEST_QUERY:
-		handle_query(peer, ((const struct request_query *)body)->query);
-		return NULL;
-	case REQUEST_VIRTUAL_ADD:
-		handle_virtual_add(peer, body);
-		return NULL;
-	case REQUEST_VIRTUAL_REMOVE:
-		handle_virtual_remove(peer, ((const struct request_virtual_remove *)body)->handle);
-		return NULL;
-	case REQUEST_VIRTUAL_INPUT:
-		handle_virtual_input(peer, ((const struct request_virtual_input *)body)->events,
-				     request_items(size, sizeof(struct event)));
-		return NULL;
-	default:
+	if (timing == TIMING_AT_POLL)
 		return engine_request(peer->client, request, size) < 0 ? OUT_OF_MEMORY : NULL;
-	}
+	assert(request->type < LENGTH(handlers) && handlers[request->type]);
+	return handlers[request->type](peer, request, size);
 }

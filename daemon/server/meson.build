@@ -11,5 +11,4 @@ tactd_sources = files(
   'status.c',
 )
 
-# The client library has the names of controls.
-tactd = executable('tactd', tactd_sources, dependencies: [devices, client], install: true)
+tactd = executable('tactd', tactd_sources, dependencies: devices, install: true)

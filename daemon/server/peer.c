@@ -122,7 +122,7 @@ static size_t read_message(struct peer *peer)
 
 	const char *fault = message.msg_flags & MSG_CTRUNC ?
 				    "it sent descriptors" :
-				    request_fault(request, (size_t)size, peer->control);
+				    request_fault(request, (size_t)size, &peer->terms);
 	size_t cost = 1 + (size_t)size / 1024;
 
 	if (!fault)
@@ -162,8 +162,8 @@ static const char *limit_reached(const struct server *server, pid_t pid, bool co
 	size_t on_socket = 0, of_process = 0;
 
 	LIST_FOR_EACH(const struct peer, peer, &server->peers.list, link) {
-		on_socket += peer->control == control;
-		of_process += peer->control == control && peer->pid == pid;
+		on_socket += peer->terms.control == control;
+		of_process += peer->terms.control == control && peer->pid == pid;
 	}
 	if (of_process >= MAX_PEERS_PER_PROCESS)
 		return "a process is limited to " TEXT_OF(MAX_PEERS_PER_PROCESS) " connections";
@@ -190,7 +190,7 @@ void peer_create(struct server *server, int fd, bool control)
 		.fd = fd,
 		.id = server->peers.last_id,
 		.pid = credentials.pid,
-		.control = control,
+		.terms.control = control,
 	};
 	list_insert_after(&server->peers.list, &peer->link);
 	if (sd_event_add_io(server->loop, &peer->input, fd, EPOLLIN, on_input, peer) < 0 ||

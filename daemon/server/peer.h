@@ -3,6 +3,7 @@
 
 #include "daemon/server/server.h"
 #include "daemon/server/shared.h"
+#include "protocol/request-table.h"
 
 #define MAX_PEERS 256 /* on each of the two sockets */
 #define MAX_PEERS_PER_PROCESS 128
@@ -14,7 +15,7 @@ struct peer {
 	int fd;
 	uint32_t id;
 	pid_t pid;
-	bool control;
+	struct connection_terms terms;
 	sd_event_source *input;
 	struct loop_timer timer;
 

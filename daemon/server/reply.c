@@ -6,20 +6,16 @@
 #include "common/utf8.h"
 #include "common/util.h"
 
-void reply_send(int fd, uint32_t client, const int *fds, size_t fd_count)
+static void send_with_fds(int fd, void *reply, size_t size, const int *fds, size_t fd_count)
 {
-	struct reply reply = { .magic = PROTOCOL_MAGIC,
-			       .version = PROTOCOL_VERSION,
-			       .client = client };
 	alignas(struct cmsghdr) char rights[CMSG_SPACE(2 * sizeof(int))] = { 0 };
-	struct msghdr message = { .msg_iov = &(struct iovec){ &reply, sizeof(reply) },
-				  .msg_iovlen = 1 };
+	struct msghdr message = { .msg_iov = &(struct iovec){ reply, size }, .msg_iovlen = 1 };
 
 	if (fd_count) {
 		message.msg_control = rights;
 		message.msg_controllen = CMSG_SPACE(fd_count * sizeof(int));
 
-		struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+		struct cmsghdr *header = (struct cmsghdr *)rights;
 
 		header->cmsg_len = CMSG_LEN(fd_count * sizeof(int));
 		header->cmsg_level = SOL_SOCKET;
@@ -29,6 +25,25 @@ void reply_send(int fd, uint32_t client, const int *fds, size_t fd_count)
 	sendmsg(fd, &message, MSG_DONTWAIT | MSG_NOSIGNAL);
 	for (size_t i = 0; i < fd_count; i++)
 		close(fds[i]);
+}
+
+void reply_send_welcome(int fd, uint32_t client, const struct connection_terms *terms,
+			const int fds[2])
+{
+	struct reply_welcome welcome = {
+		.reply = { .magic = PROTOCOL_MAGIC, .version = terms->version, .client = client },
+		.features = terms->features,
+	};
+
+	send_with_fds(fd, &welcome, terms->version >= 2 ? sizeof(welcome) : sizeof(welcome.reply),
+		      fds, 2);
+}
+
+void reply_send_answer(int fd, int answer)
+{
+	struct reply reply = { .magic = PROTOCOL_MAGIC, .version = PROTOCOL_VERSION };
+
+	send_with_fds(fd, &reply, sizeof(reply), &answer, answer >= 0);
 }
 
 void reply_send_error(int fd, int error, const char *text)

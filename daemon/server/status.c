@@ -8,7 +8,7 @@
 #include "common/json-put.h"
 #include "daemon/server/peer.h"
 #include "daemon/server/status-devices.h"
-#include "engine/state.h"
+#include "protocol/control-name.h"
 
 static const char *status_name(enum tact_status status)
 {
@@ -26,7 +26,7 @@ static const char *status_name(enum tact_status status)
 	return names[status];
 }
 
-static json_object *describe_context(const struct context *context)
+static json_object *describe_context(const struct context_summary *context)
 {
 	json_object *object = json_object_new_object();
 
@@ -35,11 +35,12 @@ static json_object *describe_context(const struct context *context)
 	json_put_whole(object, "priority", context->priority);
 	json_put_switch(object, "consumes", context->flags & TACT_CONTEXT_CONSUME);
 	json_put_switch(object, "host", context->flags & TACT_CONTEXT_HOST);
-	json_put_whole(object, "actions", (int64_t)context->action_count - 1); /* less the twin */
+	json_put_whole(object, "actions",
+		       (int64_t)context->action_count - 1); /* UI/Click counts once */
 	return object;
 }
 
-static void describe_wishes(json_object *object, const struct request_state *state)
+static void describe_desired_state(json_object *object, const struct request_state *state)
 {
 	const char *mode = state->keyboard_mode & TACT_LEASE_PASS ? "pass" : "exclusive";
 	const struct grid *ticks = &state->ticks;
@@ -61,63 +62,68 @@ static void describe_wishes(json_object *object, const struct request_state *sta
 
 static json_object *describe_client(const struct peer *peer)
 {
-	struct client *client = peer->client;
+	struct client_summary client = engine_summarize_client(peer->client);
+	struct context_summary context;
 	json_object *object = json_object_new_object();
 
 	json_put_whole(object, "id", peer->id);
 	json_put_text(object, "name", peer->name);
 	json_put_whole(object, "pid", peer->pid);
-	json_put_switch(object, "control", peer->control);
-	json_put_text(object, "status", status_name(client->claim.status));
-	json_put_whole(object, "vt", client->claim.vt);
-	describe_wishes(object, &client->state);
-	json_put_whole(object, "reserved_chords", (int64_t)client->reservation_count);
-	json_put_switch(object, "recording", client->listed[LIST_TAPS]);
+	json_put_switch(object, "control", peer->terms.control);
+	json_put_text(object, "status", status_name(client.status));
+	json_put_whole(object, "vt", client.vt);
+	describe_desired_state(object, &client.state);
+	json_put_whole(object, "reserved_chords", (int64_t)client.reservation_count);
+	json_put_switch(object, "recording", client.monitors);
 	json_put_whole(object, "polls", (int64_t)peer->poll_count);
 	json_put_whole(object, "latency_us", (int64_t)peer->latency_us);
-	json_put_whole(object, "ring_used", ring_unread(&client->ring));
+	json_put_whole(object, "ring_used", client.ring_used);
 	json_put_whole(object, "ring_size", RING_SIZE);
-	json_put_switch(object, "stalled", client->poll.stalled);
+	json_put_switch(object, "stalled", client.stalled);
 
 	json_object *contexts = json_put_value(object, "contexts", json_object_new_array());
 
-	for (size_t i = 0; i < client->context_count; i++)
-		json_append(contexts, describe_context(client->contexts[i]));
+	for (size_t i = 0; engine_summarize_context(peer->client, i, &context); i++)
+		json_append(contexts, describe_context(&context));
 	return object;
 }
 
-static json_object *describe_pad(const struct device *device)
+static json_object *describe_pad(const struct engine *engine, size_t index)
 {
+	const struct tact_device *device = &engine_device(engine, index)->public;
+	struct held_control held;
 	json_object *object = json_object_new_object();
 
-	json_put_whole(object, "id", device->info.public.id);
-	json_put_text(object, "name", device->info.public.name);
+	json_put_whole(object, "id", device->id);
+	json_put_text(object, "name", device->name);
 
 	json_object *controls = json_put_value(object, "controls", json_object_new_object());
 
-	for (const struct press *press = device->presses; press; press = press->next)
-		if (control_class(press->control) == CLASS_PAD && tact_control_name(press->control))
-			json_put_value(controls, tact_control_name(press->control),
-				       json_object_new_double(press->value));
+	for (size_t i = 0; engine_held_control(engine, index, i, &held); i++)
+		if (control_class(held.control) == CLASS_PAD && control_name(held.control))
+			json_put_value(controls, control_name(held.control),
+				       json_object_new_double(held.value));
 	return object;
 }
 
 static void describe(json_object *status, const struct server *server)
 {
 	const struct engine *engine = server->engine;
+	struct engine_summary summary = engine_summarize(engine);
+	const struct device_info *device;
 
 	json_put_text(status, "version", TACT_VERSION);
 	json_put_whole(status, "pid", getpid());
 	json_put_text(status, "socket", server->sockets.listeners[SOCKET_ORDINARY].path);
 	json_put_text(status, "settings", server->settings->path);
-	json_put_whole(status, "rate", engine->options.rate_hz);
-	json_put_switch(status, "eager", engine->options.eager);
-	json_put_switch(status, "locked", engine->options.locked);
-	json_put_switch(status, "emergency", engine->emergency);
+	json_put_whole(status, "rate", summary.options.rate_hz);
+	json_put_switch(status, "eager", summary.options.eager);
+	json_put_switch(status, "locked", summary.options.locked);
+	json_put_switch(status, "emergency", summary.emergency);
 	json_put_whole(status, "uptime_us", (int64_t)(clock_now_us() - server->started_us));
 	json_put_whole(status, "events", (int64_t)server->event_count);
 	json_put_value(status, "seat",
-		       engine->holder ? json_object_new_int64(engine->holder->options.id) : NULL);
+		       summary.holder ? json_object_new_int64(summary.holder) : NULL);
 
 	json_object *clients = json_put_value(status, "clients", json_object_new_array());
 	json_object *pads = json_put_value(status, "pads", json_object_new_array());
@@ -125,12 +131,9 @@ static void describe(json_object *status, const struct server *server)
 	LIST_FOR_EACH(const struct peer, peer, &server->peers.list, link)
 		if (peer->client)
 			json_append(clients, describe_client(peer));
-	for (size_t i = 0; i < engine->device_count; i++) {
-		uint32_t kind = engine->devices[i]->info.public.kind;
-
-		if (device_kind_is_pad(kind))
-			json_append(pads, describe_pad(engine->devices[i]));
-	}
+	for (size_t i = 0; (device = engine_device(engine, i)); i++)
+		if (device_kind_is_pad(device->public.kind))
+			json_append(pads, describe_pad(engine, i));
 	status_add_devices(status, server);
 }
 

@@ -18,7 +18,9 @@ bool connection_init(struct tact *tact, const struct backend *backend, bool cont
 	tact->fd = -1;
 	pthread_mutex_init(&tact->lock, NULL);
 	session_end(&tact->session);
-	desired_init(&tact->desired, (struct sender){ .send = backend->send, .tact = tact });
+	desired_init(&tact->desired, (struct sender){ .send = backend->send,
+						      .tact = tact,
+						      .warnings = &tact->warnings });
 	tick_clock_init(&tact->clock);
 	accumulator_init(&tact->accumulator, backend->now_us(tact));
 	if (!frame_init(&tact->frame, backend->now_us(tact)) || !warnings_init(&tact->warnings))

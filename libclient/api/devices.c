@@ -1,6 +1,7 @@
 /* The devices that the seat holder can see, and what it can ask of them. */
 #include "libclient/api/connection.h"
 #include "libclient/map/binding.h"
+#include "protocol/request-table.h"
 
 const struct tact_device *tact_device(const struct tact *tact, size_t index)
 {
@@ -37,7 +38,7 @@ static int rumble(struct tact *tact, struct request_rumble request)
 	request.header.type = REQUEST_RUMBLE;
 	if (check_player(request.player) < 0)
 		return -EINVAL;
-	if (request_fault(&request.header, sizeof(request), false))
+	if (request_fault(&request.header, sizeof(request), &(struct connection_terms){ 0 }))
 		return fail(-EINVAL, "rumble takes strengths from 0 to 1, for up to %d ms",
 			    UINT16_MAX);
 	return connection_send(tact, &request.header, sizeof(request));

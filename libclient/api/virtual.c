@@ -1,4 +1,5 @@
 #include "libclient/api/virtual.h"
+#include "protocol/event-table.h"
 
 #include <stdio.h>
 

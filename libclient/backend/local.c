@@ -206,6 +206,7 @@ static struct tact *join(struct engine *engine, bool owns_engine, bool on_grid, 
 		engine_add_client(engine, &(struct client_options){ .id = (uint32_t)pid,
 								    .pid = pid,
 								    .control = control,
+								    .features = ALL_FEATURES,
 								    .ring = &local->ring,
 								    .cursor = &local->cursor });
 	if (!connection_init(&local->tact, &backend, control) || !local->client) {
@@ -213,6 +214,7 @@ static struct tact *join(struct engine *engine, bool owns_engine, bool on_grid, 
 		fail(-ENOMEM, "out of memory");
 		return NULL;
 	}
+	local->tact.desired.sender.features = ALL_FEATURES;
 	session_begin(&local->tact.session);
 	session_accept(&local->tact.session, &local->ring, &local->cursor, (uint32_t)pid);
 	return &local->tact;

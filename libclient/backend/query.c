@@ -29,7 +29,7 @@ static int ask(int fd, enum query query, char **json)
 {
 	struct request_query request = { { .type = REQUEST_QUERY }, PROTOCOL_MAGIC, query };
 	struct pollfd answer = { .fd = fd, .events = POLLIN };
-	struct reply reply;
+	struct reply_welcome received;
 	int fds[MAX_REPLY_FDS], ready;
 
 	/* If this fails, the daemon has hung up, and its last message says why. */
@@ -39,13 +39,14 @@ static int ask(int fd, enum query query, char **json)
 	while (ready < 0 && errno == EINTR);
 	if (ready <= 0)
 		return fail(-ETIMEDOUT, "tactd did not answer within five seconds");
-	if (socket_receive(fd, &reply, fds) != RECEIVED_REPLY)
+	if (socket_receive(fd, &received, fds) != RECEIVED_REPLY)
 		return fail(-ECONNRESET, "tactd hung up without an answer");
 
+	const struct reply *reply = &received.reply;
 	int error = 0;
 
-	if (reply.error)
-		error = fail(-(int)(reply.error % 4096), "%s", reply.text);
+	if (reply->error)
+		error = fail(-(int)(reply->error % 4096), "%s", reply->text);
 	else if (json)
 		error = read_all(fds[0], json);
 	socket_close_fds(fds);

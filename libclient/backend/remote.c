@@ -81,6 +81,7 @@ static void start_handshake(struct remote *remote, uint64_t time_us)
 	LOCKED(&tact->lock);
 	remote->socket = fd;
 	session_begin(&tact->session);
+	tact->desired.sender.connected = true;
 	send_request(tact, &remote->hello.header, sizeof(remote->hello));
 	desired_send_all(&tact->desired, &tact->frame.pointers[SIDE_GAME]);
 }
@@ -115,9 +116,12 @@ static void handle_refusal(struct remote *remote, const char *cause)
 	remote->connect_us = clock_now_us() + REFUSED_RETRY_US;
 }
 
-static void handle_reply(struct remote *remote, const struct reply *reply,
+static void handle_reply(struct remote *remote, const struct reply_welcome *welcome,
 			 const int fds[MAX_REPLY_FDS])
 {
+	const struct reply *reply = &welcome->reply;
+	struct sender *sender = &remote->tact.desired.sender;
+
 	if (reply->error || remote->tact.session.reader.ring) {
 		handle_refusal(remote, reply->text);
 		return;
@@ -136,6 +140,10 @@ static void handle_reply(struct remote *remote, const struct reply *reply,
 	}
 	session_accept(&remote->tact.session, mapped.ring, mapped.cursor, reply->client);
 	remote->refused = false;
+
+	LOCKED(&remote->tact.lock);
+	sender->features = welcome->features & ALL_FEATURES;
+	sender->negotiated = true;
 }
 
 static void drain_socket(struct remote *remote)
@@ -143,7 +151,7 @@ static void drain_socket(struct remote *remote)
 	struct tact *tact = &remote->tact;
 
 	while (remote->socket >= 0 && !remote->lost) {
-		struct reply reply;
+		struct reply_welcome reply;
 		int fds[MAX_REPLY_FDS];
 		enum received received = socket_receive(remote->socket, &reply, fds);
 
@@ -180,6 +188,8 @@ static void handle_disconnect(struct remote *remote)
 	desired_handle_disconnect(&tact->desired, &tact->session.last_poll);
 	hang_up(remote);
 	session_end(&tact->session);
+	tact->desired.sender.features = 0;
+	tact->desired.sender.connected = tact->desired.sender.negotiated = false;
 	remote->lost = false;
 }
 
@@ -331,7 +341,10 @@ struct tact *tact_connect(const char *name, uint32_t flags)
 	remote->socket = remote->timer = -1;
 	remote->timer_us = NEVER;
 	remote->hello = (struct request_hello){
-		{ .type = REQUEST_HELLO }, PROTOCOL_MAGIC, 1, PROTOCOL_VERSION
+		.header = { .type = REQUEST_HELLO, .serial = ALL_FEATURES },
+		.magic = PROTOCOL_MAGIC,
+		.oldest_version = PROTOCOL_VERSION,
+		.newest_version = PROTOCOL_NEWEST_VERSION,
 	};
 	utf8_sanitize(remote->hello.name, sizeof(remote->hello.name), name);
 	if (!connection_init(&remote->tact, &backend, flags & TACT_CONTROL) ||

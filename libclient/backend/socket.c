@@ -76,7 +76,7 @@ void socket_close_fds(int fds[MAX_REPLY_FDS])
 			close(fds[i]);
 }
 
-enum received socket_receive(int fd, struct reply *reply, int fds[MAX_REPLY_FDS])
+enum received socket_receive(int fd, struct reply_welcome *reply, int fds[MAX_REPLY_FDS])
 {
 	alignas(struct cmsghdr) char rights[CMSG_SPACE(MAX_REPLY_FDS * sizeof(int))];
 	struct msghdr message = {
@@ -99,8 +99,9 @@ enum received socket_receive(int fd, struct reply *reply, int fds[MAX_REPLY_FDS]
 	fds[0] = fds[1] = -1;
 	if (header && header->cmsg_type == SCM_RIGHTS)
 		memcpy(fds, CMSG_DATA(header), header->cmsg_len - CMSG_LEN(0));
-	if ((size_t)size == sizeof(*reply) && reply->magic == PROTOCOL_MAGIC) {
-		reply->text[sizeof(reply->text) - 1] = '\0';
+	if ((size_t)size >= sizeof(reply->reply) && reply->reply.magic == PROTOCOL_MAGIC) {
+		memset((char *)reply + size, 0, sizeof(*reply) - (size_t)size);
+		reply->reply.text[sizeof(reply->reply.text) - 1] = '\0';
 		return RECEIVED_REPLY;
 	}
 	socket_close_fds(fds);

@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 #include "common/utf8.h"
-#include "libclient/map/control-name.h"
 #include "libclient/map/number.h"
+#include "protocol/control-name.h"
 
 #define TYPESET_MINUS "\u2212" /* what a word processor makes of "-" */
 #define SPACES " \t\r\n"

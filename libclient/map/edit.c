@@ -59,11 +59,6 @@ int map_parse_list(struct tact_map *map, const char *name, const char *text,
 	return 0;
 }
 
-static int not_defined(struct tact_map *map, const char *action)
-{
-	return map_fail(map, -ENOENT, "the action \"%s\" is not defined", action ? action : "");
-}
-
 int tact_map_define(struct tact_map *map, const char *action, const char *bindings)
 {
 	CLEANUP(binding_list_finish) struct binding_list list = { 0 };
@@ -77,19 +72,23 @@ static int put_one(struct tact_map *map, const char *action, size_t index, const
 {
 	const struct map_action *old = map_find(map, action);
 	size_t count = old ? old->binding_count : 0;
-	AUTO_FREE struct binding *bindings = calloc(count + 1, sizeof(*bindings));
+	struct binding *bindings = calloc(count + 1, sizeof(*bindings));
 
 	if (!bindings)
 		return map_fail(map, -ENOMEM, "out of memory");
 	if (old)
 		memcpy(bindings, old->bindings, count * sizeof(*bindings));
+
+	int result = text ? parse(map, action, text, &bindings[index]) : 0;
+
 	if (!text)
 		array_remove(bindings, &count, index, sizeof(*bindings));
-	else if (parse(map, action, text, &bindings[index]) < 0)
-		return -EINVAL;
 	else if (index == count)
 		count++;
-	return map_put(map, action, bindings, count);
+	if (result == 0)
+		result = map_put(map, action, bindings, count);
+	free(bindings);
+	return result;
 }
 
 int tact_map_add_binding(struct tact_map *map, const char *action, const char *binding)
@@ -105,7 +104,7 @@ int tact_map_set_binding(struct tact_map *map, const char *action, size_t index,
 	const struct map_action *old = map_find(map, action);
 
 	if (!old)
-		return not_defined(map, action);
+		return map_fail_undefined(map, action);
 	if (index > old->binding_count || (index == old->binding_count && !binding))
 		return map_fail(map, -ERANGE, "action \"%s\": there is no binding %zu; it has %zu",
 				action, index, old->binding_count);
@@ -114,42 +113,8 @@ int tact_map_set_binding(struct tact_map *map, const char *action, size_t index,
 
 int tact_map_clear_bindings(struct tact_map *map, const char *action)
 {
-	return map_find(map, action) ? map_put(map, action, NULL, 0) : not_defined(map, action);
-}
-
-int tact_map_set_options(struct tact_map *map, const char *action,
-			 const struct tact_action_options *options)
-{
-	struct tact_action_options wanted = options ? *options : (struct tact_action_options){ 0 };
-	int number = tact_map_slot(map, action);
-
-	if (number < 0)
-		return not_defined(map, action);
-	if (wanted.flags & ~(uint32_t)(TACT_ACTION_AXIAL | TACT_ACTION_DEAD_ZONE) ||
-	    wanted.reserved[0] || wanted.reserved[1] || wanted.reserved[2])
-		return map_fail(
-			map, -EINVAL,
-			"action \"%s\": unknown flags or reserved fields; zero the options first",
-			action);
-	if (wanted.hold_ms > MAX_ACTION_MS || wanted.tap_window_ms > MAX_ACTION_MS)
-		return map_fail(map, -ERANGE, "action \"%s\": %s is limited to %d", action,
-				wanted.hold_ms > MAX_ACTION_MS ? "hold_ms" : "tap_window_ms",
-				MAX_ACTION_MS);
-	if (wanted.taps > TACT_MAX_TAPS)
-		return map_fail(map, -ERANGE, "action \"%s\": taps is limited to %d", action,
-				TACT_MAX_TAPS);
-	if (!(wanted.dead_zone >= 0 && wanted.dead_zone <= MAX_DEAD_ZONE))
-		return map_fail(map, -ERANGE, "action \"%s\": dead_zone must be from 0 to 0.95",
-				action);
-	map->actions[number].options = wanted;
-	return 0;
-}
-
-struct tact_action_options tact_map_options(const struct tact_map *map, const char *action)
-{
-	const struct map_action *found = map_find(map, action);
-
-	return found ? found->options : (struct tact_action_options){ 0 };
+	return map_find(map, action) ? map_put(map, action, NULL, 0) :
+				       map_fail_undefined(map, action);
 }
 
 void tact_map_set_stretch(struct tact_map *map, bool stretch)

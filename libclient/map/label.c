@@ -5,7 +5,7 @@
 #include "common/utf8.h"
 #include "libclient/base/error.h"
 #include "libclient/map/binding.h"
-#include "libclient/map/control-name.h"
+#include "protocol/control-name.h"
 
 #define LABEL_SIZE 48
 

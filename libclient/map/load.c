@@ -5,6 +5,10 @@
 #include <math.h>
 
 #include "common/suggest.h"
+#include "libclient/map/number.h"
+#include "libclient/map/options.h"
+
+#define UNKNOWN_KEY "unknown key \"%.200s\"; did you mean \"%s\"?"
 
 static int check_keys(struct tact_map *map, struct json_object *object, const char *const *known,
 		      size_t count)
@@ -17,9 +21,7 @@ static int check_keys(struct tact_map *map, struct json_object *object, const ch
 		for (size_t i = 0; i < count; i++)
 			suggestion_offer(&suggestion, known[i]);
 		if (strcmp(member.key, suggestion.best) != 0)
-			return map_fail(map, -EINVAL,
-					"unknown key \"%.200s\"; did you mean \"%s\"?", member.key,
-					suggestion.best);
+			return map_fail(map, -EINVAL, UNKNOWN_KEY, member.key, suggestion.best);
 	}
 	return 0;
 }
@@ -33,7 +35,7 @@ static double as_number(struct json_object *value)
 	return NAN;
 }
 
-/* These three leave their result alone if the key is absent. */
+/* These two leave their result alone if the key is absent. */
 static int get_whole(struct tact_map *map, struct json_object *object, const char *key,
 		     uint32_t *whole)
 {
@@ -62,40 +64,68 @@ static int get_bool(struct tact_map *map, struct json_object *object, const char
 	return 0;
 }
 
-static int get_dead_zone(struct tact_map *map, struct json_object *object,
-			 struct tact_action_options *options)
+static int get_number(struct tact_map *map, struct json_object *value, enum option_id id,
+		      double *number)
 {
-	struct json_object *value;
+	const struct option_spec *spec = &option_table[id];
+	char min[NUMBER_SIZE], max[NUMBER_SIZE];
 
-	if (!json_object_object_get_ex(object, "dead_zone", &value))
+	/* A near miss gets -ERANGE from the option's own check. */
+	*number = as_number(value);
+	if (*number >= floorf(spec->min) && *number <= ceilf(spec->max))
 		return 0;
+	number_format(spec->min, min);
+	number_format(spec->max, max);
+	return map_fail(map, -EINVAL, "\"%s\" must be a number from %s to %s", spec->key, min, max);
+}
 
-	double number = value ? as_number(value) : 0;
+/* Reads an option that is in the object. NaN stands for null, which unsets a number. */
+static int get_option(struct tact_map *map, struct json_object *object, enum option_id id,
+		      double *number)
+{
+	const char *key = option_table[id].key;
+	struct json_object *value = json_object_object_get(object, key);
+	uint32_t whole = 0;
+	bool on = false;
+	int result = 0;
 
-	if (!(number >= 0 && number <= 1))
-		return map_fail(map, -EINVAL, "\"dead_zone\" must be a number from 0 to 0.95");
-	options->dead_zone = (float)number;
-	options->flags &= ~(uint32_t)TACT_ACTION_DEAD_ZONE;
-	options->flags |= value ? TACT_ACTION_DEAD_ZONE : 0;
-	return 0;
+	*number = NAN;
+	if (option_table[id].type == OPTION_WHOLE) {
+		result = get_whole(map, object, key, &whole);
+		*number = whole;
+	} else if (option_table[id].type == OPTION_SWITCH) {
+		result = get_bool(map, object, key, &on);
+		*number = on;
+	} else if (value) {
+		result = get_number(map, value, id, number);
+	}
+	return result;
+}
+
+static int load_option(struct tact_map *map, const char *name, struct json_object *object,
+		       const char *key)
+{
+	enum option_id id = option_find(key);
+	double value;
+
+	if (id == OPTION_COUNT)
+		return map_fail(map, -EINVAL, "action \"%s\": " UNKNOWN_KEY, name, key,
+				option_nearest_key(key, "bindings"));
+	if (get_option(map, object, id, &value) < 0)
+		return map_fail(map, -EINVAL, "action \"%s\": %s", name, map->error);
+	return isnan(value) ? tact_map_clear_option(map, name, key) :
+			      tact_map_set_option(map, name, key, value);
 }
 
 static int load_options(struct tact_map *map, const char *name, struct json_object *object)
 {
-	static const char *const keys[] = { "bindings",	     "hold_ms",	  "taps",
-					    "tap_window_ms", "dead_zone", "axial" };
-	struct tact_action_options options = tact_map_options(map, name);
-	bool axial = options.flags & TACT_ACTION_AXIAL;
+	struct json_object_iter member;
+	int result = 0;
 
-	if (check_keys(map, object, keys, LENGTH(keys)) < 0 ||
-	    get_whole(map, object, "hold_ms", &options.hold_ms) < 0 ||
-	    get_whole(map, object, "taps", &options.taps) < 0 ||
-	    get_whole(map, object, "tap_window_ms", &options.tap_window_ms) < 0 ||
-	    get_dead_zone(map, object, &options) < 0 || get_bool(map, object, "axial", &axial) < 0)
-		return map_fail(map, -EINVAL, "action \"%s\": %s", name, map->error);
-	options.flags &= ~(uint32_t)TACT_ACTION_AXIAL;
-	options.flags |= axial ? TACT_ACTION_AXIAL : 0;
-	return tact_map_set_options(map, name, &options);
+	json_object_object_foreachC(object, member)
+		if (result == 0 && strcmp(member.key, "bindings") != 0)
+			result = load_option(map, name, object, member.key);
+	return result;
 }
 
 static int load_bindings(struct tact_map *map, const char *name, struct json_object *value)

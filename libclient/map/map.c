@@ -17,6 +17,11 @@ int map_fail(struct tact_map *map, int code, const char *format, ...)
 	return code;
 }
 
+int map_fail_undefined(struct tact_map *map, const char *action)
+{
+	return map_fail(map, -ENOENT, "the action \"%s\" is not defined", action ? action : "");
+}
+
 int map_warn(struct tact_map *map, const char *format, ...)
 {
 	char message[MESSAGE_SIZE];
@@ -197,7 +202,7 @@ void tact_map_reset(struct tact_map *map)
 	names_truncate(&map->names, 1);
 	names_finish(&map->warnings);
 	fill_action(map, map->actions, &left_button, 1);
-	map->actions->options = (struct tact_action_options){ 0 };
+	map->actions->options = (struct action_options){ 0 };
 	map->by_name[0] = 0;
 	map->binding_count = 1;
 	map->stretch = false;

@@ -4,15 +4,13 @@
 #include "libclient/base/error.h"
 #include "libclient/base/names.h"
 #include "libclient/map/binding.h"
-
-#define MAX_ACTION_MS 60000
-#define MAX_DEAD_ZONE 0.95F
+#include "protocol/option.h"
 
 struct map_action {
 	struct binding *bindings; /* always has room for one, so that a reset cannot fail */
 	char (*texts)[TACT_BINDING_SIZE]; /* the same, in canonical form */
 	size_t binding_count;
-	struct tact_action_options options;
+	struct action_options options;
 };
 
 struct tact_map {
@@ -35,6 +33,7 @@ struct binding_list {
 
 /* Sets the map's message and returns the code. The old message may be an argument. */
 PRINTF(3, 4) int map_fail(struct tact_map *map, int code, const char *format, ...);
+int map_fail_undefined(struct tact_map *map, const char *action);
 PRINTF(2, 3) int map_warn(struct tact_map *map, const char *format, ...);
 
 /* NULL if the action is not defined. */

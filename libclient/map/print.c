@@ -11,21 +11,9 @@ static bool same_bindings(const struct map_action *a, const struct map_action *b
 	return a->binding_count == b->binding_count;
 }
 
-/* -1 stands for the device's own. */
-static float dead_zone(const struct tact_action_options *options)
-{
-	return options->flags & TACT_ACTION_DEAD_ZONE ? options->dead_zone : -1;
-}
-
-static bool same_options(const struct tact_action_options *a, const struct tact_action_options *b)
-{
-	return a->flags == b->flags && a->hold_ms == b->hold_ms && a->taps == b->taps &&
-	       a->tap_window_ms == b->tap_window_ms && dead_zone(a) == dead_zone(b);
-}
-
 bool map_action_equal(const struct map_action *a, const struct map_action *b)
 {
-	return same_bindings(a, b) && same_options(&a->options, &b->options);
+	return same_bindings(a, b) && options_equal(&a->options, &b->options);
 }
 
 static void print_bindings(FILE *out, const struct map_action *action)
@@ -43,31 +31,36 @@ static FILE *member(FILE *out, const char **separator, const char *key)
 	return out;
 }
 
-void map_print_action(FILE *out, const struct map_action *action, const struct map_action *base)
+static void print_option(FILE *out, const struct action_options *options, enum option_id id)
 {
-	const struct tact_action_options *now = &action->options;
-	struct tact_action_options was = base ? base->options : (struct tact_action_options){ 0 };
-	const char *separator = "{";
+	bool is_set = option_is_set(options, id);
 	char number[NUMBER_SIZE];
 
-	if (same_options(now, &was)) {
+	if (option_table[id].type == OPTION_WHOLE) {
+		fprintf(out, "%u", (unsigned)options->values[id]);
+	} else if (option_table[id].type == OPTION_SWITCH) {
+		fputs(is_set ? "true" : "false", out);
+	} else {
+		number_format(options->values[id], number);
+		fputs(is_set ? number : "null", out);
+	}
+}
+
+void map_print_action(FILE *out, const struct map_action *action, const struct map_action *base)
+{
+	struct action_options was = base ? base->options : (struct action_options){ 0 };
+	const char *separator = "{";
+
+	if (options_equal(&action->options, &was)) {
 		print_bindings(out, action);
 		return;
 	}
 	if (!base || !same_bindings(action, base))
 		print_bindings(member(out, &separator, "bindings"), action);
-	if (now->hold_ms != was.hold_ms)
-		fprintf(member(out, &separator, "hold_ms"), "%u", now->hold_ms);
-	if (now->taps != was.taps)
-		fprintf(member(out, &separator, "taps"), "%u", now->taps);
-	if (now->tap_window_ms != was.tap_window_ms)
-		fprintf(member(out, &separator, "tap_window_ms"), "%u", now->tap_window_ms);
-	number_format(now->dead_zone, number);
-	if (dead_zone(now) != dead_zone(&was))
-		fputs(dead_zone(now) < 0 ? "null" : number, member(out, &separator, "dead_zone"));
-	if ((now->flags ^ was.flags) & TACT_ACTION_AXIAL)
-		fputs(now->flags & TACT_ACTION_AXIAL ? "true" : "false",
-		      member(out, &separator, "axial"));
+	for (enum option_id id = 0; id < OPTION_COUNT; id++)
+		if (!option_equal(&action->options, &was, id))
+			print_option(member(out, &separator, option_table[id].key),
+				     &action->options, id);
 	fputc('}', out);
 }
 

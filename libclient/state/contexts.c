@@ -4,6 +4,7 @@
 
 #include "libclient/map/map.h"
 #include "libclient/state/map-request.h"
+#include "protocol/context-options.h"
 
 #define FOR_EACH_DESIRED(context, contexts) \
 	LIST_FOR_EACH(struct desired_context, context, &(contexts)->list, link)
@@ -171,12 +172,33 @@ void desired_contexts_update_unsettled(struct desired_contexts *contexts)
 	contexts->unsettled = unsettled;
 }
 
+/* A daemon without keyed options gets the fixed fields, or nothing if they would not say it all. */
+static int send_map(struct desired_context *context, struct sender *sender)
+{
+	struct request_context *request = context->request;
+
+	if (sender->features & FEATURE_KEYED_OPTIONS)
+		return sender_send(sender, &request->header, context->request_size);
+
+	const struct wire_option *option = context_first_new_option(request, context->request_size);
+	char cause[sizeof(context->refusal)];
+
+	if (!option)
+		return sender_send(sender, &request->header, context_fixed_size(request));
+	if (!sender->negotiated)
+		return sender->connected ? -EAGAIN : -ENOTCONN;
+	snprintf(cause, sizeof(cause), UNKNOWN_OPTION, option->key);
+	desired_context_refuse(context, cause);
+	warnings_add(sender->warnings, "a context was refused: %s", cause);
+	return 0;
+}
+
 static int send_context(struct desired_context *context, struct sender *sender)
 {
 	struct request_detach detach = { .header.type = REQUEST_DETACH, .id = context->id };
 	int error = context->state == TACT_CONTEXT_GONE ?
 			    sender_send(sender, &detach.header, sizeof(detach)) :
-			    sender_send(sender, &context->request->header, context->request_size);
+			    send_map(context, sender);
 
 	context->sent = !error;
 	context->serial = sender->serial;

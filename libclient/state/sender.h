@@ -1,12 +1,17 @@
 /* Numbers requests and hands them to the back end. */
 #pragma once
 
+#include "libclient/base/warnings.h"
 #include "protocol/request.h"
 
 struct sender {
 	/* Returns 0, or -EAGAIN if the socket is full, or -ENOTCONN if there is no daemon. */
 	int (*send)(struct tact *tact, const struct request *request, size_t size);
 	struct tact *tact;
+	struct warnings *warnings;
+	bool connected; /* the hello has gone out */
+	bool negotiated; /* and the daemon has said which features it has */
+	uint32_t features; /* enum protocol_feature: those that both ends have; until then 0 */
 	uint32_t serial; /* of the last request */
 };
 

@@ -5,6 +5,7 @@ daemon_tests = {
   'exact-replay': [],
   'examples': [],
   'misbehaving': [libsystemd],
+  'negotiation': [],
   'players': [],
   'recovery': [],
   'reload': [],
@@ -27,5 +28,5 @@ endforeach
 
 executable(
   'failing-tactd', 'failing-tactd.c',
-  objects: tactd.extract_all_objects(recursive: false), dependencies: [devices, client, allocations],
+  objects: tactd.extract_all_objects(recursive: false), dependencies: [devices, allocations],
 )

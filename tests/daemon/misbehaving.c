@@ -102,7 +102,9 @@ TEST(malformed_message_drops_that_client_alone_and_says_why)
 {
 	static const struct request huge[MAX_REQUEST_SIZE / sizeof(struct request) + 1];
 	struct request_state pin = { { REQUEST_STATE }, .width = 1, .height = 1, .pinned = true };
-	struct request_hello future = { { REQUEST_HELLO }, PROTOCOL_MAGIC, 2, 9 };
+	struct request_hello future = {
+		{ REQUEST_HELLO }, PROTOCOL_MAGIC, PROTOCOL_NEWEST_VERSION + 1, 9
+	};
 	int fd = connect_raw(false);
 
 	send(fd, &future, sizeof(future), 0);
@@ -126,7 +128,7 @@ TEST(newer_library_is_answered_in_a_version_that_both_speak)
 
 	send(fd, &newer, sizeof(newer), 0);
 	assert_int_equal(receive(fd), RAW_REPLY);
-	assert_true(reply.error == 0 && reply.version == PROTOCOL_VERSION);
+	assert_true(reply.error == 0 && reply.version == PROTOCOL_NEWEST_VERSION);
 	raw_close_fds(reply_fds);
 	close(fd);
 }

@@ -4,6 +4,7 @@
  */
 #include <tact-local.h>
 
+#include "protocol/request-table.h"
 #include "tests/fuzz/game.h"
 
 static void apply(struct tact *sender, const struct request *request, size_t size)
@@ -37,7 +38,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		bool control = data[1] % 2;
 
 		memcpy(request, data + 2, length);
-		if (!request_fault(request, length, control))
+		if (!request_fault(request, length,
+				   &(struct connection_terms){ 2, ALL_FEATURES, control }))
 			apply(control ? game : other, request, length);
 		free(request);
 		tact_local_advance(game, data[1] / 2 * UINT64_C(300));

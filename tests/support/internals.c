@@ -94,8 +94,12 @@ enum raw_message raw_receive(int fd, struct reply *reply, int fds[RAW_REPLY_FDS]
 		[RECEIVED_REPLY] = RAW_REPLY,
 		[RECEIVED_HANGUP] = RAW_HANGUP,
 	};
+	struct reply_welcome received = { 0 };
+	enum received result = socket_receive(fd, &received, fds);
 
-	return messages[socket_receive(fd, reply, fds)];
+	if (result == RECEIVED_REPLY)
+		*reply = received.reply;
+	return messages[result];
 }
 
 void raw_close_fds(int fds[RAW_REPLY_FDS])
@@ -128,16 +132,15 @@ struct tact *internal_replay_game(const struct internal_replay *replay)
 	return replay->game;
 }
 
-static bool feed_layout(struct tact *game, struct line *line)
+static bool feed_layout(struct tact *game, struct recording_reader *reader)
 {
-	char error[256];
-	bool loaded = layout_load_keymap(&line->layout, line->keymap, error, sizeof(error)) == 0 &&
-		      layout_load_compose(&line->layout, error, sizeof(error)) == 0;
+	struct layout layout;
+	char warning[256];
+	bool loaded = recording_load_layout(reader, &layout, warning, sizeof(warning)) && !*warning;
 
-	line->event.layout = &line->layout;
 	if (loaded)
-		internal_feed(game, &line->event);
-	layout_finish(&line->layout);
+		internal_feed(game, &reader->line.event);
+	layout_finish(&layout);
 	return loaded;
 }
 
@@ -149,7 +152,7 @@ uint64_t internal_replay_feed(struct internal_replay *replay)
 	while ((result = recording_read(reader)) == RECORDING_OK) {
 		if (reader->line.event.type != EVENT_LAYOUT)
 			internal_feed(replay->game, &reader->line.event);
-		else if (!feed_layout(replay->game, &reader->line))
+		else if (!feed_layout(replay->game, reader))
 			return 0;
 	}
 	engine_advance(local_engine(replay->game), reader->last_us + US_PER_S);

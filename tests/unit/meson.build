@@ -6,6 +6,7 @@ unit_tests = {
   'command-queue': [],
   'classify': [devices],
   'map': [],
+  'options': [],
   'out-of-memory': [allocations],
   'pads': [devices],
   'players': [devices],

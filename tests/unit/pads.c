@@ -5,6 +5,7 @@
 #include "daemon/evdev/decode/pad.h"
 #include "daemon/gamepad/convention.h"
 #include "daemon/gamepad/database.h"
+#include "protocol/event-table.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 

@@ -1,0 +1,103 @@
+#include "engine/action/attach.h"
+
+#include "engine/action/action.h"
+#include "engine/action/chord.h"
+#include "engine/action/understand.h"
+#include "engine/outbox/outbox.h"
+
+void contexts_init(struct context_set *set, struct client *client)
+{
+	*set = (struct context_set){ 0 };
+	timer_init(&set->timer, &client->engine->clock, PRIORITY_ACTION, actions_mark_waiting,
+		   client);
+}
+
+void contexts_finish(struct context_set *set)
+{
+	timer_set(&set->timer, NEVER);
+	while (set->count)
+		context_destroy(set->items[--set->count]);
+}
+
+/* The count, if there is no context with this id. */
+static size_t position_of(const struct context_set *set, uint32_t id)
+{
+	size_t i = 0;
+
+	while (i < set->count && set->items[i]->id != id)
+		i++;
+	return i;
+}
+
+static void collect_bound(struct context_set *set)
+{
+	set->bound = (struct control_set){ 0 };
+	for (size_t i = 0; i < set->count; i++)
+		for (size_t word = 0; word < LENGTH(set->bound.words); word++)
+			set->bound.words[word] |= set->items[i]->bound.words[word];
+}
+
+void contexts_detach(struct context_set *set, uint32_t id)
+{
+	size_t i = position_of(set, id);
+
+	if (i == set->count)
+		return;
+	context_destroy(set->items[i]);
+	array_remove(set->items, &set->count, i, sizeof(struct context *));
+	collect_bound(set);
+}
+
+static void insert(struct context_set *set, struct context *context)
+{
+	size_t i = set->count++;
+
+	assert(i < TACT_MAX_CONTEXTS);
+	for (; i > 0 && set->items[i - 1]->audience.priority < context->audience.priority; i--)
+		set->items[i] = set->items[i - 1];
+	set->items[i] = context;
+	collect_bound(set);
+}
+
+/* Returns why it cannot be done, or NULL. */
+static const char *attach(struct client *client, const struct request_context *request, size_t size)
+{
+	struct context_set *set = client->contexts;
+	size_t position = position_of(set, request->id), actions = request->action_count;
+	struct context *previous = position < set->count ? set->items[position] : NULL;
+
+	for (size_t i = 0; i < set->count; i++)
+		actions += i == position ? 0 : set->items[i]->action_count;
+	if (!previous && set->count == TACT_MAX_CONTEXTS)
+		return "a client is limited to " TEXT_OF(TACT_MAX_CONTEXTS) " contexts";
+	if (actions > MAX_CLIENT_ACTIONS)
+		return "a client is limited to " TEXT_OF(MAX_CLIENT_ACTIONS) " actions in all";
+	if (previous && request->action_count < previous->action_count)
+		return "a new map must keep the numbers of the old one's actions";
+
+	struct context *context = context_create(client, request, size);
+
+	if (!context)
+		return "the daemon is out of memory";
+	if (previous) {
+		actions_carry_over(context, previous);
+		chords_carry_over(context, previous);
+	}
+	contexts_detach(set, request->id);
+	insert(set, context);
+	return NULL;
+}
+
+void contexts_attach(struct client *client, const struct request_context *request, size_t size)
+{
+	char unknown[REFUSAL_SIZE];
+	const char *refusal = context_is_understood(request, size, unknown) ?
+				      attach(client, request, size) :
+				      unknown;
+	struct entry_text *entry = refusal ? outbox_add_text(client, ENTRY_REFUSAL, refusal) : NULL;
+
+	if (entry) {
+		entry->context = request->id;
+		entry->serial = request->header.serial;
+	}
+}

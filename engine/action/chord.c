@@ -1,0 +1,176 @@
+#include "engine/action/chord.h"
+
+#include "engine/action/action.h"
+
+static const struct wire_binding *binding_of(const struct context *context,
+					     struct active_binding active)
+{
+	return &context->bindings[active.binding];
+}
+
+static bool is_held(const struct context *context, uint16_t control)
+{
+	FOR_EACH_PRESS(context->client->engine, press)
+		if (press_is(press, control) && press->travel == TRAVEL_DOWN &&
+		    focus_press_reaches(press, &context->audience))
+			return true;
+	return false;
+}
+
+static bool completes(const struct context *context, const struct press *press,
+		      struct active_binding candidate)
+{
+	const struct wire_binding *binding = binding_of(context, candidate);
+
+	if (press->route.owner == OWNER_UI &&
+	    !(context->actions[binding->action].role & ACTION_HEARS_BLOCKED))
+		return false;
+	for (size_t i = 0; i < binding->chord.length; i++) {
+		uint16_t control = binding->chord.controls[i];
+
+		if (control != candidate.control && !is_held(context, control))
+			return false;
+	}
+	return true;
+}
+
+/* Walks the bindings that a press can complete, under either of its names. Start "at" at 0. */
+static bool next_candidate(const struct context *context, const struct press *press, size_t *at,
+			   struct active_binding *candidate)
+{
+	const uint16_t *first = context->first_trigger;
+	size_t own = (size_t)(first[press->control + 1] - first[press->control]);
+	size_t index = *at < own ? *at : *at - own;
+	uint16_t control = *at < own ? press->control : press->alias;
+
+	if (first[control] + index >= first[control + 1])
+		return false;
+	candidate->control = control;
+	candidate->binding = context->triggers[first[control] + index];
+	*at += 1;
+	return true;
+}
+
+static size_t length_of(const struct context *context, struct active_binding active)
+{
+	return binding_of(context, active)->chord.length;
+}
+
+static size_t longest_match(const struct context *context, const struct press *press)
+{
+	struct active_binding candidate = { 0 };
+	size_t longest = 0;
+
+	for (size_t at = 0; next_candidate(context, press, &at, &candidate);)
+		if (length_of(context, candidate) > longest && completes(context, press, candidate))
+			longest = length_of(context, candidate);
+	return longest;
+}
+
+static bool next_match(const struct context *context, const struct press *press, size_t length,
+		       size_t *at, struct active_binding *match)
+{
+	while (next_candidate(context, press, at, match))
+		if (length_of(context, *match) == length && completes(context, press, *match))
+			return true;
+	return false;
+}
+
+/* Without memory the binding does not fire, and so it is not released either. */
+static void activate(struct context *context, struct active_binding active)
+{
+	struct active_bindings *list = &context->active;
+	size_t place = list->count;
+
+	for (; place > 0 && list->items[place - 1].binding >= active.binding; place--)
+		if (list->items[place - 1].binding == active.binding &&
+		    list->items[place - 1].press == active.press)
+			return;
+
+	struct active_binding *items =
+		array_grow(list->items, list->count, &list->capacity, sizeof(active));
+
+	if (!items)
+		return;
+	memmove(&items[place + 1], &items[place], (list->count++ - place) * sizeof(active));
+	items[place] = active;
+	list->items = items;
+	action_mark_pressed(context, binding_of(context, active)->action, active.press->device);
+}
+
+static bool activate_matches(struct context *context, struct press *press, size_t length)
+{
+	struct active_binding match = { .press = press };
+	bool taken = false;
+
+	for (size_t at = 0; next_match(context, press, length, &at, &match); taken = true)
+		activate(context, match);
+	return taken;
+}
+
+bool chord_take(struct context *context, struct press *press)
+{
+	size_t length = longest_match(context, press);
+
+	return length && activate_matches(context, press, length);
+}
+
+bool chord_take_delta(struct context *context, const struct press *press, double delta)
+{
+	size_t length = longest_match(context, press);
+	struct active_binding match = { 0 };
+
+	for (size_t at = 0; length && next_match(context, press, length, &at, &match);) {
+		const struct wire_binding *binding = binding_of(context, match);
+
+		action_add_delta(context, binding->action, delta * binding->scale);
+	}
+	return length > 0;
+}
+
+bool chord_keep(struct context *context, struct press *press, bool inherit)
+{
+	size_t length = 0;
+
+	for (size_t i = 0; i < context->active.count; i++)
+		if (context->active.items[i].press == press)
+			length = MAX(length, length_of(context, context->active.items[i]));
+	return (inherit && length <= 1 && activate_matches(context, press, 1)) || length > 0;
+}
+
+void chord_let_go(struct context *context, const struct press *press)
+{
+	struct active_bindings *list = &context->active;
+
+	for (size_t i = list->count; i-- > 0;) {
+		if (list->items[i].press != press)
+			continue;
+		action_mark(context, binding_of(context, list->items[i])->action);
+		array_remove(list->items, &list->count, i, sizeof(*list->items));
+	}
+}
+
+void chords_let_go(struct client *client, const struct press *press)
+{
+	if (!client)
+		return;
+	FOR_EACH_CONTEXT(client, context)
+		chord_let_go(context, press);
+}
+
+void chords_carry_over(struct context *next, const struct context *previous)
+{
+	for (size_t i = 0; i < previous->active.count; i++) {
+		struct active_binding active = previous->active.items[i];
+		const struct wire_binding *old = binding_of(previous, active);
+
+		action_mark(next, old->action);
+		for (size_t at = 0; next_candidate(next, active.press, &at, &active);) {
+			const struct wire_binding *binding = binding_of(next, active);
+
+			if (binding->action == old->action &&
+			    chord_equal(&binding->chord, &old->chord))
+				activate(next, active);
+		}
+	}
+}

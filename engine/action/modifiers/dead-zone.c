@@ -1,0 +1,31 @@
+/* dead_zone and axial. A stick has its device's dead zone unless the action sets one. */
+#include <math.h>
+
+#include "engine/action/modifier.h"
+
+static float value_of(const struct device *device, uint16_t control)
+{
+	FOR_EACH_PRESS_OF(device, press)
+		if (press_is(press, control))
+			return press_value(press, control);
+	return 0;
+}
+
+/* Rescales what lies outside the dead zone, so that the value rises smoothly from 0 to 1. */
+static float shape(const struct action_options *options, struct active_binding active, float value)
+{
+	const struct device *device = active.press->device;
+	uint16_t partner = control_partner(active.control);
+	float dead_zone = partner ? device->info.dead_zone : 0;
+	float reach = fabsf(value);
+
+	if (option_is_set(options, OPTION_DEAD_ZONE))
+		dead_zone = option_value(options, OPTION_DEAD_ZONE);
+	if (partner && !option_is_set(options, OPTION_AXIAL))
+		reach = hypotf(value, value_of(device, partner));
+	if (reach <= dead_zone)
+		return 0;
+	return reach >= 1 ? value : value * (reach - dead_zone) / ((1 - dead_zone) * reach);
+}
+
+const struct modifier dead_zone_modifier = { .shape = shape };

@@ -1,0 +1,64 @@
+/*
+ * taps and tap_window_ms: the action goes down only with the last of so many quick presses.
+ *
+ *   input    __|-|__|-----|__
+ *   action   _______|-----|__     taps = 2
+ */
+#include "engine/action/modifier.h"
+
+struct multi_tap {
+	bool blocked; /* the present press did not complete the series */
+	size_t count;
+	uint64_t times_us[TACT_MAX_TAPS];
+};
+
+static bool is_used(const struct action_options *options)
+{
+	return option_value(options, OPTION_TAPS) > 1;
+}
+
+/* Notes a press, and returns whether it is the last of enough within the window. */
+static bool completes_series(const struct action_options *options, struct multi_tap *taps,
+			     uint64_t now_us)
+{
+	uint64_t window_us = (uint64_t)option_value(options, OPTION_TAP_WINDOW_MS) * US_PER_MS;
+
+	while (taps->count && now_us - taps->times_us[0] > window_us)
+		array_remove(taps->times_us, &taps->count, 0, sizeof(now_us));
+	assert(taps->count < TACT_MAX_TAPS);
+	taps->times_us[taps->count++] = now_us;
+	if (taps->count < (size_t)option_value(options, OPTION_TAPS))
+		return false;
+	taps->count = 0;
+	return true;
+}
+
+static void reset(void *state)
+{
+	struct multi_tap *taps = state;
+
+	taps->count = 0;
+}
+
+static void apply(const struct action_options *options, void *state, struct signal *signal)
+{
+	struct multi_tap *taps = state;
+
+	if (signal->began)
+		taps->blocked =
+			is_used(options) &&
+			(signal->inherited || !completes_series(options, taps, signal->now_us));
+	else if (!signal->down && signal->cause != CAUSE_PLAYER)
+		reset(taps);
+
+	signal->down &= !taps->blocked;
+	if (!signal->down && is_used(options))
+		signal->value = 0;
+}
+
+const struct modifier multi_tap_modifier = {
+	.state_size = sizeof(struct multi_tap),
+	.is_used = is_used,
+	.apply = apply,
+	.reset = reset,
+};

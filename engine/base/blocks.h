@@ -1,0 +1,35 @@
+/*
+ * Private blocks of memory, each found by the address of its owner. They let a kind of input keep
+ * state on the engine, a device or a client, without those structs having a field for it.
+ */
+#pragma once
+
+#include <assert.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define MAX_BLOCKS 8
+
+/* All zeros has no blocks. */
+struct blocks {
+	size_t count;
+	struct {
+		const void *owner;
+		void *memory;
+	} items[MAX_BLOCKS];
+};
+
+/* Adds a zeroed block, unless the size is 0. False if memory runs out. */
+bool blocks_add(struct blocks *blocks, const void *owner, size_t size);
+void blocks_finish(struct blocks *blocks);
+
+/* The owner must have a block here. */
+static inline void *blocks_find(const struct blocks *blocks, const void *owner)
+{
+	size_t i = 0;
+
+	while (i + 1 < blocks->count && blocks->items[i].owner != owner)
+		i++;
+	assert(blocks->items[i].owner == owner);
+	return blocks->items[i].memory;
+}

@@ -1,0 +1,95 @@
+#include "engine/hotplug.h"
+
+#include "engine/action/action.h"
+#include "engine/input/kinds.h"
+#include "engine/outbox/monitor.h"
+#include "engine/outbox/outbox.h"
+#include "engine/outbox/record.h"
+#include "engine/route/route.h"
+
+/* Sends the seat holder a new list of devices, and a record unless the type is 0. */
+static void announce(struct engine *engine, const struct device *device, enum tact_record_type type)
+{
+	if (!engine->focus.holder)
+		return;
+	outbox_open_for_input(engine->focus.holder)->devices_changed = true;
+	if (type)
+		record_add(engine, record_stamp(engine, device, type, CLASS_PAD));
+}
+
+static void set_info(struct device *device, const struct device_info *info)
+{
+	uint32_t id = device->info.public.id;
+
+	assert(info->layout < MAX_LAYOUTS && info->public.player <= TACT_MAX_PLAYERS);
+	device->info = *info;
+	device->info.public.id = id;
+}
+
+static void add(struct engine *engine, uint32_t id, const struct device_info *info)
+{
+	if (engine->devices.count == TACT_MAX_DEVICES)
+		return;
+
+	struct device *device = device_create(&engine->devices, id);
+
+	if (!device || !inputs_add_device_state(device)) {
+		if (device)
+			device_destroy(&engine->devices, device);
+		engine->devices.lost_one = true;
+		return;
+	}
+	set_info(device, info);
+	inputs_configure_device(engine, device, NULL);
+	announce(engine, device, TACT_RECORD_DEVICE_ADDED);
+}
+
+void hotplug_update(struct engine *engine, uint32_t id, const struct device_info *info)
+{
+	struct device *device = device_find(&engine->devices, id);
+
+	if (!device) {
+		add(engine, id, info);
+		return;
+	}
+
+	struct device_info before = device->info;
+
+	set_info(device, info);
+	inputs_configure_device(engine, device, &before);
+	announce(engine, device, 0);
+	route_again(engine);
+}
+
+void hotplug_remove(struct engine *engine, struct device *device)
+{
+	actions_evaluate(engine, CAUSE_PLAYER);
+	inputs_cancel_device(engine, device);
+	actions_evaluate(engine, CAUSE_UNPLUG);
+	announce(engine, device, TACT_RECORD_DEVICE_REMOVED);
+	device_destroy(&engine->devices, device);
+}
+
+void hotplug_assign(struct client *client, const struct request_assign *request)
+{
+	struct engine *engine = client->engine;
+	struct device *device = device_find(&engine->devices, request->device);
+
+	if (client != engine->focus.holder && !client->options.control) {
+		outbox_warn(client, "cannot assign a device: this client does not have the seat");
+		return;
+	}
+	if (!device) {
+		outbox_warn(client, "cannot assign a device: there is no device with that id");
+		return;
+	}
+
+	struct device_info info = device->info;
+	struct event event = { .type = EVENT_DEVICE, .device = request->device, .info = &info };
+
+	info.public.player = request->player;
+	monitors_copy_event(engine, &event);
+	hotplug_update(engine, request->device, &info);
+	effects_add(&engine->effects,
+		    (struct effect){ EFFECT_ASSIGNED, request->device, request->player });
+}

@@ -1,0 +1,262 @@
+#include "engine/input/keyboard.h"
+
+#include "common/utf8.h"
+#include "engine/input/kind.h"
+#include "engine/outbox/outbox.h"
+#include "engine/outbox/record.h"
+#include "engine/route/idle.h"
+#include "engine/route/listen.h"
+
+/* A repeat noticed this late means that the process was stalled, and it does not catch up. */
+#define STALL_US (100 * US_PER_MS)
+
+extern const struct input_kind keyboard_input;
+
+struct keyboard_device {
+	struct xkb_keyboard own; /* for DEVICE_OWN_MODIFIERS */
+	struct press *repeating;
+	uint64_t repeat_us;
+};
+
+struct keyboard_client {
+	bool has_labels; /* it has been sent those of the present default layout */
+};
+
+static struct timer *repeat_timer(const struct engine *engine)
+{
+	return blocks_find(&engine->input_state, &keyboard_input);
+}
+
+static struct keyboard_device *device_state(const struct device *device)
+{
+	return blocks_find(&device->input_state, &keyboard_input);
+}
+
+static struct keyboard_client *client_state(const struct client *client)
+{
+	return blocks_find(&client->input_state, &keyboard_input);
+}
+
+static bool is_key(const struct press *press)
+{
+	return control_class(press->control) == CLASS_KEYBOARD;
+}
+
+static void show_leds(struct engine *engine, const struct device *device)
+{
+	effects_add(&engine->effects, (struct effect){ EFFECT_LEDS, device->info.public.id,
+						       xkb_keyboard_leds(device->keyboard) });
+}
+
+static void update_modifiers(struct engine *engine, const struct press *press, bool down)
+{
+	struct xkb_keyboard *keyboard = press->device->keyboard;
+
+	if (!is_key(press) || !xkb_keyboard_update(keyboard, press->control, down))
+		return;
+	for (size_t i = 0; i < engine->devices.count; i++)
+		if (engine->devices.items[i]->keyboard == keyboard)
+			show_leds(engine, engine->devices.items[i]);
+}
+
+/* Joins a device to the modifiers that its settings name. */
+static void join_modifiers(struct engine *engine, struct device *device)
+{
+	struct xkb_keyboard *own = &device_state(device)->own;
+	uint32_t number = device->info.layout;
+
+	xkb_keyboard_finish(own);
+	device->keyboard = &engine->keymaps.shared[number];
+	if (device->info.options & DEVICE_OWN_MODIFIERS) {
+		device->keyboard = own;
+		xkb_keyboard_init(own, &engine->keymaps.layouts[number]);
+	}
+	FOR_EACH_PRESS_OF(device, press)
+		update_modifiers(engine, press, true);
+	show_leds(engine, device);
+}
+
+static void configure_device(struct engine *engine, struct device *device,
+			     const struct device_info *before)
+{
+	if (before && before->layout == device->info.layout &&
+	    !((before->options ^ device->info.options) & DEVICE_OWN_MODIFIERS))
+		return;
+	FOR_EACH_PRESS_OF(device, press)
+		update_modifiers(engine, press, false);
+	join_modifiers(engine, device);
+}
+
+/* The record of the device's removal still reads its modifiers, so those outlive this call. */
+static void cancel_device(UNUSED struct engine *engine, struct device *device)
+{
+	struct xkb_keyboard *own = &device_state(device)->own;
+	uint16_t modifiers = own->modifiers;
+
+	assert(!device_state(device)->repeating);
+	xkb_keyboard_finish(own);
+	own->modifiers = modifiers;
+}
+
+void keyboard_set_layout(struct engine *engine, uint32_t number, const struct layout *layout)
+{
+	keymaps_set(&engine->keymaps, number, layout);
+	for (size_t i = 0; i < engine->devices.count; i++)
+		if (engine->devices.items[i]->info.layout == number)
+			join_modifiers(engine, engine->devices.items[i]);
+	if (number != 0)
+		return;
+	FOR_EACH_CLIENT(engine, client) {
+		client_state(client)->has_labels = false;
+		outbox_open(client);
+	}
+}
+
+static void publish_labels(struct client *client)
+{
+	if (client_state(client)->has_labels)
+		return;
+
+	struct entry_labels *entry =
+		outbox_write_entry(client->outbox, ENTRY_LABELS, sizeof(*entry));
+
+	xkb_keyboard_labels(&client->engine->keymaps.shared[0], entry->printed);
+	client_state(client)->has_labels = true;
+}
+
+static void add_text(struct engine *engine, const struct device *device, uint32_t codepoint)
+{
+	struct tact_record record = record_stamp(engine, device, TACT_RECORD_TEXT, CLASS_KEYBOARD);
+
+	record.codepoint = codepoint;
+	if (unicode_is_printable(codepoint))
+		record_add(engine, record);
+}
+
+static void handle_text(struct engine *engine, struct device *device, const struct event *event)
+{
+	idle_note_use(engine, device);
+	if (engine->focus.holder && !engine->focus.holder->listener->active)
+		add_text(engine, device, event->number);
+}
+
+static void type(struct engine *engine, const struct press *press, bool repeat)
+{
+	struct client *client = engine->focus.holder;
+	struct xkb_keyboard *keyboard = press->device->keyboard;
+	uint32_t players = 1U << press->record.first.player;
+	struct typed_key typed = {
+		.key = press->control,
+		.game_players = press->record.first.flags & TACT_RECORD_HOST ? 0 : players,
+		.host_players = players,
+	};
+	char text[MAX_KEY_TEXT];
+
+	contents_add_typed(outbox_open_for_input(client), typed);
+	engine->report.has_edge = true;
+	if (press->device->info.options & DEVICE_OWN_TEXT)
+		return;
+
+	/* Most presses happen during play, where making text would only delay them. */
+	if (!(client->state.capture & TACT_CAPTURE_TEXT)) {
+		xkb_keyboard_forget_dead_keys(keyboard);
+		return;
+	}
+	xkb_keyboard_type(keyboard, press->control, repeat, text);
+	for (const char *rest = text; *rest;)
+		add_text(engine, press->device, utf8_next(&rest));
+}
+
+static void schedule_repeat(struct engine *engine)
+{
+	uint64_t due_us = NEVER;
+
+	for (size_t i = 0; i < engine->devices.count; i++) {
+		const struct keyboard_device *state = device_state(engine->devices.items[i]);
+
+		if (state->repeating)
+			due_us = MIN(due_us, state->repeat_us);
+	}
+	timer_set(repeat_timer(engine), due_us);
+}
+
+void keyboard_press(struct engine *engine, struct press *press)
+{
+	struct device *device = press->device;
+
+	if (is_key(press) && press->record.heard) {
+		type(engine, press, false);
+		if (device->info.repeat_hz &&
+		    xkb_keyboard_repeats(device->keyboard, press->control)) {
+			device_state(device)->repeating = press;
+			device_state(device)->repeat_us =
+				engine->clock.now_us + device->info.repeat_delay_ms * US_PER_MS;
+			schedule_repeat(engine);
+		}
+	}
+	update_modifiers(engine, press, true);
+}
+
+void keyboard_release(struct engine *engine, const struct press *press)
+{
+	struct keyboard_device *state = device_state(press->device);
+
+	update_modifiers(engine, press, false);
+	if (state->repeating == press) {
+		state->repeating = NULL;
+		schedule_repeat(engine);
+	}
+}
+
+static void repeat(void *data)
+{
+	struct engine *engine = data;
+	const struct clock *clock = &engine->clock;
+	uint64_t from_us =
+		clock->target_us - clock->now_us > STALL_US ? clock->target_us : clock->now_us;
+
+	for (size_t i = 0; i < engine->devices.count; i++) {
+		struct device *device = engine->devices.items[i];
+		struct keyboard_device *state = device_state(device);
+
+		if (!device->info.repeat_hz)
+			state->repeating = NULL;
+		if (!state->repeating || state->repeat_us > clock->now_us)
+			continue;
+		idle_end(engine);
+		record_repeat(engine, state->repeating);
+		type(engine, state->repeating, true);
+		state->repeat_us = from_us + US_PER_S / device->info.repeat_hz;
+	}
+	schedule_repeat(engine);
+}
+
+/* Repeat stops, and a half-finished dead key is forgotten. */
+static void focus_changed(struct engine *engine, uint32_t changes)
+{
+	if (!(changes & (FOCUS_SEAT | FOCUS_KEYBOARD)))
+		return;
+	for (size_t i = 0; i < engine->devices.count; i++) {
+		device_state(engine->devices.items[i])->repeating = NULL;
+		xkb_keyboard_forget_dead_keys(engine->devices.items[i]->keyboard);
+	}
+	schedule_repeat(engine);
+}
+
+static void init(struct engine *engine)
+{
+	timer_init(repeat_timer(engine), &engine->clock, PRIORITY_REPEAT, repeat, engine);
+}
+
+const struct input_kind keyboard_input = {
+	.handle = { [EVENT_TEXT] = handle_text },
+	.engine_state_size = sizeof(struct timer),
+	.device_state_size = sizeof(struct keyboard_device),
+	.client_state_size = sizeof(struct keyboard_client),
+	.init = init,
+	.configure_device = configure_device,
+	.cancel_device = cancel_device,
+	.focus_changed = focus_changed,
+	.publish = publish_labels,
+	.publish_size = sizeof(struct entry_labels),
+};

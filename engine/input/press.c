@@ -1,0 +1,133 @@
+#include "engine/input/press.h"
+
+#include <math.h>
+
+#include "engine/action/action.h"
+#include "engine/action/chord.h"
+#include "engine/input/keyboard.h"
+#include "engine/outbox/record.h"
+#include "engine/route/idle.h"
+#include "engine/route/listen.h"
+#include "engine/route/reserve.h"
+#include "engine/route/route.h"
+
+/* A worn stick never returns to zero, so it counts as at rest within this. */
+#define REST_BELOW 0.12F
+
+/* An axis that has moved this far is being used. Less is drift or noise. */
+#define USED_FROM 0.25F
+
+static enum travel travel_of(const struct press *press, float value)
+{
+	bool stays = press->travel == TRAVEL_DOWN && value * press->value > 0;
+
+	if (fabsf(value) >= (stays ? ANALOGUE_UP_BELOW : DOWN_FROM))
+		return TRAVEL_DOWN;
+	return fabsf(value) >= REST_BELOW ? TRAVEL_MOVED : TRAVEL_REST;
+}
+
+static void note_use(struct engine *engine, struct press *press)
+{
+	if (fabsf(press->value - press->used_value) < USED_FROM ||
+	    !control_counts_as_activity(press->control))
+		return;
+	press->used_value = press->value;
+	idle_note_use(engine, press->device);
+}
+
+/* Without memory the press is not heard, and then neither is its release. */
+static void begin(struct engine *engine, struct device *device, const struct event *event)
+{
+	struct press *press = malloc(sizeof(*press));
+
+	if (!press)
+		return;
+	*press = (struct press){
+		.device = device,
+		.control = event->control,
+		.alias = event->alias,
+		.value = event->value,
+		.alias_sign = event->flags & EVENT_ALIAS_NEGATIVE ? -1 : 1,
+	};
+	press->travel = travel_of(press, event->value);
+	list_insert_after(&device->presses, &press->link);
+
+	if (event->flags & EVENT_INHERITED) {
+		press->used_value = press->value;
+		route_inherited(engine, press);
+	} else {
+		note_use(engine, press);
+		route_press(engine, press);
+		actions_mark_axis(engine->focus.holder, press);
+		record_press(engine, press);
+	}
+	keyboard_press(engine, press);
+}
+
+/* An axis is routed anew at each stage of its travel, so that chords and listeners see it. */
+static void move(struct engine *engine, struct press *press, float value)
+{
+	enum travel before = press->travel;
+	bool crossed = value * press->value < 0;
+
+	press->travel = travel_of(press, value);
+	press->value = value;
+	note_use(engine, press);
+	if (before == TRAVEL_DOWN && (press->travel != TRAVEL_DOWN || crossed)) {
+		reserve_release(engine, press);
+		listen_release(engine, press);
+	}
+
+	bool no_longer_swallowed =
+		press->route.owner == OWNER_NOBODY && press->travel != TRAVEL_DOWN;
+
+	if (press->travel > before || crossed || no_longer_swallowed) {
+		chords_let_go(engine->focus.holder, press);
+		route_press(engine, press);
+	}
+	actions_mark_axis(engine->focus.holder, press);
+	record_axis(engine, press);
+}
+
+void press_end(struct engine *engine, struct press *press, enum tact_phase phase)
+{
+	assert(phase == TACT_PHASE_RELEASE || phase == TACT_PHASE_CANCEL);
+	if (control_is_axis(press->control)) {
+		press->value = 0;
+		record_axis(engine, press);
+	}
+	actions_mark_axis(engine->focus.holder, press);
+	if (phase == TACT_PHASE_RELEASE && press->travel == TRAVEL_DOWN)
+		idle_end(engine);
+	record_release(engine, press, phase);
+	keyboard_release(engine, press);
+	reserve_release(engine, press);
+	listen_release(engine, press);
+	chords_let_go(engine->focus.holder, press);
+	list_remove(&press->link);
+	free(press);
+}
+
+void press_apply(struct engine *engine, struct device *device, const struct event *event)
+{
+	struct report *report = &engine->report;
+	struct press *press = device_find_press(device, event->control);
+
+	assert(control_is_valid(event->control));
+	if (event->value == (press ? press->value : 0))
+		return;
+
+	/* A control that changes twice in one report must count both times. */
+	if (!report->continues || control_set_has(&report->controls, event->control)) {
+		actions_evaluate(engine, CAUSE_PLAYER);
+		report->controls = (struct control_set){ 0 };
+	}
+	control_set_add(&report->controls, event->control);
+
+	if (!press)
+		begin(engine, device, event);
+	else if (event->value != 0)
+		move(engine, press, event->value);
+	else
+		press_end(engine, press, TACT_PHASE_RELEASE);
+}

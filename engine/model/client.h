@@ -1,0 +1,29 @@
+/*
+ * A client: what it has asked for, and its parts. As with the engine, each part belongs to one
+ * module, and those of the higher layers are opaque down here. clients.c puts them together.
+ */
+#pragma once
+
+#include "common/list.h"
+#include "engine/base/blocks.h"
+#include "engine/engine.h"
+#include "engine/model/pointer.h"
+
+struct client {
+	struct engine *engine;
+	struct list link;
+	struct client_options options;
+	struct request_state state; /* its desired state, as of the start of the open poll */
+	struct pointers pointers;
+	uint32_t vt; /* that its claim on the seat belongs to, or 0 for any */
+
+	struct outbox *outbox;
+	struct monitor *monitor;
+	struct context_set *contexts;
+	struct idle_watch *idle_watch;
+	struct listener *listener;
+	struct reservations *reservations;
+	struct blocks input_state;
+	struct claim *claim;
+	struct request_queue *requests;
+};

@@ -1,0 +1,65 @@
+/* A press is a control that is away from zero, whether or not anybody hears it. */
+#pragma once
+
+#include "common/list.h"
+#include "protocol/control.h"
+
+/* A control or an action goes down at this value, and an analogue one comes up below the other. */
+#define DOWN_FROM 0.5F
+#define ANALOGUE_UP_BELOW 0.4F
+
+/* How far a control has moved. A key goes straight to the end. */
+enum travel { TRAVEL_REST, TRAVEL_MOVED, TRAVEL_DOWN };
+
+enum owner {
+	OWNER_NOBODY, /* swallowed until it comes up */
+	OWNER_HOST,
+	OWNER_LEASE,
+	OWNER_UI,
+	OWNER_GAME,
+};
+
+/* In an editor, the game's contexts and the host's consume controls independently. */
+enum side { SIDE_GAME, SIDE_HOST, SIDE_COUNT };
+
+/* Written by route/route.c. */
+struct press_route {
+	enum owner owner;
+	int64_t lowest_priority[SIDE_COUNT]; /* a consuming context hides it from those below */
+};
+
+/* Written by outbox/record.c. */
+struct press_record {
+	bool heard; /* the focus under which it began still stands */
+	bool captured; /* records were being captured when it began */
+	struct tact_record first; /* its release and its repeats copy this */
+};
+
+struct press {
+	struct list link; /* in its device */
+	struct device *device;
+	uint16_t control;
+	uint16_t alias; /* its other name, such as the raw code of a pad's button, or 0 */
+	float value, alias_sign;
+	float used_value; /* when it last counted as use of its device */
+	enum travel travel;
+	struct press_route route;
+	struct press_record record;
+};
+
+static inline bool press_is(const struct press *press, uint32_t control)
+{
+	return press->control == control || press->alias == control;
+}
+
+/* The press's value under one of its two names. */
+static inline float press_value(const struct press *press, uint32_t control)
+{
+	return control == press->control ? press->value : press->value * press->alias_sign;
+}
+
+/* A pointer button means something only where it was pressed, so nobody inherits it. */
+static inline bool press_is_inheritable(const struct press *press)
+{
+	return control_class(press->control) != CLASS_POINTER;
+}

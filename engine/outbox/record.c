@@ -1,0 +1,125 @@
+#include "engine/outbox/record.h"
+
+#include "engine/outbox/outbox.h"
+
+struct tact_record record_stamp(const struct engine *engine, const struct device *device,
+				enum tact_record_type type, enum control_class class)
+{
+	const struct client *client = engine->focus.holder;
+
+	assert(client);
+
+	struct keyboard_lease lease = focus_keyboard_lease(client);
+
+	return (struct tact_record){
+		.time_us = engine->clock.now_us,
+		.target = lease.target,
+		.epoch = lease.epoch,
+		.device = device->info.public.id,
+		.type = (uint16_t)type,
+		.kind = (uint16_t)device->info.public.kind,
+		.player = (uint16_t)device_player(device),
+		.modifiers = device->keyboard->modifiers,
+		.flags = focus_host_holds(client, class) ? TACT_RECORD_HOST : 0,
+		.x = (float)client->pointers.position.x,
+		.y = (float)client->pointers.position.y,
+	};
+}
+
+void record_add(struct engine *engine, struct tact_record record)
+{
+	struct client *client = engine->focus.holder;
+	uint32_t channel =
+		record.type == TACT_RECORD_TEXT ? TACT_CAPTURE_TEXT : TACT_CAPTURE_EVENTS;
+
+	if (client->state.capture & channel &&
+	    contents_add_record(outbox_open_for_input(client), record))
+		engine->report.has_edge |= !record_is_movement(&record);
+}
+
+void record_press(struct engine *engine, struct press *press)
+{
+	const struct client *client = engine->focus.holder;
+	enum control_class class = control_class(press->control);
+	enum tact_record_type type = class == CLASS_KEYBOARD ? TACT_RECORD_KEY : TACT_RECORD_BUTTON;
+	struct tact_record *record = &press->record.first;
+
+	if (control_is_axis(press->control)) {
+		record_axis(engine, press);
+		return;
+	}
+	if (!client || press->route.owner == OWNER_NOBODY || control_is_notch(press->control))
+		return;
+
+	*record = record_stamp(engine, press->device, type, class);
+	record->phase = TACT_PHASE_PRESS;
+	record->control = press->control;
+	if (press->route.owner == OWNER_UI)
+		record->flags |= TACT_RECORD_BLOCKED;
+	press->record.heard = true;
+	press->record.captured = client->state.capture & TACT_CAPTURE_EVENTS;
+	if (!press->record.captured)
+		return;
+	if (class == CLASS_KEYBOARD)
+		record->keysym = xkb_keyboard_keysym(press->device->keyboard, press->control);
+	record_add(engine, *record);
+}
+
+static void follow_up(struct engine *engine, const struct press *press, enum tact_phase phase)
+{
+	if (!press->record.captured)
+		return;
+
+	const struct client *client = engine->focus.holder;
+	struct tact_record record = press->record.first;
+
+	assert(client); /* a press is cancelled before the seat moves */
+	record.time_us = engine->clock.now_us;
+	record.phase = (uint16_t)phase;
+	record.modifiers = press->device->keyboard->modifiers;
+	record.x = (float)client->pointers.position.x;
+	record.y = (float)client->pointers.position.y;
+	record_add(engine, record);
+}
+
+void record_repeat(struct engine *engine, const struct press *press)
+{
+	follow_up(engine, press, TACT_PHASE_REPEAT);
+}
+
+void record_release(struct engine *engine, struct press *press, enum tact_phase phase)
+{
+	follow_up(engine, press, phase);
+	press->record.heard = press->record.captured = false;
+}
+
+void record_cancel_if_focus_moved(struct engine *engine, struct press *press)
+{
+	const struct client *client = engine->focus.holder;
+	enum control_class class = control_class(press->control);
+	bool was_hosts = press->record.first.flags & TACT_RECORD_HOST;
+	bool is_hosts = focus_host_holds(client, class);
+	bool moved = is_hosts && !was_hosts;
+
+	if (class == CLASS_KEYBOARD)
+		moved = is_hosts != was_hosts ||
+			press->record.first.epoch != focus_keyboard_lease(client).epoch;
+	if (moved)
+		record_release(engine, press, TACT_PHASE_CANCEL);
+}
+
+void record_axis(struct engine *engine, const struct press *press)
+{
+	const struct client *client = engine->focus.holder;
+
+	if (!client || !(client->state.capture & TACT_CAPTURE_EVENTS) ||
+	    press->route.owner == OWNER_NOBODY)
+		return;
+
+	struct tact_record record =
+		record_stamp(engine, press->device, TACT_RECORD_AXIS, CLASS_PAD);
+
+	record.control = press->control;
+	record.value = press->value;
+	record_add(engine, record);
+}

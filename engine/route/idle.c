@@ -1,0 +1,74 @@
+#include "engine/route/idle.h"
+
+#include "engine/outbox/outbox.h"
+
+static void on_timer(void *engine)
+{
+	idle_review(engine);
+}
+
+void idle_init(struct idle *idle, struct engine *engine)
+{
+	*idle = (struct idle){ .active_us = engine->clock.now_us };
+	timer_init(&idle->timer, &engine->clock, PRIORITY_IDLE, on_timer, engine);
+}
+
+static bool is_watching(const struct client *client)
+{
+	return client->state.idle_ms &&
+	       (client->options.control || client == client->engine->focus.holder);
+}
+
+static void set_idle(struct client *client, bool idle)
+{
+	if (client->idle_watch->idle != idle)
+		outbox_open(client);
+	client->idle_watch->idle = idle;
+	client->engine->idle->anyone_idle |= idle;
+}
+
+void idle_review(struct engine *engine)
+{
+	struct idle *idle = engine->idle;
+	uint64_t next_us = NEVER;
+
+	idle->anyone_idle = false;
+	FOR_EACH_CLIENT(engine, client) {
+		uint64_t due_us = MAX(idle->active_us, client->idle_watch->since_us) +
+				  client->state.idle_ms * US_PER_MS;
+
+		set_idle(client, is_watching(client) && due_us <= engine->clock.now_us);
+		if (is_watching(client) && !client->idle_watch->idle)
+			next_us = MIN(next_us, due_us);
+	}
+	timer_set(&idle->timer, next_us);
+}
+
+/* While nobody is idle this is one store. The timer is left as it is, and is set anew when it runs. */
+void idle_end(struct engine *engine)
+{
+	engine->idle->active_us = engine->clock.now_us;
+	if (!engine->idle->anyone_idle)
+		return;
+	FOR_EACH_CLIENT(engine, client)
+		if (client->idle_watch->idle && client->state.idle_flags & TACT_IDLE_SWALLOW)
+			engine->report.swallowed = true;
+	idle_review(engine);
+}
+
+void idle_note_use(struct engine *engine, const struct device *device)
+{
+	struct client *holder = engine->focus.holder;
+
+	idle_end(engine);
+	if (holder && holder->idle_watch->last_used != device->info.public.kind) {
+		holder->idle_watch->last_used = (uint16_t)device->info.public.kind;
+		outbox_open_for_input(holder);
+	}
+}
+
+void idle_restart(struct client *client)
+{
+	client->idle_watch->since_us = client->engine->clock.now_us;
+	idle_review(client->engine);
+}

@@ -1,0 +1,31 @@
+/* Whether people are using the devices: idleness, and the kind of device last used. */
+#pragma once
+
+#include "engine/model/root.h"
+
+struct idle {
+	uint64_t active_us; /* when a person last did something */
+	bool anyone_idle;
+	struct timer timer;
+};
+
+/* A client's view of it. All zeros is how it starts. */
+struct idle_watch {
+	bool idle;
+	uint64_t since_us; /* when it began to watch */
+	uint16_t last_used; /* enum tact_device_kind */
+};
+
+void idle_init(struct idle *idle, struct engine *engine);
+
+/* A person did something. */
+void idle_end(struct engine *engine);
+
+/* The same, and it was deliberate use of this device. */
+void idle_note_use(struct engine *engine, const struct device *device);
+
+/* Starts a client's wait afresh, because its timeout or its seat has changed. */
+void idle_restart(struct client *client);
+
+/* Tells those who have waited long enough, and sets the timer for the rest. */
+void idle_review(struct engine *engine);

@@ -1,0 +1,163 @@
+#include "engine/route/route.h"
+
+#include "engine/action/action.h"
+#include "engine/action/chord.h"
+#include "engine/outbox/record.h"
+#include "engine/route/hotkey.h"
+#include "engine/route/listen.h"
+#include "engine/route/reserve.h"
+
+static enum owner owner_by_focus(const struct client *client, const struct press *press)
+{
+	enum control_class class = control_class(press->control);
+
+	if (class == CLASS_KEYBOARD && focus_keyboard_lease(client).epoch &&
+	    !(client->state.keyboard_mode & TACT_LEASE_PASS))
+		return OWNER_LEASE;
+	return focus_host_holds(client, class) ? OWNER_HOST : OWNER_GAME;
+}
+
+/* For a press that no client has heard: the next holder of the seat may inherit it. */
+static enum owner owner_until_inherited(const struct press *press)
+{
+	return press_is_inheritable(press) ? OWNER_GAME : OWNER_NOBODY;
+}
+
+static bool is_ui_control(const struct context *context, const struct press *press)
+{
+	return control_set_has(&context->ui_controls, press->control) ||
+	       control_set_has(&context->ui_controls, press->alias);
+}
+
+static bool is_blocked_click(const struct client *client, const struct press *press)
+{
+	if (!pointers_blocked(&client->pointers))
+		return false;
+	FOR_EACH_CONTEXT(client, context)
+		if (is_ui_control(context, press) &&
+		    audience_hears(&context->audience, press->device))
+			return true;
+	return false;
+}
+
+static enum owner first_owner(struct engine *engine, struct press *press)
+{
+	struct client *client = engine->focus.holder;
+	bool down = press->travel == TRAVEL_DOWN;
+
+	if (down && (hotkey_takes(engine, press) || reserve_takes(engine, press) ||
+		     engine->report.swallowed))
+		return OWNER_NOBODY;
+	if (!client)
+		return owner_until_inherited(press);
+
+	enum owner owner = owner_by_focus(client, press);
+
+	if (owner == OWNER_GAME && is_blocked_click(client, press))
+		owner = OWNER_UI;
+
+	/* A click on a controls screen's own Cancel button must not become the new binding. */
+	bool on_screen = owner == OWNER_UI && control_class(press->control) == CLASS_POINTER;
+
+	return down && !on_screen && listen_takes(client, press) ? OWNER_NOBODY : owner;
+}
+
+enum offer { OFFER_PRESS, OFFER_HELD, OFFER_DELTA };
+
+/* Offers a press to each context, from the highest priority down. The client may be NULL. */
+static void offer(struct client *client, struct press *press, enum offer what, double delta)
+{
+	int64_t *lowest = press->route.lowest_priority;
+
+	lowest[SIDE_GAME] = lowest[SIDE_HOST] = INT64_MIN;
+	if (!client)
+		return;
+	FOR_EACH_CONTEXT(client, context) {
+		const struct audience *audience = &context->audience;
+		bool taken = false;
+
+		if (!control_set_has(&context->bound, press->control) &&
+		    !control_set_has(&context->bound, press->alias))
+			continue;
+		if (!focus_press_reaches(press, audience))
+			chord_let_go(context, press);
+		else if (what == OFFER_PRESS)
+			taken = chord_take(context, press);
+		else if (what == OFFER_DELTA)
+			taken = chord_take_delta(context, press, delta);
+		else
+			taken = chord_keep(context, press, press_is_inheritable(press));
+
+		if (taken && audience->flags & TACT_CONTEXT_CONSUME &&
+		    !is_ui_control(context, press))
+			lowest[audience_side(audience)] = audience->priority;
+	}
+}
+
+void route_press(struct engine *engine, struct press *press)
+{
+	press->route.owner = first_owner(engine, press);
+	offer(engine->focus.holder, press, OFFER_PRESS, 0);
+}
+
+void route_delta(struct engine *engine, struct device *device, uint16_t control, double delta)
+{
+	struct client *client = engine->focus.holder;
+
+	if (delta == 0 || listen_takes_delta(client, device, control, delta) ||
+	    !control_set_has(&client->contexts->bound, control))
+		return;
+
+	struct press press = { .device = device, .control = control };
+
+	press.route.owner = owner_by_focus(client, &press);
+	offer(client, &press, OFFER_DELTA, delta);
+}
+
+static void route_held(struct engine *engine, struct press *press)
+{
+	enum owner before = press->route.owner;
+
+	if (before != OWNER_NOBODY) {
+		enum owner owner = owner_by_focus(engine->focus.holder, press);
+		bool stays =
+			owner == OWNER_GAME && (before == OWNER_UI || !press_is_inheritable(press));
+
+		if (!stays)
+			press->route.owner = owner;
+	}
+	record_cancel_if_focus_moved(engine, press);
+	offer(engine->focus.holder, press, OFFER_HELD, 0);
+}
+
+void route_inherited(struct engine *engine, struct press *press)
+{
+	press->route.owner = owner_until_inherited(press);
+	if (!engine->focus.holder)
+		return;
+	actions_evaluate(engine, CAUSE_PLAYER);
+	route_held(engine, press);
+	actions_mark_axis(engine->focus.holder, press);
+	actions_evaluate(engine, CAUSE_ROUTING);
+}
+
+void route_again(struct engine *engine)
+{
+	if (!engine->focus.holder)
+		return;
+	FOR_EACH_PRESS(engine, press)
+		route_held(engine, press);
+	actions_evaluate(engine, CAUSE_ROUTING);
+}
+
+void route_withdraw(struct engine *engine)
+{
+	actions_evaluate(engine, CAUSE_PLAYER);
+	FOR_EACH_PRESS(engine, press) {
+		record_release(engine, press, TACT_PHASE_CANCEL);
+		chords_let_go(engine->focus.holder, press);
+		if (press->route.owner != OWNER_NOBODY)
+			press->route.owner = owner_until_inherited(press);
+	}
+	actions_evaluate(engine, CAUSE_ROUTING);
+}

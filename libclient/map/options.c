@@ -1,0 +1,146 @@
+#include "libclient/map/options.h"
+
+#include <errno.h>
+#include <math.h>
+
+#include "common/suggest.h"
+#include "libclient/map/number.h"
+
+int map_check_option(struct tact_map *map, const char *action, enum option_id id, double value)
+{
+	const struct option_spec *spec = &option_table[id];
+	char min[NUMBER_SIZE], max[NUMBER_SIZE];
+
+	if (option_accepts(id, value))
+		return 0;
+	number_format(spec->min, min);
+	number_format(spec->max, max);
+	if (spec->type == OPTION_SWITCH)
+		return map_fail(map, -ERANGE, "action \"%s\": %s must be 0 or 1", action,
+				spec->key);
+	if (spec->type == OPTION_WHOLE && value > spec->max)
+		return map_fail(map, -ERANGE, "action \"%s\": %s is limited to %s", action,
+				spec->key, max);
+	return map_fail(map, -ERANGE, "action \"%s\": %s must be %sfrom %s to %s", action,
+			spec->key, spec->type == OPTION_WHOLE ? "a whole number " : "", min, max);
+}
+
+const char *option_nearest_key(const char *key, const char *also)
+{
+	struct suggestion suggestion = { .word = key };
+
+	if (also)
+		suggestion_offer(&suggestion, also);
+	for (enum option_id id = 0; id < OPTION_COUNT; id++)
+		suggestion_offer(&suggestion, option_table[id].key);
+	return suggestion.best;
+}
+
+/* Finds both, or sets the map's error. */
+static int find(struct tact_map *map, const char *action, const char *key,
+		struct action_options **options, enum option_id *id)
+{
+	int slot = tact_map_slot(map, action);
+
+	if (slot < 0)
+		return map_fail_undefined(map, action);
+	key = key ? key : "";
+	*options = &map->actions[slot].options;
+	*id = option_find(key);
+	if (*id == OPTION_COUNT)
+		return map_fail(map, -EINVAL,
+				"action \"%s\": unknown option \"%.200s\"; did you mean \"%s\"?",
+				action, key, option_nearest_key(key, NULL));
+	return 0;
+}
+
+int tact_map_set_option(struct tact_map *map, const char *action, const char *key, double value)
+{
+	struct action_options *options = NULL;
+	enum option_id id = OPTION_COUNT;
+	int result = find(map, action, key, &options, &id);
+
+	if (result == 0)
+		result = map_check_option(map, action, id, value);
+	if (result == 0)
+		option_set(options, id, (float)value);
+	return result;
+}
+
+int tact_map_clear_option(struct tact_map *map, const char *action, const char *key)
+{
+	struct action_options *options = NULL;
+	enum option_id id = OPTION_COUNT;
+	int result = find(map, action, key, &options, &id);
+
+	if (result == 0)
+		option_clear(options, id);
+	return result;
+}
+
+double tact_map_option(const struct tact_map *map, const char *action, const char *key)
+{
+	const struct map_action *found = map_find(map, action);
+	enum option_id id = key ? option_find(key) : OPTION_COUNT;
+
+	return found && id != OPTION_COUNT ? option_value(&found->options, id) : NAN;
+}
+
+/* The struct has only the first five options, so the others stay as they are. */
+int tact_map_set_options(struct tact_map *map, const char *action,
+			 const struct tact_action_options *options)
+{
+	int slot = tact_map_slot(map, action);
+
+	if (slot < 0)
+		return map_fail_undefined(map, action);
+	if (!options) {
+		map->actions[slot].options = (struct action_options){ 0 };
+		return 0;
+	}
+	if (options->flags & ~(uint32_t)(TACT_ACTION_AXIAL | TACT_ACTION_DEAD_ZONE) ||
+	    options->reserved[0] || options->reserved[1] || options->reserved[2])
+		return map_fail(
+			map, -EINVAL,
+			"action \"%s\": unknown flags or reserved fields; zero the options first",
+			action);
+
+	struct action_options draft = map->actions[slot].options;
+	const struct {
+		enum option_id id;
+		double value;
+	} fields[] = {
+		{ OPTION_HOLD_MS, options->hold_ms },
+		{ OPTION_TAP_WINDOW_MS, options->tap_window_ms },
+		{ OPTION_TAPS, options->taps },
+		{ OPTION_DEAD_ZONE, options->dead_zone },
+		{ OPTION_AXIAL, options->flags & TACT_ACTION_AXIAL ? 1 : 0 },
+	};
+
+	for (size_t i = 0; i < LENGTH(fields); i++) {
+		if (map_check_option(map, action, fields[i].id, fields[i].value) < 0)
+			return -ERANGE;
+		option_set(&draft, fields[i].id, (float)fields[i].value);
+	}
+
+	/* Without its flag the dead zone has no effect, but it still reads back. */
+	if (!(options->flags & TACT_ACTION_DEAD_ZONE))
+		draft.set &= ~(1U << OPTION_DEAD_ZONE);
+	map->actions[slot].options = draft;
+	return 0;
+}
+
+struct tact_action_options tact_map_options(const struct tact_map *map, const char *action)
+{
+	const struct map_action *found = map_find(map, action);
+	struct action_options options = found ? found->options : (struct action_options){ 0 };
+
+	return (struct tact_action_options){
+		.flags = (option_is_set(&options, OPTION_AXIAL) ? TACT_ACTION_AXIAL : 0) |
+			 (option_is_set(&options, OPTION_DEAD_ZONE) ? TACT_ACTION_DEAD_ZONE : 0),
+		.hold_ms = (uint32_t)options.values[OPTION_HOLD_MS],
+		.taps = (uint32_t)options.values[OPTION_TAPS],
+		.tap_window_ms = (uint32_t)options.values[OPTION_TAP_WINDOW_MS],
+		.dead_zone = options.values[OPTION_DEAD_ZONE],
+	};
+}

@@ -1,0 +1,67 @@
+#include "protocol/option.h"
+
+#include <assert.h>
+#include <math.h>
+#include <string.h>
+#include <tact.h>
+
+#define MAX_MS 60000
+
+const struct option_spec option_table[OPTION_COUNT] = {
+	[OPTION_HOLD_MS] = { "hold_ms", OPTION_WHOLE, 0, MAX_MS, 0 },
+	[OPTION_TAPS] = { "taps", OPTION_WHOLE, 0, TACT_MAX_TAPS, 1 },
+	[OPTION_TAP_WINDOW_MS] = { "tap_window_ms", OPTION_WHOLE, 0, MAX_MS, 300 },
+	[OPTION_DEAD_ZONE] = { "dead_zone", OPTION_NUMBER, 0, 0.95F, NAN },
+	[OPTION_AXIAL] = { "axial", OPTION_SWITCH, 0, 1, 0 },
+};
+
+static_assert(OPTION_COUNT <= 32, "struct action_options has one bit for each option");
+
+enum option_id option_find(const char *key)
+{
+	enum option_id id = 0;
+
+	while (id < OPTION_COUNT && strcmp(option_table[id].key, key) != 0)
+		id++;
+	return id;
+}
+
+bool option_accepts(enum option_id id, double value)
+{
+	const struct option_spec *spec = &option_table[id];
+
+	/* Options are kept as floats, so 0.95 must not be refused for exceeding 0.95F. */
+	if (spec->type == OPTION_NUMBER && fabs(value) < 1e30)
+		value = (float)value;
+	return value >= spec->min && value <= spec->max &&
+	       (spec->type == OPTION_NUMBER || value == floor(value));
+}
+
+void option_set(struct action_options *options, enum option_id id, float value)
+{
+	option_clear(options, id);
+	if (value == 0 && option_table[id].type != OPTION_NUMBER)
+		return;
+	options->set |= 1U << id;
+	options->values[id] = value;
+}
+
+void option_clear(struct action_options *options, enum option_id id)
+{
+	options->set &= ~(1U << id);
+	options->values[id] = 0;
+}
+
+bool option_equal(const struct action_options *a, const struct action_options *b, enum option_id id)
+{
+	return option_is_set(a, id) == option_is_set(b, id) &&
+	       (!option_is_set(a, id) || a->values[id] == b->values[id]);
+}
+
+bool options_equal(const struct action_options *a, const struct action_options *b)
+{
+	for (enum option_id id = 0; id < OPTION_COUNT; id++)
+		if (!option_equal(a, b, id))
+			return false;
+	return true;
+}

@@ -1,0 +1,65 @@
+/*
+ * An action's options. One table describes them for the API, for bindings files, for comparing
+ * two actions and for the wire. What an option does is a modifier in engine/action/modifiers.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* In the order in which files print them. These numbers are private: only the keys are stored. */
+enum option_id {
+	OPTION_HOLD_MS,
+	OPTION_TAPS,
+	OPTION_TAP_WINDOW_MS,
+	OPTION_DEAD_ZONE,
+	OPTION_AXIAL,
+	OPTION_COUNT,
+};
+
+enum option_type {
+	OPTION_WHOLE, /* 0 means that it is not set */
+	OPTION_SWITCH, /* 0 or 1; 0 means that it is not set */
+	OPTION_NUMBER, /* 0 is a value like any other */
+};
+
+#define OPTION_KEY_SIZE 24
+
+struct option_spec {
+	char key[OPTION_KEY_SIZE];
+	enum option_type type;
+	float min, max;
+	float fallback; /* what it reads while it is not set; NaN if that depends on the device */
+};
+
+extern const struct option_spec option_table[OPTION_COUNT];
+
+/* All zeros has nothing set. */
+struct action_options {
+	uint32_t set; /* a bit for each enum option_id */
+	float values[OPTION_COUNT];
+};
+
+static inline bool option_is_set(const struct action_options *options, enum option_id id)
+{
+	return options->set >> id & 1;
+}
+
+static inline float option_value(const struct action_options *options, enum option_id id)
+{
+	return option_is_set(options, id) ? options->values[id] : option_table[id].fallback;
+}
+
+/* The option with this key, or OPTION_COUNT. */
+enum option_id option_find(const char *key);
+
+/* Whether the value is of the option's type and within its range. */
+bool option_accepts(enum option_id id, double value);
+
+/* Takes a value that option_accepts() has passed. */
+void option_set(struct action_options *options, enum option_id id, float value);
+void option_clear(struct action_options *options, enum option_id id);
+
+bool option_equal(const struct action_options *a, const struct action_options *b,
+		  enum option_id id);
+bool options_equal(const struct action_options *a, const struct action_options *b);
