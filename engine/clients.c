@@ -5,6 +5,7 @@
 #include "engine/outbox/outbox.h"
 #include "engine/requests.h"
 #include "engine/route/idle.h"
+#include "engine/route/last-used.h"
 #include "engine/route/listen.h"
 #include "engine/route/reserve.h"
 #include "engine/seat/seat.h"
@@ -16,6 +17,7 @@ struct client_parts {
 	struct monitor monitor;
 	struct context_set contexts;
 	struct idle_watch idle_watch;
+	struct last_used last_used;
 	struct listener listener;
 	struct reservations reservations;
 	struct claim claim;
@@ -39,6 +41,7 @@ struct client *engine_add_client(struct engine *engine, const struct client_opti
 		.monitor = &parts->monitor,
 		.contexts = &parts->contexts,
 		.idle_watch = &parts->idle_watch,
+		.last_used = &parts->last_used,
 		.listener = &parts->listener,
 		.reservations = &parts->reservations,
 		.claim = &parts->claim,

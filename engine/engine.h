@@ -21,7 +21,7 @@ struct engine_options {
 };
 
 struct client_options {
-	uint32_t id;
+	uint32_t id; /* 0 for one that only stands in for a process, and is never handed the seat */
 	int32_t pid;
 	uint32_t vt; /* that the process runs on, or 0 */
 	bool control;
@@ -94,12 +94,16 @@ struct engine_summary {
 	struct engine_options options;
 	uint32_t holder; /* the id of the client that has the seat, or 0 */
 	bool emergency;
+	uint64_t
+		seat_revision; /* rises whenever the holder, a pin or a hand-over may have changed */
 };
 
 struct client_summary {
 	struct request_state state;
 	enum tact_status status;
 	uint32_t vt;
+	int32_t handover_pid; /* for a client that pins the seat, whom it is handed to, or 0 */
+	uint64_t handover_since_us;
 	size_t reservation_count;
 	uint32_t ring_used;
 	bool monitors, stalled;

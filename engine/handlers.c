@@ -5,7 +5,7 @@
 #include "engine/action/attach.h"
 #include "engine/hotplug.h"
 #include "engine/input/kinds.h"
-#include "engine/input/pointer.h"
+#include "engine/input/pointer-change.h"
 #include "engine/outbox/monitor.h"
 #include "engine/outbox/outbox.h"
 #include "engine/route/idle.h"
@@ -52,7 +52,7 @@ static void handle_state(struct client *client, const void *request, UNUSED size
 	listen_apply(client);
 	if (state->width != before.width || state->height != before.height) {
 		pointers_resize(&client->pointers, state->width, state->height);
-		pointer_announce(client);
+		pointers_announce(client, false);
 	}
 	if (state->idle_ms != before.idle_ms)
 		idle_restart(client);
@@ -69,7 +69,14 @@ static void handle_warp(struct client *client, const void *request, UNUSED size_
 {
 	const struct request_warp *warp = request;
 
-	pointer_warp(client, (struct tact_vector){ warp->x, warp->y });
+	pointer_move_to(client, 0, (struct tact_vector){ warp->x, warp->y });
+}
+
+static void handle_warp_player(struct client *client, const void *request, UNUSED size_t size)
+{
+	const struct request_warp_player *warp = request;
+
+	pointer_warp_player(client, warp->player, (struct tact_vector){ warp->x, warp->y });
 }
 
 static void handle_blockers(struct client *client, const void *request, size_t size)
@@ -84,6 +91,7 @@ static void handle_blockers(struct client *client, const void *request, size_t s
 static void handle_context(struct client *client, const void *request, size_t size)
 {
 	contexts_attach(client, request, size);
+	pointers_announce(client, true);
 	if (has_seat(client))
 		route_again(client->engine);
 }
@@ -138,12 +146,19 @@ static void handle_monitor(struct client *client, UNUSED const void *request, UN
 }
 
 static void (*const handlers[])(struct client *client, const void *request, size_t size) = {
-	[REQUEST_SYNC] = handle_sync,	      [REQUEST_SEAT] = handle_seat,
-	[REQUEST_STATE] = handle_state,	      [REQUEST_WARP] = handle_warp,
-	[REQUEST_BLOCKERS] = handle_blockers, [REQUEST_CONTEXT] = handle_context,
-	[REQUEST_DETACH] = handle_detach,     [REQUEST_ASSIGN] = handle_assign,
-	[REQUEST_RUMBLE] = handle_rumble,     [REQUEST_HAND] = handle_hand,
-	[REQUEST_RESERVE] = handle_reserve,   [REQUEST_TAP] = handle_monitor,
+	[REQUEST_SYNC] = handle_sync,
+	[REQUEST_SEAT] = handle_seat,
+	[REQUEST_STATE] = handle_state,
+	[REQUEST_WARP] = handle_warp,
+	[REQUEST_WARP_PLAYER] = handle_warp_player,
+	[REQUEST_BLOCKERS] = handle_blockers,
+	[REQUEST_CONTEXT] = handle_context,
+	[REQUEST_DETACH] = handle_detach,
+	[REQUEST_ASSIGN] = handle_assign,
+	[REQUEST_RUMBLE] = handle_rumble,
+	[REQUEST_HAND] = handle_hand,
+	[REQUEST_RESERVE] = handle_reserve,
+	[REQUEST_TAP] = handle_monitor,
 };
 
 void handle_at_poll(struct client *client, const struct request *request, size_t size)

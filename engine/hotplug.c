@@ -5,6 +5,7 @@
 #include "engine/outbox/monitor.h"
 #include "engine/outbox/outbox.h"
 #include "engine/outbox/record.h"
+#include "engine/route/listen.h"
 #include "engine/route/route.h"
 
 /* Sends the seat holder a new list of devices, and a record unless the type is 0. */
@@ -42,6 +43,7 @@ static void add(struct engine *engine, uint32_t id, const struct device_info *in
 	set_info(device, info);
 	inputs_configure_device(engine, device, NULL);
 	announce(engine, device, TACT_RECORD_DEVICE_ADDED);
+	listen_review(engine->focus.holder);
 }
 
 void hotplug_update(struct engine *engine, uint32_t id, const struct device_info *info)
@@ -59,6 +61,7 @@ void hotplug_update(struct engine *engine, uint32_t id, const struct device_info
 	inputs_configure_device(engine, device, &before);
 	announce(engine, device, 0);
 	route_again(engine);
+	listen_review(engine->focus.holder);
 }
 
 void hotplug_remove(struct engine *engine, struct device *device)
@@ -68,6 +71,7 @@ void hotplug_remove(struct engine *engine, struct device *device)
 	actions_evaluate(engine, CAUSE_UNPLUG);
 	announce(engine, device, TACT_RECORD_DEVICE_REMOVED);
 	device_destroy(&engine->devices, device);
+	listen_review(engine->focus.holder);
 }
 
 void hotplug_assign(struct client *client, const struct request_assign *request)

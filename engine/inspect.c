@@ -20,6 +20,7 @@ struct engine_summary engine_summarize(const struct engine *engine)
 	return (struct engine_summary){
 		.options = engine->options,
 		.holder = engine->focus.holder ? engine->focus.holder->options.id : 0,
+		.seat_revision = engine->seat->reviews,
 		.emergency = engine->seat->emergency,
 	};
 }
@@ -30,6 +31,8 @@ struct client_summary engine_summarize_client(struct client *client)
 		.state = client->state,
 		.status = client->claim->status,
 		.vt = client->vt,
+		.handover_pid = client->claim->known_handover.pid,
+		.handover_since_us = client->claim->known_handover.rank.since_us,
 		.reservation_count = client->reservations->count,
 		.ring_used = ring_unread(&client->outbox->ring),
 		.monitors = monitor_is_on(client),

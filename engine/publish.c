@@ -6,6 +6,7 @@
 #include "engine/outbox/outbox.h"
 #include "engine/requests.h"
 #include "engine/route/idle.h"
+#include "engine/route/last-used.h"
 #include "engine/route/listen.h"
 #include "engine/route/reserve.h"
 #include "engine/seat/seat.h"
@@ -13,10 +14,9 @@
 #define LARGEST_ENTRY LIST_ENTRY_SIZE(TACT_MAX_DEVICES, struct tact_device)
 
 /* All of a poll but its actions, records and input kinds. Taking the most saves counting. */
-#define LARGEST_REST                                                                      \
-	(LARGEST_ENTRY + LIST_ENTRY_SIZE(TACT_REL, struct typed_key) +                    \
-	 TACT_MAX_RESERVED * sizeof(struct entry_reserved) + sizeof(struct entry_heard) + \
-	 sizeof(struct entry_poll))
+#define LARGEST_REST                                                                          \
+	(LARGEST_ENTRY + LIST_ENTRY_SIZE(TACT_REL, struct typed_key) + RESERVE_PUBLISH_SIZE + \
+	 sizeof(struct entry_players) + sizeof(struct entry_heard) + sizeof(struct entry_poll))
 
 static bool has_room(struct client *client, size_t record_count)
 {
@@ -74,7 +74,7 @@ static uint16_t poll_flags(const struct client *client)
 {
 	return (uint16_t)(client->outbox->contents.flags |
 			  (client->idle_watch->idle ? POLL_IDLE : 0) |
-			  (pointers_blocked(&client->pointers) ? POLL_BLOCKED : 0) |
+			  (pointers_blocked(&client->pointers, 0) ? POLL_BLOCKED : 0) |
 			  (client->state.capture & TACT_CAPTURE_EVENTS ? POLL_EVENTS : 0));
 }
 
@@ -87,6 +87,7 @@ static void write_poll(struct client *client)
 	write_records(outbox);
 	reserve_publish(client);
 	listen_publish(client);
+	last_used_publish(client);
 	inputs_publish(client);
 	write_devices(client);
 
@@ -105,7 +106,7 @@ static void write_poll(struct client *client)
 		.status = (uint16_t)claim->status,
 		.flags = poll_flags(client),
 		.vt = (uint16_t)client->vt,
-		.last_used = client->idle_watch->last_used,
+		.last_used = client->last_used->kind,
 	};
 	outbox->published_serial = entry->serial;
 	contents_clear(&outbox->contents);

@@ -85,6 +85,7 @@ typedef struct {
 #define TACT_MAX_CAPTURES 256 /* on a connection */
 #define TACT_MAX_BLOCKERS 256 /* on a connection */
 #define TACT_MAX_RESERVED 64 /* chords on a connection */
+#define TACT_MAX_FIRINGS 256 /* of reserved chords, with their details, in a frame */
 #define TACT_MAX_RECORDS 4096 /* always kept for a client that does not update */
 #define TACT_MAX_PLAYERS 16
 #define TACT_MAX_DEVICES 256
@@ -428,14 +429,14 @@ int tact_request_seat(struct tact *tact, const struct tact_seat_options *options
 void tact_release_seat(struct tact *tact);
 
 enum tact_idle_flags {
-	TACT_IDLE_SWALLOW = 1 << 0 /* the touch or key that ends idleness does nothing else */
+	TACT_IDLE_SWALLOW = 1 << 0 /* the touch, key or notch that ends it does nothing else */
 };
 
 /*
  * Makes tact_idle() true once there has been no input for "after_ms". 0 stops watching. A key that
- * repeats counts as input, but a drifting stick or a switch that stays closed does not. An ordinary
- * client is told only while it has the seat, and a TACT_CONTROL client always. Returns 0, or
- * -EINVAL for unknown flags.
+ * repeats counts as input for its first five seconds, after which it may be a stuck switch. A
+ * drifting stick or a button that stays down does not count. An ordinary client is told only while
+ * it has the seat, and a TACT_CONTROL client always. Returns 0, or -EINVAL for unknown flags.
  */
 int tact_watch_idle(struct tact *tact, uint32_t after_ms, uint32_t flags);
 
@@ -578,8 +579,9 @@ float tact_scale_step(const struct tact_frame *frame, tact_context context, cons
 		      float step);
 
 /*
- * Returns the pointer's position, and its motion and scrolling during the frame. A context with id
- * 0 stands for the game as a whole.
+ * Returns the position of a context's pointer, and its motion and scrolling during the frame. Each
+ * player has a pointer, which that player's devices move, and so do devices with no player. A
+ * context for everyone, or one with id 0, reads a pointer that every device moves.
  */
 struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_context context);
 
@@ -611,10 +613,16 @@ void tact_frame_release(struct tact_frame *frame);
 int tact_set_viewport(struct tact *tact, uint32_t width, uint32_t height);
 
 /*
- * Moves the pointer to a position in the viewport. Returns 0, or -EINVAL for a position that is not
- * finite.
+ * Moves every pointer to a position in the viewport. Returns 0, or -EINVAL for a position that is
+ * not finite.
  */
 int tact_warp_pointer(struct tact *tact, float x, float y);
+
+/*
+ * Moves one player's pointer and no other. Returns 0, or -EINVAL for a player outside 1 to
+ * TACT_MAX_PLAYERS or a position that is not finite.
+ */
+int tact_warp_player_pointer(struct tact *tact, uint32_t player, float x, float y);
 
 struct tact_rect {
 	float x, y, width, height;
@@ -630,6 +638,9 @@ int tact_set_blockers(struct tact *tact, const struct tact_rect *rects, size_t c
 
 /* Returns whether the pointer is over one of the rectangles of tact_set_blockers(). */
 bool tact_pointer_blocked(const struct tact_frame *frame);
+
+/* Returns whether the pointer of a context's player is over one of the blocking rectangles. */
+bool tact_context_pointer_blocked(const struct tact_frame *frame, tact_context context);
 
 enum tact_hold_flags { TACT_HOLD_KEYBOARD = 1 << 0, TACT_HOLD_POINTER = 1 << 1 };
 
@@ -1004,8 +1015,20 @@ const struct tact_device *tact_device_by_id(const struct tact *tact, uint32_t id
 /* Returns the name of a kind of device as a static string, such as "keyboard". */
 const char *tact_device_kind_name(enum tact_device_kind kind);
 
-/* Returns the kind of device that was last used, for choosing button prompts. */
+/* Returns the kind of device that anyone last used, for choosing button prompts. */
 enum tact_device_kind tact_last_used(const struct tact_frame *frame);
+
+/*
+ * Returns the kind of device that was last used among those that a context hears, so that each
+ * player gets their own prompts. Returns TACT_DEVICE_NONE until one has been used.
+ */
+enum tact_device_kind tact_context_last_used(const struct tact_frame *frame, tact_context context);
+
+/*
+ * Returns the id of the device that was last used among those that a context hears, or 0. It may
+ * have been unplugged since.
+ */
+uint32_t tact_context_last_device(const struct tact_frame *frame, tact_context context);
 
 /*
  * Returns the id of the device that last pressed this action during the frame, or 0 if none did. It
@@ -1049,8 +1072,9 @@ enum tact_listen_state { TACT_LISTEN_WAITING, TACT_LISTEN_HEARD, TACT_LISTEN_CAN
 /*
  * Listens for the next control that a player presses, or that anyone does for player 0. That press
  * fires no action, but a click over a blocker still goes to the UI. "flags" is a set of enum
- * tact_listen_flags. The listener ends when it hears a control, when you release it, or when
- * another replaces it. Returns the lease, whose id is 0 on failure. Any thread.
+ * tact_listen_flags. The listener ends when it hears a control. It is cancelled when you release
+ * it, when another replaces it, or when its player's last device goes away. Returns the lease,
+ * whose id is 0 on failure. Any thread.
  */
 tact_lease tact_listen(struct tact *tact, uint32_t player, uint32_t flags);
 
@@ -1071,7 +1095,8 @@ int tact_label(const struct tact *tact, const char *binding, char *buffer, size_
 
 /*
  * Pins or unpins the seat. While it is pinned, an ordinary client gets it only by being handed it.
- * Returns 0, or -EPERM without TACT_CONTROL.
+ * The pin outlives a restart of the daemon for as long as this process lives, whether or not it
+ * updates. Returns 0, or -EPERM without TACT_CONTROL.
  */
 int tact_pin_seat(struct tact *tact, bool pinned);
 
@@ -1098,13 +1123,54 @@ uint32_t tact_client_id(const struct tact *tact);
 
 /*
  * Reserves a chord or a single switch, so that this client hears it whoever has the seat. The press
- * that completes it reaches nobody else, and it fires once it has been held for "hold_ms". It needs
- * TACT_CONTROL. Returns the lease, whose id is 0 on failure. Any thread.
+ * that completes it reaches nobody else, and it fires once it has been held for "hold_ms". If it is
+ * also the start of a longer reserved chord, it fires when it is let go, unless that chord was
+ * completed. It needs TACT_CONTROL. Returns the lease, whose id is 0 on failure. Any thread.
  */
 tact_lease tact_reserve(struct tact *tact, const char *chord, uint32_t hold_ms);
 
+enum tact_reserve_flags {
+	TACT_RESERVE_PASS_TAPS = 1 << 0 /* a press that ends before hold_ms reaches the game then */
+};
+
+struct tact_reserve_options {
+	uint32_t flags; /* enum tact_reserve_flags */
+	uint32_t hold_ms;
+	uint32_t player; /* only this player's devices complete it; 0 means anyone's */
+	uint32_t reserved[5];
+};
+
+/*
+ * Reserves a chord as tact_reserve() does, with more options, which may be NULL. It needs
+ * TACT_CONTROL. Returns the lease, whose id is 0 on failure. Any thread.
+ */
+tact_lease tact_reserve_with(struct tact *tact, const char *chord,
+			     const struct tact_reserve_options *options);
+
 /* Returns how many times a reserved chord fired during the frame. */
 uint32_t tact_reserved(const struct tact_frame *frame, tact_lease reservation);
+
+/* One time that a reserved chord fired. */
+struct tact_firing {
+	tact_lease reservation;
+	uint64_t time_us; /* when it was pressed, plus its hold time */
+	uint32_t device; /* that completed it */
+	uint32_t player; /* of that device, or 0 */
+	uint32_t device_flags; /* enum tact_device_flags; TACT_DEVICE_VIRTUAL is no real coin */
+	uint32_t reserved[3];
+};
+
+/*
+ * Returns one of the frame's firings, in order, or NULL past the last. A frame has the details of
+ * its first TACT_MAX_FIRINGS, and tact_reserved() counts them all.
+ */
+const struct tact_firing *tact_reserved_firing(const struct tact_frame *frame, size_t index);
+
+/*
+ * Returns true in the one frame in which reservations are in force again after the daemon was away.
+ * The two times are then those between which a press, such as a coin, may have been missed.
+ */
+bool tact_reserved_gap(const struct tact_frame *frame, uint64_t *from_us, uint64_t *until_us);
 
 /*
  * Puts the daemon's clients, devices and settings in "json", as a string that you must free(). It

@@ -11,6 +11,7 @@ client_sources = map_sources + files(
   'frame/action-table.c',
   'frame/edit.c',
   'frame/fill.c',
+  'frame/firings.c',
   'frame/frame.c',
   'frame/held.c',
   'frame/read.c',

@@ -1,5 +1,7 @@
 #include "protocol/control.h"
 
+#include "common/util.h"
+
 /* clang-format off */
 #define REL(code) (TACT_REL + (code))
 #define ABS(code) (TACT_ABS + (code))
@@ -43,6 +45,28 @@ const struct control_traits control_table[CONTROL_COUNT] = {
 		{ CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_TRIGGER },
 };
 /* clang-format on */
+
+void control_synonyms(uint32_t control, double value, uint16_t synonyms[2])
+{
+	static const struct {
+		uint16_t delta, fine_delta, positive, negative;
+	} wheels[] = {
+		{ REL(REL_WHEEL), REL(REL_WHEEL_HI_RES), TACT_WHEEL_UP, TACT_WHEEL_DOWN },
+		{ REL(REL_HWHEEL), REL(REL_HWHEEL_HI_RES), TACT_WHEEL_RIGHT, TACT_WHEEL_LEFT },
+	};
+
+	synonyms[0] = synonyms[1] = 0;
+	for (size_t i = 0; i < LENGTH(wheels); i++) {
+		if (control == wheels[i].positive || control == wheels[i].negative) {
+			synonyms[0] = wheels[i].delta;
+			synonyms[1] = wheels[i].fine_delta;
+		} else if (control == wheels[i].delta || control == wheels[i].fine_delta) {
+			synonyms[0] =
+				control == wheels[i].delta ? wheels[i].fine_delta : wheels[i].delta;
+			synonyms[1] = value > 0 ? wheels[i].positive : wheels[i].negative;
+		}
+	}
+}
 
 bool chord_is_valid(const struct chord *chord)
 {

@@ -115,6 +115,12 @@ static inline uint16_t control_partner(uint32_t control)
 	return flags & CONTROL_STICK_Y ? (uint16_t)(control - 1) : 0;
 }
 
+/*
+ * A turn of a wheel has three names: two deltas and a notch. Gives the other two for one of them,
+ * and zeros for any other control. "value" says which way it turned.
+ */
+void control_synonyms(uint32_t control, double value, uint16_t synonyms[2]);
+
 static inline void control_set_add(struct control_set *set, uint32_t control)
 {
 	set->words[control / 64] |= UINT64_C(1) << control % 64;

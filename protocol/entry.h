@@ -22,6 +22,9 @@ enum entry_type {
 	ENTRY_WARNING,
 	ENTRY_REFUSAL,
 	ENTRY_EVENT,
+	ENTRY_PLAYER_POINTER, /* these two need FEATURE_PLAYERS */
+	ENTRY_PLAYERS,
+	ENTRY_FIRINGS, /* needs FEATURE_RESERVE_OPTIONS */
 };
 
 struct entry {
@@ -67,7 +70,19 @@ struct entry_pointer {
 	struct entry header;
 	struct pointer_change change;
 	uint32_t host_only; /* game contexts get the position and no more */
-	uint32_t reserved;
+	uint32_t player; /* 0 in an ENTRY_POINTER */
+};
+
+struct used_device {
+	uint32_t device, kind;
+	uint32_t order; /* higher is more recent */
+};
+
+/* Index 0 is for the devices with no player, and for the pointer of the game as a whole. */
+struct entry_players {
+	struct entry header;
+	uint32_t blocked; /* a bit for each pointer that is over a blocker */
+	struct used_device used[TACT_MAX_PLAYERS + 1];
 };
 
 struct entry_record {
@@ -82,7 +97,7 @@ struct typed_key {
 	uint32_t host_players;
 };
 
-/* ENTRY_TYPED, ENTRY_CONTACTS and ENTRY_DEVICES. The last two replace the list before. */
+/* ENTRY_TYPED, ENTRY_FIRINGS, ENTRY_CONTACTS and ENTRY_DEVICES. The last two replace the list before. */
 struct entry_list {
 	struct entry header;
 	uint32_t count;

@@ -138,9 +138,9 @@ const struct event_spec *event_spec(uint32_t type)
 
 uint16_t event_type_from_name(const char *name)
 {
-	for (uint16_t type = 1; type < EVENT_TYPE_END; type++)
+	for (enum event_type type = 1; type < EVENT_TYPE_END; type++)
 		if (strcmp(events[type].name, name) == 0)
-			return type;
+			return (uint16_t)type;
 	return 0;
 }
 

@@ -5,9 +5,6 @@
 #include "common/utf8.h"
 #include "common/util.h"
 
-/* Far beyond any device, and small enough that sums and conversions to integers are safe. */
-#define MAX_MAGNITUDE 1e6F
-
 const char *device_kind_name(uint32_t kind)
 {
 	static const char *const names[] = {

@@ -11,6 +11,9 @@
 #define DEFAULT_REPEAT_HZ 25
 #define DEFAULT_DEAD_ZONE 0.15F
 
+/* Far beyond any device, and small enough that sums and conversions to integers are safe. */
+#define MAX_MAGNITUDE 1e6F
+
 enum device_option {
 	DEVICE_TEXT_ONLY = 1 << 0, /* fires no actions */
 	DEVICE_OWN_MODIFIERS = 1 << 1, /* otherwise shared by the keyboards of one layout */

@@ -70,6 +70,15 @@ static const char *warp_fault(const void *request, UNUSED size_t size,
 	return range_fault(isfinite(warp->x) && isfinite(warp->y));
 }
 
+static const char *warp_player_fault(const void *request, UNUSED size_t size,
+				     UNUSED const struct connection_terms *terms)
+{
+	const struct request_warp_player *warp = request;
+
+	return range_fault(isfinite(warp->x) && isfinite(warp->y) && warp->player >= 1 &&
+			   warp->player <= TACT_MAX_PLAYERS);
+}
+
 /* A newer client may bind a control that is unknown here. The engine then refuses the context. */
 static bool has_unknown_control(const struct chord *chord)
 {
@@ -183,6 +192,8 @@ static const struct request_spec requests[] = {
 			     assign_fault },
 	[REQUEST_RUMBLE] = { "rumble", TIMING_AT_POLL, ANYONE, FIXED(request_rumble),
 			     rumble_fault },
+	[REQUEST_WARP_PLAYER] = { "warp-player", TIMING_AT_POLL, ANYONE, FIXED(request_warp_player),
+				  warp_player_fault },
 	[REQUEST_HAND] = { "hand", TIMING_AT_POLL, CONTROL_ONLY, FIXED(request_hand) },
 	[REQUEST_RESERVE] = { "reserve", TIMING_AT_POLL, CONTROL_ONLY,
 			      ITEMS(wire_reservation, TACT_MAX_RESERVED), reserve_fault },

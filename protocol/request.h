@@ -15,9 +15,12 @@
 /* From version 2 on, each end states the features that it has, and both use those they share. */
 enum protocol_feature {
 	FEATURE_KEYED_OPTIONS = 1 << 0, /* see context-options.h */
+	FEATURE_PLAYERS = 1 << 1, /* each player has a pointer and a last-used device */
+	FEATURE_RESERVE_OPTIONS =
+		1 << 2, /* reservations have a player and flags, and firings details */
 };
 
-#define ALL_FEATURES ((uint32_t)FEATURE_KEYED_OPTIONS)
+#define ALL_FEATURES ((uint32_t)FEATURE_KEYED_OPTIONS | FEATURE_PLAYERS | FEATURE_RESERVE_OPTIONS)
 
 #define MAX_REQUEST_SIZE (192 * 1024)
 #define MAX_CONTEXT_ACTIONS 2048 /* names that a context has known over all its maps */
@@ -41,6 +44,7 @@ enum request_type {
 	REQUEST_DETACH,
 	REQUEST_ASSIGN,
 	REQUEST_RUMBLE,
+	REQUEST_WARP_PLAYER,
 	REQUEST_HAND = 64,
 	REQUEST_RESERVE,
 	REQUEST_TAP,
@@ -132,6 +136,13 @@ struct request_warp {
 	float x, y;
 };
 
+struct request_warp_player {
+	struct request header;
+	float x, y;
+	uint32_t player;
+	uint32_t reserved;
+};
+
 struct request_blockers {
 	struct request header;
 	struct tact_rect rects[];
@@ -220,7 +231,8 @@ struct wire_reservation {
 	uint64_t id;
 	struct chord chord;
 	uint32_t hold_ms;
-	uint32_t reserved;
+	uint16_t player; /* these two count only with FEATURE_RESERVE_OPTIONS */
+	uint16_t flags; /* enum tact_reserve_flags */
 };
 
 struct request_reserve {

@@ -1,5 +1,6 @@
 /* pin, hand, reserve and idle: what a launcher needs, for one that is a shell script. */
 #include <errno.h>
+#include <inttypes.h>
 #include <signal.h>
 
 #include "tactctl/connection.h"
@@ -72,51 +73,96 @@ static int run_hand(int argc, char **argv)
 	return connection_confirm(tact);
 }
 
-static void print_chord(const char *chord, bool json)
+struct reserved_chords {
+	char **chords;
+	tact_lease leases[TACT_MAX_RESERVED];
+	bool json, details, once;
+};
+
+/* The firing is NULL when its details are not known. */
+static void print_chord(const struct reserved_chords *reserved, size_t index,
+			const struct tact_firing *firing)
 {
-	if (!json) {
-		puts(chord);
+	bool details = reserved->details && firing;
+	bool is_virtual = details && firing->device_flags & TACT_DEVICE_VIRTUAL;
+
+	if (!reserved->json) {
+		fputs(reserved->chords[index], stdout);
+		if (details)
+			printf(" player %u device %u %s at %" PRIu64, firing->player,
+			       firing->device, is_virtual ? "virtual" : "real", firing->time_us);
+		putchar('\n');
 		return;
 	}
 	fputs("{\"type\":\"reserved\",\"chord\":", stdout);
-	cli_print_string(chord);
+	cli_print_string(reserved->chords[index]);
+	if (details)
+		printf(",\"time_us\":%" PRIu64 ",\"device\":%u,\"player\":%u,\"virtual\":%s",
+		       firing->time_us, firing->device, firing->player,
+		       is_virtual ? "true" : "false");
 	puts("}");
+}
+
+/* Returns how many chords it printed. Those whose details are known go first, in order. */
+static size_t print_fired(const struct reserved_chords *reserved, const struct tact_frame *frame)
+{
+	uint32_t printed[TACT_MAX_RESERVED] = { 0 };
+	size_t total = 0, most = reserved->once ? 1 : SIZE_MAX;
+	const struct tact_firing *firing;
+	uint64_t from_us, until_us;
+
+	if (reserved->details && tact_reserved_gap(frame, &from_us, &until_us))
+		printf(reserved->json ? "{\"type\":\"gap\",\"from_us\":%" PRIu64
+					",\"until_us\":%" PRIu64 "}\n" :
+					"gap from %" PRIu64 " until %" PRIu64 "\n",
+		       from_us, until_us);
+	for (; total < most && (firing = tact_reserved_firing(frame, total)); total++) {
+		for (size_t i = 0; reserved->chords[i]; i++) {
+			if (reserved->leases[i].id == firing->reservation.id) {
+				print_chord(reserved, i, firing);
+				printed[i]++;
+			}
+		}
+	}
+	for (size_t i = 0; reserved->chords[i]; i++)
+		for (; total < most && printed[i]++ < tact_reserved(frame, reserved->leases[i]);
+		     total++)
+			print_chord(reserved, i, NULL);
+	return total;
 }
 
 static int run_reserve(int argc, char **argv)
 {
-	bool json = false, once = false;
-	uint32_t hold_ms = 0;
+	struct reserved_chords reserved = { 0 };
+	struct tact_reserve_options wanted = { 0 };
+	bool pass_taps = false;
 	const struct cli_option options[] = {
-		{ "json", .flag = &json },
-		{ "once", .flag = &once },
-		{ "hold", .number = &hold_ms, .max = 60000 },
+		{ "json", .flag = &reserved.json },
+		{ "details", .flag = &reserved.details },
+		{ "once", .flag = &reserved.once },
+		{ "hold", .number = &wanted.hold_ms, .max = 60000 },
+		{ "pass-taps", .flag = &pass_taps },
+		{ "player", .number = &wanted.player, .min = 1, .max = TACT_MAX_PLAYERS },
 		{ 0 },
 	};
-	char **chords = cli_parse(argc, argv, options, 1, TACT_MAX_RESERVED);
-	tact_lease leases[TACT_MAX_RESERVED];
 
+	reserved.chords = cli_parse(argc, argv, options, 1, TACT_MAX_RESERVED);
+	wanted.flags = pass_taps ? TACT_RESERVE_PASS_TAPS : 0;
 	cli_catch_stop();
 
 	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl reserve");
 
 	if (!tact)
 		return EXIT_FAILURE;
-	for (size_t i = 0; chords[i]; i++)
-		if (!(leases[i] = tact_reserve(tact, chords[i], hold_ms)).id)
+	for (size_t i = 0; reserved.chords[i]; i++)
+		if (!(reserved.leases[i] = tact_reserve_with(tact, reserved.chords[i], &wanted)).id)
 			cli_usage_error("%s", tact_error());
-	if (announce_ready(tact, json) != EXIT_SUCCESS)
+	if (announce_ready(tact, reserved.json) != EXIT_SUCCESS)
 		return EXIT_FAILURE;
-	for (const struct tact_frame *frame; (frame = next_frame(tact));) {
-		for (size_t i = 0; chords[i]; i++) {
-			for (uint32_t count = tact_reserved(frame, leases[i]); count; count--) {
-				print_chord(chords[i], json);
-				if (once)
-					return EXIT_SUCCESS;
-			}
-		}
-	}
-	return once ? EXIT_FAILURE : EXIT_SUCCESS;
+	for (const struct tact_frame *frame; (frame = next_frame(tact));)
+		if (print_fired(&reserved, frame) && reserved.once)
+			return EXIT_SUCCESS;
+	return reserved.once ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 static int run_idle(int argc, char **argv)
@@ -174,9 +220,13 @@ const struct subcommand reserve_subcommand = {
 	.operands = "[OPTION...] CHORD...",
 	.summary = "Hear chords or coin switches, whoever has the seat",
 	.help = "It prints \"ready\", then a chord such as PAD_BACK+PAD_START each time it fires.\n"
-		"The press that completes a chord reaches nobody else.\n\n" JSON_HELP
-		"  --hold MS  fire only once it has been held this long\n"
-		"  --once     exit 0 when one fires\n",
+		"The press that completes a chord reaches nobody else.\n\n"
+		"  --json       print one JSON object a line\n"
+		"  --details    add each one's player, device and time, and report gaps\n"
+		"  --hold MS    fire only once it has been held this long\n"
+		"  --pass-taps  give the game a press that ends before that\n"
+		"  --player N   hear only this player's devices\n"
+		"  --once       exit 0 when one fires\n",
 	.run = run_reserve,
 };
 

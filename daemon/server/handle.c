@@ -157,6 +157,15 @@ static const char *handle_virtual_input(struct peer *peer, const void *request, 
 	return NULL;
 }
 
+static const char *queue_for_poll(struct peer *peer, const struct request *request, size_t size)
+{
+	if (engine_request(peer->client, request, size) < 0)
+		return OUT_OF_MEMORY;
+	if (request->type == REQUEST_STATE && peer->terms.control)
+		pins_relieve(&peer->server->pins, peer->pid, peer->name);
+	return NULL;
+}
+
 /* For the requests that do not wait for a poll. Each gives why the peer is dropped, or NULL. */
 static const char *(*const handlers[])(struct peer *peer, const void *request, size_t size) = {
 	[REQUEST_HELLO] = handle_hello,
@@ -174,7 +183,7 @@ const char *handle_request(struct peer *peer, const struct request *request, siz
 	if ((timing == TIMING_OPENING) == (peer->client != NULL))
 		return "a hello must come first, and only once";
 	if (timing == TIMING_AT_POLL)
-		return engine_request(peer->client, request, size) < 0 ? OUT_OF_MEMORY : NULL;
+		return queue_for_poll(peer, request, size);
 	assert(request->type < LENGTH(handlers) && handlers[request->type]);
 	return handlers[request->type](peer, request, size);
 }

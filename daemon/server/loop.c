@@ -10,6 +10,7 @@
 #include "common/clock.h"
 #include "daemon/base/log.h"
 #include "daemon/server/peer.h"
+#include "daemon/server/seat-watch.h"
 
 /* A fast mouse overflows its kernel buffer in 5 ms. */
 #define MAX_READ_DELAY_US US_PER_MS
@@ -86,6 +87,7 @@ static int run_loop(struct server *server)
 			return EXIT_FAILURE;
 		}
 		server_apply_effects(server);
+		seat_watch_update(server);
 		busy = loop_timers_were_set() || dispatched > 0;
 	}
 	return EXIT_SUCCESS;
@@ -162,6 +164,9 @@ static int start(struct server *server, bool hardware)
 	if (server_start(server, hardware, peers_warn) < 0)
 		return -1;
 
+	pins_restore(&server->pins, server->sockets.listeners[SOCKET_ORDINARY].path, server->loop,
+		     server->engine);
+
 	/* Compiling a keymap leaves a heap that is mostly holes. */
 	malloc_trim(0);
 	return sockets_listen(&server->sockets, server->loop, on_accepted, server);
@@ -174,6 +179,7 @@ int loop_run(const struct settings_source *source, bool hardware)
 
 	sockets_init(&server.sockets);
 	list_init(&server.peers.list);
+	pins_init(&server.pins);
 	if (start(&server, hardware) >= 0) {
 		log_info("listening on %s", server.sockets.listeners[SOCKET_ORDINARY].path);
 		sd_notify(0, "READY=1");
@@ -183,6 +189,7 @@ int loop_run(const struct settings_source *source, bool hardware)
 	sockets_close(&server.sockets);
 	LIST_FOR_EACH_SAFE(struct peer, peer, &server.peers.list, link)
 		peer_destroy(peer);
+	pins_finish(&server.pins);
 	server_finish(&server);
 	return status;
 }

@@ -9,6 +9,7 @@
 #include "daemon/base/log.h"
 #include "daemon/server/handle.h"
 #include "daemon/server/reply.h"
+#include "daemon/session/process.h"
 
 #define HELLO_TIMEOUT_US (5 * US_PER_S)
 #define WINDOWS_PER_S 10
@@ -16,16 +17,21 @@
 #define MESSAGES_PER_TURN 32
 #define COMPLAINTS_PER_S 10
 
-/* A client that misbehaves in a loop must not fill the journal. */
-static void complain(struct server *server, const char *who, const char *cause)
+bool peers_may_log(struct server *server)
 {
+	struct peers *peers = &server->peers;
 	uint64_t now_us = clock_now_us();
 
-	if (now_us - server->peers.logged_us >= US_PER_S) {
-		server->peers.logged_us = now_us;
-		server->peers.logged = 0;
+	if (now_us - peers->logged_us >= US_PER_S) {
+		peers->logged_us = now_us;
+		peers->logged = 0;
 	}
-	if (server->peers.logged++ < COMPLAINTS_PER_S)
+	return peers->logged++ < COMPLAINTS_PER_S;
+}
+
+static void complain(struct server *server, const char *who, const char *cause)
+{
+	if (peers_may_log(server))
 		log_warning("%s: %s", who, cause);
 }
 
@@ -47,6 +53,7 @@ void peer_destroy(struct peer *peer)
 		registry_remove_virtual(&peer->server->registry, peer->virtual_devices[i].device);
 	shared_finish(&peer->shared);
 	sd_event_source_disable_unref(peer->input);
+	sd_event_source_disable_unref(peer->exit);
 	loop_timer_finish(&peer->timer);
 	close(peer->fd);
 	free(peer);
@@ -157,6 +164,19 @@ static int on_input(UNUSED sd_event_source *source, UNUSED int fd, uint32_t even
 	return 0;
 }
 
+/*
+ * A child may have inherited the socket, and would keep the seat for a game that is gone. After the
+ * shutdown, the last requests are still read, and then the peer hangs up as any other does.
+ */
+static int on_exit_of_process(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
+			      void *data)
+{
+	const struct peer *peer = data;
+
+	shutdown(peer->fd, SHUT_RDWR);
+	return 0;
+}
+
 static const char *limit_reached(const struct server *server, pid_t pid, bool control)
 {
 	size_t on_socket = 0, of_process = 0;
@@ -194,10 +214,16 @@ void peer_create(struct server *server, int fd, bool control)
 	};
 	list_insert_after(&server->peers.list, &peer->link);
 	if (sd_event_add_io(server->loop, &peer->input, fd, EPOLLIN, on_input, peer) < 0 ||
-	    loop_timer_init(&peer->timer, server->loop, on_timer) < 0)
+	    loop_timer_init(&peer->timer, server->loop, on_timer) < 0) {
 		drop(peer, OUT_OF_MEMORY);
-	else
-		loop_timer_set(&peer->timer, clock_now_us() + HELLO_TIMEOUT_US);
+		return;
+	}
+	loop_timer_set(&peer->timer, clock_now_us() + HELLO_TIMEOUT_US);
+
+	/* A process in another namespace has no pid here, and only its socket can be watched. */
+	if (process_watch_exit(server->loop, &peer->exit, peer->pid, on_exit_of_process, peer) ==
+	    -ESRCH)
+		shutdown(fd, SHUT_RDWR);
 }
 
 void peers_warn(void *data, const char *text)

@@ -16,7 +16,7 @@ struct peer {
 	uint32_t id;
 	pid_t pid;
 	struct connection_terms terms;
-	sd_event_source *input;
+	sd_event_source *input, *exit;
 	struct loop_timer timer;
 
 	char name[TACT_MAX_NAME + 1];
@@ -40,6 +40,9 @@ void peer_create(struct server *server, int fd, bool control);
 void peer_turn_away(struct server *server, int fd, int error, const char *cause);
 
 void peer_destroy(struct peer *peer);
+
+/* A client that acts in a loop must not fill the journal, so lines about clients are rationed. */
+bool peers_may_log(struct server *server);
 
 /* Tells every client. "data" is the server. */
 void peers_warn(void *data, const char *text);

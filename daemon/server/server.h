@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/list.h"
+#include "daemon/server/pins.h"
 #include "daemon/server/sockets.h"
 #include "daemon/session/switch-vt.h"
 #include "engine/engine.h"
@@ -29,6 +30,8 @@ struct server {
 	bool stopping, grabbed;
 	struct sockets sockets;
 	struct peers peers;
+	struct pins pins;
+	struct engine_summary seen; /* by seat-watch.c */
 	uint64_t started_us, event_count;
 };
 

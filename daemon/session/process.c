@@ -1,15 +1,22 @@
 #include "daemon/session/process.h"
 
+#include <errno.h>
 #include <linux/major.h>
 #include <linux/vt.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
+#include <unistd.h>
 
-uint32_t process_vt(pid_t pid)
+/* Fields of /proc/PID/stat, counted from the name. */
+enum { STAT_TERMINAL = 5, STAT_START_TIME = 20 };
+
+static uint64_t read_stat(pid_t pid, int number)
 {
-	char path[32], stat[256] = "";
+	char path[32], stat[512] = "";
 
 	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
 
@@ -20,15 +27,42 @@ uint32_t process_vt(pid_t pid)
 	stat[fread(stat, 1, sizeof(stat) - 1, file)] = '\0';
 	fclose(file);
 
-	/* The terminal is the fifth field after the name, which may itself hold anything. */
+	/* The name may itself hold spaces and brackets. */
 	const char *field = strrchr(stat, ')');
 
-	for (int i = 0; field && i < 5; i++)
+	for (int i = 0; field && i < number; i++)
 		field = strchr(field + 1, ' ');
+	return field ? strtoull(field, NULL, 10) : 0;
+}
 
-	dev_t terminal = field ? strtoul(field, NULL, 10) : 0;
+uint32_t process_vt(pid_t pid)
+{
+	dev_t terminal = read_stat(pid, STAT_TERMINAL);
 
 	return major(terminal) == TTY_MAJOR && minor(terminal) <= MAX_NR_CONSOLES ?
 		       minor(terminal) :
 		       0;
+}
+
+uint64_t process_start_ticks(pid_t pid)
+{
+	return read_stat(pid, STAT_START_TIME);
+}
+
+int process_watch_exit(sd_event *loop, sd_event_source **source, pid_t pid,
+		       sd_event_io_handler_t handler, void *data)
+{
+	int fd = (int)syscall(SYS_pidfd_open, pid, 0);
+
+	if (fd < 0)
+		return -errno;
+
+	int result = sd_event_add_io(loop, source, fd, EPOLLIN, handler, data);
+
+	if (result < 0) {
+		close(fd);
+		return result;
+	}
+	sd_event_source_set_io_fd_own(*source, true);
+	return sd_event_source_set_enabled(*source, SD_EVENT_ONESHOT);
 }

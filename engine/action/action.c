@@ -64,7 +64,7 @@ static float sum_bindings(const struct context *context, size_t index, bool *ana
 		if (binding->action != index)
 			continue;
 
-		float value = press_value(active.press, active.control);
+		float value = active.broken ? 0 : press_value(active.press, active.control);
 
 		if (control_is_axis(active.control))
 			value = modifiers_shape(&context->actions[index].modifiers, active, value);

@@ -29,12 +29,33 @@ static size_t position_of(const struct context_set *set, uint32_t id)
 	return i;
 }
 
-static void collect_bound(struct context_set *set)
+static void index_chord(struct context_index *index, const struct chord *chord)
 {
-	set->bound = (struct control_set){ 0 };
-	for (size_t i = 0; i < set->count; i++)
-		for (size_t word = 0; word < LENGTH(set->bound.words); word++)
-			set->bound.words[word] |= set->items[i]->bound.words[word];
+	bool follows = control_is_axis(chord_last(chord)) && !chord_is_unordered(chord);
+
+	for (size_t i = 0; i < chord->length; i++) {
+		control_set_add(&index->chord_parts, chord->controls[i]);
+		if (follows)
+			control_set_add(i + 1 < chord->length ? &index->axis_modifiers :
+								&index->chord_axes,
+					chord->controls[i]);
+	}
+}
+
+static void build_index(struct context_set *set)
+{
+	set->index = (struct context_index){ 0 };
+	set->players = 0;
+	for (size_t i = 0; i < set->count; i++) {
+		const struct context *context = set->items[i];
+
+		set->players |= 1U << context->audience.player;
+		for (size_t word = 0; word < LENGTH(context->bound.words); word++)
+			set->index.bound.words[word] |= context->bound.words[word];
+		for (size_t j = 0; j < context->binding_count; j++)
+			if (context->bindings[j].chord.length > 1)
+				index_chord(&set->index, &context->bindings[j].chord);
+	}
 }
 
 void contexts_detach(struct context_set *set, uint32_t id)
@@ -45,7 +66,7 @@ void contexts_detach(struct context_set *set, uint32_t id)
 		return;
 	context_destroy(set->items[i]);
 	array_remove(set->items, &set->count, i, sizeof(struct context *));
-	collect_bound(set);
+	build_index(set);
 }
 
 static void insert(struct context_set *set, struct context *context)
@@ -56,7 +77,7 @@ static void insert(struct context_set *set, struct context *context)
 	for (; i > 0 && set->items[i - 1]->audience.priority < context->audience.priority; i--)
 		set->items[i] = set->items[i - 1];
 	set->items[i] = context;
-	collect_bound(set);
+	build_index(set);
 }
 
 /* Returns why it cannot be done, or NULL. */

@@ -17,21 +17,23 @@ static bool is_held(const struct context *context, uint16_t control)
 	return false;
 }
 
+static bool other_parts_are_held(const struct context *context, struct active_binding active)
+{
+	const struct chord *chord = &binding_of(context, active)->chord;
+
+	for (size_t i = 0; i < chord->length; i++)
+		if (chord->controls[i] != active.control && !is_held(context, chord->controls[i]))
+			return false;
+	return true;
+}
+
 static bool completes(const struct context *context, const struct press *press,
 		      struct active_binding candidate)
 {
-	const struct wire_binding *binding = binding_of(context, candidate);
+	uint32_t role = context->actions[binding_of(context, candidate)->action].role;
 
-	if (press->route.owner == OWNER_UI &&
-	    !(context->actions[binding->action].role & ACTION_HEARS_BLOCKED))
-		return false;
-	for (size_t i = 0; i < binding->chord.length; i++) {
-		uint16_t control = binding->chord.controls[i];
-
-		if (control != candidate.control && !is_held(context, control))
-			return false;
-	}
-	return true;
+	return (press->route.owner != OWNER_UI || role & ACTION_HEARS_BLOCKED) &&
+	       other_parts_are_held(context, candidate);
 }
 
 /* Walks the bindings that a press can complete, under either of its names. Start "at" at 0. */
@@ -56,7 +58,7 @@ static size_t length_of(const struct context *context, struct active_binding act
 	return binding_of(context, active)->chord.length;
 }
 
-static size_t longest_match(const struct context *context, const struct press *press)
+static size_t longest_own_match(const struct context *context, const struct press *press)
 {
 	struct active_binding candidate = { 0 };
 	size_t longest = 0;
@@ -65,6 +67,21 @@ static size_t longest_match(const struct context *context, const struct press *p
 		if (length_of(context, candidate) > longest && completes(context, press, candidate))
 			longest = length_of(context, candidate);
 	return longest;
+}
+
+/* A longer chord on one of a wheel's names takes the turn from shorter ones on the others. */
+static size_t longest_match(const struct context *context, const struct press *press)
+{
+	size_t longest = longest_own_match(context, press);
+
+	if (!press->synonyms[0])
+		return longest;
+
+	struct press other = *press;
+
+	other.control = press->synonyms[0];
+	other.alias = press->synonyms[1];
+	return MAX(longest, longest_own_match(context, &other));
 }
 
 static bool next_match(const struct context *context, const struct press *press, size_t length,
@@ -112,7 +129,9 @@ bool chord_take(struct context *context, struct press *press)
 {
 	size_t length = longest_match(context, press);
 
-	return length && activate_matches(context, press, length);
+	if (length)
+		activate_matches(context, press, length);
+	return length > 0;
 }
 
 bool chord_take_delta(struct context *context, const struct press *press, double delta)
@@ -156,6 +175,33 @@ void chords_let_go(struct client *client, const struct press *press)
 		return;
 	FOR_EACH_CONTEXT(client, context)
 		chord_let_go(context, press);
+}
+
+static void review(struct context *context, struct active_binding *active)
+{
+	const struct wire_binding *binding = binding_of(context, *active);
+	const struct action *action = &context->actions[binding->action];
+	bool follows_parts = control_is_axis(chord_last(&binding->chord));
+	bool hold_is_running = option_is_set(&action->modifiers.options, OPTION_HOLD_MS) &&
+			       !(action->state.change.flags & CHANGE_HELD);
+
+	/* A hold that has lost a part stays broken until its last control is pressed again. */
+	if (!follows_parts && (!hold_is_running || active->broken))
+		return;
+
+	bool broken = !other_parts_are_held(context, *active);
+
+	if (broken != active->broken)
+		action_mark(context, binding->action);
+	active->broken = broken;
+}
+
+void chords_review(struct client *client)
+{
+	FOR_EACH_CONTEXT(client, context)
+		for (size_t i = 0; i < context->active.count; i++)
+			if (length_of(context, context->active.items[i]) > 1)
+				review(context, &context->active.items[i]);
 }
 
 void chords_carry_over(struct context *next, const struct context *previous)

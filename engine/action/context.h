@@ -51,11 +51,20 @@ struct context {
 	struct action_list stale, changed;
 };
 
+/* What a client's contexts bind, so that most presses need not look into any of them. */
+struct context_index {
+	struct control_set bound; /* what they may act on */
+	struct control_set chord_parts; /* of the chords that have several */
+	struct control_set axis_modifiers; /* the modifiers of chords that follow theirs... */
+	struct control_set chord_axes; /* ...and the axes in which those end */
+};
+
 /* A client's contexts. attach.c changes the list. */
 struct context_set {
 	struct context *items[TACT_MAX_CONTEXTS]; /* highest priority first */
 	size_t count;
-	struct control_set bound; /* what any of them may act on */
+	struct context_index index;
+	uint32_t players; /* a bit for each player that has a context, and bit 0 for "everyone" */
 	bool stale; /* some action is */
 	struct timer timer; /* for the first action that is waiting */
 };

@@ -24,6 +24,7 @@ struct active_binding {
 	struct press *press;
 	uint16_t binding;
 	uint16_t control;
+	bool broken; /* another part of its chord has come up, so it reads 0 */
 };
 
 struct signal {

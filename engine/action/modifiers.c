@@ -51,7 +51,7 @@ void modifiers_carry_over(struct modifiers *next, const struct modifiers *previo
 
 float modifiers_shape(const struct modifiers *modifiers, struct active_binding active, float value)
 {
-	for (size_t row = 0; modifiers->used >> row; row++)
+	for (size_t row = 0; row < LENGTH(table); row++)
 		if (uses(modifiers, row) && table[row]->shape)
 			value = table[row]->shape(&modifiers->options, active, value);
 	return value;
@@ -59,7 +59,7 @@ float modifiers_shape(const struct modifiers *modifiers, struct active_binding a
 
 void modifiers_apply(struct modifiers *modifiers, struct signal *signal)
 {
-	for (size_t row = 0, offset = 0; modifiers->used >> row; offset += padded_size(row++))
+	for (size_t row = 0, offset = 0; row < LENGTH(table); offset += padded_size(row++))
 		if (uses(modifiers, row) && table[row]->apply)
 			table[row]->apply(&modifiers->options, modifiers->state + offset, signal);
 }

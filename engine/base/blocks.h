@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define MAX_BLOCKS 8
+#define MAX_BLOCKS 12
 
 /* All zeros has no blocks. */
 struct blocks {

@@ -10,6 +10,9 @@
 /* A repeat noticed this late means that the process was stalled, and it does not catch up. */
 #define STALL_US (100 * US_PER_MS)
 
+/* A key that repeats for longer than this may be a stuck switch, so it lets idleness begin. */
+#define ACTIVE_REPEAT_US (5 * US_PER_S)
+
 extern const struct input_kind keyboard_input;
 
 struct keyboard_device {
@@ -136,7 +139,7 @@ static void add_text(struct engine *engine, const struct device *device, uint32_
 static void handle_text(struct engine *engine, struct device *device, const struct event *event)
 {
 	idle_note_use(engine, device);
-	if (engine->focus.holder && !engine->focus.holder->listener->active)
+	if (engine->focus.holder && !listen_is_on(engine->focus.holder, device))
 		add_text(engine, device, event->number);
 }
 
@@ -178,6 +181,12 @@ static void schedule_repeat(struct engine *engine)
 			due_us = MIN(due_us, state->repeat_us);
 	}
 	timer_set(repeat_timer(engine), due_us);
+}
+
+void keyboard_type(struct engine *engine, const struct press *press)
+{
+	if (is_key(press) && press->record.heard)
+		type(engine, press, false);
 }
 
 void keyboard_press(struct engine *engine, struct press *press)
@@ -223,7 +232,8 @@ static void repeat(void *data)
 			state->repeating = NULL;
 		if (!state->repeating || state->repeat_us > clock->now_us)
 			continue;
-		idle_end(engine);
+		if (clock->now_us - state->repeating->record.first.time_us <= ACTIVE_REPEAT_US)
+			idle_end(engine, device);
 		record_repeat(engine, state->repeating);
 		type(engine, state->repeating, true);
 		state->repeat_us = from_us + US_PER_S / device->info.repeat_hz;

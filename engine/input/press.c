@@ -50,6 +50,8 @@ static void begin(struct engine *engine, struct device *device, const struct eve
 		.alias_sign = event->flags & EVENT_ALIAS_NEGATIVE ? -1 : 1,
 	};
 	press->travel = travel_of(press, event->value);
+	if (control_is_notch(press->control))
+		control_synonyms(press->control, 1, press->synonyms);
 	list_insert_after(&device->presses, &press->link);
 
 	if (event->flags & EVENT_INHERITED) {
@@ -58,6 +60,7 @@ static void begin(struct engine *engine, struct device *device, const struct eve
 	} else {
 		note_use(engine, press);
 		route_press(engine, press);
+		route_follow_part(engine, press);
 		actions_mark_axis(engine->focus.holder, press);
 		record_press(engine, press);
 	}
@@ -75,7 +78,7 @@ static void move(struct engine *engine, struct press *press, float value)
 	note_use(engine, press);
 	if (before == TRAVEL_DOWN && (press->travel != TRAVEL_DOWN || crossed)) {
 		reserve_release(engine, press);
-		listen_release(engine, press);
+		listen_release(engine, press, false);
 	}
 
 	bool no_longer_swallowed =
@@ -85,26 +88,40 @@ static void move(struct engine *engine, struct press *press, float value)
 		chords_let_go(engine->focus.holder, press);
 		route_press(engine, press);
 	}
+	if ((before == TRAVEL_DOWN) != (press->travel == TRAVEL_DOWN))
+		route_follow_part(engine, press);
 	actions_mark_axis(engine->focus.holder, press);
 	record_axis(engine, press);
+}
+
+/* A tap that was too short for a reservation's hold goes to the game after all. */
+static void give_back(struct engine *engine, struct press *press)
+{
+	route_give_back(engine, press);
+	record_press(engine, press);
+	keyboard_type(engine, press);
+	actions_evaluate(engine, CAUSE_PLAYER);
 }
 
 void press_end(struct engine *engine, struct press *press, enum tact_phase phase)
 {
 	assert(phase == TACT_PHASE_RELEASE || phase == TACT_PHASE_CANCEL);
+	if (press->route.lent && phase == TACT_PHASE_RELEASE)
+		give_back(engine, press);
 	if (control_is_axis(press->control)) {
 		press->value = 0;
 		record_axis(engine, press);
 	}
 	actions_mark_axis(engine->focus.holder, press);
 	if (phase == TACT_PHASE_RELEASE && press->travel == TRAVEL_DOWN)
-		idle_end(engine);
+		idle_end(engine, press->device);
 	record_release(engine, press, phase);
 	keyboard_release(engine, press);
 	reserve_release(engine, press);
-	listen_release(engine, press);
+	listen_release(engine, press, phase == TACT_PHASE_CANCEL);
 	chords_let_go(engine->focus.holder, press);
 	list_remove(&press->link);
+	route_follow_part(engine, press);
 	free(press);
 }
 

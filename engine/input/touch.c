@@ -1,6 +1,7 @@
-/* Fingers on panels. The first finger also drives the pointer and BTN_LEFT. */
+/* Fingers on panels. Each player's first finger also drives that player's pointer and BTN_LEFT. */
 #include "engine/action/action.h"
 #include "engine/input/kind.h"
+#include "engine/input/pointer-change.h"
 #include "engine/input/pointer.h"
 #include "engine/input/press.h"
 #include "engine/outbox/outbox.h"
@@ -71,7 +72,7 @@ static void move(struct engine *engine, struct contact *contact, const struct ev
 		 pointers_blocked_at(&client->pointers, (struct position){ at.x, at.y }))
 		contact->public.flags = TACT_RECORD_BLOCKED;
 	if (contact->first)
-		pointer_warp(client, at);
+		pointer_move_to(client, device_player(contact->device), at);
 	report(engine, contact, phase);
 }
 
@@ -85,7 +86,10 @@ static void begin(struct engine *engine, struct device *device, const struct eve
 	for (size_t i = 0; i < contacts->count; i++) {
 		const struct contact *other = &contacts->items[i];
 
-		first &= !other->first && (other->device != device || !other->heard);
+		if (other->device == device)
+			first &= !other->heard;
+		else if (device_player(other->device) == device_player(device))
+			first &= !other->first;
 		swallowed |= other->swallowed && other->device == device;
 	}
 	if (contacts->count == TACT_MAX_CONTACTS) {

@@ -21,6 +21,7 @@ struct client {
 	struct monitor *monitor;
 	struct context_set *contexts;
 	struct idle_watch *idle_watch;
+	struct last_used *last_used;
 	struct listener *listener;
 	struct reservations *reservations;
 	struct blocks input_state;

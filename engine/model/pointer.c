@@ -6,7 +6,7 @@
 void pointers_init(struct pointers *pointers)
 {
 	*pointers = (struct pointers){
-		.position = { DEFAULT_WIDTH / 2.0, DEFAULT_HEIGHT / 2.0 },
+		.positions[0] = { DEFAULT_WIDTH / 2.0, DEFAULT_HEIGHT / 2.0 },
 		.width = DEFAULT_WIDTH,
 		.height = DEFAULT_HEIGHT,
 	};
@@ -27,19 +27,28 @@ struct position pointers_confine(const struct pointers *pointers, double x, doub
 	return (struct position){ confine(x, pointers->width), confine(y, pointers->height) };
 }
 
-void pointers_move_to(struct pointers *pointers, double x, double y)
+void pointers_move_to(struct pointers *pointers, uint32_t player, double x, double y)
 {
-	pointers->position = pointers_confine(pointers, x, y);
+	pointers->positions[player] = pointers_confine(pointers, x, y);
+}
+
+void pointers_split(struct pointers *pointers)
+{
+	for (size_t player = 1; player < POINTER_COUNT; player++)
+		pointers->positions[player] = pointers->positions[0];
+	pointers->split = true;
 }
 
 void pointers_resize(struct pointers *pointers, uint32_t width, uint32_t height)
 {
-	double x = pointers->position.x * width / pointers->width;
-	double y = pointers->position.y * height / pointers->height;
+	uint32_t old_width = pointers->width, old_height = pointers->height;
 
 	pointers->width = width;
 	pointers->height = height;
-	pointers_move_to(pointers, x, y);
+	for (uint32_t player = 0; player < POINTER_COUNT; player++)
+		pointers_move_to(pointers, player,
+				 pointers->positions[player].x * width / old_width,
+				 pointers->positions[player].y * height / old_height);
 }
 
 bool pointers_set_blockers(struct pointers *pointers, const struct tact_rect *rects, size_t count)

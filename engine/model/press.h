@@ -22,9 +22,10 @@ enum owner {
 /* In an editor, the game's contexts and the host's consume controls independently. */
 enum side { SIDE_GAME, SIDE_HOST, SIDE_COUNT };
 
-/* Written by route/route.c. */
+/* Written in route/. */
 struct press_route {
 	enum owner owner;
+	bool lent; /* a reservation has it, and gives it back if it turns out to be a short tap */
 	int64_t lowest_priority[SIDE_COUNT]; /* a consuming context hides it from those below */
 };
 
@@ -40,6 +41,7 @@ struct press {
 	struct device *device;
 	uint16_t control;
 	uint16_t alias; /* its other name, such as the raw code of a pad's button, or 0 */
+	uint16_t synonyms[2]; /* a wheel's other names, which share its owner, or 0 */
 	float value, alias_sign;
 	float used_value; /* when it last counted as use of its device */
 	enum travel travel;
@@ -50,6 +52,14 @@ struct press {
 static inline bool press_is(const struct press *press, uint32_t control)
 {
 	return press->control == control || press->alias == control;
+}
+
+/* Whether any of its names or synonyms is in the set. */
+static inline bool press_is_in(const struct press *press, const struct control_set *set)
+{
+	return control_set_has(set, press->control) || control_set_has(set, press->alias) ||
+	       (press->synonyms[0] && (control_set_has(set, press->synonyms[0]) ||
+				       control_set_has(set, press->synonyms[1])));
 }
 
 /* The press's value under one of its two names. */

@@ -10,6 +10,7 @@ struct tact_record record_stamp(const struct engine *engine, const struct device
 	assert(client);
 
 	struct keyboard_lease lease = focus_keyboard_lease(client);
+	struct position at = pointers_position(&client->pointers, device_player(device));
 
 	return (struct tact_record){
 		.time_us = engine->clock.now_us,
@@ -21,8 +22,8 @@ struct tact_record record_stamp(const struct engine *engine, const struct device
 		.player = (uint16_t)device_player(device),
 		.modifiers = device->keyboard->modifiers,
 		.flags = focus_host_holds(client, class) ? TACT_RECORD_HOST : 0,
-		.x = (float)client->pointers.position.x,
-		.y = (float)client->pointers.position.y,
+		.x = (float)at.x,
+		.y = (float)at.y,
 	};
 }
 
@@ -74,11 +75,14 @@ static void follow_up(struct engine *engine, const struct press *press, enum tac
 	struct tact_record record = press->record.first;
 
 	assert(client); /* a press is cancelled before the seat moves */
+
+	struct position at = pointers_position(&client->pointers, device_player(press->device));
+
 	record.time_us = engine->clock.now_us;
 	record.phase = (uint16_t)phase;
 	record.modifiers = press->device->keyboard->modifiers;
-	record.x = (float)client->pointers.position.x;
-	record.y = (float)client->pointers.position.y;
+	record.x = (float)at.x;
+	record.y = (float)at.y;
 	record_add(engine, record);
 }
 
@@ -121,5 +125,23 @@ void record_axis(struct engine *engine, const struct press *press)
 
 	record.control = press->control;
 	record.value = press->value;
+	record_add(engine, record);
+}
+
+void record_pointer(struct engine *engine, const struct device *device, enum tact_record_type type,
+		    float dx, float dy)
+{
+	const struct client *client = engine->focus.holder;
+
+	if (!(client->state.capture & TACT_CAPTURE_EVENTS))
+		return;
+
+	struct tact_record record = record_stamp(engine, device, type, CLASS_POINTER);
+
+	record.dx = dx;
+	record.dy = dy;
+	if (type == TACT_RECORD_SCROLL &&
+	    pointers_blocked(&client->pointers, device_player(device)))
+		record.flags |= TACT_RECORD_BLOCKED;
 	record_add(engine, record);
 }

@@ -4,7 +4,8 @@
 static bool either_is_held(const struct engine *engine, uint16_t left, uint16_t right)
 {
 	FOR_EACH_PRESS(engine, press)
-		if (press->control == left || press->control == right)
+		if ((press->control == left || press->control == right) &&
+		    !device_is_text_only(press->device))
 			return true;
 	return false;
 }
@@ -20,7 +21,7 @@ bool hotkey_takes(struct engine *engine, const struct press *press)
 {
 	uint32_t vt = engine->focus.front_vt ? vt_of_key(press->control) : 0;
 
-	if (!engine->focus.holder || engine->options.locked ||
+	if (!engine->focus.holder || engine->options.locked || device_is_text_only(press->device) ||
 	    (!vt && press->control != KEY_BACKSPACE) ||
 	    !either_is_held(engine, KEY_LEFTCTRL, KEY_RIGHTCTRL) ||
 	    !either_is_held(engine, KEY_LEFTALT, KEY_RIGHTALT))

@@ -1,6 +1,7 @@
 #include "engine/route/idle.h"
 
 #include "engine/outbox/outbox.h"
+#include "engine/route/last-used.h"
 
 static void on_timer(void *engine)
 {
@@ -45,26 +46,25 @@ void idle_review(struct engine *engine)
 }
 
 /* While nobody is idle this is one store. The timer is left as it is, and is set anew when it runs. */
-void idle_end(struct engine *engine)
+void idle_end(struct engine *engine, const struct device *device)
 {
 	engine->idle->active_us = engine->clock.now_us;
 	if (!engine->idle->anyone_idle)
 		return;
+
+	/* A scanner's first character is not a wake-up: without it the code would be wrong. */
 	FOR_EACH_CLIENT(engine, client)
-		if (client->idle_watch->idle && client->state.idle_flags & TACT_IDLE_SWALLOW)
+		if (client->idle_watch->idle && client->state.idle_flags & TACT_IDLE_SWALLOW &&
+		    !device_is_text_only(device))
 			engine->report.swallowed = true;
 	idle_review(engine);
 }
 
 void idle_note_use(struct engine *engine, const struct device *device)
 {
-	struct client *holder = engine->focus.holder;
-
-	idle_end(engine);
-	if (holder && holder->idle_watch->last_used != device->info.public.kind) {
-		holder->idle_watch->last_used = (uint16_t)device->info.public.kind;
-		outbox_open_for_input(holder);
-	}
+	idle_end(engine, device);
+	if (engine->focus.holder)
+		last_used_note(engine->focus.holder, device);
 }
 
 void idle_restart(struct client *client)

@@ -1,4 +1,4 @@
-/* Whether people are using the devices: idleness, and the kind of device last used. */
+/* Whether people are using the devices. */
 #pragma once
 
 #include "engine/model/root.h"
@@ -13,15 +13,14 @@ struct idle {
 struct idle_watch {
 	bool idle;
 	uint64_t since_us; /* when it began to watch */
-	uint16_t last_used; /* enum tact_device_kind */
 };
 
 void idle_init(struct idle *idle, struct engine *engine);
 
-/* A person did something. */
-void idle_end(struct engine *engine);
+/* A person did something with this device. */
+void idle_end(struct engine *engine, const struct device *device);
 
-/* The same, and it was deliberate use of this device. */
+/* The same, and it was deliberate, so the device becomes the one last used. */
 void idle_note_use(struct engine *engine, const struct device *device);
 
 /* Starts a client's wait afresh, because its timeout or its seat has changed. */

@@ -18,6 +18,29 @@ static void finish(struct client *client, enum tact_listen_state state)
 	outbox_open_for_input(client);
 }
 
+static bool player_has_device(const struct client *client)
+{
+	const struct device_table *devices = &client->engine->devices;
+
+	for (size_t i = 0; i < devices->count; i++)
+		if (!device_is_text_only(devices->items[i]) &&
+		    hears_player(client->state.listen_player, 0, device_player(devices->items[i])))
+			return true;
+	return false;
+}
+
+void listen_review(struct client *client)
+{
+	if (!client || client != client->engine->focus.holder || !client->listener->active)
+		return;
+
+	bool has_device = player_has_device(client);
+
+	if (client->listener->has_device && !has_device)
+		finish(client, TACT_LISTEN_CANCELLED);
+	client->listener->has_device = has_device;
+}
+
 void listen_apply(struct client *client)
 {
 	struct listener *listener = client->listener;
@@ -34,9 +57,10 @@ void listen_apply(struct client *client)
 			.outcome = listener->outcome,
 			.outcome_is_new = listener->outcome_is_new,
 		};
+	listen_review(client);
 }
 
-static bool is_listening_to(const struct client *client, const struct device *device)
+bool listen_is_on(const struct client *client, const struct device *device)
 {
 	return client->listener->active && !device_is_text_only(device) &&
 	       hears_player(client->state.listen_player, TACT_CONTEXT_SHARED,
@@ -59,7 +83,7 @@ static void collect(struct client *client, uint16_t control, double value)
 
 bool listen_takes(struct client *client, const struct press *press)
 {
-	if (!is_listening_to(client, press->device))
+	if (!listen_is_on(client, press->device))
 		return false;
 	if (press->control == KEY_ESC && !(client->state.listen_flags & TACT_LISTEN_ESCAPE))
 		finish(client, TACT_LISTEN_CANCELLED);
@@ -74,7 +98,7 @@ bool listen_takes_delta(struct client *client, const struct device *device, uint
 	struct listener *listener = client->listener;
 	size_t axis = control - (size_t)TACT_REL;
 
-	if (!is_listening_to(client, device) || !(client->state.listen_flags & TACT_LISTEN_MOTION))
+	if (!listen_is_on(client, device) || !(client->state.listen_flags & TACT_LISTEN_MOTION))
 		return false;
 	if (client->engine->clock.now_us - listener->sweep_us > SWEEP_WINDOW_US) {
 		memset(listener->sweep, 0, sizeof(listener->sweep));
@@ -86,12 +110,16 @@ bool listen_takes_delta(struct client *client, const struct device *device, uint
 	return true;
 }
 
-void listen_release(struct engine *engine, const struct press *press)
+void listen_release(struct engine *engine, const struct press *press, bool cancelled)
 {
 	struct client *client = engine->focus.holder;
 
-	if (client && client->listener->active &&
-	    chord_has(&client->listener->result.chord, press->control))
+	if (!client || !listen_is_on(client, press->device) ||
+	    !chord_has(&client->listener->result.chord, press->control))
+		return;
+	if (cancelled)
+		listen_interrupt(client);
+	else
 		finish(client, TACT_LISTEN_HEARD);
 }
 

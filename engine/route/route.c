@@ -25,13 +25,12 @@ static enum owner owner_until_inherited(const struct press *press)
 
 static bool is_ui_control(const struct context *context, const struct press *press)
 {
-	return control_set_has(&context->ui_controls, press->control) ||
-	       control_set_has(&context->ui_controls, press->alias);
+	return press_is_in(press, &context->ui_controls);
 }
 
 static bool is_blocked_click(const struct client *client, const struct press *press)
 {
-	if (!pointers_blocked(&client->pointers))
+	if (!pointers_blocked(&client->pointers, device_player(press->device)))
 		return false;
 	FOR_EACH_CONTEXT(client, context)
 		if (is_ui_control(context, press) &&
@@ -40,14 +39,11 @@ static bool is_blocked_click(const struct client *client, const struct press *pr
 	return false;
 }
 
-static enum owner first_owner(struct engine *engine, struct press *press)
+/* For a press that no hotkey, reservation or end of idleness has taken. */
+static enum owner owner_in_client(struct client *client, const struct press *press)
 {
-	struct client *client = engine->focus.holder;
 	bool down = press->travel == TRAVEL_DOWN;
 
-	if (down && (hotkey_takes(engine, press) || reserve_takes(engine, press) ||
-		     engine->report.swallowed))
-		return OWNER_NOBODY;
 	if (!client)
 		return owner_until_inherited(press);
 
@@ -76,8 +72,7 @@ static void offer(struct client *client, struct press *press, enum offer what, d
 		const struct audience *audience = &context->audience;
 		bool taken = false;
 
-		if (!control_set_has(&context->bound, press->control) &&
-		    !control_set_has(&context->bound, press->alias))
+		if (!press_is_in(press, &context->bound))
 			continue;
 		if (!focus_press_reaches(press, audience))
 			chord_let_go(context, press);
@@ -94,10 +89,48 @@ static void offer(struct client *client, struct press *press, enum offer what, d
 	}
 }
 
+static bool is_intercepted(struct engine *engine, struct press *press)
+{
+	if (press->travel != TRAVEL_DOWN)
+		return false;
+
+	bool taken = hotkey_takes(engine, press) || reserve_takes(engine, press);
+
+	press->route.lent &= engine->focus.holder && !engine->report.swallowed;
+	return taken || engine->report.swallowed;
+}
+
 void route_press(struct engine *engine, struct press *press)
 {
-	press->route.owner = first_owner(engine, press);
+	bool intercepted = is_intercepted(engine, press);
+
+	press->route.owner =
+		intercepted ? OWNER_NOBODY : owner_in_client(engine->focus.holder, press);
 	offer(engine->focus.holder, press, OFFER_PRESS, 0);
+}
+
+void route_give_back(struct engine *engine, struct press *press)
+{
+	press->route.lent = false;
+	press->route.owner = owner_in_client(engine->focus.holder, press);
+	offer(engine->focus.holder, press, OFFER_PRESS, 0);
+}
+
+void route_follow_part(struct engine *engine, const struct press *part)
+{
+	struct client *client = engine->focus.holder;
+
+	if (!client || !press_is_in(part, &client->contexts->index.chord_parts))
+		return;
+	if (press_is_in(part, &client->contexts->index.axis_modifiers)) {
+		FOR_EACH_PRESS(engine, axis) {
+			if (axis == part || !press_is_in(axis, &client->contexts->index.chord_axes))
+				continue;
+			chords_let_go(client, axis);
+			offer(client, axis, OFFER_PRESS, 0);
+		}
+	}
+	chords_review(client);
 }
 
 void route_delta(struct engine *engine, struct device *device, uint16_t control, double delta)
@@ -105,11 +138,12 @@ void route_delta(struct engine *engine, struct device *device, uint16_t control,
 	struct client *client = engine->focus.holder;
 
 	if (delta == 0 || listen_takes_delta(client, device, control, delta) ||
-	    !control_set_has(&client->contexts->bound, control))
+	    !control_set_has(&client->contexts->index.bound, control))
 		return;
 
 	struct press press = { .device = device, .control = control };
 
+	control_synonyms(control, delta, press.synonyms);
 	press.route.owner = owner_by_focus(client, &press);
 	offer(client, &press, OFFER_DELTA, delta);
 }
@@ -147,6 +181,7 @@ void route_again(struct engine *engine)
 		return;
 	FOR_EACH_PRESS(engine, press)
 		route_held(engine, press);
+	chords_review(engine->focus.holder);
 	actions_evaluate(engine, CAUSE_ROUTING);
 }
 
@@ -155,6 +190,7 @@ void route_withdraw(struct engine *engine)
 	actions_evaluate(engine, CAUSE_PLAYER);
 	FOR_EACH_PRESS(engine, press) {
 		record_release(engine, press, TACT_PHASE_CANCEL);
+		press->route.lent = false;
 		chords_let_go(engine->focus.holder, press);
 		if (press->route.owner != OWNER_NOBODY)
 			press->route.owner = owner_until_inherited(press);

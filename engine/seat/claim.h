@@ -35,6 +35,7 @@ struct seat {
 	struct handover handover; /* it lasts until its client lets go */
 	bool emergency;
 	uint64_t last_order;
+	uint64_t reviews; /* rises whenever anything here may have changed */
 	uint64_t grace_us; /* until then, restored claims wait for the last holder */
 	struct timer timer;
 };

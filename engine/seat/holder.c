@@ -22,6 +22,7 @@ static void move_seat(struct engine *engine, struct client *next)
 	if (next) {
 		outbox_open(next)->devices_changed = true;
 		route_again(engine);
+		listen_review(next);
 		idle_restart(next);
 	} else {
 		idle_review(engine);
@@ -48,6 +49,7 @@ void holder_review(struct engine *engine)
 {
 	struct client *best = NULL;
 
+	engine->seat->reviews++;
 	FOR_EACH_CLIENT(engine, client)
 		if (claim_standing(client->claim) == TACT_STATUS_FOCUSED &&
 		    (!best || rank_is_newer(client->claim->rank, best->claim->rank)))

@@ -69,7 +69,8 @@ static struct client *find_recipient(const struct client *launcher,
 					client->options.id == request->client :
 					client->options.pid == request->pid && client != launcher;
 
-		if (is_named && (!found || (client->claim->wanted && !found->claim->wanted)))
+		if (is_named && client->options.id &&
+		    (!found || (client->claim->wanted && !found->claim->wanted)))
 			found = client;
 	}
 	return found;
@@ -99,6 +100,15 @@ void seat_hand(struct client *launcher, const struct request_hand *request)
 	holder_review(engine);
 }
 
+/* A launcher that runs its game in its own process must not be taken for that game on its return. */
+static bool is_returning_launcher(const struct client *client)
+{
+	LIST_FOR_EACH(struct claim, pinner, &client->engine->seat->pins, pin_link)
+		if (client->options.control && pinner->client->options.pid == client->options.pid)
+			return true;
+	return false;
+}
+
 void seat_add_client(struct client *client)
 {
 	const struct handover *handover = &client->engine->seat->handover;
@@ -108,7 +118,8 @@ void seat_add_client(struct client *client)
 		.status = TACT_STATUS_NOT_REQUESTED,
 		.unread_us = NEVER,
 	};
-	if (handover->pid && !handover->client && client->options.pid == handover->pid) {
+	if (handover->pid && !handover->client && client->options.pid == handover->pid &&
+	    !is_returning_launcher(client)) {
 		complete_handover(client);
 		holder_review(client->engine);
 	}

@@ -76,8 +76,8 @@ int connection_start_monitor(struct tact *tact, struct monitor monitor)
 
 void connection_place_pointer(struct tact *tact, float x, float y)
 {
-	frame_place_pointer(&tact->frame, x, y);
-	accumulator_place_pointer(&tact->accumulator, x, y);
+	pointer_set_place(&tact->frame.pointers, x, y);
+	pointer_set_place(&tact->accumulator.pointers, x, y);
 }
 
 enum tact_status tact_status(const struct tact *tact)

@@ -52,6 +52,7 @@ struct tact {
 
 	/* Only the thread that updates uses these. */
 	uint64_t service_us;
+	uint64_t gap_since_us; /* when a daemon that has gone was last known to be there, or 0 */
 	struct session session;
 	struct tact_frame frame;
 	struct tick_clock clock;

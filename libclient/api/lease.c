@@ -49,13 +49,22 @@ tact_lease tact_listen(struct tact *tact, uint32_t player, uint32_t flags)
 	return (tact_lease){ leases_listen(&tact->desired, player, flags) };
 }
 
-tact_lease tact_reserve(struct tact *tact, const char *chord, uint32_t hold_ms)
+tact_lease tact_reserve_with(struct tact *tact, const char *chord,
+			     const struct tact_reserve_options *options)
 {
+	static const struct tact_reserve_options defaults;
 	struct binding binding;
 	char cause[MESSAGE_SIZE];
 
 	if (need_control(tact, "reserving a chord") < 0)
 		return no_lease(-EPERM);
+	options = options ? options : &defaults;
+	if (check_player(options->player) < 0)
+		return no_lease(-EINVAL);
+	if (options->flags & ~(uint32_t)TACT_RESERVE_PASS_TAPS)
+		return no_lease(fail(-EINVAL, "unknown reservation flags %#x", options->flags));
+	if (options->flags & TACT_RESERVE_PASS_TAPS && !options->hold_ms)
+		return no_lease(fail(-EINVAL, "passing short taps to the game needs a hold time"));
 	if (binding_parse(&binding, chord ? chord : "", cause, sizeof(cause)) < 0)
 		return no_lease(fail(-EINVAL, "%s", cause));
 	if (binding.scale != 1 || control_is_relative(chord_last(&binding.chord)))
@@ -63,10 +72,20 @@ tact_lease tact_reserve(struct tact *tact, const char *chord, uint32_t hold_ms)
 				     "cannot reserve \"%s\": a chord has no sign, scale or motion",
 				     chord));
 
-	struct wire_reservation reservation = { .chord = binding.chord, .hold_ms = hold_ms };
+	struct wire_reservation reservation = {
+		.chord = binding.chord,
+		.hold_ms = options->hold_ms,
+		.player = (uint16_t)options->player,
+		.flags = (uint16_t)options->flags,
+	};
 	LOCKED(&tact->lock);
 
 	return (tact_lease){ leases_reserve(&tact->desired, reservation) };
+}
+
+tact_lease tact_reserve(struct tact *tact, const char *chord, uint32_t hold_ms)
+{
+	return tact_reserve_with(tact, chord, &(struct tact_reserve_options){ .hold_ms = hold_ms });
 }
 
 void tact_release(struct tact *tact, tact_lease lease)

@@ -22,7 +22,7 @@ int tact_set_viewport(struct tact *tact, uint32_t width, uint32_t height)
 
 	LOCKED(&tact->lock);
 	const struct request_state *state = &tact->desired.state;
-	const struct pointer_change *pointer = &tact->frame.pointers[SIDE_GAME];
+	const struct pointer_change *pointer = pointer_set_get(&tact->frame.pointers, 0, SIDE_GAME);
 	float x = pointer->x / (float)state->width, y = pointer->y / (float)state->height;
 
 	if (width == state->width && height == state->height)
@@ -40,6 +40,19 @@ int tact_warp_pointer(struct tact *tact, float x, float y)
 	LOCKED(&tact->lock);
 	desired_warp_pointer(&tact->desired, x, y);
 	place_before_first_poll(tact, x, y);
+	return 0;
+}
+
+int tact_warp_player_pointer(struct tact *tact, uint32_t player, float x, float y)
+{
+	if (!isfinite(x) || !isfinite(y))
+		return fail(-EINVAL, "the pointer's position must be finite");
+	if (player < 1 || player > TACT_MAX_PLAYERS)
+		return fail(-EINVAL, "there is no player %u; they run from 1 to %d", player,
+			    TACT_MAX_PLAYERS);
+
+	LOCKED(&tact->lock);
+	desired_warp_player_pointer(&tact->desired, player, x, y);
 	return 0;
 }
 

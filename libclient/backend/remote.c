@@ -30,6 +30,8 @@ struct remote {
 	int timer;
 	uint64_t timer_us;
 	uint64_t connect_us; /* when to try to connect again */
+	uint64_t alive_us; /* when the socket was last seen to be open */
+	pid_t pid; /* of the process that connected */
 	bool lost; /* the next update must cancel what is held */
 	bool refused;
 };
@@ -80,10 +82,10 @@ static void start_handshake(struct remote *remote, uint64_t time_us)
 
 	LOCKED(&tact->lock);
 	remote->socket = fd;
+	remote->pid = getpid();
 	session_begin(&tact->session);
-	tact->desired.sender.connected = true;
 	send_request(tact, &remote->hello.header, sizeof(remote->hello));
-	desired_send_all(&tact->desired, &tact->frame.pointers[SIDE_GAME]);
+	desired_send_all(&tact->desired, &tact->frame.pointers);
 }
 
 static void *map_shared(int fd, size_t size, int protection)
@@ -120,7 +122,6 @@ static void handle_reply(struct remote *remote, const struct reply_welcome *welc
 			 const int fds[MAX_REPLY_FDS])
 {
 	const struct reply *reply = &welcome->reply;
-	struct sender *sender = &remote->tact.desired.sender;
 
 	if (reply->error || remote->tact.session.reader.ring) {
 		handle_refusal(remote, reply->text);
@@ -142,8 +143,9 @@ static void handle_reply(struct remote *remote, const struct reply_welcome *welc
 	remote->refused = false;
 
 	LOCKED(&remote->tact.lock);
-	sender->features = welcome->features & ALL_FEATURES;
-	sender->negotiated = true;
+	desired_handle_welcome(&remote->tact.desired, welcome->features);
+	if (!(welcome->features & FEATURE_PLAYERS))
+		remote->tact.frame.pointers.split = remote->tact.accumulator.pointers.split = false;
 }
 
 static void drain_socket(struct remote *remote)
@@ -182,14 +184,14 @@ static void handle_disconnect(struct remote *remote)
 {
 	struct tact *tact = &remote->tact;
 
+	if (tact->session.last_poll.number && !tact->gap_since_us)
+		tact->gap_since_us = MAX(remote->alive_us, tact->session.last_poll.end_us);
 	dispatch_disconnect(tact);
 
 	LOCKED(&tact->lock);
 	desired_handle_disconnect(&tact->desired, &tact->session.last_poll);
 	hang_up(remote);
 	session_end(&tact->session);
-	tact->desired.sender.features = 0;
-	tact->desired.sender.connected = tact->desired.sender.negotiated = false;
 	remote->lost = false;
 }
 
@@ -201,6 +203,8 @@ static void service_socket(struct remote *remote, uint64_t time_us)
 	if (remote->socket < 0 && time_us >= remote->connect_us)
 		start_handshake(remote, time_us);
 	drain_socket(remote);
+	if (tact->session.reader.ring && !remote->lost)
+		remote->alive_us = time_us;
 	if (tact->desired.unsent) {
 		LOCKED(&tact->lock);
 		desired_flush(&tact->desired);
@@ -291,6 +295,9 @@ static void destroy(struct tact *tact)
 {
 	struct remote *remote = remote_of(tact);
 
+	/* A forked child may hold the socket too, and close() alone would leave it the seat. */
+	if (remote->socket >= 0 && remote->pid == getpid())
+		shutdown(remote->socket, SHUT_RDWR);
 	if (remote->socket >= 0)
 		close(remote->socket);
 	unmap_ring(&tact->session.reader);

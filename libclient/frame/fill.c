@@ -43,6 +43,13 @@ void frame_add_reservation(struct tact_frame *frame, const struct entry_reserved
 	frame->fired[i].count += entry->count;
 }
 
+void frame_add_firings(struct tact_frame *frame, const void *firings, size_t count)
+{
+	count = MIN(count, TACT_MAX_FIRINGS - frame->firing_count);
+	memcpy(frame->firings + frame->firing_count, firings, count * sizeof(*frame->firings));
+	frame->firing_count += count;
+}
+
 void frame_set_contacts(struct tact_frame *frame, const void *contacts, size_t count)
 {
 	frame->contact_count = MIN(count, TACT_MAX_CONTACTS);
@@ -56,17 +63,10 @@ void frame_set_heard(struct tact_frame *frame, const struct entry_heard *entry)
 		frame->heard.state = TACT_LISTEN_CANCELLED;
 }
 
-void frame_place_pointer(struct tact_frame *frame, float x, float y)
-{
-	for (size_t side = 0; side < SIDE_COUNT; side++) {
-		frame->pointers[side].x = x;
-		frame->pointers[side].y = y;
-	}
-}
-
 void frame_handle_disconnect(struct tact_frame *frame)
 {
 	frame->contact_count = 0;
 	frame->poll_flags = 0;
+	frame->players = (struct entry_players){ 0 };
 	frame->changed = true;
 }

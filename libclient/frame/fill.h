@@ -21,9 +21,11 @@ static inline void frame_add_action(struct tact_frame *frame, struct frame_conte
 	context->changed = true;
 }
 
-static inline void frame_add_pointer(struct tact_frame *frame, const struct entry_pointer *entry)
+static inline void frame_add_pointer(struct tact_frame *frame, uint32_t player,
+				     const struct entry_pointer *entry)
 {
-	fold_pointer_sides(frame->pointers, &entry->change, entry->host_only);
+	fold_pointer_sides(pointer_set_sides(&frame->pointers, player), &entry->change,
+			   entry->host_only);
 }
 
 /* Call this after adding anything, so that the next frame_restart() clears it. */
@@ -53,9 +55,9 @@ static inline void frame_cancel_listener(struct tact_frame *frame, uint64_t list
 void frame_add_record(struct tact_frame *frame, const struct tact_record *record);
 void frame_add_typed(struct tact_frame *frame, const struct typed_key *keys, size_t count);
 void frame_add_reservation(struct tact_frame *frame, const struct entry_reserved *entry);
+void frame_add_firings(struct tact_frame *frame, const void *firings, size_t count);
 void frame_set_contacts(struct tact_frame *frame, const void *contacts, size_t count);
 void frame_set_heard(struct tact_frame *frame, const struct entry_heard *entry);
-void frame_place_pointer(struct tact_frame *frame, float x, float y);
 
 /* Clears the contacts and the flags, which only a live daemon keeps true. */
 void frame_handle_disconnect(struct tact_frame *frame);

@@ -8,9 +8,11 @@ bool frame_init(struct tact_frame *frame, uint64_t now_us)
 		.info.time_us = now_us,
 		.records = reallocarray(NULL, MAX_FRAME_RECORDS, sizeof(struct tact_record)),
 		.typed = reallocarray(NULL, TACT_REL, sizeof(struct typed_key)),
+		.firings = reallocarray(NULL, TACT_MAX_FIRINGS, sizeof(struct tact_firing)),
 	};
 	list_init(&frame->contexts);
-	return frame_context_allocate(&frame->whole) && frame->records && frame->typed;
+	return frame_context_allocate(&frame->whole) && frame->records && frame->typed &&
+	       frame->firings;
 }
 
 void frame_finish(struct tact_frame *frame)
@@ -18,6 +20,7 @@ void frame_finish(struct tact_frame *frame)
 	frame_context_finish(&frame->whole);
 	free(frame->records);
 	free(frame->typed);
+	free(frame->firings);
 }
 
 void frame_restart(struct tact_frame *frame, uint64_t now_us)
@@ -31,10 +34,10 @@ void frame_restart(struct tact_frame *frame, uint64_t now_us)
 
 	frame->changed = info->overflowed = info->devices_changed = false;
 	info->polls = info->dropped = 0;
-	frame->record_count = frame->typed_count = frame->fired_count = 0;
+	frame->record_count = frame->typed_count = frame->fired_count = frame->firing_count = 0;
 	frame->whole.text_length = 0;
-	for (size_t i = 0; i < LENGTH(frame->pointers); i++)
-		fold_restart_pointer(&frame->pointers[i]);
+	frame->gap = (struct window){ 0 };
+	pointer_set_restart(&frame->pointers);
 	LIST_FOR_EACH(struct frame_context, context, &frame->contexts, link) {
 		const struct action_table *table = context->table;
 

@@ -3,14 +3,12 @@
 
 #include "common/list.h"
 #include "libclient/frame/action-table.h"
+#include "libclient/frame/pointers.h"
 #include "protocol/ring.h"
 
 /* An update reads the ring at most twice, and adds a cancel for each press if the daemon died. */
 #define MAX_HELD_RECORDS 128
 #define MAX_FRAME_RECORDS (2 * (RING_SIZE / sizeof(struct entry_record)) + MAX_HELD_RECORDS)
-
-/* The pointer is kept twice, because the game does not see its deltas while a host holds it. */
-enum pointer_side { SIDE_GAME, SIDE_HOST, SIDE_COUNT };
 
 /* One context's part of a frame. */
 struct frame_context {
@@ -36,7 +34,6 @@ struct tact_frame {
 	bool changed; /* the next update has something to clear */
 
 	struct frame_context whole; /* what context 0 reads */
-	struct pointer_change pointers[SIDE_COUNT];
 	struct tact_record *records;
 	size_t record_count;
 	struct typed_key *typed;
@@ -46,9 +43,13 @@ struct tact_frame {
 	uint16_t poll_flags;
 	uint16_t last_used;
 	struct entry_heard heard;
-	size_t contact_count, fired_count;
+	struct entry_players players; /* all zeros from a daemon without FEATURE_PLAYERS */
+	struct window gap; /* in which reservations were not in force; all zeros for none */
+	size_t contact_count, fired_count, firing_count;
+	struct pointer_set pointers;
 	struct tact_contact contacts[TACT_MAX_CONTACTS];
 	struct fired_reservation fired[TACT_MAX_RESERVED];
+	struct tact_firing *firings;
 };
 
 /*

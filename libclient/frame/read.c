@@ -98,7 +98,8 @@ static const struct frame_context *context_or_whole(const struct tact_frame *fra
 struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_context context)
 {
 	const struct frame_context *part = context_or_whole(frame, context);
-	struct pointer_change change = frame->pointers[frame_context_side(part)];
+	struct pointer_change change =
+		*pointer_set_get(&frame->pointers, part->player, frame_context_side(part));
 
 	if (part == &unknown_context)
 		fold_restart_pointer(&change);
@@ -108,6 +109,13 @@ struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_context co
 bool tact_pointer_blocked(const struct tact_frame *frame)
 {
 	return frame->poll_flags & POLL_BLOCKED;
+}
+
+bool tact_context_pointer_blocked(const struct tact_frame *frame, tact_context context)
+{
+	if (!frame->players.header.type)
+		return tact_pointer_blocked(frame);
+	return frame->players.blocked >> context_or_whole(frame, context)->player & 1;
 }
 
 const struct tact_contact *tact_contact(const struct tact_frame *frame, size_t index)
@@ -128,6 +136,28 @@ bool tact_idle(const struct tact_frame *frame)
 enum tact_device_kind tact_last_used(const struct tact_frame *frame)
 {
 	return frame->last_used;
+}
+
+static struct used_device last_used_by(const struct tact_frame *frame, tact_context context)
+{
+	const struct frame_context *part = context_or_whole(frame, context);
+	struct used_device last = { .kind = frame->players.header.type ? 0 : frame->last_used };
+
+	for (uint32_t player = 0; player <= TACT_MAX_PLAYERS; player++)
+		if (frame->players.used[player].order > last.order &&
+		    hears_player(part->player, part->flags, player))
+			last = frame->players.used[player];
+	return part == &unknown_context ? (struct used_device){ 0 } : last;
+}
+
+enum tact_device_kind tact_context_last_used(const struct tact_frame *frame, tact_context context)
+{
+	return last_used_by(frame, context).kind;
+}
+
+uint32_t tact_context_last_device(const struct tact_frame *frame, tact_context context)
+{
+	return last_used_by(frame, context).device;
 }
 
 bool tact_has_keyboard(const struct tact_frame *frame, tact_lease lease)
@@ -194,14 +224,6 @@ const struct tact_record *tact_next_lease_record(const struct tact_frame *frame,
 		after = tact_next_record(frame, after);
 	while (after && (!lease.id || after->epoch != lease.id));
 	return after;
-}
-
-uint32_t tact_reserved(const struct tact_frame *frame, tact_lease reservation)
-{
-	for (size_t i = 0; i < frame->fired_count; i++)
-		if (frame->fired[i].id == reservation.id)
-			return frame->fired[i].count;
-	return 0;
 }
 
 enum tact_listen_state tact_heard(const struct tact_frame *frame, tact_lease listener,

@@ -44,8 +44,9 @@ struct tact_frame *tact_frame_retain(const struct tact_frame *frame)
 	copy->whole.text = duplicate(frame->whole.text, frame->whole.text_length, sizeof(uint32_t));
 	copy->records = duplicate(frame->records, frame->record_count, sizeof(*frame->records));
 	copy->typed = duplicate(frame->typed, frame->typed_count, sizeof(*frame->typed));
+	copy->firings = duplicate(frame->firings, frame->firing_count, sizeof(*frame->firings));
 
-	bool complete = copy->whole.text && copy->records && copy->typed;
+	bool complete = copy->whole.text && copy->records && copy->typed && copy->firings;
 
 	LIST_FOR_EACH(const struct frame_context, context, &frame->contexts, link)
 		complete = complete && copy_context(copy, context);

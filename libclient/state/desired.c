@@ -72,7 +72,15 @@ void desired_warp_pointer(struct desired_state *desired, float x, float y)
 {
 	desired->warp.x = x;
 	desired->warp.y = y;
+	desired->warped_players = 0;
 	desired_send(desired, DESIRED_WARP);
+}
+
+void desired_warp_player_pointer(struct desired_state *desired, uint32_t player, float x, float y)
+{
+	desired->player_warps[player] = (struct tact_vector){ x, y };
+	desired->warped_players |= 1U << player;
+	desired_send(desired, DESIRED_PLAYER_WARPS);
 }
 
 void desired_set_blockers(struct desired_state *desired, const struct tact_rect *rects,

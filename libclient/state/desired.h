@@ -20,6 +20,8 @@ enum desired_part {
 	DESIRED_RESERVATIONS = 1 << 5,
 	DESIRED_VIRTUAL_DEVICES = 1 << 6,
 	DESIRED_SEAT = 1 << 7,
+	DESIRED_PLAYER_WARPS =
+		1 << 8, /* these wait for the daemon's features, and hold nothing up */
 };
 
 struct capture {
@@ -40,6 +42,8 @@ struct desired_state {
 	struct request_hand handover; /* the one in force, for a restarted daemon */
 	struct request_state state;
 	struct request_warp warp;
+	uint32_t warped_players; /* a bit for each of the next that has yet to be sent */
+	struct tact_vector player_warps[TACT_MAX_PLAYERS + 1];
 	size_t capture_count, blocker_count, reservation_count;
 	struct capture captures[TACT_MAX_CAPTURES];
 	struct {
@@ -65,6 +69,7 @@ void desired_watch_idle(struct desired_state *desired, uint32_t after_ms, uint32
 void desired_set_ticks(struct desired_state *desired, struct grid ticks);
 void desired_set_viewport(struct desired_state *desired, uint32_t width, uint32_t height);
 void desired_warp_pointer(struct desired_state *desired, float x, float y);
+void desired_warp_player_pointer(struct desired_state *desired, uint32_t player, float x, float y);
 void desired_set_blockers(struct desired_state *desired, const struct tact_rect *rects,
 			  size_t count);
 void desired_set_holds(struct desired_state *desired, uint32_t holds);

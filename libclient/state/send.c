@@ -1,5 +1,48 @@
 #include "libclient/state/send.h"
 
+static int send_player_warps(struct desired_state *desired)
+{
+	struct sender *sender = &desired->sender;
+
+	if (sender->negotiated && !(sender->features & FEATURE_PLAYERS) &&
+	    desired->warped_players) {
+		warnings_add(sender->warnings, "the daemon has only one pointer; update tactd");
+		desired->warped_players = 0;
+	}
+	while (desired->warped_players && sender->features & FEATURE_PLAYERS) {
+		uint32_t player = (uint32_t)__builtin_ctz(desired->warped_players);
+		struct request_warp_player warp = {
+			.header.type = REQUEST_WARP_PLAYER,
+			.x = desired->player_warps[player].x,
+			.y = desired->player_warps[player].y,
+			.player = player,
+		};
+		int error = sender_send(sender, &warp.header, sizeof(warp));
+
+		if (error)
+			return error;
+		desired->warped_players &= ~(1U << player);
+	}
+	return 0;
+}
+
+/* An older daemon takes these options for padding, so the launcher has to be told. */
+static void check_reserve_options(const struct desired_state *desired)
+{
+	const struct sender *sender = &desired->sender;
+
+	if (!sender->negotiated || sender->features & FEATURE_RESERVE_OPTIONS)
+		return;
+	for (size_t i = 0; i < desired->reservation_count; i++) {
+		if (desired->reservations.list[i].player || desired->reservations.list[i].flags) {
+			warnings_add(
+				sender->warnings,
+				"the daemon ignores the player and flags of reserved chords; update tactd");
+			return;
+		}
+	}
+}
+
 static int send_part(struct desired_state *desired, enum desired_part part)
 {
 	struct sender *sender = &desired->sender;
@@ -17,7 +60,10 @@ static int send_part(struct desired_state *desired, enum desired_part part)
 		return sender_send(sender, &desired->blockers.header,
 				   sizeof(struct request) +
 					   desired->blocker_count * sizeof(struct tact_rect));
+	case DESIRED_PLAYER_WARPS:
+		return send_player_warps(desired);
 	case DESIRED_RESERVATIONS:
+		check_reserve_options(desired);
 		return sender_send(sender, &desired->reservations.header,
 				   sizeof(struct request) +
 					   desired->reservation_count *
@@ -82,11 +128,13 @@ void desired_handle_disconnect(struct desired_state *desired, const struct entry
 	}
 	remember_seat(desired, last_poll);
 	desired_contexts_handle_disconnect(&desired->contexts);
-	desired->unsent = 0;
+	desired->unsent = desired->sender.features = 0;
+	desired->sender.connected = desired->sender.negotiated = false;
 }
 
-void desired_send_all(struct desired_state *desired, const struct pointer_change *pointer)
+void desired_send_all(struct desired_state *desired, const struct pointer_set *pointers)
 {
+	const struct pointer_change *pointer = pointer_set_get(pointers, 0, SIDE_GAME);
 	uint32_t parts = DESIRED_CONTEXTS | DESIRED_STATE | DESIRED_WARP | DESIRED_VIRTUAL_DEVICES;
 
 	if (desired->handover.pid && desired->state.pinned)
@@ -101,5 +149,21 @@ void desired_send_all(struct desired_state *desired, const struct pointer_change
 	virtual_devices_mark_unsent(&desired->virtual_devices);
 	desired->warp.x = pointer->x;
 	desired->warp.y = pointer->y;
+	for (uint32_t player = 1; pointers->split && player <= TACT_MAX_PLAYERS; player++) {
+		pointer = pointer_set_get(pointers, player, SIDE_GAME);
+		if (!(desired->warped_players >> player & 1))
+			desired->player_warps[player] =
+				(struct tact_vector){ pointer->x, pointer->y };
+		desired->warped_players |= 1U << player;
+	}
+	desired->sender.connected = true;
 	desired_send(desired, parts);
+}
+
+void desired_handle_welcome(struct desired_state *desired, uint32_t features)
+{
+	desired->sender.features = features & ALL_FEATURES;
+	desired->sender.negotiated = true;
+	check_reserve_options(desired);
+	desired_send(desired, DESIRED_PLAYER_WARPS);
 }

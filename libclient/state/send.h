@@ -1,6 +1,7 @@
 /* Brings the daemon up to date with the desired state. Call these with the connection's lock held. */
 #pragma once
 
+#include "libclient/frame/pointers.h"
 #include "libclient/state/desired.h"
 
 /* Marks these parts (enum desired_part) as changed, and sends as much as the socket will take. */
@@ -20,5 +21,8 @@ int desired_send_once(struct desired_state *desired, struct request *request, si
 /* Keeps what the lost daemon last said about the seat, so that the next one can restore it. */
 void desired_handle_disconnect(struct desired_state *desired, const struct entry_poll *last_poll);
 
-/* Sends everything to a new daemon, with the place where the pointer was. */
-void desired_send_all(struct desired_state *desired, const struct pointer_change *pointer);
+/* Sends everything to a new daemon, with the places where the pointers were. */
+void desired_send_all(struct desired_state *desired, const struct pointer_set *pointers);
+
+/* The daemon has said which features it has, so what depends on them can be sent. */
+void desired_handle_welcome(struct desired_state *desired, uint32_t features);

@@ -6,7 +6,7 @@
 
 struct queued_change {
 	uint32_t context; /* 0 for the pointer */
-	uint16_t action;
+	uint16_t number; /* of the action, or the player of the pointer */
 	bool host_only; /* of the pointer */
 	bool during_pause;
 	union {
@@ -61,12 +61,14 @@ void accumulator_set_storage(struct accumulator *accumulator, struct tick_contex
 	context->actions = actions;
 }
 
-static void fold_in_pointer(struct accumulator *accumulator, const struct pointer_change *change,
-			    bool host_only, bool during_pause)
+static void fold_in_pointer(struct accumulator *accumulator, uint32_t player,
+			    const struct pointer_change *change, bool host_only, bool during_pause)
 {
-	fold_pointer_sides(accumulator->pointers, change, host_only || during_pause);
+	struct pointer_change *sides = pointer_set_sides(&accumulator->pointers, player);
+
+	fold_pointer_sides(sides, change, host_only || during_pause);
 	if (during_pause)
-		fold_restart_pointer(&accumulator->pointers[SIDE_HOST]);
+		fold_restart_pointer(&sides[SIDE_HOST]);
 }
 
 static void fold_in_action(const struct accumulator *accumulator, struct tick_context *context,
@@ -93,9 +95,10 @@ static void dequeue(struct accumulator *accumulator)
 		item->context ? find_context(accumulator, item->context) : NULL;
 
 	if (!item->context)
-		fold_in_pointer(accumulator, &item->pointer, item->host_only, item->during_pause);
+		fold_in_pointer(accumulator, item->number, &item->pointer, item->host_only,
+				item->during_pause);
 	else if (context)
-		fold_in_action(accumulator, context, item->action, &item->change,
+		fold_in_action(accumulator, context, item->number, &item->change,
 			       item->during_pause);
 
 	/* An empty queue starts again at the front, so that its later pages are never touched. */
@@ -116,30 +119,24 @@ void accumulator_add_action(struct accumulator *accumulator, struct tick_context
 {
 	if (accumulator->queueing)
 		*enqueue(accumulator) = (struct queued_change){ .context = context->frame->id,
-								.action = (uint16_t)action,
+								.number = (uint16_t)action,
 								.during_pause = during_pause,
 								.change = *change };
 	else
 		fold_in_action(accumulator, context, action, change, during_pause);
 }
 
-void accumulator_add_pointer(struct accumulator *accumulator, const struct entry_pointer *entry,
-			     bool during_pause)
+void accumulator_add_pointer(struct accumulator *accumulator, uint32_t player,
+			     const struct entry_pointer *entry, bool during_pause)
 {
 	if (accumulator->queueing)
-		*enqueue(accumulator) = (struct queued_change){ .host_only = entry->host_only,
+		*enqueue(accumulator) = (struct queued_change){ .number = (uint16_t)player,
+								.host_only = entry->host_only,
 								.during_pause = during_pause,
 								.pointer = entry->change };
 	else
-		fold_in_pointer(accumulator, &entry->change, entry->host_only, during_pause);
-}
-
-void accumulator_place_pointer(struct accumulator *accumulator, float x, float y)
-{
-	for (size_t side = 0; side < SIDE_COUNT; side++) {
-		accumulator->pointers[side].x = x;
-		accumulator->pointers[side].y = y;
-	}
+		fold_in_pointer(accumulator, player, &entry->change, entry->host_only,
+				during_pause);
 }
 
 static uint64_t oldest_time_us(const struct accumulator *accumulator)
@@ -162,18 +159,12 @@ void accumulator_restart(struct accumulator *accumulator, uint64_t start_us, boo
 	accumulator->queueing = queueing;
 }
 
-static void drop_pointer_deltas(struct accumulator *accumulator)
-{
-	for (size_t side = 0; side < SIDE_COUNT; side++)
-		fold_restart_pointer(&accumulator->pointers[side]);
-}
-
 void accumulator_drop_edges(struct accumulator *accumulator, uint64_t start_us)
 {
 	LIST_FOR_EACH(struct tick_context, context, &accumulator->contexts, link)
 		for (size_t i = 0; context->changed && i < action_count(context); i++)
 			fold_drop_edges(&context->actions[i]);
-	drop_pointer_deltas(accumulator);
+	pointer_set_restart(&accumulator->pointers);
 	accumulator->start_us = MAX(accumulator->start_us, start_us);
 }
 
@@ -205,8 +196,9 @@ static void make_command(const struct accumulator *accumulator, struct tick_cont
 		.sequence = tick->sequence,
 		.fingerprint = table->fingerprint,
 		.flags = tick->flags,
-		.pointer = fold_read_pointer(
-			&accumulator->pointers[frame_context_side(context->frame)]),
+		.pointer = fold_read_pointer(pointer_set_get(&accumulator->pointers,
+							     context->frame->player,
+							     frame_context_side(context->frame))),
 	};
 	for (size_t slot = 0; slot < table->slot_count; slot++)
 		if (table->slots[slot] < count)
@@ -220,7 +212,7 @@ void accumulator_end_tick(struct accumulator *accumulator, const struct tick *ti
 {
 	LIST_FOR_EACH(struct tick_context, context, &accumulator->contexts, link)
 		make_command(accumulator, context, tick);
-	drop_pointer_deltas(accumulator);
+	pointer_set_restart(&accumulator->pointers);
 	accumulator->start_us = tick->end_us;
 	accumulator->overflowed = false;
 }

@@ -26,12 +26,12 @@ struct queued_change;
 
 struct accumulator {
 	struct list contexts;
-	struct pointer_change pointers[SIDE_COUNT];
 	uint64_t start_us; /* of the next tick */
 	bool queueing; /* the daemon clock runs */
 	bool overflowed; /* the queue was full, so some changes were accumulated before their tick */
 	struct queued_change *queue; /* circular */
 	size_t first, count;
+	struct pointer_set pointers;
 };
 
 void accumulator_init(struct accumulator *accumulator, uint64_t now_us);
@@ -56,10 +56,8 @@ void accumulator_set_storage(struct accumulator *accumulator, struct tick_contex
 /* A change that happened during a pause updates values, but leaves no edges or deltas. */
 void accumulator_add_action(struct accumulator *accumulator, struct tick_context *context,
 			    uint32_t action, const struct action_change *change, bool during_pause);
-void accumulator_add_pointer(struct accumulator *accumulator, const struct entry_pointer *entry,
-			     bool during_pause);
-
-void accumulator_place_pointer(struct accumulator *accumulator, float x, float y);
+void accumulator_add_pointer(struct accumulator *accumulator, uint32_t player,
+			     const struct entry_pointer *entry, bool during_pause);
 
 /* Accumulates the queued changes from before this time, or all of them for NEVER. */
 void accumulator_drain(struct accumulator *accumulator, uint64_t end_us);

@@ -4,8 +4,30 @@
 #include "libclient/update/actions.h"
 #include "libclient/update/contexts.h"
 
+/* Tells a launcher of the time for which its reservations were not in force, once they are again. */
+static void end_gap(struct tact *tact, const struct entry_poll *poll)
+{
+	LOCKED(&tact->lock);
+	const struct desired_state *desired = &tact->desired;
+
+	if (desired->unsent & DESIRED_RESERVATIONS ||
+	    (desired->reservation_count &&
+	     !serial_reached(poll->serial, desired->reservations.header.serial)))
+		return;
+	if (desired->reservation_count) {
+		tact->frame.gap = (struct window){ tact->gap_since_us, poll->end_us };
+		warnings_add(
+			&tact->warnings,
+			"tactd was away for up to %.1f s; presses of reserved chords in that time were missed",
+			(double)(poll->end_us - MIN(tact->gap_since_us, poll->end_us)) / US_PER_S);
+	}
+	tact->gap_since_us = 0;
+}
+
 static void handle_poll(struct tact *tact, const struct entry_poll *poll)
 {
+	if (tact->gap_since_us)
+		end_gap(tact, poll);
 	session_set_poll(&tact->session, poll);
 	tick_clock_add_poll(&tact->clock, poll);
 	frame_add_poll(&tact->frame, poll);
@@ -22,12 +44,19 @@ static void handle_action(struct tact *tact, const struct entry_action *entry)
 		actions_apply(tact, context, entry->action, &entry->change);
 }
 
-static void handle_pointer(struct tact *tact, const struct entry_pointer *entry)
+static ALWAYS_INLINE void handle_pointer(struct tact *tact, uint32_t player,
+					 const struct entry_pointer *entry)
 {
-	frame_add_pointer(&tact->frame, entry);
+	frame_add_pointer(&tact->frame, player, entry);
 	accumulator_add_pointer(
-		&tact->accumulator, entry,
+		&tact->accumulator, player, entry,
 		tick_clock_was_paused(&tact->clock, entry->change.last_us, &tact->session.reader));
+}
+
+static void handle_player_pointer(struct tact *tact, const struct entry_pointer *entry)
+{
+	if (entry->player >= 1 && entry->player <= TACT_MAX_PLAYERS)
+		handle_pointer(tact, entry->player, entry);
 }
 
 static void handle_record(struct tact *tact, const struct entry_record *entry)
@@ -47,6 +76,11 @@ static void handle_typed(struct tact *tact, const struct entry_list *list)
 	size_t count = list_length(list, sizeof(struct typed_key));
 
 	frame_add_typed(&tact->frame, (const void *)list->items, MIN(count, TACT_REL));
+}
+
+static void handle_firings(struct tact *tact, const struct entry_list *list)
+{
+	frame_add_firings(&tact->frame, list->items, list_length(list, sizeof(struct tact_firing)));
 }
 
 static void handle_contacts(struct tact *tact, const struct entry_list *list)
@@ -92,6 +126,9 @@ static bool is_known_and_complete(const struct entry *entry)
 		[ENTRY_WARNING] = sizeof(struct entry_text),
 		[ENTRY_REFUSAL] = sizeof(struct entry_text),
 		[ENTRY_EVENT] = sizeof(struct entry_event),
+		[ENTRY_PLAYER_POINTER] = sizeof(struct entry_pointer),
+		[ENTRY_PLAYERS] = sizeof(struct entry_players),
+		[ENTRY_FIRINGS] = sizeof(struct entry_list),
 	};
 
 	return entry->type < LENGTH(sizes) && entry->size >= sizes[entry->type];
@@ -110,7 +147,16 @@ static void dispatch_entry(struct tact *tact, const struct entry *entry)
 		handle_action(tact, body);
 		break;
 	case ENTRY_POINTER:
-		handle_pointer(tact, body);
+		handle_pointer(tact, 0, body);
+		break;
+	case ENTRY_PLAYER_POINTER:
+		handle_player_pointer(tact, body);
+		break;
+	case ENTRY_PLAYERS:
+		tact->frame.players = *(const struct entry_players *)body;
+		break;
+	case ENTRY_FIRINGS:
+		handle_firings(tact, body);
 		break;
 	case ENTRY_RECORD:
 		handle_record(tact, body);

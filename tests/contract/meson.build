@@ -1,7 +1,7 @@
 # What games rely on. Most of these run twice: in-process, and against the real tactd.
 foreach name : [
-  'actions', 'contexts', 'devices', 'editing', 'focus', 'frames', 'idle', 'limits', 'listening',
-  'pointer', 'polls', 'seat', 'text', 'threads', 'ticks',
+  'actions', 'contexts', 'devices', 'each-player', 'editing', 'focus', 'frames', 'idle', 'limits', 'listening',
+  'owners', 'pointer', 'polls', 'reservations', 'seat', 'text', 'threads', 'ticks',
 ]
   test(
     name, executable(name, name + '.c', dependencies: support),

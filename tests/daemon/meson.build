@@ -6,6 +6,7 @@ daemon_tests = {
   'examples': [],
   'misbehaving': [libsystemd],
   'negotiation': [],
+  'ownership': [],
   'players': [],
   'recovery': [],
   'reload': [],

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -263,31 +264,37 @@ TEST(connections_work_up_to_their_limit_which_is_then_named)
 	tact_disconnect(extra);
 }
 
-/* Another process's connections, which outlive it because this one shares their descriptors. */
+/* Another process's connections, whose descriptors this one shares. */
 static int connect_for_another(void *fds)
 {
 	for (size_t i = 0; i < MAX_CLIENTS_PER_PROCESS; i++) {
 		((int *)fds)[i] = raw_connect(false);
 		send(((int *)fds)[i], &hello, sizeof(hello), MSG_NOSIGNAL);
 	}
-	return 0;
+	return raise(SIGSTOP);
 }
 
 TEST(full_socket_names_its_limit_and_leaves_the_control_socket_open)
 {
 	static alignas(16) char stack[1 << 18];
+	pid_t others[MAX_CLIENTS / MAX_CLIENTS_PER_PROCESS];
 	int *fds = mmap(NULL, MAX_CLIENTS * sizeof(int), PROT_READ | PROT_WRITE,
 			MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
-	for (size_t i = 0; i < MAX_CLIENTS; i += MAX_CLIENTS_PER_PROCESS)
-		waitpid(clone(connect_for_another, stack + sizeof(stack), CLONE_FILES | SIGCHLD,
-			      fds + i),
-			NULL, 0);
+	for (size_t i = 0; i < LENGTH(others); i++) {
+		others[i] = clone(connect_for_another, stack + sizeof(stack), CLONE_FILES | SIGCHLD,
+				  fds + i * MAX_CLIENTS_PER_PROCESS);
+		waitpid(others[i], NULL, WUNTRACED);
+	}
 	assert_int_equal(receive(fds[MAX_CLIENTS - 1]), RAW_REPLY);
 	assert_string_equal(reply.text, "");
 	raw_close_fds(reply_fds);
 	assert_dropped(connect_raw(false), "limited to 256 clients");
 	leave(join(true));
+	for (size_t i = 0; i < LENGTH(others); i++) {
+		kill(others[i], SIGKILL);
+		waitpid(others[i], NULL, 0);
+	}
 	for (size_t i = 0; i < MAX_CLIENTS; i++)
 		close(fds[i]);
 }

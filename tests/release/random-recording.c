@@ -2,6 +2,9 @@
  * usage: random-recording SEED BINDINGS RECORDING
  * Writes a random map, and a random recording of every kind of device and event, in the formats of
  * the first release. Prints the options to replay it with.
+ *
+ * It leaves out what the first release got wrong: pointing devices that have a player, holds on
+ * chords, multi-taps in two directions, chords that end in an axis, and hotkeys from a scanner.
  */
 #include <inttypes.h>
 #include <stdbool.h>
@@ -58,15 +61,13 @@ static const char *const held_bindings[] = {
 	"ABS_X",
 	"ABS_RX*2",
 	"PAD_RIGHT_TRIGGER",
-	"PAD_LEFT_SHOULDER+PAD_LEFT_X",
-	"PAD_LEFT_SHOULDER+PAD_RIGHT_TRIGGER",
 };
 static const char *const relative_bindings[] = {
 	"REL_X", "-REL_Y*0.1", "REL_WHEEL", "REL_HWHEEL_HI_RES", "REL_DIAL*3", "BTN_RIGHT+REL_X",
 };
 
 static uint64_t seed, now_us;
-static bool plugged[DEVICE_COUNT + 1], touching[DEVICE_COUNT + 1][FINGERS];
+static bool locked, plugged[DEVICE_COUNT + 1], touching[DEVICE_COUNT + 1][FINGERS];
 static FILE *out;
 
 #define PICK(array) (array)[below(LENGTH(array))]
@@ -93,16 +94,20 @@ static const char *truth(bool value)
 
 static void write_action(int number)
 {
-	bool relative = one_in(5);
+	bool relative = one_in(5), has_chord = false, has_sign = false;
 
 	fprintf(out, "%s\"Action%d\":{\"bindings\":[", number ? ",\n" : "", number);
-	for (uint32_t i = 0, count = 1 + below(4); i < count; i++)
-		fprintf(out, "%s\"%s\"", i ? "," : "",
-			relative ? PICK(relative_bindings) : PICK(held_bindings));
+	for (uint32_t i = 0, count = 1 + below(4); i < count; i++) {
+		const char *binding = relative ? PICK(relative_bindings) : PICK(held_bindings);
+
+		fprintf(out, "%s\"%s\"", i ? "," : "", binding);
+		has_chord |= strchr(binding, '+') != NULL;
+		has_sign |= *binding == '-' || strchr(binding, 'X') || strstr(binding, "TRIGGER");
+	}
 	fputs("]", out);
-	if (one_in(4))
+	if (!has_chord && one_in(3))
 		fprintf(out, ",\"hold_ms\":%u", below(300));
-	if (one_in(4))
+	if (!has_sign && one_in(2))
 		fprintf(out, ",\"taps\":%u", below(4));
 	if (one_in(3))
 		fprintf(out, ",\"tap_window_ms\":%u", below(3000));
@@ -135,6 +140,11 @@ static enum kind kind_of(uint32_t device)
 	return (device - 1) % KIND_COUNT;
 }
 
+static bool is_pointing(enum kind kind)
+{
+	return kind >= MOUSE && kind <= TABLET;
+}
+
 static void write_layout(uint32_t number)
 {
 	static const char *const layouts[] = { "us", "de", "fr" };
@@ -149,8 +159,8 @@ static void write_device(uint32_t device)
 {
 	begin_on("device", device);
 	fprintf(out, ",\"name\":\"Device %u\",\"kind\":\"%s\"", device, kinds[kind_of(device)]);
-	fprintf(out, ",\"player\":%u", below(3));
-	fprintf(out, ",\"text_only\":%s", truth(one_in(10)));
+	fprintf(out, ",\"player\":%u", is_pointing(kind_of(device)) ? 0 : below(3));
+	fprintf(out, ",\"text_only\":%s", truth(locked && one_in(10)));
 	fprintf(out, ",\"own_modifiers\":%s", truth(one_in(4)));
 	fprintf(out, ",\"layout\":%u", below(2));
 	fprintf(out, ",\"repeat_delay_ms\":%u", 50 + below(300));
@@ -281,7 +291,7 @@ static void write_recording(void)
 		below(1 << 30));
 	fprintf(out, ",\"rate\":%d", PICK(rates));
 	fprintf(out, ",\"eager\":%s", truth(one_in(3)));
-	fprintf(out, ",\"locked\":%s}\n", truth(!one_in(5)));
+	fprintf(out, ",\"locked\":%s}\n", truth(locked = !one_in(5)));
 	begin("console");
 	fputs(",\"vt\":1}\n", out);
 	write_layout(0);

@@ -1,5 +1,6 @@
 /*
- * taps and tap_window_ms: the action goes down only with the last of so many quick presses.
+ * taps and tap_window_ms: the action goes down only with the last of so many quick presses, all
+ * in one direction.
  *
  *   input    __|-|__|-----|__
  *   action   _______|-----|__     taps = 2
@@ -8,6 +9,7 @@
 
 struct multi_tap {
 	bool blocked; /* the present press did not complete the series */
+	bool negative; /* the direction of the presses so far */
 	size_t count;
 	uint64_t times_us[TACT_MAX_TAPS];
 };
@@ -19,10 +21,14 @@ static bool is_used(const struct action_options *options)
 
 /* Notes a press, and returns whether it is the last of enough within the window. */
 static bool completes_series(const struct action_options *options, struct multi_tap *taps,
-			     uint64_t now_us)
+			     const struct signal *signal)
 {
+	uint64_t now_us = signal->now_us;
 	uint64_t window_us = (uint64_t)option_value(options, OPTION_TAP_WINDOW_MS) * US_PER_MS;
 
+	if (taps->negative != (signal->value < 0))
+		taps->count = 0;
+	taps->negative = signal->value < 0;
 	while (taps->count && now_us - taps->times_us[0] > window_us)
 		array_remove(taps->times_us, &taps->count, 0, sizeof(now_us));
 	assert(taps->count < TACT_MAX_TAPS);
@@ -45,9 +51,8 @@ static void apply(const struct action_options *options, void *state, struct sign
 	struct multi_tap *taps = state;
 
 	if (signal->began)
-		taps->blocked =
-			is_used(options) &&
-			(signal->inherited || !completes_series(options, taps, signal->now_us));
+		taps->blocked = is_used(options) &&
+				(signal->inherited || !completes_series(options, taps, signal));
 	else if (!signal->down && signal->cause != CAUSE_PLAYER)
 		reset(taps);
 

@@ -1,0 +1,140 @@
+/* Coins, exit chords and held buttons that a launcher has reserved. */
+#include "tests/support/rig.h"
+
+TEST(longer_reserved_chord_fires_alone_in_either_order)
+{
+	struct tact *coin_counter = join(true);
+	tact_lease coin = tact_reserve(coin_counter, "PAD_BACK", 0);
+	tact_lease quit = tact_reserve(rig.game, "PAD_BACK+PAD_START", 0);
+
+	press(TACT_PAD_BACK);
+	tap(TACT_PAD_START);
+	release(TACT_PAD_BACK);
+	press(TACT_PAD_START);
+	tap(TACT_PAD_BACK);
+	release(TACT_PAD_START);
+	assert_int_equal(tact_reserved(update(), quit), 2);
+	assert_int_equal(tact_reserved(update_of(coin_counter), coin), 0);
+	tap(TACT_PAD_BACK);
+	assert_int_equal(tact_reserved(update_of(coin_counter), coin), 1);
+}
+
+TEST(firing_has_its_time_device_and_player)
+{
+	tact_lease coin = tact_reserve(rig.game, "PAD_BACK", 0);
+
+	tact_reserve(rig.game, "PAD_BACK+PAD_START", 0);
+	pass_ms(7);
+	press(TACT_PAD_BACK);
+	pass_ms(50);
+	release(TACT_PAD_BACK);
+
+	const struct tact_firing *firing = tact_reserved_firing(update(), 0);
+
+	assert_int_equal(firing->reservation.id, coin.id);
+	assert_int_equal(firing->time_us, 7000);
+	assert_int_equal(firing->device, rig.pad);
+	assert_int_equal(firing->player, 1);
+	assert_true(firing->device_flags & TACT_DEVICE_VIRTUAL);
+	assert_null(tact_reserved_firing(rig.frame, 1));
+	assert_null(tact_reserved_firing(update(), 0));
+}
+
+TEST(firings_past_the_limit_are_still_counted)
+{
+	tact_lease coin = tact_reserve(rig.game, "KEY_5", 0);
+
+	for (int i = 0; i <= TACT_MAX_FIRINGS; i++)
+		tap(KEY_5);
+	assert_int_equal(tact_reserved(update(), coin), TACT_MAX_FIRINGS + 1);
+	assert_non_null(tact_reserved_firing(rig.frame, TACT_MAX_FIRINGS - 1));
+	assert_null(tact_reserved_firing(rig.frame, TACT_MAX_FIRINGS));
+}
+
+TEST(reservation_for_one_player_leaves_the_others_to_the_game)
+{
+	int second = plug(TACT_DEVICE_PAD);
+	tact_lease coin = tact_reserve_with(rig.game, "PAD_BACK",
+					    &(struct tact_reserve_options){ .player = 2 });
+
+	define("Map", "PAD_BACK");
+	tap(TACT_PAD_BACK);
+	set_on(second, TACT_PAD_BACK, 1);
+	assert_int_equal(tact_reserved(update(), coin), 1);
+	assert_int_equal(tact_reserved_firing(rig.frame, 0)->player, 2);
+	assert_action("Map", "+1 -1");
+}
+
+TEST(two_players_hold_one_reserved_button_independently)
+{
+	int second = plug(TACT_DEVICE_PAD);
+	tact_lease menu = tact_reserve(rig.game, "PAD_START", 1000);
+
+	press(TACT_PAD_START);
+	pass_ms(500);
+	set_on(second, TACT_PAD_START, 1);
+	set_on(second, TACT_PAD_START, 0);
+	pass_ms(500);
+	assert_int_equal(tact_reserved(update(), menu), 1);
+}
+
+TEST(tap_that_is_too_short_for_a_hold_reaches_the_game_on_request)
+{
+	struct tact_reserve_options options = { TACT_RESERVE_PASS_TAPS, .hold_ms = 2000 };
+	tact_lease menu = tact_reserve_with(rig.game, "KEY_1", &options);
+
+	tact_reserve(rig.game, "KEY_2", 2000);
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
+	define("Start", "KEY_1, KEY_2");
+	tap(KEY_2);
+	press(KEY_1);
+	pass_ms(100);
+	update();
+	assert_action("Start", "");
+	release(KEY_1);
+	update();
+	assert_action("Start", "+1 -1");
+	assert_string_equal(records(), "+KEY_1 '1' -KEY_1");
+
+	press(KEY_1);
+	pass_ms(2000);
+	release(KEY_1);
+	assert_int_equal(tact_reserved(update(), menu), 1);
+	assert_action("Start", "");
+	options.hold_ms = 0;
+	assert_int_equal(tact_reserve_with(rig.game, "KEY_3", &options).id, 0);
+}
+
+TEST(launcher_is_told_of_the_time_in_which_coins_could_be_missed)
+{
+	uint64_t from_us = 0, until_us = 0;
+
+	tact_reserve(rig.game, "KEY_5", 0);
+	assert_false(tact_reserved_gap(update(), &from_us, &until_us));
+
+	uint64_t before_us = clock_now_us();
+
+	daemon_start(NULL);
+
+	uint64_t after_us = clock_now_us();
+
+	update_until(rig.game, tact_reserved_gap(frame, &from_us, &until_us));
+	assert_true(from_us > 0 && from_us <= before_us && until_us >= after_us);
+	assert_contains(tact_next_warning(rig.game), "tactd was away");
+	assert_false(tact_reserved_gap(update(), &from_us, &until_us));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		both_tests(longer_reserved_chord_fires_alone_in_either_order),
+		local_test(firing_has_its_time_device_and_player),
+		both_tests(firings_past_the_limit_are_still_counted),
+		both_tests(reservation_for_one_player_leaves_the_others_to_the_game),
+		local_test(two_players_hold_one_reserved_button_independently),
+		local_test(tap_that_is_too_short_for_a_hold_reaches_the_game_on_request),
+		daemon_test(launcher_is_told_of_the_time_in_which_coins_could_be_missed),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
