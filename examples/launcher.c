@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/pidfd.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -58,7 +58,7 @@ static void draw(const struct launcher *launcher)
 	else
 		paint_text(cr, middle, 730, CENTRE, 26, PINK, "Insert a coin");
 	paint_text(cr, middle, 772, CENTRE, 17, GREY, "%s",
-		   launcher->focused ? "5: coin · Enter: play · Hold Ctrl+Q: end a game" :
+		   launcher->focused ? "5: coin · Enter: play · Hold Ctrl+End: end a game" :
 				       tact_status_text(launcher->input));
 	if (launcher->blank) {
 		paint_colour(cr, 0, 1);
@@ -92,7 +92,8 @@ static bool start_game(struct launcher *launcher)
 		execl("/bin/sh", "sh", "-c", "eval \"exec $0\"", strchr(game, '=') + 1, NULL);
 		_exit(127);
 	}
-	if (launcher->child < 0 || (launcher->child_fd = pidfd_open(launcher->child, 0)) < 0) {
+	if (launcher->child < 0 ||
+	    (launcher->child_fd = (int)syscall(SYS_pidfd_open, launcher->child, 0)) < 0) {
 		perror("cannot start the game");
 		return false;
 	}
@@ -215,7 +216,8 @@ int main(int argc, char **argv)
 	tact_map_define(map, "Quit", "KEY_LEFTCTRL+KEY_ESC");
 	launcher.menu = tact_attach(input, map, NULL);
 	launcher.coin = tact_reserve(input, "KEY_5", 0);
-	launcher.escapes[0] = tact_reserve(input, "KEY_LEFTCTRL+KEY_Q", ESCAPE_HOLD_MS);
+	/* A keyboard encoder sends Ctrl, Alt, Shift and letters during play, but never End. */
+	launcher.escapes[0] = tact_reserve(input, "KEY_LEFTCTRL+KEY_END", ESCAPE_HOLD_MS);
 	launcher.escapes[1] = tact_reserve(input, "PAD_BACK+PAD_START", ESCAPE_HOLD_MS);
 	tact_pin_seat(input, true);
 	setlinebuf(stdout);

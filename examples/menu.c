@@ -3,6 +3,7 @@
  * quits. That needs no flag, because each press goes to only one owner.
  */
 #include <stdio.h>
+#include <string.h>
 #include <tact.h>
 
 #include "terminal.h"
@@ -34,16 +35,40 @@ static void edit_name(struct game *game, const struct tact_frame *frame)
 	}
 }
 
+/* An action does not conflict with itself, and a click on the UI never reaches gameplay. */
+static const char *find_conflict(const struct tact_map *map, const char *action,
+				 const char *binding)
+{
+	const char *other = NULL;
+
+	do
+		other = tact_map_conflict(map, binding, other);
+	while (other && (strcmp(other, action) == 0 || strcmp(other, TACT_UI_CLICK) == 0));
+	return other;
+}
+
+/* Replaces the first binding. If the action has the new one further on, the two change places. */
+static int set_first_binding(struct tact_map *map, const char *action, const char *binding)
+{
+	const char *known;
+
+	for (size_t i = 1; (known = tact_map_binding(map, action, i)); i++)
+		if (strcmp(known, binding) == 0 &&
+		    tact_map_set_binding(map, action, i, tact_map_binding(map, action, 0)) < 0)
+			return -1;
+	return tact_map_set_binding(map, action, 0, binding);
+}
+
 static void rebind(struct game *game, const char *action, const char *binding)
 {
-	const char *other = tact_map_conflict(game->map, binding, NULL);
+	const char *other = find_conflict(game->map, action, binding);
 	char label[TACT_BINDING_SIZE] = "";
 
 	tact_label(game->input, binding, label, sizeof(label));
 	if (other)
 		snprintf(game->notice, sizeof(game->notice), "%s is already used for %s", label,
 			 other);
-	else if (tact_map_set_binding(game->map, action, 0, binding) < 0 ||
+	else if (set_first_binding(game->map, action, binding) < 0 ||
 		 tact_map_save_changes(game->map, game->defaults, SAVE_NAME) < 0)
 		snprintf(game->notice, sizeof(game->notice), "%s", tact_map_error(game->map));
 	else

@@ -9,7 +9,8 @@
  *
  * Link tact-local in place of tact; it has every call of <tact.h>. You feed input through the
  * tact_virtual_*() calls, and you move the clock. Input is stamped with the clock's time, and the
- * next tact_update() has all of it. Nothing here sleeps: tact_wait() returns at once.
+ * next tact_update() has all of it. Nothing here sleeps: tact_wait() returns at once. A loop that
+ * never moves the clock gets no ticks, and a warning.
  */
 
 #include <tact.h>

@@ -57,6 +57,8 @@
 
 #ifdef __cplusplus
 extern "C" {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 #endif
 
 /* ---- Handles and limits ---------------------------------------------------------------------- */
@@ -404,9 +406,9 @@ int tact_fd(const struct tact *tact);
 bool tact_prepare_wait(struct tact *tact);
 
 /*
- * Blocks until the daemon has applied every request made so far. Returns 0, or -ETIMEDOUT, or
- * -ENOTCONN if there is no daemon. The daemon applies no requests while unread input fills this
- * client's ring, so update first after a long stall.
+ * Blocks until the daemon has applied every request made so far. It does not change the current
+ * frame: input that arrives meanwhile waits for the next update. Returns 0, or -ETIMEDOUT, or
+ * -ENOTCONN if there is no daemon, or -ENOBUFS once many megabytes of input are waiting.
  */
 int tact_sync(struct tact *tact, int timeout_ms);
 
@@ -834,13 +836,20 @@ struct tact_command {
 	float view[4]; /* a quaternion: x, y, z, w */
 	struct tact_pointer pointer;
 	struct tact_slot slots[TACT_SLOTS];
-	uint32_t reserved[15];
+	/*
+	 * A slot with a value, but with no hold, press, release or cancel, could be a mouse's delta or
+	 * a stick's level. The sender sets bit n of one of these for such a slot n.
+	 */
+	uint32_t delta_slots, level_slots;
+	uint32_t reserved[13];
 };
 
 /*
  * Starts the daemon clock at numerator/denominator ticks a second. Each tick holds the input that
- * happened during it, however late you read it. A numerator of 0 stops the clock. Returns 0, or
- * -EINVAL unless the rate is from 1 to 1000 and both terms are at most a million.
+ * happened during it, however late you read it. A change of rate keeps the ticks that are waiting
+ * and the fraction of the current one, so you can adjust the rate every frame. A numerator of 0
+ * stops the clock. Returns 0, or -EINVAL unless the rate is from 1 to 1000 and both terms are at
+ * most a million.
  */
 int tact_set_tick_rate(struct tact *tact, uint32_t numerator, uint32_t denominator);
 
@@ -940,7 +949,8 @@ int tact_command_decode(struct tact_command *command, const void *buffer, size_t
 
 /*
  * Makes a server's queue for one player. It hands out one command for each tick, starting at
- * "first_tick", in whatever order and however often they arrive. Returns the queue, or NULL if
+ * "first_tick", in whatever order and however often they arrive. After a pause, a hitch or a stall
+ * it returns to its depth by itself; see tact_queue_set_depth(). Returns the queue, or NULL if
  * memory runs out.
  */
 struct tact_queue *tact_queue_create(const struct tact_map *map, uint64_t first_tick);
@@ -964,7 +974,10 @@ int tact_queue_push(struct tact_queue *queue, const struct tact_command *command
  */
 int tact_queue_resync(struct tact_queue *queue, const struct tact_command *command);
 
-/* Returns whether the next tick's command has arrived, for a server that prefers to wait for it. */
+/*
+ * Returns whether the next tick's command has arrived, for a server that prefers to wait for it. A
+ * command flagged TACT_COMMAND_FOLDED also counts for the ticks that its sender skipped.
+ */
 bool tact_queue_ready(const struct tact_queue *queue);
 
 /*
@@ -973,6 +986,23 @@ bool tact_queue_ready(const struct tact_queue *queue);
  * Should the missing command arrive later, those are added to the next one popped.
  */
 struct tact_command tact_queue_pop(struct tact_queue *queue);
+
+/*
+ * Returns how many ticks the queue reaches ahead, up to its newest command. At 1, only the next
+ * tick's command is waiting. At 0 none is, and below that the server is ahead of the client.
+ */
+int tact_queue_depth(const struct tact_queue *queue);
+
+/*
+ * Sets the depth that the queue keeps for a server that pops once a tick. If it stays too deep, it
+ * merges commands into one flagged TACT_COMMAND_FOLDED. If commands keep arriving too late, it
+ * repeats ticks until it has filled up. No press, release or delta is lost either way.
+ *
+ * Until this is called, the depth is the number of commands that were waiting at the first pop. 0
+ * turns all this off, for a lockstep game in which every peer must run the same commands on the
+ * same ticks. Returns 0, or -ERANGE past half of TACT_QUEUE_WINDOW.
+ */
+int tact_queue_set_depth(struct tact_queue *queue, uint32_t ticks);
 
 /* ---- Devices and players ------------------------------------------------------------------- */
 
@@ -1183,8 +1213,11 @@ int tact_daemon_status(char **json);
 
 /*
  * These calls need TACT_CONTROL, or a connection from <tact-local.h>. Those that send input block
- * rather than lose it. They return -ENODEV for an unknown handle, -EINVAL for a bad value,
- * -ENOTCONN while there is no daemon, and -ETIMEDOUT if the daemon takes nothing for ten seconds.
+ * rather than lose it, also while another client has the seat and is behind with its records. If
+ * that client reads nothing for eight seconds, its records are dropped and you get a warning.
+ *
+ * They return -ENODEV for an unknown handle, -EINVAL for a bad value, -ENOTCONN while there is no
+ * daemon, and -ETIMEDOUT if the daemon takes nothing for ten seconds.
  */
 
 enum tact_virtual_flags {
@@ -1250,7 +1283,23 @@ int tact_virtual_position(struct tact *tact, int device, float x, float y);
 int tact_virtual_touch(struct tact *tact, int device, uint32_t finger, enum tact_phase phase,
 		       float x, float y);
 
+/* ---- C++ ----------------------------------------------------------------------------------- */
+
+/*
+ * Each of these types has a call of the same name, which hides it in C++. The typedefs name them
+ * without "struct" or "enum", in C too.
+ */
+typedef enum tact_status tact_status_t;
+typedef enum tact_context_state tact_context_state_t;
+typedef struct tact_vector tact_vector_t;
+typedef struct tact_pointer tact_pointer_t;
+typedef struct tact_contact tact_contact_t;
+typedef struct tact_frame_info tact_frame_info_t;
+typedef struct tact_command tact_command_t;
+typedef struct tact_device tact_device_t;
+
 #ifdef __cplusplus
+#pragma GCC diagnostic pop
 }
 #endif
 

@@ -2,10 +2,13 @@ subdir('map')
 
 client_sources = map_sources + files(
   'base/error.c',
+  'base/message.c',
   'base/names.c',
   'base/warnings.c',
+  'command/combine.c',
   'command/decode.c',
   'command/encode.c',
+  'command/pacer.c',
   'command/queue.c',
   'command/read.c',
   'frame/action-table.c',
@@ -20,6 +23,7 @@ client_sources = map_sources + files(
   'state/desired.c',
   'state/leases.c',
   'state/map-request.c',
+  'state/saved-rings.c',
   'state/send.c',
   'state/session.c',
   'state/virtual-devices.c',
@@ -79,8 +83,16 @@ pkgconfig = import('pkgconfig')
 objcopy = find_program('objcopy')
 public = {}
 
+# Other JSON libraries use json-c's names, so the static libraries hide a copy of it inside.
+json_c_archive = []
+if json_c.type_name() == 'pkgconfig'
+  json_c_path = json_c.get_variable('libdir') / 'libjson-c.a'
+  json_c_archive = import('fs').is_file(json_c_path) ? [json_c_path] : []
+endif
+
 foreach name, library : products
-  script_args = []
+  # Some distributions link with -Bsymbolic-functions, which would undo base/message.c.
+  script_args = cc.get_supported_link_arguments('-Wl,--export-dynamic-symbol=tact_error')
   foreach script : library['scripts']
     script_args += '-Wl,--version-script=' + meson.current_source_dir() / script
   endforeach
@@ -95,19 +107,22 @@ foreach name, library : products
   )
 
   # The static library is one object with only tact_* global, so no private name can clash with
-  # one of the game's.
+  # one of the game's. Those of libtact are weak, so that libtact-local's win if both are linked.
   linked = custom_target(
     input: library['parts'],
     output: name + '-linked.o',
     command: [
       cc.cmd_array(), get_option('c_link_args'), '-r', '-nostdlib', '-o', '@OUTPUT@',
-      '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive',
+      '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive', json_c_archive,
     ],
   )
   hidden = custom_target(
     input: linked,
     output: name + '.o',
-    command: [objcopy, '--wildcard', '--keep-global-symbol=tact_*', '@INPUT@', '@OUTPUT@'],
+    command: [
+      objcopy, '--wildcard', '--keep-global-symbol=tact_*',
+      name == 'tact' ? '--weaken-symbol=tact_*' : [], '@INPUT@', '@OUTPUT@',
+    ],
   )
   static = static_library(name, hidden, install: true)
 

@@ -28,5 +28,5 @@ uint64_t grid_start_us(const struct grid *grid, uint64_t step)
 
 uint64_t grid_end_us(const struct grid *grid, uint64_t time_us)
 {
-	return grid_start_us(grid, grid_step(grid, time_us) + 1);
+	return grid_start_us(grid, time_us < grid->origin_us ? 0 : grid_step(grid, time_us) + 1);
 }

@@ -22,5 +22,5 @@ uint64_t grid_step(const struct grid *grid, uint64_t time_us);
 /* The first microsecond of a step. */
 uint64_t grid_start_us(const struct grid *grid, uint64_t step);
 
-/* The end of the step that holds this time. */
+/* The end of the step that holds this time, or the origin if that is still to come. */
 uint64_t grid_end_us(const struct grid *grid, uint64_t time_us);

@@ -17,7 +17,7 @@ bool connection_init(struct tact *tact, const struct backend *backend, bool cont
 	tact->control = control;
 	tact->fd = -1;
 	pthread_mutex_init(&tact->lock, NULL);
-	session_end(&tact->session);
+	session_init(&tact->session);
 	desired_init(&tact->desired, (struct sender){ .send = backend->send,
 						      .tact = tact,
 						      .warnings = &tact->warnings });
@@ -33,6 +33,7 @@ void connection_finish(struct tact *tact)
 {
 	LIST_FOR_EACH_SAFE(struct context, context, &tact->desired.contexts.list, desired.link)
 		context_unlink_and_free(context);
+	session_finish(&tact->session);
 	desired_finish(&tact->desired);
 	warnings_finish(&tact->warnings);
 	accumulator_finish(&tact->accumulator);

@@ -74,6 +74,31 @@ int tact_remap(struct tact *tact, tact_context handle, const struct tact_map *ma
 	return set_map(tact, context, map);
 }
 
+static bool is_unseen(const struct context *context)
+{
+	return desired_context_is_withdrawn(&context->desired) && !context->frame.table;
+}
+
+/*
+ * A detached context waits for an update, which shows its last input and frees it. One that the
+ * daemon never knew has no input, and is freed here. So are the oldest of very many that no frame
+ * has shown yet. That bounds the memory of a client that attaches and detaches in a loop.
+ */
+static void free_unseen(struct desired_contexts *contexts)
+{
+	size_t unseen = 0;
+
+	LIST_FOR_EACH(struct context, context, &contexts->list, desired.link)
+		unseen += is_unseen(context);
+	LIST_FOR_EACH_SAFE(struct context, context, &contexts->list, desired.link) {
+		if (is_unseen(context) &&
+		    (!context->desired.attached || unseen > TACT_MAX_CONTEXTS)) {
+			context_unlink_and_free(context);
+			unseen--;
+		}
+	}
+}
+
 void tact_detach(struct tact *tact, tact_context handle)
 {
 	LOCKED(&tact->lock);
@@ -83,6 +108,7 @@ void tact_detach(struct tact *tact, tact_context handle)
 		return;
 	desired_contexts_detach(&tact->desired.contexts, context);
 	desired_send(&tact->desired, DESIRED_CONTEXTS);
+	free_unseen(&tact->desired.contexts);
 }
 
 enum tact_context_state tact_context_state(struct tact *tact, tact_context handle)

@@ -29,10 +29,13 @@ void tact_begin_tick(struct tact *tact)
 	end_tick(tact, &tick);
 }
 
-/* Tells the accumulator and the daemon that the clock has started or stopped. */
+/* Tells the accumulator and the daemon that the clock has started, stopped or changed its rate. */
 static void announce_clock(struct tact *tact, uint64_t now_us)
 {
-	accumulator_restart(&tact->accumulator, now_us, tick_clock_is_running(&tact->clock));
+	bool running = tick_clock_is_running(&tact->clock);
+
+	if (!running || !tact->accumulator.queueing)
+		accumulator_restart(&tact->accumulator, now_us, running);
 
 	LOCKED(&tact->lock);
 	desired_set_ticks(&tact->desired, tick_clock_grid(&tact->clock));

@@ -9,6 +9,9 @@
 /* The locale's own table would make a test depend on the machine that runs it. */
 #define COMPOSE_LOCALE "en_US.UTF-8"
 
+#define STILL_UPDATES 1000
+#define STILL_WAITS 2
+
 struct local_device {
 	uint32_t handle, player;
 	bool rumbling, rumble_waits;
@@ -20,6 +23,8 @@ struct local {
 	struct engine *engine;
 	struct client *client;
 	bool owns_engine, on_grid;
+	bool warned_of_clock;
+	unsigned updates, waits; /* while the clock has never moved */
 	size_t device_count;
 	struct local_device devices[MAX_VIRTUAL_DEVICES];
 	struct ring_cursor cursor;
@@ -141,8 +146,24 @@ static void run_engine(struct local *local, bool flush)
 			apply_effect(&local->devices[i], &effect);
 }
 
+/* A loop that was written for the daemon would spin for ever, with no sign of why. */
+static void warn_of_still_clock(struct local *local, unsigned *count, unsigned limit)
+{
+	if (now_us(&local->tact) > 0 || local->warned_of_clock || ++*count < limit)
+		return;
+
+	LOCKED(&local->tact.lock);
+	warnings_add(
+		&local->tact.warnings,
+		"this connection is local and its clock has never moved, so there are no ticks "
+		"and tact_wait() does not sleep; call tact_local_advance() before each update");
+	local->warned_of_clock = true;
+}
+
 static void service(struct tact *tact, UNUSED uint64_t time_us)
 {
+	if (tick_clock_is_running(&tact->clock))
+		warn_of_still_clock(local_of(tact), &local_of(tact)->updates, STILL_UPDATES);
 	run_engine(local_of(tact), !local_of(tact)->on_grid);
 	dispatch_ring(tact);
 }
@@ -154,15 +175,23 @@ static bool prepare_wait(struct tact *tact, UNUSED uint64_t by_us)
 }
 
 /* Only the caller can bring input, so there is nothing to wait for. */
-static int never_sleep(UNUSED struct tact *tact, UNUSED int timeout_ms)
+static int never_sleep(struct tact *tact, int timeout_ms)
 {
+	if (timeout_ms)
+		warn_of_still_clock(local_of(tact), &local_of(tact)->waits,
+				    timeout_ms < 0 ? 1 : STILL_WAITS);
 	return 0;
 }
 
 static int sync_with_engine(struct tact *tact, UNUSED int timeout_ms)
 {
-	run_engine(local_of(tact), true);
-	return 0;
+	int moved;
+
+	/* Each round publishes what was waiting for room, and applies the requests behind it. */
+	do
+		run_engine(local_of(tact), true);
+	while ((moved = session_make_room(&tact->session)) > 0);
+	return moved;
 }
 
 static void destroy(struct tact *tact)

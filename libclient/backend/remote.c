@@ -282,6 +282,12 @@ static int sync_with_daemon(struct tact *tact, int timeout_ms)
 				return 0;
 		}
 
+		/* The daemon neither reads nor applies requests while this client's ring is full. */
+		int moved = session_make_room(&tact->session);
+
+		if (moved < 0)
+			return moved;
+
 		int remaining_ms = clock_remaining_ms(until_us);
 		struct pollfd wanted = { remote->socket, sent ? POLLIN : POLLIN | POLLOUT, 0 };
 

@@ -4,19 +4,12 @@
 
 #include "common/utf8.h"
 
-static _Thread_local char message[MESSAGE_SIZE];
-
 int fail(int code, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	utf8_format(message, sizeof(message), format, arguments);
+	utf8_format((char *)tact_error(), MESSAGE_SIZE, format, arguments);
 	va_end(arguments);
 	return code;
-}
-
-const char *tact_error(void)
-{
-	return message;
 }

@@ -3,6 +3,7 @@
 #include <tact.h>
 
 #include "libclient/base/error.h"
+#include "libclient/command/combine.h"
 #include "libclient/command/encoding.h"
 
 /* Reading goes on after a fault, with zeros, so that one check at the end is enough. */
@@ -95,6 +96,16 @@ static void get_slot(struct reader *reader, uint32_t head, struct tact_slot *slo
 	slot->cancels = get_count(reader, head, SHIFT_CANCELS);
 }
 
+static void get_marks(struct tact_command *command, uint32_t head, uint32_t index)
+{
+	if (!slot_is_ambiguous(&command->slots[index]))
+		return;
+	if ((head >> SHIFT_DELTA_MARK & 3) == LONG_COUNT)
+		command->delta_slots |= UINT32_C(1) << index;
+	if ((head >> SHIFT_LEVEL_MARK & 3) == LONG_COUNT)
+		command->level_slots |= UINT32_C(1) << index;
+}
+
 static void get_pointer(struct reader *reader, uint32_t parts, struct tact_pointer *pointer)
 {
 	if (parts & PART_POSITION) {
@@ -132,6 +143,7 @@ static void get_command(struct reader *reader, struct tact_command *command)
 
 		require(reader, index >= lowest, "its slots are out of order");
 		get_slot(reader, head, &command->slots[index]);
+		get_marks(command, head, index);
 		lowest = index + 1;
 	}
 	require(reader, reader->left == 0, "bytes follow its end");

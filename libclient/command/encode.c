@@ -3,6 +3,7 @@
 #include <tact.h>
 
 #include "libclient/base/error.h"
+#include "libclient/command/combine.h"
 #include "libclient/command/encoding.h"
 
 struct writer {
@@ -64,9 +65,19 @@ static uint32_t down_mode(uint16_t down)
 	return down ? DOWN_PART : DOWN_NONE;
 }
 
-/* False for an idle slot, which is left out. */
-static bool put_slot(struct writer *writer, const struct tact_slot *slot, uint32_t index)
+static uint32_t mark_of(const struct tact_command *command, uint32_t index)
 {
+	if (!slot_is_ambiguous(&command->slots[index]))
+		return 0;
+	return (command->delta_slots >> index & 1 ? LONG_COUNT << SHIFT_DELTA_MARK : 0) |
+	       (command->level_slots >> index & 1 ? LONG_COUNT << SHIFT_LEVEL_MARK : 0);
+}
+
+/* False for an idle slot, which is left out. */
+static bool put_slot(struct writer *writer, const struct tact_command *command, uint32_t index)
+{
+	static const enum head_shift shifts[] = { SHIFT_PRESSES, SHIFT_RELEASES, SHIFT_CANCELS };
+	const struct tact_slot *slot = &command->slots[index];
 	const uint32_t counts[] = { slot->presses, slot->releases, slot->cancels };
 	uint32_t head = (slot->held ? 1U : 0U) << SHIFT_HELD |
 			value_mode(slot->value) << SHIFT_VALUE |
@@ -77,13 +88,14 @@ static bool put_slot(struct writer *writer, const struct tact_slot *slot, uint32
 
 	if (!head)
 		return false;
+	head |= mark_of(command, index);
 	put_fixed(writer, head | index, 2);
 	if (value_mode(slot->value) == VALUE_FLOAT)
 		put_float(writer, slot->value);
 	if (down_mode(slot->down) == DOWN_PART)
 		put_fixed(writer, slot->down, 2);
 	for (size_t i = 0; i < LENGTH(counts); i++)
-		if (counts[i] >= LONG_COUNT)
+		if ((head >> shifts[i] & 3) == LONG_COUNT)
 			put_varint(writer, counts[i]);
 	return true;
 }
@@ -141,7 +153,7 @@ int tact_command_encode(const struct tact_command *command, void *buffer, size_t
 	parts |= put_pointer(&writer, &command->pointer);
 	writer.bytes[1] = (uint8_t)parts;
 	for (uint32_t i = 0; i < TACT_SLOTS; i++)
-		if (put_slot(&writer, &command->slots[i], i))
+		if (put_slot(&writer, command, i))
 			writer.bytes[2]++;
 
 	if (writer.not_finite)

@@ -36,6 +36,13 @@ enum down_mode { DOWN_NONE, DOWN_ALL, DOWN_PART };
 /* A count from this on is a varint after the head. */
 #define LONG_COUNT 3U
 
+/*
+ * An ambiguous slot has no presses or cancels. To say that it is a delta, its 0 presses are written
+ * as a varint, and for a level its 0 cancels. A decoder that predates this reads the same zeros.
+ */
+#define SHIFT_DELTA_MARK SHIFT_PRESSES
+#define SHIFT_LEVEL_MARK SHIFT_CANCELS
+
 static inline uint32_t float_bits(float value)
 {
 	uint32_t bits;

@@ -5,16 +5,20 @@
  * "arrived" covers both halves, which is how a duplicate is told from a late first copy.
  */
 #include <errno.h>
-#include <float.h>
 #include <inttypes.h>
 
+#include "libclient/command/combine.h"
+#include "libclient/command/pacer.h"
 #include "libclient/map/map.h"
 
 struct tact_queue {
 	uint64_t first_tick, next_tick;
-	uint64_t fresh_tick; /* no command from this tick on has been taken */
-	bool relative[TACT_SLOTS];
+	uint64_t fresh_tick; /* no command from this tick on has arrived */
+	uint32_t presumed_deltas; /* the relative slots of the server's own map */
+	struct pacer pacer;
+	int pops_to_wait; /* while the queue fills up again */
 	bool arrived[2 * TACT_QUEUE_WINDOW];
+	bool has_newest;
 	struct tact_command newest; /* of those whose tick has passed: what a gap repeats */
 	struct tact_command late; /* the edges and deltas that wait for the next command */
 	struct tact_command ahead[TACT_QUEUE_WINDOW];
@@ -30,7 +34,7 @@ struct tact_queue *tact_queue_create(const struct tact_map *map, uint64_t first_
 	queue->newest.fingerprint = map->fingerprint;
 	queue->newest.view[3] = 1;
 	for (size_t i = 0; i < MIN(map->names.count, TACT_SLOTS); i++)
-		queue->relative[i] = map_action_is_relative(&map->actions[i]);
+		queue->presumed_deltas |= (uint32_t)map_action_is_relative(&map->actions[i]) << i;
 	return queue;
 }
 
@@ -39,32 +43,98 @@ void tact_queue_destroy(struct tact_queue *queue)
 	free(queue);
 }
 
-/* The sums saturate, because a peer chooses their terms. */
-static void add_count(uint32_t *sum, uint32_t count)
+int tact_queue_depth(const struct tact_queue *queue)
 {
-	*sum += MIN(count, UINT32_MAX - *sum);
+	return (int)CLAMP((int64_t)(queue->fresh_tick - queue->next_tick), -INT32_MAX, INT32_MAX);
 }
 
-static void add_delta(float *sum, float delta)
+int tact_queue_set_depth(struct tact_queue *queue, uint32_t ticks)
 {
-	if (delta != 0)
-		*sum = (float)CLAMP((double)*sum + delta, -FLT_MAX, FLT_MAX);
+	if (ticks > TACT_QUEUE_WINDOW / 2)
+		return fail(-ERANGE, "a queue's depth is limited to %d ticks",
+			    TACT_QUEUE_WINDOW / 2);
+	pacer_set_target(&queue->pacer, (int)ticks);
+	queue->pops_to_wait = 0;
+	return 0;
 }
 
-static void add_edges(const struct tact_queue *queue, struct tact_command *sum,
-		      const struct tact_command *command)
+/* The command that waits this many ticks after the next one, or NULL. */
+static const struct tact_command *waiting_at(const struct tact_queue *queue, int offset)
 {
-	add_saturating(&sum->pointer.dx, command->pointer.dx);
-	add_saturating(&sum->pointer.dy, command->pointer.dy);
-	add_delta(&sum->pointer.wheel, command->pointer.wheel);
-	add_delta(&sum->pointer.hwheel, command->pointer.hwheel);
-	for (size_t i = 0; i < TACT_SLOTS; i++) {
-		add_count(&sum->slots[i].presses, command->slots[i].presses);
-		add_count(&sum->slots[i].releases, command->slots[i].releases);
-		add_count(&sum->slots[i].cancels, command->slots[i].cancels);
-		if (queue->relative[i])
-			add_delta(&sum->slots[i].value, command->slots[i].value);
+	uint64_t tick = queue->next_tick + (uint64_t)offset;
+
+	return queue->arrived[tick % LENGTH(queue->arrived)] ?
+		       &queue->ahead[tick % TACT_QUEUE_WINDOW] :
+		       NULL;
+}
+
+/*
+ * A folded command covers the ticks that its sender skipped. Returns how many of those lie between
+ * the next tick and that command, or 0 if the next tick is not one of them.
+ */
+static int covered_ticks(const struct tact_queue *queue)
+{
+	int depth = tact_queue_depth(queue), gap = 0;
+
+	while (gap < depth && !waiting_at(queue, gap))
+		gap++;
+
+	const struct tact_command *folded = gap < depth ? waiting_at(queue, gap) : NULL;
+
+	if (!folded || !(folded->flags & TACT_COMMAND_FOLDED))
+		return 0;
+	if (!queue->has_newest)
+		return gap;
+
+	/*
+	 * Commands from before the fold may still be on their way, and the sequence numbers say how
+	 * many. Ignore numbers that leave no room for a gap: they were not counted by a connection.
+	 */
+	uint32_t missing = folded->sequence - queue->newest.sequence - 1;
+	bool counted = missing < folded->tick - queue->newest.tick - 1;
+
+	return counted && queue->next_tick - queue->newest.tick <= missing ? 0 : gap;
+}
+
+bool tact_queue_ready(const struct tact_queue *queue)
+{
+	return waiting_at(queue, 0) || covered_ticks(queue);
+}
+
+static void advance(struct tact_queue *queue)
+{
+	queue->arrived[(queue->next_tick + TACT_QUEUE_WINDOW) % LENGTH(queue->arrived)] = false;
+	queue->next_tick++;
+}
+
+/* Keeps a command's edges and deltas for the next pop. */
+static void add_late(struct tact_queue *queue, const struct tact_command *command)
+{
+	command_add_edges(&queue->late, command, queue->presumed_deltas);
+	if (command->tick >= queue->newest.tick) {
+		queue->newest = *command;
+		queue->has_newest = true;
 	}
+}
+
+static void skip(struct tact_queue *queue, int ticks)
+{
+	for (; ticks > 0; ticks--, advance(queue))
+		if (waiting_at(queue, 0))
+			add_late(queue, waiting_at(queue, 0));
+}
+
+/* Falls back by this many ticks, first by going back to a late tick and then by waiting. */
+static void fall_back(struct tact_queue *queue, uint64_t tick, int ticks)
+{
+	uint64_t next = queue->next_tick;
+
+	if (tick < next) {
+		/* Arrivals before the window are forgotten, so those must not come back into it. */
+		queue->first_tick = MAX(queue->first_tick, next - MIN(next, TACT_QUEUE_WINDOW));
+		queue->next_tick = tick;
+	}
+	queue->pops_to_wait = ticks - (int)(next - queue->next_tick);
 }
 
 static int check_fingerprint(const struct tact_queue *queue, const struct tact_command *command)
@@ -91,14 +161,17 @@ int tact_queue_push(struct tact_queue *queue, const struct tact_command *command
 	if (*arrived)
 		return 0;
 	*arrived = true;
+
+	int depth = (int)(int64_t)(tick - next) + 1 + queue->pops_to_wait;
+	int shortfall = pacer_arrival(&queue->pacer, depth, tick >= queue->fresh_tick);
+
+	if (shortfall)
+		fall_back(queue, tick, shortfall + queue->pops_to_wait);
 	queue->fresh_tick = MAX(queue->fresh_tick, tick + 1);
-	if (tick >= next) {
+	if (tick >= queue->next_tick)
 		queue->ahead[tick % TACT_QUEUE_WINDOW] = *command;
-		return 1;
-	}
-	add_edges(queue, &queue->late, command);
-	if (tick >= queue->newest.tick)
-		queue->newest = *command;
+	else
+		add_late(queue, command);
 	return 1;
 }
 
@@ -108,52 +181,62 @@ int tact_queue_resync(struct tact_queue *queue, const struct tact_command *comma
 		return -EINVAL;
 	if (command->tick < queue->fresh_tick)
 		return 0;
-	for (size_t i = 0; i < TACT_QUEUE_WINDOW; i++, queue->next_tick++)
-		if (tact_queue_ready(queue))
-			add_edges(queue, &queue->late,
-				  &queue->ahead[queue->next_tick % TACT_QUEUE_WINDOW]);
+	skip(queue, tact_queue_depth(queue));
 	memset(queue->arrived, 0, sizeof(queue->arrived));
 	/* With their arrivals forgotten, the old ticks could be taken twice. */
 	queue->first_tick = queue->fresh_tick;
 	queue->next_tick = command->tick;
+	queue->pops_to_wait = 0;
+	pacer_restart(&queue->pacer);
 	return tact_queue_push(queue, command);
 }
 
-bool tact_queue_ready(const struct tact_queue *queue)
+static int count_waiting(const struct tact_queue *queue)
 {
-	return queue->arrived[queue->next_tick % LENGTH(queue->arrived)];
+	int count = 0;
+
+	for (int offset = 0; offset < tact_queue_depth(queue); offset++)
+		count += waiting_at(queue, offset) != NULL;
+	return count;
 }
 
-static struct tact_command repeat_newest(const struct tact_queue *queue)
+/* Skips ticks if the queue is too deep. Returns whether commands were merged. */
+static bool catch_up(struct tact_queue *queue)
 {
-	struct tact_command command = queue->newest;
+	struct pacer *pacer = &queue->pacer;
 
-	command.tick = queue->next_tick;
-	command.flags = TACT_COMMAND_REPEATED;
-	command.pointer = (struct tact_pointer){ .x = command.pointer.x, .y = command.pointer.y };
-	for (size_t i = 0; i < TACT_SLOTS; i++) {
-		const struct tact_slot *old = &queue->newest.slots[i];
+	if (pacer_needs_target(pacer))
+		pacer_learn_target(pacer, count_waiting(queue));
+	if (!pacer->target)
+		return false;
 
-		command.slots[i] = (struct tact_slot){
-			.value = queue->relative[i] ? 0 : old->value,
-			.held = old->held && !queue->relative[i],
-			.down = old->held && !queue->relative[i] ? UINT16_MAX : 0,
-		};
-	}
-	return command;
+	/* Covered ticks hold no input, so there is no need to see whether a surplus of them lasts. */
+	skip(queue, MIN(covered_ticks(queue), tact_queue_depth(queue) - pacer->target));
+
+	int surplus = pacer_pop(pacer, tact_queue_depth(queue), queue->fresh_tick);
+
+	skip(queue, surplus);
+	return surplus > 0;
 }
 
 struct tact_command tact_queue_pop(struct tact_queue *queue)
 {
+	bool folded = catch_up(queue), waits = queue->pops_to_wait > 0;
 	struct tact_command command;
 
-	if (tact_queue_ready(queue))
-		command = queue->newest = queue->ahead[queue->next_tick % TACT_QUEUE_WINDOW];
-	else
-		command = repeat_newest(queue);
-	add_edges(queue, &command, &queue->late);
+	if (!waits && waiting_at(queue, 0)) {
+		command = queue->newest = *waiting_at(queue, 0);
+		queue->has_newest = true;
+	} else {
+		command = command_repeat(&queue->newest, queue->next_tick - waits,
+					 queue->presumed_deltas);
+	}
+	command.flags |= folded ? TACT_COMMAND_FOLDED : 0;
+	command_add_edges(&command, &queue->late, queue->presumed_deltas);
 	queue->late = (struct tact_command){ 0 };
-	queue->arrived[(queue->next_tick + TACT_QUEUE_WINDOW) % LENGTH(queue->arrived)] = false;
-	queue->next_tick++;
+	if (waits)
+		queue->pops_to_wait--;
+	else
+		advance(queue);
 	return command;
 }

@@ -132,7 +132,7 @@ int desired_contexts_set_map(struct desired_contexts *contexts, struct desired_c
 void desired_contexts_detach(struct desired_contexts *contexts, struct desired_context *context)
 {
 	context->state = TACT_CONTEXT_GONE;
-	context->sent = !context->table;
+	context->sent = !context->attached;
 	contexts->unsettled = true;
 }
 
@@ -158,8 +158,7 @@ bool desired_context_settle(struct desired_context *context, const struct sessio
 
 	if (context->state == TACT_CONTEXT_PENDING && applied && !context->storage.for_frames)
 		context->state = TACT_CONTEXT_LIVE;
-	return context->state == TACT_CONTEXT_GONE &&
-	       (applied || !context->table || session->status == TACT_STATUS_NO_DAEMON);
+	return context->state == TACT_CONTEXT_GONE && (applied || !context->attached);
 }
 
 void desired_contexts_update_unsettled(struct desired_contexts *contexts)
@@ -201,6 +200,7 @@ static int send_context(struct desired_context *context, struct sender *sender)
 			    send_map(context, sender);
 
 	context->sent = !error;
+	context->attached |= !error;
 	context->serial = sender->serial;
 	return error;
 }
@@ -226,13 +226,17 @@ int desired_contexts_send(struct desired_contexts *contexts, struct sender *send
 void desired_contexts_mark_unsent(struct desired_contexts *contexts)
 {
 	FOR_EACH_DESIRED(context, contexts)
-		context->sent = !context->table;
+		context->sent = !context->table || context->state == TACT_CONTEXT_GONE;
 }
 
 void desired_contexts_handle_disconnect(struct desired_contexts *contexts)
 {
-	FOR_EACH_DESIRED(context, contexts)
-		if (context->table && context->state != TACT_CONTEXT_GONE)
+	FOR_EACH_DESIRED(context, contexts) {
+		context->attached = false;
+		if (context->state == TACT_CONTEXT_GONE)
+			context->sent = true;
+		else if (context->table)
 			context->state = TACT_CONTEXT_PENDING;
+	}
 	contexts->unsettled = true;
 }

@@ -22,7 +22,8 @@ struct desired_context {
 	struct action_storage storage; /* for that table, until an update takes it */
 	struct request_context *request;
 	size_t request_size;
-	bool sent;
+	bool sent; /* the daemon has the newest request, or needs none */
+	bool attached; /* some map of it has been sent to this daemon */
 	uint32_t serial; /* of the last request sent for it */
 };
 
@@ -57,6 +58,12 @@ struct action_storage desired_context_take_storage(struct desired_context *conte
  * detached context that the daemon no longer knows.
  */
 bool desired_context_settle(struct desired_context *context, const struct session *session);
+
+/* Whether the context is detached, and nothing more has to be sent for it. */
+static inline bool desired_context_is_withdrawn(const struct desired_context *context)
+{
+	return context->state == TACT_CONTEXT_GONE && context->sent;
+}
 
 /* Clears "unsettled" unless some context is still pending or detached. */
 void desired_contexts_update_unsettled(struct desired_contexts *contexts);

@@ -2,6 +2,17 @@
 
 #include "common/utf8.h"
 
+void session_init(struct session *session)
+{
+	list_init(&session->saved_rings);
+	session_end(session);
+}
+
+void session_finish(struct session *session)
+{
+	saved_rings_clear(&session->saved_rings);
+}
+
 void session_begin(struct session *session)
 {
 	session->status = TACT_STATUS_CONNECTING;
@@ -20,6 +31,18 @@ void session_end(struct session *session)
 	session->client_id = 0;
 	session->reader = (struct ring_reader){ 0 };
 	session->last_poll = (struct entry_poll){ 0 };
+}
+
+int session_make_room(struct session *session)
+{
+	struct ring_reader *reader = &session->reader;
+
+	if (!reader->ring || ring_head(reader) - reader->tail < RING_SIZE / 4)
+		return 0;
+
+	int error = saved_rings_add(&session->saved_rings, reader);
+
+	return error ? error : 1;
 }
 
 void session_set_failure(struct session *session, const char *format, ...)

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "libclient/command/combine.h"
+
 #define QUEUE_SIZE 16384
 
 struct queued_change {
@@ -168,12 +170,12 @@ void accumulator_drop_edges(struct accumulator *accumulator, uint64_t start_us)
 	accumulator->start_us = MAX(accumulator->start_us, start_us);
 }
 
-static struct tact_slot make_slot(const struct action_change *change, bool stretch,
-				  struct window window)
+static void fill_slot(struct tact_command *command, size_t slot, const struct action_change *change,
+		      bool stretch, struct window window)
 {
 	struct tact_action_state state = fold_read(change, stretch, window);
 
-	return (struct tact_slot){
+	command->slots[slot] = (struct tact_slot){
 		.value = state.value,
 		.presses = state.presses,
 		.releases = state.releases,
@@ -181,6 +183,12 @@ static struct tact_slot make_slot(const struct action_change *change, bool stret
 		.down = (uint16_t)lrintf(state.down_fraction * UINT16_MAX),
 		.held = state.held,
 	};
+	if (!slot_is_ambiguous(&command->slots[slot]))
+		return;
+	if (change->delta != 0)
+		command->delta_slots |= UINT32_C(1) << slot;
+	else
+		command->level_slots |= UINT32_C(1) << slot;
 }
 
 /* The game reads commands with the newest map that it gave, so the slots are that map's. */
@@ -202,8 +210,8 @@ static void make_command(const struct accumulator *accumulator, struct tick_cont
 	};
 	for (size_t slot = 0; slot < table->slot_count; slot++)
 		if (table->slots[slot] < count)
-			context->command.slots[slot] = make_slot(
-				&context->actions[table->slots[slot]], table->stretch, window);
+			fill_slot(&context->command, slot, &context->actions[table->slots[slot]],
+				  table->stretch, window);
 	if (context->changed)
 		context->changed = fold_restart_all(context->actions, count, table->stretch);
 }

@@ -4,9 +4,22 @@
 #include "libclient/tick/accumulator.h"
 #include "protocol/grid.h"
 
+#define MAX_CARRIED_TICKS 256
+
 struct tick_clock {
-	struct grid grid; /* the daemon clock; a numerator of 0 leaves only the game clock */
-	uint64_t step; /* the next tick's place on the grid */
+	/*
+	 * The daemon clock. A numerator of 0 leaves only the game clock. After a change of rate in a
+	 * local clock's first second the origin can lie before 0, and is then wrapped.
+	 */
+	struct grid grid;
+	uint64_t step; /* the grid's next tick */
+
+	/* Ticks that ended under an earlier rate and have not been taken. They come before the grid's. */
+	uint64_t carried_ends_us[MAX_CARRIED_TICKS]; /* circular */
+	size_t first_carried, carried_count;
+	uint64_t
+		overflow_count; /* older ones that did not fit, and are folded into the next tick */
+
 	uint64_t number; /* of the next tick */
 	uint32_t sequence; /* of the last tick */
 	uint64_t complete_us; /* all input from before this time has arrived */
@@ -26,10 +39,7 @@ static inline bool tick_clock_is_running(const struct tick_clock *clock)
 }
 
 /* The grid on which the daemon must split its changes. All zeros if there is no need. */
-static inline struct grid tick_clock_grid(const struct tick_clock *clock)
-{
-	return tick_clock_is_running(clock) ? clock->grid : (struct grid){ 0 };
-}
+struct grid tick_clock_grid(const struct tick_clock *clock);
 
 /* A poll shows that all input from before its end has arrived. */
 static inline void tick_clock_add_poll(struct tick_clock *clock, const struct entry_poll *poll)
@@ -58,7 +68,7 @@ static inline void tick_clock_set_backlog_limit(struct tick_clock *clock, uint32
 	clock->backlog_limit_us = limit_ms * US_PER_MS;
 }
 
-/* A new rate, and the end of a pause, start the grid again with a tick that begins now. */
+/* A running clock keeps its waiting ticks and its phase. Any other starts with a tick from now. */
 void tick_clock_set_rate(struct tick_clock *clock, uint32_t numerator, uint32_t denominator,
 			 uint64_t now_us);
 void tick_clock_pause(struct tick_clock *clock);

@@ -194,6 +194,21 @@ static void dispatch_entry(struct tact *tact, const struct entry *entry)
 	}
 }
 
+static void dispatch_entries(struct tact *tact, struct ring_reader *reader, uint32_t head)
+{
+	for (const struct entry *entry; (entry = ring_next(reader, head));)
+		if (is_known_and_complete(entry))
+			dispatch_entry(tact, entry);
+	frame_mark_changed(&tact->frame);
+}
+
+static void dispatch_saved_rings(struct tact *tact)
+{
+	LIST_FOR_EACH(struct saved_ring, saved, &tact->session.saved_rings, link)
+		dispatch_entries(tact, &saved->reader, ring_head(&saved->reader));
+	saved_rings_clear(&tact->session.saved_rings);
+}
+
 void dispatch_ring(struct tact *tact)
 {
 	struct ring_reader *reader = &tact->session.reader;
@@ -205,13 +220,12 @@ void dispatch_ring(struct tact *tact)
 	 */
 	if (tact->desired.contexts.unsettled)
 		contexts_apply_maps(tact);
+	if (!list_is_empty(&tact->session.saved_rings))
+		dispatch_saved_rings(tact);
 	if (head == reader->tail)
 		return;
-	for (const struct entry *entry; (entry = ring_next(reader, head));)
-		if (is_known_and_complete(entry))
-			dispatch_entry(tact, entry);
+	dispatch_entries(tact, reader, head);
 	ring_release(reader);
-	frame_mark_changed(&tact->frame);
 }
 
 void dispatch_disconnect(struct tact *tact)

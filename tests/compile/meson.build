@@ -6,3 +6,8 @@ test(
   'layers', files('layers'),
   args: meson.project_source_root(), suite: 'compile', protocol: 'tap', timeout: 120,
 )
+test(
+  'linking', files('linking'),
+  args: [meson.project_source_root(), meson.project_build_root()],
+  suite: 'compile', protocol: 'tap', timeout: 120,
+)

@@ -1,7 +1,8 @@
 # What games rely on. Most of these run twice: in-process, and against the real tactd.
 foreach name : [
-  'actions', 'contexts', 'devices', 'each-player', 'editing', 'focus', 'frames', 'idle', 'limits', 'listening',
-  'owners', 'pointer', 'polls', 'reservations', 'seat', 'text', 'threads', 'ticks',
+  'actions', 'contexts', 'devices', 'each-player', 'editing', 'focus', 'frames', 'idle', 'limits',
+  'listening', 'network', 'owners', 'pointer', 'polls', 'reservations', 'seat', 'sync', 'text',
+  'threads', 'tick-rate', 'ticks',
 ]
   test(
     name, executable(name, name + '.c', dependencies: support),

@@ -86,6 +86,26 @@ TEST(controllers_split_a_keyboard_and_come_and_go)
 	assert_null(strstr(game.text, "Player 2 is in, jumps: 2"));
 }
 
+TEST(menu_accepts_an_actions_own_key_and_the_left_click)
+{
+	remove(scratch_path("config/tact/tact-menu-example/bindings.json"));
+	start(EXAMPLES "menu", "F2: name");
+	play("tap KEY_F3", "Enter: change");
+	play("tap KEY_UP", "> Fire");
+	for (int i = 0; i < 2; i++) {
+		play("tap KEY_ENTER", "Press the new key");
+		play("tap KEY_SPACE", "Saved: Fire is now Space");
+	}
+	play("tap KEY_ENTER", "Press the new key");
+	play("tap PAD_SOUTH", "Saved: Fire is now Pad South");
+	play("tap KEY_ENTER", "Press the new key");
+	play("tap BTN_LEFT", "Saved: Fire is now Left Click");
+	play("tap KEY_ESC", "F2: name");
+	play("tap BTN_LEFT", "Shots: 1");
+	quit_with_escape();
+	assert_int_equal(remove(scratch_path("config/tact/tact-menu-example/bindings.json")), 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -93,6 +113,7 @@ int main(void)
 		german_test(menu_closes_the_field_on_one_escape_and_quits_on_a_second),
 		german_test(menu_reports_a_conflict_and_keeps_a_rebinding_over_a_restart),
 		german_test(controllers_split_a_keyboard_and_come_and_go),
+		german_test(menu_accepts_an_actions_own_key_and_the_left_click),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,11 @@
 /* The limit on requests, which the daemon counts over each tenth of a second. */
+#include <malloc.h>
 #include <poll.h>
+#include <unistd.h>
 
 #include "tests/support/internals.h"
 #include "tests/support/rig.h"
+#include "tests/support/usage.h"
 
 /* Sends these in a fresh tenth of a second, and a sync that costs one more. Gives any warning. */
 static const char *spend(struct tact *client, unsigned of_4_kib, unsigned small)
@@ -43,11 +46,44 @@ TEST(each_kib_counts_as_one_more_request)
 	assert_contains(warning, "limited to 10000 a second");
 }
 
+/* The contexts whose requests wait in the socket vary in number. */
+#define MAX_GROWTH_KIB 4096
+
+static void attach_and_detach(struct tact *client, unsigned count, bool updates)
+{
+	for (unsigned i = 0; i < count; i++) {
+		tact_detach(client, tact_attach(client, rig.map, NULL));
+		if (updates && i % 100 == 0)
+			tact_update(client);
+	}
+}
+
+TEST(client_past_the_limit_does_not_grow)
+{
+	struct tact *client = join(false);
+
+	mallopt(M_PERTURB, 0); /* meson turns it on, which makes unused buffers take memory */
+	define("Jump", "KEY_SPACE");
+	for (int updates = 0; updates <= 1; updates++) {
+		attach_and_detach(client, 2000, updates);
+
+		long kib = status_number(getpid(), "RssAnon:");
+
+		attach_and_detach(client, 10000, updates);
+		assert_memory_near(getpid(), kib + MAX_GROWTH_KIB);
+	}
+
+	tact_context kept = tact_attach(client, rig.map, NULL);
+
+	update_until(client, tact_context_state(client, kept) == TACT_CONTEXT_LIVE);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		daemon_test(client_at_the_limit_gets_no_warning),
 		daemon_test(each_kib_counts_as_one_more_request),
+		daemon_test(client_past_the_limit_does_not_grow),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

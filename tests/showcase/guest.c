@@ -133,9 +133,9 @@ TEST(launcher_recovers_from_a_stopped_game)
 {
 	start_game_from_launcher();
 	machine_run("kill -STOP $(busybox pidof kms-game)");
-	machine_keys("+ctrl +q");
+	machine_keys("+ctrl +end");
 	machine_expect("the game was killed\n");
-	machine_keys("-q -ctrl");
+	machine_keys("-end -ctrl");
 	machine_expect("in the menu\n");
 	machine_keys("up");
 	machine_expect("row 1\n");

@@ -183,6 +183,25 @@ TEST(command_reads_by_name_with_its_own_map_alone)
 	assert_float_equal(tact_command_vector(&command, map, "Move", "Jump").x, -0.6F, 1e-6F);
 }
 
+/* The marks are zero counts in their long form, so a decoder that predates them reads zeros. */
+TEST(deltas_and_levels_are_marked_within_version_1)
+{
+	static const char bytes[] = "\x01\x00\x02\x00\x00\x00\x00\x00\x00"
+				    "\x41\x0c\x00"
+				    "\xc2\xc0\x00\x00\x80\x3e\x00";
+	const struct tact_command marked = {
+		.view[3] = 1,
+		.slots = { [1].value = 1, [2].value = 0.25F },
+		.delta_slots = 1 << 1,
+		.level_slots = 1 << 2,
+	};
+	char encoded[TACT_COMMAND_MAX_BYTES];
+
+	assert_int_equal(round_trip(&marked), sizeof(bytes) - 1);
+	tact_command_encode(&marked, encoded, sizeof(encoded));
+	assert_memory_equal(encoded, bytes, sizeof(bytes) - 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -194,6 +213,7 @@ int main(void)
 		map_test(values_that_are_not_finite_go_neither_way),
 		map_test(whatever_decodes_from_damaged_bytes_is_a_sound_command),
 		map_test(command_reads_by_name_with_its_own_map_alone),
+		cmocka_unit_test(deltas_and_levels_are_marked_within_version_1),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@ unit_tests = {
   'binding': [],
   'bindings-file': [],
   'command-encoding': [],
+  'command-pacing': [],
   'command-queue': [],
   'classify': [devices],
   'map': [],

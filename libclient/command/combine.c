@@ -1,0 +1,70 @@
+#include "libclient/command/combine.h"
+
+#include <float.h>
+
+#include "common/util.h"
+
+static bool is_delta(const struct tact_command *command, size_t slot, uint32_t presumed_deltas)
+{
+	uint32_t deltas = command->delta_slots | (presumed_deltas & ~command->level_slots);
+
+	return slot_is_ambiguous(&command->slots[slot]) && deltas >> slot & 1;
+}
+
+/* The sums saturate, because a peer chooses their terms. */
+static void add_count(uint32_t *sum, uint32_t count)
+{
+	*sum += MIN(count, UINT32_MAX - *sum);
+}
+
+static void add_delta(float *sum, float delta)
+{
+	if (delta != 0)
+		*sum = (float)CLAMP((double)*sum + delta, -FLT_MAX, FLT_MAX);
+}
+
+void command_add_edges(struct tact_command *sum, const struct tact_command *command,
+		       uint32_t presumed_deltas)
+{
+	add_saturating(&sum->pointer.dx, command->pointer.dx);
+	add_saturating(&sum->pointer.dy, command->pointer.dy);
+	add_delta(&sum->pointer.wheel, command->pointer.wheel);
+	add_delta(&sum->pointer.hwheel, command->pointer.hwheel);
+	for (size_t i = 0; i < TACT_SLOTS; i++) {
+		struct tact_slot *slot = &sum->slots[i];
+		uint32_t bit = UINT32_C(1) << i;
+
+		/* The sum holds a level only if the sender has just rebound the action. Keep that. */
+		if (is_delta(command, i, presumed_deltas) &&
+		    (slot->value == 0 || is_delta(sum, i, presumed_deltas))) {
+			add_delta(&slot->value, command->slots[i].value);
+			sum->delta_slots |= bit;
+		}
+		add_count(&slot->presses, command->slots[i].presses);
+		add_count(&slot->releases, command->slots[i].releases);
+		add_count(&slot->cancels, command->slots[i].cancels);
+	}
+}
+
+struct tact_command command_repeat(const struct tact_command *command, uint64_t tick,
+				   uint32_t presumed_deltas)
+{
+	struct tact_command repeat = *command;
+
+	repeat.tick = tick;
+	repeat.flags = TACT_COMMAND_REPEATED;
+	repeat.pointer = (struct tact_pointer){ .x = command->pointer.x, .y = command->pointer.y };
+	repeat.delta_slots = repeat.level_slots = 0;
+	for (size_t i = 0; i < TACT_SLOTS; i++) {
+		const struct tact_slot *old = &command->slots[i];
+
+		repeat.slots[i] = (struct tact_slot){
+			.value = is_delta(command, i, presumed_deltas) ? 0 : old->value,
+			.held = old->held,
+			.down = old->held ? UINT16_MAX : 0,
+		};
+		if (slot_is_ambiguous(&repeat.slots[i]))
+			repeat.level_slots |= UINT32_C(1) << i;
+	}
+	return repeat;
+}

@@ -1,0 +1,116 @@
+/* A game's real commands, through their encoding and a server's queue. */
+#include <stdio.h>
+
+#include "tests/support/rig.h"
+
+static struct tact_map *servers;
+static struct tact_queue *queue;
+
+static void start(const char *clients_binding, const char *servers_binding)
+{
+	define("Look", clients_binding);
+	servers = tact_map_create();
+	tact_map_define(servers, "Look", servers_binding);
+	queue = tact_queue_create(servers, 0);
+}
+
+static void finish(void)
+{
+	tact_queue_destroy(queue);
+	tact_map_destroy(servers);
+}
+
+static void deliver(struct tact_command command)
+{
+	unsigned char bytes[TACT_COMMAND_MAX_BYTES];
+	struct tact_command received;
+	int size = tact_command_encode(&command, bytes, sizeof(bytes));
+
+	assert_int_equal(tact_command_decode(&received, bytes, (size_t)size), 0);
+	assert_memory_equal(&received, &command, sizeof(command));
+	assert_int_equal(tact_queue_push(queue, &received), 1);
+}
+
+TEST(server_that_waits_runs_every_command_of_a_client_that_hitches)
+{
+	unsigned made = 0, ran = 0;
+
+	start("KEY_A", "KEY_A");
+	tact_set_tick_rate(rig.game, 60, 1);
+	for (int frame = 0; frame < 120; frame++) {
+		pass_ms(frame == 0 || frame == 10 || frame == 11 ? 300 : 17);
+		for (update(); tact_next_tick(rig.game); made++)
+			deliver(tact_command(rig.game, rig.player));
+		for (; tact_queue_ready(queue); ran++)
+			assert_false(tact_queue_pop(queue).flags & TACT_COMMAND_REPEATED);
+	}
+	assert_in_range(made, 120, 125);
+	assert_int_equal(ran, made);
+	finish();
+}
+
+/* Runs seven ticks in which commands 2 to 5 are late, and gives what the server read. */
+static const char *play_with_four_late(int flick_at)
+{
+	static char text[128];
+	struct tact_command commands[7];
+	int length = 0;
+
+	for (int tick = 0; tick < 7; tick++) {
+		if (tick == flick_at)
+			set(TACT_REL + REL_X, 5);
+		update();
+		tact_begin_tick(rig.game);
+		commands[tick] = tact_command(rig.game, rig.player);
+		if (tick < 2 || tick == 6)
+			deliver(commands[tick]);
+		for (int late = 2; tick == 6 && late <= 5; late++)
+			deliver(commands[late]);
+
+		struct tact_command popped = tact_queue_pop(queue);
+
+		length += sprintf(text + length, " %.1g",
+				  tact_command_axis(&popped, servers, "Look"));
+	}
+	finish();
+	return text + 1;
+}
+
+TEST(held_stick_stays_level_on_a_server_that_binds_a_mouse)
+{
+	start("PAD_RIGHT_X", "REL_X");
+	set(TACT_PAD_RIGHT_X, 1);
+	assert_string_equal(play_with_four_late(-1), "1 1 1 1 1 1 1");
+}
+
+TEST(slight_push_stays_level_on_a_server_that_binds_a_mouse)
+{
+	start("PAD_RIGHT_X", "REL_X");
+	set(TACT_PAD_RIGHT_X, 0.4F);
+	assert_string_equal(play_with_four_late(-1), "0.3 0.3 0.3 0.3 0.3 0.3 0.3");
+}
+
+TEST(flick_is_not_repeated_by_a_server_that_binds_a_stick)
+{
+	start("REL_X", "PAD_RIGHT_X");
+	assert_string_equal(play_with_four_late(1), "0 5 0 0 0 0 0");
+}
+
+TEST(late_flick_is_not_lost_by_a_server_that_binds_nothing)
+{
+	start("REL_X", "");
+	assert_string_equal(play_with_four_late(3), "0 0 0 0 0 0 5");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		local_test(server_that_waits_runs_every_command_of_a_client_that_hitches),
+		local_test(held_stick_stays_level_on_a_server_that_binds_a_mouse),
+		local_test(slight_push_stays_level_on_a_server_that_binds_a_mouse),
+		local_test(flick_is_not_repeated_by_a_server_that_binds_a_stick),
+		local_test(late_flick_is_not_lost_by_a_server_that_binds_nothing),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
