@@ -96,6 +96,8 @@ struct engine_summary {
 	bool emergency;
 	uint64_t
 		seat_revision; /* rises whenever the holder, a pin or a hand-over may have changed */
+	size_t waiting_records; /* the holder's, that are not yet in its ring */
+	bool dropping_records;
 };
 
 struct client_summary {

@@ -17,11 +17,15 @@ bool engine_seat_is_held(const struct engine *engine)
 
 struct engine_summary engine_summarize(const struct engine *engine)
 {
+	const struct client *holder = engine->focus.holder;
+
 	return (struct engine_summary){
 		.options = engine->options,
-		.holder = engine->focus.holder ? engine->focus.holder->options.id : 0,
 		.seat_revision = engine->seat->reviews,
+		.holder = holder ? holder->options.id : 0,
 		.emergency = engine->seat->emergency,
+		.waiting_records = holder ? holder->outbox->contents.record_count : 0,
+		.dropping_records = holder && holder->outbox->contents.dropped,
 	};
 }
 

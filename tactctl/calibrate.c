@@ -7,6 +7,7 @@
 
 #include "common/json-put.h"
 #include "tactctl/connection.h"
+#include "tactctl/stop.h"
 #include "tactctl/subcommands.h"
 
 #define TOUCHES 4
@@ -78,11 +79,11 @@ static int collect(struct tact *tact, struct calibration *calibration)
 	tact_set_viewport(tact, VIEWPORT, VIEWPORT);
 	tact_capture(tact, TACT_CAPTURE_EVENTS);
 	tact_request_seat(tact, NULL);
-	cli_catch_stop();
+	stop_catch_signals();
 	if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0)
 		return cli_fail("%s", tact_error());
 	prompt(calibration);
-	for (; !cli_stopping(); connection_wait(tact, -1)) {
+	for (; !stop_requested(); connection_wait(tact)) {
 		const struct tact_frame *frame = tact_update(tact);
 
 		if (tact_status(tact) != TACT_STATUS_FOCUSED &&

@@ -1,21 +1,15 @@
 #include "tactctl/cli.h"
 
 #include <getopt.h>
-#include <signal.h>
 #include <stdarg.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
 #include "common/suggest.h"
 #include "common/utf8.h"
 
 #define MAX_OPTIONS 24
 #define FIRST_OPTION 256
-#define STOP_GRACE_S 10
 
 static const struct subcommand *current;
-static volatile sig_atomic_t stopping;
-static int stop_fd = -1;
 
 PRINTF(1, 0) static void say(const char *format, va_list arguments)
 {
@@ -159,28 +153,4 @@ json_object *json_find(json_object *object, const char *list, double id)
 		if (json_number(json_object_array_get_idx(items, i), "id") == id)
 			return json_object_array_get_idx(items, i);
 	return NULL;
-}
-
-static void request_stop(UNUSED int signal_number)
-{
-	stopping = true;
-	eventfd_write(stop_fd, 1);
-	alarm(STOP_GRACE_S); /* in case nobody reads the last output */
-}
-
-int cli_catch_stop(void)
-{
-	struct sigaction action = { .sa_handler = request_stop, .sa_flags = SA_RESTART };
-
-	if (stop_fd < 0) {
-		stop_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-		sigaction(SIGINT, &action, NULL);
-		sigaction(SIGTERM, &action, NULL);
-	}
-	return stop_fd;
-}
-
-bool cli_stopping(void)
-{
-	return stopping;
 }

@@ -1,4 +1,4 @@
-/* What the subcommands share: options, errors, JSON and the way to stop. */
+/* What the subcommands share: options, errors and JSON. */
 #pragma once
 
 #include <json.h>
@@ -9,6 +9,7 @@
 
 #define EXIT_USAGE 2
 #define DAEMON_TIMEOUT_MS 5000
+#define INPUT_TIMEOUT_MS 30000 /* the daemon makes virtual input wait for a slow game */
 
 struct subcommand {
 	const char *name;
@@ -46,10 +47,6 @@ PRINTF(1, 2) _Noreturn void cli_usage_error(const char *format, ...);
 /* Prints the text in quotes, with JSON's escapes. */
 void cli_print_string(const char *text);
 void cli_print_json(json_object *object);
-
-/* From now on SIGINT and SIGTERM only make the descriptor readable and cli_stopping() true. */
-int cli_catch_stop(void);
-bool cli_stopping(void);
 
 static inline void cli_put_json(json_object **object)
 {

@@ -1,6 +1,6 @@
 #include "tactctl/connection.h"
 
-#include <poll.h>
+#include "tactctl/stop.h"
 
 struct tact *connection_open(const char *name)
 {
@@ -26,18 +26,16 @@ struct tact *connection_open(const char *name)
 
 int connection_confirm(struct tact *tact)
 {
-	if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0)
+	if (tact_sync(tact, INPUT_TIMEOUT_MS) < 0)
 		return cli_fail("%s", tact_error());
 	tact_update(tact);
 	return connection_print_warnings(tact) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-void connection_wait(struct tact *tact, int timeout_ms)
+void connection_wait(struct tact *tact)
 {
-	struct pollfd fds[] = { { tact_fd(tact), POLLIN }, { cli_catch_stop(), POLLIN } };
-
 	if (tact_prepare_wait(tact))
-		poll(fds, LENGTH(fds), timeout_ms);
+		stop_sleep(tact_fd(tact), NEVER);
 }
 
 size_t connection_print_warnings(struct tact *tact)

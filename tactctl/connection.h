@@ -9,8 +9,8 @@ struct tact *connection_open(const char *name);
 /* Waits until the daemon has applied every request. Any warning from it is a failure. */
 int connection_confirm(struct tact *tact);
 
-/* Sleeps until an update has something new, the time is up (-1: never) or a signal says stop. */
-void connection_wait(struct tact *tact, int timeout_ms);
+/* Sleeps until an update has something new, or the subcommand should stop. */
+void connection_wait(struct tact *tact);
 
 /* Returns how many there were. */
 size_t connection_print_warnings(struct tact *tact);

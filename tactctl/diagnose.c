@@ -9,6 +9,8 @@
 #include "common/json-put.h"
 #include "common/utf8.h"
 
+#define MAX_UNREAD_S 2
+
 void add_finding(json_object *findings, enum verdict verdict, const char *check, const char *cure,
 		 const char *format, ...)
 {
@@ -103,6 +105,46 @@ static void check_problems(json_object *findings, json_object *status)
 		add_finding(findings, FINE, "compose", NULL, "dead keys and Compose work");
 }
 
+/* Whether a signal or a debugger has stopped the process. Its state follows its name in brackets. */
+static bool is_stopped(const char *pid)
+{
+	char path[64], line[512] = "";
+
+	snprintf(path, sizeof(path), "/proc/%s/stat", pid);
+
+	FILE *file = fopen(path, "re");
+
+	if (!file)
+		return false;
+
+	const char *name_end = fgets(line, sizeof(line), file) ? strrchr(line, ')') : NULL;
+
+	fclose(file);
+	return name_end && name_end[1] && (name_end[2] == 'T' || name_end[2] == 't');
+}
+
+/* Returns whether it found a fault. A client without the seat may leave its input unread. */
+static bool check_reading(json_object *findings, json_object *client)
+{
+	const char *name = json_text(client, "name"), *pid = json_text(client, "pid");
+	bool focused = strcmp(json_text(client, "status"), "focused") == 0;
+	double unread_s = json_number(client, "unread_us") / US_PER_S;
+
+	if (focused && is_stopped(pid))
+		add_finding(findings, FAULT, "seat", "continue it with \"kill -CONT\", or end it",
+			    "\"%s\" (pid %s) has the seat but is stopped", name, pid);
+	else if (focused && unread_s >= MAX_UNREAD_S)
+		add_finding(findings, FAULT, "seat", "see whether it is hung, and end it if so",
+			    "\"%s\" (pid %s) has the seat but has left input unread for %.0f s",
+			    name, pid, unread_s);
+	else if (json_is_set(client, "stalled"))
+		add_finding(findings, FAULT, "seat", "see whether it is stopped or hung",
+			    "\"%s\" has stopped reading its input", name);
+	else
+		return false;
+	return true;
+}
+
 static void check_seat(json_object *findings, json_object *status)
 {
 	static const struct {
@@ -124,9 +166,11 @@ static void check_seat(json_object *findings, json_object *status)
 	for (size_t i = 0; i < json_length(clients); i++) {
 		json_object *client = json_object_array_get_idx(clients, i);
 		const char *name = json_text(client, "name"), *state = json_text(client, "status");
+		bool reads = !check_reading(findings, client);
 
 		for (size_t j = 0; j < LENGTH(reasons); j++)
-			if (strcmp(state, reasons[j].status) == 0)
+			if (strcmp(state, reasons[j].status) == 0 &&
+			    (reads || reasons[j].verdict != FINE))
 				add_finding(findings, reasons[j].verdict, "seat", reasons[j].cure,
 					    "\"%s\" (pid %s) %s", name, json_text(client, "pid"),
 					    reasons[j].reason);
@@ -136,9 +180,6 @@ static void check_seat(json_object *findings, json_object *status)
 				    "\"%s\" belongs to VT %s, and VT %s is in front", name,
 				    json_text(client, "vt"),
 				    json_text(json_object_object_get(status, "console"), "vt"));
-		if (json_is_set(client, "stalled"))
-			add_finding(findings, FAULT, "seat", "see whether it is stopped or hung",
-				    "\"%s\" has stopped reading its input", name);
 	}
 	if (!json_is_set(status, "seat"))
 		add_finding(findings, NOTE, "seat", NULL, "no client has the seat");

@@ -11,6 +11,8 @@
 #include "tactctl/diagnose.h"
 #include "tactctl/subcommands.h"
 
+#define LOG_CURE "\"journalctl -t tactd\" has the daemon's log"
+
 static int try_connect(const struct sockaddr_un *address)
 {
 	int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -86,16 +88,36 @@ static bool check_socket(json_object *findings)
 	return error == 0;
 }
 
+/* A game's user should not have the control socket. Check what a game can, as a game would. */
+static void check_as_game(json_object *findings)
+{
+	struct tact *tact = tact_connect("tactctl doctor", TACT_NO_SEAT);
+
+	if (!tact || tact_sync(tact, DAEMON_TIMEOUT_MS) < 0) {
+		add_finding(findings, FAULT, "daemon", LOG_CURE, "%s", tact_error());
+	} else {
+		add_finding(findings, FINE, "daemon", NULL, "tactd answers this user's games");
+		tact_update(tact);
+		for (const char *warning; (warning = tact_next_warning(tact));)
+			add_finding(findings, FAULT, "daemon", NULL, "%s", warning);
+	}
+	add_finding(findings, NOTE, "control",
+		    "run doctor as root to check devices and the seat too",
+		    "this user may not use the control socket, which is right for a game's user");
+	tact_disconnect(tact);
+}
+
 static void check_daemon(json_object *findings)
 {
 	AUTO_FREE char *text = NULL;
+	int error = tact_daemon_status(&text);
 
-	if (tact_daemon_status(&text) < 0) {
-		add_finding(
-			findings, FAULT, "daemon",
-			"under the system unit, run this as root or in the group \"tact-control\"; "
-			"\"journalctl -t tactd\" has the daemon's log",
-			"%s", tact_error());
+	if (error == -EACCES) {
+		check_as_game(findings);
+		return;
+	}
+	if (error) {
+		add_finding(findings, FAULT, "daemon", LOG_CURE, "%s", tact_error());
 		return;
 	}
 
@@ -138,7 +160,8 @@ const struct subcommand doctor_subcommand = {
 	.name = "doctor",
 	.operands = "[--json]",
 	.summary = "Say why a game hears nothing, and the cure",
-	.help = "Run it as the game's user, while the game runs. It exits 1 if it finds a fault.\n\n"
+	.help = "Run it as the game's user, while the game runs. On a kiosk, run it as root too,\n"
+		"since that user may not see the devices or the seat. It exits 1 on a fault.\n\n"
 		"  --json  print the findings as one object\n",
 	.run = run,
 };

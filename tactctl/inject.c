@@ -106,7 +106,7 @@ static void wait_ms(struct tact *tact, double ms)
 {
 	struct timespec pause = timespec_from_us((uint64_t)(ms * US_PER_MS));
 
-	check(tact_sync(tact, DAEMON_TIMEOUT_MS));
+	check(tact_sync(tact, INPUT_TIMEOUT_MS));
 	nanosleep(&pause, NULL);
 }
 

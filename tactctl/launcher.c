@@ -4,6 +4,8 @@
 #include <signal.h>
 
 #include "tactctl/connection.h"
+#include "tactctl/obstacles.h"
+#include "tactctl/stop.h"
 #include "tactctl/subcommands.h"
 
 #define JSON_HELP "  --json     print one JSON object a line\n"
@@ -17,13 +19,13 @@ static int announce_ready(struct tact *tact, bool json)
 	return EXIT_SUCCESS;
 }
 
-/* NULL once a signal says stop. */
+/* NULL once the subcommand should stop. */
 static const struct tact_frame *next_frame(struct tact *tact)
 {
 	fflush(stdout);
 	connection_print_warnings(tact);
-	connection_wait(tact, -1);
-	return cli_stopping() ? NULL : tact_update(tact);
+	connection_wait(tact);
+	return stop_requested() ? NULL : tact_update(tact);
 }
 
 static int run_pin(int argc, char **argv)
@@ -32,7 +34,8 @@ static int run_pin(int argc, char **argv)
 	const struct cli_option options[] = { { "json", .flag = &json }, { 0 } };
 
 	cli_parse(argc, argv, options, 0, 0);
-	cli_catch_stop();
+	/* A pin prints nothing after "ready", so it lasts even if its reader has gone. */
+	stop_catch_signals();
 
 	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl pin");
 
@@ -148,7 +151,8 @@ static int run_reserve(int argc, char **argv)
 
 	reserved.chords = cli_parse(argc, argv, options, 1, TACT_MAX_RESERVED);
 	wanted.flags = pass_taps ? TACT_RESERVE_PASS_TAPS : 0;
-	cli_catch_stop();
+	stop_catch_signals();
+	stop_with_reader();
 
 	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl reserve");
 
@@ -157,6 +161,7 @@ static int run_reserve(int argc, char **argv)
 	for (size_t i = 0; reserved.chords[i]; i++)
 		if (!(reserved.leases[i] = tact_reserve_with(tact, reserved.chords[i], &wanted)).id)
 			cli_usage_error("%s", tact_error());
+	obstacles_to_reserve(reserved.chords);
 	if (announce_ready(tact, reserved.json) != EXIT_SUCCESS)
 		return EXIT_FAILURE;
 	for (const struct tact_frame *frame; (frame = next_frame(tact));)
@@ -167,7 +172,7 @@ static int run_reserve(int argc, char **argv)
 
 static int run_idle(int argc, char **argv)
 {
-	bool json = false, once = false, swallow = false, idle = false;
+	bool json = false, once = false, swallow = false, idle = false, warned = false;
 	const struct cli_option options[] = {
 		{ "json", .flag = &json },
 		{ "once", .flag = &once },
@@ -177,7 +182,8 @@ static int run_idle(int argc, char **argv)
 	uint32_t after_ms =
 		cli_number("MILLISECONDS", *cli_parse(argc, argv, options, 1, 1), 1, UINT32_MAX);
 
-	cli_catch_stop();
+	stop_catch_signals();
+	stop_with_reader();
 
 	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl idle");
 
@@ -185,12 +191,17 @@ static int run_idle(int argc, char **argv)
 		return EXIT_FAILURE;
 	if (tact_watch_idle(tact, after_ms, swallow ? TACT_IDLE_SWALLOW : 0) < 0)
 		return cli_fail("%s", tact_error());
+	obstacles_to_idle();
+	if (swallow)
+		obstacles_to_swallow(&warned);
 	if (announce_ready(tact, json) != EXIT_SUCCESS)
 		return EXIT_FAILURE;
 	for (const struct tact_frame *frame; !(once && idle) && (frame = next_frame(tact));) {
 		if (tact_idle(frame) == idle)
 			continue;
 		idle = !idle;
+		if (idle && swallow)
+			obstacles_to_swallow(&warned);
 		if (json)
 			printf("{\"type\":\"idle\",\"idle\":%s}\n", idle ? "true" : "false");
 		else

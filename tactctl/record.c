@@ -6,6 +6,7 @@
 #include "libclient/api/connection.h"
 #include "tactctl/connection.h"
 #include "tactctl/recording.h"
+#include "tactctl/stop.h"
 #include "tactctl/subcommands.h"
 
 struct recorder {
@@ -57,11 +58,12 @@ static int record(struct tact *tact, struct recorder *recorder, const char *path
 {
 	FILE *file = recorder->writer.file;
 
+	stop_add_output(fileno(file));
 	for (bool last = false; !last;) {
 		if (fflush(file) != 0)
 			return cli_fail("%s: %m", path);
-		connection_wait(tact, -1);
-		last = cli_stopping();
+		connection_wait(tact);
+		last = stop_requested();
 		if (last)
 			tact_sync(tact, DAEMON_TIMEOUT_MS);
 		tact_update(tact);
@@ -80,7 +82,7 @@ static int run(int argc, char **argv)
 {
 	const char *path = cli_parse(argc, argv, NULL, 1, 1)[0];
 
-	cli_catch_stop();
+	stop_catch_signals();
 
 	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl record");
 	CLEANUP(cli_put_json) json_object *status = tact ? connection_status() : NULL;

@@ -6,6 +6,7 @@
 #include "common/utf8.h"
 #include "tactctl/connection.h"
 #include "tactctl/report.h"
+#include "tactctl/stop.h"
 #include "tactctl/subcommands.h"
 #include "tactctl/top-pad.h"
 
@@ -159,7 +160,7 @@ static int run(int argc, char **argv)
 	if (!(top.status = connection_status()))
 		return EXIT_FAILURE;
 	setlocale(LC_CTYPE, "");
-	cli_catch_stop();
+	stop_catch_signals();
 	initscr();
 	cbreak();
 	noecho();
@@ -167,7 +168,7 @@ static int run(int argc, char **argv)
 	keypad(stdscr, true);
 	do
 		draw(&top);
-	while (take_key(&top) && !cli_stopping());
+	while (take_key(&top) && !stop_requested());
 	endwin();
 	json_object_put(top.status);
 	json_object_put(top.earlier);

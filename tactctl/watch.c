@@ -1,10 +1,10 @@
 #include "tactctl/watch.h"
 
-#include <poll.h>
 #include <unistd.h>
 
 #include "common/clock.h"
 #include "tactctl/connection.h"
+#include "tactctl/stop.h"
 #include "tactctl/subcommands.h"
 
 #define LAST_SYNC_MS 200
@@ -121,14 +121,10 @@ void watch_destroy(struct watch *watch)
 
 static void wait_for_frame(uint64_t *due_us, uint32_t fps)
 {
-	struct pollfd stop = { cli_catch_stop(), POLLIN };
 	uint64_t now_us = clock_now_us();
 
 	*due_us = MAX(*due_us + US_PER_S / fps, now_us);
-
-	struct timespec timeout = timespec_from_us(*due_us - now_us);
-
-	ppoll(&stop, 1, &timeout, NULL);
+	stop_sleep(-1, *due_us - now_us);
 }
 
 static int run(int argc, char **argv)
@@ -137,7 +133,8 @@ static int run(int argc, char **argv)
 	const struct cli_option options[] = { WATCH_OPTIONS(settings), { 0 } };
 
 	cli_parse(argc, argv, options, 0, 0);
-	cli_catch_stop();
+	stop_catch_signals();
+	stop_with_reader();
 
 	CLEANUP(connection_close) struct tact *tact = tact_connect("tactctl watch", TACT_NO_SEAT);
 
@@ -150,13 +147,13 @@ static int run(int argc, char **argv)
 		return EXIT_FAILURE;
 	if (isatty(STDERR_FILENO))
 		cli_note("Ctrl+C stops; on a console, first free the keys with Ctrl+Alt+Backspace");
-	for (uint64_t due_us = clock_now_us(); !cli_stopping() && !ferror(stdout);) {
+	for (uint64_t due_us = clock_now_us(); !stop_requested() && !ferror(stdout);) {
 		watch_step(watch);
 		fflush(stdout);
 		if (settings.fps)
 			wait_for_frame(&due_us, settings.fps);
 		else
-			connection_wait(tact, -1);
+			connection_wait(tact);
 	}
 	if (watch->focused)
 		tact_sync(tact, LAST_SYNC_MS);

@@ -23,6 +23,7 @@ static void on_published(void *data, bool wake, uint64_t input_us)
 
 	uint64_t now_us = clock_now_us(), latency_us = now_us - MIN(input_us, now_us);
 
+	unread_note_input(&peer->unread, &peer->shared, now_us);
 	peer->latency_us = peer->latency_us ? (7 * peer->latency_us + latency_us) / 8 : latency_us;
 }
 

@@ -11,6 +11,8 @@ tactd_sources = files(
   'sockets.c',
   'status-devices.c',
   'status.c',
+  'throttle.c',
+  'unread.c',
 )
 
 tactd = executable('tactd', tactd_sources, dependencies: devices, install: true)

@@ -96,6 +96,12 @@ static uint64_t next_turn_us(struct peer *peer)
 		return 0;
 	if (!engine_accepts_requests(peer->client))
 		return now_us + RETRY_US;
+
+	uint64_t throttled_us = throttle_next_turn_us(&peer->throttle, peer->server->engine,
+						      peer->client, peer->id, now_us);
+
+	if (throttled_us)
+		return throttled_us;
 	if (now_us - peer->window_us >= window_us) {
 		peer->window_us = now_us;
 		peer->spent = 0;
@@ -142,7 +148,8 @@ static size_t read_message(struct peer *peer)
 		peer_destroy(peer); /* its one query has been answered */
 		return 0;
 	}
-	if (request->type != REQUEST_VIRTUAL_INPUT)
+	peer->throttle.sent_input = request->type == REQUEST_VIRTUAL_INPUT;
+	if (!peer->throttle.sent_input)
 		peer->spent += cost;
 	return cost;
 }

@@ -3,6 +3,8 @@
 
 #include "daemon/server/server.h"
 #include "daemon/server/shared.h"
+#include "daemon/server/throttle.h"
+#include "daemon/server/unread.h"
 #include "protocol/request-table.h"
 
 #define MAX_PEERS 256 /* on each of the two sockets */
@@ -26,6 +28,8 @@ struct peer {
 	uint64_t window_us; /* the start of the present tenth of a second */
 	size_t spent;
 	bool warned;
+	struct throttle throttle;
+	struct unread unread;
 
 	size_t virtual_count;
 	struct {

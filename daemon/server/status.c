@@ -79,6 +79,8 @@ static json_object *describe_client(const struct peer *peer)
 	json_put_whole(object, "latency_us", (int64_t)peer->latency_us);
 	json_put_whole(object, "ring_used", client.ring_used);
 	json_put_whole(object, "ring_size", RING_SIZE);
+	json_put_whole(object, "unread_us",
+		       (int64_t)unread_age_us(&peer->unread, &peer->shared, clock_now_us()));
 	json_put_switch(object, "stalled", client.stalled);
 
 	json_object *contexts = json_put_value(object, "contexts", json_object_new_array());

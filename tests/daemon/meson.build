@@ -4,6 +4,7 @@ daemon_tests = {
   'event-loop': [],
   'exact-replay': [],
   'examples': [],
+  'fast-sender': [],
   'misbehaving': [libsystemd],
   'negotiation': [],
   'ownership': [],
@@ -18,6 +19,7 @@ daemon_tests = {
   'tactctl-doctor': [],
   'tactctl-launcher': [],
   'tactctl-replay': [],
+  'tactctl-stopping': [],
   'tactctl-usage': [],
   'tactctl-watch': [],
 }

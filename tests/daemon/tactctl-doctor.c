@@ -1,5 +1,6 @@
 /* What doctor finds. Permissions, grabs and desktops need a kernel, and are tested there. */
 #include <stdio.h>
+#include <sys/wait.h>
 
 #include "tests/daemon/tactctl.h"
 #include "tests/support/internals.h"
@@ -104,6 +105,51 @@ TEST(game_on_another_terminal_is_told_which_is_in_front)
 			"\"cure\":\"switch to its terminal");
 }
 
+TEST(stopped_seat_holder_is_named)
+{
+	struct program game;
+
+	daemon_start(NULL);
+	program_start(&game, TACTCTL, "watch", "--json");
+	program_expect(&game, FOCUSED);
+	kill(game.pid, SIGSTOP);
+	assert_int_equal(waitpid(game.pid, NULL, WUNTRACED), game.pid);
+
+	const char *output = run_tactctl(1, "doctor");
+
+	assert_contains(output, "fault seat      \"tactctl watch\" (pid ");
+	assert_contains(output, "has the seat but is stopped");
+	assert_null(strstr(output, "ok    seat"));
+	kill(game.pid, SIGCONT);
+	run_tactctl(0, "doctor");
+	assert_int_equal(program_finish(&game, SIGTERM), 0);
+}
+
+static bool doctor_is_content(struct program *doctor)
+{
+	program_start(doctor, TACTCTL, "doctor");
+	return program_finish(doctor, 0) == 0;
+}
+
+TEST(hung_seat_holder_is_named_once_its_input_has_waited)
+{
+	struct program doctor;
+
+	daemon_start(NULL);
+
+	struct tact *game = tact_connect("pong", 0);
+	uint64_t deadline_us = clock_deadline_us(TEST_TIMEOUT_MS);
+
+	assert_int_equal(tact_sync(game, TEST_TIMEOUT_MS), 0);
+	do
+		run_tactctl(0, "inject", "move 1 1; wait 100");
+	while (doctor_is_content(&doctor) && clock_remaining_ms(deadline_us));
+	assert_contains(doctor.text, "has the seat but has left input unread for ");
+	tact_update(game);
+	assert_true(doctor_is_content(&doctor));
+	tact_disconnect(game);
+}
+
 #define doctor_test(test) cmocka_unit_test_teardown(test, clean_up)
 
 int main(void)
@@ -115,6 +161,8 @@ int main(void)
 		doctor_test(missing_compose_table_is_a_fault_that_names_its_package),
 		doctor_test(missing_compose_file_is_a_fault_and_not_also_fine),
 		doctor_test(game_on_another_terminal_is_told_which_is_in_front),
+		doctor_test(stopped_seat_holder_is_named),
+		doctor_test(hung_seat_holder_is_named_once_its_input_has_waited),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

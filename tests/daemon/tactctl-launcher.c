@@ -105,6 +105,27 @@ TEST(top_draws_a_pad_and_shows_nothing_typed)
 	assert_null(strstr(game.text, UNFOCUSED));
 }
 
+TEST(swallowing_with_no_seat_holder_gets_a_warning)
+{
+	struct program alone, beside_a_game;
+
+	program_start(&alone, TACTCTL, "idle", "--swallow", "60000");
+	program_expect(&alone, "warning: nothing can be swallowed: no client has the seat");
+	program_expect(&alone, "ready\n");
+	assert_int_equal(program_finish(&alone, SIGTERM), 0);
+
+	struct tact *holder = tact_connect("game", 0);
+
+	assert_int_equal(tact_sync(holder, TEST_TIMEOUT_MS), 0);
+	program_start(&beside_a_game, TACTCTL, "idle", "--swallow", "20");
+	program_expect(&beside_a_game, "ready\nidle\n");
+	assert_null(strstr(beside_a_game.text, "warning"));
+	tact_disconnect(holder);
+	run_tactctl(0, "inject", "tap KEY_A");
+	program_expect(&beside_a_game, "warning: nothing can be swallowed");
+	assert_int_equal(program_finish(&beside_a_game, SIGTERM), 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -113,6 +134,7 @@ int main(void)
 		german_test(idle_reports_each_change),
 		german_test(status_and_devices_show_clients_and_players),
 		german_test(top_draws_a_pad_and_shows_nothing_typed),
+		german_test(swallowing_with_no_seat_holder_gets_a_warning),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
