@@ -1,12 +1,12 @@
 /* tact_sync() for a client that has not updated for so long that its ring is full. */
-#include "tests/support/internals.h"
 #include "tests/support/rig.h"
 
-static bool ring_is_nearly_full(void)
+static bool ring_is_full(void)
 {
-	const struct ring_reader *reader = internal_reader(rig.game);
+	AUTO_FREE char *status = NULL;
 
-	return ring_head(reader) - reader->tail > RING_SIZE / 8 * 7;
+	assert_int_equal(tact_daemon_status(&status), 0);
+	return strstr(status, "\"stalled\":true");
 }
 
 /* Another client types, so that the game itself makes no call. Returns the number of taps. */
@@ -16,8 +16,7 @@ static unsigned fill_ring(void)
 	int keyboard = tact_virtual_add(hands, TACT_DEVICE_KEYBOARD, NULL);
 	unsigned taps = 0;
 
-	/* The last rounds no longer fit, but are few enough to be kept. */
-	for (unsigned rounds_past = 0; rounds_past < 6; rounds_past += ring_is_nearly_full()) {
+	while (!ring_is_full()) {
 		for (int i = 0; i < 100; i++, taps++) {
 			tact_virtual_control(hands, keyboard, KEY_A, 1);
 			tact_virtual_control(hands, keyboard, KEY_A, 0);
