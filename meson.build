@@ -50,12 +50,11 @@ xkbcommon = dependency(
 libinput = dependency('libinput', version: '>= 1.21', required: want_daemon)
 libudev = dependency('libudev', required: want_daemon)
 libsystemd = dependency('libsystemd', required: want_daemon)
-inih = dependency('inih', required: want_daemon)
 ncursesw = dependency('ncursesw', required: want_daemon)
 have_engine = xkbcommon.found()
 have_local = have_engine and want_local.allowed()
 have_daemon = true
-foreach library : [xkbcommon, libinput, libudev, libsystemd, inih, ncursesw]
+foreach library : [xkbcommon, libinput, libudev, libsystemd, ncursesw]
   have_daemon = have_daemon and library.found()
 endforeach
 

@@ -1,10 +1,12 @@
 #include "common/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -64,6 +66,40 @@ static int fill(int fd, const char *contents, size_t size, mode_t mode)
 	return fchmod(fd, mode) < 0 || fsync(fd) < 0 ? -errno : 0;
 }
 
+/* Removes the temporary files that killed writers left beside a file. */
+static void remove_leftovers(const char *folder, const char *temporary)
+{
+	const char *pattern = file_name_of(temporary);
+	size_t length = strlen(pattern);
+	DIR *directory = opendir(folder);
+
+	if (!directory)
+		return;
+	for (const struct dirent *entry; (entry = readdir(directory));)
+		if (strlen(entry->d_name) == length &&
+		    strncmp(entry->d_name, pattern, length - strlen("XXXXXX")) == 0)
+			unlinkat(dirfd(directory), entry->d_name, 0);
+	closedir(directory);
+}
+
+/* Writers share a lock on the directory, so one that can have it alone knows of no other. */
+static int lock_directory(const char *temporary)
+{
+	char copy[PATH_MAX];
+
+	snprintf(copy, sizeof(copy), "%s", temporary);
+
+	const char *folder = dirname(copy);
+	int fd = open(folder, O_RDONLY | O_CLOEXEC);
+
+	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
+		remove_leftovers(folder, temporary);
+	/* Another program may hold a lock of its own, so this never waits long. */
+	for (int tries = 0; fd >= 0 && tries < 100 && flock(fd, LOCK_SH | LOCK_NB) < 0; tries++)
+		usleep(1000);
+	return fd;
+}
+
 int file_write_atomic(const char *path, const void *contents, size_t size, mode_t mode)
 {
 	/* Replace the target of a symbolic link, and not the link itself. */
@@ -79,6 +115,7 @@ int file_write_atomic(const char *path, const void *contents, size_t size, mode_
 	if (result < 0)
 		return result;
 
+	CLEANUP(close_file) int directory = lock_directory(temporary);
 	CLEANUP(close_file) int fd = mkostemp(temporary, O_CLOEXEC);
 
 	if (fd < 0)
@@ -92,8 +129,6 @@ int file_write_atomic(const char *path, const void *contents, size_t size, mode_
 	}
 
 	/* Ignore errors here: this only makes sure that the rename survives a power cut. */
-	CLEANUP(close_file) int directory = open(dirname(temporary), O_RDONLY | O_CLOEXEC);
-
 	if (directory >= 0)
 		fsync(directory);
 	return 0;

@@ -1,7 +1,9 @@
 /* tactd's command line. */
+#include <errno.h>
 #include <getopt.h>
 
 #include "daemon/base/log.h"
+#include "daemon/config/configuration.h"
 #include "daemon/server/loop.h"
 #include "engine/engine.h"
 
@@ -14,6 +16,7 @@ static const char help[] =
 	"  --variant V          the layout's variant, such as nodeadkeys\n"
 	"  --rate HZ            polls a second, from 30 to 8000; 1000 by default\n"
 	"  --eager              publish each press and release without waiting for the grid\n"
+	"  --locked MODE        no, yes or always; it holds even if the settings cannot be read\n"
 	"  --config FILE        the settings, in place of the default tact/tactd.ini\n"
 	"  --check-config FILE  check a settings file, print it in canonical form, and exit\n"
 	"  --no-devices         open no hardware; only virtual devices work\n"
@@ -21,18 +24,39 @@ static const char help[] =
 	"  --help, --version\n\n"
 	"TACT_SOCKET names the socket. SIGHUP reloads the settings.\n";
 
-static int check_config(struct settings_source *source)
+/* The exit status, once all that is to be printed has been. */
+static int finish_output(void)
 {
-	struct settings *settings = NULL;
-	char error[512];
-	int result = settings_load(&settings, source, error, sizeof(error));
+	if (fflush(stdout) == 0 && !ferror(stdout))
+		return EXIT_SUCCESS;
+	log_error("cannot write to standard output: %s", strerror(errno));
+	return EXIT_FAILURE;
+}
 
-	if (result >= 0)
-		result = settings_check(settings, stdout, error, sizeof(error));
-	if (result < 0)
+static int check_config(const struct settings_source *source)
+{
+	char error[512];
+	struct configuration *configuration =
+		configuration_load(source, NULL, 0, error, sizeof(error));
+	struct messages faults = { 0 };
+	int status = EXIT_FAILURE;
+
+	if (!configuration) {
 		log_error("%s", error);
-	settings_destroy(settings);
-	return result < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+		return EXIT_FAILURE;
+	}
+	configuration_list_faults(configuration, &faults);
+	for (size_t i = 0; i < faults.count; i++)
+		log_error("%s", faults.list[i]);
+	for (size_t i = 0; i < configuration->settings->warnings.count; i++)
+		log_warning("%s", configuration->settings->warnings.list[i]);
+	if (!faults.total) {
+		settings_print(configuration->settings, stdout);
+		status = finish_output();
+	}
+	messages_finish(&faults);
+	configuration_destroy(configuration);
+	return status;
 }
 
 static bool parse_rate(const char *text, uint32_t *rate_hz)
@@ -55,6 +79,7 @@ int main(int argc, char **argv)
 		{ "variant", required_argument, NULL, 'v' },
 		{ "rate", required_argument, NULL, 'r' },
 		{ "eager", no_argument, NULL, 'e' },
+		{ "locked", required_argument, NULL, 'L' },
 		{ "config", required_argument, NULL, 'c' },
 		{ "check-config", required_argument, NULL, 'k' },
 		{ "no-devices", no_argument, NULL, 'n' },
@@ -81,6 +106,9 @@ int main(int argc, char **argv)
 		case 'e':
 			source.eager = true;
 			break;
+		case 'L':
+			source.locked = optarg;
+			break;
 		case 'k':
 		case 'c':
 			checking |= option == 'k';
@@ -93,9 +121,11 @@ int main(int argc, char **argv)
 			log_verbose = true;
 			break;
 		case 'h':
-			return fputs(help, stdout) < 0;
+			fputs(help, stdout);
+			return finish_output();
 		case 'V':
-			return puts("tactd " TACT_VERSION) < 0;
+			puts("tactd " TACT_VERSION);
+			return finish_output();
 		default:
 			fputs("Try \"tactd --help\".\n", stderr);
 			return EXIT_USAGE;
@@ -105,10 +135,5 @@ int main(int argc, char **argv)
 		log_error("unexpected argument \"%s\"; try \"tactd --help\"", argv[optind]);
 		return EXIT_USAGE;
 	}
-	if (checking)
-		return check_config(&source);
-
-	/* A slip in the default file must not leave a kiosk without input at its next boot. */
-	source.forgiving = !source.path;
-	return loop_run(&source, hardware);
+	return checking ? check_config(&source) : loop_run(&source, hardware);
 }

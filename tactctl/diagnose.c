@@ -16,7 +16,7 @@ void add_finding(json_object *findings, enum verdict verdict, const char *check,
 {
 	static const char *const verdicts[] = { "ok", "note", "fault" };
 	json_object *finding = json_object_new_object();
-	char text[600];
+	char text[1024];
 	va_list arguments;
 
 	va_start(arguments, format);
@@ -87,17 +87,31 @@ static void check_devices(json_object *findings, json_object *status)
 }
 
 /* These findings need no cure of their own: the daemon's messages already include one. */
+static void add_daemon_findings(json_object *findings, enum verdict verdict, json_object *messages)
+{
+	struct json_object_iter message;
+
+	if (!json_object_is_type(messages, json_type_object))
+		return;
+	json_object_object_foreachC(messages, message) {
+		char check[48];
+
+		/* A subject is a node, or a word that may have a colon and a number after it. */
+		snprintf(check, sizeof(check), "%.*s", (int)strcspn(message.key, ":"), message.key);
+		add_finding(findings, verdict, check[0] == '/' ? "device" : check, NULL, "%s",
+			    json_object_get_string(message.val));
+	}
+}
+
 static void check_problems(json_object *findings, json_object *status)
 {
 	json_object *problems = json_object_object_get(status, "problems");
 	json_object *layout = json_object_object_get(status, "layout");
-	struct json_object_iter problem;
 
 	if (!json_object_is_type(problems, json_type_object))
 		return;
-	json_object_object_foreachC(problems, problem)
-		add_finding(findings, FAULT, problem.key[0] == '/' ? "device" : problem.key, NULL,
-			    "%s", json_object_get_string(problem.val));
+	add_daemon_findings(findings, FAULT, problems);
+	add_daemon_findings(findings, NOTE, json_object_object_get(status, "notes"));
 	if (!*json_text(problems, "layout"))
 		add_finding(findings, FINE, "layout", NULL, "keyboards type in \"%s\"",
 			    json_text(layout, "layout"));

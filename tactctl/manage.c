@@ -1,7 +1,34 @@
 /* The subcommands that change the daemon's players and settings. */
+#include <poll.h>
+
+#include "common/clock.h"
 #include "libclient/backend/query.h"
 #include "tactctl/connection.h"
 #include "tactctl/subcommands.h"
+
+#define SAVE_TIMEOUT_MS 30000
+
+/* Waits until the daemon has written its players file, and fails if it could not. */
+static int confirm_saved(void)
+{
+	for (uint64_t deadline_us = clock_deadline_us(SAVE_TIMEOUT_MS);
+	     clock_remaining_ms(deadline_us); poll(NULL, 0, 10)) {
+		CLEANUP(cli_put_json) json_object *status = connection_status();
+		json_object *problems = json_object_object_get(status, "problems");
+		const char *state = json_text(status, "players_file");
+		const char *cause = json_text(problems, "saving players");
+
+		if (!*cause)
+			cause = json_text(problems, "players file");
+		if (strcmp(state, "unsaved") == 0)
+			return cli_fail("the change is in force, but not saved: %s",
+					*cause ? cause :
+						 "tactd has neither STATE_DIRECTORY nor HOME");
+		if (strcmp(state, "saving") != 0)
+			return status ? EXIT_SUCCESS : EXIT_FAILURE;
+	}
+	return cli_fail("the change is in force, but the daemon has not finished saving it");
+}
 
 static int run_assign(int argc, char **argv)
 {
@@ -12,8 +39,16 @@ static int run_assign(int argc, char **argv)
 
 	if (!status)
 		return EXIT_FAILURE;
-	if (!json_find(status, "devices", device))
+
+	json_object *entry = json_find(status, "devices", device);
+
+	if (!entry)
 		return cli_fail("there is no device %u; \"tactctl devices\" lists them", device);
+	if (*json_text(entry, "player_from"))
+		return cli_fail(
+			"the section at %s gives \"%s\" its player, and would undo this at the next start; "
+			"change its \"player\" and run \"tactctl reload\"",
+			json_text(entry, "player_from"), json_text(entry, "name"));
 
 	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl assign");
 
@@ -21,7 +56,7 @@ static int run_assign(int argc, char **argv)
 		return EXIT_FAILURE;
 	if (tact_assign_device(tact, device, player) < 0)
 		return cli_fail("%s", tact_error());
-	return connection_confirm(tact);
+	return connection_confirm(tact) == EXIT_SUCCESS ? confirm_saved() : EXIT_FAILURE;
 }
 
 static int ask(int argc, char **argv, enum query query)
@@ -32,7 +67,8 @@ static int ask(int argc, char **argv, enum query query)
 
 static int run_forget_players(int argc, char **argv)
 {
-	return ask(argc, argv, QUERY_FORGET_PLAYERS);
+	return ask(argc, argv, QUERY_FORGET_PLAYERS) == EXIT_SUCCESS ? confirm_saved() :
+								       EXIT_FAILURE;
 }
 
 static int run_reload(int argc, char **argv)

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 
+#include "common/file.h"
 #include "tactctl/table.h"
 
 /* Adds text to a row, after a comma if the key is already there. */
@@ -25,6 +26,13 @@ static double per_second(json_object *status, json_object *earlier, double incre
 	return elapsed_us > 0 && increase > 0 ? increase * US_PER_S / elapsed_us : 0;
 }
 
+static const char *lock_text(json_object *status)
+{
+	if (!json_is_set(status, "locked"))
+		return "";
+	return strcmp(json_text(status, "lock"), "always") == 0 ? ", locked always" : ", locked";
+}
+
 static void print_summary(FILE *out, json_object *status, json_object *earlier)
 {
 	json_object *layout = json_object_object_get(status, "layout");
@@ -36,8 +44,7 @@ static void print_summary(FILE *out, json_object *status, json_object *earlier)
 	fprintf(out, "tactd %s (pid %s), up %u:%02u:%02u, %s Hz%s%s, ",
 		json_text(status, "version"), json_text(status, "pid"), seconds / 3600,
 		seconds / 60 % 60, seconds % 60, json_text(status, "rate"),
-		json_is_set(status, "eager") ? ", eager" : "",
-		json_is_set(status, "locked") ? ", locked" : "");
+		json_is_set(status, "eager") ? ", eager" : "", lock_text(status));
 	fprintf(out, "%.0f events%s\n", earlier ? per_second(status, earlier, events) : events,
 		earlier ? "/s" : "");
 	if (!earlier)
@@ -185,7 +192,7 @@ void report_devices(FILE *out, json_object *status, bool narrow)
 	for (size_t i = 0; i < json_length(rows); i++) {
 		json_object *row = json_object_array_get_idx(rows, i);
 
-		add_cell(row, "file", "%s", basename(json_text(row, "node")));
+		add_cell(row, "file", "%s", file_name_of(json_text(row, "node")));
 		if (json_is_set(row, "player"))
 			add_cell(row, "whose", "%s", json_text(row, "player"));
 		add_notes(row, notes);
@@ -197,4 +204,11 @@ void report_devices(FILE *out, json_object *status, bool narrow)
 			add_cell(row, "notes", "ignored: %s", json_text(row, "ignored"));
 	}
 	table_print(out, narrow ? "\n" : "", columns, rows);
+	for (size_t i = 0; !narrow && i < json_length(rows); i++) {
+		json_object *row = json_object_array_get_idx(rows, i);
+
+		if (*json_text(row, "note"))
+			fprintf(out, "\n%s (%s): %s\n", json_text(row, "file"),
+				json_text(row, "name"), json_text(row, "note"));
+	}
 }

@@ -44,5 +44,6 @@ char *file_read_text(const char *path, size_t limit_mib, char *error, size_t siz
 	else
 		return without_mark(text);
 	free(text);
+	errno = status < 0 ? -status : EILSEQ;
 	return NULL;
 }

@@ -11,6 +11,7 @@ bool file_in_home(char path[PATH_MAX], const char *variable, const char *fallbac
 
 /*
  * The whole of a text file less its byte-order mark, to free(), or NULL with the file and the cause
- * in error. /dev/null reads as empty.
+ * in error. errno is then EFBIG for one that is too large, and EILSEQ for one that is not text.
+ * /dev/null reads as empty.
  */
 char *file_read_text(const char *path, size_t limit_mib, char *error, size_t size);

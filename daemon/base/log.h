@@ -15,3 +15,13 @@ extern bool log_verbose;
 #define log_error(...) log_line(SD_ERR, "error: ", __VA_ARGS__)
 
 PRINTF(3, 4) void log_line(const char *priority, const char *label, const char *format, ...);
+
+/*
+ * From now on a terminal, pipe or journal that is not being read cannot block the caller: lines wait
+ * for a thread, and past 64 KiB they are dropped and counted. Zero or a negative errno. Only the
+ * main thread may log.
+ */
+int log_start_writer(void);
+
+/* Waits up to a second for the lines that are left. */
+void log_stop_writer(void);

@@ -58,6 +58,21 @@ void problems_clear(struct problems *problems, const char *subject)
 		array_remove(problems->list, &problems->count, place, sizeof(*problems->list));
 }
 
+void problems_set_all(struct problems *problems, const char *subject,
+		      const struct messages *messages, const char *suffix)
+{
+	for (size_t i = 0; i < MAX_MESSAGES; i++) {
+		char numbered[sizeof(problems->list->subject)];
+
+		snprintf(numbered, sizeof(numbered), "%s:%zu", subject, i + 1);
+		if (i < messages->count)
+			problems_set(problems, i ? numbered : subject, "%s%s", messages->list[i],
+				     suffix);
+		else
+			problems_clear(problems, i ? numbered : subject);
+	}
+}
+
 const char *problems_find(const struct problems *problems, const char *subject)
 {
 	size_t place = find(problems, subject);

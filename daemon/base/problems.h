@@ -1,11 +1,11 @@
 /* What is wrong just now. Each problem has a subject, such as a node, and is warned of once. */
 #pragma once
 
-#include "common/util.h"
+#include "daemon/base/messages.h"
 
 struct problem {
 	char subject[48];
-	char text[464];
+	char text[480];
 };
 
 struct problems {
@@ -22,6 +22,10 @@ void problems_set_listener(struct problems *problems, void (*tell)(void *data, c
 PRINTF(3, 4)
 void problems_set(struct problems *problems, const char *subject, const char *format, ...);
 void problems_clear(struct problems *problems, const char *subject);
+
+/* Replaces a family of problems, whose subjects are SUBJECT, SUBJECT:2 and so on. */
+void problems_set_all(struct problems *problems, const char *subject,
+		      const struct messages *messages, const char *suffix);
 
 /* The text, or NULL. */
 const char *problems_find(const struct problems *problems, const char *subject);

@@ -1,11 +1,11 @@
 #include "daemon/config/file.h"
 
 #include <ctype.h>
-#include <ini.h>
 #include <stdarg.h>
 
 #include "common/util.h"
 #include "daemon/config/keys.h"
+#include "daemon/config/match.h"
 
 #define MAX_LINE 4096
 #define MAX_SECTIONS 256
@@ -16,7 +16,6 @@ enum place { IN_DAEMON, IN_DEVICE, IN_UNKNOWN };
 struct parser {
 	struct settings *settings;
 	size_t capacity;
-	const char *next;
 	uint32_t line;
 	enum place place;
 	struct device_settings section;
@@ -30,13 +29,10 @@ PRINTF(3, 4) static void fault(struct parser *parser, uint32_t line, const char 
 	va_list arguments;
 
 	parser->section_is_bad = true;
-	if (settings->problem[0])
-		return;
 	va_start(arguments, format);
 	vsnprintf(cause, sizeof(cause), format, arguments);
 	va_end(arguments);
-	snprintf(settings->problem, sizeof(settings->problem), "%s:%u: %s", settings->path, line,
-		 cause);
+	messages_add(&settings->faults, "%s:%u: %s", settings->path, line, cause);
 }
 
 static void check_section(struct parser *parser)
@@ -44,8 +40,9 @@ static void check_section(struct parser *parser)
 	const struct device_settings *section = &parser->section;
 	const float *region = section->region, *matrix = section->calibration;
 
-	if (!section->name[0] && !section->ids[0] && !section->port[0] && !section->serial[0] &&
-	    !section->kind[0])
+	/* The line that was to say so may be one that has been named already. */
+	if (!parser->section_is_bad && !section->name[0] && !section->ids[0] && !section->port[0] &&
+	    !section->serial[0] && !section->kind[0])
 		fault(parser, section->line,
 		      "this section does not say which devices it is for; "
 		      "give it a name, ids, port, serial or kind");
@@ -63,6 +60,30 @@ static void check_section(struct parser *parser)
 		fault(parser, section->line, "more than %d [device] sections", MAX_SECTIONS);
 }
 
+/* Two such sections are what someone writes who wants one encoder to be two players' pads. */
+static void warn_of_rival(struct parser *parser)
+{
+	struct settings *settings = parser->settings;
+	const struct device_settings *later = &parser->section;
+
+	for (size_t i = settings->section_count; i-- > 0;) {
+		const struct device_settings *earlier = &settings->sections[i];
+		bool players = earlier->player && later->player && earlier->player != later->player;
+		bool mappings = earlier->mapping[0] && later->mapping[0] &&
+				strcmp(earlier->mapping, later->mapping) != 0;
+
+		if ((players || mappings) && sections_match_alike(earlier, later)) {
+			messages_add(
+				&settings->warnings,
+				"%s: the sections at lines %u and %u are for the same devices, so only the later one's %s counts. "
+				"A device is one player's: tell two devices apart by \"port\", or let the game bind each player's keys",
+				settings->path, earlier->line, later->line,
+				players ? "player" : "mapping");
+			return;
+		}
+	}
+}
+
 static void end_section(struct parser *parser)
 {
 	struct settings *settings = parser->settings;
@@ -72,6 +93,7 @@ static void end_section(struct parser *parser)
 	check_section(parser);
 	if (parser->section_is_bad)
 		return;
+	warn_of_rival(parser);
 
 	struct device_settings *sections = array_grow(settings->sections, settings->section_count,
 						      &parser->capacity, sizeof(*sections));
@@ -84,7 +106,6 @@ static void end_section(struct parser *parser)
 	settings->sections = sections;
 }
 
-/* inih cuts long headings and cannot tell two equal ones apart, so they are read here. */
 static void begin_section(struct parser *parser, const char *line)
 {
 	const char *word = line + 1 + strspn(line + 1, " \t");
@@ -116,34 +137,25 @@ static void replace_no_break_spaces(char *line)
 	}
 }
 
-/* Hands inih one line, whatever ends it, without the indent that would make it a continuation. */
-static char *next_line(char *buffer, int size, void *data)
+static char *trim(char *text)
 {
-	struct parser *parser = data;
-	size_t length = strcspn(parser->next, "\r\n");
+	size_t length = strlen(text);
 
-	if (!*parser->next)
-		return NULL;
-	snprintf(buffer, (size_t)size, "%.*s", (int)length, parser->next);
-	replace_no_break_spaces(buffer);
-	parser->line++;
-	parser->next += length;
-	parser->next += *parser->next == '\r';
-	parser->next += *parser->next == '\n';
+	while (length > 0 && isspace((unsigned char)text[length - 1]))
+		text[--length] = '\0';
+	return text + strspn(text, " \t");
+}
 
-	const char *start = buffer + strspn(buffer, " \t");
-	bool is_comment = strchr("#;", *start);
+bool settings_split_line(char *line, char **name, char **value)
+{
+	char *separator = strpbrk(line, "=:");
 
-	if (*start == '[')
-		begin_section(parser, start);
-	else if (!is_comment && length >= (size_t)size - 1)
-		fault(parser, parser->line, "this line is longer than %d bytes", size - 2);
-	else if (!is_comment && !strpbrk(start, "=:"))
-		fault(parser, parser->line, "expected \"key = value\", not \"%.60s\"", start);
-	else if (!is_comment)
-		return memmove(buffer, start, strlen(start) + 1);
-	buffer[0] = '\0';
-	return buffer;
+	if (!separator)
+		return false;
+	*separator = '\0';
+	*name = trim(line);
+	*value = trim(separator + 1);
+	return true;
 }
 
 /* "Pad #2" is a name, so only "#" before anything but a digit starts a comment. */
@@ -205,13 +217,12 @@ static void set_key(struct parser *parser, const struct key *key, const char *va
 	settings->version = SETTINGS_VERSION;
 }
 
-static int take_pair(void *data, UNUSED const char *heading, const char *name, const char *value)
+static void take_pair(struct parser *parser, const char *name, const char *value)
 {
-	struct parser *parser = data;
 	const struct key *key = key_find(name);
 
 	if (parser->place == IN_UNKNOWN)
-		return 1;
+		return;
 	if (!key)
 		fault(parser, parser->line, "unknown key \"%.60s\"; did you mean \"%s\"?", name,
 		      key_nearest(name));
@@ -222,19 +233,41 @@ static int take_pair(void *data, UNUSED const char *heading, const char *name, c
 		fault(parser, parser->line, "%s belongs in a [device] section", key->name);
 	else
 		set_key(parser, key, value);
-	return 1;
+}
+
+static void parse_line(struct parser *parser, const char *text, size_t length)
+{
+	char buffer[MAX_LINE], *name = NULL, *value = NULL;
+
+	snprintf(buffer, sizeof(buffer), "%.*s", (int)length, text);
+	replace_no_break_spaces(buffer);
+
+	char *line = trim(buffer);
+
+	if (strchr("#;", *line))
+		return;
+	if (*line == '[')
+		begin_section(parser, line);
+	else if (length > MAX_LINE - 2)
+		fault(parser, parser->line, "this line is longer than %d bytes", MAX_LINE - 2);
+	else if (settings_split_line(line, &name, &value))
+		take_pair(parser, name, value);
+	else
+		fault(parser, parser->line, "expected \"key = value\", not \"%.60s\"", line);
 }
 
 void settings_parse(struct settings *settings, const char *text)
 {
-	struct parser parser = { .settings = settings, .next = text };
+	struct parser parser = { .settings = settings };
 
-	/* A pad mapping is longer than inih's 200 bytes, and a quoted name may hold a ";". */
-	ini_use_stack = false;
-	ini_max_line = MAX_LINE;
-	ini_initial_alloc = MAX_LINE;
-	ini_allow_inline_comments = false;
-	if (ini_parse_stream(next_line, &parser, take_pair, &parser) != 0)
-		fault(&parser, parser.line, "out of memory");
+	while (*text) {
+		size_t length = strcspn(text, "\r\n");
+
+		parser.line++;
+		parse_line(&parser, text, length);
+		text += length;
+		text += *text == '\r';
+		text += *text == '\n';
+	}
 	end_section(&parser);
 }

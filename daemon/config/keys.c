@@ -7,6 +7,7 @@
 #include "common/utf8.h"
 #include "common/util.h"
 #include "daemon/gamepad/mapping.h"
+#include "protocol/control-name.h"
 
 #define DAEMON(field) offsetof(struct settings, field), sizeof((struct settings){ 0 }.field)
 #define DEVICE(field) \
@@ -16,7 +17,8 @@ const struct key settings_keys[] = {
 	{ "version", SCOPE_DAEMON, TYPE_WHOLE, DAEMON(version), 1, 1000000, "" },
 	{ "rate", SCOPE_DAEMON, TYPE_WHOLE, DAEMON(rate_hz), 30, 8000, "Hz" },
 	{ "eager", SCOPE_DAEMON, TYPE_SWITCH, DAEMON(eager) },
-	{ "locked", SCOPE_DAEMON, TYPE_SWITCH, DAEMON(locked) },
+	{ "locked", SCOPE_DAEMON, TYPE_LOCK, DAEMON(locked) },
+	{ "service-chord", SCOPE_DAEMON, TYPE_CHORD, DAEMON(service_chord) },
 	{ "under-desktop", SCOPE_DAEMON, TYPE_SWITCH, DAEMON(under_desktop) },
 	{ "numlock", SCOPE_DAEMON, TYPE_SWITCH, DAEMON(numlock) },
 	{ "mappings", SCOPE_DAEMON, TYPE_TEXT, DAEMON(mappings) },
@@ -40,6 +42,7 @@ const struct key settings_keys[] = {
 	{ "pointer-speed", SCOPE_BOTH, TYPE_NUMBERS, DEVICE(pointer_speed), -1, 1 },
 	{ "rotation", SCOPE_BOTH, TYPE_WHOLE, DEVICE(rotation), 0, 270, "degrees" },
 
+	{ "treat-as", SCOPE_DEVICE, TYPE_KIND, DEVICE(treat_as) },
 	{ "ignore", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(ignore) },
 	{ "text-only", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(text_only) },
 	{ "own-modifiers", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(own_modifiers) },
@@ -102,6 +105,59 @@ static bool parse_switch(bool *value, const char *text, char *error, size_t size
 	}
 	snprintf(error, size, "must be yes or no");
 	return false;
+}
+
+const char *lock_mode_name(uint32_t mode)
+{
+	return mode == LOCK_ALWAYS ? "always" : mode == LOCK_YES ? "yes" : "no";
+}
+
+static bool parse_lock(uint32_t *mode, const char *text, char *error, size_t size)
+{
+	bool locked = false;
+
+	if (strcasecmp(text, "always") == 0) {
+		*mode = LOCK_ALWAYS;
+	} else if (parse_switch(&locked, text, error, size)) {
+		*mode = locked ? LOCK_YES : LOCK_NO;
+	} else {
+		snprintf(error, size, "must be yes or no, or always");
+		return false;
+	}
+	return true;
+}
+
+static bool parse_chord(struct chord *result, const char *text, char *error, size_t size)
+{
+	struct chord chord = { 0 };
+
+	for (text += strspn(text, " \t"); *text; text += strspn(text, "+ \t")) {
+		size_t length = strcspn(text, "+ \t");
+		char name[CONTROL_NAME_SIZE];
+
+		snprintf(name, sizeof(name), "%.*s", (int)length, text);
+		text += length;
+
+		uint32_t control = control_from_name(name);
+
+		if (!control) {
+			snprintf(error, size,
+				 "has the unknown control \"%s\"; did you mean \"%s\"?", name,
+				 control_nearest_name(name));
+			return false;
+		}
+		if (chord.length == TACT_MAX_CHORD || chord_has(&chord, control) ||
+		    !(control_is_key(control) || control_is_pad_button(control))) {
+			snprintf(
+				error, size,
+				"must be up to %d different keys or buttons, such as KEY_F1+KEY_F12",
+				TACT_MAX_CHORD);
+			return false;
+		}
+		chord.controls[chord.length++] = (uint16_t)control;
+	}
+	*result = chord;
+	return true;
 }
 
 static bool parse_whole(const struct key *key, uint32_t *value, const char *text, char *error,
@@ -217,6 +273,10 @@ bool key_parse(const struct key *key, void *base, const char *text, char *error,
 		return parse_whole(key, value, text, error, size);
 	case TYPE_NUMBERS:
 		return parse_numbers(key, value, text, error, size);
+	case TYPE_LOCK:
+		return parse_lock(value, text, error, size);
+	case TYPE_CHORD:
+		return parse_chord(value, text, error, size);
 	case TYPE_IDS:
 		return parse_ids(value, text, error, size);
 	case TYPE_KIND:
@@ -235,6 +295,16 @@ static bool needs_quotes(const char *text)
 	       text[strlen(text) - 1] == ' ';
 }
 
+static void print_chord(const struct chord *chord, FILE *out)
+{
+	char spelling[CONTROL_NAME_SIZE];
+
+	for (size_t i = 0; i < chord->length; i++)
+		fprintf(out, "%c%s", i ? '+' : ' ', control_spelling(chord->controls[i], spelling));
+	if (!chord->length)
+		fputs(" \"\"", out);
+}
+
 void key_print(const struct key *key, const void *base, FILE *out)
 {
 	const void *value = (const char *)base + key->offset;
@@ -242,6 +312,10 @@ void key_print(const struct key *key, const void *base, FILE *out)
 	fprintf(out, "%s =", key->name);
 	if (key->type == TYPE_SWITCH)
 		fputs(*(const bool *)value ? " yes" : " no", out);
+	else if (key->type == TYPE_LOCK)
+		fprintf(out, " %s", lock_mode_name(*(const uint32_t *)value));
+	else if (key->type == TYPE_CHORD)
+		print_chord(value, out);
 	else if (key->type == TYPE_WHOLE)
 		fprintf(out, " %u", *(const uint32_t *)value);
 	else if (key->type == TYPE_NUMBERS)
@@ -263,5 +337,7 @@ void section_apply(const struct device_settings *section, struct device_settings
 		if (key->scope >= SCOPE_DEVICE && section->given & key_bit(key))
 			memcpy((char *)device + key->offset, (const char *)section + key->offset,
 			       key->size);
+	if (section->player)
+		device->player_line = section->line;
 	device->given |= section->given;
 }

@@ -18,6 +18,8 @@ enum key_type {
 	TYPE_IDS,
 	TYPE_KIND,
 	TYPE_MAPPING,
+	TYPE_LOCK,
+	TYPE_CHORD,
 };
 
 struct key {
@@ -44,6 +46,8 @@ static inline uint64_t key_bit(const struct key *key)
 
 bool key_is_given(const struct device_settings *section, const char *name);
 bool section_names_layout(const struct device_settings *section);
+
+const char *lock_mode_name(uint32_t mode);
 
 /* "base" is the struct that the key's offset is into. A failure changes nothing. */
 bool key_parse(const struct key *key, void *base, const char *text, char *error, size_t size);

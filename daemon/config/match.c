@@ -12,7 +12,7 @@ static bool matches(const char *pattern, const char *text)
 	       fnmatch(pattern, text, FNM_CASEFOLD) == 0;
 }
 
-static bool section_matches(const struct device_settings *section, const struct device_info *info)
+bool section_matches(const struct device_settings *section, const struct device_info *info)
 {
 	char ids[16], socket[sizeof(info->port)];
 
@@ -23,6 +23,21 @@ static bool section_matches(const struct device_settings *section, const struct 
 	       (matches(section->port, info->port) || matches(section->port, socket)) &&
 	       matches(section->serial, info->serial) &&
 	       matches(section->kind, device_kind_name(info->public.kind));
+}
+
+bool sections_match_alike(const struct device_settings *a, const struct device_settings *b)
+{
+	return strcasecmp(a->name, b->name) == 0 && strcmp(a->ids, b->ids) == 0 &&
+	       strcasecmp(a->port, b->port) == 0 && strcasecmp(a->serial, b->serial) == 0 &&
+	       strcmp(a->kind, b->kind) == 0;
+}
+
+uint32_t settings_treat_as(const struct device_settings *device)
+{
+	for (uint32_t kind = TACT_DEVICE_KEYBOARD; kind <= TACT_DEVICE_OTHER; kind++)
+		if (strcmp(device->treat_as, device_kind_name(kind)) == 0)
+			return kind;
+	return TACT_DEVICE_NONE;
 }
 
 struct device_settings settings_for_device(const struct settings *settings,

@@ -3,12 +3,11 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "common/util.h"
+#include "common/file.h"
 #include "daemon/base/files.h"
 #include "daemon/config/file.h"
 #include "daemon/config/keys.h"
 #include "daemon/config/system.h"
-#include "engine/layout.h"
 
 #define MAX_FILE_MIB 1
 
@@ -20,21 +19,37 @@ static const struct device_settings built_in = {
 	.region = { 0, 0, 1, 1 },
 };
 
+static bool may_exist(const char *path)
+{
+	char folder[PATH_MAX];
+
+	if (access(path, F_OK) == 0)
+		return true;
+
+	bool is_hidden = errno == EACCES;
+
+	snprintf(folder, sizeof(folder), "%.*s", (int)(file_name_of(path) - path - 1), path);
+	return is_hidden && access(folder, F_OK) == 0;
+}
+
 bool settings_find_file(const char *name, char path[PATH_MAX])
 {
-	if (file_in_home(path, "XDG_CONFIG_HOME", ".config", name) && access(path, F_OK) == 0)
+	if (file_in_home(path, "XDG_CONFIG_HOME", ".config", name) && may_exist(path))
 		return true;
 	snprintf(path, PATH_MAX, "/etc/tact/%s", name);
-	return access(path, F_OK) == 0;
+	return may_exist(path);
 }
 
 static void read_file(struct settings *settings)
 {
-	AUTO_FREE char *text = file_read_text(settings->path, MAX_FILE_MIB, settings->problem,
-					      sizeof(settings->problem));
+	char cause[400];
+	AUTO_FREE char *text = file_read_text(settings->path, MAX_FILE_MIB, cause, sizeof(cause));
 
+	settings->is_unreadable = !text;
 	if (text)
 		settings_parse(settings, text);
+	else
+		messages_add(&settings->faults, "%s", cause);
 }
 
 /* The file's own folder is the only sensible base: a service has no working directory. */
@@ -50,7 +65,8 @@ static void resolve_mappings_path(struct settings *settings)
 		 (int)(slash - settings->path), settings->path, relative);
 }
 
-static bool override(struct device_settings *flags, const char *name, const char *value,
+/* Lays a flag over "base", the struct that its key belongs to. */
+static bool override(void *base, struct device_settings *flags, const char *name, const char *value,
 		     char *error, size_t size)
 {
 	const struct key *key = key_find(name);
@@ -59,7 +75,7 @@ static bool override(struct device_settings *flags, const char *name, const char
 	if (!value)
 		return true;
 	flags->given |= key_bit(key);
-	if (key_parse(key, flags, value, cause, sizeof(cause)))
+	if (key_parse(key, base, value, cause, sizeof(cause)))
 		return true;
 	snprintf(error, size, "--%s %s", name, cause);
 	return false;
@@ -69,7 +85,7 @@ static int load(struct settings *settings, const struct settings_source *source,
 		size_t size)
 {
 	struct device_settings defaults = built_in, flags = { 0 };
-	char found[PATH_MAX];
+	char found[PATH_MAX], unknown_keymap[64] = "";
 
 	if (source->path || settings_find_file("tactd.ini", found)) {
 		settings->path = strdup(source->path ? source->path : found);
@@ -77,20 +93,25 @@ static int load(struct settings *settings, const struct settings_source *source,
 			return -ENOMEM;
 		read_file(settings);
 	}
-	if (settings->problem[0] && !source->forgiving) {
-		snprintf(error, size, "%s", settings->problem);
-		return -EINVAL;
-	}
-	if (!override(&flags, "layout", source->layout, error, size) ||
-	    !override(&flags, "variant", source->variant, error, size))
+	if (settings->faults.total && !settings->faults.count)
+		return -ENOMEM;
+	if (!override(&flags, &flags, "layout", source->layout, error, size) ||
+	    !override(&flags, &flags, "variant", source->variant, error, size) ||
+	    !override(settings, &flags, "locked", source->locked, error, size))
 		return -EINVAL;
 
-	defaults.layout = settings_system_layout();
+	defaults.layout = settings_system_layout(unknown_keymap);
 	section_apply(&settings->defaults, &defaults);
 	section_apply(&flags, &defaults);
-	defaults.layout_line = flags.given ? 0 : settings->defaults.layout_line;
+	settings->layout_required = section_names_layout(&flags);
+	defaults.layout_line = settings->layout_required ? 0 : settings->defaults.layout_line;
+	if (unknown_keymap[0] && !key_is_given(&defaults, "layout"))
+		messages_add(
+			&settings->warnings,
+			"the system names only the console keymap \"%s\", which has no known XKB layout; "
+			"typing in \"%s\" until the settings give a \"layout\"",
+			unknown_keymap, defaults.layout.layout);
 	settings->defaults = defaults;
-	settings->layout_required = flags.given != 0;
 	settings->rate_hz = source->rate_hz ? source->rate_hz : settings->rate_hz;
 	settings->eager |= source->eager;
 	resolve_mappings_path(settings);
@@ -121,35 +142,14 @@ void settings_destroy(struct settings *settings)
 {
 	if (!settings)
 		return;
+	messages_finish(&settings->faults);
+	messages_finish(&settings->warnings);
 	free(settings->sections);
 	free(settings->path);
 	free(settings);
 }
 
-/* Only a layout that the settings name is checked. A bad system layout is just a warning. */
-static int check_layout(const struct settings *settings, const struct device_settings *section,
-			char *error, size_t size)
-{
-	struct device_settings device = settings->defaults;
-	char cause[400];
-
-	if (!section_names_layout(section))
-		return 0;
-	section_apply(section, &device);
-
-	CLEANUP(layout_finish) struct layout layout = { .names = device.layout };
-	int status = layout_load_keymap(&layout, NULL, cause, sizeof(cause));
-
-	if (status == 0)
-		return 0;
-	if (section->layout_line)
-		snprintf(error, size, "%s:%u: %s", settings->path, section->layout_line, cause);
-	else
-		snprintf(error, size, "%s", cause);
-	return status;
-}
-
-static void print(const struct settings *settings, FILE *out)
+void settings_print(const struct settings *settings, FILE *out)
 {
 	fputs("[tactd]\n", out);
 	for (const struct key *key = settings_keys; key->name; key++) {
@@ -164,20 +164,4 @@ static void print(const struct settings *settings, FILE *out)
 			if (settings->sections[i].given & key_bit(key))
 				key_print(key, &settings->sections[i], out);
 	}
-}
-
-int settings_check(const struct settings *settings, FILE *out, char *error, size_t size)
-{
-	int status = check_layout(settings, &settings->defaults, error, size);
-
-	for (size_t i = 0; status == 0 && i < settings->section_count; i++)
-		status = check_layout(settings, &settings->sections[i], error, size);
-	if (status == 0 && settings->mappings[0] && access(settings->mappings, R_OK) < 0) {
-		status = -errno;
-		snprintf(error, size, "%s: cannot read the mappings in %s: %s", settings->path,
-			 settings->mappings, strerror(errno));
-	}
-	if (status == 0 && out)
-		print(settings, out);
-	return status;
 }

@@ -6,10 +6,16 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "engine/layout.h"
+#include "daemon/base/messages.h"
 #include "protocol/event.h"
 
 #define SETTINGS_VERSION 1
+
+enum lock_mode {
+	LOCK_NO,
+	LOCK_YES, /* against Ctrl+Alt+Fn and the emergency chord */
+	LOCK_ALWAYS, /* and devices stay grabbed while no client has the seat */
+};
 
 /* NULL, 0 and false leave the file's value. */
 struct settings_source {
@@ -18,7 +24,7 @@ struct settings_source {
 	const char *variant;
 	uint32_t rate_hz;
 	bool eager;
-	bool forgiving; /* skip what is wrong in the file, and say so in settings.problem */
+	const char *locked;
 };
 
 /* A [device] section, or what all the sections that match one device add up to. */
@@ -26,6 +32,7 @@ struct device_settings {
 	uint64_t given; /* a bit for each key of the table in keys.c */
 	uint32_t line; /* where the section starts */
 	uint32_t layout_line; /* where it first names any part of a layout, or 0 */
+	uint32_t player_line; /* where the section that gave the player starts, or 0 */
 
 	/* Which devices. An empty pattern matches all. */
 	char name[128];
@@ -34,6 +41,7 @@ struct device_settings {
 	char serial[96];
 	char kind[16];
 
+	char treat_as[16]; /* a kind, or "" */
 	bool ignore;
 	bool text_only;
 	bool own_modifiers;
@@ -56,27 +64,30 @@ struct settings {
 	uint32_t version;
 	uint32_t rate_hz;
 	bool eager;
-	bool locked; /* against Ctrl+Alt+Fn and the emergency chord */
+	uint32_t locked; /* enum lock_mode */
+	struct chord service_chord; /* lifts the lock; of length 0 if there is none */
 	bool under_desktop; /* read and grab everything even while a desktop is in front */
 	bool numlock;
 	char mappings[PATH_MAX]; /* a file of SDL mapping lines, or "" for the default one */
 	struct device_settings defaults; /* its layout is complete: the system's fills the gaps */
 	struct device_settings *sections;
 	size_t section_count;
+	bool is_unreadable; /* the file is there, and none of it could be read */
 	bool layout_required; /* it came from the command line, so nothing may stand in for it */
-	char problem[512]; /* the first thing that a forgiving load skipped, or "" */
+	struct messages faults; /* what was skipped, each with its file, line and cause */
+	struct messages warnings; /* what is valid, yet cannot be what was meant */
 };
 
-/* On failure, returns a negative errno and puts the file, line and cause in error. */
+/* Only a bad flag or a lack of memory makes it fail, with a negative errno and the cause in error. */
 int settings_load(struct settings **settings, const struct settings_source *source, char *error,
 		  size_t size);
 void settings_destroy(struct settings *settings);
 
-/*
- * Also compiles the layouts that the settings name, and prints them all in one canonical form,
- * unless out is NULL.
- */
-int settings_check(const struct settings *settings, FILE *out, char *error, size_t size);
+/* Prints all the settings in one canonical form. */
+void settings_print(const struct settings *settings, FILE *out);
 
-/* The user's file of this name if there is one, else the system's if there is one, else false. */
+/*
+ * The user's file of this name if there is one, else the system's if there is one, else false.
+ * A file in a tact folder that may not be entered counts as being there.
+ */
 bool settings_find_file(const char *name, char path[PATH_MAX]);

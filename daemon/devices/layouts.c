@@ -7,15 +7,9 @@
 #include "daemon/base/log.h"
 #include "daemon/config/system.h"
 
-static bool same_names(const struct layout_names *a, const struct layout_names *b)
-{
-	return strcmp(a->layout, b->layout) == 0 && strcmp(a->variant, b->variant) == 0 &&
-	       strcmp(a->options, b->options) == 0 && strcmp(a->model, b->model) == 0 &&
-	       strcmp(a->locale, b->locale) == 0;
-}
-
 /* A table is the largest thing that the daemon holds, so layouts of one locale share theirs. */
-static void load_compose(struct layouts *layouts, struct layout *layout)
+static void load_compose(struct layouts *layouts, struct layout *layout,
+			 const struct layout *compiled)
 {
 	const char *file = getenv("XCOMPOSEFILE");
 	char cause[400];
@@ -28,7 +22,9 @@ static void load_compose(struct layouts *layouts, struct layout *layout)
 			return;
 		}
 	}
-	if (layout_load_compose(layout, cause, sizeof(cause)) < 0)
+	if (compiled && compiled->compose)
+		layout->compose = xkb_compose_table_ref(compiled->compose);
+	if (!layout->compose && layout_load_compose(layout, cause, sizeof(cause)) < 0)
 		problems_set(layouts->problems, "compose", "%s", cause);
 	else if (file && access(file, R_OK) < 0)
 		problems_set(layouts->problems, "compose",
@@ -38,31 +34,72 @@ static void load_compose(struct layouts *layouts, struct layout *layout)
 		problems_clear(layouts->problems, "compose");
 }
 
+#define LOCKS_KEY_SIZE 512
+
+/* A change of the numlock setting is to take effect, so it is a part of the key. */
+static const char *locks_key(const struct layout *layout, char key[LOCKS_KEY_SIZE])
+{
+	snprintf(key, LOCKS_KEY_SIZE, "%s/%s/%s/%s", layout->names.layout, layout->names.variant,
+		 layout->names.options, layout->locks ? "numlock" : "");
+	return key;
+}
+
+void layouts_note_leds(struct layouts *layouts, uint32_t number, uint32_t leds)
+{
+	const struct layout *layout = &layouts->list[number];
+	uint32_t locks = (leds >> LED_NUML & 1 ? TACT_MOD_NUM_LOCK : 0) |
+			 (leds >> LED_CAPSL & 1 ? TACT_MOD_CAPS_LOCK : 0);
+	char key[LOCKS_KEY_SIZE];
+
+	/* These options make an LED show the group of the layout, and not its lock. */
+	if (!strstr(layout->names.options, "grp_led:caps") &&
+	    !strstr(layout->names.options, "grp_led:num"))
+		resume_set_locks(layouts->resume, locks_key(layout, key), layout->locks, locks);
+}
+
+void layouts_forget_locks(struct layouts *layouts, uint32_t number)
+{
+	const struct layout *layout = &layouts->list[number];
+	char key[LOCKS_KEY_SIZE];
+
+	resume_set_locks(layouts->resume, locks_key(layout, key), layout->locks, layout->locks);
+}
+
 static int load(struct layouts *layouts, uint32_t number, const struct layout_names *names,
 		char *error, size_t size)
 {
+	const struct layout *compiled = layout_cache_find(layouts->cache, names);
 	struct layout layout = { .names = *names, .locks = layouts->initial_locks };
-	int status = layout_load_keymap(&layout, NULL, error, size);
+	int status = compiled ? 0 : layout_load_keymap(&layout, NULL, error, size);
+	char key[LOCKS_KEY_SIZE];
 
 	if (status < 0)
 		return status;
-	load_compose(layouts, &layout);
+	if (compiled)
+		layout.keymap = xkb_keymap_ref(compiled->keymap);
+	layout.toggled_locks =
+		resume_locks(layouts->resume, locks_key(&layout, key), layout.locks) ^ layout.locks;
+	load_compose(layouts, &layout, compiled);
 	layout_finish(&layouts->list[number]);
 	layouts->list[number] = layout;
 	queue_push_layout(layouts->queue, number, &layout);
 	return 0;
 }
 
-int layouts_configure(struct layouts *layouts, const struct settings *settings)
+int layouts_configure(struct layouts *layouts, struct configuration *configuration)
 {
+	const struct settings *settings = configuration->settings;
 	const struct layout_names *names = &settings->defaults.layout;
 	const struct layout *current = &layouts->list[0];
-	struct layout_names system = settings_system_layout(), plain = { .layout = "us" };
+	struct layout_names plain = { .layout = "us" };
 	char cause[400], unused[1];
 
+	for (size_t i = 0; i < MAX_LAYOUTS; i++)
+		layout_cache_share(&configuration->layouts, &layouts->list[i]);
+	layouts->cache = &configuration->layouts;
 	layouts->initial_locks = settings->numlock ? TACT_MOD_NUM_LOCK : 0;
 	problems_clear(layouts->problems, "device layout");
-	if (current->keymap && same_names(names, &layouts->wanted_default) &&
+	if (current->keymap && layout_names_equal(names, &layouts->wanted_default) &&
 	    current->locks == layouts->initial_locks)
 		return 0;
 	layouts->wanted_default = *names;
@@ -73,6 +110,9 @@ int layouts_configure(struct layouts *layouts, const struct settings *settings)
 		problems_clear(layouts->problems, "layout");
 		return 0;
 	}
+
+	struct layout_names system = settings_system_layout(NULL);
+
 	memcpy(plain.locale, names->locale, sizeof(plain.locale));
 	if (settings->layout_required || (load(layouts, 0, &system, unused, sizeof(unused)) < 0 &&
 					  load(layouts, 0, &plain, unused, sizeof(unused)) < 0)) {
@@ -88,12 +128,12 @@ static uint32_t find_or_load(struct layouts *layouts, const struct layout_names 
 {
 	char cause[400];
 
-	if (same_names(names, &layouts->wanted_default))
+	if (layout_names_equal(names, &layouts->wanted_default))
 		return 0;
 	for (uint32_t number = 0; number < MAX_LAYOUTS; number++)
 		if (layouts->list[number].keymap &&
 		    layouts->list[number].locks == layouts->initial_locks &&
-		    same_names(names, &layouts->list[number].names))
+		    layout_names_equal(names, &layouts->list[number].names))
 			return number;
 
 	snprintf(cause, sizeof(cause), "more than %d layouts are in use", MAX_LAYOUTS);

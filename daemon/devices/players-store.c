@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "common/file.h"
 #include "daemon/base/files.h"
@@ -24,80 +23,91 @@ static char *find_path(void)
 }
 
 /* Someone may want to mend the file, so it is never written over. */
+static void give_up_file(struct players_store *store, const char *cause, const char *why)
+{
+	problems_set(store->problems, "players file",
+		     "%s; %s, so players last only until tactd stops", cause, why);
+	free(store->file.path);
+	store->file.path = NULL;
+}
+
 static void set_aside(struct players_store *store, const char *cause)
 {
 	AUTO_FREE char *aside = NULL;
-	int status = file_set_aside(store->path, &aside);
+	int status = file_set_aside(store->file.path, &aside);
+	char why[100];
 
-	if (status == 0) {
+	snprintf(why, sizeof(why), "it cannot be set aside (%s)", strerror(-status));
+	if (status < 0)
+		give_up_file(store, cause, why);
+	else
 		problems_set(store->problems, "players file",
 			     "%s; it is now %s, and players are given out afresh", cause, aside);
-		return;
-	}
-	problems_set(store->problems, "players file",
-		     "%s; it cannot be set aside (%s), so players last only until tactd stops",
-		     cause, strerror(-status));
-	free(store->path);
-	store->path = NULL;
 }
 
-void players_store_init(struct players_store *store, struct players *players,
-			struct problems *problems, struct worker_pool *pool)
+static void read_file(struct players_store *store)
 {
 	char cause[300], fault[100];
+	AUTO_FREE char *text = file_read_text(store->file.path, MAX_FILE_MIB, cause, sizeof(cause));
 
-	*store = (struct players_store){ .players = players,
-					 .problems = problems,
-					 .path = find_path() };
-	worker_init(&store->worker, pool);
-	if (!store->path || access(store->path, F_OK) < 0)
-		return;
-
-	AUTO_FREE char *text = file_read_text(store->path, MAX_FILE_MIB, cause, sizeof(cause));
-
-	if (!text) {
+	if (text) {
+		if (players_decode(store->players, text, fault, sizeof(fault)))
+			return;
+		snprintf(cause, sizeof(cause), "%s: %s", store->file.path, fault);
 		set_aside(store, cause);
-	} else if (!players_decode(players, text, fault, sizeof(fault))) {
-		snprintf(cause, sizeof(cause), "%s: %s", store->path, fault);
+	} else if (errno == EFBIG || errno == EILSEQ) {
 		set_aside(store, cause);
+	} else if (errno != ENOENT && errno != ENOTDIR) {
+		give_up_file(store, cause, "it is left as it is");
 	}
+}
+
+static char *encode(struct saved_file *file)
+{
+	return players_encode(CONTAINER_OF(file, struct players_store, file)->players);
+}
+
+static void on_written(struct saved_file *file, int status)
+{
+	struct problems *problems = CONTAINER_OF(file, struct players_store, file)->problems;
+
+	if (status < 0)
+		problems_set(problems, "saving players",
+			     "%s: cannot save the players: %s; tactd keeps trying", file->path,
+			     strerror(-status));
+	else
+		problems_clear(problems, "saving players");
+}
+
+int players_store_init(struct players_store *store, struct players *players,
+		       struct problems *problems, sd_event *loop, struct worker_pool *pool)
+{
+	*store = (struct players_store){
+		.players = players,
+		.problems = problems,
+		.file = { .path = find_path(), .encode = encode, .written = on_written },
+	};
+	if (store->file.path)
+		read_file(store);
+	return saved_file_init(&store->file, loop, pool);
 }
 
 void players_store_finish(struct players_store *store)
 {
-	free(store->path);
+	saved_file_finish(&store->file);
 }
 
-static void write_file(struct job *job)
-{
-	struct players_store *store = CONTAINER_OF(job, struct players_store, save_job);
-
-	store->save_status = -ENOMEM;
-	if (store->text)
-		store->save_status =
-			file_write_atomic(store->path, store->text, strlen(store->text), 0600);
-}
-
-static void on_written(struct job *job)
-{
-	struct players_store *store = CONTAINER_OF(job, struct players_store, save_job);
-
-	if (store->save_status < 0)
-		problems_set(store->problems, "saving players",
-			     "%s: cannot save the players: %s; they last only until tactd stops",
-			     store->path, strerror(-store->save_status));
-	else
-		problems_clear(store->problems, "saving players");
-	free(store->text);
-	players_store_save(store);
-}
-
-/* One write at a time, so that a game that assigns in a loop cannot pile them up. */
 void players_store_save(struct players_store *store)
 {
-	if (!store->path || job_is_pending(&store->save_job) ||
-	    !players_take_change(store->players))
-		return;
-	store->text = players_encode(store->players);
-	worker_add(&store->worker, &store->save_job, write_file, on_written);
+	if (players_take_change(store->players))
+		saved_file_update(&store->file);
+	else
+		saved_file_retry(&store->file);
+}
+
+const char *players_store_state(const struct players_store *store)
+{
+	if (job_is_pending(&store->file.job))
+		return "saving";
+	return store->file.outdated ? "unsaved" : "saved";
 }

@@ -7,16 +7,19 @@
 #include "daemon/base/log.h"
 #include "daemon/config/match.h"
 
-void registry_init(struct device_registry *registry, struct queue *queue, struct problems *problems,
-		   struct worker_pool *pool)
+int registry_init(struct device_registry *registry, struct queue *queue, struct problems *problems,
+		  const char *resume_path, sd_event *loop, struct worker_pool *pool)
 {
 	*registry = (struct device_registry){
 		.queue = queue,
 		.problems = problems,
-		.layouts = { .queue = queue, .problems = problems },
+		.layouts = { .queue = queue, .problems = problems, .resume = &registry->resume },
 	};
 	list_init(&registry->devices);
-	players_store_init(&registry->store, &registry->players, problems, pool);
+
+	int status = players_store_init(&registry->store, &registry->players, problems, loop, pool);
+
+	return status < 0 ? status : resume_init(&registry->resume, resume_path, loop, pool);
 }
 
 void registry_finish(struct device_registry *registry)
@@ -27,21 +30,23 @@ void registry_finish(struct device_registry *registry)
 		free(device);
 	layouts_finish(&registry->layouts);
 	players_store_finish(&registry->store);
+	resume_finish(&registry->resume);
 	players_finish(&registry->players);
 }
 
-int registry_configure(struct device_registry *registry, const struct settings *settings)
+int registry_configure(struct device_registry *registry, struct configuration *configuration)
 {
+	const struct settings *settings = configuration->settings;
 	uint32_t reserved = 0;
 
 	for (size_t i = 0; i < settings->section_count; i++)
 		reserved |= 1U << settings->sections[i].player;
 	players_reserve(&registry->players, reserved);
 	registry->settings = settings;
-	return layouts_configure(&registry->layouts, settings);
+	return layouts_configure(&registry->layouts, configuration);
 }
 
-static struct device_entry *find(const struct device_registry *registry, uint32_t id)
+struct device_entry *registry_find(const struct device_registry *registry, uint32_t id)
 {
 	LIST_FOR_EACH(struct device_entry, device, &registry->devices, link)
 		if (device->info.public.id == id)
@@ -56,12 +61,19 @@ bool devices_are_identical(const struct device_info *a, const struct device_info
 	       strcmp(a->serial, b->serial) == 0;
 }
 
-struct device_settings registry_settings(const struct device_registry *registry,
-					 const struct device_entry *device)
+struct device_info registry_matched_info(const struct device_entry *device)
 {
 	struct device_info info = device->info;
 
 	info.public.kind = device->matched_kind;
+	return info;
+}
+
+struct device_settings registry_settings(const struct device_registry *registry,
+					 const struct device_entry *device)
+{
+	struct device_info info = registry_matched_info(device);
+
 	return settings_for_device(registry->settings, &info);
 }
 
@@ -89,7 +101,7 @@ static int create_entry(struct device_registry *registry, const struct device_in
 		instance_index = lowest;
 	do
 		registry->last_id = registry->last_id % INT32_MAX + 1;
-	while (find(registry, registry->last_id));
+	while (registry_find(registry, registry->last_id));
 
 	*device = (struct device_entry){ .info = *info, .instance_index = instance_index };
 	device->info.public.id = registry->last_id;
@@ -100,23 +112,34 @@ static int create_entry(struct device_registry *registry, const struct device_in
 	return 0;
 }
 
+/* Players are given out to pads, so to that end an accessory is no pad. */
+static struct device_info info_for_players(const struct device_entry *device)
+{
+	struct device_info info = device->info;
+
+	if (device->is_accessory)
+		info.public.kind = TACT_DEVICE_OTHER;
+	return info;
+}
+
 /* A fixed player is not remembered, so the one from before comes back when the setting goes. */
 static void choose_player(struct device_registry *registry, struct device_entry *device)
 {
 	struct players *players = &registry->players;
-	struct device_info *info = &device->info;
+	struct device_info info = info_for_players(device);
 
-	players_leave(players, info->public.id);
-	info->public.player = device->fixed_player;
+	players_leave(players, info.public.id);
+	info.public.player = device->fixed_player;
 	if (device->fixed_player)
-		players_assign(players, info, device->instance_index, true);
+		players_assign(players, &info, device->instance_index, true);
 	else
-		info->public.player = players_arrive(players, info, device->instance_index);
+		info.public.player = players_arrive(players, &info, device->instance_index);
+	device->info.public.player = info.public.player;
 	players_store_save(&registry->store);
-	if (device_kind_is_pad(info->public.kind) && !info->public.player &&
+	if (device_kind_is_pad(info.public.kind) && !info.public.player &&
 	    players_are_all_present(players))
 		problems_set(registry->problems, "players limit",
-			     "\"%s\" has no player: tact is limited to %d", info->public.name,
+			     "\"%s\" has no player: tact is limited to %d", info.public.name,
 			     TACT_MAX_PLAYERS);
 }
 
@@ -138,6 +161,7 @@ static void apply_settings(struct device_registry *registry, struct device_entry
 	info->debounce_us = settings.debounce_ms * (uint32_t)US_PER_MS;
 	info->dead_zone = settings.dead_zone;
 	settings_matrix(&settings, info->matrix);
+	device->player_line = device->player_from_client ? 0 : settings.player_line;
 	if (is_new || player != device->fixed_player) {
 		device->fixed_player = player;
 		choose_player(registry, device);
@@ -155,7 +179,8 @@ static void announce(struct device_registry *registry, struct device_entry *devi
 }
 
 int registry_add(struct device_registry *registry, const struct device_info *info,
-		 uint32_t instance_index, uint32_t matched_kind, struct device_entry **added)
+		 uint32_t instance_index, uint32_t matched_kind, bool is_accessory,
+		 struct device_entry **added)
 {
 	int status = create_entry(registry, info, instance_index, added);
 
@@ -165,6 +190,7 @@ int registry_add(struct device_registry *registry, const struct device_info *inf
 	struct device_entry *device = *added;
 
 	device->matched_kind = matched_kind;
+	device->is_accessory = is_accessory;
 	device->fixed_player = info->public.player;
 	device->player_from_client = info->public.player != 0;
 	apply_settings(registry, device, true);
@@ -185,7 +211,7 @@ void registry_refresh(struct device_registry *registry)
 	}
 }
 
-void registry_remove(struct device_registry *registry, struct device_entry *device)
+static void queue_unplug(struct device_registry *registry, struct device_entry *device)
 {
 	struct event unplug = {
 		.type = EVENT_UNPLUG,
@@ -193,10 +219,22 @@ void registry_remove(struct device_registry *registry, struct device_entry *devi
 		.device = device->info.public.id,
 	};
 
-	assert(registry->count > 0 && list_is_linked(&device->link));
-	log_debug("device %u has gone", unplug.device);
 	queue_push(registry->queue, &unplug, &device->latest_us);
-	players_leave(&registry->players, unplug.device);
+}
+
+void registry_reset(struct device_registry *registry, struct device_entry *device)
+{
+	log_debug("device %u was inhibited or suspended", device->info.public.id);
+	queue_unplug(registry, device);
+	announce(registry, device);
+}
+
+void registry_remove(struct device_registry *registry, struct device_entry *device)
+{
+	assert(registry->count > 0 && list_is_linked(&device->link));
+	log_debug("device %u has gone", device->info.public.id);
+	queue_unplug(registry, device);
+	players_leave(&registry->players, device->info.public.id);
 	layouts_release(&registry->layouts, device->info.layout);
 	problems_clear(registry->problems, "players limit");
 	list_remove(&device->link);
@@ -221,17 +259,20 @@ int registry_add_virtual(struct device_registry *registry, const struct device_i
 			 const struct layout_names *layout, char *error, size_t size)
 {
 	struct device_info info = *given;
+	struct device_settings settings = settings_for_device(registry->settings, given);
 	struct device_entry *device = NULL;
 
 	info.public.flags |= TACT_DEVICE_VIRTUAL;
-	if (!layout && settings_for_device(registry->settings, &info).ignore) {
+	if (!layout && settings_treat_as(&settings))
+		info.public.kind = settings_treat_as(&settings);
+	if (!layout && settings.ignore) {
 		snprintf(error, size, "%s tells the daemon to ignore the device \"%s\"",
 			 registry->settings->path, info.public.name);
 		return -EPERM;
 	}
 
 	int status = layout ? add_recorded(registry, &info, layout, &device) :
-			      registry_add(registry, &info, 0, info.public.kind, &device);
+			      registry_add(registry, &info, 0, given->public.kind, false, &device);
 
 	if (status == -ENOSPC)
 		snprintf(error, size, "no room for another device; the limit is %d",
@@ -241,23 +282,48 @@ int registry_add_virtual(struct device_registry *registry, const struct device_i
 	return status < 0 ? status : (int)device->info.public.id;
 }
 
+static bool layout_is_in_use(const struct device_registry *registry, uint32_t number)
+{
+	LIST_FOR_EACH(const struct device_entry, device, &registry->devices, link)
+		if (device->info.layout == number)
+			return true;
+	return false;
+}
+
 void registry_remove_virtual(struct device_registry *registry, uint32_t id)
 {
-	struct device_entry *device = find(registry, id);
+	struct device_entry *device = registry_find(registry, id);
 
 	assert(device && device->info.public.flags & TACT_DEVICE_VIRTUAL);
+
+	uint32_t layout = device->info.layout;
+
 	registry_remove(registry, device);
+	/* A test that has ended must not leave Caps Lock on for the next one's daemon. */
+	if (!layout_is_in_use(registry, layout))
+		layouts_forget_locks(&registry->layouts, layout);
 }
 
 void registry_remember_player(struct device_registry *registry, uint32_t id, uint32_t player)
 {
-	struct device_entry *device = find(registry, id);
+	struct device_entry *device = registry_find(registry, id);
 
-	if (!device || player > TACT_MAX_PLAYERS || device->info.public.player == player)
-		return;
-	device->info.public.player = player;
-	players_assign(&registry->players, &device->info, device->instance_index, device->recorded);
+	if (device && player <= TACT_MAX_PLAYERS && device->info.public.player != player) {
+		device->info.public.player = player;
+
+		struct device_info info = info_for_players(device);
+
+		players_assign(&registry->players, &info, device->instance_index, device->recorded);
+	}
 	players_store_save(&registry->store);
+}
+
+void registry_note_leds(struct device_registry *registry, uint32_t id, uint32_t leds)
+{
+	const struct device_entry *device = registry_find(registry, id);
+
+	if (device && !(device->info.options & DEVICE_OWN_MODIFIERS))
+		layouts_note_leds(&registry->layouts, device->info.layout, leds);
 }
 
 void registry_forget_absent_players(struct device_registry *registry)

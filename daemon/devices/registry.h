@@ -11,14 +11,18 @@ struct device_entry {
 	uint32_t instance_index; /* its place among identical devices */
 	uint32_t matched_kind; /* the kind that settings know it by */
 	uint32_t fixed_player; /* from its settings or from the client that made it, or 0 */
+	uint32_t player_line; /* where the section that fixes its player starts, or 0 */
 	bool player_from_client;
+	bool is_accessory; /* it has a player only if it is assigned one */
 	bool recorded; /* it is being replayed, so settings do not apply to it */
 };
 
 struct device_registry {
-	const struct settings *settings; /* borrowed until replaced */
+	const struct settings
+		*settings; /* of the configuration, which is borrowed until replaced */
 	struct queue *queue;
 	struct problems *problems;
+	struct resume resume;
 	struct layouts layouts;
 	struct players players;
 	struct players_store store;
@@ -27,15 +31,15 @@ struct device_registry {
 	uint32_t last_id;
 };
 
-/* Reads the players file. Call registry_configure() next. */
-void registry_init(struct device_registry *registry, struct queue *queue, struct problems *problems,
-		   struct worker_pool *pool);
+/* Reads the players file and the resume file. Zero or a negative errno. Configure it next. */
+int registry_init(struct device_registry *registry, struct queue *queue, struct problems *problems,
+		  const char *resume_path, sd_event *loop, struct worker_pool *pool);
 
 /* Accepts a registry that is all zeros. The pool must have been drained. */
 void registry_finish(struct device_registry *registry);
 
 /* Takes new settings for the devices to come. It fails if there can be no default layout. */
-int registry_configure(struct device_registry *registry, const struct settings *settings);
+int registry_configure(struct device_registry *registry, struct configuration *configuration);
 
 /* Applies the settings to the devices that are there, and queues each one that this changes. */
 void registry_refresh(struct device_registry *registry);
@@ -45,8 +49,12 @@ void registry_refresh(struct device_registry *registry);
  * unless an identical device has that one. Zero, -ENOSPC or -ENOMEM.
  */
 int registry_add(struct device_registry *registry, const struct device_info *info,
-		 uint32_t instance_index, uint32_t matched_kind, struct device_entry **added);
+		 uint32_t instance_index, uint32_t matched_kind, bool is_accessory,
+		 struct device_entry **added);
 void registry_remove(struct device_registry *registry, struct device_entry *device);
+
+/* Cancels all that a device holds and centres its axes, by queueing its departure and return. */
+void registry_reset(struct device_registry *registry, struct device_entry *device);
 
 /*
  * Queues a virtual device and returns its id, or a negative errno with the cause in error. With
@@ -57,11 +65,19 @@ int registry_add_virtual(struct device_registry *registry, const struct device_i
 			 const struct layout_names *layout, char *error, size_t size);
 void registry_remove_virtual(struct device_registry *registry, uint32_t id);
 
+/* NULL if there is none. */
+struct device_entry *registry_find(const struct device_registry *registry, uint32_t id);
+
+/* The device as the sections of the settings see it. */
+struct device_info registry_matched_info(const struct device_entry *device);
 struct device_settings registry_settings(const struct device_registry *registry,
 					 const struct device_entry *device);
 
 /* Remembers a player that the engine has already applied. */
 void registry_remember_player(struct device_registry *registry, uint32_t id, uint32_t player);
+
+/* Takes note of the LEDs that the engine wants on a device. */
+void registry_note_leds(struct device_registry *registry, uint32_t id, uint32_t leds);
 
 /* Forgets the players of all devices that are not plugged in. */
 void registry_forget_absent_players(struct device_registry *registry);

@@ -1,15 +1,25 @@
 #include "daemon/evdev/classify.h"
 
+#include <linux/input.h>
+
 #include "common/util.h"
 
 #define ABS(code) (TACT_ABS + (code))
 #define REL(code) (TACT_REL + (code))
+#define MAYBE(what, setting) "if it is " what ", give it \"" setting "\""
+#define MAYBE_JOYSTICK MAYBE("a game controller", "treat-as = joystick")
+#define MAYBE_KEYBOARD MAYBE("a keyboard", "treat-as = keyboard")
+#define MAYBE_MOUSE MAYBE("a mouse", "treat-as = mouse")
+#define MAX_ACCESSORY_BUTTONS 6
 
 struct traits {
+	const struct capabilities *node;
+	const char *name;
 	bool keys; /* KEY_* codes, other than those that ask for sleep or power */
 	bool typing; /* keys that a remote would not have */
+	bool alphabet; /* every letter */
 	bool buttons; /* BTN_* codes of any sort */
-	bool game_buttons;
+	uint32_t game_buttons; /* how many */
 	bool motion; /* both relative axes */
 	bool dial; /* a relative axis that libinput would not pass on */
 	bool position; /* both absolute axes */
@@ -22,17 +32,23 @@ static bool has(const struct capabilities *node, uint32_t control)
 	return control_set_has(&node->controls, control);
 }
 
-static bool has_any(const struct capabilities *node, uint32_t first, uint32_t last)
+static uint32_t count(const struct capabilities *node, uint32_t first, uint32_t last)
 {
+	uint32_t found = 0;
+
 	for (uint32_t control = first; control <= last; control++)
-		if (has(node, control))
-			return true;
-	return false;
+		found += has(node, control);
+	return found;
 }
 
 static bool has_property(const struct capabilities *node, uint32_t property)
 {
 	return node->properties >> property & 1;
+}
+
+static bool is_named(const struct traits *traits, const char *word)
+{
+	return strcasestr(traits->name, word);
 }
 
 static bool is_power_key(uint32_t key)
@@ -41,21 +57,26 @@ static bool is_power_key(uint32_t key)
 	       key == KEY_WAKEUP;
 }
 
-static struct traits traits_of(const struct capabilities *node)
+static struct traits traits_of(const struct capabilities *node, const char *name)
 {
+	uint32_t letters =
+		count(node, KEY_Q, KEY_P) + count(node, KEY_A, KEY_L) + count(node, KEY_Z, KEY_M);
 	struct traits traits = {
-		.typing = has_any(node, KEY_Q, KEY_P) || has_any(node, KEY_LEFTCTRL, KEY_M) ||
-			  has_any(node, KEY_LEFTALT, KEY_SPACE) || has_any(node, KEY_KP7, KEY_KP0),
-		.game_buttons = has_any(node, BTN_JOYSTICK, BTN_THUMBR) ||
-				has_any(node, BTN_DPAD_UP, BTN_DPAD_RIGHT) ||
-				has_any(node, BTN_TRIGGER_HAPPY1, BTN_TRIGGER_HAPPY40),
+		.node = node,
+		.name = name,
+		.typing = letters || count(node, KEY_LEFTCTRL, KEY_M) ||
+			  count(node, KEY_LEFTALT, KEY_SPACE) || count(node, KEY_KP7, KEY_KP0),
+		.alphabet = letters == 26,
+		.game_buttons = count(node, BTN_JOYSTICK, BTN_THUMBR) +
+				count(node, BTN_DPAD_UP, BTN_DPAD_RIGHT) +
+				count(node, BTN_TRIGGER_HAPPY1, BTN_TRIGGER_HAPPY40),
 		.motion = has(node, REL(REL_X)) && has(node, REL(REL_Y)),
-		.dial = has_any(node, REL(REL_X), REL(REL_RZ)) || has(node, REL(REL_DIAL)),
+		.dial = count(node, REL(REL_X), REL(REL_RZ)) || has(node, REL(REL_DIAL)),
 		.position = has(node, ABS(ABS_X)) && has(node, ABS(ABS_Y)),
 		/* A device with dozens of axes runs on through the multitouch codes. */
 		.multitouch = has(node, ABS(ABS_MT_POSITION_X)) &&
 			      has(node, ABS(ABS_MT_POSITION_Y)) && !has(node, ABS(ABS_MT_SLOT - 1)),
-		.sticks = has_any(node, ABS(ABS_X), ABS(ABS_HAT3Y)),
+		.sticks = count(node, ABS(ABS_X), ABS(ABS_HAT3Y)),
 	};
 
 	for (uint32_t key = 1; key <= KEY_MAX; key++) {
@@ -66,6 +87,9 @@ static struct traits traits_of(const struct capabilities *node)
 	}
 	return traits;
 }
+
+/* The kind NONE means that a rule does not apply. */
+static const struct classification undecided = { TACT_DEVICE_NONE };
 
 static struct classification read_as(enum tact_device_kind kind, bool through_libinput,
 				     const char *reason)
@@ -79,14 +103,73 @@ static struct classification leave_alone(const char *why)
 	return (struct classification){ TACT_DEVICE_OTHER, READER_LIBEVDEV, why, why };
 }
 
-/* Kind NONE if its position is not that of a finger, pen or pointer. */
-static struct classification classify_surface(const struct capabilities *node,
-					      const struct traits *traits)
+static struct classification doubt_if(bool in_doubt, const char *doubt, struct classification class)
 {
+	class.doubt = in_doubt ? doubt : class.doubt;
+	return class;
+}
+
+static struct classification accessory(const char *reason)
+{
+	struct classification class = read_as(TACT_DEVICE_JOYSTICK, false, reason);
+
+	class.is_accessory = true;
+	return class;
+}
+
+/* Pedals and an old accelerometer have the same three axes, so the name and the bus decide. */
+static struct classification classify_without_buttons(const struct traits *traits)
+{
+	const struct capabilities *node = traits->node;
+	bool three_axes = traits->position && has(node, ABS(ABS_Z)) &&
+			  !count(node, ABS(ABS_RX), ABS(ABS_MAX));
+	bool plugs_in =
+		node->bus == BUS_USB || node->bus == BUS_BLUETOOTH || node->bus == BUS_GAMEPORT;
+
+	if (traits->keys || traits->buttons)
+		return undecided;
+	if (!count(node, REL(0), ABS(ABS_MAX)))
+		return leave_alone("it is only a power button, a switch or a speaker");
+	if (!traits->sticks || traits->multitouch || has_property(node, INPUT_PROP_DIRECT))
+		return undecided;
+	if (is_named(traits, "accelerometer") || is_named(traits, "gyroscope"))
+		return leave_alone("it is a motion sensor");
+	if (node->udev_says_joystick || is_named(traits, "pedal") || is_named(traits, "rudder"))
+		return accessory("it is a game controller that has only axes");
+	if (three_axes && plugs_in)
+		return doubt_if(true, MAYBE("a motion sensor", "ignore = yes"),
+				accessory("it has three axes and no buttons, as pedals do"));
+	if (three_axes)
+		return doubt_if(true, MAYBE_JOYSTICK, leave_alone("it is a motion sensor"));
+	return undecided;
+}
+
+static struct classification classify_sensor(const struct traits *traits)
+{
+	if (!has_property(traits->node, INPUT_PROP_ACCELEROMETER) || traits->game_buttons ||
+	    traits->typing || traits->motion)
+		return undecided;
+	return doubt_if(traits->keys || traits->buttons, MAYBE_JOYSTICK,
+			leave_alone("it is a motion sensor"));
+}
+
+static struct classification classify_surface(const struct traits *traits)
+{
+	const struct capabilities *node = traits->node;
 	bool direct = has_property(node, INPUT_PROP_DIRECT);
 	bool pen = has(node, BTN_TOOL_PEN) || has(node, BTN_STYLUS);
+	bool finger = has(node, BTN_TOOL_FINGER), touch = has(node, BTN_TOUCH);
+	/* A pad with dozens of buttons runs on through the codes for pens and fingers. */
+	bool surely = direct || (traits->multitouch && touch) ||
+		      (has_property(node, INPUT_PROP_POINTER) && (pen || finger));
 
-	if (has(node, BTN_STYLUS) && has(node, BTN_0) && !has(node, BTN_TOUCH))
+	if (!(traits->position || traits->multitouch) || (traits->game_buttons && !surely))
+		return undecided;
+	/* Keyboards and mice often claim axes that they never move. */
+	if (!direct && !pen && !finger && !touch &&
+	    (traits->motion || (traits->alphabet && !has(node, BTN_LEFT))))
+		return undecided;
+	if (has(node, BTN_STYLUS) && has(node, BTN_0) && !touch)
 		return read_as(TACT_DEVICE_OTHER, false, "it is the buttons beside a tablet");
 	/* libinput would read either the pen or the fingers. */
 	if (pen && direct && traits->multitouch)
@@ -94,52 +177,96 @@ static struct classification classify_surface(const struct capabilities *node,
 			       "it is a screen for fingers and a pen");
 	if (pen)
 		return read_as(TACT_DEVICE_TABLET, true, "it has a pen");
-	if (has(node, BTN_TOOL_FINGER) && !direct)
+	if (finger && !direct)
 		return read_as(TACT_DEVICE_TOUCHPAD, true, "it senses fingers and is no screen");
 	if (has(node, BTN_LEFT) && !direct && !traits->multitouch)
-		return read_as(TACT_DEVICE_TABLET, !has(node, BTN_TOUCH),
-			       "it has a position and a mouse button");
-	if (direct || traits->multitouch || has(node, BTN_TOUCH))
+		return doubt_if(traits->alphabet, MAYBE_KEYBOARD,
+				read_as(TACT_DEVICE_TABLET, !touch,
+					"it has a position and a mouse button"));
+	if (direct || traits->multitouch || touch)
 		return read_as(TACT_DEVICE_TOUCHSCREEN,
-			       traits->multitouch && has(node, ABS(ABS_MT_SLOT)),
+			       traits->multitouch && has(node, ABS(ABS_MT_SLOT)) &&
+				       !traits->game_buttons,
 			       "it has a position and senses touch");
-	return read_as(TACT_DEVICE_NONE, false, NULL);
+	return undecided;
+}
+
+static struct classification classify_mouse(const struct traits *traits)
+{
+	const struct capabilities *node = traits->node;
+	bool clicks = has(node, BTN_LEFT), named = is_named(traits, "mouse");
+	/* A mouse's seventeenth button has a joystick's code, and its thirty-third a pad's. */
+	bool runs_on = clicks && has(node, BTN_JOYSTICK - 1);
+	bool plays = traits->sticks ? traits->game_buttons || !clicks : has(node, BTN_SOUTH);
+	bool is_remote =
+		traits->keys &&
+		(!clicks || (has(node, KEY_OK) && has_property(node, INPUT_PROP_POINTING_STICK)));
+
+	if (!traits->motion || (plays && !runs_on && !(named && clicks)))
+		return undecided;
+	if (traits->typing && !named)
+		return read_as(TACT_DEVICE_KEYBOARD, true, "it has letter keys beside its pointer");
+	if (is_remote && !named)
+		return read_as(TACT_DEVICE_OTHER, false,
+			       "it has a remote's keys beside its pointer");
+	return doubt_if(traits->sticks, MAYBE_JOYSTICK,
+			read_as(TACT_DEVICE_MOUSE, true, "it moves along two axes"));
+}
+
+/* The kernel names each function of a USB device, and many keyboards claim a joystick's codes. */
+static bool is_part_of_keyboard(const struct traits *traits)
+{
+	return is_named(traits, " System Control") || is_named(traits, " Consumer Control");
+}
+
+static struct classification classify_joystick(const struct traits *traits)
+{
+	const struct capabilities *node = traits->node;
+	bool has_main_button = has(node, BTN_SOUTH) || has(node, BTN_TRIGGER);
+	bool plays = traits->sticks ? traits->game_buttons || (traits->buttons && !traits->keys) :
+				      traits->game_buttons && !traits->typing;
+
+	if (!plays && !(has(node, BTN_SOUTH) && !has(node, KEY_SEMICOLON)))
+		return undecided;
+	if (traits->alphabet && is_named(traits, "keyboard"))
+		return undecided;
+	if (is_part_of_keyboard(traits))
+		return doubt_if(true, MAYBE_JOYSTICK,
+				read_as(TACT_DEVICE_OTHER, false,
+					"its name is that of a keyboard's extra keys"));
+	if (!traits->sticks && !has_main_button && traits->game_buttons <= MAX_ACCESSORY_BUTTONS)
+		return accessory("it has only a few of a controller's buttons");
+
+	struct classification class =
+		read_as(TACT_DEVICE_JOYSTICK, false, "it has a game controller's buttons or stick");
+
+	class = doubt_if(traits->motion && has(node, BTN_LEFT), MAYBE_MOUSE, class);
+	return doubt_if(traits->alphabet, MAYBE_KEYBOARD, class);
+}
+
+static struct classification classify_keys(const struct traits *traits)
+{
+	bool plain = !traits->buttons && !traits->dial && !traits->sticks;
+	struct classification class =
+		traits->typing ?
+			read_as(TACT_DEVICE_KEYBOARD, plain, "it has keys to type with") :
+			read_as(TACT_DEVICE_OTHER, false, "its controls fit no other kind");
+
+	return doubt_if(traits->position && (traits->buttons || traits->keys), MAYBE_JOYSTICK,
+			class);
 }
 
 struct classification classify(const struct capabilities *node, const char *name)
 {
-	struct traits traits = traits_of(node);
-	bool anything = traits.keys || traits.buttons;
+	/* The first rule that applies decides, and the last always does. */
+	static struct classification (*const rules[])(const struct traits *) = {
+		classify_sensor, classify_without_buttons, classify_surface,
+		classify_mouse,	 classify_joystick,	   classify_keys,
+	};
+	struct traits traits = traits_of(node, name);
+	struct classification class = undecided;
 
-	if (has_property(node, INPUT_PROP_ACCELEROMETER) ||
-	    (traits.position && has(node, ABS(ABS_Z)) && !anything &&
-	     !has_any(node, ABS(ABS_RX), ABS(ABS_MAX))))
-		return leave_alone("it is a motion sensor");
-	if (!anything && !has_any(node, REL(0), ABS(ABS_MAX)))
-		return leave_alone("it is only a power button, a switch or a speaker");
-
-	if ((traits.position || traits.multitouch) && !traits.game_buttons) {
-		struct classification surface = classify_surface(node, &traits);
-
-		if (surface.kind)
-			return surface;
-	}
-	/* A mouse's seventeenth button has a joystick's code, so buttons alone decide nothing. */
-	if (traits.motion && !traits.sticks && !has(node, BTN_SOUTH)) {
-		bool types = traits.typing && !strcasestr(name, "mouse");
-
-		return read_as(types ? TACT_DEVICE_KEYBOARD : TACT_DEVICE_MOUSE, true,
-			       types ? "it has letter keys beside its pointer" :
-				       "it moves along two axes");
-	}
-	if (traits.sticks ? traits.buttons : traits.game_buttons && !traits.typing)
-		return read_as(TACT_DEVICE_JOYSTICK, false,
-			       "it has a stick and buttons, or a joystick's buttons");
-	if (has(node, BTN_SOUTH) && !has(node, KEY_SEMICOLON))
-		return read_as(TACT_DEVICE_JOYSTICK, false, "it has a gamepad's buttons");
-	if (traits.typing)
-		return read_as(TACT_DEVICE_KEYBOARD,
-			       !traits.buttons && !traits.dial && !traits.sticks,
-			       "it has keys to type with");
-	return read_as(TACT_DEVICE_OTHER, false, "its controls fit no other kind");
+	for (size_t i = 0; i < LENGTH(rules) && !class.kind; i++)
+		class = rules[i](&traits);
+	return class;
 }

@@ -1,4 +1,4 @@
-/* What a node is and who should read it, from what it says it can send. No I/O. */
+/* What a node is and who should read it, from what it says of itself. No I/O. */
 #pragma once
 
 #include "protocol/control.h"
@@ -8,6 +8,8 @@ enum reader { READER_LIBINPUT, READER_LIBEVDEV };
 struct capabilities {
 	struct control_set controls; /* keys, TACT_REL and TACT_ABS codes */
 	uint32_t properties; /* a bit for each INPUT_PROP_* */
+	uint16_t bus;
+	bool udev_says_joystick;
 };
 
 struct classification {
@@ -15,6 +17,8 @@ struct classification {
 	enum reader reader;
 	const char *reason; /* for the kind, to follow the word "since" */
 	const char *leave_alone; /* why it is not read unless settings ask for it, or NULL */
+	const char *doubt; /* what else it could be, with the setting for that; or NULL */
+	bool is_accessory; /* pedals or a few buttons: a part of some player's controller */
 };
 
 struct classification classify(const struct capabilities *capabilities, const char *name);

@@ -27,7 +27,8 @@ static void consider(struct discovery *discovery, struct udev_device *device)
 {
 	struct managed_node *managed = find(discovery, udev_device_get_syspath(device));
 
-	if (managed && !managed->error && !nodes_is_outdated(managed))
+	if (managed && !managed->error && !nodes_is_outdated(managed) &&
+	    !identity_is_outdated(&managed->node.identity, device))
 		return;
 	if (managed)
 		nodes_remove(managed);

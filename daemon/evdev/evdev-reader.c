@@ -7,6 +7,7 @@
 struct evdev_reader {
 	struct stream *stream;
 	struct decoders *decoders;
+	bool overflowed, knows_axes;
 	uint64_t time_us;
 	size_t count;
 	struct input_event events[256]; /* of the report so far; a longer one is split */
@@ -24,6 +25,10 @@ struct evdev_reader *evdev_reader_create(struct stream *stream, const bool *desk
 		.evdev = node->evdev,
 		.kind = node->config.kind,
 		.mapping = &node->config.mapping,
+		.alternative = &node->config.alternative,
+		.calibration = node->identity.udev.has_calibration ?
+				       node->identity.udev.calibration :
+				       NULL,
 		.desktop_active = desktop_active,
 	});
 	if (reader->decoders)
@@ -52,6 +57,7 @@ static void add_event(struct evdev_reader *reader, struct input_event event)
 	    (event.value == 2 ||
 	     !held_keys_update(&reader->stream->keys, event.code, event.value, reader->time_us)))
 		return;
+	reader->knows_axes |= event.type == EV_ABS && event.code < ABS_HAT0X;
 	reader->events[reader->count++] = event;
 }
 
@@ -59,7 +65,6 @@ static void take(struct evdev_reader *reader, const struct input_event *event)
 {
 	bool ends_report = event->type == EV_SYN && event->code == SYN_REPORT;
 
-	kernel_release_observe(&reader->stream->kernel_release, event);
 	reader->time_us = input_event_time_us(event);
 	if (!ends_report)
 		add_event(reader, *event);
@@ -75,28 +80,39 @@ static void recover_from_overflow(struct evdev_reader *reader)
 	if (reader->count)
 		decode(reader, stream_begin_report(reader->stream, reader->time_us));
 	stream_report_overflow(reader->stream);
-	while (libevdev_next_event(reader->stream->node->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
-	       LIBEVDEV_READ_STATUS_SYNC)
+	while (stream_next_event(reader->stream, reader->stream->node->evdev,
+				 LIBEVDEV_READ_FLAG_SYNC, &event) == LIBEVDEV_READ_STATUS_SYNC)
 		take(reader, &event);
 }
 
-bool evdev_reader_read(struct evdev_reader *reader)
+enum read_result evdev_reader_read(struct evdev_reader *reader, bool may_ioctl)
 {
-	struct libevdev *evdev = reader->stream->node->evdev;
+	struct stream *stream = reader->stream;
 	struct input_event event;
-	int status = 0;
 
-	while ((status = libevdev_next_event(evdev, LIBEVDEV_READ_FLAG_NORMAL, &event)) >= 0) {
-		if (status == LIBEVDEV_READ_STATUS_SYNC)
+	for (;;) {
+		if (reader->overflowed && !may_ioctl)
+			return READ_NEEDS_IOCTLS;
+		if (reader->overflowed)
 			recover_from_overflow(reader);
-		else
+
+		int status = stream_next_event(stream, stream->node->evdev,
+					       LIBEVDEV_READ_FLAG_NORMAL, &event);
+
+		if (status < 0)
+			return status == -EAGAIN ? READ_DONE : READ_GONE;
+		reader->overflowed = status == LIBEVDEV_READ_STATUS_SYNC;
+		if (!reader->overflowed)
 			take(reader, &event);
 	}
-	return status == -EAGAIN;
 }
 
-/* Until its first report a device's axes all read 0, which for many sticks is hard up and left. */
-static bool has_reported(const struct libevdev *evdev)
+bool evdev_reader_knows_axes(const struct evdev_reader *reader)
+{
+	return reader->knows_axes;
+}
+
+static bool any_axis_is_set(const struct libevdev *evdev)
 {
 	for (uint32_t code = 0; code <= ABS_MAX; code++)
 		if (libevdev_get_event_value(evdev, EV_ABS, code))
@@ -104,11 +120,11 @@ static bool has_reported(const struct libevdev *evdev)
 	return false;
 }
 
-void evdev_reader_inherit(struct evdev_reader *reader)
+void evdev_reader_inherit(struct evdev_reader *reader, bool has_reported)
 {
 	const struct libevdev *evdev = reader->stream->node->evdev;
 	struct report report = stream_begin_untimed_report(reader->stream);
-	bool has_axes = has_reported(evdev);
+	bool has_axes = has_reported || any_axis_is_set(evdev);
 
 	report.flags = EVENT_INHERITED;
 	reader->time_us = report.time_us;

@@ -20,74 +20,6 @@ static const uint16_t modifiers[] = {
 	KEY_LEFTALT,  KEY_RIGHTALT,  KEY_LEFTMETA,  KEY_RIGHTMETA,
 };
 
-static void show_leds(const struct node *node, uint32_t leds)
-{
-	for (uint16_t led = LED_NUML; led <= LED_SCROLLL; led++)
-		if (libevdev_has_event_code(node->evdev, EV_LED, led))
-			node_write(node, EV_LED, led, (int32_t)(leds >> led & 1));
-}
-
-static void take(struct grabs *grabs, struct grab *grab)
-{
-	const struct node *node = grab->stream->node;
-	const char *path = node->identity.path;
-	unsigned long leds = 0;
-
-	if (ioctl(node->fd, EVIOCGRAB, 1) < 0) {
-		if (errno == EBUSY)
-			problems_set(
-				grabs->problems, path,
-				"%s (%s): another program has grabbed it, so tact hears nothing "
-				"from it; \"fuser -v %s\" names that program",
-				path, node->identity.info.public.name, path);
-		grab->state = GRAB_REFUSED;
-		grab->refused_at_event = grab->stream->keys.event_count;
-		return;
-	}
-	log_debug("%s: grabbed", path);
-	problems_clear(grabs->problems, path);
-	grab->state = GRAB_ON;
-	grab->stuck_modifiers = grab->stream->keys.down;
-	ioctl(node->fd, EVIOCGLED(sizeof(leds)), &leds);
-	grab->console_leds = (uint32_t)leds;
-	show_leds(node, grab->leds);
-}
-
-/* Returns whether there were any. */
-static bool write_stuck_modifiers(const struct grab *grab, bool down)
-{
-	bool any = false;
-
-	for (size_t i = 0; i < LENGTH(modifiers); i++) {
-		if (control_set_has(&grab->stuck_modifiers, modifiers[i]) &&
-		    !control_set_has(&grab->stream->keys.down, modifiers[i])) {
-			node_write(grab->stream->node, EV_KEY, modifiers[i], down);
-			any = true;
-		}
-	}
-	return any;
-}
-
-/*
- * A modifier that outlasted the wait would stay down on the console. The kernel passes on a release
- * only after a press, so that is written first, while the grab still hides it.
- */
-static void release(struct grab *grab)
-{
-	if (grab_is_on(grab)) {
-		const struct node *node = grab->stream->node;
-		uint64_t start_us = clock_now_us();
-
-		show_leds(node, grab->console_leds);
-		write_stuck_modifiers(grab, true);
-		ioctl(node->fd, EVIOCGRAB, 0);
-		if (write_stuck_modifiers(grab, false))
-			held_keys_expect_echo(&grab->stream->keys, start_us, clock_now_us());
-		log_debug("%s: let go", node->identity.path);
-	}
-	grab->state = GRAB_OFF;
-}
-
 static bool holds_repeating_key(const struct held_keys *keys)
 {
 	uint32_t count = 0;
@@ -99,6 +31,68 @@ static bool holds_repeating_key(const struct held_keys *keys)
 	return count > 0;
 }
 
+/* A keyboard key that the node has and that is up, or 0. */
+static uint16_t find_idle_key(const struct stream *stream)
+{
+	for (uint16_t key = KEY_MAX; key > 0; key--)
+		if (control_class(key) == CLASS_KEYBOARD &&
+		    !control_set_has(&stream->keys.down, key) &&
+		    libevdev_has_event_code(stream->node->evdev, EV_KEY, key))
+			return key;
+	return 0;
+}
+
+static void prepare_to_let_go(const struct grab *grab, struct grab_task *task)
+{
+	const struct held_keys *keys = &grab->stream->keys;
+
+	task->let_go = true;
+	if (holds_repeating_key(keys))
+		task->repeat_stopper = find_idle_key(grab->stream);
+	for (size_t i = 0; i < LENGTH(modifiers); i++)
+		if (control_set_has(&grab->stuck_modifiers, modifiers[i]) &&
+		    !control_set_has(&keys->down, modifiers[i]))
+			control_set_add(&task->stuck_modifiers, modifiers[i]);
+}
+
+static void expect_echo(struct grab *grab, uint64_t until_us)
+{
+	struct control_set presses = grab_task_presses(&grab->task);
+
+	if (memcmp(&presses, &(struct control_set){ 0 }, sizeof(presses)) != 0)
+		held_keys_expect_echo(&grab->stream->keys, &presses, grab->task_start_us, until_us);
+}
+
+static void on_task_done(struct job *job);
+
+/* Starts a task, if the node is not as the state says and none is pending. */
+static void start_task(struct grab *grab)
+{
+	bool wanted = grab->state == GRAB_ON || grab->state == GRAB_LETTING_GO;
+	bool has_errand = grab->key_to_release || grab->hotkey || grab->leds != grab->shown_leds;
+
+	if (job_is_pending(&grab->task.job) || (wanted == grab->is_on && !(wanted && has_errand)))
+		return;
+	grab->task = (struct grab_task){
+		.kernel = &grab->kernel,
+		.take = wanted && !grab->is_on,
+		.key_to_release = grab->key_to_release,
+		.hotkey = grab->hotkey,
+		.show_leds = wanted,
+		.leds = grab->leds,
+	};
+	if (grab->task.take)
+		grab->stuck_modifiers = grab->stream->keys.down;
+	if (!wanted)
+		prepare_to_let_go(grab, &grab->task);
+	grab->key_to_release = grab->hotkey = 0;
+	grab->shown_leds = grab->leds;
+	grab->may_meet_own_grab = grab->grabs->leaving > 0;
+	grab->task_start_us = clock_now_us();
+	expect_echo(grab, NEVER);
+	worker_add(grab->worker, &grab->task.job, grab_task_run, on_task_done);
+}
+
 static void move_towards_off(struct grabs *grabs, struct grab *grab, uint64_t now_us)
 {
 	if (grab->state == GRAB_ON) {
@@ -108,7 +102,7 @@ static void move_towards_off(struct grabs *grabs, struct grab *grab, uint64_t no
 	if (grab->state == GRAB_LETTING_GO && now_us < grab->deadline_us && !grabs->at_once &&
 	    holds_repeating_key(&grab->stream->keys))
 		return;
-	release(grab);
+	grab->state = GRAB_OFF;
 	problems_clear(grabs->problems, grab->stream->node->identity.path);
 }
 
@@ -120,7 +114,7 @@ static bool is_busy(const struct stream *stream)
 		poll(&(struct pollfd){ .fd = stream->node->fd, .events = POLLIN }, 1, 0) > 0);
 }
 
-static void move_towards_on(struct grabs *grabs, struct grab *grab, uint64_t now_us)
+static void move_towards_on(struct grab *grab, uint64_t now_us)
 {
 	/* To hear a node that refused the grab means that whoever had it has let go. */
 	bool may_retry = grab->state == GRAB_REFUSED &&
@@ -133,7 +127,7 @@ static void move_towards_on(struct grabs *grabs, struct grab *grab, uint64_t now
 		grab->deadline_us = now_us + WAIT_US;
 	}
 	if (grab->state == GRAB_WAITING && (now_us >= grab->deadline_us || !is_busy(grab->stream)))
-		take(grabs, grab);
+		grab->state = GRAB_ON;
 }
 
 static void update(struct grabs *grabs)
@@ -143,14 +137,55 @@ static void update(struct grabs *grabs)
 	grabs->unsettled = false;
 	LIST_FOR_EACH(struct grab, grab, &grabs->list, link) {
 		if (grabs->wanted)
-			move_towards_on(grabs, grab, now_us);
+			move_towards_on(grab, now_us);
 		else
 			move_towards_off(grabs, grab, now_us);
+		start_task(grab);
 		if (grab->state == GRAB_WAITING || grab->state == GRAB_LETTING_GO)
 			next_us = MIN(next_us, grab->deadline_us);
 		grabs->unsettled |= grab->state != GRAB_ON && grab->state != GRAB_OFF;
 	}
 	loop_timer_set(&grabs->timer, next_us);
+}
+
+static void note_refusal(struct grab *grab)
+{
+	const struct node_identity *identity = &grab->stream->node->identity;
+
+	/* A node that is being reopened may meet its own old grab, and tries again after that. */
+	if (grab->may_meet_own_grab && grab->grabs->leaving == 0) {
+		grab->state = GRAB_OFF;
+		return;
+	}
+	grab->state = GRAB_REFUSED;
+	grab->refused_at_event = grab->stream->keys.event_count;
+	if (grab->task.error == EBUSY && !grab->may_meet_own_grab)
+		problems_set(grab->grabs->problems, identity->path,
+			     "%s (%s): another program has grabbed it, so tact hears nothing "
+			     "from it; \"fuser -v %s\" names that program",
+			     identity->path, identity->info.public.name, identity->path);
+}
+
+static void on_task_done(struct job *job)
+{
+	struct grab *grab = CONTAINER_OF(job, struct grab, task.job);
+	const char *path = grab->stream->node->identity.path;
+
+	if (!list_is_linked(&grab->link))
+		return;
+	expect_echo(grab, grab->task.end_us);
+	if (grab->is_on != grab->kernel.is_on)
+		log_debug("%s: %s", path, grab->kernel.is_on ? "grabbed" : "let go");
+	grab->is_on = grab->kernel.is_on;
+	if (grab->task.error) {
+		note_refusal(grab);
+	} else if (grab->task.take) {
+		problems_clear(grab->grabs->problems, path);
+		/* The console has also seen a press that came while the task was starting. */
+		for (size_t i = 0; i < LENGTH(grab->stuck_modifiers.words); i++)
+			grab->stuck_modifiers.words[i] |= grab->stream->keys.down.words[i];
+	}
+	update(grab->grabs);
 }
 
 static void on_deadline(struct loop_timer *timer)
@@ -186,52 +221,50 @@ void grabs_follow_input(struct grabs *grabs)
 		update(grabs);
 }
 
-void grabs_add(struct grabs *grabs, struct grab *grab, struct stream *stream)
+void grabs_add(struct grabs *grabs, struct grab *grab, struct stream *stream, struct worker *worker)
 {
 	assert(!list_is_linked(&grab->link));
-	grab->stream = stream;
+	*grab = (struct grab){
+		.grabs = grabs, .stream = stream, .worker = worker, .kernel.node = stream->node
+	};
 	list_append(&grabs->list, &grab->link);
 	update(grabs);
 }
 
+static void on_last_task_done(struct job *job)
+{
+	struct grabs *grabs = CONTAINER_OF(job, struct grab, last_task.job)->grabs;
+
+	assert(grabs->leaving > 0);
+	if (--grabs->leaving == 0)
+		grabs_set(grabs, grabs->wanted, grabs->at_once);
+}
+
 void grab_remove(struct grab *grab)
 {
-	release(grab);
 	list_remove(&grab->link);
+	if (!grab->is_on && !job_is_pending(&grab->task.job))
+		return;
+	grab->last_task = (struct grab_task){ .kernel = &grab->kernel };
+	prepare_to_let_go(grab, &grab->last_task);
+	grab->grabs->leaving++;
+	worker_add(grab->worker, &grab->last_task.job, grab_task_run, on_last_task_done);
 }
 
 void grab_set_leds(struct grab *grab, uint32_t leds)
 {
-	if (grab->leds == leds)
-		return;
 	grab->leds = leds;
-	if (grab_is_on(grab))
-		show_leds(grab->stream->node, leds);
+	start_task(grab);
 }
 
 void grab_release_key(struct grab *grab, uint16_t key)
 {
-	node_write(grab->stream->node, EV_KEY, key, 0);
-}
-
-static void write_hotkey(const struct node *node, uint16_t key, bool down)
-{
-	node_write(node, EV_KEY, KEY_LEFTCTRL, down);
-	node_write(node, EV_KEY, KEY_LEFTALT, down);
-	node_write(node, EV_KEY, key, down);
+	grab->key_to_release = key;
+	start_task(grab);
 }
 
 void grab_type_hotkey(struct grab *grab, uint16_t key)
 {
-	const struct node *node = grab->stream->node;
-	uint64_t start_us = clock_now_us();
-
-	assert(grab_is_on(grab));
-	write_hotkey(node, key, false);
-	ioctl(node->fd, EVIOCGRAB, 0);
-	write_hotkey(node, key, true);
-	write_hotkey(node, key, false);
-	if (ioctl(node->fd, EVIOCGRAB, 1) < 0)
-		grab->state = GRAB_OFF;
-	held_keys_expect_echo(&grab->stream->keys, start_us, clock_now_us());
+	grab->hotkey = key;
+	start_task(grab);
 }

@@ -3,6 +3,7 @@
 
 #include "common/list.h"
 #include "daemon/base/problems.h"
+#include "daemon/evdev/grab-task.h"
 #include "daemon/evdev/stream.h"
 
 /* The grabs of all nodes. */
@@ -13,6 +14,7 @@ struct grabs {
 	bool wanted;
 	bool at_once; /* letting go does not wait for keys to come up */
 	bool unsettled; /* some grab waits for a key, or for another program's grab to end */
+	size_t leaving; /* how many removed nodes have yet to be let go */
 };
 
 enum grab_state { GRAB_OFF, GRAB_WAITING, GRAB_ON, GRAB_LETTING_GO, GRAB_REFUSED };
@@ -20,12 +22,23 @@ enum grab_state { GRAB_OFF, GRAB_WAITING, GRAB_ON, GRAB_LETTING_GO, GRAB_REFUSED
 /* The grab of one node. All zeros until it is added. */
 struct grab {
 	struct list link;
+	struct grabs *grabs;
 	struct stream *stream;
+	struct worker *worker;
 	enum grab_state state;
 	uint64_t deadline_us; /* of a wait for keys to come up */
 	uint64_t refused_at_event; /* the node's count of key events when the grab was refused */
 	struct control_set stuck_modifiers; /* the console saw these go down but not come up */
-	uint32_t leds, console_leds; /* bits for Num, Caps and Scroll Lock */
+	uint32_t leds; /* bits for Num, Caps and Scroll Lock */
+	uint16_t key_to_release, hotkey; /* for the next task */
+
+	/* Tasks bring the node to that state, one at a time. */
+	bool is_on; /* as of the last one that is done */
+	uint32_t shown_leds;
+	bool may_meet_own_grab; /* the task began while a removed node was still grabbed */
+	uint64_t task_start_us;
+	struct grab_task task, last_task;
+	struct kernel_grab kernel;
 };
 
 /* Zero or a negative errno. Finishing accepts all zeros. */
@@ -38,14 +51,15 @@ void grabs_set(struct grabs *grabs, bool wanted, bool at_once);
 /* Call it after reading input, since a key that came up may end a wait. */
 void grabs_follow_input(struct grabs *grabs);
 
-void grabs_add(struct grabs *grabs, struct grab *grab, struct stream *stream);
+void grabs_add(struct grabs *grabs, struct grab *grab, struct stream *stream,
+	       struct worker *worker);
 
-/* Lets go at once. */
+/* Lets go without waiting for keys. The struct must stay until the worker has done its jobs. */
 void grab_remove(struct grab *grab);
 
 static inline bool grab_is_on(const struct grab *grab)
 {
-	return grab->state == GRAB_ON || grab->state == GRAB_LETTING_GO;
+	return grab->is_on;
 }
 
 /* The LEDs show while the node is grabbed. */

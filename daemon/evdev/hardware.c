@@ -4,7 +4,7 @@
 
 #include "daemon/base/log.h"
 
-static void on_shortage(struct nodes *nodes)
+static void rescan_soon(struct nodes *nodes)
 {
 	discovery_rescan_soon(&CONTAINER_OF(nodes, struct hardware, nodes)->discovery);
 }
@@ -19,7 +19,7 @@ int hardware_create(struct hardware **result, sd_event *loop, struct device_regi
 		return -ENOMEM;
 	}
 
-	int status = nodes_init(&hardware->nodes, loop, registry, pool, on_shortage);
+	int status = nodes_init(&hardware->nodes, loop, registry, pool, rescan_soon);
 
 	if (status >= 0)
 		status = discovery_init(&hardware->discovery, &hardware->nodes);
@@ -42,32 +42,9 @@ void hardware_destroy(struct hardware *hardware)
 	free(hardware);
 }
 
-static void load_database(struct pad_database *database, const struct device_registry *registry)
-{
-	const char *path = registry->settings->mappings;
-	const char *sdl_path = getenv("SDL_GAMECONTROLLERCONFIG_FILE");
-	const char *sdl_lines = getenv("SDL_GAMECONTROLLERCONFIG");
-	char found[PATH_MAX];
-
-	pad_database_finish(database);
-	if (path[0] || settings_find_file("gamecontrollerdb.txt", found))
-		pad_database_add_file(database, path[0] ? path : found);
-	if (sdl_path && sdl_path[0])
-		pad_database_add_file(database, sdl_path);
-	if (sdl_lines)
-		pad_database_add_text(database, sdl_lines, "SDL_GAMECONTROLLERCONFIG");
-
-	if (database->skipped)
-		problems_set(registry->problems, "mappings",
-			     "%s; pad mappings skipped: %zu, loaded: %zu", database->problem,
-			     database->skipped, database->count);
-	else
-		problems_clear(registry->problems, "mappings");
-}
-
 static void update_grabs(struct hardware *hardware)
 {
-	bool desktop_active = hardware->nodes.desktop_active;
+	bool desktop_active = hardware->nodes.circumstances.desktop_active;
 
 	grabs_set(&hardware->nodes.grabs, hardware->wants_grabs && !desktop_active, desktop_active);
 }
@@ -77,19 +54,27 @@ static bool update_desktop(struct hardware *hardware)
 {
 	struct nodes *nodes = &hardware->nodes;
 	bool active = hardware->desktop_in_front && !nodes->registry->settings->under_desktop;
-	bool changed = active != nodes->desktop_active;
+	bool changed = active != nodes->circumstances.desktop_active;
 
 	nodes_set_desktop_active(nodes, active);
 	update_grabs(hardware);
 	return changed;
 }
 
-void hardware_configure(struct hardware *hardware)
+static bool any_needs_reopening(const struct nodes *nodes)
 {
-	load_database(&hardware->nodes.database, hardware->nodes.registry);
+	LIST_FOR_EACH(const struct managed_node, managed, &nodes->list, link)
+		if (managed->error || nodes_is_outdated(managed))
+			return true;
+	return false;
+}
+
+void hardware_configure(struct hardware *hardware, const struct configuration *configuration)
+{
+	nodes_configure(&hardware->nodes, configuration);
 	update_desktop(hardware);
-	discovery_rescan(&hardware->discovery);
-	nodes_apply_settings(&hardware->nodes);
+	if (list_is_empty(&hardware->nodes.list) || any_needs_reopening(&hardware->nodes))
+		discovery_rescan(&hardware->discovery);
 }
 
 void hardware_set_desktop(struct hardware *hardware, bool in_front)
@@ -108,12 +93,8 @@ void hardware_set_desktop(struct hardware *hardware, bool in_front)
 
 void hardware_retry(struct hardware *hardware)
 {
-	LIST_FOR_EACH(const struct managed_node, managed, &hardware->nodes.list, link) {
-		if (managed->error) {
-			discovery_rescan(&hardware->discovery);
-			return;
-		}
-	}
+	if (any_needs_reopening(&hardware->nodes))
+		discovery_rescan(&hardware->discovery);
 }
 
 void hardware_set_grabbed(struct hardware *hardware, bool grabbed)

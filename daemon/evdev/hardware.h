@@ -17,8 +17,8 @@ int hardware_create(struct hardware **hardware, sd_event *loop, struct device_re
 		    struct worker_pool *pool);
 void hardware_destroy(struct hardware *hardware);
 
-/* Follows the registry's settings, and opens the nodes that are to be read. */
-void hardware_configure(struct hardware *hardware);
+/* Takes a configuration, which is borrowed until replaced, and opens the nodes that are to be read. */
+void hardware_configure(struct hardware *hardware, const struct configuration *configuration);
 
 /* Under a desktop only pads are read and nothing is grabbed, unless the settings opt in. */
 void hardware_set_desktop(struct hardware *hardware, bool in_front);

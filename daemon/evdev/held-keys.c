@@ -6,7 +6,8 @@ bool held_keys_update(struct held_keys *keys, uint32_t key, bool down, uint64_t 
 {
 	bool is_tool = key >= BTN_DIGI && key < BTN_WHEEL;
 
-	if (down && time_us >= keys->echo_from_us && time_us <= keys->echo_until_us)
+	if (down && control_set_has(&keys->echo, key) && time_us >= keys->echo_from_us &&
+	    time_us <= keys->echo_until_us)
 		return false;
 	keys->event_count++;
 	if (!is_tool && control_set_has(&keys->down, key) != down) {
@@ -17,8 +18,10 @@ bool held_keys_update(struct held_keys *keys, uint32_t key, bool down, uint64_t 
 	return true;
 }
 
-void held_keys_expect_echo(struct held_keys *keys, uint64_t from_us, uint64_t until_us)
+void held_keys_expect_echo(struct held_keys *keys, const struct control_set *echo, uint64_t from_us,
+			   uint64_t until_us)
 {
+	keys->echo = *echo;
 	keys->echo_from_us = from_us;
 	keys->echo_until_us = until_us;
 }

@@ -1,6 +1,7 @@
 #include "daemon/evdev/identity.h"
 
 #include <glob.h>
+#include <math.h>
 
 #include "common/utf8.h"
 #include "daemon/devices/registry.h"
@@ -48,11 +49,64 @@ static void read_info(struct device_info *info, struct udev_device *input)
 	utf8_sanitize(info->serial, sizeof(info->serial), attribute(input, "uniq"));
 }
 
+static const char *property(struct udev_device *device, const char *name)
+{
+	const char *value = udev_device_get_property_value(device, name);
+
+	return value ? value : "";
+}
+
+static bool is_set(struct udev_device *device, const char *name)
+{
+	return *property(device, name) && strcmp(property(device, name), "0") != 0;
+}
+
+static bool parse_matrix(float matrix[6], const char *text)
+{
+	for (size_t i = 0; i < 6; i++) {
+		char *end = NULL;
+
+		matrix[i] = strtof(text, &end);
+		if (end == text || !isfinite(matrix[i]))
+			return false;
+		text = end;
+	}
+	return true;
+}
+
+static struct udev_verdict read_verdict(struct udev_device *device)
+{
+	const char *seat = property(device, "ID_SEAT");
+	struct udev_verdict verdict = {
+		.is_done = udev_device_get_is_initialized(device) > 0,
+		.on_other_seat = *seat && strcmp(seat, "seat0") != 0,
+		.libinput_ignores = is_set(device, "LIBINPUT_IGNORE_DEVICE"),
+	};
+
+	verdict.has_calibration =
+		parse_matrix(verdict.calibration, property(device, "LIBINPUT_CALIBRATION_MATRIX"));
+	return verdict;
+}
+
+bool identity_is_outdated(const struct node_identity *identity, struct udev_device *device)
+{
+	struct udev_verdict now = read_verdict(device);
+	const struct udev_verdict *before = &identity->udev;
+	bool differs =
+		now.on_other_seat != before->on_other_seat ||
+		now.libinput_ignores != before->libinput_ignores ||
+		now.has_calibration != before->has_calibration ||
+		is_set(device, "ID_INPUT_JOYSTICK") != identity->capabilities.udev_says_joystick;
+
+	for (size_t i = 0; now.has_calibration && i < LENGTH(now.calibration); i++)
+		differs |= now.calibration[i] != before->calibration[i];
+	return differs;
+}
+
 bool identity_read(struct node_identity *identity, struct udev_device *device)
 {
 	struct udev_device *input = udev_device_get_parent(device);
 	struct control_set *controls = &identity->capabilities.controls;
-	const char *seat = udev_device_get_property_value(device, "ID_SEAT");
 
 	*identity = (struct node_identity){ .info = device_info_default(TACT_DEVICE_OTHER) };
 	snprintf(identity->path, sizeof(identity->path), "/dev/input/%s",
@@ -60,18 +114,19 @@ bool identity_read(struct node_identity *identity, struct udev_device *device)
 	if (!input || !udev_device_get_sysnum(input))
 		return false;
 	identity->number = strtoull(udev_device_get_sysnum(input), NULL, 10);
-	identity->udev_is_done = udev_device_get_is_initialized(device) > 0;
+	identity->udev = read_verdict(device);
 	read_info(&identity->info, input);
 	add_bitmap(controls, 0, KEY_CNT, attribute(input, "capabilities/key"));
 	add_bitmap(controls, TACT_REL, REL_CNT, attribute(input, "capabilities/rel"));
 	add_bitmap(controls, TACT_ABS, ABS_CNT, attribute(input, "capabilities/abs"));
 	identity->capabilities.properties = hex_attribute(input, "properties");
+	identity->capabilities.bus = identity->info.public.bus;
+	identity->capabilities.udev_says_joystick = is_set(device, "ID_INPUT_JOYSTICK");
 
 	struct udev_device *parent = udev_device_get_parent(input);
 	const char *driver = parent ? udev_device_get_driver(parent) : NULL;
 
 	snprintf(identity->driver, sizeof(identity->driver), "%s", driver ? driver : "");
-	identity->on_other_seat = seat && seat[0] && strcmp(seat, "seat0") != 0;
 	return udev_device_get_sysattr_value(input, "capabilities/ev");
 }
 

@@ -1,35 +1,137 @@
 #include "daemon/evdev/kernel-release.h"
 
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
 #include "common/clock.h"
-#include "daemon/evdev/node.h"
 
-#define UNPLUG_WAIT_US (500 * US_PER_MS)
+/* Long enough for an unplug to get from releasing the keys to taking the lock of check_device(). */
+#define CHECK_DELAY_US (20 * US_PER_MS)
+#define SHORTEST_SUSPEND_US (100 * US_PER_MS)
 
-static void pass_on(struct kernel_release *release)
+/* Only the boot clock runs during a suspend. */
+static bool has_slept(struct kernel_release *release)
+{
+	uint64_t before_us = release->slept_us;
+	struct timespec boot;
+
+	clock_gettime(CLOCK_BOOTTIME, &boot);
+
+	uint64_t boot_us = (uint64_t)boot.tv_sec * US_PER_S + (uint64_t)boot.tv_nsec / 1000;
+
+	release->slept_us = MAX(before_us, boot_us - MIN(boot_us, clock_now_us()));
+	return release->slept_us >= before_us + SHORTEST_SUSPEND_US;
+}
+
+static void stop_holding(struct kernel_release *release, bool is_inhibited)
 {
 	const struct event *events = NULL;
 	size_t count = queue_take(&release->held, &events);
 
-	for (size_t i = 0; i < count; i++)
-		queue_push(release->output.queue, &events[i], release->output.latest_us);
+	if (has_slept(release) || is_inhibited)
+		release->cancel(release);
+	else
+		for (size_t i = 0; i < count; i++)
+			queue_push(release->output.queue, &events[i], release->output.latest_us);
 	release->output.queue->broken |= release->held.broken;
-	release->holding = false;
+	release->holding = release->inhibit_written = false;
 	loop_timer_set(&release->timer, NEVER);
 }
 
-static void on_still_plugged(struct loop_timer *timer)
+static char first_byte_of(const char *path)
 {
-	pass_on(CONTAINER_OF(timer, struct kernel_release, timer));
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char byte = '\0';
+
+	if (fd >= 0) {
+		UNUSED ssize_t size = read(fd, &byte, 1);
+
+		close(fd);
+	}
+	return byte;
 }
 
-int kernel_release_init(struct kernel_release *release, sd_event *loop)
+static const char *inhibited_path(const struct node *node, char path[PATH_MAX])
 {
-	*release = (struct kernel_release){ .suspect_from_us = NEVER };
-	return loop_timer_init(&release->timer, loop, on_still_plugged);
+	snprintf(path, PATH_MAX, "%s/device/inhibited", node->syspath);
+	return path;
+}
+
+static void check_device(struct job *job)
+{
+	struct kernel_release *release = CONTAINER_OF(job, struct kernel_release, check_job);
+	struct pollfd state = { .fd = release->node->fd };
+	char path[PATH_MAX];
+
+	/* The kernel locks this list while it unplugs a device, so reading it waits for the outcome. */
+	first_byte_of("/proc/bus/input/devices");
+	release->is_gone = poll(&state, 1, 0) > 0;
+	release->is_inhibited = first_byte_of(inhibited_path(release->node, path)) == '1';
+}
+
+static void on_checked(struct job *job)
+{
+	struct kernel_release *release = CONTAINER_OF(job, struct kernel_release, check_job);
+	bool is_finished = !release->timer.source;
+
+	/* With the timer set, something has happened since the check began, and another follows. */
+	if (is_finished || release->is_gone || release->timer.time_us != NEVER)
+		return;
+	if (release->holding)
+		stop_holding(release, release->is_inhibited || release->inhibit_written);
+	else if (release->is_inhibited && libevdev_has_event_type(release->node->evdev, EV_ABS))
+		stop_holding(release, true); /* no key was down, but a stick may be off centre */
+	release->inhibit_written = false;
+}
+
+static void check_soon(struct kernel_release *release)
+{
+	loop_timer_set(&release->timer, clock_now_us() + CHECK_DELAY_US);
+}
+
+static void on_check_due(struct loop_timer *timer)
+{
+	struct kernel_release *release = CONTAINER_OF(timer, struct kernel_release, timer);
+
+	if (job_is_pending(&release->check_job))
+		check_soon(release);
+	else
+		worker_add(release->worker, &release->check_job, check_device, on_checked);
+}
+
+static int on_inhibit_written(UNUSED sd_event_source *source,
+			      UNUSED const struct inotify_event *event, void *data)
+{
+	struct kernel_release *release = data;
+
+	release->inhibit_written = true;
+	check_soon(release);
+	return 0;
+}
+
+int kernel_release_init(struct kernel_release *release, const struct node *node, sd_event *loop,
+			struct worker *worker, void (*cancel)(struct kernel_release *release))
+{
+	char path[PATH_MAX];
+
+	*release = (struct kernel_release){
+		.node = node,
+		.worker = worker,
+		.cancel = cancel,
+		.suspect_from_us = NEVER,
+	};
+	has_slept(release);
+	/* Kernels before 5.11 cannot inhibit, and have no such file. */
+	sd_event_add_inotify(loop, &release->inhibit_watch, inhibited_path(node, path), IN_MODIFY,
+			     on_inhibit_written, release);
+	return loop_timer_init(&release->timer, loop, on_check_due);
 }
 
 void kernel_release_finish(struct kernel_release *release)
 {
+	release->inhibit_watch = sd_event_source_disable_unref(release->inhibit_watch);
 	loop_timer_finish(&release->timer);
 	queue_finish(&release->held);
 }
@@ -39,13 +141,22 @@ void kernel_release_set_output(struct kernel_release *release, struct report out
 	release->output = output;
 }
 
-/* The kernel ends a report that it made up itself with the value 1. That includes key repeats. */
+static bool is_release(const struct input_event *event)
+{
+	if (event->type == EV_ABS)
+		return event->code == ABS_MT_SLOT ||
+		       (event->code == ABS_MT_PRESSURE && event->value == 0) ||
+		       (event->code == ABS_MT_TRACKING_ID && event->value < 0);
+	return event->type == EV_KEY && event->value == 0;
+}
+
+/* A keyboard's driver sends a scan code with each key, so its reports are never held back. */
 void kernel_release_observe(struct kernel_release *release, const struct input_event *event)
 {
-	if (event->type == EV_KEY && event->value == 0) {
+	if (is_release(event)) {
 		release->has_release = true;
 	} else if (event->type != EV_SYN) {
-		release->has_other |= event->type != EV_MSC;
+		release->has_other = true;
 	} else if (event->code == SYN_REPORT) {
 		bool is_suspect = event->value == 1 && release->has_release && !release->has_other;
 
@@ -67,9 +178,9 @@ struct report kernel_release_begin_report(struct kernel_release *release, uint64
 		report.queue = &release->held;
 		report.latest_us = &release->held_latest_us;
 		release->holding = true;
-		loop_timer_set(&release->timer, clock_now_us() + UNPLUG_WAIT_US);
+		check_soon(release);
 	} else if (release->holding) {
-		pass_on(release);
+		stop_holding(release, release->inhibit_written);
 	}
 	return report;
 }

@@ -1,28 +1,48 @@
 /*
- * As a device is unplugged, the kernel releases its keys. Passed on, such a release would fire a
- * charged shot, so it is held back to see whether an unplug follows and cancels the keys. After a
- * suspend none does, and the releases go out late.
+ * The kernel itself releases a device's keys when it is unplugged, inhibited or suspended. Passed on,
+ * such a release would fire a charged shot. The kernel ends that report with SYN_REPORT 1, but it
+ * ends a report that has filled its buffer in the same way. So a report of nothing but releases that
+ * ends so is held back for a moment:
+ *
+ *   report    + 20 ms: a worker checks      unplugged: dropped, and the unplug cancels the keys
+ *   held                                    inhibited or suspended: dropped, and all is cancelled
+ *                                           neither: the keys really came up, and it is passed on
  */
 #pragma once
 
-#include <linux/input.h>
-
 #include "daemon/base/loop-timer.h"
+#include "daemon/base/worker.h"
 #include "daemon/devices/report.h"
+#include "daemon/evdev/node.h"
 
 struct kernel_release {
+	const struct node *node;
+	struct worker *worker;
+	void (*cancel)(struct kernel_release *release);
 	struct report output; /* an empty report of the device, aimed at the engine's queue */
+
 	bool has_release, has_other; /* in the raw report that is being read */
 	bool follows_suspect;
 	uint64_t suspect_from_us, suspect_until_us; /* the times of the reports to hold back */
+
 	struct queue held;
 	uint64_t held_latest_us;
 	bool holding;
 	struct loop_timer timer;
+	uint64_t slept_us; /* how long the machine had been suspended, when that was last asked */
+	sd_event_source *inhibit_watch;
+	bool inhibit_written; /* since the last check */
+
+	/* Only the job touches these while it is pending. */
+	struct job check_job;
+	bool is_gone, is_inhibited;
 };
 
-/* Zero or a negative errno. Finishing drops what is held back, and accepts all zeros. */
-int kernel_release_init(struct kernel_release *release, sd_event *loop);
+/* "cancel" must cancel all that the device holds. Zero or a negative errno. */
+int kernel_release_init(struct kernel_release *release, const struct node *node, sd_event *loop,
+			struct worker *worker, void (*cancel)(struct kernel_release *release));
+
+/* Drops what is held back. The struct must stay until the worker has done the jobs that it has. */
 void kernel_release_finish(struct kernel_release *release);
 
 /* Says where the device's events go, before any is read. */

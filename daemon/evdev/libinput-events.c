@@ -190,7 +190,7 @@ static void take(struct gathering *gathering, struct libinput_target *target,
 	}
 }
 
-void libinput_events_read(struct libinput *libinput)
+bool libinput_events_read(struct libinput *libinput)
 {
 	struct gathering gathering = { 0 };
 	struct libinput_event *event = NULL;
@@ -205,4 +205,5 @@ void libinput_events_read(struct libinput *libinput)
 		libinput_event_destroy(event);
 	}
 	report_end(&gathering.report);
+	return gathering.target;
 }

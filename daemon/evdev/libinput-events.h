@@ -11,5 +11,5 @@ struct libinput_target {
 	struct tact_vector fingers[TACT_MAX_CONTACTS]; /* the last position in each slot */
 };
 
-/* Reads all that waits, on every device. */
-void libinput_events_read(struct libinput *libinput);
+/* Reads all that waits, on every device. Returns whether there was any input. */
+bool libinput_events_read(struct libinput *libinput);

@@ -11,17 +11,25 @@ void libinput_hook_set(libinput_hook *new_hook, void *data)
 	hook_data = data;
 }
 
-int libevdev_next_event(struct libevdev *dev, unsigned flags, struct input_event *ev)
+int unhooked_next_event(struct libevdev *evdev, unsigned flags, struct input_event *event)
 {
 	static __typeof__(libevdev_next_event) *real;
 
 	if (!real)
 		*(void **)&real = dlsym(RTLD_NEXT, "libevdev_next_event");
+	return real(evdev, flags, event);
+}
 
-	int status = real(dev, flags, ev);
-
-	/* A forced sync leaves the event undefined. */
+int libevdev_next_event(struct libevdev *dev, unsigned flags, struct input_event *ev)
+{
+	/* A forced sync reads no event. */
 	if (!hook || flags & LIBEVDEV_READ_FLAG_FORCE_SYNC)
-		return status;
-	return hook(hook_data, dev, status, ev);
+		return unhooked_next_event(dev, flags, ev);
+	return hook(hook_data, dev, flags, ev);
+}
+
+bool libinput_hook_is_exported(void)
+{
+	return dlsym(RTLD_DEFAULT, "libevdev_next_event") !=
+	       dlsym(RTLD_NEXT, "libevdev_next_event");
 }

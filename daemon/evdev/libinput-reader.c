@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdarg.h>
 
+#include "common/file.h"
 #include "daemon/base/log.h"
 #include "daemon/evdev/libinput-hook.h"
 
@@ -15,7 +16,7 @@ static int lend(const char *path, UNUSED int flags, void *data)
 	LIST_FOR_EACH(const struct libinput_node, entry, &reader->nodes, link) {
 		const struct node *node = entry->target.stream->node;
 
-		if (strcmp(basename(node->identity.path), basename(path)) == 0)
+		if (strcmp(file_name_of(node->identity.path), file_name_of(path)) == 0)
 			return node->fd;
 	}
 	return -ENODEV;
@@ -26,13 +27,15 @@ static void take_back(UNUSED int fd, UNUSED void *data)
 }
 
 PRINTF(3, 0)
-static void on_log(UNUSED struct libinput *libinput, UNUSED enum libinput_log_priority priority,
+static void on_log(struct libinput *libinput, UNUSED enum libinput_log_priority priority,
 		   const char *format, va_list arguments)
 {
+	struct libinput_reader *reader = libinput_get_user_data(libinput);
 	char line[300];
 
 	vsnprintf(line, sizeof(line), format, arguments);
 	line[strcspn(line, "\n")] = '\0';
+	quirks_note_log(&reader->quirks, line);
 	if (!strstr(line, "client bug"))
 		log_info("libinput: %s", line);
 }
@@ -65,25 +68,39 @@ static struct libinput_node *find_by_fd(const struct libinput_reader *reader, in
 	return NULL;
 }
 
-static int on_raw_read(void *data, const struct libevdev *evdev, int status,
-		       const struct input_event *event)
+static int read_for_libinput(void *data, struct libevdev *evdev, unsigned flags,
+			     struct input_event *event)
 {
 	struct libinput_reader *reader = data;
 	struct libinput_node *node = find_by_fd(reader, libevdev_get_fd(evdev));
 
-	if (node && status == -ENODEV)
-		node->unplugged = reader->found_unplugged = true;
-	if (!node || status < 0)
-		return status;
+	reader->hook_was_called = true;
+	if (!node)
+		return unhooked_next_event(evdev, flags, event);
 
 	struct stream *stream = node->target.stream;
+	int status = stream_next_event(stream, evdev, flags, event);
 
-	kernel_release_observe(&stream->kernel_release, event);
-	if (event->type == EV_SYN && event->code == SYN_DROPPED)
+	/* Told that the device has gone, libinput would release its keys, which must be cancelled. */
+	if (status == -ENODEV) {
+		node->unplugged = reader->found_unplugged = true;
+		return -EAGAIN;
+	}
+	if (status >= 0 && event->type == EV_SYN && event->code == SYN_DROPPED)
 		stream_report_overflow(stream);
-	else if (is_dial(event))
+	else if (status >= 0 && is_dial(event))
 		report_dial(stream, event);
 	return status;
+}
+
+static void distrust_libinput(struct libinput_reader *reader)
+{
+	reader->unsafe = true;
+	problems_set(
+		reader->quirks.problems, "libinput",
+		"libinput does not call tactd's libevdev_next_event(), so an unplug would look like a release. "
+		"Every device is read through libevdev instead, without pointer acceleration, and a touchpad "
+		"as an absolute pointer; link tactd so that it exports that function to a shared libinput");
 }
 
 int libinput_reader_init(struct libinput_reader *reader, struct problems *problems)
@@ -96,7 +113,9 @@ int libinput_reader_init(struct libinput_reader *reader, struct problems *proble
 	if (!reader->libinput)
 		return -ENOMEM;
 	libinput_log_set_handler(reader->libinput, on_log);
-	libinput_hook_set(on_raw_read, reader);
+	libinput_hook_set(read_for_libinput, reader);
+	if (!libinput_hook_is_exported())
+		distrust_libinput(reader);
 	return 0;
 }
 
@@ -108,12 +127,13 @@ void libinput_reader_finish(struct libinput_reader *reader)
 
 bool libinput_reader_read(struct libinput_reader *reader)
 {
-	libinput_events_read(reader->libinput);
-
+	bool went_round_hook = libinput_events_read(reader->libinput) && !reader->hook_was_called;
 	bool found_unplugged = reader->found_unplugged;
 
+	if (went_round_hook)
+		distrust_libinput(reader);
 	reader->found_unplugged = false;
-	return found_unplugged;
+	return found_unplugged || went_round_hook;
 }
 
 /* libinput works out the size of a surface in plain ints, which a huge range would overflow. */

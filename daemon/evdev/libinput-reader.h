@@ -10,6 +10,8 @@ struct libinput_reader {
 	struct quirks quirks;
 	struct list nodes; /* of struct libinput_node */
 	bool found_unplugged; /* during the present read */
+	bool hook_was_called;
+	bool unsafe; /* the hook does not work, so no node should be read through libinput */
 };
 
 /* libinput's part of a node. All zeros while libinput does not read it. */
@@ -34,5 +36,5 @@ void libinput_reader_remove(struct libinput_reader *reader, struct libinput_node
 void libinput_node_configure(const struct libinput_node *node,
 			     const struct device_settings *settings);
 
-/* Reads all that waits. Returns whether it found some node unplugged. */
+/* Reads all that waits. Returns whether it found some node unplugged, or the hook broken. */
 bool libinput_reader_read(struct libinput_reader *reader);

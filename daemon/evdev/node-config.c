@@ -4,56 +4,193 @@
 #include "daemon/config/match.h"
 #include "daemon/gamepad/convention.h"
 
-static bool find_mapping(const struct node_identity *identity, const struct pad_database *database,
-			 struct mapping *mapping)
+/* One node on its way to a configuration. */
+struct decision {
+	struct node_config *config;
+	const struct node_identity *identity;
+	const struct node_circumstances *circumstances;
+	struct classification class;
+	struct device_settings settings;
+	uint32_t missing_sources; /* that its mapping in the settings names, and that it lacks */
+	bool mapping_refused;
+};
+
+static bool has_pad_buttons(const struct node_identity *identity)
 {
-	return pad_database_find(database, &identity->info.public, mapping) ||
-	       pad_convention(mapping, &identity->capabilities.controls, &identity->info.public,
-			      identity->driver);
+	for (uint32_t key = BTN_JOYSTICK; key <= KEY_MAX; key++)
+		if (control_set_has(&identity->capabilities.controls, key))
+			return true;
+	return false;
+}
+
+/* Makes a joystick a pad, if the database or the kernel's convention has names for it. */
+static void find_mapping(const struct decision *decision, bool may_be_partial)
+{
+	const struct node_identity *identity = decision->identity;
+	const struct control_set *controls = &identity->capabilities.controls;
+	const struct tact_device *device = &identity->info.public;
+	struct node_config *config = decision->config;
+
+	if (pad_database_find(&decision->circumstances->configuration->database, device,
+			      &config->mapping))
+		config->kind = TACT_DEVICE_PAD;
+	else if (pad_convention(&config->mapping, controls, device, identity->driver))
+		pad_convention_alternative(&config->alternative, controls, device,
+					   identity->driver);
+	else if (may_be_partial)
+		pad_convention_for_part(&config->mapping, controls, device, identity->driver);
+	config->kind = config->mapping.count ? TACT_DEVICE_PAD : TACT_DEVICE_JOYSTICK;
+}
+
+static void apply_treat_as(struct decision *decision)
+{
+	struct node_config *config = decision->config;
+	uint32_t kind = settings_treat_as(&decision->settings);
+
+	if (!kind)
+		return;
+	config->reason = "the settings say so";
+	config->is_accessory = false;
+	decision->class.leave_alone = decision->class.doubt = NULL;
+	if (kind == config->kind)
+		return;
+	/* libinput goes by udev's idea of a node, so it is tried only for what it alone does well. */
+	config->reader = kind == TACT_DEVICE_MOUSE || kind == TACT_DEVICE_TOUCHPAD ?
+				 READER_LIBINPUT :
+				 READER_LIBEVDEV;
+	config->kind = kind;
+	config->mapping.count = config->alternative.count = 0;
+	if (kind == TACT_DEVICE_PAD)
+		find_mapping(decision, true);
+}
+
+/* Counts the keys and axes that a mapping names by their codes, and that the node has or lacks. */
+static uint32_t count_sources(const struct mapping *mapping, const struct node_identity *identity,
+			      enum mapping_source source, bool present)
+{
+	uint32_t count = 0, first = source == SOURCE_ABS_CODE ? TACT_ABS : 0;
+
+	for (size_t i = 0; i < mapping->count; i++)
+		count += mapping->entries[i].source == source &&
+			 control_set_has(&identity->capabilities.controls,
+					 first + mapping->entries[i].index) == present;
+	return count;
+}
+
+static void apply_mapping(struct decision *decision)
+{
+	struct node_config *config = decision->config;
+	struct mapping mapping;
+
+	if (!decision->settings.mapping[0] ||
+	    !mapping_parse(&mapping, decision->settings.mapping, NULL, 0))
+		return;
+
+	/* A section for a port also matches a pad's own touchpad, which must stay what it is. */
+	bool points = config->kind != TACT_DEVICE_KEYBOARD && config->kind < TACT_DEVICE_PAD;
+	bool names_its_keys = count_sources(&mapping, decision->identity, SOURCE_KEY_CODE, true);
+
+	decision->mapping_refused = points && !names_its_keys;
+	if (decision->mapping_refused)
+		return;
+	decision->missing_sources =
+		count_sources(&mapping, decision->identity, SOURCE_KEY_CODE, false) +
+		count_sources(&mapping, decision->identity, SOURCE_ABS_CODE, false);
+	decision->class.doubt = NULL;
+	config->mapping = mapping;
+	snprintf(config->mapping.name, sizeof(config->mapping.name), "settings");
+	config->alternative.count = 0;
+	config->reason = "the settings give it a mapping";
+	config->kind = TACT_DEVICE_PAD;
+	config->reader = READER_LIBEVDEV;
+}
+
+static const char *reason_to_ignore(const struct decision *decision)
+{
+	const struct udev_verdict *udev = &decision->identity->udev;
+	bool is_pad = device_kind_is_pad(decision->config->kind);
+
+	if (decision->settings.ignore)
+		return "settings say to ignore it";
+	if (!key_is_given(&decision->settings, "ignore")) {
+		if (udev->on_other_seat)
+			return "it belongs to another seat";
+		/* People hide a pad from libinput so that it does not move the desktop's pointer. */
+		if (udev->libinput_ignores && !is_pad)
+			return "udev sets LIBINPUT_IGNORE_DEVICE for it";
+		if (decision->class.leave_alone)
+			return decision->class.leave_alone;
+	}
+	if (decision->circumstances->desktop_active && !is_pad)
+		return "a desktop session is in front, so only pads are read";
+	return NULL;
+}
+
+static void add_notes(const struct decision *decision, struct messages *notes)
+{
+	const struct node_config *config = decision->config;
+	const struct device_settings *settings = &decision->settings;
+	bool is_read = !config->ignored;
+
+	if (decision->class.doubt && !key_is_given(settings, "ignore") &&
+	    (is_read || config->ignored == decision->class.leave_alone))
+		messages_add(notes, "it is %s%s, since %s; %s in a [device] section",
+			     is_read ? "read as the kind " : "left alone",
+			     is_read ? device_kind_name(config->kind) : "", decision->class.reason,
+			     decision->class.doubt);
+	if (!is_read)
+		return;
+	if (decision->mapping_refused)
+		messages_add(
+			notes,
+			"its section's mapping does not apply to a %s; if it should, give it \"treat-as = pad\"",
+			device_kind_name(config->kind));
+	if (decision->missing_sources)
+		messages_add(
+			notes,
+			"it lacks %u of the keys and axes that its mapping names; \"tactctl watch\" shows those that it has",
+			decision->missing_sources);
+	if (settings_treat_as(settings) == TACT_DEVICE_PAD && config->kind != TACT_DEVICE_PAD)
+		messages_add(
+			notes,
+			"\"treat-as = pad\" needs a \"mapping\" too, since its controls have no pad names");
+	if (decision->identity->udev.has_calibration &&
+	    (settings->rotation || key_is_given(settings, "calibration")))
+		messages_add(
+			notes,
+			"both udev's LIBINPUT_CALIBRATION_MATRIX and the settings' rotation or calibration "
+			"apply to it, in that order; if touches land wrong, remove one of them");
 }
 
 void node_config_init(struct node_config *config, const struct node_identity *identity,
-		      const struct settings *all_settings, const struct pad_database *database,
-		      bool desktop_active)
+		      const struct node_circumstances *circumstances, struct messages *notes)
 {
 	struct device_info info = identity->info;
 	struct classification class = classify(&identity->capabilities, info.public.name);
-	const char *leave_alone =
-		identity->on_other_seat ? "it belongs to another seat" : class.leave_alone;
-	char unused[1];
+	struct decision decision = { config, identity, circumstances, class };
 
 	*config = (struct node_config){
 		.reason = class.reason,
 		.kind = class.kind,
+		.is_accessory = class.is_accessory,
 		.reader = class.reader,
 	};
-	if (class.kind == TACT_DEVICE_JOYSTICK &&
-	    find_mapping(identity, database, &config->mapping))
-		config->kind = TACT_DEVICE_PAD;
+	if (class.kind == TACT_DEVICE_JOYSTICK)
+		find_mapping(&decision, class.is_accessory && has_pad_buttons(identity));
 	info.public.kind = config->matched_kind = config->kind;
-
-	struct device_settings settings = settings_for_device(all_settings, &info);
-	/* A section for a port also matches the pad's own touchpad, which is no pad. */
-	bool mappable = config->kind == TACT_DEVICE_KEYBOARD || config->kind >= TACT_DEVICE_PAD;
-
-	if (mappable && settings.mapping[0] &&
-	    mapping_parse(&config->mapping, settings.mapping, unused, sizeof(unused))) {
-		snprintf(config->mapping.name, sizeof(config->mapping.name), "settings");
-		config->reason = "the settings give it a mapping";
-		config->kind = TACT_DEVICE_PAD;
+	decision.settings = settings_for_device(circumstances->configuration->settings, &info);
+	apply_treat_as(&decision);
+	apply_mapping(&decision);
+	if (circumstances->libinput_unsafe)
 		config->reader = READER_LIBEVDEV;
-	}
-
-	if (settings.ignore)
-		config->ignored = "settings say to ignore it";
-	else if (leave_alone && !key_is_given(&settings, "ignore"))
-		config->ignored = leave_alone;
-	else if (desktop_active && !device_kind_is_pad(config->kind))
-		config->ignored = "a desktop session is in front, so only pads are read";
+	config->ignored = reason_to_ignore(&decision);
+	if (notes)
+		add_notes(&decision, notes);
 }
 
 bool node_config_equal(const struct node_config *a, const struct node_config *b)
 {
 	return a->ignored == b->ignored && a->kind == b->kind && a->reader == b->reader &&
-	       mapping_equal(&a->mapping, &b->mapping);
+	       a->is_accessory == b->is_accessory && mapping_equal(&a->mapping, &b->mapping) &&
+	       mapping_equal(&a->alternative, &b->alternative);
 }

@@ -1,22 +1,29 @@
-/* What its shape, the settings, the pad database and the desktop make of a node. No I/O. */
+/* What its shape, udev, the settings, the pad database and the desktop make of a node. No I/O. */
 #pragma once
 
-#include "daemon/config/settings.h"
+#include "daemon/config/configuration.h"
 #include "daemon/evdev/identity.h"
-#include "daemon/gamepad/database.h"
 
 struct node_config {
 	const char *ignored; /* why, or NULL */
 	const char *reason; /* for its kind */
 	uint32_t kind;
-	uint32_t matched_kind; /* its kind before a mapping in settings made it a pad */
+	uint32_t matched_kind; /* its kind before the settings changed it */
+	bool is_accessory; /* it is not given a player of its own */
 	enum reader reader;
 	struct mapping mapping; /* empty if it has none */
+	struct mapping alternative; /* with Z and RZ in their other role, if that is in doubt */
 };
 
+struct node_circumstances {
+	const struct configuration *configuration;
+	bool desktop_active; /* a desktop is in front, and the settings do not opt in to that */
+	bool libinput_unsafe; /* the daemon cannot see what libinput reads */
+};
+
+/* "notes" gets what the operator should know of the outcome. It may be NULL. */
 void node_config_init(struct node_config *config, const struct node_identity *identity,
-		      const struct settings *settings, const struct pad_database *database,
-		      bool desktop_active);
+		      const struct node_circumstances *circumstances, struct messages *notes);
 
 /* A node whose configuration differs has to be opened again. */
 bool node_config_equal(const struct node_config *a, const struct node_config *b);

@@ -37,7 +37,7 @@ static void fail(struct managed_node *managed, int error)
 		     error == EACCES ? "permission denied" : strerror(error), cure_for(error));
 	/* udev tells of a change of permissions, but nothing tells of a shortage ending. */
 	if (error == EMFILE || error == ENFILE || error == ENOMEM || error == ENOSPC)
-		nodes->on_shortage(nodes);
+		nodes->rescan_soon(nodes);
 }
 
 static bool has_keys_down(const struct node *node)
@@ -49,13 +49,20 @@ static bool has_keys_down(const struct node *node)
 	return false;
 }
 
+static int watch(struct managed_node *managed, int operation, uint32_t events)
+{
+	struct epoll_event event = { .events = events, .data.ptr = managed };
+
+	return epoll_ctl(managed->nodes->epoll_fd, operation, managed->node.fd, &event);
+}
+
 static int start_evdev_reader(struct managed_node *managed)
 {
 	struct nodes *nodes = managed->nodes;
-	struct evdev_reader *reader = evdev_reader_create(&managed->stream, &nodes->desktop_active);
-	struct epoll_event watch = { .events = EPOLLIN, .data.ptr = managed };
+	struct evdev_reader *reader =
+		evdev_reader_create(&managed->stream, &nodes->circumstances.desktop_active);
 
-	if (!reader || epoll_ctl(nodes->epoll_fd, EPOLL_CTL_ADD, managed->node.fd, &watch) < 0) {
+	if (!reader || watch(managed, EPOLL_CTL_ADD, EPOLLIN) < 0) {
 		evdev_reader_destroy(reader);
 		return -ENOMEM;
 	}
@@ -68,10 +75,18 @@ static void stop_evdev_reader(struct managed_node *managed)
 {
 	if (!managed->evdev_reader)
 		return;
-	epoll_ctl(managed->nodes->epoll_fd, EPOLL_CTL_DEL, managed->node.fd, NULL);
+	watch(managed, EPOLL_CTL_DEL, 0);
 	evdev_reader_destroy(managed->evdev_reader);
 	managed->evdev_reader = NULL;
 	managed->nodes->evdev_count--;
+}
+
+static void cancel_device(struct kernel_release *release)
+{
+	struct managed_node *managed =
+		CONTAINER_OF(release, struct managed_node, stream.kernel_release);
+
+	registry_reset(managed->nodes->registry, managed->device);
 }
 
 /* libinput never reports the release of a key whose press it did not see. */
@@ -79,9 +94,10 @@ static int start_reading(struct managed_node *managed)
 {
 	struct nodes *nodes = managed->nodes;
 	const struct node *node = &managed->node;
-	bool wants_libinput = node->config.reader == READER_LIBINPUT && node->identity.udev_is_done;
+	bool wants_libinput = node->config.reader == READER_LIBINPUT && node->identity.udev.is_done;
 	bool inherits = has_keys_down(node);
-	int status = kernel_release_init(&managed->stream.kernel_release, nodes->loop);
+	int status = kernel_release_init(&managed->stream.kernel_release, node, nodes->loop,
+					 &managed->worker, cancel_device);
 
 	if (status < 0 ||
 	    (wants_libinput && !inherits &&
@@ -119,7 +135,7 @@ static int register_device(struct managed_node *managed)
 		info.public.flags |= TACT_DEVICE_RUMBLES;
 
 	int status = registry_add(registry, &info, node->instance_index, node->config.matched_kind,
-				  &managed->device);
+				  node->config.is_accessory, &managed->device);
 
 	if (status < 0)
 		return status;
@@ -134,6 +150,28 @@ static int register_device(struct managed_node *managed)
 	return 0;
 }
 
+static void note_axes(struct managed_node *managed)
+{
+	managed->axes_noted = evdev_reader_knows_axes(managed->evdev_reader);
+	if (managed->axes_noted && device_kind_is_pad(managed->node.config.kind))
+		resume_set_reported(&managed->nodes->registry->resume,
+				    managed->node.identity.number);
+}
+
+static void close_node(struct job *job)
+{
+	node_close(&CONTAINER_OF(job, struct managed_node, close_job)->node);
+}
+
+static void on_closed(struct job *job)
+{
+	struct managed_node *managed = CONTAINER_OF(job, struct managed_node, close_job);
+
+	assert(!job_is_pending(&managed->open_job) && list_is_empty(&managed->worker.jobs));
+	free(managed->node.syspath);
+	free(managed);
+}
+
 static void open_node(struct job *job)
 {
 	struct managed_node *managed = CONTAINER_OF(job, struct managed_node, open_job);
@@ -146,8 +184,10 @@ static void on_opened(struct job *job)
 	struct managed_node *managed = CONTAINER_OF(job, struct managed_node, open_job);
 	struct nodes *nodes = managed->nodes;
 
-	if (!list_is_linked(&managed->link))
+	if (!list_is_linked(&managed->link)) {
+		worker_add(&managed->worker, &managed->close_job, close_node, on_closed);
 		return;
+	}
 
 	int status = managed->open_status < 0 ? managed->open_status : start_reading(managed);
 
@@ -160,26 +200,22 @@ static void on_opened(struct job *job)
 	}
 	assert(!managed->evdev_reader != !managed->libinput.device);
 	problems_clear(nodes->registry->problems, managed->node.identity.path);
-	if (managed->evdev_reader)
-		evdev_reader_inherit(managed->evdev_reader);
-	else
+	if (managed->evdev_reader) {
+		evdev_reader_inherit(managed->evdev_reader,
+				     resume_has_reported(&nodes->registry->resume,
+							 managed->node.identity.number));
+		note_axes(managed);
+	} else {
 		configure_libinput(managed);
-	grabs_add(&nodes->grabs, &managed->grab, &managed->stream);
-}
-
-static void configure(const struct managed_node *managed, struct node_config *config)
-{
-	const struct nodes *nodes = managed->nodes;
-
-	node_config_init(config, &managed->node.identity, nodes->registry->settings,
-			 &nodes->database, nodes->desktop_active);
+	}
+	grabs_add(&nodes->grabs, &managed->grab, &managed->stream, &managed->worker);
 }
 
 bool nodes_is_outdated(const struct managed_node *managed)
 {
 	struct node_config config;
 
-	configure(managed, &config);
+	node_config_init(&config, &managed->node.identity, &managed->nodes->circumstances, NULL);
 	return !node_config_equal(&config, &managed->node.config);
 }
 
@@ -201,7 +237,7 @@ void nodes_add(struct nodes *nodes, struct udev_device *device)
 	if (!managed || !syspath) {
 		free(managed);
 		free(syspath);
-		nodes->on_shortage(nodes);
+		nodes->rescan_soon(nodes);
 		return;
 	}
 
@@ -212,14 +248,15 @@ void nodes_add(struct nodes *nodes, struct udev_device *device)
 	managed->stream.node = node;
 	node->syspath = syspath;
 	node->fd = -1;
-	rumble_init(&managed->rumble, node, &nodes->worker);
+	worker_init(&managed->worker, nodes->opener.pool);
+	rumble_init(&managed->rumble, node, &managed->worker);
 	insert_by_age(nodes, managed);
 	/* Anyone may read sysfs, so short of an unplug only a lack of descriptors prevents it. */
 	if (!identified) {
 		fail(managed, EMFILE);
 		return;
 	}
-	configure(managed, &node->config);
+	node_config_init(&node->config, &node->identity, &nodes->circumstances, NULL);
 	if (node->config.ignored) {
 		log_debug("%s (%s): ignored, since %s", node->identity.path,
 			  node->identity.info.public.name, node->config.ignored);
@@ -229,21 +266,7 @@ void nodes_add(struct nodes *nodes, struct udev_device *device)
 	log_debug("%s (%s): of the kind \"%s\", since %s", node->identity.path,
 		  node->identity.info.public.name, device_kind_name(node->config.kind),
 		  node->config.reason);
-	worker_add(&nodes->worker, &managed->open_job, open_node, on_opened);
-}
-
-static void close_node(struct job *job)
-{
-	node_close(&CONTAINER_OF(job, struct managed_node, close_job)->node);
-}
-
-static void on_closed(struct job *job)
-{
-	struct managed_node *managed = CONTAINER_OF(job, struct managed_node, close_job);
-
-	assert(!job_is_pending(&managed->open_job) && !job_is_pending(&managed->rumble.job));
-	free(managed->node.syspath);
-	free(managed);
+	worker_add(&nodes->opener, &managed->open_job, open_node, on_opened);
 }
 
 void nodes_remove(struct managed_node *managed)
@@ -260,23 +283,24 @@ void nodes_remove(struct managed_node *managed)
 		managed->device = NULL;
 	}
 	list_remove(&managed->link);
-	worker_add(&nodes->worker, &managed->close_job, close_node, on_closed);
+	if (!job_is_pending(&managed->open_job))
+		worker_add(&managed->worker, &managed->close_job, close_node, on_closed);
 }
 
 int nodes_init(struct nodes *nodes, sd_event *loop, struct device_registry *registry,
-	       struct worker_pool *pool, void (*on_shortage)(struct nodes *nodes))
+	       struct worker_pool *pool, void (*rescan_soon)(struct nodes *nodes))
 {
 	*nodes = (struct nodes){
 		.loop = loop,
 		.registry = registry,
 		.epoll_fd = epoll_create1(EPOLL_CLOEXEC),
-		.on_shortage = on_shortage,
+		.rescan_soon = rescan_soon,
 	};
 
 	int status = nodes->epoll_fd < 0 ? -errno : 0;
 
 	list_init(&nodes->list);
-	worker_init(&nodes->worker, pool);
+	worker_init(&nodes->opener, pool);
 	if (status >= 0)
 		status = grabs_init(&nodes->grabs, loop, registry->problems);
 	return status < 0 ? status : libinput_reader_init(&nodes->libinput, registry->problems);
@@ -286,16 +310,17 @@ void nodes_finish(struct nodes *nodes)
 {
 	LIST_FOR_EACH_SAFE(struct managed_node, managed, &nodes->list, link)
 		nodes_remove(managed);
-	worker_pool_drain(nodes->worker.pool);
+	worker_pool_drain(nodes->opener.pool);
 	grabs_finish(&nodes->grabs);
 	libinput_reader_finish(&nodes->libinput);
-	pad_database_finish(&nodes->database);
 	if (nodes->epoll_fd >= 0)
 		close(nodes->epoll_fd);
 }
 
-void nodes_apply_settings(struct nodes *nodes)
+void nodes_configure(struct nodes *nodes, const struct configuration *configuration)
 {
+	nodes->circumstances.configuration = configuration;
+	nodes->circumstances.libinput_unsafe = nodes->libinput.unsafe;
 	LIST_FOR_EACH(const struct managed_node, managed, &nodes->list, link)
 		if (managed->libinput.device)
 			configure_libinput(managed);
@@ -303,7 +328,7 @@ void nodes_apply_settings(struct nodes *nodes)
 
 void nodes_set_desktop_active(struct nodes *nodes, bool active)
 {
-	nodes->desktop_active = active;
+	nodes->circumstances.desktop_active = active;
 }
 
 static void hand_to_libinput(struct managed_node *managed)
@@ -315,6 +340,40 @@ static void hand_to_libinput(struct managed_node *managed)
 	configure_libinput(managed);
 }
 
+static void do_nothing(UNUSED struct job *job)
+{
+}
+
+static void read_evdev_node(struct managed_node *managed, bool may_ioctl);
+
+static void on_worker_idle(struct job *job)
+{
+	struct managed_node *managed = CONTAINER_OF(job, struct managed_node, idle_job);
+
+	if (!managed->evdev_reader)
+		return;
+	watch(managed, EPOLL_CTL_MOD, EPOLLIN);
+	read_evdev_node(managed, true);
+}
+
+static void read_evdev_node(struct managed_node *managed, bool may_ioctl)
+{
+	enum read_result result = evdev_reader_read(managed->evdev_reader, may_ioctl);
+
+	if (result == READ_GONE) {
+		nodes_remove(managed);
+	} else if (result == READ_NEEDS_IOCTLS) {
+		watch(managed, EPOLL_CTL_MOD, EPOLLONESHOT);
+		if (!job_is_pending(&managed->idle_job))
+			worker_add(&managed->worker, &managed->idle_job, do_nothing,
+				   on_worker_idle);
+	} else if (managed->awaits_libinput && managed->stream.keys.count == 0) {
+		hand_to_libinput(managed);
+	} else if (!managed->axes_noted) {
+		note_axes(managed);
+	}
+}
+
 static void read_evdev_nodes(struct nodes *nodes)
 {
 	struct epoll_event ready[32];
@@ -323,20 +382,25 @@ static void read_evdev_nodes(struct nodes *nodes)
 	for (int i = 0; i < count; i++) {
 		struct managed_node *managed = ready[i].data.ptr;
 
-		if (!evdev_reader_read(managed->evdev_reader))
-			nodes_remove(managed);
-		else if (managed->awaits_libinput && managed->stream.keys.count == 0)
-			hand_to_libinput(managed);
+		read_evdev_node(managed, !job_is_pending(&managed->rumble.job));
 	}
+}
+
+static void follow_libinput(struct nodes *nodes)
+{
+	if (nodes->libinput.unsafe && !nodes->circumstances.libinput_unsafe) {
+		nodes->circumstances.libinput_unsafe = true;
+		nodes->rescan_soon(nodes);
+	}
+	LIST_FOR_EACH_SAFE(struct managed_node, managed, &nodes->list, link)
+		if (managed->libinput.unplugged)
+			nodes_remove(managed);
 }
 
 void nodes_read(struct nodes *nodes, bool libinput, bool libevdev)
 {
-	if (libinput && libinput_reader_read(&nodes->libinput)) {
-		LIST_FOR_EACH_SAFE(struct managed_node, managed, &nodes->list, link)
-			if (managed->libinput.unplugged)
-				nodes_remove(managed);
-	}
+	if (libinput && libinput_reader_read(&nodes->libinput))
+		follow_libinput(nodes);
 	if (libevdev && nodes->evdev_count)
 		read_evdev_nodes(nodes);
 	grabs_follow_input(&nodes->grabs);

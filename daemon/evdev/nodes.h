@@ -12,7 +12,9 @@ struct managed_node {
 	struct list link; /* in the list of nodes, until it is removed */
 	struct nodes *nodes;
 	struct node node;
+	struct worker worker; /* for all that may block on this node, once it is open */
 	struct job open_job, close_job;
+	struct job idle_job; /* does nothing, and so tells when the worker has done the rest */
 	int open_status;
 	int error; /* why it is not read though it should be, as an errno */
 
@@ -22,6 +24,7 @@ struct managed_node {
 	struct evdev_reader *evdev_reader;
 	struct libinput_node libinput;
 	bool awaits_libinput; /* libevdev reads it only until the keys found down have come up */
+	bool axes_noted; /* the resume file says that it has reported */
 	struct grab grab;
 	struct rumble rumble;
 };
@@ -29,22 +32,21 @@ struct managed_node {
 struct nodes {
 	sd_event *loop;
 	struct device_registry *registry;
-	struct worker worker;
+	struct worker opener; /* one for all nodes, since players are given out in their order */
 	struct list list; /* of struct managed_node, in the order in which the kernel made them */
 	struct libinput_reader libinput;
 	int epoll_fd; /* around the nodes that libevdev reads */
 	size_t evdev_count;
 	struct grabs grabs;
-	struct pad_database database;
-	bool desktop_active; /* a desktop is in front, and the settings do not opt in to that */
+	struct node_circumstances circumstances;
 
-	/* Called when a node failed for want of memory or descriptors, to try again later. */
-	void (*on_shortage)(struct nodes *nodes);
+	/* Called when some node should be opened again later, as after a lack of descriptors. */
+	void (*rescan_soon)(struct nodes *nodes);
 };
 
 /* Zero or a negative errno. Finish it after a failure too. */
 int nodes_init(struct nodes *nodes, sd_event *loop, struct device_registry *registry,
-	       struct worker_pool *pool, void (*on_shortage)(struct nodes *nodes));
+	       struct worker_pool *pool, void (*rescan_soon)(struct nodes *nodes));
 void nodes_finish(struct nodes *nodes);
 
 void nodes_add(struct nodes *nodes, struct udev_device *device);
@@ -53,8 +55,8 @@ void nodes_remove(struct managed_node *managed);
 /* Whether the node would now be read in another way than it was opened for. */
 bool nodes_is_outdated(const struct managed_node *managed);
 
-/* Gives libinput the present settings of each of its devices. */
-void nodes_apply_settings(struct nodes *nodes);
+/* Takes a configuration, which is borrowed until replaced, for the nodes to come and for libinput. */
+void nodes_configure(struct nodes *nodes, const struct configuration *configuration);
 void nodes_set_desktop_active(struct nodes *nodes, bool active);
 
 /* Reads all that waits for either reader, or both. */

@@ -1,10 +1,14 @@
 #include "daemon/evdev/quirks.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include "common/file.h"
 
 #define VARIABLE "LIBINPUT_QUIRKS_DIR"
 
@@ -13,17 +17,35 @@ static const char our_quirks[] = "[tact: every click counts]\n"
 				 "ModelBouncingKeys=1\n"
 				 "\n"
 				 "[tact: left and right are not the middle button]\n"
-				 "MatchUdevType=mouse\n" QUIRK_ADD_CODE "BTN_MIDDLE\n";
+				 "MatchUdevType=mouse\n"
+				 "%sBTN_MIDDLE\n";
 
-static bool make_folder(char folder[PATH_MAX])
+/* The environment is the process's, and so are these. */
+static char stock_folder[PATH_MAX], our_folder[PATH_MAX];
+
+/* libinput 1.23 renamed this key, and added this function. One unknown key loses every quirk. */
+static const char *key_to_add_a_code(void)
+{
+	return dlsym(RTLD_DEFAULT, "libinput_config_accel_create") ? "AttrEventCode=+" :
+								     "AttrEventCodeEnable=";
+}
+
+/* This only finds a free name. The folder exists just while libinput reads it, so none is left. */
+void quirks_set_environment(void)
 {
 	const char *bases[] = { getenv("RUNTIME_DIRECTORY"), getenv("XDG_RUNTIME_DIR"), "/tmp" };
+	const char *given = getenv(VARIABLE);
 
-	for (size_t i = 0; i < LENGTH(bases); i++)
-		if (bases[i] && snprintf(folder, PATH_MAX, "%s/tact-quirks-XXXXXX", bases[i]) > 0 &&
-		    mkdtemp(folder))
-			return true;
-	return false;
+	snprintf(stock_folder, sizeof(stock_folder), "%s", given ? given : LIBINPUT_DATA_DIR);
+	for (size_t i = 0; i < LENGTH(bases); i++) {
+		if (bases[i] &&
+		    snprintf(our_folder, PATH_MAX, "%s/tact-quirks-XXXXXX", bases[i]) > 0 &&
+		    mkdtemp(our_folder)) {
+			rmdir(our_folder);
+			setenv(VARIABLE, our_folder, 1);
+			return;
+		}
+	}
 }
 
 static glob_t quirks_in(const char *folder)
@@ -40,7 +62,7 @@ static bool link_into(const char *folder, const char *prefix, const char *target
 {
 	char path[PATH_MAX];
 
-	snprintf(path, sizeof(path), "%s/%s%s", folder, prefix, basename(target));
+	snprintf(path, sizeof(path), "%s/%s%s", folder, prefix, file_name_of(target));
 	return symlink(target, path) == 0;
 }
 
@@ -61,7 +83,7 @@ static bool fill(const char *folder, const char *stock)
 
 	if (!file)
 		return false;
-	fputs(our_quirks, file);
+	fprintf(file, our_quirks, key_to_add_a_code());
 	return fclose(file) == 0 && complete;
 }
 
@@ -75,34 +97,38 @@ static void remove_folder(const char *folder)
 	rmdir(folder);
 }
 
+void quirks_note_log(struct quirks *quirks, const char *line)
+{
+	if (quirks->loaded)
+		return;
+	if (strstr(line, "Failed to load the device quirks"))
+		problems_set(
+			quirks->problems, "quirks",
+			"libinput cannot load its quirks (%s), so very quick clicks will merge and some devices "
+			"may misbehave; check /etc/libinput/local-overrides.quirks",
+			quirks->first_error);
+	else if (!quirks->first_error[0])
+		snprintf(quirks->first_error, sizeof(quirks->first_error), "%s", line);
+}
+
 struct libinput_device *quirks_add_device(struct quirks *quirks, struct libinput *libinput,
 					  const char *path)
 {
 	if (quirks->loaded)
 		return libinput_path_add_device(libinput, path);
 
-	const char *given = getenv(VARIABLE);
-	char *stock = given ? strdup(given) : NULL;
-	char folder[PATH_MAX];
-	bool made = make_folder(folder);
+	bool made = mkdir(our_folder, 0700) == 0;
 
-	if (made && fill(folder, stock ? stock : LIBINPUT_DATA_DIR))
-		setenv(VARIABLE, folder, 1);
-	else
+	if (!made || !fill(our_folder, stock_folder))
 		problems_set(
 			quirks->problems, "quirks",
 			"cannot write libinput's quirks to %s: %s; very quick clicks will merge",
-			folder, strerror(errno));
+			our_folder, strerror(errno));
 
 	struct libinput_device *device = libinput_path_add_device(libinput, path);
 
 	quirks->loaded = device != NULL;
-	if (stock)
-		setenv(VARIABLE, stock, 1);
-	else
-		unsetenv(VARIABLE);
 	if (made)
-		remove_folder(folder);
-	free(stock);
+		remove_folder(our_folder);
 	return device;
 }

@@ -13,7 +13,14 @@
 struct quirks {
 	struct problems *problems;
 	bool loaded;
+	char first_error[200]; /* that libinput logged while it read them */
 };
+
+/* Names that folder in the environment, so it must be called before any thread starts. */
+void quirks_set_environment(void);
+
+/* Must see each line of libinput's log, which is the only place where it says that they failed. */
+void quirks_note_log(struct quirks *quirks, const char *line);
 
 /* libinput_path_add_device(), with those quirks in force. */
 struct libinput_device *quirks_add_device(struct quirks *quirks, struct libinput *libinput,

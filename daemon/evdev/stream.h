@@ -3,13 +3,24 @@
 
 #include "daemon/evdev/held-keys.h"
 #include "daemon/evdev/kernel-release.h"
-#include "daemon/evdev/node.h"
+#include "daemon/evdev/touch-splitter.h"
 
 struct stream {
 	const struct node *node;
 	struct held_keys keys;
 	struct kernel_release kernel_release;
+
+	/* Of a touchscreen with slots. */
+	struct touch_splitter splitter;
+	bool id_was_replaced; /* during the present read */
+	struct input_event split[SPLITTER_MAX_EVENTS];
+	size_t split_count, split_next;
+	int split_status;
 };
+
+/* libevdev_next_event() for either reader. "evdev" is that reader's own view of the node. */
+int stream_next_event(struct stream *stream, struct libevdev *evdev, unsigned flags,
+		      struct input_event *event);
 
 static inline struct report stream_begin_report(struct stream *stream, uint64_t time_us)
 {
@@ -17,18 +28,6 @@ static inline struct report stream_begin_report(struct stream *stream, uint64_t 
 }
 
 /* A report for something that has no time of its own, and follows the device's last event. */
-static inline struct report stream_begin_untimed_report(const struct stream *stream)
-{
-	struct report report = stream->kernel_release.output;
+struct report stream_begin_untimed_report(const struct stream *stream);
 
-	report.time_us = *report.latest_us;
-	return report;
-}
-
-static inline void stream_report_overflow(const struct stream *stream)
-{
-	struct report report = stream_begin_untimed_report(stream);
-
-	report_add(&report, (struct event){ .type = EVENT_OVERFLOW });
-	report_end(&report);
-}
+void stream_report_overflow(const struct stream *stream);

@@ -8,6 +8,7 @@
 #define VENDOR_MICROSOFT 0x045e
 #define VENDOR_SONY 0x054c
 #define VENDOR_NINTENDO 0x057e
+#define VENDOR_VALVE 0x28de
 
 /* For each control, the first row that the pad has, and whose source is still free, wins. */
 static const struct row {
@@ -38,8 +39,6 @@ static const struct row {
 	{ TACT_PAD_DPAD_RIGHT, ABS(ABS_HAT0X), 1 },
 	{ TACT_PAD_LEFT_X, ABS(ABS_X) },
 	{ TACT_PAD_LEFT_Y, ABS(ABS_Y) },
-	{ TACT_PAD_RIGHT_X, ABS(ABS_RX) },
-	{ TACT_PAD_RIGHT_Y, ABS(ABS_RY) },
 	{ TACT_PAD_LEFT_TRIGGER, ABS(ABS_HAT2Y) },
 	{ TACT_PAD_RIGHT_TRIGGER, ABS(ABS_HAT2X) },
 	{ TACT_PAD_LEFT_TRIGGER, ABS(ABS_BRAKE) },
@@ -47,14 +46,21 @@ static const struct row {
 };
 
 /* Z and RZ are the triggers of an Xbox pad, and the right stick of one made for Android. */
-static const struct row z_as_triggers[] = {
+static const struct row stick_on_rx[] = {
+	{ TACT_PAD_RIGHT_X, ABS(ABS_RX) },
+	{ TACT_PAD_RIGHT_Y, ABS(ABS_RY) },
 	{ TACT_PAD_LEFT_TRIGGER, ABS(ABS_Z) },
 	{ TACT_PAD_RIGHT_TRIGGER, ABS(ABS_RZ) },
 };
 
-static const struct row last_resorts[] = {
+static const struct row stick_on_z[] = {
 	{ TACT_PAD_RIGHT_X, ABS(ABS_Z) },
 	{ TACT_PAD_RIGHT_Y, ABS(ABS_RZ) },
+	{ TACT_PAD_LEFT_TRIGGER, ABS(ABS_RX) },
+	{ TACT_PAD_RIGHT_TRIGGER, ABS(ABS_RY) },
+};
+
+static const struct row digital_triggers[] = {
 	{ TACT_PAD_LEFT_TRIGGER, BTN_TL2 },
 	{ TACT_PAD_RIGHT_TRIGGER, BTN_TR2 },
 };
@@ -100,34 +106,86 @@ static void take(struct builder *builder, const struct row *list, size_t count)
 	}
 }
 
+static bool is_driver(const char *driver, const char *name)
+{
+	return driver && strcmp(driver, name) == 0;
+}
+
 /* Programs that pose as an Xbox pad through uinput have its name or ids but not its driver. */
 static bool is_xbox_pad(const struct tact_device *device, const char *driver)
 {
-	return (driver && strcmp(driver, "xpad") == 0) || device->vendor == VENDOR_MICROSOFT ||
+	return is_driver(driver, "xpad") || device->vendor == VENDOR_MICROSOFT ||
 	       strcasestr(device->name, "xbox") || strcasestr(device->name, "x-box");
+}
+
+/* Plain HID numbers its buttons straight through A, B, C, X, Y, Z. */
+static bool is_plain_hid(const struct control_set *controls, const struct tact_device *device)
+{
+	return control_set_has(controls, BTN_C) && control_set_has(controls, BTN_Z) &&
+	       device->vendor != VENDOR_SONY && device->vendor != VENDOR_NINTENDO;
+}
+
+/* These drivers know their pads, and put the right stick where the kernel's document says. */
+static bool follows_the_document(const char *driver)
+{
+	return is_driver(driver, "xpad") || is_driver(driver, "sony") ||
+	       is_driver(driver, "playstation") || is_driver(driver, "nintendo") ||
+	       is_driver(driver, "hid-steam");
+}
+
+static bool is_stick_likely_on_z(const struct control_set *controls,
+				 const struct tact_device *device, const char *driver)
+{
+	bool has_other_triggers = control_set_has(controls, ABS(ABS_BRAKE)) &&
+				  control_set_has(controls, ABS(ABS_GAS));
+
+	if (!control_set_has(controls, ABS(ABS_Z)) || follows_the_document(driver))
+		return false;
+	return has_other_triggers ||
+	       (!control_set_has(controls, ABS(ABS_RX)) &&
+		(is_plain_hid(controls, device) || control_set_has(controls, ABS(ABS_HAT2X))));
+}
+
+static void build(struct mapping *mapping, const struct control_set *controls,
+		  const struct tact_device *device, const char *driver, bool on_z)
+{
+	struct builder builder = { mapping, controls };
+	bool xbox = is_xbox_pad(device, driver);
+	bool lettered = xbox || is_plain_hid(controls, device) || device->vendor == VENDOR_VALVE ||
+			is_driver(driver, "hid-steam");
+
+	*mapping = (struct mapping){ 0 };
+	snprintf(mapping->name, sizeof(mapping->name), "kernel convention%s",
+		 lettered ? ", X on the left" : "");
+	if (lettered)
+		take(&builder, lettered_buttons, LENGTH(lettered_buttons));
+	take(&builder, rows, LENGTH(rows));
+	take(&builder, on_z ? stick_on_z : stick_on_rx, LENGTH(stick_on_z));
+	take(&builder, digital_triggers, LENGTH(digital_triggers));
+	if (xbox)
+		take(&builder, xpad_cross, LENGTH(xpad_cross));
+}
+
+bool pad_convention_for_part(struct mapping *mapping, const struct control_set *controls,
+			     const struct tact_device *device, const char *driver)
+{
+	build(mapping, controls, device, driver, is_stick_likely_on_z(controls, device, driver));
+	return mapping->count > 0;
 }
 
 bool pad_convention(struct mapping *mapping, const struct control_set *controls,
 		    const struct tact_device *device, const char *driver)
 {
-	struct builder builder = { mapping, controls };
-	bool xbox = is_xbox_pad(device, driver);
-	/* Plain HID numbers its buttons straight through A, B, C, X, Y, Z. */
-	bool plain_hid = control_set_has(controls, BTN_C) && control_set_has(controls, BTN_Z) &&
-			 device->vendor != VENDOR_SONY && device->vendor != VENDOR_NINTENDO;
+	return control_set_has(controls, BTN_SOUTH) &&
+	       pad_convention_for_part(mapping, controls, device, driver);
+}
 
-	if (!control_set_has(controls, BTN_SOUTH))
+bool pad_convention_alternative(struct mapping *mapping, const struct control_set *controls,
+				const struct tact_device *device, const char *driver)
+{
+	if (!control_set_has(controls, ABS(ABS_Z)) || !control_set_has(controls, ABS(ABS_RZ)) ||
+	    follows_the_document(driver))
 		return false;
-	*mapping = (struct mapping){ 0 };
-	snprintf(mapping->name, sizeof(mapping->name), "kernel convention%s",
-		 xbox || plain_hid ? ", X on the left" : "");
-	if (xbox || plain_hid)
-		take(&builder, lettered_buttons, LENGTH(lettered_buttons));
-	take(&builder, rows, LENGTH(rows));
-	if (!plain_hid || control_set_has(controls, ABS(ABS_RX)))
-		take(&builder, z_as_triggers, LENGTH(z_as_triggers));
-	take(&builder, last_resorts, LENGTH(last_resorts));
-	if (xbox)
-		take(&builder, xpad_cross, LENGTH(xpad_cross));
+	build(mapping, controls, device, driver, !is_stick_likely_on_z(controls, device, driver));
 	return true;
 }

@@ -12,12 +12,15 @@
 /* Places in a GUID, in hex digits. */
 #define GUID_CRC 4
 #define GUID_VERSION 24
+#define GUID_DRIVER 28
 #define GUID_DIGITS 32
 
 /* A mapping in no more memory than it needs. */
 struct known_pad {
 	char guid[GUID_DIGITS + 1];
 	char name[47];
+	bool has_crc;
+	uint16_t crc;
 	size_t count;
 	struct mapping_entry entries[];
 };
@@ -27,6 +30,17 @@ static void skip(struct pad_database *database, const char *origin, size_t line,
 	if (database->skipped++ == 0)
 		snprintf(database->problem, sizeof(database->problem), "%s:%zu: %s", origin, line,
 			 cause);
+}
+
+/* The CRC may be a field of the line, or stand in its GUID. */
+static void take_crc(struct known_pad *pad, const struct mapping *mapping)
+{
+	char digits[5] = "";
+
+	memcpy(digits, pad->guid + GUID_CRC, 4);
+	memset(pad->guid + GUID_CRC, '0', 4);
+	pad->crc = mapping->has_crc ? mapping->crc : bswap_16((uint16_t)strtoul(digits, NULL, 16));
+	pad->has_crc = pad->crc != 0;
 }
 
 static bool keep(struct pad_database *database, const struct mapping *mapping)
@@ -44,7 +58,7 @@ static bool keep(struct pad_database *database, const struct mapping *mapping)
 	if (!pad)
 		return false;
 	memcpy(pad->guid, mapping->guid, sizeof(pad->guid));
-	memset(pad->guid + GUID_CRC, '0', 4);
+	take_crc(pad, mapping);
 	utf8_sanitize(pad->name, sizeof(pad->name), mapping->name);
 	pad->count = mapping->count;
 	memcpy(pad->entries, mapping->entries, bytes);
@@ -71,7 +85,7 @@ static void add_line(struct pad_database *database, const char *line, const char
 		skip(database, origin, number, cause);
 	else if (!mapping.guid[0])
 		skip(database, origin, number, "a line here must start with a GUID and a name");
-	else if (!mapping.other_platform && !keep(database, &mapping))
+	else if (!mapping.not_for_us && !keep(database, &mapping))
 		skip(database, origin, number, "out of memory");
 }
 
@@ -106,13 +120,45 @@ static void guid_of(const struct tact_device *device, char guid[GUID_DIGITS + 1]
 		snprintf(guid + 8 + 2 * i, 3, "%02x", i < length ? (uint8_t)device->name[i] : 0);
 }
 
-static const struct known_pad *newest(const struct pad_database *database, const char *guid,
-				      size_t digits)
+/* CRC-16/ARC, which SDL takes of a device's name. */
+static uint16_t crc_of(const char *name)
 {
-	for (size_t i = database->count; i-- > 0;)
-		if (strncmp(database->pads[i]->guid, guid, digits) == 0)
-			return database->pads[i];
-	return NULL;
+	uint32_t crc = 0;
+
+	for (; *name; name++) {
+		crc ^= (uint8_t)*name;
+		for (int bit = 0; bit < 8; bit++)
+			crc = crc >> 1 ^ (crc & 1 ? 0xa001 : 0);
+	}
+	return (uint16_t)crc;
+}
+
+/* The end of a GUID names one of SDL's own drivers, whose buttons are numbered another way. */
+static bool is_for_model(const struct known_pad *pad, const char *guid, bool any_version)
+{
+	return strncmp(pad->guid, guid, any_version ? GUID_VERSION : GUID_DIGITS) == 0 &&
+	       strcmp(pad->guid + GUID_DRIVER, guid + GUID_DRIVER) == 0;
+}
+
+/* A line for this very name beats one for any. Of equals, the first version listed wins. */
+static const struct known_pad *best_match(const struct pad_database *database, const char *guid,
+					  uint16_t crc, bool any_version)
+{
+	const struct known_pad *best = NULL;
+
+	for (size_t i = 0; i < database->count; i++) {
+		const struct known_pad *pad = database->pads[i];
+
+		if (!is_for_model(pad, guid, any_version) || (pad->has_crc && pad->crc != crc))
+			continue;
+
+		bool replaces =
+			best && pad->has_crc == best->has_crc && strcmp(pad->guid, best->guid) == 0;
+
+		if (!best || replaces || pad->has_crc > best->has_crc)
+			best = pad;
+	}
+	return best;
 }
 
 bool pad_database_find(const struct pad_database *database, const struct tact_device *device,
@@ -122,10 +168,10 @@ bool pad_database_find(const struct pad_database *database, const struct tact_de
 
 	guid_of(device, guid);
 
-	const struct known_pad *pad = newest(database, guid, GUID_DIGITS);
+	const struct known_pad *pad = best_match(database, guid, crc_of(device->name), false);
 
-	if (!pad)
-		pad = newest(database, guid, GUID_VERSION);
+	if (!pad && device->vendor && device->product)
+		pad = best_match(database, guid, crc_of(device->name), true);
 	if (!pad)
 		return false;
 	*mapping = (struct mapping){ .count = pad->count };

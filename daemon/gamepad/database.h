@@ -19,7 +19,7 @@ struct pad_database {
 void pad_database_add_text(struct pad_database *database, const char *text, const char *origin);
 void pad_database_add_file(struct pad_database *database, const char *path);
 
-/* By bus, ids and version, else by bus and ids. */
+/* By bus, ids and version, else by bus and ids, and by the name's CRC where a line has one. */
 bool pad_database_find(const struct pad_database *database, const struct tact_device *device,
 		       struct mapping *mapping);
 void pad_database_finish(struct pad_database *database);

@@ -67,18 +67,18 @@ static int8_t take_sign(char **text)
 	return *(*text)++ == '+' ? 1 : -1;
 }
 
-static bool parse_hat(struct mapping_entry *entry, unsigned long hat, const char *mask)
+/* A hat's mask has a bit for each direction, and any of those presses the control. */
+static bool parse_hat_mask(const char *text, uint32_t *mask)
 {
-	static const char *const masks[] = { ".8", ".2", ".1", ".4" }; /* left, right, up, down */
+	char *end = NULL;
 
-	for (size_t i = 0; i < LENGTH(masks); i++) {
-		if (strcmp(mask, masks[i]) == 0) {
-			entry->index = (uint16_t)(2 * hat + i / 2);
-			entry->source_half = i % 2 ? 1 : -1;
-			return true;
-		}
-	}
-	return false;
+	if (text[0] != '.' || !isdigit((unsigned char)text[1]))
+		return false;
+
+	unsigned long number = strtoul(text + 1, &end, 10);
+
+	*mask = (uint32_t)number;
+	return !*end && number <= 15;
 }
 
 static bool parse_code(struct mapping_entry *entry, char *name)
@@ -94,7 +94,7 @@ static bool parse_code(struct mapping_entry *entry, char *name)
 	return key >= 0 || axis >= 0;
 }
 
-static bool parse_source(struct mapping_entry *entry, char *text)
+static bool parse_source(struct mapping_entry *entry, char *text, uint32_t *hat_mask)
 {
 	entry->source_half = take_sign(&text);
 
@@ -114,7 +114,7 @@ static bool parse_source(struct mapping_entry *entry, char *text)
 	entry->index = (uint16_t)number;
 	entry->source = letter == 'h' ? SOURCE_HAT : letter == 'a' ? SOURCE_AXIS : SOURCE_BUTTON;
 	if (letter == 'h')
-		return parse_hat(entry, number, end);
+		return parse_hat_mask(end, hat_mask);
 	return !*end && (letter == 'a' || letter == 'b');
 }
 
@@ -135,9 +135,101 @@ static const char *nearest_target(const char *name)
 	return suggestion.best;
 }
 
-static bool parse_field(struct mapping *mapping, char *field, char *error, size_t size)
+static bool add_entry(struct mapping *mapping, struct mapping_entry entry)
 {
+	if (mapping->count == MAPPING_MAX_ENTRIES)
+		return false;
+	mapping->entries[mapping->count++] = entry;
+	return true;
+}
+
+static bool add_hat_entries(struct mapping *mapping, struct mapping_entry entry, uint32_t mask)
+{
+	static const uint32_t directions[] = { 8, 2, 1, 4 }; /* left, right, up, down */
+	uint32_t hat = entry.index;
+
+	for (uint32_t i = 0; i < LENGTH(directions); i++) {
+		entry.index = (uint16_t)(2 * hat + i / 2);
+		entry.source_half = i % 2 ? 1 : -1;
+		if (mask & directions[i] && !add_entry(mapping, entry))
+			return false;
+	}
+	return true;
+}
+
+/* One line on its way to a mapping. */
+struct line {
+	struct mapping *mapping;
+	uint16_t labelled
+		[2][2]; /* pairs of buttons that it names by label, and so the wrong way round */
+};
+
+/*
+ * A hint reads [!]VARIABLE:=DEFAULT, and the line counts only if that is true. Two variables instead
+ * mark a line that names face buttons by their labels, which SDL 3 turns into positions.
+ */
+static void take_hint(struct line *line, char *hint)
+{
+	bool negated = *hint == '!';
+	char *name = hint + negated, *fallback = strstr(name, ":=");
+
+	if (fallback)
+		*fallback = '\0';
+
+	bool nintendo = strcmp(name, "SDL_GAMECONTROLLER_USE_BUTTON_LABELS") == 0;
+	bool gamecube = strcmp(name, "SDL_GAMECONTROLLER_USE_GAMECUBE_LABELS") == 0;
+	const char *value = getenv(name);
+
+	if (!value || !*value)
+		value = fallback ? fallback + strlen(":=") : "0";
+	if (nintendo && !negated)
+		memcpy(line->labelled,
+		       (uint16_t[]){ TACT_PAD_SOUTH, TACT_PAD_EAST, TACT_PAD_WEST, TACT_PAD_NORTH },
+		       sizeof(line->labelled));
+	else if (gamecube && !negated)
+		memcpy(line->labelled, (uint16_t[]){ TACT_PAD_EAST, TACT_PAD_WEST, 0, 0 },
+		       sizeof(line->labelled));
+	else if (!nintendo && !gamecube)
+		line->mapping->not_for_us |=
+			(*value != '0' && strcasecmp(value, "false") != 0) == negated;
+}
+
+static void turn_labels_into_positions(const struct line *line)
+{
+	for (size_t i = 0; i < line->mapping->count; i++) {
+		uint16_t *control = &line->mapping->entries[i].control;
+
+		for (size_t pair = 0; pair < LENGTH(line->labelled); pair++)
+			if (*control == line->labelled[pair][0] ||
+			    *control == line->labelled[pair][1])
+				*control =
+					line->labelled[pair][*control == line->labelled[pair][0]];
+	}
+}
+
+/* Takes a field that says which devices the line is for. False for any other. */
+static bool take_condition(struct line *line, const char *field, char *value)
+{
+	struct mapping *mapping = line->mapping;
+
+	if (strcasecmp(field, "platform") == 0) {
+		mapping->not_for_us |= strcasecmp(value, "Linux") != 0;
+	} else if (strcasecmp(field, "crc") == 0) {
+		mapping->crc = (uint16_t)strtoul(value, NULL, 16);
+		mapping->has_crc = *value;
+	} else if (strcasecmp(field, "hint") != 0) {
+		return false;
+	} else if (*value) {
+		take_hint(line, value);
+	}
+	return true;
+}
+
+static bool parse_field(struct line *line, char *field, char *error, size_t size)
+{
+	struct mapping *mapping = line->mapping;
 	char *source = strchr(field, ':');
+	uint32_t mask = 0;
 
 	if (!source) {
 		snprintf(error, size, "expected a field such as a:b0, not \"%s\"", field);
@@ -146,29 +238,26 @@ static bool parse_field(struct mapping *mapping, char *field, char *error, size_
 	*source++ = '\0';
 	source += strspn(source, " \t");
 	field[strcspn(field, " \t")] = '\0';
+	if (take_condition(line, field, source))
+		return true;
 
 	struct mapping_entry entry = { .control_half = take_sign(&field) };
 
 	entry.control = find_target(field);
-	if (strcasecmp(field, "platform") == 0) {
-		mapping->other_platform = strcasecmp(source, "Linux") != 0;
-		return true;
-	}
 	/* SDL adds fields over the years, so only a line without a GUID is held to these names. */
 	if (!*source || (!entry.control && mapping->guid[0]))
 		return true;
-	if (!entry.control) {
+	if (!entry.control)
 		snprintf(error, size, "unknown control \"%s\"; did you mean \"%s\"?", field,
 			 nearest_target(field));
-	} else if (!parse_source(&entry, source)) {
+	else if (!parse_source(&entry, source, &mask))
 		snprintf(error, size, "%s must come from a button, axis or hat, such as %s", field,
 			 "b0, a1, -a1, h0.4 or BTN_THUMB");
-	} else if (mapping->count == MAPPING_MAX_ENTRIES) {
-		snprintf(error, size, "more than %d controls", MAPPING_MAX_ENTRIES);
-	} else {
-		mapping->entries[mapping->count++] = entry;
+	else if (entry.source == SOURCE_HAT ? add_hat_entries(mapping, entry, mask) :
+					      add_entry(mapping, entry))
 		return true;
-	}
+	else
+		snprintf(error, size, "more than %d controls", MAPPING_MAX_ENTRIES);
 	return false;
 }
 
@@ -188,6 +277,7 @@ static bool parse_guid(struct mapping *mapping, const char *field)
 bool mapping_parse(struct mapping *mapping, const char *line, char *error, size_t size)
 {
 	char field[sizeof(mapping->name)] = "";
+	struct line parsed = { mapping };
 
 	*mapping = (struct mapping){ 0 };
 	if (line[strcspn(line, ",:\r\n")] != ':') {
@@ -201,12 +291,22 @@ bool mapping_parse(struct mapping *mapping, const char *line, char *error, size_
 	}
 	while (*line && *line != '\r' && *line != '\n') {
 		next_field(&line, field, sizeof(field));
-		if (field[0] && !parse_field(mapping, field, error, size))
+		if (field[0] && !parse_field(&parsed, field, error, size))
 			return false;
 	}
+	turn_labels_into_positions(&parsed);
 	if (mapping->count == 0)
 		snprintf(error, size, "it maps no control");
 	return mapping->count > 0;
+}
+
+bool mapping_has_stick_on_z(const struct mapping *mapping)
+{
+	for (size_t i = 0; i < mapping->count; i++)
+		if (mapping->entries[i].control == TACT_PAD_RIGHT_X)
+			return mapping->entries[i].source == SOURCE_ABS_CODE &&
+			       mapping->entries[i].index == ABS_Z;
+	return false;
 }
 
 bool mapping_equal(const struct mapping *a, const struct mapping *b)

@@ -27,13 +27,18 @@ struct mapping_entry {
 struct mapping {
 	char guid[33]; /* lower-case hex, a word such as "xinput", or "" */
 	char name[128];
-	bool other_platform;
+	bool not_for_us; /* it is for another platform, or its hint rules it out */
+	bool has_crc;
+	uint16_t crc; /* of the name of the only device that it is for */
 	size_t count;
 	struct mapping_entry entries[MAPPING_MAX_ENTRIES];
 };
 
 /* Reads up to the end of the line. The GUID and the name may be left out together. */
 bool mapping_parse(struct mapping *mapping, const char *line, char *error, size_t size);
+
+/* Whether it takes the right stick from ABS_Z and ABS_RZ, by their codes. */
+bool mapping_has_stick_on_z(const struct mapping *mapping);
 
 /* Whether they put the same controls in the same places. */
 bool mapping_equal(const struct mapping *a, const struct mapping *b);

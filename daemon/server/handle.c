@@ -80,7 +80,8 @@ static const char *handle_query(struct peer *peer, const void *request, UNUSED s
 		snprintf(error, sizeof(error), "the daemon cannot write its status: %s",
 			 strerror(abs(result)));
 	} else if (query == QUERY_RELOAD) {
-		result = server_reload(peer->server, error, sizeof(error));
+		reload_request(&peer->server->reload, peer->fd);
+		return NULL;
 	} else if (query == QUERY_FORGET_PLAYERS) {
 		registry_forget_absent_players(&peer->server->registry);
 		result = 0;

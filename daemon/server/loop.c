@@ -1,7 +1,6 @@
 #include "daemon/server/loop.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -9,11 +8,13 @@
 
 #include "common/clock.h"
 #include "daemon/base/log.h"
+#include "daemon/base/memory.h"
 #include "daemon/server/peer.h"
 #include "daemon/server/seat-watch.h"
 
 /* A fast mouse overflows its kernel buffer in 5 ms. */
 #define MAX_READ_DELAY_US US_PER_MS
+#define MAX_LAST_TURNS 64
 #define TIMER_SLACK_NS 1000
 
 enum { WATCH_LOOP, WATCH_INPUT, WATCH_COUNT = WATCH_INPUT + HARDWARE_FD_COUNT };
@@ -97,10 +98,9 @@ static int on_signal(UNUSED sd_event_source *source, const struct signalfd_sigin
 		     void *data)
 {
 	struct server *server = data;
-	char error[512];
 
 	if (signal->ssi_signo == SIGHUP)
-		server_reload(server, error, sizeof(error));
+		reload_request(&server->reload, -1);
 	else
 		server->stopping = true;
 	return 0;
@@ -147,29 +147,60 @@ static void on_accepted(void *server, int fd, enum socket_kind kind, bool out_of
 		peer_create(server, fd, kind == SOCKET_CONTROL);
 }
 
-static int start(struct server *server, bool hardware)
+/* A slip in the default file must not leave a kiosk without input, so that one is only warned of. */
+static int load_configuration(struct server *server)
 {
 	char error[512];
 
-	allow_more_descriptors();
-	if (create_loop(server) < 0)
-		return -1;
-	if (settings_load(&server->settings, &server->source, error, sizeof(error)) < 0) {
+	server->configuration = configuration_load(&server->source, NULL, 0, error, sizeof(error));
+	if (!server->configuration) {
 		log_error("%s", error);
 		return -1;
 	}
-	if (sockets_claim(&server->sockets) < 0)
+
+	const struct messages *faults = &server->configuration->settings->faults;
+
+	for (size_t i = 0; server->source.path && i < faults->count; i++)
+		log_error("%s", faults->list[i]);
+	return server->source.path && faults->count ? -1 : 0;
+}
+
+static int start(struct server *server, bool hardware)
+{
+	allow_more_descriptors();
+	if (hardware)
+		quirks_set_environment();
+	if (create_loop(server) < 0 || load_configuration(server) < 0 ||
+	    sockets_claim(&server->sockets) < 0)
 		return -1;
 
+	/* The steps above change the environment, which is safe only before the first thread. */
+	int result = log_start_writer();
+
+	if (result < 0) {
+		log_error("cannot start the log's thread: %s", strerror(-result));
+		return -1;
+	}
 	if (server_start(server, hardware, peers_warn) < 0)
 		return -1;
 
-	pins_restore(&server->pins, server->sockets.listeners[SOCKET_ORDINARY].path, server->loop,
+	char path[PATH_MAX];
+
+	pins_restore(&server->pins, server_runtime_path(server, ".pins", path), server->loop,
 		     server->engine);
 
 	/* Compiling a keymap leaves a heap that is mostly holes. */
-	malloc_trim(0);
+	memory_trim();
 	return sockets_listen(&server->sockets, server->loop, on_accepted, server);
+}
+
+/* The next daemon resumes from the state with every client that is still there, and no other. */
+static void settle_before_stopping(struct server *server)
+{
+	for (int turn = 0; turn < MAX_LAST_TURNS && sd_event_run(server->loop, 0) > 0; turn++)
+		server_apply_effects(server);
+	worker_pool_drain(&server->workers);
+	resume_freeze(&server->registry.resume);
 }
 
 int loop_run(const struct settings_source *source, bool hardware)
@@ -185,11 +216,13 @@ int loop_run(const struct settings_source *source, bool hardware)
 		sd_notify(0, "READY=1");
 		status = run_loop(&server);
 		sd_notify(0, "STOPPING=1");
+		settle_before_stopping(&server);
 	}
 	sockets_close(&server.sockets);
 	LIST_FOR_EACH_SAFE(struct peer, peer, &server.peers.list, link)
 		peer_destroy(peer);
 	pins_finish(&server.pins);
 	server_finish(&server);
+	log_stop_writer();
 	return status;
 }

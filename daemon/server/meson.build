@@ -1,9 +1,12 @@
 tactd_sources = files(
   '../main.c',
+  'doubts.c',
   'handle.c',
+  'lock.c',
   'loop.c',
   'peer.c',
   'pins.c',
+  'reload.c',
   'reply.c',
   'seat-watch.c',
   'server.c',

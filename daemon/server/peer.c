@@ -1,12 +1,12 @@
 #include "daemon/server/peer.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "common/clock.h"
 #include "daemon/base/log.h"
+#include "daemon/base/memory.h"
 #include "daemon/server/handle.h"
 #include "daemon/server/reply.h"
 #include "daemon/session/process.h"
@@ -57,7 +57,7 @@ void peer_destroy(struct peer *peer)
 	loop_timer_finish(&peer->timer);
 	close(peer->fd);
 	free(peer);
-	malloc_trim(0); /* a kiosk runs for months, so a crowd of clients must not leave its mark */
+	memory_trim(); /* a kiosk runs for months, so a crowd of clients must not leave its mark */
 }
 
 static void drop(struct peer *peer, const char *cause)

@@ -98,14 +98,13 @@ static bool is_alive(const struct saved_pin *pin)
 	       process_start_ticks(pin->pid) == pin->start_ticks;
 }
 
-void pins_restore(struct pins *pins, const char *socket_path, sd_event *loop, struct engine *engine)
+void pins_restore(struct pins *pins, const char *path, sd_event *loop, struct engine *engine)
 {
 	struct pin_file *file = &pins->draft;
 
-	if (asprintf(&pins->path, "%s.pins", socket_path) < 0) {
-		pins->path = NULL;
+	pins->path = strdup(path);
+	if (!pins->path)
 		return;
-	}
 
 	int fd = open(pins->path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
 
@@ -157,7 +156,7 @@ void pins_offer(struct pins *pins, struct client *client, pid_t pid, const char 
 }
 
 /*
- * The socket's folder is in memory, so this is quick, and it must be done before the launcher hears
+ * The file's folder is in memory, so this is quick, and it must be done before the launcher hears
  * that its pin is in force. It need not survive a power cut, as the launcher would not either.
  */
 static int write_file(const struct pins *pins)

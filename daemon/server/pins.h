@@ -1,7 +1,7 @@
 /*
  * Keeps a launcher's pin across a restart. A launcher restores its own when it next updates, but
- * one that waits for its game may not update for hours. So pins are noted in a file beside the
- * socket, and the next daemon stands in for each launcher until it returns or exits.
+ * one that waits for its game may not update for hours. So pins are noted in a file, and
+ * the next daemon stands in for each launcher until it returns or exits.
  */
 #pragma once
 
@@ -36,8 +36,7 @@ struct pins {
 void pins_init(struct pins *pins);
 
 /* Pins the seat for each launcher in the file that is still alive. */
-void pins_restore(struct pins *pins, const char *socket_path, sd_event *loop,
-		  struct engine *engine);
+void pins_restore(struct pins *pins, const char *path, sd_event *loop, struct engine *engine);
 
 /* This launcher is back and has said what it wants, so its stand-in goes. */
 void pins_relieve(struct pins *pins, pid_t pid, const char *name);

@@ -3,11 +3,20 @@
 #include <errno.h>
 
 #include "common/clock.h"
+#include "common/file.h"
 #include "daemon/base/log.h"
 
-static struct engine_options engine_options_of(const struct settings *settings)
+static struct engine_options engine_options_of(const struct server *server)
 {
-	return (struct engine_options){ settings->rate_hz, settings->eager, settings->locked };
+	return (struct engine_options){ server->settings->rate_hz, server->settings->eager,
+					kiosk_lock_in_force(&server->lock) != LOCK_NO };
+}
+
+static void configure_engine(struct server *server)
+{
+	struct engine_options options = engine_options_of(server);
+
+	engine_configure(server->engine, &options);
 }
 
 bool server_feed(struct server *server)
@@ -15,8 +24,14 @@ bool server_feed(struct server *server)
 	const struct event *events;
 	size_t count = queue_take(&server->queue, &events);
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
+		if (kiosk_lock_feed(&server->lock, &events[i], &server->registry)) {
+			log_info(server->lock.lifted ? "the service chord has unlocked the kiosk" :
+						       "the kiosk is locked again");
+			configure_engine(server);
+		}
 		engine_feed(server->engine, &events[i]);
+	}
 	server->event_count += count;
 	return count > 0;
 }
@@ -44,20 +59,26 @@ static void apply_to_hardware(struct server *server, const struct effect *effect
 
 static void follow_seat(struct server *server)
 {
-	if (server->grabbed == engine_seat_is_held(server->engine))
-		return;
-	server->grabbed = !server->grabbed;
-	if (!server->hardware)
-		return;
-	if (!server->grabbed)
+	bool is_held = engine_seat_is_held(server->engine);
+	bool grabbed = is_held || kiosk_lock_in_force(&server->lock) == LOCK_ALWAYS;
+
+	if (is_held && !server->seat_is_held)
+		console_search_for_x(&server->console);
+	if (!is_held && server->seat_is_held)
 		hardware_stop_rumble(server->hardware);
-	hardware_set_grabbed(server->hardware, server->grabbed);
+	if (grabbed != server->grabbed)
+		hardware_set_grabbed(server->hardware, grabbed);
+	server->seat_is_held = is_held;
+	server->grabbed = grabbed;
 }
 
 void server_apply_effects(struct server *server)
 {
-	follow_seat(server);
+	if (server->hardware)
+		follow_seat(server);
 	for (struct effect effect; engine_next_effect(server->engine, &effect);) {
+		if (effect.type == EFFECT_LEDS)
+			registry_note_leds(&server->registry, effect.device, effect.number);
 		if (effect.type == EFFECT_ASSIGNED)
 			registry_remember_player(&server->registry, effect.device, effect.number);
 		else if (effect.type == EFFECT_EMERGENCY)
@@ -68,51 +89,64 @@ void server_apply_effects(struct server *server)
 	}
 }
 
-static int adopt_settings(struct server *server)
+static int apply_configuration(struct server *server)
 {
-	const struct settings *settings = server->settings;
+	const struct configuration *configuration = server->configuration;
+	const struct settings *settings = configuration->settings;
+	struct messages bad_layouts = configuration->unusable;
 
 	log_debug("settings from %s: %u Hz, %zu device sections",
 		  settings->path ? settings->path : "no file", settings->rate_hz,
 		  settings->section_count);
-	if (settings->problem[0])
-		problems_set(&server->problems, "settings", "%s; going on without it",
-			     settings->problem);
+	problems_set_all(&server->problems, "settings", &settings->faults,
+			 settings->is_unreadable && !server->source.locked ?
+				 "; going on without any of its settings, \"locked\" included" :
+				 "; going on without it");
+	problems_set_all(&server->problems, "settings warning", &settings->warnings, "");
+	bad_layouts.count = configuration->unusable_in_sections;
+	problems_set_all(&server->problems, "section layout", &bad_layouts,
+			 "; its devices type in the default layout");
+	if (configuration->database.skipped && server->reads_hardware)
+		problems_set(&server->problems, "mappings",
+			     "%s; pad mappings skipped: %zu, loaded: %zu",
+			     configuration->database.problem, configuration->database.skipped,
+			     configuration->database.count);
 	else
-		problems_clear(&server->problems, "settings");
-	return registry_configure(&server->registry, settings);
+		problems_clear(&server->problems, "mappings");
+	server->settings = settings;
+	kiosk_lock_configure(&server->lock, settings);
+	return registry_configure(&server->registry, server->configuration);
 }
 
-int server_reload(struct server *server, char *error, size_t size)
+static void adopt_configuration(struct reload *reload, struct configuration *configuration)
 {
-	struct settings_source source = server->source;
-	struct settings *settings = NULL;
+	struct server *server = CONTAINER_OF(reload, struct server, reload);
+	struct configuration *old = server->configuration;
 
-	source.forgiving = false;
-
-	int result = settings_load(&settings, &source, error, size);
-
-	if (result >= 0)
-		result = settings_check(settings, NULL, error, size);
-	if (result < 0) {
-		log_warning("keeping the old settings: %s", error);
-		settings_destroy(settings);
-		return result;
-	}
-	settings_destroy(server->settings);
-	server->settings = settings;
-	/* Should XKB's files have gone since the check, the layout from before stays. */
-	adopt_settings(server);
+	server->configuration = configuration;
+	/* Should no layout load any more, the one from before stays. */
+	apply_configuration(server);
 	if (server->hardware)
-		hardware_configure(server->hardware);
+		hardware_configure(server->hardware, configuration);
 	registry_refresh(&server->registry);
-
-	struct engine_options options = engine_options_of(settings);
-
-	engine_configure(server->engine, &options);
+	configure_engine(server);
 	server_feed(server);
+	configuration_destroy(old);
 	log_info("settings reloaded");
-	return 0;
+}
+
+const char *server_runtime_path(const struct server *server, const char *suffix,
+				char path[PATH_MAX])
+{
+	const char *socket = server->sockets.listeners[SOCKET_ORDINARY].path;
+	const char *folder = getenv("RUNTIME_DIRECTORY");
+
+	if (folder && folder[0] == '/')
+		snprintf(path, PATH_MAX, "%.*s/%s%s", (int)strcspn(folder, ":"), folder,
+			 file_name_of(socket), suffix);
+	else
+		snprintf(path, PATH_MAX, "%s%s", socket, suffix);
+	return path;
 }
 
 static int start_hardware(struct server *server)
@@ -128,8 +162,9 @@ static int start_hardware(struct server *server)
 				 &server->workers);
 	if (result < 0)
 		return result;
-	console_init(&server->console, server->loop, server->hardware, &server->queue);
-	hardware_configure(server->hardware);
+	console_init(&server->console, server->loop, server->hardware, &server->queue,
+		     &server->workers);
+	hardware_configure(server->hardware, server->configuration);
 	worker_pool_drain(&server->workers);
 	return 0;
 }
@@ -138,13 +173,20 @@ static int start_hardware(struct server *server)
 static int start_devices(struct server *server, bool hardware)
 {
 	int result = worker_pool_init(&server->workers, server->loop);
+	char path[PATH_MAX];
 
+	if (result >= 0)
+		result = registry_init(&server->registry, &server->queue, &server->problems,
+				       server_runtime_path(server, ".resume", path), server->loop,
+				       &server->workers);
 	if (result < 0) {
-		log_error("cannot set up the workers: %s", strerror(-result));
+		log_error("cannot start: %s", strerror(-result));
 		return result;
 	}
-	registry_init(&server->registry, &server->queue, &server->problems, &server->workers);
-	result = adopt_settings(server);
+	reload_init(&server->reload, &server->source, &server->registry, &server->workers,
+		    adopt_configuration);
+	server->reads_hardware = hardware;
+	result = apply_configuration(server);
 	if (result < 0)
 		return result;
 	if (hardware)
@@ -156,11 +198,13 @@ static int start_devices(struct server *server, bool hardware)
 
 int server_start(struct server *server, bool hardware, void (*warn)(void *server, const char *text))
 {
-	struct engine_options engine_options = engine_options_of(server->settings);
 	int result = start_devices(server, hardware);
 
 	if (result < 0)
 		return result;
+
+	struct engine_options engine_options = engine_options_of(server);
+
 	problems_set_listener(&server->problems, warn, server);
 	server->started_us = clock_now_us();
 	server->engine = engine_create(&engine_options, server->started_us);
@@ -175,15 +219,17 @@ int server_start(struct server *server, bool hardware, void (*warn)(void *server
 void server_finish(struct server *server)
 {
 	problems_set_listener(&server->problems, NULL, NULL);
+	/* A job that ends now may still need any of what follows. */
+	worker_pool_drain(&server->workers);
 	engine_destroy(server->engine);
 	hardware_destroy(server->hardware);
-	worker_pool_drain(&server->workers);
+	reload_finish(&server->reload);
 	vt_switch_finish(&server->vt_switch);
 	console_finish(&server->console);
 	registry_finish(&server->registry);
 	worker_pool_finish(&server->workers);
 	queue_finish(&server->queue);
 	problems_finish(&server->problems);
-	settings_destroy(server->settings);
+	configuration_destroy(server->configuration);
 	sd_event_unref(server->loop);
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "common/list.h"
+#include "daemon/server/lock.h"
 #include "daemon/server/pins.h"
+#include "daemon/server/reload.h"
 #include "daemon/server/sockets.h"
 #include "daemon/session/switch-vt.h"
 #include "engine/engine.h"
@@ -17,7 +19,10 @@ struct peers {
 
 struct server {
 	struct settings_source source;
-	struct settings *settings;
+	struct configuration *configuration;
+	const struct settings *settings; /* of the configuration */
+	struct reload reload;
+	struct kiosk_lock lock;
 	sd_event *loop;
 	struct worker_pool workers;
 	struct problems problems;
@@ -27,7 +32,7 @@ struct server {
 	struct console console;
 	struct vt_switch vt_switch;
 	struct engine *engine;
-	bool stopping, grabbed;
+	bool reads_hardware, stopping, seat_is_held, grabbed;
 	struct sockets sockets;
 	struct peers peers;
 	struct pins pins;
@@ -36,15 +41,19 @@ struct server {
 };
 
 /*
- * Creates the devices and the engine, once the loop and the settings exist. "warn" is told each new
+ * Creates the devices and the engine, once the loop, the configuration and the sockets' paths exist. "warn" is told each new
  * warning. Logs the cause of a failure.
  */
 int server_start(struct server *server, bool hardware,
 		 void (*warn)(void *server, const char *text));
 void server_finish(struct server *server);
 
-/* On failure the old settings stay, and error has the cause. */
-int server_reload(struct server *server, char *error, size_t size);
+/*
+ * Where a file for the next daemon of this boot goes: beside the socket, or in $RUNTIME_DIRECTORY,
+ * since under the system unit only systemd may write beside the socket.
+ */
+const char *server_runtime_path(const struct server *server, const char *suffix,
+				char path[PATH_MAX]);
 
 /* Feeds the engine all that the devices have queued. Returns whether there was any. */
 bool server_feed(struct server *server);

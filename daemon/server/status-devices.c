@@ -1,6 +1,8 @@
 #include "daemon/server/status-devices.h"
 
 #include "common/json-put.h"
+#include "daemon/config/keys.h"
+#include "daemon/server/doubts.h"
 
 static json_object *describe_matrix(const float matrix[6])
 {
@@ -15,11 +17,22 @@ static json_object *describe_matrix(const float matrix[6])
 	return list;
 }
 
+/* The file and line of the section that fixes a device's player, or NULL. */
+static const char *player_source(const struct server *server, uint32_t id, char text[PATH_MAX + 16])
+{
+	const struct device_entry *device = registry_find(&server->registry, id);
+
+	if (!device || !device->player_line)
+		return NULL;
+	snprintf(text, PATH_MAX + 16, "%s:%u", server->settings->path, device->player_line);
+	return text;
+}
+
 static json_object *describe_device(const struct server *server, const struct device_info *info)
 {
 	const struct tact_device *device = &info->public;
 	json_object *object = json_object_new_object();
-	char ids[16];
+	char ids[16], source[PATH_MAX + 16];
 
 	snprintf(ids, sizeof(ids), "%04x:%04x", device->vendor, device->product);
 	json_put_whole(object, "id", device->id);
@@ -39,7 +52,37 @@ static json_object *describe_device(const struct server *server, const struct de
 	json_put_switch(object, "grabbed", false);
 	json_put_text(object, "ignored", NULL);
 	json_put_text(object, "problem", NULL);
+	json_put_text(object, "note", NULL);
+	json_put_text(object, "player_from", player_source(server, device->id, source));
 	return object;
+}
+
+/* Gives a node's notes to its own entry, and with its name to the status's "notes". */
+static void add_notes(const struct managed_node *managed, json_object *entry, json_object *all)
+{
+	const struct node_identity *identity = &managed->node.identity;
+	const struct device_entry *device = managed->device;
+	struct messages notes = { 0 };
+	struct node_config unused;
+	char text[1024], named[1280];
+	size_t length = 0;
+
+	node_config_init(&unused, identity, &managed->nodes->circumstances, &notes);
+	if (device && device->is_accessory && !device->info.public.player)
+		messages_add(
+			&notes,
+			"it has no player, since %s; to make it part of a player's controller, use \"tactctl assign\"",
+			managed->node.config.reason);
+	for (size_t i = 0; i < notes.count && length < sizeof(text); i++)
+		length += (size_t)snprintf(text + length, sizeof(text) - length, "%s%s",
+					   i ? "; also, " : "", notes.list[i]);
+	messages_finish(&notes);
+	if (!length)
+		return;
+	snprintf(named, sizeof(named), "%s (%s): %s", identity->path, identity->info.public.name,
+		 text);
+	json_put_text(entry, "note", text);
+	json_put_text(all, identity->path, named);
 }
 
 static json_object *describe_node(const struct server *server, const struct managed_node *managed)
@@ -65,16 +108,18 @@ static json_object *describe_node(const struct server *server, const struct mana
 	return object;
 }
 
-static void describe_hardware(const struct server *server, json_object *list, json_object *console)
+static void describe_hardware(const struct server *server, json_object *list, json_object *console,
+			      json_object *notes)
 {
 	const struct nodes *nodes = &server->hardware->nodes;
 
 	LIST_FOR_EACH(const struct managed_node, managed, &nodes->list, link)
-		json_append(list, describe_node(server, managed));
+		add_notes(managed, json_append(list, describe_node(server, managed)), notes);
 	json_put_whole(console, "vt", server->console.vt);
 	json_put_switch(console, "desktop", server->hardware->desktop_in_front);
-	json_put_text(console, "reading", nodes->desktop_active ? "pads only" : "everything");
-	json_put_whole(console, "pad_mappings", (int64_t)nodes->database.count);
+	json_put_text(console, "reading",
+		      nodes->circumstances.desktop_active ? "pads only" : "everything");
+	json_put_whole(console, "pad_mappings", (int64_t)server->configuration->database.count);
 }
 
 static json_object *describe_layout(const struct layout *layout)
@@ -103,16 +148,22 @@ void status_add_devices(json_object *status, const struct server *server)
 {
 	json_object *list = json_put_value(status, "devices", json_object_new_array());
 	json_object *console = json_put_value(status, "console", json_object_new_object());
+	json_object *notes = json_object_new_object();
 
 	json_put_switch(console, "hardware", server->hardware);
 	json_put_whole(console, "vt", 0);
 	json_put_switch(console, "desktop", false);
 	json_put_text(console, "reading", "virtual devices only");
 	if (server->hardware)
-		describe_hardware(server, list, console);
+		describe_hardware(server, list, console, notes);
 	LIST_FOR_EACH(const struct device_entry, device, &server->registry.devices, link)
 		if (device->info.public.flags & TACT_DEVICE_VIRTUAL)
 			json_append(list, describe_device(server, &device->info));
 	json_put_value(status, "layout", describe_layout(&server->registry.layouts.list[0]));
-	json_put_value(status, "problems", describe_problems(&server->problems));
+	doubts_describe(server,
+			json_put_value(status, "problems", describe_problems(&server->problems)),
+			notes);
+	json_put_value(status, "notes", notes);
+	json_put_text(status, "lock", lock_mode_name(server->lock.mode));
+	json_put_text(status, "players_file", players_store_state(&server->registry.store));
 }

@@ -5,5 +5,5 @@
 
 #include "daemon/server/server.h"
 
-/* Adds "devices", "console", "layout" and "problems". */
+/* Adds "devices", "console", "layout", "problems", "notes", "lock" and "players_file". */
 void status_add_devices(json_object *status, const struct server *server);

@@ -14,9 +14,20 @@ struct console {
 	sd_login_monitor *sessions;
 	uint32_t vt; /* or 0 */
 	uint64_t switch_count;
+
+	uint64_t x_terminals; /* a bit for each VT with an X server, as of the last search */
+	struct worker worker;
+	struct job search_job;
+	uint64_t search_result; /* only the job touches it while it is pending */
+	bool search_again;
 };
 
 /* Queues the terminal in front, now and at each switch, and tells the hardware of a desktop. */
 void console_init(struct console *console, sd_event *loop, struct hardware *hardware,
-		  struct queue *queue);
+		  struct queue *queue, struct worker_pool *pool);
+
+/* The pool must have been drained. */
 void console_finish(struct console *console);
+
+/* Looks again for X servers. Nothing announces one, so call this when a grab may be near. */
+void console_search_for_x(struct console *console);

@@ -14,18 +14,26 @@
 /* Fields of /proc/PID/stat, counted from the name. */
 enum { STAT_TERMINAL = 5, STAT_START_TIME = 20 };
 
+size_t process_read(pid_t pid, const char *file, char *buffer, size_t size)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "/proc/%d/%s", pid, file);
+
+	FILE *stream = fopen(path, "re");
+	size_t length = stream ? fread(buffer, 1, size - 1, stream) : 0;
+
+	if (stream)
+		fclose(stream);
+	buffer[length] = '\0';
+	return length;
+}
+
 static uint64_t read_stat(pid_t pid, int number)
 {
-	char path[32], stat[512] = "";
+	char stat[512];
 
-	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
-
-	FILE *file = fopen(path, "re");
-
-	if (!file)
-		return 0;
-	stat[fread(stat, 1, sizeof(stat) - 1, file)] = '\0';
-	fclose(file);
+	process_read(pid, "stat", stat, sizeof(stat));
 
 	/* The name may itself hold spaces and brackets. */
 	const char *field = strrchr(stat, ')');

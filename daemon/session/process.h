@@ -1,9 +1,13 @@
 /* What the system says of a client's process. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
 #include <systemd/sd-event.h>
+
+/* Reads the start of one of its files, terminates that, and returns its size: 0 if it cannot. */
+size_t process_read(pid_t pid, const char *file, char *buffer, size_t size);
 
 /* The virtual terminal that it runs on, or 0. */
 uint32_t process_vt(pid_t pid);

@@ -17,7 +17,11 @@ void keymaps_set(struct keymaps *keymaps, uint32_t number, const struct layout *
 	xkb_keymap_ref(layout->keymap);
 	if (layout->compose)
 		xkb_compose_table_ref(layout->compose);
-	xkb_keyboard_init(&keymaps->shared[number], layout);
+
+	struct layout shared = *layout;
+
+	shared.locks ^= layout->toggled_locks;
+	xkb_keyboard_init(&keymaps->shared[number], &shared);
 }
 
 void keymaps_finish(struct keymaps *keymaps)

@@ -13,9 +13,12 @@ daemon_tests = {
   'reload': [],
   'request-rate': [],
   'short-of-memory': [],
+  'settings-faults': [],
+  'slow-work': [],
   'soak': [],
   'stalls': [],
   'startup': [],
+  'stored-state': [],
   'tactctl-doctor': [],
   'tactctl-launcher': [],
   'tactctl-replay': [],
@@ -32,4 +35,11 @@ endforeach
 executable(
   'failing-tactd', 'failing-tactd.c',
   objects: tactd.extract_all_objects(recursive: false), dependencies: [devices, allocations],
+)
+
+# This copy does not export its libevdev_next_event(), so libinput goes round it.
+executable(
+  'unhooked-tactd',
+  objects: tactd.extract_all_objects(recursive: false), dependencies: devices,
+  link_args: '-Wl,--exclude-libs,ALL',
 )

@@ -66,6 +66,26 @@ TEST(bad_file_keeps_the_old_settings_and_sighup_loads_a_good_one)
 	assert_string_equal(typed(), "y");
 }
 
+TEST(locks_outlast_a_restart_and_spare_a_keyboard_with_its_own_modifiers)
+{
+	int apart = tact_virtual_add(rig.game, TACT_DEVICE_KEYBOARD,
+				     &(struct tact_virtual_options){ .port = "apart" });
+
+	reload(0, "[device]\nport = apart\nown-modifiers = yes\n");
+	tap(KEY_CAPSLOCK);
+	tap(KEY_NUMLOCK);
+	update();
+	assert_int_equal(daemon_stop(), 0);
+	update_until(rig.game, !tact_frame_info(frame).focused);
+	daemon_start("--config", scratch_path("rig.ini"), NULL);
+	update_until(rig.game, tact_frame_info(frame).focused);
+	tap(KEY_A);
+	tap(KEY_KP7);
+	set_on(apart, KEY_B, 1);
+	set_on(apart, KEY_B, 0);
+	assert_string_equal(typed(), "A7b");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -73,6 +93,7 @@ int main(void)
 		daemon_test(num_lock_also_follows_on_a_keyboard_with_its_own_layout),
 		daemon_test(keyboards_share_their_modifiers_unless_one_has_its_own),
 		daemon_test(bad_file_keeps_the_old_settings_and_sighup_loads_a_good_one),
+		daemon_test(locks_outlast_a_restart_and_spare_a_keyboard_with_its_own_modifiers),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -316,6 +316,57 @@ TEST(rumble_reaches_the_pad_and_stops_with_the_seat)
 	await(!motor_runs(gadget, &motor));
 }
 
+static bool was_asked_to_upload(struct gadget *gadget, struct uinput_ff_upload *upload)
+{
+	for (struct input_event event; read(gadget->fd, &event, sizeof(event)) > 0;) {
+		upload->request_id = (uint32_t)event.value;
+		if (event.type == EV_UINPUT && event.code == UI_FF_UPLOAD)
+			return true;
+	}
+	return false;
+}
+
+/* In one write, to overflow the buffer. SIGSTOP is no use: it too would wait for the upload. */
+static void flood(struct gadget *gadget)
+{
+	static struct input_event events[20000];
+
+	for (int i = 0; i < (int)LENGTH(events); i += 2)
+		events[i] = (struct input_event){ .type = EV_ABS, .code = ABS_Y, .value = i };
+	assert_int_equal(write(gadget->fd, events, sizeof(events)), sizeof(events));
+}
+
+/* The upload holds the lock that every ioctl on that pad needs, until it times out after 30 s. */
+TEST(pad_that_never_answers_its_rumble_holds_up_no_other_motor_grab_or_input)
+{
+	struct design rumbling = pad;
+	struct uinput_ff_upload upload = { 0 };
+	struct motor motor = { 0 };
+
+	rumbling.rumbles = true;
+	daemon_start("");
+
+	struct game *game = game_start("", 0);
+	struct gadget *mute = plug(rumbling), *other = plug(rumbling), *keys = plug(keyboard);
+
+	tact_rumble_player(game->tact, 1, 1, 1, 60000);
+	await(was_asked_to_upload(mute, &upload));
+	tact_rumble_player(game->tact, 2, 1, 1, 60000);
+	await(motor_runs(other, &motor));
+	game_stop(game);
+	await(!motor_runs(other, &motor) && node_is(keys, "grabbed", "false"));
+	game = game_start("KEY_A; PAD_SOUTH", 0);
+	flood(mute);
+	tap(plug(keyboard), KEY_A);
+	await(heard(game, "KEY_A").releases == 1);
+
+	/* That the upload can still be answered shows that nothing waited for it. */
+	assert_int_equal(ioctl(mute->fd, UI_BEGIN_FF_UPLOAD, &upload), 0);
+	assert_int_equal(ioctl(mute->fd, UI_END_FF_UPLOAD, &upload), 0);
+	set(mute, BTN_SOUTH, 1);
+	await(heard(game, "PAD_SOUTH").held);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -333,6 +384,8 @@ int main(void)
 		kernel_test(bouncing_switch_is_one_press_only_with_debounce),
 		kernel_test(reserved_chord_reaches_the_launcher_past_a_stopped_game),
 		kernel_test(rumble_reaches_the_pad_and_stops_with_the_seat),
+		kernel_test(
+			pad_that_never_answers_its_rumble_holds_up_no_other_motor_grab_or_input),
 	};
 
 	return run_kernel_tests(tests);

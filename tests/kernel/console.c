@@ -348,6 +348,36 @@ TEST(encoder_under_x11_gives_its_buttons_and_none_of_its_keys)
 	assert_terminal_read(gadget, 5, "a.");
 }
 
+TEST(kiosk_that_is_locked_always_keeps_its_terminal_without_a_game)
+{
+	daemon_start(
+		"locked = always\nservice-chord = KEY_F1+KEY_F12\n[device]\nport = till\ntext-only = yes");
+
+	struct gadget *keys = gadget_create(keyboard),
+		      *scanner = gadget_create(in_port(keyboard, "till"));
+
+	await(node_is(keys, "grabbed", "true") && node_is(scanner, "grabbed", "true"));
+	game_stop(game_start("", 0));
+	await(strcmp(status_of("/seat"), "null") == 0);
+	tap_with(keys, KEY_LEFTALT, KEY_RIGHT);
+	press_hotkey(keys, KEY_F3);
+	press_hotkey(keys, KEY_BACKSPACE);
+	tap(keys, KEY_A);
+	tap_with(scanner, KEY_F1, KEY_F12);
+	assert_string_equal(status_of("/locked"), "true");
+	assert_int_equal(front(), 5);
+
+	tap_with(keys, KEY_F12, KEY_F1);
+	await(node_is(keys, "grabbed", "false"));
+	assert_terminal_read(keys, 5, ".");
+	assert_contains(shell(TACTCTL " doctor"), "service chord has unlocked");
+	press_hotkey(keys, KEY_F3);
+	await(strcmp(status_of("/console/vt"), "3") == 0);
+	assert_terminal_read(keys, 3, ".");
+	press_hotkey(keys, KEY_F5);
+	await(front() == 5 && node_is(keys, "grabbed", "true"));
+}
+
 #define console_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void)
@@ -367,6 +397,7 @@ int main(void)
 		console_test(grab_gives_up_on_a_stuck_key_and_leaves_no_modifier_down),
 		console_test(node_without_permission_is_named_and_recovers),
 		console_test(encoder_under_x11_gives_its_buttons_and_none_of_its_keys),
+		console_test(kiosk_that_is_locked_always_keeps_its_terminal_without_a_game),
 	};
 
 	return run_kernel_tests(tests);

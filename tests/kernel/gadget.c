@@ -106,6 +106,11 @@ struct gadget *gadget_create(struct design design)
 		libevdev_enable_event_type(evdev, EV_REP);
 	if (design.rumbles)
 		libevdev_enable_event_code(evdev, EV_FF, FF_RUMBLE, NULL);
+	if (design.scan_codes)
+		libevdev_enable_event_code(evdev, EV_MSC, MSC_SCAN, NULL);
+	for (uint32_t property = 0; property <= INPUT_PROP_MAX; property++)
+		if (design.properties >> property & 1)
+			libevdev_enable_property(evdev, property);
 	if (design.direct)
 		libevdev_enable_property(evdev, INPUT_PROP_DIRECT);
 

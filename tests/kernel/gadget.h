@@ -14,7 +14,8 @@ struct design {
 	const uint16_t *controls;
 	uint16_t vendor, product;
 	int32_t minimum, maximum; /* of every axis but hats, triggers, slots and tracking ids */
-	bool all_keys, repeats, leds, direct, rumbles;
+	uint32_t properties; /* a bit for each INPUT_PROP_* */
+	bool all_keys, repeats, leds, direct, rumbles, scan_codes;
 };
 
 struct gadget {

@@ -9,8 +9,8 @@ rig_dependencies = [support, evemu]
 rig = static_library('rig', 'gadget.c', 'game.c', 'rig.c', dependencies: rig_dependencies)
 
 foreach name : [
-  'cabinet', 'console', 'hotplug', 'panels', 'pointing', 'recordings', 'service',
-  'short-of-memory', 'tools', 'typing',
+  'cabinet', 'console', 'hotplug', 'panels', 'pointing', 'recordings', 'releases', 'service',
+  'shapes', 'short-of-memory', 'system', 'tools', 'typing',
 ]
   executable(
     name, name + '.c',

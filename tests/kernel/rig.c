@@ -8,6 +8,7 @@
 
 #include "common/file.h"
 
+#define RULES "/run/udev/rules.d/99-test.rules"
 #define SESSIONS "/run/systemd/sessions"
 
 pid_t daemon_pid;
@@ -125,7 +126,7 @@ static void write_settings(const char *settings)
 void daemon_start_under(const char *before, const char *settings)
 {
 	write_settings(settings);
-	daemon_pid = spawn("exec %s " TACTD " --verbose --config " RIG_FOLDER
+	daemon_pid = spawn("exec %s $TACT_TACTD_PREFIX " TACTD " --verbose --config " RIG_FOLDER
 			   "/tactd.ini 2>>" RIG_FOLDER "/log",
 			   before);
 	await(fetch_status());
@@ -166,6 +167,15 @@ void pretend_x11_is_in_front(void)
 {
 	shell("mkdir -p " SESSIONS "; printf 'TYPE=x11\\nSEAT=seat0\\nSTATE=active\\n' >" SESSIONS
 	      "/fake");
+}
+
+void set_udev_rule(const char *rule)
+{
+	char text[512];
+	int size = snprintf(text, sizeof(text), "KERNEL==\"event*\", %s\n", rule);
+
+	assert_int_equal(file_write_atomic(RULES, text, (size_t)size, 0644), 0);
+	shell("udevadm control --reload");
 }
 
 struct gadget *await_gadget(struct gadget *gadget)
@@ -232,6 +242,8 @@ int rig_tear_down(UNUSED void **state)
 			finish(children[i], SIGKILL);
 	if (result || getenv("TACT_KERNEL_VERBOSE"))
 		fputs(daemon_log(), stderr);
+	if (unlink(RULES) == 0)
+		shell("udevadm control --reload");
 	/* The next daemon may run as another user, who could not take these over. */
 	shell("rm -f " RIG_FOLDER "/seat0* " SESSIONS "/fake; udevadm settle");
 	return result;

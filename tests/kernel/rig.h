@@ -35,6 +35,9 @@ const char *daemon_log(void);
 /* Writes a session as logind would, for a daemon that starts later and until the test ends. */
 void pretend_x11_is_in_front(void);
 
+/* Makes this udev rule, for event nodes, the only one of the test's own. */
+void set_udev_rule(const char *rule);
+
 /* One value of the status as text, such as "/console/vt". Valid until the next call. */
 const char *status_of(const char *pointer);
 

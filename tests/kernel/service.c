@@ -63,6 +63,8 @@ TEST(game_types_through_the_user_unit_and_outlives_its_daemon)
 	await(strcmp(status_of("/layout/layout"), "de") == 0);
 	assert_types(keys, KEY_Y, "\"text\":\"z\"");
 	assert_string_equal(status_of("/problems"), "{ }");
+	shell("echo layout = klingon >/etc/tact/tactd.ini; " USER_MANAGER "reload tactd");
+	assert_int_not_equal(shell_status, 0);
 	assert_runs(USER_MANAGER "disable --now tactd.socket tactd.service");
 }
 
@@ -71,6 +73,8 @@ TEST(system_unit_runs_a_locked_kiosk)
 	setenv("TACT_SOCKET", "/run/tact/seat0", 1);
 	assert_runs("systemd-sysusers tact.conf && mkdir -p /etc/tact");
 	assert_runs("printf 'locked = yes\\nrtae = 1' >/etc/tact/tactd.ini");
+	/* As on Debian 13. */
+	assert_runs("chmod 600 /dev/tty0");
 	assert_runs("systemctl enable --now tactd.service");
 	assert_contains(status_of("/problems/settings"), "tactd.ini:2: unknown key");
 	assert_contains(shell(AS_KIOSK "--clear-groups tactctl doctor"), "group \"tact\"");
@@ -91,10 +95,13 @@ TEST(system_unit_runs_a_locked_kiosk)
 	plug(in_port(pad, "usb-1"));
 	await(access("/var/lib/tact/players.json", F_OK) == 0);
 
-	assert_runs("echo >/etc/tact/tactd.ini; tactctl reload");
+	shell("systemctl reload tactd");
+	assert_int_not_equal(shell_status, 0);
+	assert_runs("echo >/etc/tact/tactd.ini; systemctl reload tactd");
 	assert_string_equal(status_of("/problems"), "{ }");
-	press_hotkey(keys, KEY_F2);
-	await(strcmp(status_of("/console/vt"), "2") == 0);
+	/* Nothing has opened VT 8, so typing the keys again would not get there. */
+	press_hotkey(keys, KEY_F8);
+	await(strcmp(status_of("/console/vt"), "8") == 0);
 	assert_runs("systemctl disable --now game tactd.socket tactd-control.socket tactd.service");
 }
 
@@ -158,6 +165,7 @@ TEST(only_pads_are_read_under_a_desktop_unless_settings_opt_in)
 	assert_string_equal(status_of("/console/reading"), "everything");
 	tap(await_gadget(keys), KEY_A);
 	await(heard(game, "KEY_A").releases == 1);
+	assert_runs("systemctl stop login && busybox chvt 1");
 }
 
 TEST(log_has_no_priorities_outside_the_journal)
@@ -165,6 +173,46 @@ TEST(log_has_no_priorities_outside_the_journal)
 	daemon_start_under("env JOURNAL_STREAM=8:1234", "");
 	daemon_reload("");
 	assert_contains(daemon_log(), "tactd: settings reloaded");
+}
+
+TEST(system_unit_stays_locked_without_its_file_and_is_never_given_up_on)
+{
+	setenv("TACT_SOCKET", "/run/tact/seat0", 1);
+	assert_runs(
+		"systemd-sysusers tact.conf && mkdir -p /etc/tact /etc/systemd/system/tactd.service.d");
+	assert_runs("echo locked = always >/etc/tact/tactd.ini; chmod 700 /etc/tact");
+	assert_runs(
+		"printf '[Service]\\nEnvironment=\"TACTD_OPTIONS=--locked always\"\\n' >/etc/systemd/system/tactd.service.d/lock.conf");
+	assert_runs("systemctl daemon-reload && systemctl start tactd.service");
+	assert_contains(status_of("/problems/settings"), "/etc/tact/tactd.ini: Permission denied");
+
+	struct gadget *keys = gadget_create(keyboard);
+
+	await(node_is(keys, "grabbed", "true"));
+	tap(keys, KEY_CAPSLOCK);
+	await(access("/run/tactd/seat0.resume", F_OK) == 0);
+	for (int kills = 0; kills < 6; kills++) {
+		long pid = strtol(status_of("/pid"), NULL, 10);
+
+		kill((pid_t)pid, SIGKILL);
+		await(strtol(status_of("/pid"), NULL, 10) != pid);
+	}
+
+	struct game *game = game_start("", 0);
+
+	tap(await_gadget(keys), KEY_A);
+	await(strcmp(game->text, "A") == 0);
+	games_stop();
+
+	/* The steps of docs/formats/players.md keep a game's reconnection from starting it. */
+	game_start("", 0);
+	assert_runs("systemctl stop tactd.socket tactd-control.socket tactd.service");
+	await(!games_have_seat());
+	assert_contains(shell("systemctl is-active tactd.service"), "inactive");
+	assert_runs(
+		"rm -r /etc/systemd/system/tactd.service.d /etc/tact; systemctl start tactd.service");
+	await(games_have_seat());
+	assert_runs("systemctl stop tactd.socket tactd-control.socket tactd.service");
 }
 
 int main(void)
@@ -175,6 +223,7 @@ int main(void)
 		kernel_test(user_unit_switches_terminals_through_logind_once_its_user_logs_in),
 		kernel_test(only_pads_are_read_under_a_desktop_unless_settings_opt_in),
 		kernel_test(log_has_no_priorities_outside_the_journal),
+		kernel_test(system_unit_stays_locked_without_its_file_and_is_never_given_up_on),
 	};
 
 	cmocka_set_test_filter(getenv("TACT_TESTS"));

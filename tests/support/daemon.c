@@ -23,6 +23,7 @@ void daemon_set_environment(void)
 	setenv("XDG_STATE_HOME", scratch_path("state"), true);
 	setenv("XKB_DEFAULT_LAYOUT", "us", true);
 	unsetenv("STATE_DIRECTORY");
+	unsetenv("RUNTIME_DIRECTORY");
 }
 
 /* The daemon says that it is ready here, as it would to systemd. */

@@ -14,6 +14,7 @@ unit_tests = {
   'ring': [],
   'settings': [devices],
   'saved-bindings': [],
+  'touch-splitter': [devices],
 }
 
 foreach name, libraries : unit_tests

@@ -207,16 +207,15 @@ TEST(database_prefers_the_exact_version_and_the_later_line)
 	struct pad_database database = { 0 };
 
 	pad_database_add_text(&database,
-			      GUID "10010000,Old,a:b0\n" GUID
-				   "10010000,Exact,a:b0,misc9:b1,crc:12\n"
-				   "0300BEEF790000000600000011010000,Other version,a:b0\n" GUID
+			      GUID "10010000,Old,a:b0\n" GUID "10010000,Exact,a:b0,misc9:b1\n" GUID
+				   "11010000,Other version,a:b0\n" GUID
 				   "10010000,Elsewhere,a:b0,platform:Windows,\n"
 				   "030000004750494f0000000000000000,By name,a:b0",
 			      "lines");
 	assert_int_equal(database.skipped, 0);
 	assert_string_equal(found_for(&database, (struct tact_device){ .vendor = 0x79, 6, 0x110 }),
 			    "Exact");
-	assert_string_equal(found_for(&database, (struct tact_device){ .vendor = 0x79, 6, 0x200 }),
+	assert_string_equal(found_for(&database, (struct tact_device){ .vendor = 0x79, 6, 0x111 }),
 			    "Other version");
 	assert_string_equal(found_for(&database, (struct tact_device){ .name = "GPIO" }),
 			    "By name");
@@ -232,7 +231,7 @@ TEST(bad_line_is_skipped_and_named)
 	pad_database_add_file(
 		&database, scratch_write("db.txt", "\xef\xbb\xbf# Pads\r\n\r\n" GUID
 						   "10010000,Bad,a:q7\r\nrubbish\r\n" GUID
-						   "10010000,Hat,a:h0.3\r\n" GUID
+						   "10010000,Hat,a:h0.16\r\n" GUID
 						   "10010000, Good , A : B0 ,platform:linux\r\n"));
 	assert_int_equal(database.count, 1);
 	assert_int_equal(database.skipped, 3);
@@ -262,13 +261,87 @@ TEST(database_that_is_not_a_text_file_is_named_and_never_waited_for)
 TEST(database_may_have_16_mib_and_no_more)
 {
 	const size_t limit = 16 << 20;
-	AUTO_FREE char *comment = memset(malloc(limit + 1), '#', limit + 1);
+	char *comment = memset(malloc(limit + 1), '#', limit + 1);
 	struct pad_database database = { 0 };
 
 	pad_database_add_file(&database, scratch_write_bytes("large.txt", comment, limit));
 	assert_int_equal(database.skipped, 0);
 	assert_file_refused(scratch_write_bytes("large.txt", comment, limit + 1),
 			    "limit of 16 MiB");
+	free(comment);
+}
+
+static const char *found_in(const char *lines, struct tact_device device)
+{
+	struct pad_database database = { 0 };
+
+	pad_database_add_text(&database, lines, "lines");
+	assert_int_equal(database.skipped, 0);
+	device.vendor = 0x79;
+	device.product = 6;
+
+	const char *name = found_for(&database, device);
+
+	pad_database_finish(&database);
+	return name;
+}
+
+/* The CRC-16/ARC of "123456789" is 0xbb3d. */
+TEST(line_with_a_crc_is_only_for_the_device_of_that_name)
+{
+	const char *field = GUID "00000000,Named,a:b0,crc:bb3d\n" GUID "00000000,Any,a:b1";
+	const char *in_guid = "03003dbb790000000600000000000000,Named,a:b0";
+
+	assert_string_equal(found_in(field, (struct tact_device){ .name = "123456789" }), "Named");
+	assert_string_equal(found_in(field, (struct tact_device){ .name = "Clone" }), "Any");
+	assert_string_equal(found_in(in_guid, (struct tact_device){ .name = "123456789" }),
+			    "Named");
+	assert_string_equal(found_in(in_guid, (struct tact_device){ .name = "Clone" }), "none");
+}
+
+TEST(unlisted_version_takes_the_first_line_and_never_another_drivers)
+{
+	const char *lines = GUID "00006800,HIDAPI,a:b0\n" GUID "10010000,First,a:b0\n" GUID
+				 "11010000,Second,a:b0\n" GUID "00006801,HIDAPI too,a:b0";
+
+	assert_string_equal(found_in(lines, (struct tact_device){ .version = 0x200 }), "First");
+}
+
+TEST(hint_chooses_among_lines_as_the_environment_says)
+{
+	const char *lines = GUID "00000000,On,a:b0,hint:TACT_HINT:=1\n" GUID
+				 "00000000,Off,a:b1,hint:!TACT_HINT:=1";
+
+	assert_string_equal(found_in(lines, (struct tact_device){ 0 }), "On");
+	setenv("TACT_HINT", "0", 1);
+	assert_string_equal(found_in(lines, (struct tact_device){ 0 }), "Off");
+	unsetenv("TACT_HINT");
+}
+
+TEST(line_that_names_buttons_by_label_reads_by_position)
+{
+	map(GUID "00000000,Pad,a:b1,b:b0,hint:SDL_GAMECONTROLLER_USE_BUTTON_LABELS:=1,");
+	move(BTN_TRIGGER, 1);
+	assert_value(TACT_PAD_SOUTH, 1);
+	assert_value(TACT_PAD_EAST, 0);
+}
+
+TEST(hat_mask_of_several_directions_is_pressed_by_any)
+{
+	map("a:h0.7,b:h0.0,x:b0");
+	move(ABS(ABS_HAT1X), -1);
+	assert_value(TACT_PAD_SOUTH, 0);
+	move(ABS(ABS_HAT1X), 1);
+	move(ABS(ABS_HAT1Y), -1);
+	move(ABS(ABS_HAT1X), 0);
+	assert_value(TACT_PAD_SOUTH, 1);
+	move(ABS(ABS_HAT1Y), 0);
+	assert_value(TACT_PAD_SOUTH, 0);
+}
+
+TEST(steam_controller_has_its_x_button_on_the_left)
+{
+	assert_int_equal(west_button_of("Steam Controller", "hid-steam"), BTN_X);
 }
 
 #define test(function) cmocka_unit_test_setup_teardown(function, make_stick, free_stick)
@@ -288,6 +361,12 @@ int main(void)
 		test(bad_line_is_skipped_and_named),
 		test(database_that_is_not_a_text_file_is_named_and_never_waited_for),
 		test(database_may_have_16_mib_and_no_more),
+		test(line_with_a_crc_is_only_for_the_device_of_that_name),
+		test(unlisted_version_takes_the_first_line_and_never_another_drivers),
+		test(hint_chooses_among_lines_as_the_environment_says),
+		test(line_that_names_buttons_by_label_reads_by_position),
+		test(hat_mask_of_several_directions_is_pressed_by_any),
+		test(steam_controller_has_its_x_button_on_the_left),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

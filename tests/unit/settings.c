@@ -1,18 +1,23 @@
 /* The settings file, and which of it applies to a device. */
+#include "daemon/config/configuration.h"
 #include "daemon/config/match.h"
-#include "daemon/config/system.h"
-
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
-static struct settings *settings;
+static struct configuration *configuration;
+static const struct settings *settings;
 static char error[512];
 
+/* Negative if a line is bad, and then "error" names the first. */
 static int load_from(struct settings_source source)
 {
-	settings_destroy(settings);
-	settings = NULL;
-	return settings_load(&settings, &source, error, sizeof(error));
+	configuration_destroy(configuration);
+	configuration = configuration_load(&source, NULL, 0, error, sizeof(error));
+	assert_non_null(configuration);
+	settings = configuration->settings;
+	if (settings->faults.count)
+		snprintf(error, sizeof(error), "%s", settings->faults.list[0]);
+	return settings->faults.count ? -1 : 0;
 }
 
 static int load(const char *text)
@@ -22,8 +27,10 @@ static int load(const char *text)
 
 static const char *fault_in(const char *text)
 {
-	assert_true(load(text) < 0 || settings_check(settings, NULL, error, sizeof(error)) < 0);
-	return error;
+	if (load(text) < 0)
+		return error;
+	assert_int_equal(configuration->unusable.count, 1);
+	return configuration->unusable.list[0];
 }
 
 /* To free(). */
@@ -32,8 +39,8 @@ static char *canonical(void)
 	char *text = NULL;
 	FILE *out = open_memstream(&text, &(size_t){ 0 });
 
-	assert_non_null(settings);
-	assert_int_equal(settings_check(settings, out, error, sizeof(error)), 0);
+	assert_int_equal(settings->faults.count + configuration->unusable.count, 0);
+	settings_print(settings, out);
 	fclose(out);
 	return text;
 }
@@ -103,13 +110,14 @@ TEST(name_with_quotes_and_a_hash_survives_the_canonical_form)
 
 TEST(every_line_of_the_installed_sample_is_valid)
 {
-	AUTO_FREE char *text = strdup(read_text(SOURCE_DIR "/systemd/tactd.ini"));
+	char *text = strdup(read_text(SOURCE_DIR "/systemd/tactd.ini"));
 
 	for (char *hash = text; (hash = strstr(hash, "\n#")); hash++)
 		if (hash[2] != ' ' && hash[2] != '\n')
 			hash[1] = ' ';
 	assert_int_equal(load(text), 0);
-	assert_int_equal(settings->section_count, 5);
+	free(text);
+	assert_int_equal(settings->section_count, 6);
 }
 
 TEST(file_as_people_save_it_reads_like_a_clean_one)
@@ -254,8 +262,8 @@ TEST(forgiving_load_skips_a_bad_line_and_a_bad_section)
 		"tactd.ini",
 		"rate = fast\nlocked = yes\n[device]\nkind = keyboard\nnmae = Cam\nignore = yes");
 
-	assert_int_equal(load_from((struct settings_source){ .path = path, .forgiving = true }), 0);
-	assert_contains(settings->problem, "tactd.ini:1: rate");
+	load_from((struct settings_source){ .path = path });
+	assert_contains(settings->faults.list[0], "tactd.ini:1: rate");
 	assert_true(settings->locked && settings->rate_hz == 1000);
 	assert_false(
 		settings_of((struct device_info){ .public.kind = TACT_DEVICE_KEYBOARD }).ignore);
@@ -300,6 +308,47 @@ TEST(matrix_calibrates_then_rotates_then_places)
 		assert_float_equal(matrix[i], expected[i], 1e-6F);
 }
 
+TEST(every_bad_line_is_named_once)
+{
+	load("// my kiosk\n\nlocked = yes;\n[device]\nnmae = a\nplayer = 17\n");
+	assert_int_equal(settings->faults.count, 4);
+	assert_contains(settings->faults.list[1], ":3: locked = yes;: it must be yes or no");
+	assert_contains(settings->faults.list[3], ":6: player");
+}
+
+TEST(faults_past_the_hundredth_are_counted)
+{
+	char text[150 * 2 + 1] = "";
+
+	for (size_t i = 0; i < 150; i++)
+		memcpy(text + 2 * i, "x\n", 3);
+	load(text);
+	assert_string_equal(settings->faults.list[99], "51 more faults are not listed");
+}
+
+TEST(two_sections_for_one_device_are_warned_of)
+{
+	assert_int_equal(
+		load("[device]\nids = d209:301\nplayer = 1\n[device]\nids = D209:0301\nplayer = 2"),
+		0);
+	assert_contains(settings->warnings.list[0], "lines 1 and 4");
+	load("[device]\nids = d209:301\nplayer = 1\n[device]\nids = d209:301\ndebounce = 5");
+	assert_int_equal(settings->warnings.count, 0);
+}
+
+TEST(lock_service_chord_and_kind_survive_the_canonical_form)
+{
+	load("locked = Always\nservice chord = key_f1 + pad_start\n[device]\nname = a\ntreat-as = Pad");
+
+	AUTO_FREE char *printed = canonical();
+
+	assert_contains(printed, "locked = always\nservice-chord = KEY_F1+PAD_START\n");
+	assert_int_equal(load(printed), 0);
+	assert_int_equal(settings_treat_as(&settings->sections[0]), TACT_DEVICE_PAD);
+	assert_contains(fault_in("service-chord = KEY_F1+KEY_ENTRE"), "did you mean \"KEY_ENTER\"");
+	assert_contains(fault_in("service-chord = KEY_F1+REL_X"), "keys or buttons");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -319,6 +368,10 @@ int main(void)
 		cmocka_unit_test(flag_beats_file_which_beats_the_system),
 		cmocka_unit_test(port_matches_itself_and_not_its_neighbours),
 		cmocka_unit_test(matrix_calibrates_then_rotates_then_places),
+		cmocka_unit_test(every_bad_line_is_named_once),
+		cmocka_unit_test(faults_past_the_hundredth_are_counted),
+		cmocka_unit_test(two_sections_for_one_device_are_warned_of),
+		cmocka_unit_test(lock_service_chord_and_kind_survive_the_canonical_form),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

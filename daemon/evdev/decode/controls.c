@@ -1,10 +1,12 @@
 /* Keys, buttons and absolute axes, under their pad names where a mapping gives them any. */
 #include "daemon/evdev/decode/decoder.h"
 #include "daemon/evdev/decode/pad.h"
+#include "daemon/evdev/decode/right-stick.h"
 
 struct controls {
 	const struct decoder_source *source;
 	struct pad pad;
+	bool stick_in_doubt;
 
 	/* Keys wait for the end of the report, so that they follow all of its movement. */
 	size_t key_count;
@@ -20,7 +22,19 @@ static bool probe(void *state, const struct decoder_source *source)
 
 	controls->source = source;
 	pad_init(&controls->pad, source->evdev, source->mapping);
+	controls->stick_in_doubt = source->alternative->count > 0;
 	return true;
+}
+
+static void settle_right_stick(struct controls *controls, struct report *report)
+{
+	const struct decoder_source *source = controls->source;
+	enum right_stick found = right_stick_find(source->evdev);
+
+	controls->stick_in_doubt = found == RIGHT_STICK_UNKNOWN;
+	if (found ==
+	    (mapping_has_stick_on_z(source->mapping) ? RIGHT_STICK_NOT_ON_Z : RIGHT_STICK_ON_Z))
+		pad_remap(&controls->pad, report, source->alternative);
 }
 
 /* A keyboard that is also a joystick must not give away a desktop's passwords. */
@@ -35,6 +49,8 @@ static bool take_event(void *state, struct input_event *event, struct report *re
 	struct controls *controls = state;
 
 	if (event->type == EV_ABS) {
+		if (controls->stick_in_doubt)
+			settle_right_stick(controls, report);
 		pad_change(&controls->pad, report, TACT_ABS + event->code, event->value);
 		return true;
 	}

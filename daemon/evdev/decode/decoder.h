@@ -15,6 +15,8 @@ struct decoder_source {
 	const struct libevdev *evdev; /* its state is that at the end of the present report */
 	uint32_t kind;
 	const struct mapping *mapping;
+	const struct mapping *alternative; /* with Z and RZ in their other role, or empty */
+	const float *calibration; /* udev's matrix for a surface, or NULL */
 	const bool *desktop_active; /* then what is typed must stay private */
 };
 
@@ -44,6 +46,20 @@ static inline float surface_position(const struct libevdev *evdev, uint32_t code
 	double high = libevdev_get_abs_maximum(evdev, code);
 
 	return low < high ? (float)((CLAMP(raw, low, high) - low) / (high - low + 1)) : 0;
+}
+
+/* Adds an event that has a position, after udev's calibration, as libinput would. */
+static inline void report_position(struct report *report, const struct decoder_source *source,
+				   struct event event)
+{
+	const float *matrix = source->calibration;
+	double x = event.x, y = event.y;
+
+	if (matrix) {
+		event.x = report_bounded(matrix[0] * x + matrix[1] * y + matrix[2]);
+		event.y = report_bounded(matrix[3] * x + matrix[4] * y + matrix[5]);
+	}
+	report_add(report, event);
 }
 
 /* Whether a key code only says what is on a surface, such as BTN_TOOL_PEN, and is no button. */

@@ -88,6 +88,10 @@ static bool is_one_sided(const struct pad *pad, uint32_t code)
 			       (is_trigger(entry->control) || !control_is_axis(entry->control) ||
 				entry->control_half);
 	}
+	/* With the right stick on one pair of axes, the other is a spare copy of the triggers. */
+	if (code >= ABS_Z && code <= ABS_RZ && libevdev_get_abs_minimum(pad->evdev, code) == 0 &&
+	    pad_maps(pad, TACT_ABS + ABS_GAS) && pad_maps(pad, TACT_ABS + ABS_BRAKE))
+		return true;
 	return rests_at_one_end(pad->evdev, code);
 }
 
@@ -205,6 +209,33 @@ void pad_change(struct pad *pad, struct report *report, uint32_t source, int32_t
 	}
 	if (!named)
 		report_control(report, source, value);
+}
+
+static struct pad_binding *find_same(struct pad *pad, const struct pad_binding *other)
+{
+	for (struct pad_binding *binding = pad->bindings; binding < pad->bindings + pad->count;
+	     binding++)
+		if (binding->source == other->source &&
+		    binding->entry.control == other->entry.control)
+			return binding;
+	return NULL;
+}
+
+void pad_remap(struct pad *pad, struct report *report, const struct mapping *mapping)
+{
+	struct pad old = *pad;
+
+	pad_init(pad, old.evdev, mapping);
+	for (struct pad_binding *was = old.bindings; was < old.bindings + old.count; was++) {
+		struct pad_binding *kept = find_same(pad, was);
+
+		if (kept) {
+			kept->value = was->value;
+		} else if (was->value != 0) {
+			was->value = 0;
+			report_binding(&old, report, was);
+		}
+	}
 }
 
 bool pad_maps(const struct pad *pad, uint32_t source)

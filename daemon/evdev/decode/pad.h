@@ -23,6 +23,9 @@ struct pad {
 /* Entries for controls that the device lacks are left out. An empty mapping will do. */
 void pad_init(struct pad *pad, const struct libevdev *evdev, const struct mapping *mapping);
 
+/* Changes to another mapping, and reports as at rest the controls that lose their source. */
+void pad_remap(struct pad *pad, struct report *report, const struct mapping *mapping);
+
 /* Reports a key's or an axis's new raw value. */
 void pad_change(struct pad *pad, struct report *report, uint32_t source, int32_t raw);
 

@@ -41,9 +41,10 @@ static void end_report(void *state, struct report *report)
 	const struct libevdev *evdev = position->source->evdev;
 
 	if (position->changed && !(report->flags & EVENT_INHERITED))
-		report_add(report, (struct event){ .type = EVENT_POSITION,
-						   .x = along(evdev, ABS_X),
-						   .y = along(evdev, ABS_Y) });
+		report_position(report, position->source,
+				(struct event){ .type = EVENT_POSITION,
+						.x = along(evdev, ABS_X),
+						.y = along(evdev, ABS_Y) });
 	position->changed = false;
 }
 

@@ -4,9 +4,10 @@
 #include "daemon/evdev/decode/decoder.h"
 
 #define MAX_FINGERS 16
+#define MAX_SLOTS 64
 
 struct finger {
-	int32_t id; /* the panel's own, or -1 if it gives none */
+	int32_t id; /* its slot, else the panel's own id for it, or -1 if there is neither */
 	uint32_t number; /* ours */
 	float x, y;
 };
@@ -21,6 +22,10 @@ struct panel {
 	struct fingers down;
 	uint32_t last_number;
 
+	/* libevdev has these too, but it is a step ahead when a report has been split. */
+	struct finger slots[MAX_SLOTS];
+	size_t slot_count, slot;
+
 	/* A slotless panel lists all its fingers in each report. */
 	bool lists_fingers;
 	bool listed; /* in this report */
@@ -30,11 +35,33 @@ struct panel {
 	bool next_has_position, next_has_id, next_is_up;
 };
 
+static void add_to_slot(struct panel *panel, uint32_t code, int32_t value)
+{
+	if (code == ABS_MT_SLOT)
+		panel->slot = (size_t)value;
+	if (panel->slot >= panel->slot_count)
+		return;
+	if (code == ABS_MT_TRACKING_ID)
+		panel->slots[panel->slot].id = value < 0 ? -1 : (int32_t)panel->slot;
+	else if (code == ABS_MT_POSITION_X)
+		panel->slots[panel->slot].x = surface_position(panel->source->evdev, code, value);
+	else if (code == ABS_MT_POSITION_Y)
+		panel->slots[panel->slot].y = surface_position(panel->source->evdev, code, value);
+}
+
 static bool probe(void *state, const struct decoder_source *source)
 {
 	struct panel *panel = state;
 
 	panel->source = source;
+	panel->slot_count = (size_t)CLAMP(libevdev_get_num_slots(source->evdev), 0, MAX_SLOTS);
+	for (uint32_t slot = 0; slot < panel->slot_count; slot++) {
+		panel->slot = slot;
+		for (uint32_t code = ABS_MT_POSITION_X; code <= ABS_MT_TRACKING_ID; code++)
+			add_to_slot(panel, code,
+				    libevdev_get_slot_value(source->evdev, slot, code));
+	}
+	panel->slot = (size_t)libevdev_get_current_slot(source->evdev);
 	return source->kind == TACT_DEVICE_TOUCHSCREEN;
 }
 
@@ -82,28 +109,23 @@ static void add_to_list(struct panel *panel, const struct libevdev *evdev,
 static bool take_event(void *state, struct input_event *event, struct report *report)
 {
 	struct panel *panel = state;
+	bool is_new = !(report->flags & EVENT_INHERITED);
 
-	if (!(report->flags & EVENT_INHERITED))
+	if (is_new && panel->slot_count && event->type == EV_ABS)
+		add_to_slot(panel, event->code, event->value);
+	else if (is_new)
 		add_to_list(panel, panel->source->evdev, event);
 	return event->type == EV_ABS ||
 	       (event->type == EV_KEY && (is_tool_code(event->code) || event->code == BTN_LEFT));
 }
 
-static struct fingers fingers_in_slots(const struct libevdev *evdev)
+static struct fingers fingers_in_slots(const struct panel *panel)
 {
 	struct fingers fingers = { 0 };
 
-	for (uint32_t slot = 0; slot < (uint32_t)libevdev_get_num_slots(evdev); slot++) {
-		int32_t id = libevdev_get_slot_value(evdev, slot, ABS_MT_TRACKING_ID);
-		int32_t x = libevdev_get_slot_value(evdev, slot, ABS_MT_POSITION_X);
-		int32_t y = libevdev_get_slot_value(evdev, slot, ABS_MT_POSITION_Y);
-
-		if (id >= 0)
-			add(&fingers,
-			    (struct finger){ .id = id,
-					     .x = surface_position(evdev, ABS_MT_POSITION_X, x),
-					     .y = surface_position(evdev, ABS_MT_POSITION_Y, y) });
-	}
+	for (size_t slot = 0; slot < panel->slot_count; slot++)
+		if (panel->slots[slot].id >= 0)
+			add(&fingers, panel->slots[slot]);
 	return fingers;
 }
 
@@ -125,8 +147,8 @@ static struct fingers single_finger(const struct libevdev *evdev)
 
 static struct fingers fingers_now(struct panel *panel, const struct libevdev *evdev)
 {
-	if (libevdev_get_num_slots(evdev) > 0) {
-		struct fingers fingers = fingers_in_slots(evdev);
+	if (panel->slot_count) {
+		struct fingers fingers = fingers_in_slots(panel);
 		bool pen = !fingers.count && libevdev_get_event_value(evdev, EV_KEY, BTN_TOOL_PEN);
 
 		return pen ? single_finger(evdev) : fingers; /* a pen has no slot */
@@ -167,13 +189,15 @@ static bool pair_closest(const struct fingers *before, bool *paired, struct fing
 	return true;
 }
 
-static void report_finger(struct report *report, const struct finger *finger, enum tact_phase phase)
+static void report_finger(const struct panel *panel, struct report *report,
+			  const struct finger *finger, enum tact_phase phase)
 {
-	report_add(report, (struct event){ .type = EVENT_TOUCH,
-					   .control = (uint16_t)phase,
-					   .number = finger->number,
-					   .x = finger->x,
-					   .y = finger->y });
+	report_position(report, panel->source,
+			(struct event){ .type = EVENT_TOUCH,
+					.control = (uint16_t)phase,
+					.number = finger->number,
+					.x = finger->x,
+					.y = finger->y });
 }
 
 static bool has_moved(const struct fingers *before, const struct finger *finger)
@@ -200,14 +224,14 @@ static void end_report(void *state, struct report *report)
 	/* A finger lifts where it last was: some panels zero the position as it goes. */
 	for (size_t old = 0; old < panel->down.count; old++)
 		if (!paired[old])
-			report_finger(report, &panel->down.list[old], TACT_PHASE_RELEASE);
+			report_finger(panel, report, &panel->down.list[old], TACT_PHASE_RELEASE);
 	for (struct finger *finger = now.list; finger < now.list + now.count; finger++) {
 		if (!finger->number) {
 			panel->last_number = panel->last_number % INT32_MAX + 1;
 			finger->number = panel->last_number;
-			report_finger(report, finger, TACT_PHASE_PRESS);
+			report_finger(panel, report, finger, TACT_PHASE_PRESS);
 		} else if (has_moved(&panel->down, finger)) {
-			report_finger(report, finger, TACT_PHASE_MOVE);
+			report_finger(panel, report, finger, TACT_PHASE_MOVE);
 		}
 	}
 	panel->down = now;

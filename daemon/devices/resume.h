@@ -1,0 +1,29 @@
+/*
+ * What a daemon leaves for the next one of the same boot, because the kernel cannot tell it: which
+ * locks were on, and which sticks had reported. docs/tactd.md has the format.
+ */
+#pragma once
+
+#include <json.h>
+
+#include "daemon/base/saved-file.h"
+
+struct resume {
+	struct saved_file file;
+	json_object *root;
+};
+
+/* Reads the file. One that is missing, damaged or of another boot counts as empty. */
+int resume_init(struct resume *resume, const char *path, sd_event *loop, struct worker_pool *pool);
+
+/* Ignores all later changes. */
+void resume_freeze(struct resume *resume);
+void resume_finish(struct resume *resume);
+
+/* The TACT_MOD_* locks of the keyboards that share a layout, or "initial" if they never changed. */
+uint32_t resume_locks(const struct resume *resume, const char *layout, uint32_t initial);
+void resume_set_locks(struct resume *resume, const char *layout, uint32_t initial, uint32_t locks);
+
+/* Whether the kernel's input device of this number has reported its axes. */
+bool resume_has_reported(const struct resume *resume, uint64_t input_number);
+void resume_set_reported(struct resume *resume, uint64_t input_number);

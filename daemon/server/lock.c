@@ -1,0 +1,56 @@
+#include "daemon/server/lock.h"
+
+void kiosk_lock_configure(struct kiosk_lock *lock, const struct settings *settings)
+{
+	lock->mode = settings->locked;
+	lock->chord = settings->service_chord;
+	lock->lifted &= lock->mode != LOCK_NO;
+	memset(lock->held_by, 0, sizeof(lock->held_by));
+}
+
+/* Anyone can show a scanner a barcode that types the chord. */
+static bool may_press(const struct device_registry *registry, uint32_t id)
+{
+	const struct device_entry *device = registry_find(registry, id);
+
+	return device && !(device->info.options & DEVICE_TEXT_ONLY);
+}
+
+static bool completes_chord(struct kiosk_lock *lock, const struct event *event,
+			    const struct device_registry *registry)
+{
+	bool pressed = false, all_held = true;
+
+	for (size_t i = 0; i < lock->chord.length; i++) {
+		uint16_t part = lock->chord.controls[i];
+		bool is_part = event->type == EVENT_CONTROL &&
+			       (event->control == part || event->alias == part);
+
+		if (is_part && event->value != 0 && !lock->held_by[i] &&
+		    may_press(registry, event->device)) {
+			lock->held_by[i] = event->device;
+			pressed = !(event->flags & EVENT_INHERITED);
+		} else if (((is_part && event->value == 0) || event->type == EVENT_UNPLUG) &&
+			   lock->held_by[i] == event->device) {
+			lock->held_by[i] = 0;
+		}
+		all_held &= lock->held_by[i] != 0;
+	}
+	return pressed && all_held;
+}
+
+bool kiosk_lock_feed(struct kiosk_lock *lock, const struct event *event,
+		     const struct device_registry *registry)
+{
+	bool was_lifted = lock->lifted;
+
+	if (event->type == EVENT_CONSOLE) {
+		if (event->number != lock->vt && event->number == lock->lifted_on_vt)
+			lock->lifted = false;
+		lock->vt = event->number;
+	} else if (lock->mode != LOCK_NO && completes_chord(lock, event, registry)) {
+		lock->lifted = !lock->lifted;
+		lock->lifted_on_vt = lock->vt;
+	}
+	return lock->lifted != was_lifted;
+}

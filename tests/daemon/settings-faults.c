@@ -1,0 +1,159 @@
+/* Whatever the daemon skips or doubts in its settings, somebody is told of. */
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/file.h"
+#include "tests/support/program.h"
+#include "tests/support/rig.h"
+#include "tests/support/scratch.h"
+
+#define BAD "// my kiosk\n\nlocked = yes;\n[device]\nname = a\nlayout = klingon\n"
+
+static const char *write_default_file(const char *text)
+{
+	const char *path = scratch_path("config/tact/tactd.ini");
+
+	assert_int_equal(file_write_atomic(path, text, strlen(text), 0600), 0);
+	return path;
+}
+
+static int stop_and_remove_file(UNUSED void **state)
+{
+	remove(scratch_path("config/tact/tactd.ini"));
+	return daemon_stop();
+}
+
+static void assert_names_each_line(const char *output)
+{
+	assert_contains(output, "tactd.ini:1: expected");
+	assert_contains(output, "tactd.ini:3: locked = yes;");
+	assert_contains(output, "tactd.ini:6: cannot load the keyboard layout");
+}
+
+static struct tact *connect_with_pad(const char *port, int *device)
+{
+	struct tact *client = tact_connect("test", TACT_CONTROL);
+
+	*device = tact_virtual_add(client, TACT_DEVICE_PAD,
+				   &(struct tact_virtual_options){ .name = "Stick", .port = port });
+	assert_int_equal(tact_sync(client, TEST_TIMEOUT_MS), 0);
+	return client;
+}
+
+TEST(every_bad_line_is_named_by_the_log_the_check_and_doctor)
+{
+	const char *path = write_default_file(BAD);
+
+	assert_names_each_line(
+		program_run(1, (const char *[]){ TACTD, "--check-config", path, NULL }));
+	daemon_start(NULL);
+	assert_names_each_line(daemon_log());
+	assert_names_each_line(run_tactctl(1, "doctor"));
+}
+
+TEST(refused_reload_stays_a_fault_until_one_succeeds)
+{
+	daemon_start(NULL);
+	write_default_file(BAD);
+	assert_contains(run_tactctl(1, "reload"), "tactd.ini:3");
+	assert_names_each_line(run_tactctl(1, "doctor"));
+	write_default_file("");
+	run_tactctl(0, "reload");
+	run_tactctl(0, "doctor");
+}
+
+TEST(check_fails_when_its_output_is_lost)
+{
+	const char *argv[] = { "/bin/sh", "-c", "exec \"$0\" --check-config /dev/null >/dev/full",
+			       TACTD, NULL };
+
+	assert_contains(program_run(1, argv), "No space left on device");
+}
+
+TEST(flag_keeps_the_lock_when_the_file_cannot_be_read)
+{
+	const char *path = write_default_file("");
+
+	assert_true(unlink(path) == 0 && mkdir(path, 0700) == 0);
+	daemon_start(NULL);
+	assert_contains(run_tactctl(1, "doctor"),
+			"without any of its settings, \"locked\" included");
+	daemon_start("--locked", "always", NULL);
+	assert_contains(run_tactctl(0, "status"), "locked always");
+	assert_contains(run_tactctl(0, "status"), "Is a directory");
+}
+
+TEST(doctor_names_a_missing_stick_an_idle_section_and_two_pads_on_one_player)
+{
+	int device = 0;
+
+	write_default_file(
+		"[device]\nport = left*\nplayer = 1\n[device]\nport = right\nplayer = 2\n"
+		"[device]\nname = Scaner\ntext-only = yes\n");
+	daemon_start(NULL);
+
+	struct tact *clients[] = { connect_with_pad("left", &device),
+				   connect_with_pad("left2", &device), NULL };
+	const char *output = run_tactctl(1, "doctor");
+
+	assert_contains(output, "tactd.ini:4: player 2's device is missing");
+	assert_contains(output, "tactd.ini:7: this section matches no device");
+	assert_contains(output, "are both player 1");
+	clients[2] = connect_with_pad("right", &device);
+	assert_null(strstr(run_tactctl(0, "doctor"), "missing"));
+	for (size_t i = 0; i < LENGTH(clients); i++)
+		tact_disconnect(clients[i]);
+}
+
+TEST(two_sections_for_one_encoder_are_both_named)
+{
+	int device = 0;
+
+	write_default_file(
+		"[device]\nname = Stick\nplayer = 1\n[device]\nname = stick\nplayer = 2\n");
+	daemon_start(NULL);
+	assert_contains(daemon_log(), "the sections at lines 1 and 4");
+
+	struct tact *client = connect_with_pad("left", &device);
+
+	write_default_file(
+		"[device]\nname = Stick\nplayer = 1\n[device]\nport = left\nplayer = 2\n");
+	run_tactctl(0, "reload");
+	assert_contains(run_tactctl(0, "doctor"),
+			":1: this section gives no device to player 1, since the one at line 4");
+	tact_disconnect(client);
+}
+
+TEST(assign_refuses_a_device_whose_section_has_a_player)
+{
+	int device = 0;
+
+	write_default_file("\n[device]\nport = left\nplayer = 1\n");
+	daemon_start(NULL);
+
+	struct tact *client = connect_with_pad("left", &device);
+
+	assert_contains(run_tactctl(1, "assign", "1", "2"),
+			"tactd.ini:2 gives \"Stick\" its player");
+	assert_contains(run_tactctl(0, "devices", "--json"), "\"player\":1,");
+	tact_disconnect(client);
+}
+
+#define settings_test(function) cmocka_unit_test_teardown(function, stop_and_remove_file)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		settings_test(every_bad_line_is_named_by_the_log_the_check_and_doctor),
+		settings_test(refused_reload_stays_a_fault_until_one_succeeds),
+		settings_test(check_fails_when_its_output_is_lost),
+		settings_test(flag_keeps_the_lock_when_the_file_cannot_be_read),
+		settings_test(
+			doctor_names_a_missing_stick_an_idle_section_and_two_pads_on_one_player),
+		settings_test(two_sections_for_one_encoder_are_both_named),
+		settings_test(assign_refuses_a_device_whose_section_has_a_player),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

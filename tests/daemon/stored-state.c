@@ -1,0 +1,141 @@
+/* What the daemon keeps for its next start, on a disk that does not always work. */
+#include <glob.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/file.h"
+#include "tests/support/program.h"
+#include "tests/support/rig.h"
+#include "tests/support/scratch.h"
+
+#define PLAYERS "state/tact/players.json"
+
+static struct tact *client;
+
+static void start_with_a_pad(void)
+{
+	tact_disconnect(client);
+	daemon_start(NULL);
+	client = tact_connect("test", TACT_CONTROL);
+	tact_virtual_add(client, TACT_DEVICE_PAD, &(struct tact_virtual_options){ .port = "left" });
+	assert_int_equal(tact_sync(client, TEST_TIMEOUT_MS), 0);
+}
+
+static int stop(UNUSED void **state)
+{
+	tact_disconnect(client);
+	client = NULL;
+	return daemon_stop() ||
+	       (remove(scratch_path(PLAYERS)) < 0 && access(scratch_path(PLAYERS), F_OK) == 0);
+}
+
+static size_t count_files(const char *pattern)
+{
+	glob_t found = { 0 };
+	size_t count = glob(scratch_path(pattern), 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+
+	globfree(&found);
+	return count;
+}
+
+/* Root can read any file, but not through a link to itself. */
+TEST(players_file_that_cannot_be_read_is_left_alone)
+{
+	char target[32] = "";
+
+	assert_int_equal(file_write_atomic(scratch_path("state/tact/other"), "", 0, 0600), 0);
+	assert_int_equal(symlink("players.json", scratch_path(PLAYERS)), 0);
+	start_with_a_pad();
+	assert_contains(run_tactctl(1, "assign", "1", "3"), "not saved");
+	assert_contains(daemon_log(), "symbolic links; it is left as it is");
+	assert_int_equal(daemon_stop(), 0);
+	assert_true(readlink(scratch_path(PLAYERS), target, sizeof(target) - 1) > 0);
+	assert_int_equal(count_files(PLAYERS ".*"), 0);
+}
+
+/* A folder in the file's place makes the write fail at its last step. */
+static void block_the_file(void)
+{
+	run_tactctl(0, "assign", "1", "2");
+	assert_true(unlink(scratch_path(PLAYERS)) == 0 && mkdir(scratch_path(PLAYERS), 0700) == 0);
+	assert_contains(run_tactctl(1, "assign", "1", "5"), "cannot save the players");
+	assert_contains(run_tactctl(1, "assign", "1", "5"), "cannot save the players");
+	assert_int_equal(rmdir(scratch_path(PLAYERS)), 0);
+}
+
+TEST(assign_fails_while_the_players_cannot_be_saved_and_works_once_they_can)
+{
+	start_with_a_pad();
+	block_the_file();
+	run_tactctl(0, "assign", "1", "5");
+	start_with_a_pad();
+	assert_contains(run_tactctl(0, "devices", "--json"), "\"player\":5,");
+}
+
+TEST(failed_save_is_tried_again_unasked)
+{
+	start_with_a_pad();
+	block_the_file();
+	update_until(client, access(scratch_path(PLAYERS), F_OK) == 0);
+	assert_contains(read_text(scratch_path(PLAYERS)), "\"player\": 5");
+}
+
+TEST(files_of_saves_that_were_cut_short_do_not_pile_up)
+{
+	assert_int_equal(file_write_atomic(scratch_path(PLAYERS ".new-a1B2c3"), "{", 1, 0600), 0);
+	scratch_write(PLAYERS ".new-d4E5f6", "");
+	scratch_write(PLAYERS ".new-notes.txt", "someone's own");
+	start_with_a_pad();
+	run_tactctl(0, "assign", "1", "2");
+	assert_int_equal(count_files(PLAYERS ".new-??????"), 0);
+	assert_int_equal(count_files(PLAYERS ".new-notes.txt"), 1);
+}
+
+static const char *typed_after_resuming(const char *text)
+{
+	scratch_write("seat0.resume", text);
+	rig_start_daemon(&(void *){ NULL });
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	tap(KEY_A);
+	update();
+
+	const char *typed = text_of(rig.player);
+
+	assert_int_equal(rig_stop(&(void *){ NULL }), 0);
+	return typed;
+}
+
+TEST(resume_file_of_version_1_counts_only_in_its_own_boot)
+{
+	char sample[256], boot[40] = "";
+	FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
+
+	assert_true(file && fgets(boot, sizeof(boot), file) && fclose(file) == 0);
+	snprintf(sample, sizeof(sample), "%s",
+		 read_text(SOURCE_DIR "/tests/samples/resume-1.json"));
+	assert_string_equal(typed_after_resuming(sample), "a");
+	assert_string_equal(typed_after_resuming("[{"), "a");
+
+	char *digit = strstr(sample, "0000");
+
+	for (const char *letter = boot; *letter && *letter != '\n'; letter++)
+		if (*letter != '-')
+			*digit++ = *letter;
+	assert_string_equal(typed_after_resuming(sample), "A");
+}
+
+#define stored_test(function) cmocka_unit_test_teardown(function, stop)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		stored_test(players_file_that_cannot_be_read_is_left_alone),
+		stored_test(assign_fails_while_the_players_cannot_be_saved_and_works_once_they_can),
+		stored_test(failed_save_is_tried_again_unasked),
+		stored_test(files_of_saves_that_were_cut_short_do_not_pile_up),
+		stored_test(resume_file_of_version_1_counts_only_in_its_own_boot),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
