@@ -18,7 +18,7 @@ struct client_parts {
 	struct context_set contexts;
 	struct idle_watch idle_watch;
 	struct last_used last_used;
-	struct listener listener;
+	struct listeners listeners;
 	struct reservations reservations;
 	struct claim claim;
 	struct request_queue requests;
@@ -42,7 +42,7 @@ struct client *engine_add_client(struct engine *engine, const struct client_opti
 		.contexts = &parts->contexts,
 		.idle_watch = &parts->idle_watch,
 		.last_used = &parts->last_used,
-		.listener = &parts->listener,
+		.listeners = &parts->listeners,
 		.reservations = &parts->reservations,
 		.claim = &parts->claim,
 		.requests = &parts->requests,
@@ -55,6 +55,7 @@ struct client *engine_add_client(struct engine *engine, const struct client_opti
 	pointers_init(&client->pointers);
 	outbox_init(client->outbox, client);
 	contexts_init(client->contexts, client);
+	listeners_init(client->listeners, client);
 	reservations_init(client->reservations, client);
 	request_queue_init(client->requests, client);
 	list_insert_after(&engine->clients, &client->link);
@@ -68,6 +69,7 @@ void engine_remove_client(struct client *client)
 	seat_remove_client(client);
 	list_remove(&client->link);
 	request_queue_finish(client->requests);
+	listeners_finish(client->listeners);
 	reservations_finish(client->reservations);
 	contexts_finish(client->contexts);
 	monitor_stop(client);

@@ -35,7 +35,7 @@ static uint32_t focus_changes(const struct client *client, const struct request_
 	const struct request_state *state = &client->state;
 	uint32_t holds = state->holds ^ before->holds;
 	bool keyboard = holds & TACT_HOLD_KEYBOARD ||
-			focus_keyboard_lease(client).epoch != epoch_before ||
+			focus_keyboard_lease(client, 0).epoch != epoch_before ||
 			(state->listener && state->listener != before->listener);
 
 	return (keyboard ? FOCUS_KEYBOARD : 0) | (holds & TACT_HOLD_POINTER ? FOCUS_POINTER : 0);
@@ -46,10 +46,12 @@ static void handle_state(struct client *client, const void *request, UNUSED size
 	struct engine *engine = client->engine;
 	const struct request_state *state = request;
 	struct request_state before = client->state;
-	uint64_t epoch_before = focus_keyboard_lease(client).epoch;
+	uint64_t epoch_before = focus_keyboard_lease(client, 0).epoch;
 
 	client->state = *state;
-	listen_apply(client);
+	if (!(client->options.features & FEATURE_RICH_ACTIONS))
+		client->state.keyboard_mode &= (1U << LEASE_PLAYER_SHIFT) - 1;
+	listen_apply_state(client);
 	if (state->width != before.width || state->height != before.height) {
 		pointers_resize(&client->pointers, state->width, state->height);
 		pointers_announce(client, false);
@@ -92,8 +94,10 @@ static void handle_context(struct client *client, const void *request, size_t si
 {
 	contexts_attach(client, request, size);
 	pointers_announce(client, true);
-	if (has_seat(client))
-		route_again(client->engine);
+	if (!has_seat(client))
+		return;
+	route_again(client->engine);
+	inputs_focus_changed(client->engine, FOCUS_CONTEXTS);
 }
 
 static void handle_detach(struct client *client, const void *request, UNUSED size_t size)
@@ -103,6 +107,16 @@ static void handle_detach(struct client *client, const void *request, UNUSED siz
 	contexts_detach(client->contexts, detach->id);
 	if (has_seat(client))
 		route_again(client->engine);
+}
+
+static void handle_listen(struct client *client, const void *request, size_t size)
+{
+	const struct request_listen *listen = request;
+
+	if (listen_apply_list(client, listen->listeners,
+			      request_items(size, sizeof(struct wire_listener))) &&
+	    has_seat(client))
+		inputs_focus_changed(client->engine, FOCUS_KEYBOARD);
 }
 
 static void handle_assign(struct client *client, const void *request, UNUSED size_t size)
@@ -146,19 +160,13 @@ static void handle_monitor(struct client *client, UNUSED const void *request, UN
 }
 
 static void (*const handlers[])(struct client *client, const void *request, size_t size) = {
-	[REQUEST_SYNC] = handle_sync,
-	[REQUEST_SEAT] = handle_seat,
-	[REQUEST_STATE] = handle_state,
-	[REQUEST_WARP] = handle_warp,
-	[REQUEST_WARP_PLAYER] = handle_warp_player,
-	[REQUEST_BLOCKERS] = handle_blockers,
-	[REQUEST_CONTEXT] = handle_context,
-	[REQUEST_DETACH] = handle_detach,
-	[REQUEST_ASSIGN] = handle_assign,
-	[REQUEST_RUMBLE] = handle_rumble,
-	[REQUEST_HAND] = handle_hand,
-	[REQUEST_RESERVE] = handle_reserve,
-	[REQUEST_TAP] = handle_monitor,
+	[REQUEST_SYNC] = handle_sync,	      [REQUEST_SEAT] = handle_seat,
+	[REQUEST_STATE] = handle_state,	      [REQUEST_WARP] = handle_warp,
+	[REQUEST_LISTEN] = handle_listen,     [REQUEST_WARP_PLAYER] = handle_warp_player,
+	[REQUEST_BLOCKERS] = handle_blockers, [REQUEST_CONTEXT] = handle_context,
+	[REQUEST_DETACH] = handle_detach,     [REQUEST_ASSIGN] = handle_assign,
+	[REQUEST_RUMBLE] = handle_rumble,     [REQUEST_HAND] = handle_hand,
+	[REQUEST_RESERVE] = handle_reserve,   [REQUEST_TAP] = handle_monitor,
 };
 
 void handle_at_poll(struct client *client, const struct request *request, size_t size)

@@ -71,6 +71,7 @@ void hotplug_remove(struct engine *engine, struct device *device)
 	actions_evaluate(engine, CAUSE_UNPLUG);
 	announce(engine, device, TACT_RECORD_DEVICE_REMOVED);
 	device_destroy(&engine->devices, device);
+	route_end_latches(engine);
 	listen_review(engine->focus.holder);
 }
 

@@ -1,6 +1,6 @@
 #include "engine/publish.h"
 
-#include "engine/action/action.h"
+#include "engine/action/change.h"
 #include "engine/input/kinds.h"
 #include "engine/outbox/monitor.h"
 #include "engine/outbox/outbox.h"
@@ -16,11 +16,12 @@
 /* All of a poll but its actions, records and input kinds. Taking the most saves counting. */
 #define LARGEST_REST                                                                          \
 	(LARGEST_ENTRY + LIST_ENTRY_SIZE(TACT_REL, struct typed_key) + RESERVE_PUBLISH_SIZE + \
-	 sizeof(struct entry_players) + sizeof(struct entry_heard) + sizeof(struct entry_poll))
+	 sizeof(struct entry_players) + LISTEN_PUBLISH_SIZE + HOLDS_PUBLISH_SIZE +            \
+	 sizeof(struct entry_poll))
 
 static bool has_room(struct client *client, size_t record_count)
 {
-	size_t size = LARGEST_REST + inputs_publish_size() + actions_publish_size(client) +
+	size_t size = LARGEST_REST + inputs_publish_size() + changes_publish_size(client) +
 		      record_count * sizeof(struct entry_record);
 
 	assert(size + LARGEST_ENTRY <= RING_SIZE); /* or the poll could never be published */
@@ -29,12 +30,13 @@ static bool has_room(struct client *client, size_t record_count)
 
 static void write_changes(struct client *client)
 {
-	actions_publish(client);
+	changes_publish(client);
 	inputs_publish_changes(client);
 }
 
 void publish_changes(struct client *client)
 {
+	changes_accrue(client);
 	if (has_room(client, 0))
 		write_changes(client);
 }
@@ -75,7 +77,8 @@ static uint16_t poll_flags(const struct client *client)
 	return (uint16_t)(client->outbox->contents.flags |
 			  (client->idle_watch->idle ? POLL_IDLE : 0) |
 			  (pointers_blocked(&client->pointers, 0) ? POLL_BLOCKED : 0) |
-			  (client->state.capture & TACT_CAPTURE_EVENTS ? POLL_EVENTS : 0));
+			  (client->state.capture & TACT_CAPTURE_EVENTS ? POLL_EVENTS : 0) |
+			  (client->state.capture & TACT_CAPTURE_EDGES ? POLL_EDGES : 0));
 }
 
 static void write_poll(struct client *client)
@@ -86,6 +89,7 @@ static void write_poll(struct client *client)
 	write_changes(client);
 	write_records(outbox);
 	reserve_publish(client);
+	changes_publish_holds(client);
 	listen_publish(client);
 	last_used_publish(client);
 	inputs_publish(client);
@@ -114,6 +118,8 @@ static void write_poll(struct client *client)
 
 void publish_poll(struct client *client)
 {
+	changes_accrue(client);
+
 	struct outbox *outbox = client->outbox;
 	uint64_t input_us = outbox->input_us;
 	bool fits = has_room(client, outbox->contents.record_count);

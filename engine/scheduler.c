@@ -22,6 +22,10 @@ static void publish_until(struct engine *engine, uint64_t until_us)
 			timer_set_by(&grid->poll_timer, outbox->due_us);
 	}
 	requests_apply_waiting(engine);
+
+	/* A rate gathers deltas with no further input, so every period has a poll. */
+	if (engine->focus.holder && engine->focus.holder->contexts->has_rates)
+		outbox_open(engine->focus.holder);
 }
 
 void scheduler_publish_due(void *data)
@@ -56,6 +60,8 @@ void scheduler_end_tick(void *data)
 	uint64_t quiet_us =
 		MIN(engine->clock.target_us, clock_next_due_us(&engine->clock, PRIORITY_POLL + 1));
 
+	if (holder->contexts->has_rates)
+		quiet_us = engine->clock.now_us;
 	timer_set(&engine->poll_grid->tick_timer,
 		  MAX(grid_end_us(ticks, engine->clock.now_us),
 		      grid_start_us(ticks, grid_step(ticks, quiet_us))));

@@ -67,6 +67,7 @@ struct tact;
 struct tact_frame;
 struct tact_map;
 struct tact_queue;
+struct tact_rebinding;
 
 /* A connection never reuses the id of a context or a lease, so it is safe to use a stale one. */
 typedef struct {
@@ -234,9 +235,20 @@ int tact_map_set_options(struct tact_map *map, const char *action,
 /* Returns an action's options, or all zeros for an undefined action. */
 struct tact_action_options tact_map_options(const struct tact_map *map, const char *action);
 
+/* What an action reads while bindings of both signs are held. */
+enum tact_opposed {
+	TACT_OPPOSED_SUM, /* they add up, as they do unless the option is set */
+	TACT_OPPOSED_NEUTRAL,
+	TACT_OPPOSED_LAST,
+	TACT_OPPOSED_FIRST,
+	TACT_OPPOSED_POSITIVE,
+	TACT_OPPOSED_NEGATIVE
+};
+
 /*
  * Sets one option of an action by its key in bindings files, such as "hold_ms". A switch takes 0 or
- * 1. Returns 0, or -ENOENT for an undefined action, -EINVAL for an unknown key, or -ERANGE.
+ * 1, and "opposed" an enum tact_opposed. Returns 0, or -ENOENT for an undefined action, -ERANGE, or
+ * -EINVAL for an unknown key or for options that cannot go together.
  */
 int tact_map_set_option(struct tact_map *map, const char *action, const char *key, double value);
 
@@ -261,6 +273,15 @@ void tact_map_set_stretch(struct tact_map *map, bool stretch);
 
 /* Returns whether the map stretches taps. */
 bool tact_map_stretch(const struct tact_map *map);
+
+/*
+ * Makes the map's commands say when in their tick each action was first pressed. It costs a byte a
+ * press, and tact 0.1 cannot decode a command that has one.
+ */
+void tact_map_set_press_times(struct tact_map *map, bool on);
+
+/* Returns whether the map's commands have press times. */
+bool tact_map_press_times(const struct tact_map *map);
 
 /*
  * Returns the name of the action at an index, in name order, or NULL past the last. The string is
@@ -318,6 +339,16 @@ int tact_map_save_changes(struct tact_map *map, const struct tact_map *defaults,
  * Returns 0, also if there is no file, or a negative errno.
  */
 int tact_map_load_changes(struct tact_map *map, const char *where);
+
+/*
+ * Saves as tact_map_save_changes() does, to a file of one player's own: bindings-PLAYER.json. If
+ * "where" has a slash, it is the folder for that file. Returns 0 or a negative errno.
+ */
+int tact_map_save_player_changes(struct tact_map *map, const struct tact_map *defaults,
+				 const char *where, uint32_t player);
+
+/* Loads what tact_map_save_player_changes() saved. Returns 0 or a negative errno. */
+int tact_map_load_player_changes(struct tact_map *map, const char *where, uint32_t player);
 
 /*
  * Returns a warning from the map's last load or save, or NULL past the last. The string is valid
@@ -505,7 +536,9 @@ struct tact_action_state {
 	uint32_t releases;
 	uint32_t cancels; /* releases that the player did not make: lost focus, an unplug */
 	bool held;
-	uint8_t reserved[11];
+	uint8_t reserved[3];
+	uint32_t repeats; /* of an action with repeat_hz, in frames only */
+	uint32_t more_reserved;
 };
 
 struct tact_pointer {
@@ -579,6 +612,31 @@ uint64_t tact_down_us(const struct tact_frame *frame, tact_context context, cons
 /* Returns "step" multiplied by the fraction of the frame for which the action was down. */
 float tact_scale_step(const struct tact_frame *frame, tact_context context, const char *action,
 		      float step);
+
+/* Returns how many times an action with repeat_hz repeated during the frame. A repeat is no press. */
+uint32_t tact_repeats(const struct tact_frame *frame, tact_context context, const char *action);
+
+/* Returns how far an action's hold_ms has run, from 0 to 1. It is 1 while the action is down. */
+float tact_hold_progress(const struct tact_frame *frame, tact_context context, const char *action);
+
+/* One press, release, cancel or repeat of an action. */
+struct tact_edge {
+	const char *action; /* valid for as long as the frame is */
+	uint64_t time_us; /* the kernel's; after a chord window, that of the real press */
+	uint32_t phase; /* enum tact_phase */
+	uint32_t device;
+	float value; /* of the action, just after the edge */
+	uint32_t position; /* tact_next_edge()'s own */
+	uint32_t reserved[4];
+};
+
+/*
+ * Walks the frame's edges of one action, or of all if "action" is NULL, in the order in which they
+ * counted. Start with a zeroed edge. Frames have edges while TACT_CAPTURE_EDGES is captured. Returns
+ * true with the next one in "edge", or false after the last.
+ */
+bool tact_next_edge(const struct tact_frame *frame, tact_context context, const char *action,
+		    struct tact_edge *edge);
 
 /*
  * Returns the position of a context's pointer, and its motion and scrolling during the frame. Each
@@ -657,7 +715,8 @@ int tact_set_host_hold(struct tact *tact, uint32_t holds);
 
 enum tact_channel {
 	TACT_CAPTURE_EVENTS = 1 << 0, /* every record but text */
-	TACT_CAPTURE_TEXT = 1 << 1
+	TACT_CAPTURE_TEXT = 1 << 1,
+	TACT_CAPTURE_EDGES = 1 << 2 /* for tact_next_edge() */
 };
 
 enum tact_lease_mode {
@@ -686,6 +745,12 @@ tact_lease tact_lease_keyboard(struct tact *tact, uint64_t target, uint32_t mode
  * Returns the lease, whose id is 0 on failure. Any thread.
  */
 tact_lease tact_begin_editing(struct tact *tact, uint64_t target);
+
+/*
+ * Begins editing as tact_begin_editing() does, but takes only one player's keyboards and those with
+ * no player. The others play on. Returns the lease, whose id is 0 on failure. Any thread.
+ */
+tact_lease tact_begin_player_editing(struct tact *tact, uint32_t player, uint64_t target);
 
 /* Ends a lease of any kind. A lease that has already ended is ignored. Any thread. */
 void tact_release(struct tact *tact, tact_lease lease);
@@ -807,6 +872,15 @@ enum tact_edit_result {
  */
 uint32_t tact_edit(const struct tact_frame *frame, tact_lease lease, struct tact_field *field);
 
+/*
+ * Inserts UTF-8 text at a field's cursor, as an on-screen keyboard would. Control characters are
+ * left out. Returns a set of TACT_EDIT_CHANGED and TACT_EDIT_FULL.
+ */
+uint32_t tact_field_insert(struct tact_field *field, const char *text);
+
+/* Erases up to "count" characters before a field's cursor. Returns TACT_EDIT_CHANGED or 0. */
+uint32_t tact_field_erase(struct tact_field *field, size_t count);
+
 /* ---- Ticks and commands -------------------------------------------------------------------- */
 
 enum tact_command_flags {
@@ -821,7 +895,7 @@ struct tact_slot {
 	uint32_t cancels;
 	uint16_t down; /* the down fraction, in 65535ths */
 	uint8_t held;
-	uint8_t reserved;
+	uint8_t press_time; /* see tact_command_press_time(); 0 if it is not known */
 };
 
 /*
@@ -861,6 +935,9 @@ bool tact_next_tick(struct tact *tact);
 
 /* Returns how far the daemon clock is into the next tick, from 0 to 1, for interpolation. */
 float tact_tick_fraction(const struct tact *tact);
+
+/* Returns the time at which the current tick began, on either clock, or 0 before the first. */
+uint64_t tact_tick_start_us(const struct tact *tact);
 
 /*
  * Sets how far the game may fall behind the daemon clock. A longer backlog becomes one tick flagged
@@ -929,6 +1006,13 @@ struct tact_vector tact_command_vector(const struct tact_command *command,
  */
 struct tact_action_state tact_command_action(const struct tact_command *command,
 					     const struct tact_map *map, const char *action);
+
+/*
+ * Returns when in its tick the action was first pressed, from 0 at the start to 1 at the end, in
+ * steps of 1/254. Returns -1 if it was not pressed, or if the sender's map has no press times.
+ */
+float tact_command_press_time(const struct tact_command *command, const struct tact_map *map,
+			      const char *action);
 
 /* ---- Commands on a network ----------------------------------------------------------------- */
 
@@ -1092,7 +1176,10 @@ int tact_rumble_player(struct tact *tact, uint32_t player, float strong, float w
 enum tact_listen_flags {
 	TACT_LISTEN_CHORDS = 1 << 0, /* hear a chord: all that is down when one control comes up */
 	TACT_LISTEN_MOTION = 1 << 1, /* a sweep of the mouse or a turn of a dial counts too */
-	TACT_LISTEN_ESCAPE = 1 << 2 /* Escape is a control like any other, and does not cancel */
+	TACT_LISTEN_ESCAPE = 1 << 2, /* Escape is a control like any other, and does not cancel */
+	TACT_LISTEN_PARTS = 1 << 3, /* answer with the part of an axis, chosen by where it rested */
+	TACT_LISTEN_MODELS = 1 << 4, /* answer with the device's model */
+	TACT_LISTEN_OWN_DEVICES = 1 << 5 /* do not hear the devices that have no player */
 };
 
 enum tact_listen_state { TACT_LISTEN_WAITING, TACT_LISTEN_HEARD, TACT_LISTEN_CANCELLED };
@@ -1108,6 +1195,21 @@ enum tact_listen_state { TACT_LISTEN_WAITING, TACT_LISTEN_HEARD, TACT_LISTEN_CAN
  */
 tact_lease tact_listen(struct tact *tact, uint32_t player, uint32_t flags);
 
+struct tact_listen_options {
+	uint32_t flags; /* enum tact_listen_flags */
+	uint32_t player; /* or 0 for anyone */
+	uint32_t timeout_ms; /* after which it is cancelled; 0 means never */
+	uint32_t cancel; /* a key or button that cancels it as Escape does, or 0 */
+	uint32_t reserved[4];
+};
+
+/*
+ * Listens as tact_listen() does, but replaces only an earlier listener of the same player, so that
+ * all players can listen at once. A device with no player goes to the oldest listener that hears it.
+ * "options" may be NULL. Returns the lease, whose id is 0 on failure. Any thread.
+ */
+tact_lease tact_listen_with(struct tact *tact, const struct tact_listen_options *options);
+
 /*
  * Returns a listener's state. For TACT_LISTEN_HEARD, it puts the control in "binding", ready for
  * tact_map_set_binding().
@@ -1120,6 +1222,81 @@ enum tact_listen_state tact_heard(const struct tact_frame *frame, tact_lease lis
  * Ctrl+A". Returns the label's length, or -EINVAL for a bad binding, or -ENOSPC for a small buffer.
  */
 int tact_label(const struct tact *tact, const char *binding, char *buffer, size_t size);
+
+enum tact_prompt_flags {
+	TACT_PROMPT_POSITIVE = 1 << 0, /* for one direction of an action that has two */
+	TACT_PROMPT_NEGATIVE = 1 << 1
+};
+
+struct tact_prompt {
+	char label[TACT_BINDING_SIZE]; /* in the device's own words: "Cross", "A", "Space" */
+	char glyph[TACT_BINDING_SIZE]; /* a name for a picture: "playstation-cross", "key-space" */
+	char binding[TACT_BINDING_SIZE]; /* as in the map */
+	uint32_t device; /* whose words these are, or 0 for the keyboard's */
+	uint32_t reserved[7];
+};
+
+/*
+ * Gives an action's binding on the device that a context's player last used in earnest. Until there
+ * is one, that is the player's first pad, else the keyboard. "flags" is a set of enum
+ * tact_prompt_flags. Returns 1, or 0 with empty strings if the action has no binding on that device,
+ * or -ENOENT for an undefined action.
+ */
+int tact_action_prompt(const struct tact *tact, tact_context context, const struct tact_map *map,
+		       const char *action, uint32_t flags, struct tact_prompt *prompt);
+
+enum tact_rebind_flags {
+	TACT_REBIND_NEGATIVE = 1 << 0, /* rebind the negative direction, such as "left" */
+	TACT_REBIND_CHORDS = 1 << 1 /* as TACT_LISTEN_CHORDS */
+};
+
+struct tact_rebind_options {
+	uint32_t flags; /* enum tact_rebind_flags */
+	uint32_t timeout_ms; /* 0 means ten seconds */
+	uint32_t cancel; /* the button that cancels, as Escape does; 0 means TACT_PAD_BACK */
+	uint32_t reserved[5];
+};
+
+enum tact_rebind_state {
+	TACT_REBIND_LISTENING,
+	TACT_REBIND_CONFLICT, /* another action has that control; call tact_rebind_resolve() */
+	TACT_REBIND_DONE, /* the map and its context have the new binding */
+	TACT_REBIND_CANCELLED,
+	TACT_REBIND_FAILED /* tact_error() says why */
+};
+
+enum tact_rebind_answer {
+	TACT_REBIND_CANCEL,
+	TACT_REBIND_SWAP, /* the other action gets the control that this one had */
+	TACT_REBIND_KEEP_BOTH
+};
+
+/*
+ * Starts to rebind an action for a context's player. Each player can do so at the same time. A pad's
+ * control replaces the action's first binding for pads, and a key or a mouse's its first for those.
+ * The map is the one that the context has. It and the connection must outlive the rebinding.
+ * "options" may be NULL. Returns the rebinding, or NULL on failure.
+ */
+struct tact_rebinding *tact_rebind_begin(struct tact *tact, tact_context context,
+					 struct tact_map *map, const char *action,
+					 const struct tact_rebind_options *options);
+
+/* Moves a rebinding on. Call it with each frame. Returns its state. */
+enum tact_rebind_state tact_rebind_update(struct tact_rebinding *rebinding,
+					  const struct tact_frame *frame);
+
+/* Returns the control that a rebinding has heard, as a binding, or "" until it has. */
+const char *tact_rebind_binding(const struct tact_rebinding *rebinding);
+
+/* Returns the other action that has the control, or NULL unless the state is TACT_REBIND_CONFLICT. */
+const char *tact_rebind_conflict(const struct tact_rebinding *rebinding);
+
+/* Settles a conflict. Returns the new state. */
+enum tact_rebind_state tact_rebind_resolve(struct tact_rebinding *rebinding,
+					   enum tact_rebind_answer answer);
+
+/* Frees a rebinding, and stops it if it is still listening. NULL does nothing. */
+void tact_rebind_end(struct tact_rebinding *rebinding);
 
 /* ---- Launchers ------------------------------------------------------------------------------- */
 

@@ -2,9 +2,6 @@
 
 #include "common/utf8.h"
 
-/* Options are only ever added after this one. */
-#define LAST_FIXED_OPTION OPTION_AXIAL
-
 size_t context_fixed_size(const struct request_context *request)
 {
 	return sizeof(*request) + request->action_count * sizeof(struct wire_action) +

@@ -8,7 +8,16 @@
 #include "protocol/option.h"
 #include "protocol/request.h"
 
+/* The options up to this one are those of protocol 1 and of version 1 files. */
+#define LAST_FIXED_OPTION OPTION_AXIAL
+
 #define UNKNOWN_OPTION "the daemon does not know the action option \"%s\"; update tactd"
+
+/* Keyed options that are about bindings. Their values name a binding, and not an action. */
+#define KEY_RATE "binding rate" /* its scale is in units a second */
+#define KEY_MODEL "binding model" /* at binding * MODEL_PLACES + the place in its chord */
+#define KEY_PARTS "binding axis part" /* has no values; it only makes an older daemon refuse */
+#define MODEL_PLACES 8
 
 /* The size of the request without its keyed options. */
 size_t context_fixed_size(const struct request_context *request);

@@ -48,7 +48,7 @@ static bool is_bound(const char *evdev_name)
 
 const char *control_name(uint32_t control)
 {
-	if (!control_is_valid(control))
+	if (!control_is_valid(control) || control_is_part(control))
 		return NULL;
 
 	const struct family *family = family_of(control);

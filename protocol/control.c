@@ -6,6 +6,12 @@
 #define REL(code) (TACT_REL + (code))
 #define ABS(code) (TACT_ABS + (code))
 #define USED CONTROL_ACTIVITY
+#define PART(part, axis) (FIRST_PART + (part) * PART_BLOCK + (axis) - TACT_ABS)
+#define PARTS(part) \
+	[PART(part, ABS(0)) ... PART(part, ABS(ABS_MAX))] = \
+		{ CONTROL_AXIS, CLASS_PAD, FAMILY_PART, CONTROL_TRIGGER | CONTROL_ONE_SIDED }, \
+	[PART(part, TACT_PAD_LEFT_X) ... PART(part, TACT_PAD_RIGHT_TRIGGER)] = \
+		{ CONTROL_AXIS, CLASS_PAD, FAMILY_PART, CONTROL_TRIGGER | CONTROL_ONE_SIDED }
 
 /* A row for each range of controls. control-name.c spells the names of FAMILY_OWN. */
 const struct control_traits control_table[CONTROL_COUNT] = {
@@ -33,7 +39,12 @@ const struct control_traits control_table[CONTROL_COUNT] = {
 	[ABS(ABS_Z)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED },
 	[ABS(ABS_RX)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED | CONTROL_STICK_X },
 	[ABS(ABS_RY)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED | CONTROL_STICK_Y },
-	[ABS(ABS_RZ) ... ABS(ABS_MAX)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED },
+	[ABS(ABS_RZ) ... ABS(ABS_WHEEL)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED },
+	[ABS(ABS_GAS) ... ABS(ABS_BRAKE)] =
+		{ CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED | CONTROL_ONE_SIDED },
+	[ABS(ABS_BRAKE + 1) ... ABS(ABS_HAT3Y)] = { CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED },
+	[ABS(ABS_PRESSURE) ... ABS(ABS_MAX)] =
+		{ CONTROL_AXIS, CLASS_PAD, FAMILY_ABS, USED | CONTROL_ONE_SIDED },
 
 	[TACT_WHEEL_UP ... TACT_WHEEL_RIGHT] = { CONTROL_NOTCH, CLASS_POINTER, FAMILY_OWN, USED },
 	[TACT_PAD_SOUTH ... TACT_PAD_TOUCHPAD] = { CONTROL_BUTTON, CLASS_PAD, FAMILY_OWN, USED },
@@ -42,11 +53,13 @@ const struct control_traits control_table[CONTROL_COUNT] = {
 	[TACT_PAD_RIGHT_X] = { CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_STICK_X },
 	[TACT_PAD_RIGHT_Y] = { CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_STICK_Y },
 	[TACT_PAD_LEFT_TRIGGER ... TACT_PAD_RIGHT_TRIGGER] =
-		{ CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_TRIGGER },
+		{ CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_TRIGGER | CONTROL_ONE_SIDED },
+
+	PARTS(PART_POS), PARTS(PART_NEG), PARTS(PART_FULL), PARTS(PART_INV),
 };
 /* clang-format on */
 
-void control_synonyms(uint32_t control, double value, uint16_t synonyms[2])
+void control_synonyms(uint32_t control, double value, uint16_t synonyms[MAX_SYNONYMS])
 {
 	static const struct {
 		uint16_t delta, fine_delta, positive, negative;
@@ -55,7 +68,14 @@ void control_synonyms(uint32_t control, double value, uint16_t synonyms[2])
 		{ REL(REL_HWHEEL), REL(REL_HWHEEL_HI_RES), TACT_WHEEL_RIGHT, TACT_WHEEL_LEFT },
 	};
 
-	synonyms[0] = synonyms[1] = 0;
+	memset(synonyms, 0, MAX_SYNONYMS * sizeof(*synonyms));
+	if (control_is_part(control)) {
+		synonyms[0] = control_whole(control);
+	} else if (control_is_axis(control)) {
+		synonyms[0] = control_part(control, value < 0 ? PART_NEG : PART_POS);
+		synonyms[1] = control_part(control, PART_FULL);
+		synonyms[2] = control_part(control, PART_INV);
+	}
 	for (size_t i = 0; i < LENGTH(wheels); i++) {
 		if (control == wheels[i].positive || control == wheels[i].negative) {
 			synonyms[0] = wheels[i].delta;

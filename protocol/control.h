@@ -4,7 +4,13 @@
 #include <linux/input-event-codes.h>
 #include <tact.h>
 
-#define CONTROL_COUNT 0x500
+/* Parts of axes are numbered after the public controls: a block for each part, in the axes' order. */
+#define FIRST_PART 0x500
+#define PART_BLOCK (FIRST_PART - TACT_ABS)
+#define CONTROL_COUNT (FIRST_PART + PART_COUNT * PART_BLOCK)
+
+/* Each reads 0 to 1: from the centre outward, from the minimum, or from the maximum. */
+enum axis_part { PART_POS, PART_NEG, PART_FULL, PART_INV, PART_COUNT };
 
 /* Decides who can take a control away from actions, and whether a hold can be inherited. */
 enum control_class { CLASS_KEYBOARD, CLASS_POINTER, CLASS_PAD };
@@ -17,14 +23,15 @@ enum control_type {
 	CONTROL_NOTCH, /* goes down and up at once */
 };
 
-/* Where a control's name comes from: the kernel's three kinds of code, or tact's own list. */
-enum control_family { FAMILY_OWN, FAMILY_KEY, FAMILY_REL, FAMILY_ABS };
+/* Where a control's name comes from: the kernel's three kinds of code, tact's own list, or its axis. */
+enum control_family { FAMILY_OWN, FAMILY_KEY, FAMILY_REL, FAMILY_ABS, FAMILY_PART };
 
 enum control_flag {
 	CONTROL_ACTIVITY = 1 << 0, /* using it ends idleness */
 	CONTROL_STICK_X = 1 << 1, /* the next control is the other axis of its stick */
 	CONTROL_STICK_Y = 1 << 2,
 	CONTROL_TRIGGER = 1 << 3, /* an axis that acts as a button in chords */
+	CONTROL_ONE_SIDED = 1 << 4, /* an axis that reads 0 to 1 */
 };
 
 /* Bytes, so that the whole table stays in the cache. */
@@ -105,9 +112,51 @@ static inline bool control_counts_as_activity(uint32_t control)
 	return control_traits(control)->flags & CONTROL_ACTIVITY;
 }
 
-/* The other axis of the same stick, or 0. */
+static inline bool control_is_one_sided(uint32_t control)
+{
+	return control_traits(control)->flags & CONTROL_ONE_SIDED;
+}
+
+static inline uint16_t control_part(uint32_t axis, enum axis_part part)
+{
+	return (uint16_t)(FIRST_PART + part * PART_BLOCK + axis - TACT_ABS);
+}
+
+static inline bool control_is_part(uint32_t control)
+{
+	return control >= FIRST_PART;
+}
+
+/* Which part a part is. */
+static inline enum axis_part control_which_part(uint32_t control)
+{
+	return (control - FIRST_PART) / PART_BLOCK;
+}
+
+/* The axis that a part belongs to. Any other control is its own whole. */
+static inline uint16_t control_whole(uint32_t control)
+{
+	return (uint16_t)(control_is_part(control) ?
+				  TACT_ABS + (control - FIRST_PART) % PART_BLOCK :
+				  control);
+}
+
+static inline bool control_is_half(uint32_t control)
+{
+	return control_is_part(control) && control_which_part(control) <= PART_NEG;
+}
+
+/* What the part is called when its axis is turned round. */
+static inline enum axis_part part_opposite(enum axis_part part)
+{
+	return part ^ 1;
+}
+
+/* The other axis of the same stick, also for a half of an axis, or 0. */
 static inline uint16_t control_partner(uint32_t control)
 {
+	control = control_is_half(control) ? control_whole(control) : control;
+
 	uint8_t flags = control_traits(control)->flags;
 
 	if (flags & CONTROL_STICK_X)
@@ -115,11 +164,13 @@ static inline uint16_t control_partner(uint32_t control)
 	return flags & CONTROL_STICK_Y ? (uint16_t)(control - 1) : 0;
 }
 
+#define MAX_SYNONYMS 3
+
 /*
- * A turn of a wheel has three names: two deltas and a notch. Gives the other two for one of them,
- * and zeros for any other control. "value" says which way it turned.
+ * One movement can be several controls. A turn of a wheel is two deltas and a notch, and an axis is
+ * also its parts. Gives the others for one of them, and then zeros. "value" has its direction.
  */
-void control_synonyms(uint32_t control, double value, uint16_t synonyms[2]);
+void control_synonyms(uint32_t control, double value, uint16_t synonyms[MAX_SYNONYMS]);
 
 static inline void control_set_add(struct control_set *set, uint32_t control)
 {

@@ -25,6 +25,8 @@ enum entry_type {
 	ENTRY_PLAYER_POINTER, /* these two need FEATURE_PLAYERS */
 	ENTRY_PLAYERS,
 	ENTRY_FIRINGS, /* needs FEATURE_RESERVE_OPTIONS */
+	ENTRY_LISTENED, /* needs FEATURE_RICH_ACTIONS */
+	ENTRY_HOLDS, /* needs FEATURE_HOLD_PROGRESS */
 };
 
 struct entry {
@@ -38,6 +40,7 @@ enum poll_flag {
 	POLL_OVERFLOWED = 1 << 2,
 	POLL_EVENTS = 1 << 3, /* that channel is captured */
 	POLL_TAP_LOST = 1 << 4, /* the tap fell behind, and has been ended */
+	POLL_EDGES = 1 << 5, /* that channel is captured */
 };
 
 struct entry_poll {
@@ -85,6 +88,9 @@ struct entry_players {
 	struct used_device used[TACT_MAX_PLAYERS + 1];
 };
 
+/* An action's edge travels as a record: "contact" is its context, and "control" its number. */
+#define RECORD_EDGE 0x100
+
 struct entry_record {
 	struct entry header;
 	struct tact_record record;
@@ -118,6 +124,32 @@ struct entry_heard {
 	struct chord chord;
 	uint32_t state; /* enum tact_listen_state */
 	float scale;
+};
+
+/* Slot 0 has the listener of REQUEST_STATE, and slot 1 + n that of player n from REQUEST_LISTEN. */
+#define LISTENER_SLOTS (TACT_MAX_PLAYERS + 2)
+
+/* A listener's id has its slot in the top byte. */
+#define LISTENER_SLOT_SHIFT 56
+
+static inline uint64_t listener_serial(uint64_t id)
+{
+	return id & ((UINT64_C(1) << LISTENER_SLOT_SHIFT) - 1);
+}
+
+struct entry_listened {
+	struct entry_heard heard;
+	uint32_t models[TACT_MAX_CHORD]; /* for each control, its vendor and product, or 0 */
+	uint32_t device; /* of the last control */
+};
+
+#define MAX_RUNNING_HOLDS 64
+
+/* ENTRY_HOLDS is a list of these, which replaces the one before. */
+struct running_hold {
+	alignas(8) uint64_t start_us;
+	uint64_t end_us;
+	uint32_t context, action;
 };
 
 struct entry_labels {

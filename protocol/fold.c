@@ -22,7 +22,8 @@ static uint64_t down_until(const struct action_change *change, uint64_t start_us
 void fold_action(struct action_change *into, const struct action_change *next, uint64_t start_us)
 {
 	uint32_t releases = next->releases;
-	uint32_t flags = next->flags | CHANGE_TOUCHED;
+	uint32_t flags = fold_with_repeats(next->flags | CHANGE_TOUCHED,
+					   fold_repeats(into) + fold_repeats(next));
 
 	/* The press was dropped here, so its release must go too. */
 	if (began_reported(next) && !(into->flags & CHANGE_REPORTED)) {
@@ -35,6 +36,10 @@ void fold_action(struct action_change *into, const struct action_change *next, u
 	into->down_us = down_until(into, start_us, next->first_us) + next->down_us;
 	if (!(into->flags & CHANGE_TOUCHED))
 		into->first_us = next->first_us;
+	if (into->presses)
+		fold_age_press(into, next->last_us - MIN(into->last_us, next->last_us));
+	else
+		into->press_age_us = next->press_age_us;
 	into->last_us = next->last_us;
 	into->delta += next->delta;
 	into->value = next->value;
@@ -105,6 +110,7 @@ struct tact_action_state fold_read(const struct action_change *change, bool stre
 		.releases = change->releases - stretched,
 		.cancels = change->cancels,
 		.held = held,
+		.repeats = fold_repeats(change),
 	};
 }
 

@@ -12,6 +12,9 @@ enum change_flag {
 	CHANGE_TOUCHED = 1 << 2, /* something happened, so the times below mean something */
 };
 
+/* The count of repeats is in the upper half of the flags. */
+#define REPEATS_SHIFT 16
+
 struct action_change {
 	alignas(8) uint64_t first_us;
 	uint64_t last_us;
@@ -22,7 +25,7 @@ struct action_change {
 	uint32_t presses, releases, cancels;
 	uint32_t device; /* of the last press */
 	uint32_t flags;
-	uint32_t reserved;
+	uint32_t press_age_us; /* from the first press to last_us */
 };
 
 struct pointer_change {
@@ -36,6 +39,21 @@ struct pointer_change {
 struct window {
 	uint64_t start_us, end_us;
 };
+
+static inline uint32_t fold_repeats(const struct action_change *change)
+{
+	return change->flags >> REPEATS_SHIFT;
+}
+
+static inline uint32_t fold_with_repeats(uint32_t flags, uint32_t repeats)
+{
+	return (flags & UINT16_MAX) | MIN(repeats, UINT16_MAX) << REPEATS_SHIFT;
+}
+
+static inline void fold_age_press(struct action_change *change, uint64_t elapsed_us)
+{
+	change->press_age_us += (uint32_t)MIN(elapsed_us, UINT32_MAX - change->press_age_us);
+}
 
 void fold_action(struct action_change *into, const struct action_change *next, uint64_t start_us);
 

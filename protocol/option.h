@@ -14,6 +14,17 @@ enum option_id {
 	OPTION_TAP_WINDOW_MS,
 	OPTION_DEAD_ZONE,
 	OPTION_AXIAL,
+	OPTION_OUTER_ZONE,
+	OPTION_CURVE,
+	OPTION_THRESHOLD,
+	OPTION_OPPOSED,
+	OPTION_CHORD_MS,
+	OPTION_EACH_PRESS,
+	OPTION_TAP_MS,
+	OPTION_TOGGLE,
+	OPTION_TURBO_HZ,
+	OPTION_REPEAT_DELAY_MS,
+	OPTION_REPEAT_HZ,
 	OPTION_COUNT,
 };
 
@@ -21,6 +32,8 @@ enum option_type {
 	OPTION_WHOLE, /* 0 means that it is not set */
 	OPTION_SWITCH, /* 0 or 1; 0 means that it is not set */
 	OPTION_NUMBER, /* 0 is a value like any other */
+	OPTION_RATE, /* a number within the range, or 0, which means that it is not set */
+	OPTION_CHOICE, /* the number of a word, from 1; 0 means that it is not set */
 };
 
 #define OPTION_KEY_SIZE 24
@@ -30,6 +43,9 @@ struct option_spec {
 	enum option_type type;
 	float min, max;
 	float fallback; /* what it reads while it is not set; NaN if that depends on the device */
+	bool needs_presses; /* so a relative action cannot have it */
+	uint32_t excludes; /* a bit for each option that it cannot go with */
+	const char *const *words; /* of a choice; word 0 is for "not set" */
 };
 
 extern const struct option_spec option_table[OPTION_COUNT];
@@ -59,6 +75,9 @@ bool option_accepts(enum option_id id, double value);
 /* Takes a value that option_accepts() has passed. */
 void option_set(struct action_options *options, enum option_id id, float value);
 void option_clear(struct action_options *options, enum option_id id);
+
+/* Finds two options that are set and cannot go together. */
+bool options_find_clash(const struct action_options *options, enum option_id pair[2]);
 
 bool option_equal(const struct action_options *a, const struct action_options *b,
 		  enum option_id id);

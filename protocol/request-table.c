@@ -148,6 +148,17 @@ static const char *reserve_fault(const void *request, size_t size,
 	return NULL;
 }
 
+static const char *listen_fault(const void *request, size_t size,
+				UNUSED const struct connection_terms *terms)
+{
+	const struct request_listen *listen = request;
+
+	for (size_t i = 0; i < request_items(size, sizeof(struct wire_listener)); i++)
+		if (listen->listeners[i].player > TACT_MAX_PLAYERS)
+			return range_fault(false);
+	return NULL;
+}
+
 static const char *virtual_add_fault(const void *request, UNUSED size_t size,
 				     UNUSED const struct connection_terms *terms)
 {
@@ -194,6 +205,8 @@ static const struct request_spec requests[] = {
 			     rumble_fault },
 	[REQUEST_WARP_PLAYER] = { "warp-player", TIMING_AT_POLL, ANYONE, FIXED(request_warp_player),
 				  warp_player_fault },
+	[REQUEST_LISTEN] = { "listen", TIMING_AT_POLL, ANYONE,
+			     ITEMS(wire_listener, TACT_MAX_PLAYERS + 1), listen_fault },
 	[REQUEST_HAND] = { "hand", TIMING_AT_POLL, CONTROL_ONLY, FIXED(request_hand) },
 	[REQUEST_RESERVE] = { "reserve", TIMING_AT_POLL, CONTROL_ONLY,
 			      ITEMS(wire_reservation, TACT_MAX_RESERVED), reserve_fault },

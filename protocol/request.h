@@ -18,9 +18,13 @@ enum protocol_feature {
 	FEATURE_PLAYERS = 1 << 1, /* each player has a pointer and a last-used device */
 	FEATURE_RESERVE_OPTIONS =
 		1 << 2, /* reservations have a player and flags, and firings details */
+	FEATURE_RICH_ACTIONS = 1 << 3, /* edges, several listeners, and a lease for one player */
+	FEATURE_HOLD_PROGRESS = 1 << 4,
 };
 
-#define ALL_FEATURES ((uint32_t)FEATURE_KEYED_OPTIONS | FEATURE_PLAYERS | FEATURE_RESERVE_OPTIONS)
+#define ALL_FEATURES                                                                   \
+	((uint32_t)FEATURE_KEYED_OPTIONS | FEATURE_PLAYERS | FEATURE_RESERVE_OPTIONS | \
+	 FEATURE_RICH_ACTIONS | FEATURE_HOLD_PROGRESS)
 
 #define MAX_REQUEST_SIZE (192 * 1024)
 #define MAX_CONTEXT_ACTIONS 2048 /* names that a context has known over all its maps */
@@ -45,6 +49,7 @@ enum request_type {
 	REQUEST_ASSIGN,
 	REQUEST_RUMBLE,
 	REQUEST_WARP_PLAYER,
+	REQUEST_LISTEN,
 	REQUEST_HAND = 64,
 	REQUEST_RESERVE,
 	REQUEST_TAP,
@@ -117,6 +122,9 @@ struct keyboard_lease {
 	uint64_t epoch; /* 0: there is none */
 };
 
+/* With FEATURE_RICH_ACTIONS, keyboard_mode has the lease's player from this bit up. */
+#define LEASE_PLAYER_SHIFT 16
+
 struct request_state {
 	struct request header;
 	struct keyboard_lease keyboard;
@@ -173,7 +181,7 @@ struct wire_binding {
 
 struct wire_option_value {
 	uint32_t action;
-	float value;
+	float value; /* for KEY_MODEL, the bits of the vendor and then the product */
 };
 
 /* One option, and its value in each action that sets it. */
@@ -197,6 +205,19 @@ struct request_context {
 	uint32_t action_count;
 	uint32_t binding_count;
 	struct wire_action actions[]; /* then the bindings, then any keyed options */
+};
+
+struct wire_listener {
+	uint64_t id;
+	uint32_t player, flags;
+	uint32_t timeout_ms;
+	uint32_t cancel; /* a control that cancels it, or 0 */
+};
+
+/* Replaces the listeners beside that of REQUEST_STATE. Each player can have one. */
+struct request_listen {
+	struct request header;
+	struct wire_listener listeners[];
 };
 
 struct request_detach {

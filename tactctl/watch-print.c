@@ -1,6 +1,7 @@
 /* The lines of watch and replay. */
 #include <inttypes.h>
 
+#include "protocol/event.h"
 #include "tactctl/connection.h"
 #include "tactctl/watch-record.h"
 #include "tactctl/watch.h"
@@ -10,7 +11,7 @@ static bool action_changed(const struct watch *watch, const struct sample *befor
 	const struct tact_action_state *now = &watch->now.actions[index];
 	const struct tact_action_state *was = &before->actions[index];
 
-	if (now->presses || now->releases || now->cancels)
+	if (now->presses || now->releases || now->cancels || now->repeats)
 		return true;
 	if (tact_map_relative(watch->map, tact_map_action(watch->map, index)))
 		return now->value != 0;
@@ -45,9 +46,14 @@ static void print_sample_json(const struct watch *watch)
 
 		fputs(i ? "," : "", stdout);
 		cli_print_string(tact_map_action(watch->map, i));
-		printf(":{\"held\":%s,\"presses\":%u,\"releases\":%u,\"cancels\":%u,\"value\":%.7g}",
+		printf(":{\"held\":%s,\"presses\":%u,\"releases\":%u,\"cancels\":%u,\"value\":%.7g",
 		       action->held ? "true" : "false", action->presses, action->releases,
 		       action->cancels, action->value);
+		if (tact_map_option(watch->map, tact_map_action(watch->map, i), "repeat_hz") > 0)
+			printf(",\"repeats\":%u", action->repeats);
+		if (watch->now.press_times[i] >= 0)
+			printf(",\"press_time\":%.3f", watch->now.press_times[i]);
+		putchar('}');
 	}
 	puts("}}");
 }
@@ -71,6 +77,9 @@ static void print_sample_changes(const struct watch *watch, const struct sample 
 			continue;
 		printf("  %s=%.3g", tact_map_action(watch->map, i), action->value);
 		print_count("pressed", action->presses);
+		if (watch->now.press_times[i] >= 0)
+			printf(" at %.3f", watch->now.press_times[i]);
+		print_count("repeated", action->repeats);
 		print_count("released", action->releases);
 		print_count("cancelled", action->cancels);
 		print_count("held", action->held);
@@ -118,6 +127,23 @@ static bool has_text(const struct watch *watch, const struct tact_frame *frame)
 	return length;
 }
 
+static void print_edges(const struct watch *watch, const struct tact_frame *frame)
+{
+	struct tact_edge edge = { 0 };
+
+	while (watch->edges && tact_next_edge(frame, watch->context, NULL, &edge)) {
+		if (!watch->json) {
+			printf("edge %s %s at %" PRIu64 " on device %u\n", edge.action,
+			       phase_name(edge.phase), edge.time_us, edge.device);
+			continue;
+		}
+		fputs("{\"type\":\"edge\",\"action\":", stdout);
+		cli_print_string(edge.action);
+		printf(",\"phase\":\"%s\",\"time_us\":%" PRIu64 ",\"device\":%u}\n",
+		       phase_name(edge.phase), edge.time_us, edge.device);
+	}
+}
+
 static void print_frame_json(struct watch *watch, const struct tact_frame *frame)
 {
 	struct tact_frame_info info = tact_frame_info(frame);
@@ -152,9 +178,12 @@ static void print_frame(struct watch *watch, const struct tact_frame *frame)
 	else
 		watch->now.pointer = (struct tact_pointer){ .x = watch->last_frame.pointer.x,
 							    .y = watch->last_frame.pointer.y };
-	for (size_t i = 0; tact_map_action(watch->map, i); i++)
+	for (size_t i = 0; tact_map_action(watch->map, i); i++) {
 		watch->now.actions[i] =
 			tact_action(frame, watch->context, tact_map_action(watch->map, i));
+		watch->now.press_times[i] = -1;
+	}
+	print_edges(watch, frame);
 
 	bool changed = has_text(watch, frame) || info.dropped || info.overflowed ||
 		       sample_changed(watch, &watch->last_frame);
@@ -173,9 +202,12 @@ static void print_command(struct watch *watch)
 	struct tact_command command = tact_command(watch->tact, watch->context);
 
 	watch->now.pointer = command.pointer;
-	for (size_t i = 0; tact_map_action(watch->map, i); i++)
-		watch->now.actions[i] =
-			tact_command_action(&command, watch->map, tact_map_action(watch->map, i));
+	for (size_t i = 0; tact_map_action(watch->map, i); i++) {
+		const char *name = tact_map_action(watch->map, i);
+
+		watch->now.actions[i] = tact_command_action(&command, watch->map, name);
+		watch->now.press_times[i] = tact_command_press_time(&command, watch->map, name);
+	}
 	if (!sample_changed(watch, &watch->last_command))
 		return;
 	if (watch->json)

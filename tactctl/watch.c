@@ -75,9 +75,12 @@ static bool lease_keyboard(struct tact *tact, const char *mode)
 static bool make_requests(struct watch *watch, const struct watch_options *options)
 {
 	struct tact *tact = watch->tact;
-	bool bare = !options->json && !options->bindings && !options->text && !options->events;
+	bool bare = !options->json && !options->bindings && !options->text && !options->events &&
+		    !options->edges;
 	uint32_t channels = bare || options->events ? TACT_CAPTURE_EVENTS : 0;
 
+	if (options->edges)
+		channels |= TACT_CAPTURE_EDGES;
 	if (bare || options->text || options->keyboard_focus)
 		channels |= TACT_CAPTURE_TEXT;
 	watch->context = tact_attach(tact, watch->map, NULL);
@@ -100,6 +103,7 @@ struct watch *watch_create(struct tact *tact, const struct watch_options *option
 	watch->tact = tact;
 	watch->json = options->json;
 	watch->events = options->events;
+	watch->edges = options->edges;
 	watch->map = tact_map_create();
 	if (!watch->map || load_map(watch->map, options->bindings) < 0) {
 		cli_fail("%s", watch->map ? tact_map_error(watch->map) : "out of memory");

@@ -2,7 +2,10 @@
 
 #include <math.h>
 
-#include "engine/outbox/outbox.h"
+#include "engine/action/change.h"
+
+/* A timer that is noticed this late means that the daemon was stalled. */
+#define STALL_US (250 * US_PER_MS)
 
 void action_mark(struct context *context, size_t index)
 {
@@ -14,10 +17,21 @@ void action_mark(struct context *context, size_t index)
 	action->stale = context->client->contexts->stale = true;
 }
 
-void action_mark_pressed(struct context *context, size_t index, const struct device *device)
+void action_mark_pressed(struct context *context, size_t index, const struct press *press,
+			 uint64_t time_us)
+{
+	struct action_state *state = &context->actions[index].state;
+
+	action_mark(context, index);
+	state->source = (struct source){ press->device->info.public.id, press->control };
+	state->last_device = state->source.device;
+	state->delay_us = context->client->engine->clock.now_us - time_us;
+}
+
+void action_mark_released(struct context *context, size_t index, const struct press *press)
 {
 	action_mark(context, index);
-	context->actions[index].state.device = device->info.public.id;
+	context->actions[index].state.last_device = press->device->info.public.id;
 }
 
 void actions_mark_axis(struct client *client, const struct press *press)
@@ -26,145 +40,135 @@ void actions_mark_axis(struct client *client, const struct press *press)
 		return;
 	FOR_EACH_CONTEXT(client, context) {
 		for (size_t i = 0; i < context->active.count; i++) {
-			struct active_binding active = context->active.items[i];
+			const struct active_binding *active = &context->active.items[i];
 
-			if (active.press->device == press->device &&
-			    control_is_axis(active.control))
-				action_mark(context, context->bindings[active.binding].action);
+			if (active->press->device == press->device &&
+			    control_is_axis(active->control))
+				action_mark(context, active->action);
 		}
 	}
 }
 
 /* Evaluating an action whose time has not yet come sets the timer again. */
-void actions_mark_waiting(void *data)
+void actions_mark_waiting(struct client *client)
 {
-	struct client *client = data;
-
 	FOR_EACH_CONTEXT(client, context) {
 		for (size_t i = 0; i < context->active.count; i++)
-			action_mark(context,
-				    context->bindings[context->active.items[i].binding].action);
-		for (size_t i = 0; i < context->action_count; i++)
-			if (context->actions[i].state.waiting)
+			action_mark(context, context->active.items[i].action);
+		for (size_t i = 0; client->contexts->has_latched && i < context->action_count; i++)
+			if (context->actions[i].state.latched)
 				action_mark(context, i);
 	}
 }
 
-/* One control on several devices counts once, by the strongest. */
-static float sum_bindings(const struct context *context, size_t index, bool *analogue)
+void actions_mark_interrupted(struct client *client,
+			      bool (*reaches)(const struct context *context, struct source source))
 {
-	const struct active_bindings *list = &context->active;
+	if (!client->contexts->has_latched)
+		return;
+	client->contexts->has_latched = false;
+	FOR_EACH_CONTEXT(client, context) {
+		for (size_t i = 0; i < context->action_count; i++) {
+			struct action_state *state = &context->actions[i].state;
+
+			if (!state->latched)
+				continue;
+			client->contexts->has_latched = true;
+			if (!reaches(context, state->source)) {
+				state->interrupted = true;
+				action_mark(context, i);
+			}
+		}
+	}
+}
+
+static float binding_value(const struct context *context, struct active_binding active)
+{
+	float value = active.broken ? 0 : press_value(active.press, active.control);
+
+	if (control_is_axis(active.control))
+		return modifiers_shape(&context->actions[active.action].modifiers, active, value);
+	return value;
+}
+
+/* One control on several devices counts once, by the strongest. */
+static void sum_bindings(struct context *context, struct signal *signal)
+{
+	struct active_bindings *list = &context->active;
 	double sum = 0;
 	float strongest = 0;
 
 	for (size_t i = 0; i < list->count; i++) {
-		struct active_binding active = list->items[i];
-		const struct wire_binding *binding = &context->bindings[active.binding];
+		struct active_binding *active = &list->items[i];
 
-		if (binding->action != index)
+		if (active->action != signal->action)
 			continue;
 
-		float value = active.broken ? 0 : press_value(active.press, active.control);
+		float scale = context->bindings[active->binding].scale;
+		float value = binding_value(context, *active);
 
-		if (control_is_axis(active.control))
-			value = modifiers_shape(&context->actions[index].modifiers, active, value);
-		*analogue |= value != 0 && control_is_axis(active.press->control);
+		active->value = value * scale;
+		signal->analogue |= value != 0 && control_is_axis(active->press->control);
 		if (fabsf(value) > fabsf(strongest))
 			strongest = value;
-		if (i + 1 == list->count || list->items[i + 1].binding != active.binding) {
-			sum += (double)strongest * binding->scale;
+		if (i + 1 == list->count || list->items[i + 1].binding != active->binding) {
+			sum += (double)strongest * scale;
+			*(strongest * scale > 0 ? &signal->positive : &signal->negative) +=
+				strongest * scale;
 			strongest = 0;
 		}
 	}
-	return (float)CLAMP(sum, -1, 1);
+	signal->value = (float)CLAMP(sum, -signal->limit, signal->limit);
 }
 
-/* Brings the down-time up to now, ahead of a change. */
-static struct action_change *open_change(struct context *context, size_t index)
+/* Returns whether a modifier wants another round. */
+static bool evaluate_once(struct context *context, size_t index, enum cause cause)
 {
-	struct action_change *change = &context->actions[index].state.change;
-	uint64_t now_us = context->client->engine->clock.now_us;
-
-	if (!(change->flags & CHANGE_TOUCHED)) {
-		assert(context->changed.count < context->action_count);
-		context->changed.items[context->changed.count++] = (uint16_t)index;
-		change->flags |= CHANGE_TOUCHED;
-		change->first_us = now_us;
-	} else if (change->flags & CHANGE_HELD) {
-		change->down_us += now_us - change->last_us;
-	}
-	change->last_us = now_us;
-	outbox_open_for_input(context->client);
-	return change;
-}
-
-void action_add_delta(struct context *context, size_t index, double delta)
-{
-	open_change(context, index)->delta += delta;
-}
-
-static void count_edge(struct action_state *state, const struct signal *signal)
-{
-	struct action_change *change = &state->change;
-
-	if (signal->down && !signal->inherited) {
-		assert(!(change->flags & CHANGE_REPORTED)); /* edges alternate */
-		change->presses++;
-		change->device = state->device;
-		change->flags |= CHANGE_REPORTED;
-	} else if (!signal->down && change->flags & CHANGE_REPORTED) {
-		change->releases++;
-		change->cancels += signal->cause != CAUSE_PLAYER;
-		change->flags &= ~(uint32_t)CHANGE_REPORTED;
-	}
-	change->flags ^= CHANGE_HELD;
-}
-
-/* What the bindings say now, before any modifier. */
-static struct signal read_input(struct context *context, size_t index, enum cause cause)
-{
-	struct action_state *state = &context->actions[index].state;
-	bool analogue = false;
-	float value = sum_bindings(context, index, &analogue);
-	bool down = fabsf(value) >= (state->input_down && analogue ? ANALOGUE_UP_BELOW : DOWN_FROM);
-	bool began = down && !state->input_down;
-
-	state->input_down = down;
-	if (began)
-		state->inherited = cause == CAUSE_ROUTING;
-	return (struct signal){
-		.now_us = context->client->engine->clock.now_us,
+	struct action *action = &context->actions[index];
+	struct context_set *set = context->client->contexts;
+	const struct clock *clock = &context->client->engine->clock;
+	struct signal signal = {
+		.now_us = clock->now_us,
+		.input_us = clock->now_us - action->state.delay_us,
+		.resume_us = clock->target_us - clock->now_us > STALL_US ? clock->target_us :
+									   clock->now_us,
 		.cause = cause,
-		.began = began,
-		.inherited = state->inherited,
-		.value = value,
-		.down = down,
+		.interrupted = action->state.interrupted,
+		.inputs = context->active.items,
+		.input_count = context->active.count,
+		.action = (uint16_t)index,
+		.limit = action->has_rate ? MAX_MAGNITUDE : 1,
 		.wake_us = NEVER,
 	};
+
+	sum_bindings(context, &signal);
+	action->state.has_input = signal.value != 0;
+	modifiers_apply(&action->modifiers, &signal);
+	if (action->has_rate || action->state.rate != 0)
+		change_set_rate(context, index, action->has_rate ? signal.value : 0);
+	if (action->has_rate)
+		signal_block(&signal);
+
+	action->state.latched = signal.latched;
+	set->has_latched |= signal.latched;
+	timer_set_by(&set->timer, signal.wake_us);
+	change_apply(context, index, &signal);
+	return signal.again;
 }
 
 static void evaluate(struct context *context, size_t index, enum cause cause)
 {
-	struct action *action = &context->actions[index];
-	struct signal signal = read_input(context, index, cause);
-	bool was_down = action->state.change.flags & CHANGE_HELD;
+	struct action_state *state = &context->actions[index].state;
 
-	modifiers_apply(&action->modifiers, &signal);
-	action->stale = false;
-	action->state.waiting = signal.wake_us != NEVER;
-	timer_set_by(&context->client->contexts->timer, signal.wake_us);
-	if (signal.down == was_down && signal.value == action->state.change.value)
-		return;
+	while (evaluate_once(context, index, cause))
+		continue;
+	state->delay_us = 0;
+	state->interrupted = false;
+}
 
-	struct action_change *change = open_change(context, index);
-
-	change->value = signal.value;
-	if (signal.value != 0 && fabsf(signal.value) >= fabsf(change->peak))
-		change->peak = signal.value;
-	if (signal.down != was_down) {
-		count_edge(&action->state, &signal);
-		context->client->engine->report.has_edge = true;
-	}
+void action_evaluate_now(struct context *context, size_t index)
+{
+	evaluate(context, index, CAUSE_PLAYER);
 }
 
 void actions_evaluate(struct engine *engine, enum cause cause)
@@ -174,8 +178,10 @@ void actions_evaluate(struct engine *engine, enum cause cause)
 	if (!client || !client->contexts->stale)
 		return;
 	FOR_EACH_CONTEXT(client, context) {
-		for (size_t i = 0; i < context->stale.count; i++)
+		for (size_t i = 0; i < context->stale.count; i++) {
+			context->actions[context->stale.items[i]].stale = false;
 			evaluate(context, context->stale.items[i], cause);
+		}
 		context->stale.count = 0;
 	}
 	client->contexts->stale = false;
@@ -189,36 +195,11 @@ void actions_carry_over(struct context *next, const struct context *previous)
 
 		next->actions[i].state = old->state;
 		modifiers_carry_over(&next->actions[i].modifiers, &old->modifiers,
-				     old->state.input_down);
+				     old->state.has_input);
+		if (old->state.latched)
+			action_mark(next, i);
 	}
 	next->changed.count = previous->changed.count;
 	memcpy(next->changed.items, previous->changed.items,
 	       next->changed.count * sizeof(*next->changed.items));
-}
-
-size_t actions_publish_size(const struct client *client)
-{
-	size_t count = 0;
-
-	FOR_EACH_CONTEXT(client, context)
-		count += context->changed.count;
-	return count * sizeof(struct entry_action);
-}
-
-void actions_publish(struct client *client)
-{
-	FOR_EACH_CONTEXT(client, context) {
-		for (size_t i = 0; i < context->changed.count; i++) {
-			uint16_t index = context->changed.items[i];
-			struct action_change *change = &context->actions[index].state.change;
-			struct entry_action *entry =
-				outbox_write_entry(client->outbox, ENTRY_ACTION, sizeof(*entry));
-
-			entry->context = context->id;
-			entry->action = index;
-			entry->change = *change;
-			fold_restart(change, false);
-		}
-		context->changed.count = 0;
-	}
 }

@@ -1,15 +1,24 @@
 #include "engine/action/attach.h"
 
 #include "engine/action/action.h"
+#include "engine/action/chord-window.h"
 #include "engine/action/chord.h"
 #include "engine/action/understand.h"
 #include "engine/outbox/outbox.h"
 
+static void on_timer(void *data)
+{
+	struct client *client = data;
+
+	FOR_EACH_CONTEXT(client, context)
+		window_expire(context, client->engine->clock.now_us);
+	actions_mark_waiting(client);
+}
+
 void contexts_init(struct context_set *set, struct client *client)
 {
 	*set = (struct context_set){ 0 };
-	timer_init(&set->timer, &client->engine->clock, PRIORITY_ACTION, actions_mark_waiting,
-		   client);
+	timer_init(&set->timer, &client->engine->clock, PRIORITY_ACTION, on_timer, client);
 }
 
 void contexts_finish(struct context_set *set)
@@ -34,6 +43,9 @@ static void index_chord(struct context_index *index, const struct chord *chord)
 	bool follows = control_is_axis(chord_last(chord)) && !chord_is_unordered(chord);
 
 	for (size_t i = 0; i < chord->length; i++) {
+		index->has_parts |= control_is_part(chord->controls[i]);
+		if (chord->length == 1)
+			return;
 		control_set_add(&index->chord_parts, chord->controls[i]);
 		if (follows)
 			control_set_add(i + 1 < chord->length ? &index->axis_modifiers :
@@ -53,8 +65,7 @@ static void build_index(struct context_set *set)
 		for (size_t word = 0; word < LENGTH(context->bound.words); word++)
 			set->index.bound.words[word] |= context->bound.words[word];
 		for (size_t j = 0; j < context->binding_count; j++)
-			if (context->bindings[j].chord.length > 1)
-				index_chord(&set->index, &context->bindings[j].chord);
+			index_chord(&set->index, &context->bindings[j].chord);
 	}
 }
 
@@ -101,8 +112,10 @@ static const char *attach(struct client *client, const struct request_context *r
 	if (!context)
 		return "the daemon is out of memory";
 	if (previous) {
+		window_expire(previous, NEVER);
 		actions_carry_over(context, previous);
 		chords_carry_over(context, previous);
+		context->waiting = previous->waiting;
 	}
 	contexts_detach(set, request->id);
 	insert(set, context);

@@ -1,6 +1,7 @@
 #include "engine/action/chord.h"
 
 #include "engine/action/action.h"
+#include "engine/action/change.h"
 
 static const struct wire_binding *binding_of(const struct context *context,
 					     struct active_binding active)
@@ -8,21 +9,28 @@ static const struct wire_binding *binding_of(const struct context *context,
 	return &context->bindings[active.binding];
 }
 
-static bool is_held(const struct context *context, uint16_t control)
+static bool is_held(const struct context *context, size_t binding, size_t place)
 {
+	uint16_t control = context->bindings[binding].chord.controls[place];
+
 	FOR_EACH_PRESS(context->client->engine, press)
 		if (press_is(press, control) && press->travel == TRAVEL_DOWN &&
-		    focus_press_reaches(press, &context->audience))
+		    focus_press_reaches(press, &context->audience) &&
+		    context_accepts_device(context, binding, place, press->device))
 			return true;
 	return false;
 }
 
-static bool other_parts_are_held(const struct context *context, struct active_binding active)
+/* Whether the press may be the binding's control, and the rest of the chord is held. */
+static bool is_whole(const struct context *context, const struct press *press,
+		     struct active_binding active)
 {
 	const struct chord *chord = &binding_of(context, active)->chord;
 
 	for (size_t i = 0; i < chord->length; i++)
-		if (chord->controls[i] != active.control && !is_held(context, chord->controls[i]))
+		if (chord->controls[i] == active.control ?
+			    !context_accepts_device(context, active.binding, i, press->device) :
+			    !is_held(context, active.binding, i))
 			return false;
 	return true;
 }
@@ -33,7 +41,8 @@ static bool completes(const struct context *context, const struct press *press,
 	uint32_t role = context->actions[binding_of(context, candidate)->action].role;
 
 	return (press->route.owner != OWNER_UI || role & ACTION_HEARS_BLOCKED) &&
-	       other_parts_are_held(context, candidate);
+	       !context_has_window(context, candidate.binding) &&
+	       is_whole(context, press, candidate);
 }
 
 /* Walks the bindings that a press can complete, under either of its names. Start "at" at 0. */
@@ -69,19 +78,22 @@ static size_t longest_own_match(const struct context *context, const struct pres
 	return longest;
 }
 
-/* A longer chord on one of a wheel's names takes the turn from shorter ones on the others. */
+/* A longer chord on a synonym takes the movement from shorter ones on the press's own names. */
 static size_t longest_match(const struct context *context, const struct press *press)
 {
 	size_t longest = longest_own_match(context, press);
 
-	if (!press->synonyms[0])
-		return longest;
+	for (size_t i = 0; i < press->synonym_count; i++) {
+		if (!control_set_has(&context->bound, press->synonyms[i]))
+			continue;
 
-	struct press other = *press;
+		struct press other = { .device = press->device,
+				       .control = press->synonyms[i],
+				       .route = press->route };
 
-	other.control = press->synonyms[0];
-	other.alias = press->synonyms[1];
-	return MAX(longest, longest_own_match(context, &other));
+		longest = MAX(longest, longest_own_match(context, &other));
+	}
+	return longest;
 }
 
 static bool next_match(const struct context *context, const struct press *press, size_t length,
@@ -94,7 +106,7 @@ static bool next_match(const struct context *context, const struct press *press,
 }
 
 /* Without memory the binding does not fire, and so it is not released either. */
-static void activate(struct context *context, struct active_binding active)
+void chord_activate(struct context *context, struct active_binding active, uint64_t time_us)
 {
 	struct active_bindings *list = &context->active;
 	size_t place = list->count;
@@ -110,27 +122,29 @@ static void activate(struct context *context, struct active_binding active)
 	if (!items)
 		return;
 	memmove(&items[place + 1], &items[place], (list->count++ - place) * sizeof(active));
+	active.action = (uint16_t)binding_of(context, active)->action;
 	items[place] = active;
 	list->items = items;
-	action_mark_pressed(context, binding_of(context, active)->action, active.press->device);
+	action_mark_pressed(context, active.action, active.press, time_us);
 }
 
-static bool activate_matches(struct context *context, struct press *press, size_t length)
+static bool activate_matches(struct context *context, struct press *press, size_t length,
+			     uint64_t time_us)
 {
 	struct active_binding match = { .press = press };
 	bool taken = false;
 
 	for (size_t at = 0; next_match(context, press, length, &at, &match); taken = true)
-		activate(context, match);
+		chord_activate(context, match, time_us);
 	return taken;
 }
 
-bool chord_take(struct context *context, struct press *press)
+bool chord_take(struct context *context, struct press *press, uint64_t time_us)
 {
 	size_t length = longest_match(context, press);
 
 	if (length)
-		activate_matches(context, press, length);
+		activate_matches(context, press, length, time_us);
 	return length > 0;
 }
 
@@ -142,7 +156,7 @@ bool chord_take_delta(struct context *context, const struct press *press, double
 	for (size_t at = 0; length && next_match(context, press, length, &at, &match);) {
 		const struct wire_binding *binding = binding_of(context, match);
 
-		action_add_delta(context, binding->action, delta * binding->scale);
+		change_add_delta(context, binding->action, delta * binding->scale);
 	}
 	return length > 0;
 }
@@ -154,7 +168,9 @@ bool chord_keep(struct context *context, struct press *press, bool inherit)
 	for (size_t i = 0; i < context->active.count; i++)
 		if (context->active.items[i].press == press)
 			length = MAX(length, length_of(context, context->active.items[i]));
-	return (inherit && length <= 1 && activate_matches(context, press, 1)) || length > 0;
+	return (inherit && length <= 1 &&
+		activate_matches(context, press, 1, context->client->engine->clock.now_us)) ||
+	       length > 0;
 }
 
 void chord_let_go(struct context *context, const struct press *press)
@@ -164,32 +180,27 @@ void chord_let_go(struct context *context, const struct press *press)
 	for (size_t i = list->count; i-- > 0;) {
 		if (list->items[i].press != press)
 			continue;
-		action_mark(context, binding_of(context, list->items[i])->action);
+		action_mark_released(context, list->items[i].action, press);
 		array_remove(list->items, &list->count, i, sizeof(*list->items));
 	}
-}
-
-void chords_let_go(struct client *client, const struct press *press)
-{
-	if (!client)
-		return;
-	FOR_EACH_CONTEXT(client, context)
-		chord_let_go(context, press);
 }
 
 static void review(struct context *context, struct active_binding *active)
 {
 	const struct wire_binding *binding = binding_of(context, *active);
 	const struct action *action = &context->actions[binding->action];
-	bool follows_parts = control_is_axis(chord_last(&binding->chord));
-	bool hold_is_running = option_is_set(&action->modifiers.options, OPTION_HOLD_MS) &&
-			       !(action->state.change.flags & CHANGE_HELD);
+	bool has_window = context_has_window(context, active->binding);
+	bool follows_parts =
+		!has_window && (control_is_axis(chord_last(&binding->chord)) || action->has_rate);
+	bool hold_is_running = action->state.hold.end_us ||
+			       (option_is_set(&action->modifiers.options, OPTION_HOLD_MS) &&
+				!action->state.has_input);
 
-	/* A hold that has lost a part stays broken until its last control is pressed again. */
-	if (!follows_parts && (!hold_is_running || active->broken))
+	/* The others stay broken until their last control is pressed again. */
+	if (!follows_parts && (!(hold_is_running || has_window) || active->broken))
 		return;
 
-	bool broken = !other_parts_are_held(context, *active);
+	bool broken = !is_whole(context, active->press, *active);
 
 	if (broken != active->broken)
 		action_mark(context, binding->action);
@@ -204,6 +215,16 @@ void chords_review(struct client *client)
 				review(context, &context->active.items[i]);
 }
 
+static bool accepts_press(const struct context *context, struct active_binding active)
+{
+	const struct chord *chord = &binding_of(context, active)->chord;
+	size_t place = 0;
+
+	while (place + 1 < chord->length && chord->controls[place] != active.control)
+		place++;
+	return context_accepts_device(context, active.binding, place, active.press->device);
+}
+
 void chords_carry_over(struct context *next, const struct context *previous)
 {
 	for (size_t i = 0; i < previous->active.count; i++) {
@@ -215,8 +236,9 @@ void chords_carry_over(struct context *next, const struct context *previous)
 			const struct wire_binding *binding = binding_of(next, active);
 
 			if (binding->action == old->action &&
-			    chord_equal(&binding->chord, &old->chord))
-				activate(next, active);
+			    chord_equal(&binding->chord, &old->chord) &&
+			    accepts_press(next, active))
+				chord_activate(next, active, next->client->engine->clock.now_us);
 		}
 	}
 }

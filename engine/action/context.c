@@ -1,7 +1,5 @@
 #include "engine/action/context.h"
 
-#include "protocol/context-options.h"
-
 void context_destroy(struct context *context)
 {
 	if (!context)
@@ -9,6 +7,7 @@ void context_destroy(struct context *context)
 	free(context->actions);
 	free(context->modifier_state);
 	free(context->bindings);
+	free(context->models);
 	free(context->triggers);
 	free(context->active.items);
 	free(context->stale.items);
@@ -16,11 +15,35 @@ void context_destroy(struct context *context)
 	free(context);
 }
 
-static void read_actions(struct context *context, const struct request_context *request,
+static bool read_option(struct context *context, const struct wire_option *option)
+{
+	enum option_id id = option_find(option->key);
+	bool is_model = strcmp(option->key, KEY_MODEL) == 0;
+
+	if (is_model && !context->models)
+		context->models = calloc(context->binding_count + 1, sizeof(*context->models));
+	if (is_model && !context->models)
+		return false;
+	for (size_t i = 0; i < option->count; i++) {
+		uint32_t index = option->values[i].action;
+
+		if (id != OPTION_COUNT)
+			option_set(&context->actions[index].modifiers.options, id,
+				   option->values[i].value);
+		else if (is_model)
+			memcpy(&context->models[index / MODEL_PLACES][index % MODEL_PLACES],
+			       &option->values[i].value, sizeof(uint32_t));
+		else
+			context->actions[context->bindings[index].action].has_rate = true;
+	}
+	return true;
+}
+
+static bool read_actions(struct context *context, const struct request_context *request,
 			 size_t size)
 {
 	const struct wire_option *option = NULL;
-	size_t state_size = modifiers_state_size();
+	size_t state_size = 0;
 
 	for (size_t i = 0; i < context->action_count; i++) {
 		const struct wire_action *action = &request->actions[i];
@@ -28,16 +51,26 @@ static void read_actions(struct context *context, const struct request_context *
 		context->actions[i].role = action->flags & (ACTION_UI | ACTION_HEARS_BLOCKED);
 		context->actions[i].modifiers.options = wire_action_to_options(action);
 	}
-	while ((option = context_next_option(request, size, option))) {
-		enum option_id id = option_find(option->key);
-
-		for (size_t i = 0; i < option->count; i++)
-			option_set(&context->actions[option->values[i].action].modifiers.options,
-				   id, option->values[i].value);
-	}
+	while ((option = context_next_option(request, size, option)))
+		if (!read_option(context, option))
+			return false;
 	for (size_t i = 0; i < context->action_count; i++)
-		modifiers_init(&context->actions[i].modifiers,
-			       context->modifier_state + i * state_size);
+		state_size += modifiers_state_size(&context->actions[i].modifiers.options);
+	context->modifier_state = calloc(state_size + 1, 1);
+	for (size_t i = 0, offset = 0; context->modifier_state && i < context->action_count; i++) {
+		modifiers_init(&context->actions[i].modifiers, context->modifier_state + offset);
+		offset += modifiers_state_size(&context->actions[i].modifiers.options);
+	}
+	return context->modifier_state;
+}
+
+/* Any part of such a chord can complete it, so the context may act on each. */
+static void index_window(struct context *context, const struct chord *chord)
+{
+	for (size_t i = 0; i < chord->length; i++) {
+		control_set_add(&context->window_parts, chord->controls[i]);
+		control_set_add(&context->bound, chord->controls[i]);
+	}
 }
 
 /* A counting sort of the bindings by the controls that complete them. */
@@ -59,6 +92,8 @@ static bool index_triggers(struct context *context)
 		const struct wire_binding *binding = &context->bindings[i];
 		const struct chord *chord = &binding->chord;
 
+		if (context_has_window(context, i))
+			index_window(context, chord);
 		for (size_t j = chord_first_completer(chord); j < chord->length; j++) {
 			uint16_t control = chord->controls[j];
 
@@ -85,17 +120,15 @@ struct context *context_create(struct client *client, const struct request_conte
 		.action_count = request->action_count,
 		.binding_count = request->binding_count,
 		.actions = calloc(request->action_count, sizeof(struct action)),
-		.modifier_state = calloc(request->action_count, modifiers_state_size()),
 		.bindings = calloc(request->binding_count + 1, sizeof(struct wire_binding)),
 		.stale.items = calloc(request->action_count, sizeof(uint16_t)),
 		.changed.items = calloc(request->action_count, sizeof(uint16_t)),
 	};
-	if (context->actions && context->modifier_state && context->bindings &&
-	    context->stale.items && context->changed.items) {
-		read_actions(context, request, size);
+	if (context->actions && context->bindings && context->stale.items &&
+	    context->changed.items) {
 		memcpy(context->bindings, request_bindings(request),
 		       context->binding_count * sizeof(struct wire_binding));
-		if (index_triggers(context))
+		if (read_actions(context, request, size) && index_triggers(context))
 			return context;
 	}
 	context_destroy(context);

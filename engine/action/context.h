@@ -3,18 +3,29 @@
 
 #include "engine/action/modifiers.h"
 #include "engine/model/root.h"
+#include "protocol/context-options.h"
 
-/* Written by action.c. */
+/* A control on one device. */
+struct source {
+	uint32_t device;
+	uint16_t control;
+};
+
+/* Written by action.c and change.c. */
 struct action_state {
 	struct action_change change; /* since it was last published */
-	bool input_down; /* before the modifiers have their say */
-	bool inherited; /* that input was already down, so no press is reported */
-	bool waiting; /* a modifier wants to be run again at a set time */
-	uint32_t device; /* of the latest press that reached it */
+	struct source source; /* the latest press that reached it... */
+	uint64_t delay_us; /* ...and for how long a chord window held that back */
+	uint32_t last_device; /* the latest to press it or to let go of it */
+	bool has_input, latched, interrupted;
+	float rate; /* at which a relative action gathers deltas... */
+	uint64_t rate_since_us; /* ...that have been counted up to this time */
+	struct window hold; /* that is running, or zeros */
 };
 
 struct action {
 	uint32_t role; /* ACTION_UI and ACTION_HEARS_BLOCKED */
+	bool has_rate; /* its bindings that can be held are in units a second */
 	bool stale; /* a control of it has changed since it was evaluated */
 	struct action_state state;
 	struct modifiers modifiers;
@@ -32,6 +43,15 @@ struct active_bindings {
 	size_t count, capacity;
 };
 
+#define MAX_WAITING_PARTS 32
+
+/* Written by chord-window.c: a press that may be a part of a chord with chord_ms. */
+struct waiting_part {
+	struct press *press;
+	uint64_t since_us, until_us;
+	bool absorbed; /* it was, so it does nothing else until it comes up */
+};
+
 struct context {
 	struct client *client;
 	uint32_t id;
@@ -41,14 +61,19 @@ struct context {
 	struct action *actions;
 	unsigned char *modifier_state;
 	struct wire_binding *bindings;
+	uint32_t (*models)[MODEL_PLACES]; /* for each binding; NULL if none names a model */
 
 	/* Control c can complete the bindings triggers[first_trigger[c]..first_trigger[c + 1]]. */
 	uint16_t first_trigger[CONTROL_COUNT + 1];
 	uint16_t *triggers;
-	struct control_set bound, ui_controls;
+	struct control_set bound, ui_controls, window_parts;
 
 	struct active_bindings active;
 	struct action_list stale, changed;
+	struct {
+		size_t count;
+		struct waiting_part items[MAX_WAITING_PARTS]; /* oldest first */
+	} waiting;
 };
 
 /* What a client's contexts bind, so that most presses need not look into any of them. */
@@ -57,6 +82,7 @@ struct context_index {
 	struct control_set chord_parts; /* of the chords that have several */
 	struct control_set axis_modifiers; /* the modifiers of chords that follow theirs... */
 	struct control_set chord_axes; /* ...and the axes in which those end */
+	bool has_parts; /* of axes */
 };
 
 /* A client's contexts. attach.c changes the list. */
@@ -66,7 +92,9 @@ struct context_set {
 	struct context_index index;
 	uint32_t players; /* a bit for each player that has a context, and bit 0 for "everyone" */
 	bool stale; /* some action is */
-	struct timer timer; /* for the first action that is waiting */
+	bool has_latched, has_rates; /* some action may be latched, or have a rate other than 0 */
+	bool holds_changed;
+	struct timer timer; /* for the first action or part that is waiting */
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the last argument names a variable to declare
@@ -80,3 +108,20 @@ struct context_set {
 struct context *context_create(struct client *client, const struct request_context *request,
 			       size_t size);
 void context_destroy(struct context *context);
+
+/* Whether a control of a binding, by its place in the chord, may come from this device. */
+static inline bool context_accepts_device(const struct context *context, size_t binding,
+					  size_t place, const struct device *device)
+{
+	return !context->models || !context->models[binding][place] ||
+	       context->models[binding][place] == device_model(device);
+}
+
+/* Whether a binding is a chord with chord_ms. */
+static inline bool context_has_window(const struct context *context, size_t binding)
+{
+	const struct action *action = &context->actions[context->bindings[binding].action];
+
+	return context->bindings[binding].chord.length > 1 &&
+	       option_is_set(&action->modifiers.options, OPTION_CHORD_MS);
+}

@@ -41,11 +41,27 @@ static bool knows_controls(const struct request_context *request, char refusal[R
 	return true;
 }
 
+static bool names_bindings(const struct wire_option *option, size_t count,
+			   char refusal[REFUSAL_SIZE])
+{
+	for (size_t i = 0; i < option->count; i++)
+		if (option->values[i].action >= count)
+			return refuse(refusal, "\"%s\" is set on a binding that the map lacks",
+				      option->key);
+	return true;
+}
+
 static bool knows_option(const struct request_context *request, const struct wire_option *option,
 			 char refusal[REFUSAL_SIZE])
 {
 	enum option_id id = option_find(option->key);
 
+	if (strcmp(option->key, KEY_RATE) == 0)
+		return names_bindings(option, request->binding_count, refusal);
+	if (strcmp(option->key, KEY_MODEL) == 0)
+		return names_bindings(option, request->binding_count * MODEL_PLACES, refusal);
+	if (strcmp(option->key, KEY_PARTS) == 0)
+		return names_bindings(option, 0, refusal);
 	if (id == OPTION_COUNT)
 		return refuse(refusal, UNKNOWN_OPTION, option->key);
 	for (size_t i = 0; i < option->count; i++) {

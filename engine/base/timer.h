@@ -13,6 +13,7 @@ enum timer_priority {
 	PRIORITY_RESERVED,
 	PRIORITY_IDLE,
 	PRIORITY_SEAT,
+	PRIORITY_LISTEN,
 };
 
 struct clock {

@@ -10,6 +10,7 @@ enum focus_change {
 	FOCUS_KEYBOARD =
 		1 << 1, /* the keyboard has gone to another lease, a listener or the host */
 	FOCUS_POINTER = 1 << 2, /* the host has taken the pointer or given it back */
+	FOCUS_CONTEXTS = 1 << 3, /* there is a new holder, or the holder has a new map */
 };
 
 typedef void input_handler(struct engine *engine, struct device *device, const struct event *event);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "engine/action/action.h"
-#include "engine/action/chord.h"
+#include "engine/action/chord-window.h"
 #include "engine/input/keyboard.h"
 #include "engine/outbox/record.h"
 #include "engine/route/idle.h"
@@ -50,8 +50,6 @@ static void begin(struct engine *engine, struct device *device, const struct eve
 		.alias_sign = event->flags & EVENT_ALIAS_NEGATIVE ? -1 : 1,
 	};
 	press->travel = travel_of(press, event->value);
-	if (control_is_notch(press->control))
-		control_synonyms(press->control, 1, press->synonyms);
 	list_insert_after(&device->presses, &press->link);
 
 	if (event->flags & EVENT_INHERITED) {
@@ -85,7 +83,7 @@ static void move(struct engine *engine, struct press *press, float value)
 		press->route.owner == OWNER_NOBODY && press->travel != TRAVEL_DOWN;
 
 	if (press->travel > before || crossed || no_longer_swallowed) {
-		chords_let_go(engine->focus.holder, press);
+		windows_let_go(engine->focus.holder, press);
 		route_press(engine, press);
 	}
 	if ((before == TRAVEL_DOWN) != (press->travel == TRAVEL_DOWN))
@@ -119,7 +117,7 @@ void press_end(struct engine *engine, struct press *press, enum tact_phase phase
 	keyboard_release(engine, press);
 	reserve_release(engine, press);
 	listen_release(engine, press, phase == TACT_PHASE_CANCEL);
-	chords_let_go(engine->focus.holder, press);
+	windows_let_go(engine->focus.holder, press);
 	list_remove(&press->link);
 	route_follow_part(engine, press);
 	free(press);

@@ -22,7 +22,7 @@ struct client {
 	struct context_set *contexts;
 	struct idle_watch *idle_watch;
 	struct last_used *last_used;
-	struct listener *listener;
+	struct listeners *listeners;
 	struct reservations *reservations;
 	struct blocks input_state;
 	struct claim *claim;

@@ -45,6 +45,7 @@ void device_destroy(struct device_table *table, struct device *device)
 
 	assert(table->items[i] == device && list_is_empty(&device->presses));
 	array_remove(table->items, &table->count, i, sizeof(struct device *));
+	axes_finish(&device->axes);
 	blocks_finish(&device->input_state);
 	free(device);
 }

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "engine/base/blocks.h"
+#include "engine/model/axes.h"
 #include "engine/model/press.h"
 #include "protocol/event.h"
 
 struct device {
 	struct device_info info;
 	struct list presses; /* newest first */
+	struct axes axes;
 	struct xkb_keyboard *keyboard; /* where its keys go; other devices may share it */
 	struct blocks input_state;
 };
@@ -36,6 +38,12 @@ struct press *device_find_press(const struct device *device, uint32_t control);
 static inline uint32_t device_player(const struct device *device)
 {
 	return device->info.public.player;
+}
+
+/* Its vendor and product, as a binding names them. */
+static inline uint32_t device_model(const struct device *device)
+{
+	return (uint32_t)device->info.public.vendor << 16 | device->info.public.product;
 }
 
 static inline bool device_is_text_only(const struct device *device)

@@ -27,13 +27,20 @@ static inline bool focus_host_holds(const struct client *client, enum control_cl
 	       (class == CLASS_POINTER && client->state.holds & TACT_HOLD_POINTER);
 }
 
-/* The lease that has the keyboard now. While the host holds it, only the host's own lease does. */
-static inline struct keyboard_lease focus_keyboard_lease(const struct client *client)
+/*
+ * The lease that has a player's keyboards now; 0 stands for those with no player. While the host
+ * holds the keyboard, only the host's own lease does.
+ */
+static inline struct keyboard_lease focus_keyboard_lease(const struct client *client,
+							 uint32_t player)
 {
+	uint32_t lease_player = client->state.keyboard_mode >> LEASE_PLAYER_SHIFT;
 	bool shut_out = focus_host_holds(client, CLASS_KEYBOARD) &&
 			!(client->state.keyboard_mode & TACT_LEASE_HOST);
 
-	return shut_out ? (struct keyboard_lease){ 0 } : client->state.keyboard;
+	return shut_out || !hears_player(lease_player, TACT_CONTEXT_SHARED, player) ?
+		       (struct keyboard_lease){ 0 } :
+		       client->state.keyboard;
 }
 
 static inline enum side audience_side(const struct audience *audience)

@@ -41,7 +41,10 @@ struct press {
 	struct device *device;
 	uint16_t control;
 	uint16_t alias; /* its other name, such as the raw code of a pad's button, or 0 */
-	uint16_t synonyms[2]; /* a wheel's other names, which share its owner, or 0 */
+	/* Other controls that are the same movement, and so share its owner. See control_synonyms(). */
+	uint16_t synonyms[2 * MAX_SYNONYMS];
+	uint16_t synonym_count;
+	uint64_t order; /* higher went down later */
 	float value, alias_sign;
 	float used_value; /* when it last counted as use of its device */
 	enum travel travel;
@@ -57,9 +60,25 @@ static inline bool press_is(const struct press *press, uint32_t control)
 /* Whether any of its names or synonyms is in the set. */
 static inline bool press_is_in(const struct press *press, const struct control_set *set)
 {
-	return control_set_has(set, press->control) || control_set_has(set, press->alias) ||
-	       (press->synonyms[0] && (control_set_has(set, press->synonyms[0]) ||
-				       control_set_has(set, press->synonyms[1])));
+	for (size_t i = 0; i < press->synonym_count; i++)
+		if (control_set_has(set, press->synonyms[i]))
+			return true;
+	return control_set_has(set, press->control) || control_set_has(set, press->alias);
+}
+
+/* Call this whenever the direction may have changed. */
+static inline void press_find_synonyms(struct press *press, double value)
+{
+	uint16_t found[2][MAX_SYNONYMS];
+
+	press->synonym_count = 0;
+	if (control_is_button(press->control) && !control_is_axis(press->alias))
+		return;
+	control_synonyms(press->control, value, found[0]);
+	control_synonyms(press->alias, value * press->alias_sign, found[1]);
+	for (size_t name = 0; name < 2; name++)
+		for (size_t i = 0; i < MAX_SYNONYMS && found[name][i]; i++)
+			press->synonyms[press->synonym_count++] = found[name][i];
 }
 
 /* The press's value under one of its two names. */

@@ -110,7 +110,7 @@ void monitor_start(struct client *client)
 			.value = press->value,
 		};
 
-		if (press_is_inheritable(press))
+		if (press_is_inheritable(press) && !control_is_part(press->control))
 			write_event(client, &held);
 	}
 }

@@ -9,7 +9,7 @@ struct tact_record record_stamp(const struct engine *engine, const struct device
 
 	assert(client);
 
-	struct keyboard_lease lease = focus_keyboard_lease(client);
+	struct keyboard_lease lease = focus_keyboard_lease(client, device_player(device));
 	struct position at = pointers_position(&client->pointers, device_player(device));
 
 	return (struct tact_record){
@@ -107,7 +107,8 @@ void record_cancel_if_focus_moved(struct engine *engine, struct press *press)
 
 	if (class == CLASS_KEYBOARD)
 		moved = is_hosts != was_hosts ||
-			press->record.first.epoch != focus_keyboard_lease(client).epoch;
+			press->record.first.epoch !=
+				focus_keyboard_lease(client, device_player(press->device)).epoch;
 	if (moved)
 		record_release(engine, press, TACT_PHASE_CANCEL);
 }
@@ -117,7 +118,7 @@ void record_axis(struct engine *engine, const struct press *press)
 	const struct client *client = engine->focus.holder;
 
 	if (!client || !(client->state.capture & TACT_CAPTURE_EVENTS) ||
-	    press->route.owner == OWNER_NOBODY)
+	    press->route.owner == OWNER_NOBODY || control_is_part(press->control))
 		return;
 
 	struct tact_record record =

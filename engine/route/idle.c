@@ -60,11 +60,16 @@ void idle_end(struct engine *engine, const struct device *device)
 	idle_review(engine);
 }
 
-void idle_note_use(struct engine *engine, const struct device *device)
+void idle_note_motion(struct engine *engine, const struct device *device, bool far)
 {
 	idle_end(engine, device);
 	if (engine->focus.holder)
-		last_used_note(engine->focus.holder, device);
+		last_used_note(engine->focus.holder, device, far);
+}
+
+void idle_note_use(struct engine *engine, const struct device *device)
+{
+	idle_note_motion(engine, device, true);
 }
 
 void idle_restart(struct client *client)

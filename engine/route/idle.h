@@ -23,6 +23,9 @@ void idle_end(struct engine *engine, const struct device *device);
 /* The same, and it was deliberate, so the device becomes the one last used. */
 void idle_note_use(struct engine *engine, const struct device *device);
 
+/* The same for a pointer that has moved, which is not deliberate unless it went far. */
+void idle_note_motion(struct engine *engine, const struct device *device, bool far);
+
 /* Starts a client's wait afresh, because its timeout or its seat has changed. */
 void idle_restart(struct client *client);
 

@@ -3,12 +3,16 @@
 #include "engine/action/context.h"
 #include "engine/outbox/outbox.h"
 
-void last_used_note(struct client *client, const struct device *device)
+void last_used_note(struct client *client, const struct device *device, bool earnest)
 {
 	struct last_used *last = client->last_used;
 	const struct tact_device *used = &device->info.public;
 
-	if (last->device == used->id && last->player == used->player && last->kind == used->kind)
+	if (last->kind != used->kind)
+		outbox_open_for_input(client);
+	last->kind = (uint16_t)used->kind;
+	if (!earnest || device_is_text_only(device) ||
+	    (last->device == used->id && last->player == used->player))
 		return;
 
 	struct used_device *newest = &last->current.used[last->player];
@@ -19,12 +23,9 @@ void last_used_note(struct client *client, const struct device *device)
 		.order = newest->order + 1,
 	};
 
-	/* With one player, going from one keyboard to another can wait for the next poll. */
-	if (last->kind != used->kind || client->contexts->players > 1)
-		outbox_open_for_input(client);
+	outbox_open_for_input(client);
 	last->device = used->id;
 	last->player = used->player;
-	last->kind = (uint16_t)used->kind;
 	last->changed = true;
 }
 

@@ -11,7 +11,8 @@ struct last_used {
 	bool changed;
 };
 
-void last_used_note(struct client *client, const struct device *device);
+/* "earnest" is false for what may be noise, which still counts for tact_last_used(). */
+void last_used_note(struct client *client, const struct device *device, bool earnest);
 
 /* Writes an ENTRY_PLAYERS, if the client can read one and anything in it has changed. */
 void last_used_publish(struct client *client);

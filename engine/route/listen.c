@@ -9,135 +9,268 @@
 #define SWEEP_DETENTS 2
 #define SWEEP_WINDOW_US (500 * US_PER_MS)
 
-static void finish(struct client *client, enum tact_listen_state state)
+/* A raw axis that rests further out than this is a pedal or a lever, and not a stick. */
+#define RESTS_AT_END 0.75F
+
+static bool is_active(const struct listeners *listeners, size_t slot)
 {
-	client->listener->active = false;
-	client->listener->result.state = state;
-	client->listener->outcome = client->listener->result;
-	client->listener->outcome_is_new = true;
+	return listeners->active >> slot & 1;
+}
+
+static void finish(struct client *client, struct listener *listener, enum tact_listen_state state)
+{
+	uint32_t bit = 1U << (listener - client->listeners->slots);
+
+	listener->result.heard.state = state;
+	listener->outcome = listener->result;
+	client->listeners->active &= ~bit;
+	client->listeners->unpublished |= bit;
 	outbox_open_for_input(client);
 }
 
-static bool player_has_device(const struct client *client)
+static void on_timer(void *data)
 {
-	const struct device_table *devices = &client->engine->devices;
+	struct client *client = data;
+	struct listeners *listeners = client->listeners;
 
+	for (size_t slot = 0; slot < LISTENER_SLOTS; slot++) {
+		struct listener *listener = &listeners->slots[slot];
+
+		if (is_active(listeners, slot) &&
+		    listener->until_us <= client->engine->clock.now_us)
+			finish(client, listener, TACT_LISTEN_CANCELLED);
+		else if (is_active(listeners, slot))
+			timer_set_by(&listeners->timer, listener->until_us);
+	}
+}
+
+void listeners_init(struct listeners *listeners, struct client *client)
+{
+	timer_init(&listeners->timer, &client->engine->clock, PRIORITY_LISTEN, on_timer, client);
+}
+
+void listeners_finish(struct listeners *listeners)
+{
+	timer_set(&listeners->timer, NEVER);
+}
+
+static bool player_has_device(const struct device_table *devices, uint32_t player)
+{
 	for (size_t i = 0; i < devices->count; i++)
 		if (!device_is_text_only(devices->items[i]) &&
-		    hears_player(client->state.listen_player, 0, device_player(devices->items[i])))
+		    hears_player(player, 0, device_player(devices->items[i])))
 			return true;
 	return false;
 }
 
 void listen_review(struct client *client)
 {
-	if (!client || client != client->engine->focus.holder || !client->listener->active)
+	if (!client || client != client->engine->focus.holder)
 		return;
+	for (size_t slot = 0; client->listeners->active >> slot; slot++) {
+		struct listener *listener = &client->listeners->slots[slot];
 
-	bool has_device = player_has_device(client);
+		if (!is_active(client->listeners, slot))
+			continue;
 
-	if (client->listener->has_device && !has_device)
-		finish(client, TACT_LISTEN_CANCELLED);
-	client->listener->has_device = has_device;
+		bool has_device =
+			player_has_device(&client->engine->devices, listener->spec.player);
+
+		if (listener->has_device && !has_device)
+			finish(client, listener, TACT_LISTEN_CANCELLED);
+		listener->has_device = has_device;
+	}
 }
 
-void listen_apply(struct client *client)
+static bool replace(struct client *client, size_t slot, struct wire_listener spec)
 {
-	struct listener *listener = client->listener;
-	uint64_t id = client->state.listener;
+	struct engine *engine = client->engine;
+	struct listener *listener = &client->listeners->slots[slot];
 
-	if (id == listener->result.listener)
-		return;
-	if (listener->active)
-		finish(client, TACT_LISTEN_CANCELLED);
-	if (id)
-		*listener = (struct listener){
-			.active = true,
-			.result = { .listener = id, .scale = 1 },
-			.outcome = listener->outcome,
-			.outcome_is_new = listener->outcome_is_new,
-		};
+	if (spec.id == listener->spec.id)
+		return false;
+	if (is_active(client->listeners, slot))
+		finish(client, listener, TACT_LISTEN_CANCELLED);
+	if (!spec.id)
+		return false;
+	*listener = (struct listener){
+		.spec = spec,
+		.until_us = spec.timeout_ms ? engine->clock.now_us + spec.timeout_ms * US_PER_MS :
+					      NEVER,
+		.result.heard = { .listener = spec.id, .scale = 1 },
+		.outcome = listener->outcome,
+	};
+	client->listeners->active |= 1U << slot;
+	timer_set_by(&client->listeners->timer, listener->until_us);
+	for (size_t i = 0; client == engine->focus.holder && i < engine->devices.count; i++)
+		if (hears_player(spec.player, TACT_CONTEXT_SHARED,
+				 device_player(engine->devices.items[i])))
+			axes_settle(&engine->devices.items[i]->axes);
 	listen_review(client);
+	return true;
+}
+
+void listen_apply_state(struct client *client)
+{
+	const struct request_state *state = &client->state;
+	const uint32_t known = TACT_LISTEN_CHORDS | TACT_LISTEN_MOTION | TACT_LISTEN_ESCAPE;
+
+	replace(client, 0,
+		(struct wire_listener){ .id = state->listener,
+					.player = state->listen_player,
+					.flags = state->listen_flags & known });
+}
+
+bool listen_apply_list(struct client *client, const struct wire_listener *specs, size_t count)
+{
+	struct wire_listener wanted[LISTENER_SLOTS] = { 0 };
+	bool started = false;
+
+	for (size_t i = 0; i < count; i++)
+		wanted[specs[i].player + 1] = specs[i];
+	for (size_t slot = 1; slot < LISTENER_SLOTS; slot++)
+		started |= replace(client, slot, wanted[slot]);
+	return started;
+}
+
+/* The listener of the device's own player, else the oldest that hears it, else NULL. */
+static struct listener *listener_of(const struct client *client, const struct device *device)
+{
+	struct listener *found = NULL;
+
+	for (size_t slot = 0; client->listeners->active >> slot; slot++) {
+		struct listener *listener = &client->listeners->slots[slot];
+		const struct wire_listener *spec = &listener->spec;
+		uint32_t shared = spec->flags & TACT_LISTEN_OWN_DEVICES ? 0 : TACT_CONTEXT_SHARED;
+
+		if (!is_active(client->listeners, slot) || device_is_text_only(device) ||
+		    !hears_player(spec->player, shared, device_player(device)))
+			continue;
+		if (spec->player && spec->player == device_player(device))
+			return listener;
+		if (!found || listener_serial(spec->id) < listener_serial(found->spec.id))
+			found = listener;
+	}
+	return found;
 }
 
 bool listen_is_on(const struct client *client, const struct device *device)
 {
-	return client->listener->active && !device_is_text_only(device) &&
-	       hears_player(client->state.listen_player, TACT_CONTEXT_SHARED,
-			    device_player(device));
+	return client->listeners->active && listener_of(client, device);
 }
 
 /* Only a key or a button can wait for more of a chord. */
-static void collect(struct client *client, uint16_t control, double value)
+static void collect(struct client *client, struct listener *listener, const struct device *device,
+		    uint16_t control, double value)
 {
-	struct chord *chord = &client->listener->result.chord;
+	struct entry_listened *result = &listener->result;
+	struct chord *chord = &result->heard.chord;
 
 	if (chord_has(chord, control))
 		return;
+	if (listener->spec.flags & TACT_LISTEN_MODELS)
+		result->models[chord->length] = device_model(device);
 	chord->controls[chord->length++] = control;
-	client->listener->result.scale = value < 0 ? -1 : 1;
-	if (!(client->state.listen_flags & TACT_LISTEN_CHORDS) || chord->length == TACT_MAX_CHORD ||
+	result->heard.scale = value < 0 ? -1 : 1;
+	result->device = device->info.public.id;
+	if (!(listener->spec.flags & TACT_LISTEN_CHORDS) || chord->length == TACT_MAX_CHORD ||
 	    !control_is_button(control))
-		finish(client, TACT_LISTEN_HEARD);
+		finish(client, listener, TACT_LISTEN_HEARD);
+}
+
+/* The part of an axis that the player means, or 0 if a pedal is only going back to its rest. */
+static uint16_t part_meant(const struct engine *engine, const struct press *press)
+{
+	uint16_t control = press->control;
+	bool is_raw = control_traits(control)->family == FAMILY_ABS;
+	float rest = is_raw ? axes_rest(&press->device->axes, control, engine->clock.now_us) : 0;
+
+	if (fabsf(rest) < RESTS_AT_END)
+		return control_is_one_sided(control) ?
+			       control :
+			       control_part(control, press->value < 0 ? PART_NEG : PART_POS);
+	if (rest * press->value > 0)
+		return 0;
+	return control_part(control, rest < 0 ? PART_FULL : PART_INV);
 }
 
 bool listen_takes(struct client *client, const struct press *press)
 {
-	if (!listen_is_on(client, press->device))
+	struct listener *listener = listener_of(client, press->device);
+
+	if (!listener)
 		return false;
-	if (press->control == KEY_ESC && !(client->state.listen_flags & TACT_LISTEN_ESCAPE))
-		finish(client, TACT_LISTEN_CANCELLED);
-	else
-		collect(client, press->control, press->value);
+
+	const struct wire_listener *spec = &listener->spec;
+
+	if ((press->control == KEY_ESC && !(spec->flags & TACT_LISTEN_ESCAPE)) ||
+	    (spec->cancel && press_is(press, spec->cancel))) {
+		finish(client, listener, TACT_LISTEN_CANCELLED);
+	} else if (spec->flags & TACT_LISTEN_PARTS && control_is_axis(press->control)) {
+		uint16_t part = part_meant(client->engine, press);
+
+		if (part)
+			collect(client, listener, press->device, part, 1);
+	} else {
+		collect(client, listener, press->device, press->control, press->value);
+	}
 	return true;
 }
 
 bool listen_takes_delta(struct client *client, const struct device *device, uint16_t control,
 			double delta)
 {
-	struct listener *listener = client->listener;
+	struct listener *listener = client->listeners->active ? listener_of(client, device) : NULL;
+	uint64_t now_us = client->engine->clock.now_us;
 	size_t axis = control - (size_t)TACT_REL;
 
-	if (!listen_is_on(client, device) || !(client->state.listen_flags & TACT_LISTEN_MOTION))
+	if (!listener || !(listener->spec.flags & TACT_LISTEN_MOTION) || axis >= REL_CNT)
 		return false;
-	if (client->engine->clock.now_us - listener->sweep_us > SWEEP_WINDOW_US) {
+	if (now_us - listener->sweep_us > SWEEP_WINDOW_US) {
 		memset(listener->sweep, 0, sizeof(listener->sweep));
-		listener->sweep_us = client->engine->clock.now_us;
+		listener->sweep_us = now_us;
 	}
 	listener->sweep[axis] += delta;
 	if (fabs(listener->sweep[axis]) >= (axis <= REL_RZ ? SWEEP_COUNTS : SWEEP_DETENTS))
-		collect(client, control, listener->sweep[axis]);
+		collect(client, listener, device, control, listener->sweep[axis]);
 	return true;
 }
 
 void listen_release(struct engine *engine, const struct press *press, bool cancelled)
 {
 	struct client *client = engine->focus.holder;
+	struct listener *listener = client ? listener_of(client, press->device) : NULL;
 
-	if (!client || !listen_is_on(client, press->device) ||
-	    !chord_has(&client->listener->result.chord, press->control))
+	if (!listener || !chord_has(&listener->result.heard.chord, press->control))
 		return;
 	if (cancelled)
-		listen_interrupt(client);
+		listener->result.heard.chord = (struct chord){ 0 };
 	else
-		finish(client, TACT_LISTEN_HEARD);
+		finish(client, listener, TACT_LISTEN_HEARD);
 }
 
 void listen_interrupt(struct client *client)
 {
-	client->listener->result.chord = (struct chord){ 0 };
+	for (size_t slot = 0; client->listeners->active >> slot; slot++)
+		client->listeners->slots[slot].result.heard.chord = (struct chord){ 0 };
 }
 
+/* Slot 0 is the only one that protocol 1 has, and its entry is the shorter one. */
 void listen_publish(struct client *client)
 {
-	struct listener *listener = client->listener;
+	struct listeners *listeners = client->listeners;
 
-	if (!listener->outcome_is_new)
-		return;
+	for (size_t slot = 0; listeners->unpublished >> slot; slot++) {
+		size_t size = slot ? sizeof(struct entry_listened) : sizeof(struct entry_heard);
 
-	struct entry_heard *entry = outbox_write_entry(client->outbox, ENTRY_HEARD, sizeof(*entry));
+		if (!(listeners->unpublished >> slot & 1))
+			continue;
 
-	listener->outcome.header = entry->header;
-	*entry = listener->outcome;
-	listener->outcome_is_new = false;
+		struct entry *entry = outbox_write_entry(client->outbox,
+							 slot ? ENTRY_LISTENED : ENTRY_HEARD, size);
+
+		listeners->slots[slot].outcome.heard.header = *entry;
+		memcpy(entry, &listeners->slots[slot].outcome, size);
+	}
+	listeners->unpublished = 0;
 }

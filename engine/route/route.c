@@ -1,6 +1,7 @@
 #include "engine/route/route.h"
 
 #include "engine/action/action.h"
+#include "engine/action/chord-window.h"
 #include "engine/action/chord.h"
 #include "engine/outbox/record.h"
 #include "engine/route/hotkey.h"
@@ -11,7 +12,8 @@ static enum owner owner_by_focus(const struct client *client, const struct press
 {
 	enum control_class class = control_class(press->control);
 
-	if (class == CLASS_KEYBOARD && focus_keyboard_lease(client).epoch &&
+	if (class == CLASS_KEYBOARD &&
+	    focus_keyboard_lease(client, device_player(press->device)).epoch &&
 	    !(client->state.keyboard_mode & TACT_LEASE_PASS))
 		return OWNER_LEASE;
 	return focus_host_holds(client, class) ? OWNER_HOST : OWNER_GAME;
@@ -55,6 +57,8 @@ static enum owner owner_in_client(struct client *client, const struct press *pre
 	/* A click on a controls screen's own Cancel button must not become the new binding. */
 	bool on_screen = owner == OWNER_UI && control_class(press->control) == CLASS_POINTER;
 
+	if (control_is_part(press->control))
+		return listen_is_on(client, press->device) ? OWNER_NOBODY : owner;
 	return down && !on_screen && listen_takes(client, press) ? OWNER_NOBODY : owner;
 }
 
@@ -75,13 +79,13 @@ static void offer(struct client *client, struct press *press, enum offer what, d
 		if (!press_is_in(press, &context->bound))
 			continue;
 		if (!focus_press_reaches(press, audience))
-			chord_let_go(context, press);
+			window_let_go(context, press);
 		else if (what == OFFER_PRESS)
-			taken = chord_take(context, press);
+			taken = window_take(context, press);
 		else if (what == OFFER_DELTA)
 			taken = chord_take_delta(context, press, delta);
 		else
-			taken = chord_keep(context, press, press_is_inheritable(press));
+			taken = window_keep(context, press, press_is_inheritable(press));
 
 		if (taken && audience->flags & TACT_CONTEXT_CONSUME &&
 		    !is_ui_control(context, press))
@@ -93,6 +97,12 @@ static bool is_intercepted(struct engine *engine, struct press *press)
 {
 	if (press->travel != TRAVEL_DOWN)
 		return false;
+	if (control_is_part(press->control)) {
+		const struct press *axis =
+			device_find_press(press->device, control_whole(press->control));
+
+		return engine->report.swallowed || (axis && axis->route.owner == OWNER_NOBODY);
+	}
 
 	bool taken = hotkey_takes(engine, press) || reserve_takes(engine, press);
 
@@ -104,6 +114,8 @@ void route_press(struct engine *engine, struct press *press)
 {
 	bool intercepted = is_intercepted(engine, press);
 
+	press->order = ++engine->report.press_count;
+	press_find_synonyms(press, press->value);
 	press->route.owner =
 		intercepted ? OWNER_NOBODY : owner_in_client(engine->focus.holder, press);
 	offer(engine->focus.holder, press, OFFER_PRESS, 0);
@@ -126,7 +138,7 @@ void route_follow_part(struct engine *engine, const struct press *part)
 		FOR_EACH_PRESS(engine, axis) {
 			if (axis == part || !press_is_in(axis, &client->contexts->index.chord_axes))
 				continue;
-			chords_let_go(client, axis);
+			windows_let_go(client, axis);
 			offer(client, axis, OFFER_PRESS, 0);
 		}
 	}
@@ -143,7 +155,7 @@ void route_delta(struct engine *engine, struct device *device, uint16_t control,
 
 	struct press press = { .device = device, .control = control };
 
-	control_synonyms(control, delta, press.synonyms);
+	press_find_synonyms(&press, delta);
 	press.route.owner = owner_by_focus(client, &press);
 	offer(client, &press, OFFER_DELTA, delta);
 }
@@ -166,12 +178,43 @@ static void route_held(struct engine *engine, struct press *press)
 
 void route_inherited(struct engine *engine, struct press *press)
 {
+	press->order = ++engine->report.press_count;
+	press_find_synonyms(press, press->value);
 	press->route.owner = owner_until_inherited(press);
 	if (!engine->focus.holder)
 		return;
 	actions_evaluate(engine, CAUSE_PLAYER);
 	route_held(engine, press);
 	actions_mark_axis(engine->focus.holder, press);
+	actions_evaluate(engine, CAUSE_ROUTING);
+}
+
+/* Whether a press of this control would reach the context now, but for consuming contexts. */
+static bool could_reach(const struct context *context, struct source source)
+{
+	const struct client *client = context->client;
+	struct press press = {
+		.device = device_find(&client->engine->devices, source.device),
+		.control = source.control,
+		.route.lowest_priority = { INT64_MIN, INT64_MIN },
+	};
+
+	if (!press.device)
+		return false;
+	press.route.owner = owner_by_focus(client, &press);
+	return focus_press_reaches(&press, &context->audience);
+}
+
+static bool never_reaches(UNUSED const struct context *context, UNUSED struct source source)
+{
+	return false;
+}
+
+void route_end_latches(struct engine *engine)
+{
+	if (!engine->focus.holder)
+		return;
+	actions_mark_interrupted(engine->focus.holder, could_reach);
 	actions_evaluate(engine, CAUSE_ROUTING);
 }
 
@@ -182,7 +225,7 @@ void route_again(struct engine *engine)
 	FOR_EACH_PRESS(engine, press)
 		route_held(engine, press);
 	chords_review(engine->focus.holder);
-	actions_evaluate(engine, CAUSE_ROUTING);
+	route_end_latches(engine);
 }
 
 void route_withdraw(struct engine *engine)
@@ -191,9 +234,10 @@ void route_withdraw(struct engine *engine)
 	FOR_EACH_PRESS(engine, press) {
 		record_release(engine, press, TACT_PHASE_CANCEL);
 		press->route.lent = false;
-		chords_let_go(engine->focus.holder, press);
+		windows_let_go(engine->focus.holder, press);
 		if (press->route.owner != OWNER_NOBODY)
 			press->route.owner = owner_until_inherited(press);
 	}
+	actions_mark_interrupted(engine->focus.holder, never_reaches);
 	actions_evaluate(engine, CAUSE_ROUTING);
 }

@@ -28,5 +28,8 @@ void route_delta(struct engine *engine, struct device *device, uint16_t control,
  */
 void route_again(struct engine *engine);
 
+/* Cancels each toggle whose control has been unplugged or taken away. */
+void route_end_latches(struct engine *engine);
+
 /* Takes everything away from the seat holder, before the seat moves. */
 void route_withdraw(struct engine *engine);

@@ -22,6 +22,7 @@ static void move_seat(struct engine *engine, struct client *next)
 	if (next) {
 		outbox_open(next)->devices_changed = true;
 		route_again(engine);
+		inputs_focus_changed(engine, FOCUS_CONTEXTS);
 		listen_review(next);
 		idle_restart(next);
 	} else {

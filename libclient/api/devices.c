@@ -1,6 +1,6 @@
 /* The devices that the seat holder can see, and what it can ask of them. */
 #include "libclient/api/connection.h"
-#include "libclient/map/binding.h"
+#include "libclient/map/label.h"
 #include "protocol/request-table.h"
 
 const struct tact_device *tact_device(const struct tact *tact, size_t index)
@@ -65,5 +65,5 @@ int tact_label(const struct tact *tact, const char *text, char *buffer, size_t s
 
 	if (binding_parse(&binding, text ? text : "", cause, sizeof(cause)) < 0)
 		return fail(-EINVAL, "%s", cause);
-	return binding_label(&binding, tact->devices.key_labels, buffer, size);
+	return binding_label(&binding, tact->devices.key_labels, STYLE_POSITIONS, buffer, size);
 }

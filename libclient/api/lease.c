@@ -3,7 +3,11 @@
 #include "libclient/map/binding.h"
 #include "libclient/state/leases.h"
 
-#define ALL_CHANNELS ((uint32_t)TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT)
+#define EDITING_CHANNELS ((uint32_t)TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT)
+#define ALL_CHANNELS (EDITING_CHANNELS | TACT_CAPTURE_EDGES)
+#define PLAIN_LISTEN_FLAGS ((uint32_t)TACT_LISTEN_CHORDS | TACT_LISTEN_MOTION | TACT_LISTEN_ESCAPE)
+#define ALL_LISTEN_FLAGS \
+	(PLAIN_LISTEN_FLAGS | TACT_LISTEN_PARTS | TACT_LISTEN_MODELS | TACT_LISTEN_OWN_DEVICES)
 
 /* Wraps a call of fail(), for the functions that report a failure as lease 0. */
 static tact_lease no_lease(UNUSED int error)
@@ -34,16 +38,44 @@ tact_lease tact_lease_keyboard(struct tact *tact, uint64_t target, uint32_t mode
 
 tact_lease tact_begin_editing(struct tact *tact, uint64_t target)
 {
-	return capture(tact, ALL_CHANNELS, &target, TACT_LEASE_EXCLUSIVE);
+	return capture(tact, EDITING_CHANNELS, &target, TACT_LEASE_EXCLUSIVE);
+}
+
+tact_lease tact_begin_player_editing(struct tact *tact, uint32_t player, uint64_t target)
+{
+	if (check_player(player) < 0)
+		return no_lease(-EINVAL);
+	return capture(tact, EDITING_CHANNELS, &target, player << LEASE_PLAYER_SHIFT);
+}
+
+tact_lease tact_listen_with(struct tact *tact, const struct tact_listen_options *options)
+{
+	struct tact_listen_options wanted = options ? *options : (struct tact_listen_options){ 0 };
+
+	if (wanted.player > TACT_MAX_PLAYERS || wanted.flags & ~ALL_LISTEN_FLAGS)
+		return no_lease(fail(-EINVAL, "cannot listen to player %u with the flags %#x",
+				     wanted.player, wanted.flags));
+	if (wanted.cancel && !control_is_button(wanted.cancel))
+		return no_lease(
+			fail(-EINVAL,
+			     "only a key or a button can cancel a listener, and not control %#x",
+			     wanted.cancel));
+
+	struct wire_listener listener = {
+		.player = wanted.player,
+		.flags = wanted.flags,
+		.timeout_ms = wanted.timeout_ms,
+		.cancel = wanted.cancel,
+	};
+	LOCKED(&tact->lock);
+
+	return (tact_lease){ leases_listen_beside(&tact->desired, listener) };
 }
 
 tact_lease tact_listen(struct tact *tact, uint32_t player, uint32_t flags)
 {
-	const uint32_t known = TACT_LISTEN_CHORDS | TACT_LISTEN_MOTION | TACT_LISTEN_ESCAPE;
-
-	if (player > TACT_MAX_PLAYERS || flags & ~known)
-		return no_lease(fail(-EINVAL, "cannot listen to player %u with the flags %#x",
-				     player, flags));
+	if (player > TACT_MAX_PLAYERS || flags & ~PLAIN_LISTEN_FLAGS)
+		return tact_listen_with(tact, &(struct tact_listen_options){ flags, player });
 
 	LOCKED(&tact->lock);
 	return (tact_lease){ leases_listen(&tact->desired, player, flags) };
@@ -67,6 +99,10 @@ tact_lease tact_reserve_with(struct tact *tact, const char *chord,
 		return no_lease(fail(-EINVAL, "passing short taps to the game needs a hold time"));
 	if (binding_parse(&binding, chord ? chord : "", cause, sizeof(cause)) < 0)
 		return no_lease(fail(-EINVAL, "%s", cause));
+	if (binding_is_rich(&binding))
+		return no_lease(fail(
+			-EINVAL, "cannot reserve \"%s\": a chord has no axis part, model or rate",
+			chord));
 	if (binding.scale != 1 || control_is_relative(chord_last(&binding.chord)))
 		return no_lease(fail(-EINVAL,
 				     "cannot reserve \"%s\": a chord has no sign, scale or motion",

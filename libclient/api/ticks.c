@@ -124,3 +124,8 @@ struct tact_command tact_command(struct tact *tact, tact_context handle)
 	}
 	return command;
 }
+
+uint64_t tact_tick_start_us(const struct tact *tact)
+{
+	return tact->accumulator.last_start_us;
+}

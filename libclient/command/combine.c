@@ -40,6 +40,9 @@ void command_add_edges(struct tact_command *sum, const struct tact_command *comm
 			add_delta(&slot->value, command->slots[i].value);
 			sum->delta_slots |= bit;
 		}
+		/* A press from another tick counts as at the start of this one. */
+		if (command->slots[i].presses && command->slots[i].press_time)
+			slot->press_time = 1;
 		add_count(&slot->presses, command->slots[i].presses);
 		add_count(&slot->releases, command->slots[i].releases);
 		add_count(&slot->cancels, command->slots[i].cancels);

@@ -3,6 +3,9 @@
 
 #include <tact.h>
 
+/* A slot's press_time is 1 plus this many steps of its tick. */
+#define PRESS_TIME_STEPS 254
+
 /* Whether only delta_slots or level_slots can tell what this slot's value is. */
 static inline bool slot_is_ambiguous(const struct tact_slot *slot)
 {

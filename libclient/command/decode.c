@@ -11,6 +11,7 @@ struct reader {
 	const uint8_t *bytes;
 	size_t left;
 	const char *fault;
+	uint32_t version;
 };
 
 static void require(struct reader *reader, bool condition, const char *fault)
@@ -94,6 +95,8 @@ static void get_slot(struct reader *reader, uint32_t head, struct tact_slot *slo
 	slot->presses = get_count(reader, head, SHIFT_PRESSES);
 	slot->releases = get_count(reader, head, SHIFT_RELEASES);
 	slot->cancels = get_count(reader, head, SHIFT_CANCELS);
+	if (reader->version >= 2 && slot->presses)
+		slot->press_time = (uint8_t)get_fixed(reader, 1);
 }
 
 static void get_marks(struct tact_command *command, uint32_t head, uint32_t index)
@@ -160,6 +163,7 @@ int tact_command_decode(struct tact_command *command, const void *buffer, size_t
 			    "the command has encoding version %u, and this library reads up to %d",
 			    version, ENCODING_VERSION);
 	require(&reader, version > 0, "there is no version 0");
+	reader.version = version;
 	memset(&decoded, 0, sizeof(decoded));
 	get_command(&reader, &decoded);
 	if (reader.fault)

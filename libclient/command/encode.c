@@ -97,6 +97,8 @@ static bool put_slot(struct writer *writer, const struct tact_command *command, 
 	for (size_t i = 0; i < LENGTH(counts); i++)
 		if ((head >> shifts[i] & 3) == LONG_COUNT)
 			put_varint(writer, counts[i]);
+	if (writer->bytes[0] >= 2 && slot->presses)
+		put_fixed(writer, slot->press_time, 1);
 	return true;
 }
 
@@ -138,9 +140,17 @@ static uint32_t put_pointer(struct writer *writer, const struct tact_pointer *po
 	return parts;
 }
 
+static uint8_t version_of(const struct tact_command *command)
+{
+	for (size_t i = 0; i < TACT_SLOTS; i++)
+		if (command->slots[i].presses && command->slots[i].press_time)
+			return 2;
+	return 1;
+}
+
 int tact_command_encode(const struct tact_command *command, void *buffer, size_t size)
 {
-	struct writer writer = { .bytes = { ENCODING_VERSION }, .size = 3 };
+	struct writer writer = { .bytes = { version_of(command) }, .size = 3 };
 	uint32_t parts = command->flags ? PART_FLAGS : 0;
 
 	put_fixed(&writer, command->fingerprint, 4);

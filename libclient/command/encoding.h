@@ -3,7 +3,8 @@
 
 #include "common/util.h"
 
-#define ENCODING_VERSION 1
+/* Version 2 adds a byte to each slot that has a press. It is written only for press times. */
+#define ENCODING_VERSION 2
 #define WHEEL_STEPS 120.0F
 #define MAX_WHEEL_STEPS (1 << 24)
 #define WHEEL_AS_FLOAT 1

@@ -1,4 +1,5 @@
 /* Reading a command by action name, with nothing but a map. */
+#include "libclient/command/combine.h"
 #include "libclient/command/vector.h"
 #include "libclient/map/map.h"
 
@@ -66,4 +67,15 @@ struct tact_action_state tact_command_action(const struct tact_command *command,
 		.cancels = slot->cancels,
 		.held = slot->held,
 	};
+}
+
+float tact_command_press_time(const struct tact_command *command, const struct tact_map *map,
+			      const char *action)
+{
+	if (!tact_command_pressed(command, map, action))
+		return -1;
+
+	uint8_t place = command->slots[tact_map_slot(map, action)].press_time;
+
+	return place ? (float)(place - 1) / PRESS_TIME_STEPS : -1;
 }

@@ -36,6 +36,7 @@ struct action_table *action_table_create(const struct tact_map *map,
 		.slot_count = MIN(map->names.count, TACT_SLOTS),
 		.fingerprint = map->fingerprint,
 		.stretch = map->stretch,
+		.press_times = map->press_times,
 	};
 	if (!add_missing(&table->names, TACT_UI_CLICK) ||
 	    !add_missing(&table->names, COMMAND_CLICK_NAME) ||

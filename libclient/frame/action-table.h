@@ -22,7 +22,7 @@ struct action_table {
 	uint16_t slots[TACT_SLOTS]; /* the number of the action in each */
 	size_t slot_count;
 	uint32_t fingerprint;
-	bool stretch;
+	bool stretch, press_times;
 };
 
 /* Keeps the numbers of "previous", which may be NULL. Returns NULL if memory runs out. */

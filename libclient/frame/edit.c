@@ -1,5 +1,5 @@
 /* A one-line text editor over the records of a keyboard lease. */
-#include "common/util.h"
+#include "common/utf8.h"
 #include "libclient/frame/frame.h"
 
 /* Keysyms, so that the keypad and remapped keys edit as they are labelled. */
@@ -77,6 +77,38 @@ static uint32_t apply_key(struct tact_field *field, const struct tact_record *ke
 	}
 }
 
+static void confine(struct tact_field *field)
+{
+	field->length = MIN(field->length, field->capacity);
+	field->cursor = MIN(field->cursor, field->length);
+}
+
+uint32_t tact_field_insert(struct tact_field *field, const char *text)
+{
+	uint32_t result = 0;
+
+	confine(field);
+	while (text && *text) {
+		uint32_t codepoint = utf8_next(&text);
+
+		if (unicode_is_printable(codepoint))
+			result |= insert(field, codepoint);
+	}
+	return result;
+}
+
+uint32_t tact_field_erase(struct tact_field *field, size_t count)
+{
+	uint32_t result = 0;
+
+	confine(field);
+	for (; count && field->cursor; count--) {
+		field->cursor--;
+		result |= delete_at_cursor(field);
+	}
+	return result;
+}
+
 /* What tact_field.progress holds: which frame was last edited, and how many records were used. */
 enum { PROGRESS_POLL, PROGRESS_RECORDS };
 
@@ -88,8 +120,7 @@ uint32_t tact_edit(const struct tact_frame *frame, tact_lease lease, struct tact
 
 	if (resumes && done >= frame->record_count)
 		return 0;
-	field->length = MIN(field->length, field->capacity);
-	field->cursor = MIN(field->cursor, field->length);
+	confine(field);
 	for (const struct tact_record *record = resumes ? &frame->records[done - 1] : NULL;
 	     !(result & (TACT_EDIT_ENTER | TACT_EDIT_ESCAPE)) &&
 	     (record = tact_next_lease_record(frame, lease, record));) {

@@ -56,16 +56,35 @@ void frame_set_contacts(struct tact_frame *frame, const void *contacts, size_t c
 	memcpy(frame->contacts, contacts, frame->contact_count * sizeof(*frame->contacts));
 }
 
-void frame_set_heard(struct tact_frame *frame, const struct entry_heard *entry)
+void frame_set_heard(struct tact_frame *frame, const struct entry_listened *entry)
 {
-	frame->heard = *entry;
-	if (!chord_is_valid(&entry->chord) || fabsf(entry->scale) != 1)
-		frame->heard.state = TACT_LISTEN_CANCELLED;
+	uint64_t slot = entry->heard.listener >> LISTENER_SLOT_SHIFT;
+
+	if (slot >= LISTENER_SLOTS || entry->heard.listener < frame->heard[slot].heard.listener)
+		return;
+	frame->heard[slot] = *entry;
+	if (!chord_is_valid(&entry->heard.chord) || fabsf(entry->heard.scale) != 1)
+		frame->heard[slot].heard.state = TACT_LISTEN_CANCELLED;
+}
+
+void frame_cancel_listener(struct tact_frame *frame, uint64_t listener)
+{
+	struct entry_heard *heard = &frame->heard[listener >> LISTENER_SLOT_SHIFT].heard;
+
+	if (listener > heard->listener)
+		*heard = (struct entry_heard){ .listener = listener,
+					       .state = TACT_LISTEN_CANCELLED };
+}
+
+void frame_set_holds(struct tact_frame *frame, const void *holds, size_t count)
+{
+	frame->hold_count = MIN(count, MAX_RUNNING_HOLDS);
+	memcpy(frame->holds, holds, frame->hold_count * sizeof(*frame->holds));
 }
 
 void frame_handle_disconnect(struct tact_frame *frame)
 {
-	frame->contact_count = 0;
+	frame->contact_count = frame->hold_count = 0;
 	frame->poll_flags = 0;
 	frame->players = (struct entry_players){ 0 };
 	frame->changed = true;

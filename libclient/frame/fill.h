@@ -45,19 +45,15 @@ static inline void frame_mark_devices_changed(struct tact_frame *frame)
 }
 
 /* Reports a listener as cancelled, unless the frame already has its result or a later one's. */
-static inline void frame_cancel_listener(struct tact_frame *frame, uint64_t listener)
-{
-	if (listener > frame->heard.listener)
-		frame->heard = (struct entry_heard){ .listener = listener,
-						     .state = TACT_LISTEN_CANCELLED };
-}
+void frame_cancel_listener(struct tact_frame *frame, uint64_t listener);
 
 void frame_add_record(struct tact_frame *frame, const struct tact_record *record);
 void frame_add_typed(struct tact_frame *frame, const struct typed_key *keys, size_t count);
 void frame_add_reservation(struct tact_frame *frame, const struct entry_reserved *entry);
 void frame_add_firings(struct tact_frame *frame, const void *firings, size_t count);
 void frame_set_contacts(struct tact_frame *frame, const void *contacts, size_t count);
-void frame_set_heard(struct tact_frame *frame, const struct entry_heard *entry);
+void frame_set_heard(struct tact_frame *frame, const struct entry_listened *entry);
+void frame_set_holds(struct tact_frame *frame, const void *holds, size_t count);
 
 /* Clears the contacts and the flags, which only a live daemon keeps true. */
 void frame_handle_disconnect(struct tact_frame *frame);

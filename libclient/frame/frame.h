@@ -42,14 +42,15 @@ struct tact_frame {
 	uint64_t keyboard_epoch;
 	uint16_t poll_flags;
 	uint16_t last_used;
-	struct entry_heard heard;
 	struct entry_players players; /* all zeros from a daemon without FEATURE_PLAYERS */
 	struct window gap; /* in which reservations were not in force; all zeros for none */
-	size_t contact_count, fired_count, firing_count;
+	size_t contact_count, fired_count, firing_count, hold_count;
 	struct pointer_set pointers;
 	struct tact_contact contacts[TACT_MAX_CONTACTS];
 	struct fired_reservation fired[TACT_MAX_RESERVED];
 	struct tact_firing *firings;
+	struct entry_listened heard[LISTENER_SLOTS]; /* how the last listener in each slot ended */
+	struct running_hold holds[MAX_RUNNING_HOLDS];
 };
 
 /*

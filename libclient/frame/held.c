@@ -4,6 +4,8 @@
 
 void held_records_track(struct held_records *held, const struct tact_record *record)
 {
+	if (record->type == RECORD_EDGE)
+		return;
 	if (record->phase == TACT_PHASE_PRESS && held->count < MAX_HELD_RECORDS)
 		held->presses[held->count++] = *record;
 	if (record->phase != TACT_PHASE_RELEASE && record->phase != TACT_PHASE_CANCEL)

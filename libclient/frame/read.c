@@ -213,8 +213,11 @@ const struct tact_record *tact_next_record(const struct tact_frame *frame,
 					   const struct tact_record *after)
 {
 	const struct tact_record *next = after ? after + 1 : frame->records;
+	const struct tact_record *end = frame->records + frame->record_count;
 
-	return next < frame->records + frame->record_count ? next : NULL;
+	while (next < end && next->type == RECORD_EDGE)
+		next++;
+	return next < end ? next : NULL;
 }
 
 const struct tact_record *tact_next_lease_record(const struct tact_frame *frame, tact_lease lease,
@@ -229,13 +232,16 @@ const struct tact_record *tact_next_lease_record(const struct tact_frame *frame,
 enum tact_listen_state tact_heard(const struct tact_frame *frame, tact_lease listener,
 				  char binding[TACT_BINDING_SIZE])
 {
-	const struct entry_heard *heard = &frame->heard;
+	const struct entry_listened *outcome =
+		&frame->heard[(listener.id >> LISTENER_SLOT_SHIFT) % LISTENER_SLOTS];
+	const struct entry_heard *heard = &outcome->heard;
+	struct binding result = { heard->chord, heard->scale };
 
 	binding[0] = '\0';
 	if (listener.id > heard->listener)
 		return TACT_LISTEN_WAITING;
 	if (listener.id < heard->listener || heard->state != TACT_LISTEN_HEARD)
 		return TACT_LISTEN_CANCELLED;
-	binding_format(&(struct binding){ heard->chord, heard->scale }, binding);
-	return TACT_LISTEN_HEARD;
+	memcpy(result.models, outcome->models, sizeof(result.models));
+	return binding_format(&result, binding) ? TACT_LISTEN_HEARD : TACT_LISTEN_CANCELLED;
 }

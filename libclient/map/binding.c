@@ -1,9 +1,9 @@
 #include "libclient/map/binding.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "common/utf8.h"
 #include "libclient/map/number.h"
@@ -46,9 +46,74 @@ static int parse_scale(float *scale, const char *text, struct cause cause)
 	return 0;
 }
 
-static int add_control(struct chord *chord, const char *name, struct cause cause)
+static const char *const part_names[PART_COUNT] = { "POS", "NEG", "FULL", "INV" };
+
+/* Takes "/s" off the end of a scale, and returns whether it was there. */
+static bool cut_per_second(char *scale)
 {
-	uint32_t control = tact_control_from_name(name);
+	char *slash = strrchr(scale, '/');
+
+	if (!slash || strcasecmp(trim(slash + 1), "s") != 0)
+		return false;
+	*slash = '\0';
+	return true;
+}
+
+static int parse_model(uint32_t *model, const char *text, struct cause cause)
+{
+	const char *digits = "0123456789abcdefABCDEF";
+	size_t first = strspn(text, digits),
+	       second = text[first] == ':' ? strspn(text + first + 1, digits) : 0;
+
+	*model = (uint32_t)strtoul(text, NULL, 16) << 16;
+	if (second)
+		*model |= (uint32_t)strtoul(text + first + 1, NULL, 16);
+	if (first < 1 || first > 4 || second < 1 || second > 4 || text[first + 1 + second] ||
+	    !*model)
+		return refuse(
+			cause,
+			"\"%s\" is no model; write the vendor and product that \"tactctl devices\" shows, as in ABS_X@046d:c266",
+			text);
+	return 0;
+}
+
+static int parse_part(uint32_t *control, const char *text, struct cause cause)
+{
+	char spelling[CONTROL_NAME_SIZE];
+
+	if (!control_is_axis(*control))
+		return refuse(cause, "%s is not an absolute axis, so it has no part .%s",
+			      control_spelling(*control, spelling), text);
+	for (enum axis_part part = 0; part < PART_COUNT; part++) {
+		if (strcasecmp(text, part_names[part]) == 0) {
+			*control = control_part(*control, part);
+			return 0;
+		}
+	}
+	return refuse(cause, "an axis has no part .%s; the parts are .POS, .NEG, .FULL and .INV",
+		      text);
+}
+
+/* Ends a name at its part and its model, which may come in either order. */
+static void cut_suffixes(char *name, char **part, char **model)
+{
+	*part = strchr(name, '.');
+	*model = strchr(name, '@');
+	if (*part)
+		*(*part)++ = '\0';
+	if (*model)
+		*(*model)++ = '\0';
+}
+
+static int add_control(struct binding *binding, char *text, struct cause cause)
+{
+	struct chord *chord = &binding->chord;
+	char *part, *model;
+
+	cut_suffixes(text, &part, &model);
+
+	const char *name = trim(text);
+	uint32_t control = control_from_name(name);
 	uint32_t modifier = chord->length ? chord_last(chord) : 0;
 	char spelling[CONTROL_NAME_SIZE];
 
@@ -65,6 +130,9 @@ static int add_control(struct chord *chord, const char *name, struct cause cause
 			      control_nearest_name(name));
 	if (chord->length == TACT_MAX_CHORD)
 		return refuse(cause, "a chord is limited to %d controls", TACT_MAX_CHORD);
+	if ((part && parse_part(&control, trim(part), cause) < 0) ||
+	    (model && parse_model(&binding->models[chord->length], trim(model), cause) < 0))
+		return -EINVAL;
 	if (chord_has(chord, control))
 		return refuse(cause, "%s is in the chord twice", name);
 	if (control_is_relative(modifier) || control_is_notch(modifier))
@@ -90,31 +158,52 @@ int binding_parse(struct binding *binding, const char *text, char *error, size_t
 
 	controls += typeset ? typeset : negative || *controls == '+';
 	while (controls)
-		if (add_control(&parsed.chord, trim(strsep(&controls, "+")), cause) < 0)
+		if (add_control(&parsed, strsep(&controls, "+"), cause) < 0)
 			return -EINVAL;
+	parsed.is_rate = scale && cut_per_second(scale);
+	if (parsed.is_rate && !control_can_be_held(chord_last(&parsed.chord)))
+		return refuse(cause,
+			      "a rate needs a control that can be held; leave out the \"/s\"");
 	if (scale && parse_scale(&parsed.scale, trim(scale), cause) < 0)
 		return -EINVAL;
 	if (negative)
 		parsed.scale = -parsed.scale;
 	if (parsed.scale == 0)
 		parsed.scale = 0; /* minus zero would not survive the canonical form */
+	if (!binding_format(&parsed, copy))
+		return refuse(cause, "a binding is limited to %d bytes in canonical form",
+			      TACT_BINDING_SIZE - 1);
 	*binding = parsed;
 	return 0;
 }
 
-void binding_format(const struct binding *binding, char text[TACT_BINDING_SIZE])
+bool binding_format(const struct binding *binding, char text[TACT_BINDING_SIZE])
 {
-	char spelling[CONTROL_NAME_SIZE], scale[NUMBER_SIZE];
-	char *end = stpcpy(text, binding->scale < 0 ? "-" : "");
+	char whole[2 * TACT_BINDING_SIZE], spelling[CONTROL_NAME_SIZE], scale[NUMBER_SIZE];
+	char *end = stpcpy(whole, binding->scale < 0 ? "-" : "");
 
-	static_assert(TACT_MAX_CHORD * CONTROL_NAME_SIZE + NUMBER_SIZE < TACT_BINDING_SIZE,
-		      "the longest binding fits");
 	for (size_t i = 0; i < binding->chord.length; i++) {
+		uint16_t control = binding->chord.controls[i];
+
 		end = stpcpy(end, i ? "+" : "");
-		end = stpcpy(end, control_spelling(binding->chord.controls[i], spelling));
+		end = stpcpy(end, control_spelling(control_whole(control), spelling));
+		if (control_is_part(control))
+			end = stpcpy(stpcpy(end, "."), part_names[control_which_part(control)]);
+		if (binding->models[i])
+			end += sprintf(end, "@%04x:%04x", binding->models[i] >> 16,
+				       binding->models[i] & 0xffff);
 	}
-	if (fabsf(binding->scale) != 1) {
+	if (fabsf(binding->scale) != 1 || binding->is_rate) {
 		number_format(fabsf(binding->scale), scale);
-		stpcpy(stpcpy(end, "*"), scale);
+		stpcpy(stpcpy(stpcpy(end, "*"), scale), binding->is_rate ? "/s" : "");
 	}
+	return snprintf(text, TACT_BINDING_SIZE, "%s", whole) < TACT_BINDING_SIZE;
+}
+
+bool binding_is_rich(const struct binding *binding)
+{
+	for (size_t i = 0; i < binding->chord.length; i++)
+		if (binding->models[i] || control_is_part(binding->chord.controls[i]))
+			return true;
+	return binding->is_rate;
 }

@@ -1,4 +1,7 @@
-/* Binding strings, such as "-KEY_LEFTCTRL+KEY_A*0.5". Neither direction depends on the locale. */
+/*
+ * Binding strings, such as "-KEY_LEFTCTRL+KEY_A*0.5" or "ABS_X.POS@046d:c266*90/s". Neither
+ * direction depends on the locale.
+ */
 #pragma once
 
 #include "protocol/control.h"
@@ -9,14 +12,24 @@
 struct binding {
 	struct chord chord;
 	float scale;
+	bool is_rate; /* the scale is in units a second */
+	uint32_t
+		models[TACT_MAX_CHORD]; /* for each control, a vendor and a product, or 0 for any */
 };
 
 /* On failure, returns -EINVAL and puts the cause in error. */
 int binding_parse(struct binding *binding, const char *text, char *error, size_t size);
 
-/* The canonical form, which parses back to the same binding. */
-void binding_format(const struct binding *binding, char text[TACT_BINDING_SIZE]);
+/* The canonical form, which parses back to the same binding. False if it had to be cut short. */
+bool binding_format(const struct binding *binding, char text[TACT_BINDING_SIZE]);
 
-/* As tact_label(). "printed" has, by key code, the character on that key in the layout, or 0. */
-int binding_label(const struct binding *binding, const uint32_t printed[256], char *buffer,
-		  size_t size);
+/* Whether one movement can complete both. */
+bool bindings_overlap(const struct binding *a, const struct binding *b);
+
+/* Whether it has an axis part, a model or a rate, none of which the first release knew. */
+bool binding_is_rich(const struct binding *binding);
+
+static inline bool binding_is_relative(const struct binding *binding)
+{
+	return binding->is_rate || control_is_relative(chord_last(&binding->chord));
+}

@@ -6,19 +6,25 @@
 #include "libclient/map/load.h"
 #include "libclient/map/print.h"
 
-static int find_path(struct tact_map *map, const char *where, char path[PATH_MAX])
+/* Player 0 is for a game with one set of bindings. */
+static int find_path(struct tact_map *map, const char *where, uint32_t player, char path[PATH_MAX])
 {
+	char file[32] = "bindings.json";
 	const char *config = secure_getenv("XDG_CONFIG_HOME"), *home = secure_getenv("HOME");
 	int length;
 
 	if (!where || !*where || strcmp(where, ".") == 0 || strcmp(where, "..") == 0)
 		return map_fail(map, -EINVAL, "saved bindings need the game's name or a path");
-	if (strchr(where, '/'))
+	if (player)
+		snprintf(file, sizeof(file), "bindings-%u.json", player);
+	if (strchr(where, '/') && player)
+		length = snprintf(path, PATH_MAX, "%s/%s", where, file);
+	else if (strchr(where, '/'))
 		length = snprintf(path, PATH_MAX, "%s", where);
 	else if (config && *config == '/')
-		length = snprintf(path, PATH_MAX, "%s/tact/%s/bindings.json", config, where);
+		length = snprintf(path, PATH_MAX, "%s/tact/%s/%s", config, where, file);
 	else if (home && *home)
-		length = snprintf(path, PATH_MAX, "%s/.config/tact/%s/bindings.json", home, where);
+		length = snprintf(path, PATH_MAX, "%s/.config/tact/%s/%s", home, where, file);
 	else
 		return map_fail(map, -ENOENT,
 				"nowhere to keep saved bindings; set XDG_CONFIG_HOME or HOME");
@@ -59,10 +65,10 @@ static int read_changes(struct tact_map *map, const char *path)
 	return apply_file(map, path, &root);
 }
 
-int tact_map_load_changes(struct tact_map *map, const char *where)
+static int load_changes(struct tact_map *map, const char *where, uint32_t player)
 {
 	char path[PATH_MAX];
-	int result = find_path(map, where, path);
+	int result = find_path(map, where, player, path);
 
 	return result < 0 ? result : load_whole(map, path, read_changes);
 }
@@ -96,12 +102,18 @@ static int read_old_file(struct tact_map *map, const char *path, struct json_obj
 }
 
 static void print_changes(FILE *out, const struct tact_map *map, const struct tact_map *defaults,
-			  struct json_object *old_changes)
+			  struct json_object *old_root)
 {
+	struct json_object *old_changes = json_object_object_get(old_root, "changes");
+	int version = MAX(map_file_version(map), map_file_version(defaults));
 	struct json_object_iter old;
 	size_t count = 0;
 
-	fprintf(out, "{\n  \"version\": %d,\n", FILE_VERSION);
+	/* Actions that the game no longer has are kept as they are, so they keep their version. */
+	version = MAX(version, json_object_get_int(json_object_object_get(old_root, "version")));
+	fprintf(out, "{\n  \"version\": %d,\n", version);
+	if (map->press_times != defaults->press_times)
+		fprintf(out, "  \"press_times\": %s,\n", map->press_times ? "true" : "false");
 	if (map->stretch != defaults->stretch)
 		fprintf(out, "  \"stretch\": %s,\n", map->stretch ? "true" : "false");
 	fputs("  \"changes\": {", out);
@@ -138,7 +150,7 @@ static int save(struct tact_map *map, const struct tact_map *defaults, const cha
 
 	if (!out)
 		return map_fail(map, -ENOMEM, "out of memory");
-	print_changes(out, map, defaults, json_object_object_get(old, "changes"));
+	print_changes(out, map, defaults, old);
 
 	bool complete = !ferror(out);
 
@@ -146,10 +158,11 @@ static int save(struct tact_map *map, const struct tact_map *defaults, const cha
 	return result < 0 ? map_fail(map, result, "%s", strerror(-result)) : 0;
 }
 
-int tact_map_save_changes(struct tact_map *map, const struct tact_map *defaults, const char *where)
+static int save_changes(struct tact_map *map, const struct tact_map *defaults, const char *where,
+			uint32_t player)
 {
 	char path[PATH_MAX];
-	int result = find_path(map, where, path);
+	int result = find_path(map, where, player, path);
 
 	if (result < 0)
 		return result;
@@ -158,4 +171,33 @@ int tact_map_save_changes(struct tact_map *map, const struct tact_map *defaults,
 	names_finish(&map->warnings);
 	result = save(map, defaults, path);
 	return result < 0 ? map_fail(map, result, "cannot save %.200s: %s", path, map->error) : 0;
+}
+
+int tact_map_load_changes(struct tact_map *map, const char *where)
+{
+	return load_changes(map, where, 0);
+}
+
+int tact_map_save_changes(struct tact_map *map, const struct tact_map *defaults, const char *where)
+{
+	return save_changes(map, defaults, where, 0);
+}
+
+static int check_player(struct tact_map *map, uint32_t player)
+{
+	if (player >= 1 && player <= TACT_MAX_PLAYERS)
+		return 0;
+	return map_fail(map, -EINVAL, "there is no player %u; they run from 1 to %d", player,
+			TACT_MAX_PLAYERS);
+}
+
+int tact_map_load_player_changes(struct tact_map *map, const char *where, uint32_t player)
+{
+	return check_player(map, player) < 0 ? -EINVAL : load_changes(map, where, player);
+}
+
+int tact_map_save_player_changes(struct tact_map *map, const struct tact_map *defaults,
+				 const char *where, uint32_t player)
+{
+	return check_player(map, player) < 0 ? -EINVAL : save_changes(map, defaults, where, player);
 }

@@ -1,21 +1,41 @@
 /* Which actions a binding would also fire, for a controls screen. */
 #include "libclient/map/map.h"
 
-/* A notch also turns the wheel's axis, so each fires what is bound to the other. */
-static struct chord with_wheel_axis(struct chord chord)
+static bool controls_overlap(uint16_t a, uint16_t b)
 {
-	uint16_t *last = &chord.controls[chord.length - 1];
+	uint16_t synonyms[MAX_SYNONYMS];
 
-	if (control_is_notch(*last))
-		*last = *last <= TACT_WHEEL_DOWN ? TACT_REL + REL_WHEEL : TACT_REL + REL_HWHEEL;
-	return chord;
+	if (control_whole(a) == control_whole(b))
+		return a == b || !control_is_half(a) || !control_is_half(b);
+
+	/* A notch also turns the wheel's axis, so each fires what is bound to the other. */
+	if (control_is_notch(a))
+		SWAP(a, b);
+	control_synonyms(b, 1, synonyms);
+	return control_is_relative(a) && (a == synonyms[0] || a == synonyms[1]);
 }
 
-static bool fire_together(const struct chord *a, const struct chord *b)
+static bool places_overlap(const struct binding *a, size_t i, const struct binding *b, size_t j)
 {
-	struct chord a_axis = with_wheel_axis(*a), b_axis = with_wheel_axis(*b);
+	return controls_overlap(a->chord.controls[i], b->chord.controls[j]) &&
+	       (!a->models[i] || !b->models[j] || a->models[i] == b->models[j]);
+}
 
-	return chord_equal(a, b) || chord_equal(&a_axis, b) || chord_equal(a, &b_axis);
+bool bindings_overlap(const struct binding *a, const struct binding *b)
+{
+	size_t length = a->chord.length;
+
+	if (length != b->chord.length)
+		return false;
+	for (size_t i = 0; i < length; i++) {
+		size_t j = 0;
+
+		while (j < length && !places_overlap(a, i, b, j))
+			j++;
+		if (j == length)
+			return false;
+	}
+	return chord_is_unordered(&a->chord) || places_overlap(a, length - 1, b, length - 1);
 }
 
 const char *tact_map_conflict(const struct tact_map *map, const char *binding, const char *after)
@@ -31,7 +51,7 @@ const char *tact_map_conflict(const struct tact_map *map, const char *binding, c
 		if (after && strcmp(name, after) <= 0)
 			continue;
 		for (size_t i = 0; i < action->binding_count; i++)
-			if (fire_together(&action->bindings[i].chord, &wanted.chord))
+			if (bindings_overlap(&action->bindings[i], &wanted))
 				return name;
 	}
 	return NULL;

@@ -126,3 +126,13 @@ bool tact_map_stretch(const struct tact_map *map)
 {
 	return map->stretch;
 }
+
+void tact_map_set_press_times(struct tact_map *map, bool on)
+{
+	map->press_times = on;
+}
+
+bool tact_map_press_times(const struct tact_map *map)
+{
+	return map->press_times;
+}

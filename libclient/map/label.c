@@ -1,13 +1,13 @@
-/* Bindings in the words of a controls screen. */
+#include "libclient/map/label.h"
+
 #include <errno.h>
 #include <stdio.h>
 
 #include "common/utf8.h"
 #include "libclient/base/error.h"
-#include "libclient/map/binding.h"
 #include "protocol/control-name.h"
 
-#define LABEL_SIZE 48
+#define LABEL_SIZE 64
 
 /* Only those that the control's own name, in title case, would get wrong. */
 static const struct {
@@ -93,8 +93,70 @@ static const char *control_label(uint32_t control, const uint32_t printed[256],
 	return label;
 }
 
-int binding_label(const struct binding *binding, const uint32_t printed[256], char *buffer,
-		  size_t size)
+/* A stick's halves are directions. Other parts are said after their axis. */
+static const char *part_label(uint32_t control, enum pad_style style, char label[LABEL_SIZE])
+{
+	static const char *const suffixes[] = { " +", " -", "", " (inverted)" };
+	static const char *const directions[][2] = { { "Right", "Left" }, { "Down", "Up" } };
+	uint16_t axis = control_whole(control);
+	char whole[LABEL_SIZE];
+	const char *word = pad_word(style, axis);
+
+	if (control_is_half(control) && axis >= TACT_PAD_LEFT_X && axis <= TACT_PAD_RIGHT_Y)
+		snprintf(label, LABEL_SIZE, "%s Stick %s",
+			 axis < TACT_PAD_RIGHT_X ? "Left" : "Right",
+			 directions[(axis - TACT_PAD_LEFT_X) % 2][control_which_part(control)]);
+	else
+		snprintf(label, LABEL_SIZE, "%s%s", word ? word : control_label(axis, NULL, whole),
+			 suffixes[control_which_part(control)]);
+	return label;
+}
+
+static const char *styled_label(uint32_t control, const uint32_t printed[256], enum pad_style style,
+				char label[LABEL_SIZE])
+{
+	if (control_is_part(control))
+		return part_label(control, style, label);
+	return pad_word(style, control) ? pad_word(style, control) :
+					  control_label(control, printed, label);
+}
+
+/* In lower case, with a hyphen for each space or underscore. */
+static char *append_slug(char *end, const char *words)
+{
+	for (; *words; words++)
+		*end++ = (char)(*words == ' ' || *words == '_' ? '-' :
+				*words >= 'A' && *words <= 'Z' ? *words - 'A' + 'a' :
+								 *words);
+	*end = '\0';
+	return end;
+}
+
+void binding_glyph(const struct binding *binding, enum pad_style style,
+		   char glyph[TACT_BINDING_SIZE])
+{
+	static const char *const suffixes[] = { "-pos", "-neg", "-full", "-inv" };
+	char text[TACT_MAX_CHORD * LABEL_SIZE], spelling[CONTROL_NAME_SIZE];
+	char *end = text;
+
+	*end = '\0';
+	for (size_t i = 0; i < binding->chord.length; i++) {
+		uint16_t control = binding->chord.controls[i];
+		const char *word = pad_word(style, control_whole(control));
+
+		end = stpcpy(end, i ? "+" : "");
+		if (word)
+			end = stpcpy(stpcpy(end, pad_family(style)), "-");
+		end = append_slug(end,
+				  word ? word : control_spelling(control_whole(control), spelling));
+		if (control_is_part(control))
+			end = stpcpy(end, suffixes[control_which_part(control)]);
+	}
+	snprintf(glyph, TACT_BINDING_SIZE, "%.*s", TACT_BINDING_SIZE - 1, text);
+}
+
+int binding_label(const struct binding *binding, const uint32_t printed[256], enum pad_style style,
+		  char *buffer, size_t size)
 {
 	char text[(TACT_MAX_CHORD + 1) * LABEL_SIZE], label[LABEL_SIZE];
 	char *end = text;
@@ -102,9 +164,10 @@ int binding_label(const struct binding *binding, const uint32_t printed[256], ch
 
 	for (size_t i = 0; i < binding->chord.length; i++) {
 		end = stpcpy(end, i ? "+" : "");
-		end = stpcpy(end, control_label(binding->chord.controls[i], printed, label));
+		end = stpcpy(end, styled_label(binding->chord.controls[i], printed, style, label));
 	}
-	if (binding->scale < 0 && (control_is_relative(last) || control_partner(last)))
+	if (binding->scale < 0 && !control_is_part(last) &&
+	    (control_is_relative(last) || control_partner(last)))
 		end = stpcpy(end, " (inverted)");
 
 	size_t length = (size_t)(end - text);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <strings.h>
 
 #include "common/suggest.h"
 #include "libclient/map/number.h"
@@ -79,6 +80,15 @@ static int get_number(struct tact_map *map, struct json_object *value, enum opti
 	return map_fail(map, -EINVAL, "\"%s\" must be a number from %s to %s", spec->key, min, max);
 }
 
+/* -1 for anything but one of the choice's words. */
+static int find_word(const struct option_spec *spec, struct json_object *value)
+{
+	for (int i = 0; json_object_is_type(value, json_type_string) && i <= (int)spec->max; i++)
+		if (strcasecmp(json_object_get_string(value), spec->words[i]) == 0)
+			return i;
+	return -1;
+}
+
 /* Reads an option that is in the object. NaN stands for null, which unsets a number. */
 static int get_option(struct tact_map *map, struct json_object *object, enum option_id id,
 		      double *number)
@@ -96,6 +106,8 @@ static int get_option(struct tact_map *map, struct json_object *object, enum opt
 	} else if (option_table[id].type == OPTION_SWITCH) {
 		result = get_bool(map, object, key, &on);
 		*number = on;
+	} else if (option_table[id].type == OPTION_CHOICE) {
+		*number = value ? find_word(&option_table[id], value) : 0;
 	} else if (value) {
 		result = get_number(map, value, id, number);
 	}
@@ -103,7 +115,7 @@ static int get_option(struct tact_map *map, struct json_object *object, enum opt
 }
 
 static int load_option(struct tact_map *map, const char *name, struct json_object *object,
-		       const char *key)
+		       const char *key, struct action_options *options)
 {
 	enum option_id id = option_find(key);
 	double value;
@@ -113,18 +125,24 @@ static int load_option(struct tact_map *map, const char *name, struct json_objec
 				option_nearest_key(key, "bindings"));
 	if (get_option(map, object, id, &value) < 0)
 		return map_fail(map, -EINVAL, "action \"%s\": %s", name, map->error);
-	return isnan(value) ? tact_map_clear_option(map, name, key) :
-			      tact_map_set_option(map, name, key, value);
+	if (isnan(value))
+		option_clear(options, id);
+	else if (map_check_option(map, name, id, value) < 0)
+		return -ERANGE;
+	else
+		option_set(options, id, (float)value);
+	return 0;
 }
 
-static int load_options(struct tact_map *map, const char *name, struct json_object *object)
+static int load_options(struct tact_map *map, const char *name, struct json_object *object,
+			struct action_options *options)
 {
 	struct json_object_iter member;
 	int result = 0;
 
 	json_object_object_foreachC(object, member)
 		if (result == 0 && strcmp(member.key, "bindings") != 0)
-			result = load_option(map, name, object, member.key);
+			result = load_option(map, name, object, member.key, options);
 	return result;
 }
 
@@ -157,22 +175,33 @@ int load_action(struct tact_map *map, const char *name, struct json_object *valu
 	if (!json_object_is_type(value, json_type_object))
 		return load_bindings(map, name, value);
 
+	/* The options are checked together and against the new bindings, whatever their order. */
+	struct action_options *options = &map->actions[tact_map_slot(map, name)].options,
+			      draft = *options;
+
+	*options = (struct action_options){ 0 };
+
 	int result = json_object_object_get_ex(value, "bindings", &bindings) ?
 			     load_bindings(map, name, bindings) :
 			     0;
 
-	return result < 0 ? result : load_options(map, name, value);
+	if (result == 0)
+		result = load_options(map, name, value, &draft);
+	if (result == 0)
+		result = map_check_together(map, name, &draft, tact_map_relative(map, name));
+	*options = draft;
+	return result;
 }
 
 int load_header(struct tact_map *map, struct json_object *root, const char *section,
 		struct json_object **actions)
 {
-	const char *const keys[] = { "version", "stretch", section };
+	const char *const keys[] = { "version", "stretch", "press_times", section };
 	uint32_t version = 1;
 
 	if (!json_object_is_type(root, json_type_object))
-		return map_fail(map, -EINVAL, "expected {\"version\": %d, \"%s\": {...}}",
-				FILE_VERSION, section);
+		return map_fail(map, -EINVAL, "expected {\"version\": %d, \"%s\": {...}}", 1,
+				section);
 	if (get_whole(map, root, "version", &version) < 0)
 		return -EINVAL;
 	if (version > FILE_VERSION)
@@ -189,6 +218,8 @@ int load_header(struct tact_map *map, struct json_object *root, const char *sect
 		return map_fail(map, -EINVAL,
 				"it needs an object \"%s\", such as {\"Jump\": [\"KEY_SPACE\"]}",
 				section);
+	if (get_bool(map, root, "press_times", &map->press_times) < 0)
+		return -EINVAL;
 	return get_bool(map, root, "stretch", &map->stretch);
 }
 

@@ -3,7 +3,7 @@
 
 #include "libclient/map/document.h"
 
-#define FILE_VERSION 1
+#define FILE_VERSION 2
 
 /*
  * Checks the version and the top-level keys, applies "stretch", and gives the object under

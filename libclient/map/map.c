@@ -69,6 +69,29 @@ static int add_action(struct tact_map *map, const char *name)
 	return (int)count;
 }
 
+int map_check_together(struct tact_map *map, const char *action,
+		       const struct action_options *options, bool relative)
+{
+	enum option_id pair[2];
+
+	if (options_find_clash(options, pair))
+		return map_fail(map, -EINVAL,
+				"action \"%s\": %s cannot go with %s; use two actions", action,
+				option_table[pair[0]].key, option_table[pair[1]].key);
+	for (enum option_id id = 0; relative && id < OPTION_COUNT; id++)
+		if (option_is_set(options, id) && option_table[id].needs_presses)
+			return map_fail(
+				map, -EINVAL,
+				"action \"%s\": %s needs presses, and an action that sums deltas or rates has none",
+				action, option_table[id].key);
+	if (!(option_value(options, OPTION_DEAD_ZONE) + option_value(options, OPTION_OUTER_ZONE) >=
+	      1))
+		return 0;
+	return map_fail(map, -ERANGE,
+			"action \"%s\": dead_zone and outer_zone must add up to less than 1",
+			action);
+}
+
 static int check_put(struct tact_map *map, const char *name, const struct binding *bindings,
 		     size_t count)
 {
@@ -100,10 +123,13 @@ static int check_put(struct tact_map *map, const char *name, const struct bindin
 		return map_fail(
 			map, -EINVAL,
 			"action \"%s\": cannot mix relative and absolute controls (%s and %s); "
-			"use two actions, or WHEEL_UP and WHEEL_DOWN beside keys",
+			"use two actions, or WHEEL_UP and WHEEL_DOWN beside keys, "
+			"or give the held one a rate, as in KEY_D*90/s",
 			name, first, other);
 	}
-	return 0;
+	return old && count ?
+		       map_check_together(map, name, &old->options, binding_is_relative(bindings)) :
+		       0;
 }
 
 static void fill_action(struct tact_map *map, struct map_action *action,
@@ -170,6 +196,7 @@ struct tact_map *tact_map_copy(const struct tact_map *map)
 	if (!copy)
 		return NULL;
 	copy->stretch = map->stretch;
+	copy->press_times = map->press_times;
 	for (size_t i = 0; i < map->names.count; i++) {
 		const struct map_action *action = &map->actions[i];
 
@@ -205,7 +232,7 @@ void tact_map_reset(struct tact_map *map)
 	map->actions->options = (struct action_options){ 0 };
 	map->by_name[0] = 0;
 	map->binding_count = 1;
-	map->stretch = false;
+	map->stretch = map->press_times = false;
 	update_fingerprint(map);
 }
 

@@ -20,7 +20,7 @@ struct tact_map {
 	uint16_t by_name[TACT_MAX_ACTIONS]; /* action numbers in name order */
 	size_t binding_count; /* of all actions */
 	uint32_t fingerprint; /* never 0 */
-	bool stretch;
+	bool stretch, press_times;
 	struct names warnings;
 	char error[MESSAGE_SIZE];
 };
@@ -39,6 +39,10 @@ PRINTF(2, 3) int map_warn(struct tact_map *map, const char *format, ...);
 /* NULL if the action is not defined. */
 const struct map_action *map_find(const struct tact_map *map, const char *name);
 
+/* Sets the map's error if these options cannot go together, or cannot go with a relative action. */
+int map_check_together(struct tact_map *map, const char *action,
+		       const struct action_options *options, bool relative);
+
 /* Checks the bindings and gives them to the action, which is defined if it is new. */
 int map_put(struct tact_map *map, const char *name, const struct binding *bindings, size_t count);
 
@@ -55,11 +59,6 @@ int map_commit(struct tact_map *map, struct tact_map *draft, int result);
 static inline void binding_list_finish(struct binding_list *list)
 {
 	free(list->items);
-}
-
-static inline bool binding_is_relative(const struct binding *binding)
-{
-	return control_is_relative(chord_last(&binding->chord));
 }
 
 static inline bool map_action_is_relative(const struct map_action *action)

@@ -10,5 +10,7 @@ map_sources = files(
   'map.c',
   'number.c',
   'options.c',
+  'pad-words.c',
   'print.c',
+  'replace.c',
 )

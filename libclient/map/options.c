@@ -2,9 +2,35 @@
 
 #include <errno.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "common/suggest.h"
 #include "libclient/map/number.h"
+
+int map_refuse_choice(struct tact_map *map, const char *action, enum option_id id)
+{
+	const struct option_spec *spec = &option_table[id];
+	char words[MESSAGE_SIZE], *end = words;
+
+	for (size_t i = 0; i <= (size_t)spec->max; i++)
+		end += sprintf(end, "%s\"%s\"",
+			       i == 0		     ? "" :
+			       i < (size_t)spec->max ? ", " :
+						       " or ",
+			       spec->words[i]);
+	return map_fail(map, -ERANGE, "action \"%s\": %s must be %s", action, spec->key, words);
+}
+
+/* Gives an action these options, if they go together. */
+static int commit(struct tact_map *map, int slot, const struct action_options *options)
+{
+	int result = map_check_together(map, map->names.list[slot], options,
+					map_action_is_relative(&map->actions[slot]));
+
+	if (result == 0)
+		map->actions[slot].options = *options;
+	return result;
+}
 
 int map_check_option(struct tact_map *map, const char *action, enum option_id id, double value)
 {
@@ -15,6 +41,8 @@ int map_check_option(struct tact_map *map, const char *action, enum option_id id
 		return 0;
 	number_format(spec->min, min);
 	number_format(spec->max, max);
+	if (spec->type == OPTION_CHOICE)
+		return map_refuse_choice(map, action, id);
 	if (spec->type == OPTION_SWITCH)
 		return map_fail(map, -ERANGE, "action \"%s\": %s must be 0 or 1", action,
 				spec->key);
@@ -62,9 +90,13 @@ int tact_map_set_option(struct tact_map *map, const char *action, const char *ke
 
 	if (result == 0)
 		result = map_check_option(map, action, id, value);
-	if (result == 0)
-		option_set(options, id, (float)value);
-	return result;
+	if (result != 0)
+		return result;
+
+	struct action_options draft = *options;
+
+	option_set(&draft, id, (float)value);
+	return commit(map, tact_map_slot(map, action), &draft);
 }
 
 int tact_map_clear_option(struct tact_map *map, const char *action, const char *key)
@@ -126,8 +158,7 @@ int tact_map_set_options(struct tact_map *map, const char *action,
 	/* Without its flag the dead zone has no effect, but it still reads back. */
 	if (!(options->flags & TACT_ACTION_DEAD_ZONE))
 		draft.set &= ~(1U << OPTION_DEAD_ZONE);
-	map->actions[slot].options = draft;
-	return 0;
+	return commit(map, slot, &draft);
 }
 
 struct tact_action_options tact_map_options(const struct tact_map *map, const char *action)

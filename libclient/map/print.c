@@ -2,6 +2,7 @@
 
 #include "libclient/map/load.h"
 #include "libclient/map/number.h"
+#include "protocol/context-options.h"
 
 static bool same_bindings(const struct map_action *a, const struct map_action *b)
 {
@@ -40,9 +41,11 @@ static void print_option(FILE *out, const struct action_options *options, enum o
 		fprintf(out, "%u", (unsigned)options->values[id]);
 	} else if (option_table[id].type == OPTION_SWITCH) {
 		fputs(is_set ? "true" : "false", out);
+	} else if (option_table[id].type == OPTION_CHOICE) {
+		fprintf(out, "\"%s\"", option_table[id].words[(size_t)options->values[id]]);
 	} else {
 		number_format(options->values[id], number);
-		fputs(is_set ? number : "null", out);
+		fputs(is_set || option_table[id].type == OPTION_RATE ? number : "null", out);
 	}
 }
 
@@ -76,10 +79,25 @@ void map_print_name(FILE *out, const char *name, bool first)
 	fputs("\": ", out);
 }
 
+int map_file_version(const struct tact_map *map)
+{
+	bool is_rich = map->press_times;
+
+	for (size_t i = 0; i < map->names.count; i++) {
+		const struct map_action *action = &map->actions[i];
+
+		is_rich |= action->options.set >> (LAST_FIXED_OPTION + 1) != 0;
+		for (size_t j = 0; j < action->binding_count; j++)
+			is_rich |= binding_is_rich(&action->bindings[j]);
+	}
+	return is_rich ? 2 : 1;
+}
+
 void map_print(FILE *out, const struct tact_map *map)
 {
-	fprintf(out, "{\n  \"version\": %d,\n%s  \"actions\": {", FILE_VERSION,
-		map->stretch ? "  \"stretch\": true,\n" : "");
+	fprintf(out, "{\n  \"version\": %d,\n%s%s  \"actions\": {", map_file_version(map),
+		map->stretch ? "  \"stretch\": true,\n" : "",
+		map->press_times ? "  \"press_times\": true,\n" : "");
 	for (size_t i = 0; i < map->names.count; i++) {
 		map_print_name(out, map->names.list[i], i == 0);
 		map_print_action(out, &map->actions[i], NULL);

@@ -15,3 +15,6 @@ void map_print_name(FILE *out, const char *name, bool first);
 void map_print_action(FILE *out, const struct map_action *action, const struct map_action *base);
 
 bool map_action_equal(const struct map_action *a, const struct map_action *b);
+
+/* The oldest version of the file format that can say all of this map. */
+int map_file_version(const struct tact_map *map);

@@ -9,6 +9,7 @@
 
 #include "libclient/state/contexts.h"
 #include "libclient/state/virtual-devices.h"
+#include "protocol/entry.h"
 
 /* Parts are sent in this order. The seat is last, so that input finds the contexts in place. */
 enum desired_part {
@@ -21,7 +22,8 @@ enum desired_part {
 	DESIRED_VIRTUAL_DEVICES = 1 << 6,
 	DESIRED_SEAT = 1 << 7,
 	DESIRED_PLAYER_WARPS =
-		1 << 8, /* these wait for the daemon's features, and hold nothing up */
+		1 << 8, /* these two wait for the daemon's features, so they are last */
+	DESIRED_LISTENERS = 1 << 9,
 };
 
 struct capture {
@@ -32,12 +34,15 @@ struct capture {
 struct desired_state {
 	/* These two are also read without the lock. */
 	atomic_uint unsent; /* enum desired_part; 0 while there is no daemon to send to */
-	alignas(8) _Atomic uint64_t released_listener; /* the newest that the game has ended */
+	atomic_bool listener_was_released;
 
 	struct sender sender;
 	struct desired_contexts contexts;
 	struct virtual_devices virtual_devices;
 	uint64_t last_lease;
+	struct wire_listener listeners[LISTENER_SLOTS]; /* that of slot 0 is in "state" instead */
+	uint64_t
+		released_listeners[LISTENER_SLOTS]; /* the newest that the game has ended in each */
 	struct request_seat seat;
 	struct request_hand handover; /* the one in force, for a restarted daemon */
 	struct request_state state;
@@ -73,3 +78,10 @@ void desired_warp_player_pointer(struct desired_state *desired, uint32_t player,
 void desired_set_blockers(struct desired_state *desired, const struct tact_rect *rects,
 			  size_t count);
 void desired_set_holds(struct desired_state *desired, uint32_t holds);
+
+/* The next update reports this listener as cancelled, unless it has already ended. */
+static inline void desired_release_listener(struct desired_state *desired, uint64_t id)
+{
+	desired->released_listeners[id >> LISTENER_SLOT_SHIFT] = id;
+	desired->listener_was_released = true;
+}

@@ -28,6 +28,7 @@ uint64_t leases_capture(struct desired_state *desired, uint32_t channels, const 
 		desired->state.keyboard_mode = keyboard_mode;
 	}
 	merge_captures(desired);
+	desired_check_state(desired);
 	desired_send(desired, DESIRED_STATE);
 	return id;
 }
@@ -39,6 +40,16 @@ uint64_t leases_listen(struct desired_state *desired, uint32_t player, uint32_t 
 	desired->state.listen_flags = flags;
 	desired_send(desired, DESIRED_STATE);
 	return desired->state.listener;
+}
+
+uint64_t leases_listen_beside(struct desired_state *desired, struct wire_listener listener)
+{
+	uint64_t slot = listener.player + 1;
+
+	listener.id = slot << LISTENER_SLOT_SHIFT | ++desired->last_lease;
+	desired->listeners[slot] = listener;
+	desired_send(desired, DESIRED_LISTENERS);
+	return listener.id;
 }
 
 uint64_t leases_reserve(struct desired_state *desired, struct wire_reservation reservation)
@@ -78,8 +89,15 @@ void leases_release(struct desired_state *desired, uint64_t id)
 	}
 	if (desired->state.listener == id) {
 		desired->state.listener = 0;
-		desired->released_listener = id;
+		desired_release_listener(desired, id);
 		changed |= DESIRED_STATE;
+	}
+	for (size_t slot = 1; slot < LISTENER_SLOTS; slot++) {
+		if (desired->listeners[slot].id == id) {
+			desired->listeners[slot].id = 0;
+			desired_release_listener(desired, id);
+			changed |= DESIRED_LISTENERS;
+		}
 	}
 	desired_send(desired, changed);
 }
@@ -88,4 +106,7 @@ void leases_listener_ended(struct desired_state *desired, uint64_t id)
 {
 	if (desired->state.listener == id)
 		desired->state.listener = 0;
+	for (size_t slot = 1; slot < LISTENER_SLOTS; slot++)
+		if (desired->listeners[slot].id == id)
+			desired->listeners[slot].id = 0;
 }

@@ -13,6 +13,9 @@ uint64_t leases_capture(struct desired_state *desired, uint32_t channels, const 
 
 uint64_t leases_listen(struct desired_state *desired, uint32_t player, uint32_t flags);
 
+/* A listener that replaces only that of the same player. Fills in its id. */
+uint64_t leases_listen_beside(struct desired_state *desired, struct wire_listener listener);
+
 /* Fills in the reservation's id. */
 uint64_t leases_reserve(struct desired_state *desired, struct wire_reservation reservation);
 

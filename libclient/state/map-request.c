@@ -1,5 +1,7 @@
 #include "libclient/state/map-request.h"
 
+#include <stdio.h>
+
 #include "libclient/map/map.h"
 #include "protocol/context-options.h"
 
@@ -36,29 +38,83 @@ static void add_action(struct request_context *request, uint16_t number,
 		};
 }
 
-/* 0 if no action sets the option. */
-static size_t keyed_size(const struct tact_map *map, enum option_id id)
-{
-	size_t count = 0;
+/* Writes keyed options, or only measures them while "start" is NULL. */
+struct option_writer {
+	char *start;
+	size_t size;
+	struct wire_option *option; /* the one that is being written, if "start" is set */
+	const char *key;
+};
 
-	for (size_t place = 0; place < place_count(map); place++)
-		count += option_is_set(&action_at(map, place)->options, id);
-	return count ? sizeof(struct wire_option) + count * sizeof(struct wire_option_value) : 0;
+static void begin_option(struct option_writer *writer, const char *key)
+{
+	if (writer->key == key)
+		return;
+	writer->key = key;
+	if (writer->start) {
+		writer->option = (struct wire_option *)(writer->start + writer->size);
+		snprintf(writer->option->key, sizeof(writer->option->key), "%s", key);
+	}
+	writer->size += sizeof(struct wire_option);
 }
 
-static void add_keyed(struct wire_option *option, const struct action_table *table,
-		      const struct tact_map *map, enum option_id id)
+/* The value is the four bytes of a float, or of a model. */
+static void put_value(struct option_writer *writer, const char *key, size_t index,
+		      const void *value)
 {
-	memcpy(option->key, option_table[id].key, sizeof(option->key));
-	for (size_t place = 0; place < place_count(map); place++) {
-		const struct action_options *options = &action_at(map, place)->options;
+	begin_option(writer, key);
+	writer->size += sizeof(struct wire_option_value);
+	if (!writer->option)
+		return;
 
-		if (option_is_set(options, id))
-			option->values[option->count++] = (struct wire_option_value){
-				number_at(table, map, place),
-				option_value(options, id),
-			};
-	}
+	struct wire_option_value *item = &writer->option->values[writer->option->count++];
+
+	item->action = (uint32_t)index;
+	memcpy(&item->value, value, sizeof(item->value));
+}
+
+static void put_rate(struct option_writer *writer, const struct binding *binding, size_t index)
+{
+	if (binding->is_rate)
+		put_value(writer, KEY_RATE, index, &(float){ 1 });
+}
+
+static void put_models(struct option_writer *writer, const struct binding *binding, size_t index)
+{
+	for (size_t i = 0; i < binding->chord.length; i++)
+		if (binding->models[i])
+			put_value(writer, KEY_MODEL, index * MODEL_PLACES + i, &binding->models[i]);
+}
+
+static void put_parts(struct option_writer *writer, const struct binding *binding,
+		      UNUSED size_t index)
+{
+	for (size_t i = 0; i < binding->chord.length; i++)
+		if (control_is_part(binding->chord.controls[i]))
+			begin_option(writer, KEY_PARTS);
+}
+
+static void put_options(struct option_writer *writer, const struct action_table *table,
+			const struct tact_map *map)
+{
+	static void (*const of_bindings[])(struct option_writer *, const struct binding *,
+					   size_t) = {
+		put_rate,
+		put_models,
+		put_parts,
+	};
+
+	for (enum option_id id = 0; id < OPTION_COUNT; id++)
+		for (size_t place = 0; place < place_count(map); place++)
+			if (option_is_set(&action_at(map, place)->options, id))
+				put_value(writer, option_table[id].key,
+					  number_at(table, map, place),
+					  &action_at(map, place)->options.values[id]);
+	for (size_t kind = 0; kind < LENGTH(of_bindings); kind++)
+		for (size_t place = 0, index = 0; place < place_count(map); place++)
+			for (size_t i = 0; i < action_at(map, place)->binding_count; i++)
+				of_bindings[kind](writer, &action_at(map, place)->bindings[i],
+						  index++);
 }
 
 struct request_context *map_request_create(const struct action_table *table,
@@ -69,11 +125,10 @@ struct request_context *map_request_create(const struct action_table *table,
 		.action_count = (uint32_t)table->names.count,
 		.binding_count = (uint32_t)(map->binding_count + map->actions[0].binding_count),
 	};
-	size_t offset = context_fixed_size(&header);
+	struct option_writer measure = { .size = context_fixed_size(&header) };
 
-	*size = offset;
-	for (enum option_id id = 0; id < OPTION_COUNT; id++)
-		*size += keyed_size(map, id);
+	put_options(&measure, table, map);
+	*size = measure.size;
 
 	struct request_context *request = calloc(1, *size);
 
@@ -86,9 +141,8 @@ struct request_context *map_request_create(const struct action_table *table,
 	request->actions[FRAME_CLICK].flags |= ACTION_UI | ACTION_HEARS_BLOCKED;
 	request->actions[COMMAND_CLICK].flags |= ACTION_UI;
 
-	for (enum option_id id = 0; id < OPTION_COUNT; offset += keyed_size(map, id++))
-		if (keyed_size(map, id))
-			add_keyed((struct wire_option *)((char *)request + offset), table, map, id);
+	put_options(&(struct option_writer){ (char *)request, context_fixed_size(request) }, table,
+		    map);
 
 	/* A map that only fits without its keyed options is sent so, if that loses nothing. */
 	if (*size > (size_t)MAX_REQUEST_SIZE && !context_first_new_option(request, *size))

@@ -43,6 +43,46 @@ static void check_reserve_options(const struct desired_state *desired)
 	}
 }
 
+void desired_check_state(const struct desired_state *desired)
+{
+	const struct request_state *state = &desired->state;
+
+	if (!desired->sender.negotiated || desired->sender.features & FEATURE_RICH_ACTIONS)
+		return;
+	if (state->capture & TACT_CAPTURE_EDGES)
+		warnings_add(desired->sender.warnings,
+			     "the daemon cannot capture edges; update tactd");
+	if (state->keyboard.epoch && state->keyboard_mode >> LEASE_PLAYER_SHIFT)
+		warnings_add(desired->sender.warnings,
+			     "the daemon gives a text field every player's keyboard; update tactd");
+}
+
+static int send_listeners(struct desired_state *desired)
+{
+	struct sender *sender = &desired->sender;
+	struct {
+		struct request header;
+		struct wire_listener list[LISTENER_SLOTS];
+	} request = { .header.type = REQUEST_LISTEN };
+	size_t count = 0;
+
+	for (size_t slot = 1; slot < LISTENER_SLOTS; slot++)
+		if (desired->listeners[slot].id)
+			request.list[count++] = desired->listeners[slot];
+	if (sender->features & FEATURE_RICH_ACTIONS)
+		return sender_send(sender, &request.header,
+				   sizeof(request.header) + count * sizeof(*request.list));
+	if (!sender->negotiated)
+		return sender->connected && count ? -EAGAIN : 0;
+	if (count)
+		warnings_add(sender->warnings,
+			     "the daemon has only the plain tact_listen(); update tactd");
+	for (size_t i = 0; i < count; i++)
+		desired_release_listener(desired, request.list[i].id);
+	memset(desired->listeners, 0, sizeof(desired->listeners));
+	return 0;
+}
+
 static int send_part(struct desired_state *desired, enum desired_part part)
 {
 	struct sender *sender = &desired->sender;
@@ -60,6 +100,8 @@ static int send_part(struct desired_state *desired, enum desired_part part)
 		return sender_send(sender, &desired->blockers.header,
 				   sizeof(struct request) +
 					   desired->blocker_count * sizeof(struct tact_rect));
+	case DESIRED_LISTENERS:
+		return send_listeners(desired);
 	case DESIRED_PLAYER_WARPS:
 		return send_player_warps(desired);
 	case DESIRED_RESERVATIONS:
@@ -135,7 +177,8 @@ void desired_handle_disconnect(struct desired_state *desired, const struct entry
 void desired_send_all(struct desired_state *desired, const struct pointer_set *pointers)
 {
 	const struct pointer_change *pointer = pointer_set_get(pointers, 0, SIDE_GAME);
-	uint32_t parts = DESIRED_CONTEXTS | DESIRED_STATE | DESIRED_WARP | DESIRED_VIRTUAL_DEVICES;
+	uint32_t parts = DESIRED_CONTEXTS | DESIRED_STATE | DESIRED_WARP | DESIRED_VIRTUAL_DEVICES |
+			 DESIRED_LISTENERS;
 
 	if (desired->handover.pid && desired->state.pinned)
 		parts |= DESIRED_HANDOVER;
@@ -165,5 +208,6 @@ void desired_handle_welcome(struct desired_state *desired, uint32_t features)
 	desired->sender.features = features & ALL_FEATURES;
 	desired->sender.negotiated = true;
 	check_reserve_options(desired);
+	desired_check_state(desired);
 	desired_send(desired, DESIRED_PLAYER_WARPS);
 }

@@ -24,5 +24,8 @@ void desired_handle_disconnect(struct desired_state *desired, const struct entry
 /* Sends everything to a new daemon, with the places where the pointers were. */
 void desired_send_all(struct desired_state *desired, const struct pointer_set *pointers);
 
+/* Warns if the captures or the keyboard lease need a newer daemon. */
+void desired_check_state(const struct desired_state *desired);
+
 /* The daemon has said which features it has, so what depends on them can be sent. */
 void desired_handle_welcome(struct desired_state *desired, uint32_t features);

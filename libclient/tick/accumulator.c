@@ -170,6 +170,16 @@ void accumulator_drop_edges(struct accumulator *accumulator, uint64_t start_us)
 	accumulator->start_us = MAX(accumulator->start_us, start_us);
 }
 
+/* From 1 at the start of the tick to 255 at its end. */
+static uint8_t place_in_tick(const struct action_change *change, struct window window)
+{
+	uint64_t time_us = change->last_us - MIN(change->press_age_us, change->last_us);
+	uint64_t length_us = MAX(window.end_us - window.start_us, 1);
+
+	time_us = CLAMP(time_us, window.start_us, window.end_us);
+	return (uint8_t)(1 + (time_us - window.start_us) * PRESS_TIME_STEPS / length_us);
+}
+
 static void fill_slot(struct tact_command *command, size_t slot, const struct action_change *change,
 		      bool stretch, struct window window)
 {
@@ -212,6 +222,10 @@ static void make_command(const struct accumulator *accumulator, struct tick_cont
 		if (table->slots[slot] < count)
 			fill_slot(&context->command, slot, &context->actions[table->slots[slot]],
 				  table->stretch, window);
+	for (size_t slot = 0; table->press_times && slot < table->slot_count; slot++)
+		if (context->command.slots[slot].presses)
+			context->command.slots[slot].press_time =
+				place_in_tick(&context->actions[table->slots[slot]], window);
 	if (context->changed)
 		context->changed = fold_restart_all(context->actions, count, table->stretch);
 }
@@ -221,6 +235,7 @@ void accumulator_end_tick(struct accumulator *accumulator, const struct tick *ti
 	LIST_FOR_EACH(struct tick_context, context, &accumulator->contexts, link)
 		make_command(accumulator, context, tick);
 	pointer_set_restart(&accumulator->pointers);
+	accumulator->last_start_us = MIN(accumulator->start_us, tick->end_us);
 	accumulator->start_us = tick->end_us;
 	accumulator->overflowed = false;
 }

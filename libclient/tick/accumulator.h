@@ -27,6 +27,7 @@ struct queued_change;
 struct accumulator {
 	struct list contexts;
 	uint64_t start_us; /* of the next tick */
+	uint64_t last_start_us; /* of the current tick */
 	bool queueing; /* the daemon clock runs */
 	bool overflowed; /* the queue was full, so some changes were accumulated before their tick */
 	struct queued_change *queue; /* circular */

@@ -83,6 +83,11 @@ static void handle_firings(struct tact *tact, const struct entry_list *list)
 	frame_add_firings(&tact->frame, list->items, list_length(list, sizeof(struct tact_firing)));
 }
 
+static void handle_holds(struct tact *tact, const struct entry_list *list)
+{
+	frame_set_holds(&tact->frame, list->items, list_length(list, sizeof(struct running_hold)));
+}
+
 static void handle_contacts(struct tact *tact, const struct entry_list *list)
 {
 	frame_set_contacts(&tact->frame, list->items,
@@ -96,12 +101,12 @@ static void handle_devices(struct tact *tact, const struct entry_list *list)
 	frame_mark_devices_changed(&tact->frame);
 }
 
-static void handle_heard(struct tact *tact, const struct entry_heard *entry)
+static void handle_heard(struct tact *tact, const struct entry_listened *entry)
 {
 	LOCKED(&tact->lock);
 
 	frame_set_heard(&tact->frame, entry);
-	leases_listener_ended(&tact->desired, entry->listener);
+	leases_listener_ended(&tact->desired, entry->heard.listener);
 }
 
 static void handle_warning(struct tact *tact, const struct entry_text *entry)
@@ -128,6 +133,8 @@ static bool is_known_and_complete(const struct entry *entry)
 		[ENTRY_EVENT] = sizeof(struct entry_event),
 		[ENTRY_PLAYER_POINTER] = sizeof(struct entry_pointer),
 		[ENTRY_PLAYERS] = sizeof(struct entry_players),
+		[ENTRY_LISTENED] = sizeof(struct entry_listened),
+		[ENTRY_HOLDS] = sizeof(struct entry_list),
 		[ENTRY_FIRINGS] = sizeof(struct entry_list),
 	};
 
@@ -174,7 +181,14 @@ static void dispatch_entry(struct tact *tact, const struct entry *entry)
 		frame_add_reservation(&tact->frame, body);
 		break;
 	case ENTRY_HEARD:
+		handle_heard(tact, &(struct entry_listened){
+					   .heard = *(const struct entry_heard *)body });
+		break;
+	case ENTRY_LISTENED:
 		handle_heard(tact, body);
+		break;
+	case ENTRY_HOLDS:
+		handle_holds(tact, body);
 		break;
 	case ENTRY_LABELS:
 		device_list_set_labels(&tact->devices, body);

@@ -3,6 +3,15 @@
 #include "libclient/update/contexts.h"
 #include "libclient/update/dispatch.h"
 
+static void cancel_released_listeners(struct tact *tact)
+{
+	LOCKED(&tact->lock);
+
+	for (size_t slot = 0; slot < LISTENER_SLOTS; slot++)
+		frame_cancel_listener(&tact->frame, tact->desired.released_listeners[slot]);
+	tact->desired.listener_was_released = false;
+}
+
 const struct tact_frame *tact_update(struct tact *tact)
 {
 	struct tact_frame *frame = &tact->frame;
@@ -20,7 +29,8 @@ const struct tact_frame *tact_update(struct tact *tact)
 
 	if (tact->desired.contexts.unsettled)
 		contexts_settle(tact);
-	frame_cancel_listener(frame, tact->desired.released_listener);
+	if (tact->desired.listener_was_released)
+		cancel_released_listeners(tact);
 	frame_set_focused(frame, tact->session.status == TACT_STATUS_FOCUSED);
 	tick_clock_end_update(&tact->clock, frame->info.focused, now_us);
 	return frame;

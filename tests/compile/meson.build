@@ -1,10 +1,10 @@
 test(
   'headers-and-docs', files('run'),
-  args: meson.project_source_root(), suite: 'compile', protocol: 'tap', timeout: 120,
+  args: [meson.project_source_root(), tactctl], suite: 'compile', protocol: 'tap', timeout: 120,
 )
 test(
   'layers', files('layers'),
-  args: meson.project_source_root(), suite: 'compile', protocol: 'tap', timeout: 120,
+  args: [meson.project_source_root(), tactctl], suite: 'compile', protocol: 'tap', timeout: 120,
 )
 test(
   'linking', files('linking'),

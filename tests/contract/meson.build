@@ -1,6 +1,7 @@
 # What games rely on. Most of these run twice: in-process, and against the real tactd.
 foreach name : [
-  'actions', 'contexts', 'devices', 'each-player', 'editing', 'focus', 'frames', 'idle', 'limits',
+  'actions', 'axis-bindings', 'modifiers', 'rebinding',
+  'contexts', 'devices', 'each-player', 'editing', 'focus', 'frames', 'idle', 'limits',
   'listening', 'network', 'owners', 'pointer', 'polls', 'reservations', 'seat', 'sync', 'text',
   'threads', 'tick-rate', 'ticks',
 ]

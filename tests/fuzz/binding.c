@@ -1,5 +1,5 @@
 /* Binding strings: what parses has a canonical form that parses to the same. */
-#include "libclient/map/binding.h"
+#include "libclient/map/label.h"
 #include "tests/fuzz/fuzz.h"
 
 const char *__real_control_nearest_name(const char *name);
@@ -31,7 +31,7 @@ static void check(const char *text, size_t size)
 	binding_format(&binding, canonical);
 	require(binding_parse(&again, canonical, message, sizeof(message)) == 0);
 	require(chord_equal(&binding.chord, &again.chord) && binding.scale == again.scale);
-	binding_label(&binding, (uint32_t[256]){ [KEY_A] = 0x20ac }, message,
+	binding_label(&binding, (uint32_t[256]){ [KEY_A] = 0x20ac }, STYLE_POSITIONS, message,
 		      size % sizeof(message));
 }
 

@@ -4,3 +4,8 @@ test(
   suite: 'property', protocol: 'tap', timeout: 300,
   env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP', 'MALLOC_PERTURB_': '0'},
 )
+test(
+  'mixed-options', executable('mixed-options', 'options.c', dependencies: support),
+  suite: 'property', protocol: 'tap', timeout: 300,
+  env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP', 'MALLOC_PERTURB_': '0'},
+)

@@ -118,6 +118,18 @@ void define(const char *name, const char *bindings)
 	define_with(name, bindings, (struct tact_action_options){ 0 });
 }
 
+void define_json(const char *name, const char *json)
+{
+	char text[512];
+
+	snprintf(text, sizeof(text), "{'actions': {'%s': {'bindings': %s}}}", name, json);
+	for (char *quote = text; (quote = strchr(quote, '\''));)
+		*quote = '"';
+	if (tact_map_load(rig.map, scratch_write("action.json", text)) < 0)
+		fail_msg("%s", tact_map_error(rig.map));
+	assert_int_equal(tact_remap(rig.game, rig.player, rig.map), 0);
+}
+
 tact_context attach_one(struct tact *client, const char *name, const char *bindings,
 			struct tact_context_options options)
 {

@@ -7,6 +7,7 @@
 #include <linux/input-event-codes.h>
 #include <tact-local.h>
 
+#include "protocol/control.h"
 #include "tests/support/daemon.h"
 
 struct rig {
@@ -47,6 +48,9 @@ void settle(void);
 /* Defines an action in the rig's map, and gives that map to the rig's context. */
 void define(const char *action, const char *bindings);
 void define_with(const char *action, const char *bindings, struct tact_action_options options);
+
+/* The same from the text after "bindings": in a file, with ' for each quotation mark. */
+void define_json(const char *action, const char *json);
 
 /* Attaches a context whose map has one action. */
 tact_context attach_one(struct tact *client, const char *action, const char *bindings,

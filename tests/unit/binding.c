@@ -1,5 +1,5 @@
 /* Control names, binding strings and their labels. */
-#include "libclient/map/binding.h"
+#include "libclient/map/label.h"
 
 #include <errno.h>
 
@@ -39,7 +39,7 @@ TEST(every_control_binds_and_reads_back)
 		binding_format(&binding, text);
 		assert_int_equal(binding_parse(&parsed, text, NULL, 0), 0);
 		assert_memory_equal(&parsed, &binding, sizeof(binding));
-		assert_true(binding_label(&binding, NULL, text, sizeof(text)) > 0);
+		assert_true(binding_label(&binding, NULL, STYLE_POSITIONS, text, sizeof(text)) > 0);
 	}
 }
 
@@ -97,11 +97,12 @@ TEST(labels_follow_the_layout)
 
 	for (size_t i = 0; i < LENGTH(cases); i++) {
 		assert_int_equal(binding_parse(&binding, cases[i][0], NULL, 0), 0);
-		assert_int_equal(binding_label(&binding, printed, label, sizeof(label)),
-				 strlen(cases[i][1]));
+		assert_int_equal(
+			binding_label(&binding, printed, STYLE_POSITIONS, label, sizeof(label)),
+			strlen(cases[i][1]));
 		assert_string_equal(label, cases[i][1]);
 	}
-	assert_int_equal(binding_label(&binding, printed, label, 3), -ENOSPC);
+	assert_int_equal(binding_label(&binding, printed, STYLE_POSITIONS, label, 3), -ENOSPC);
 }
 
 int main(void)

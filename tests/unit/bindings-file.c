@@ -113,7 +113,7 @@ TEST(bad_contents_name_the_file_and_the_cause)
 {
 	static const char *const cases[][2] = {
 		{ ACTIONS("\"A\": [], \"B\": [\"KEY_SPAEC\"]"), "did you mean KEY_SPACE" },
-		{ "{\"version\": 2, \"layers\": 1}", "version 2 is newer" },
+		{ "{\"version\": 3, \"layers\": 1}", "version 3 is newer" },
 		{ "{\"version\": \"1\"}", "\"version\" must be a whole number" },
 		{ ACTIONS("\"A\": [\"REL_X\", \"KEY_A\"]"), "cannot mix" },
 		{ ACTIONS("\"A\": \"KEY_A*inf\""), "not a finite number" },

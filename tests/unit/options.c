@@ -1,8 +1,11 @@
 /* Setting an action's options by key. */
 #include <errno.h>
 #include <math.h>
+#include <stdio.h>
 #include <tact.h>
 
+#include "libclient/map/print.h"
+#include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
 static struct tact_map *map;
@@ -75,6 +78,75 @@ TEST(bad_option_is_named_and_changes_nothing)
 	assert_int_equal(tact_map_options(map, "Jump").flags, 0);
 }
 
+TEST(bad_binding_or_mix_in_a_file_is_named_and_changes_nothing)
+{
+	static const char *const cases[][2] = {
+		{ "\"KEY_A\", \"tap_ms\": 9, \"hold_ms\": 9",
+		  "\"Jump\": tap_ms cannot go with hold_ms" },
+		{ "\"KEY_A\", \"turbo_hz\": 9, \"repeat_hz\": 9",
+		  "turbo_hz cannot go with repeat_hz" },
+		{ "\"KEY_A*9/s\", \"toggle\": true", "\"Jump\": toggle needs presses" },
+		{ "\"ABS_X\", \"dead_zone\": 0.6, \"outer_zone\": 0.4",
+		  "must add up to less than 1" },
+		{ "\"ABS_X\", \"outer_zone\": 0.9", "outer_zone must be from 0 to 0.5" },
+		{ "\"KEY_A\", \"turbo_hz\": -1", "\"turbo_hz\" must be a number from 0.1 to 500" },
+		{ "\"KEY_A\", \"opposed\": \"lats\"",
+		  "opposed must be \"sum\", \"neutral\", \"last\"" },
+		{ "\"KEY_A.POS\"", "KEY_A is not an absolute axis" },
+		{ "\"ABS_X.UP\"", "the parts are .POS, .NEG, .FULL and .INV" },
+		{ "\"ABS_X@46d\"", "\"46d\" is no model" },
+		{ "\"REL_X*9/s\"", "a rate needs a control that can be held" },
+		{ "\"REL_X, KEY_A\"", "give the held one a rate" },
+	};
+	char text[256];
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		snprintf(text, sizeof(text), "{\"actions\": {\"Jump\": {\"bindings\": %s}}}",
+			 cases[i][0]);
+		assert_true(tact_map_load(map, scratch_write("bad.json", text)) < 0);
+		assert_contains(tact_map_error(map), cases[i][1]);
+		assert_string_equal(tact_map_binding(map, "Jump", 0), "KEY_SPACE");
+	}
+	assert_int_equal(tact_map_set_option(map, "Jump", "toggle", true), 0);
+	assert_int_equal(tact_map_define(map, "Jump", "REL_X"), -EINVAL);
+}
+
+TEST(parts_models_and_rates_read_as_people_type_them)
+{
+	assert_int_equal(tact_map_define(map, "Look", " abs_x @ 46D:C266 . pos * 90 / S "), 0);
+	assert_string_equal(tact_map_binding(map, "Look", 0), "ABS_X.POS@046d:c266*90/s");
+	assert_string_equal(tact_map_conflict(map, "ABS_X", NULL), "Look");
+	assert_string_equal(tact_map_conflict(map, "ABS_X.FULL@046d:c266", NULL), "Look");
+	assert_null(tact_map_conflict(map, "ABS_X.NEG", NULL));
+	assert_null(tact_map_conflict(map, "ABS_X@1234:5678", NULL));
+}
+
+TEST(samples_of_version_2_load_and_are_written_back_the_same)
+{
+	const char *bindings = SOURCE_DIR "/tests/samples/bindings-2.json";
+	const char *saved = SOURCE_DIR "/tests/samples/saved-bindings-2.json";
+	char text[2048] = "";
+	FILE *out = fmemopen(text, sizeof(text), "w");
+
+	tact_map_reset(map);
+	assert_int_equal(tact_map_load(map, bindings), 0);
+	map_print(out, map);
+	fclose(out);
+	assert_string_equal(text, read_text(bindings));
+
+	struct tact_map *changed = tact_map_copy(map), *again = tact_map_copy(map);
+
+	assert_int_equal(tact_map_load_changes(changed, saved), 0);
+	assert_int_equal(tact_map_save_changes(changed, map, scratch_path("saved.json")), 0);
+	assert_int_equal(tact_map_load_changes(again, scratch_path("saved.json")), 0);
+	assert_true(tact_map_option(again, "Reload", "hold_ms") == 300);
+	assert_true(tact_map_option(again, "Fire", "turbo_hz") == 0);
+	assert_true(tact_map_option(again, "Look", "curve") == 1);
+	assert_string_equal(tact_map_binding(again, "Look", 1), "PAD_RIGHT_X*90/s");
+	tact_map_destroy(changed);
+	tact_map_destroy(again);
+}
+
 #define test(name) cmocka_unit_test_setup_teardown(name, start, stop)
 
 int main(void)
@@ -83,6 +155,9 @@ int main(void)
 		test(option_set_by_key_reads_back_by_key_and_in_the_struct),
 		test(option_that_is_not_set_reads_its_default),
 		test(bad_option_is_named_and_changes_nothing),
+		test(bad_binding_or_mix_in_a_file_is_named_and_changes_nothing),
+		test(parts_models_and_rates_read_as_people_type_them),
+		test(samples_of_version_2_load_and_are_written_back_the_same),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -95,11 +95,11 @@ TEST(damaged_file_loads_nothing_and_is_set_aside_by_a_save)
 
 TEST(newer_file_is_never_replaced)
 {
-	const char *path = scratch_write("newer.json", "{\"version\": 2}");
+	const char *path = scratch_write("newer.json", "{\"version\": 3}");
 
 	assert_int_equal(save(game(*state), path), -EPROTONOSUPPORT);
-	assert_contains(tact_map_error(*state), "version 2 is newer");
-	assert_string_equal(read_text(path), "{\"version\": 2}");
+	assert_contains(tact_map_error(*state), "version 3 is newer");
+	assert_string_equal(read_text(path), "{\"version\": 3}");
 }
 
 TEST(write_that_fails_midway_leaves_the_old_file_whole)

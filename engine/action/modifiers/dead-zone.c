@@ -12,20 +12,27 @@ static float value_of(const struct device *device, uint16_t control)
 }
 
 /* Rescales what lies outside the dead zone, so that the value rises smoothly from 0 to 1. */
-static float shape(const struct action_options *options, struct active_binding active, float value)
+static void shape(const struct action_options *options, struct active_binding active,
+		  struct axis_value *axis)
 {
 	const struct device *device = active.press->device;
 	uint16_t partner = control_partner(active.control);
 	float dead_zone = partner ? device->info.dead_zone : 0;
-	float reach = fabsf(value);
+	float length = axis->length;
 
 	if (option_is_set(options, OPTION_DEAD_ZONE))
 		dead_zone = option_value(options, OPTION_DEAD_ZONE);
 	if (partner && !option_is_set(options, OPTION_AXIAL))
-		reach = hypotf(value, value_of(device, partner));
-	if (reach <= dead_zone)
-		return 0;
-	return reach >= 1 ? value : value * (reach - dead_zone) / ((1 - dead_zone) * reach);
+		length = hypotf(axis->value, value_of(device, partner));
+
+	axis->dead_zone = dead_zone;
+	axis->length = length;
+	if (length <= dead_zone) {
+		axis->value = axis->length = 0;
+	} else if (length < 1) {
+		axis->value = axis->value * (length - dead_zone) / ((1 - dead_zone) * length);
+		axis->length = (length - dead_zone) / (1 - dead_zone);
+	}
 }
 
-const struct modifier dead_zone_modifier = { .shape = shape };
+const struct modifier dead_zone_modifier = { .option = OPTION_COUNT, .shape = shape };

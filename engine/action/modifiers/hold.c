@@ -6,32 +6,24 @@
  */
 #include "engine/action/modifier.h"
 
-struct hold {
-	uint64_t until_us;
-};
-
-static bool is_used(const struct action_options *options)
-{
-	return option_is_set(options, OPTION_HOLD_MS);
-}
-
 static void apply(const struct action_options *options, void *state, struct signal *signal)
 {
-	struct hold *hold = state;
+	struct window *hold = state;
 
 	if (signal->began)
-		hold->until_us = signal->now_us +
-				 (uint64_t)option_value(options, OPTION_HOLD_MS) * US_PER_MS;
-	if (signal->down && hold->until_us > signal->now_us) {
-		signal->down = false;
-		signal->wake_us = MIN(signal->wake_us, hold->until_us);
+		*hold = (struct window){ signal->input_us,
+					 signal->input_us + option_us(options, OPTION_HOLD_MS) };
+	if (signal->down && hold->end_us <= signal->now_us)
+		return;
+	if (signal->down) {
+		signal->hold = *hold;
+		signal_wake_by(signal, hold->end_us);
 	}
-	if (!signal->down && is_used(options))
-		signal->value = 0;
+	signal_block(signal);
 }
 
 const struct modifier hold_modifier = {
-	.state_size = sizeof(struct hold),
-	.is_used = is_used,
+	.option = OPTION_HOLD_MS,
+	.state_size = sizeof(struct window),
 	.apply = apply,
 };

@@ -1,0 +1,89 @@
+/* Prompts: an action's binding on the device that its player is using, in that device's words. */
+#include <stdio.h>
+
+#include "libclient/api/connection.h"
+#include "libclient/map/label.h"
+#include "libclient/map/replace.h"
+
+/* The one last used, else the first pad that the context hears, else NULL for the keyboard. */
+static const struct tact_device *device_in_use(const struct tact *tact,
+					       const struct frame_context *context)
+{
+	const struct tact_device *device = tact_device_by_id(
+		tact, tact_context_last_device(&tact->frame, (tact_context){ context->id }));
+
+	if (device && hears_player(context->player, context->flags, device->player))
+		return device;
+	for (size_t i = 0; (device = tact_device(tact, i)); i++)
+		if (device_kind_is_pad(device->kind) &&
+		    hears_player(context->player, context->flags, device->player))
+			return device;
+	return NULL;
+}
+
+/* 0 if the device cannot make the binding. A higher number is a better prompt. */
+static int suitability(const struct binding *binding, const struct tact_device *device)
+{
+	bool is_pad = device && device_kind_is_pad(device->kind);
+	size_t last = binding->chord.length - 1U;
+	uint32_t model = device ? (uint32_t)device->vendor << 16 | device->product : 0;
+	bool is_named =
+		control_traits(control_whole(chord_last(&binding->chord)))->family == FAMILY_OWN;
+
+	if (binding->models[last])
+		return binding->models[last] == model ? 3 : 0;
+	if (binding_is_for_pad(binding) != is_pad)
+		return device && device->kind == TACT_DEVICE_OTHER;
+	if (is_pad && is_named != (device->kind == TACT_DEVICE_PAD))
+		return !is_named;
+	return 2;
+}
+
+static const struct binding *best_binding(const struct map_action *action,
+					  const struct tact_device *device, bool negative)
+{
+	const struct binding *best = NULL;
+	int best_score = 0;
+
+	for (size_t i = 0; i < action->binding_count; i++) {
+		const struct binding *binding = &action->bindings[i];
+		int score = suitability(binding, device);
+
+		if (score > best_score && binding_drives(binding, negative)) {
+			best = binding;
+			best_score = score;
+		}
+	}
+	return best;
+}
+
+int tact_action_prompt(const struct tact *tact, tact_context context, const struct tact_map *map,
+		       const char *action, uint32_t flags, struct tact_prompt *prompt)
+{
+	const struct frame_context *part = frame_find_context(&tact->frame, context.id);
+	const struct map_action *found = map_find(map, action);
+
+	*prompt = (struct tact_prompt){ 0 };
+	if (flags & ~((uint32_t)TACT_PROMPT_POSITIVE | TACT_PROMPT_NEGATIVE))
+		return fail(-EINVAL, "unknown prompt flags %#x", flags);
+	if (!found)
+		return fail(-ENOENT, "the action \"%s\" is not defined", action ? action : "");
+
+	const struct tact_device *device = device_in_use(tact, part ? part : &tact->frame.whole);
+	const struct binding *best = best_binding(found, device, flags & TACT_PROMPT_NEGATIVE);
+
+	prompt->device = device ? device->id : 0;
+	if (!best)
+		return 0;
+
+	struct binding shown =
+		flags ? binding_in_direction(best, flags & TACT_PROMPT_NEGATIVE) : *best;
+
+	shown.scale = 1; /* a prompt does not say that an axis is inverted */
+	binding_format(best, prompt->binding);
+	binding_glyph(&shown, pad_style_of(device), prompt->glyph);
+	if (binding_label(&shown, tact->devices.key_labels, pad_style_of(device), prompt->label,
+			  sizeof(prompt->label)) < 0)
+		return -ENOSPC;
+	return 1;
+}

@@ -1,0 +1,188 @@
+/*
+ * The rebinding flow: a listener, a check for conflicts, and a change to the map and its context.
+ *
+ *   LISTENING --heard--> DONE
+ *       |   \--heard, and another action has it--> CONFLICT --resolve--> DONE or CANCELLED
+ *       \--Escape, the cancel button, the timeout, an unplug--> CANCELLED
+ */
+#include <stdio.h>
+
+#include "libclient/api/connection.h"
+#include "libclient/api/context.h"
+#include "libclient/map/replace.h"
+
+#define DEFAULT_TIMEOUT_MS 10000
+
+struct tact_rebinding {
+	struct tact *tact;
+	struct tact_map *map;
+	tact_context context;
+	tact_lease listener;
+	enum tact_rebind_state state;
+	struct choice choice;
+	char action[TACT_MAX_NAME + 1], conflict[TACT_MAX_NAME + 1];
+	char binding[TACT_BINDING_SIZE];
+};
+
+static int listen_options_for(struct tact *tact, tact_context handle,
+			      struct tact_listen_options *listen)
+{
+	LOCKED(&tact->lock);
+	const struct desired_context *context =
+		desired_contexts_find(&tact->desired.contexts, handle.id);
+
+	if (!context || !context->table)
+		return fail(-ENOENT, "context %u is not attached", handle.id);
+	listen->player = context->options.player;
+	if (listen->player && !(context->options.flags & TACT_CONTEXT_SHARED))
+		listen->flags |= TACT_LISTEN_OWN_DEVICES;
+	return 0;
+}
+
+struct tact_rebinding *tact_rebind_begin(struct tact *tact, tact_context context,
+					 struct tact_map *map, const char *action,
+					 const struct tact_rebind_options *options)
+{
+	struct tact_rebind_options wanted = options ? *options : (struct tact_rebind_options){ 0 };
+	struct tact_listen_options listen = {
+		.flags = TACT_LISTEN_PARTS | TACT_LISTEN_MODELS |
+			 (wanted.flags & TACT_REBIND_CHORDS ? TACT_LISTEN_CHORDS : 0) |
+			 (tact_map_relative(map, action) ? TACT_LISTEN_MOTION : 0),
+		.timeout_ms = wanted.timeout_ms ? wanted.timeout_ms : DEFAULT_TIMEOUT_MS,
+		.cancel = wanted.cancel ? wanted.cancel : TACT_PAD_BACK,
+	};
+	int error = listen_options_for(tact, context, &listen);
+
+	if (!error && tact_map_slot(map, action) < 0)
+		error = fail(-ENOENT, "the action \"%s\" is not defined", action ? action : "");
+	if (!error && wanted.flags & ~((uint32_t)TACT_REBIND_NEGATIVE | TACT_REBIND_CHORDS))
+		error = fail(-EINVAL, "unknown rebinding flags %#x", wanted.flags);
+	if (error)
+		return NULL;
+
+	struct tact_rebinding *rebinding = malloc(sizeof(*rebinding));
+
+	if (!rebinding) {
+		fail(-ENOMEM, "out of memory");
+		return NULL;
+	}
+	*rebinding = (struct tact_rebinding){
+		.tact = tact,
+		.map = map,
+		.context = context,
+		.listener = tact_listen_with(tact, &listen),
+		.choice.negative = wanted.flags & TACT_REBIND_NEGATIVE,
+	};
+	snprintf(rebinding->action, sizeof(rebinding->action), "%s", action);
+	if (rebinding->listener.id)
+		return rebinding;
+	free(rebinding);
+	return NULL;
+}
+
+/* The game may have edited the map since the flow began, so the action is looked up each time. */
+static bool find_action(struct tact_rebinding *rebinding)
+{
+	int slot = tact_map_slot(rebinding->map, rebinding->action);
+
+	rebinding->choice.action = (size_t)slot;
+	if (slot < 0)
+		fail(-ENOENT, "the action \"%s\" is no longer defined", rebinding->action);
+	return slot >= 0;
+}
+
+static enum tact_rebind_state apply(struct tact_rebinding *rebinding, bool swap)
+{
+	if (!find_action(rebinding))
+		return TACT_REBIND_FAILED;
+	if (choice_apply(rebinding->map, &rebinding->choice, swap) < 0) {
+		fail(-EINVAL, "%s", tact_map_error(rebinding->map));
+		return TACT_REBIND_FAILED;
+	}
+	if (tact_remap(rebinding->tact, rebinding->context, rebinding->map) < 0)
+		return TACT_REBIND_FAILED;
+	return TACT_REBIND_DONE;
+}
+
+/* A raw code means something else on another model. Keys and PAD_* names mean the same on all. */
+static void keep_models_of_raw_codes(struct binding *binding)
+{
+	for (size_t i = 0; i < binding->chord.length; i++) {
+		const struct control_traits *traits =
+			control_traits(control_whole(binding->chord.controls[i]));
+
+		if (traits->class != CLASS_PAD || traits->family == FAMILY_OWN)
+			binding->models[i] = 0;
+	}
+}
+
+static enum tact_rebind_state take_heard(struct tact_rebinding *rebinding)
+{
+	struct binding *heard = &rebinding->choice.heard;
+
+	if (!find_action(rebinding) || binding_parse(heard, rebinding->binding, NULL, 0) < 0)
+		return TACT_REBIND_FAILED;
+	keep_models_of_raw_codes(heard);
+
+	/* To a relative action, a notch is a turn of the wheel's axis. */
+	uint16_t *last = &heard->chord.controls[heard->chord.length - 1], synonyms[MAX_SYNONYMS];
+
+	if (control_is_notch(*last) && tact_map_relative(rebinding->map, rebinding->action)) {
+		heard->scale = *last == TACT_WHEEL_UP || *last == TACT_WHEEL_RIGHT ? 1 : -1;
+		control_synonyms(*last, 1, synonyms);
+		*last = synonyms[0];
+	}
+	binding_format(heard, rebinding->binding);
+
+	int conflict = choice_find_conflict(rebinding->map, &rebinding->choice);
+
+	if (conflict < 0)
+		return apply(rebinding, false);
+	snprintf(rebinding->conflict, sizeof(rebinding->conflict), "%s",
+		 rebinding->map->names.list[conflict]);
+	return TACT_REBIND_CONFLICT;
+}
+
+enum tact_rebind_state tact_rebind_update(struct tact_rebinding *rebinding,
+					  const struct tact_frame *frame)
+{
+	if (rebinding->state != TACT_REBIND_LISTENING)
+		return rebinding->state;
+
+	enum tact_listen_state heard = tact_heard(frame, rebinding->listener, rebinding->binding);
+
+	if (heard == TACT_LISTEN_HEARD)
+		rebinding->state = take_heard(rebinding);
+	else if (heard == TACT_LISTEN_CANCELLED)
+		rebinding->state = TACT_REBIND_CANCELLED;
+	return rebinding->state;
+}
+
+const char *tact_rebind_binding(const struct tact_rebinding *rebinding)
+{
+	return rebinding->binding;
+}
+
+const char *tact_rebind_conflict(const struct tact_rebinding *rebinding)
+{
+	return rebinding->state == TACT_REBIND_CONFLICT ? rebinding->conflict : NULL;
+}
+
+enum tact_rebind_state tact_rebind_resolve(struct tact_rebinding *rebinding,
+					   enum tact_rebind_answer answer)
+{
+	if (rebinding->state != TACT_REBIND_CONFLICT)
+		return rebinding->state;
+	rebinding->state = answer == TACT_REBIND_SWAP || answer == TACT_REBIND_KEEP_BOTH ?
+				   apply(rebinding, answer == TACT_REBIND_SWAP) :
+				   TACT_REBIND_CANCELLED;
+	return rebinding->state;
+}
+
+void tact_rebind_end(struct tact_rebinding *rebinding)
+{
+	if (!rebinding)
+		return;
+	tact_release(rebinding->tact, rebinding->listener);
+	free(rebinding);
+}

@@ -1,0 +1,250 @@
+#include "libclient/map/replace.h"
+
+#include <errno.h>
+#include <math.h>
+
+/* For a stick or a key that joins a relative action which has no rate to copy. */
+#define DEFAULT_RATE 180
+
+/* An action's bindings while they are edited, with room for two more. */
+struct draft {
+	struct binding *items;
+	size_t count;
+};
+
+static uint16_t *last_control(struct binding *binding)
+{
+	return &binding->chord.controls[binding->chord.length - 1];
+}
+
+static bool goes_both_ways(const struct binding *binding)
+{
+	uint16_t last = chord_last(&binding->chord);
+
+	return control_is_relative(last) || (control_is_axis(last) && !control_is_one_sided(last));
+}
+
+/* The half of a whole axis that drives its action in this direction. */
+static struct binding half_of(struct binding whole, bool negative)
+{
+	uint16_t *last = last_control(&whole);
+
+	*last = control_part(*last, negative == (whole.scale < 0) ? PART_POS : PART_NEG);
+	whole.scale = copysignf(whole.scale, negative ? -1.0F : 1.0F);
+	return whole;
+}
+
+bool binding_drives(const struct binding *binding, bool negative)
+{
+	return goes_both_ways(binding) || (binding->scale < 0) == negative;
+}
+
+struct binding binding_in_direction(const struct binding *binding, bool negative)
+{
+	bool is_axis = goes_both_ways(binding) && control_is_axis(chord_last(&binding->chord));
+
+	return is_axis ? half_of(*binding, negative) : *binding;
+}
+
+static struct binding whole_of(struct binding half)
+{
+	uint16_t *last = last_control(&half);
+
+	if (control_which_part(*last) == PART_NEG)
+		half.scale = -half.scale;
+	*last = control_whole(*last);
+	return half;
+}
+
+static struct binding with_controls(struct binding place, const struct binding *controls)
+{
+	place.chord = controls->chord;
+	memcpy(place.models, controls->models, sizeof(place.models));
+	return place;
+}
+
+/* The first binding that the choice can replace, or the count. */
+static size_t find_place(const struct draft *draft, const struct binding *heard, bool negative)
+{
+	bool is_motion = control_is_relative(chord_last(&heard->chord));
+	size_t i = 0;
+
+	for (; i < draft->count; i++) {
+		const struct binding *old = &draft->items[i];
+
+		if (binding_is_for_pad(old) == binding_is_for_pad(heard) &&
+		    control_is_relative(chord_last(&old->chord)) == is_motion &&
+		    binding_drives(old, negative))
+			break;
+	}
+	return i;
+}
+
+/* Gives one direction of a binding new controls, or none for NULL. Returns what it had before. */
+static struct binding replace_at(struct draft *draft, size_t index, bool negative,
+				 const struct binding *controls)
+{
+	struct binding *place = &draft->items[index], old = binding_in_direction(place, negative);
+	bool is_axis = chord_last(&old.chord) != chord_last(&place->chord);
+	uint16_t last = controls ? chord_last(&controls->chord) : 0;
+
+	if (control_is_relative(last)) {
+		*place = with_controls(old, controls);
+		place->scale = copysignf(old.scale, negative ? -controls->scale : controls->scale);
+	} else if (is_axis && control_is_half(last)) {
+		*place = whole_of(with_controls(old, controls));
+	} else if (is_axis) {
+		/* A button can take only one direction, so the stick keeps the other. */
+		*place = half_of(*place, !negative);
+		if (controls)
+			draft->items[draft->count++] = with_controls(old, controls);
+	} else if (controls) {
+		*place = with_controls(old, controls);
+	} else {
+		array_remove(draft->items, &draft->count, index, sizeof(*place));
+	}
+	return old;
+}
+
+static struct binding new_binding(const struct draft *draft, const struct choice *choice,
+				  bool relative)
+{
+	struct binding binding = choice->heard;
+	float size = 1;
+
+	binding.is_rate = relative && !control_is_relative(chord_last(&binding.chord));
+	if (binding.is_rate)
+		size = DEFAULT_RATE;
+	for (size_t i = draft->count; relative && i-- > 0;)
+		if (draft->items[i].is_rate == binding.is_rate)
+			size = fabsf(draft->items[i].scale);
+	binding.scale *= choice->negative ? -size : size;
+	return relative && control_is_half(chord_last(&binding.chord)) ? whole_of(binding) :
+									 binding;
+}
+
+static bool draft_init(struct draft *draft, const struct map_action *action)
+{
+	*draft = (struct draft){ calloc(2 * action->binding_count + 2, sizeof(*draft->items)),
+				 action->binding_count };
+	if (draft->items)
+		memcpy(draft->items, action->bindings, draft->count * sizeof(*draft->items));
+	return draft->items;
+}
+
+static int draft_commit(struct draft *draft, struct tact_map *map, size_t action)
+{
+	int result = map_put(map, map->names.list[action], draft->items, draft->count);
+
+	free(draft->items);
+	return result;
+}
+
+/* The direction in which this control drives a binding that it overlaps. */
+static bool drives_negative(const struct binding *binding, const struct binding *control)
+{
+	uint16_t last = chord_last(&control->chord);
+	bool is_lower_half = control_is_half(last) && control_which_part(last) == PART_NEG;
+
+	return (binding->scale < 0) != (goes_both_ways(binding) && is_lower_half);
+}
+
+/* Hands the chosen control's uses, in bindings other than "except", over to the one it replaced. */
+static void hand_over(struct draft *draft, size_t except, const struct binding *chosen,
+		      const struct binding *replaced)
+{
+	for (size_t i = draft->count; i-- > 0;) {
+		const struct binding *binding = &draft->items[i];
+		bool fits = replaced &&
+			    control_is_relative(chord_last(&replaced->chord)) ==
+				    control_is_relative(chord_last(&binding->chord)) &&
+			    !(binding->is_rate && control_is_notch(chord_last(&replaced->chord)));
+
+		if (i != except && bindings_overlap(binding, chosen))
+			replace_at(draft, i, drives_negative(binding, chosen),
+				   fits ? replaced : NULL);
+	}
+}
+
+static bool already_has(const struct draft *draft, const struct choice *choice)
+{
+	for (size_t i = 0; i < draft->count; i++) {
+		const struct binding *binding = &draft->items[i];
+
+		if (bindings_overlap(binding, &choice->heard) &&
+		    !control_is_relative(chord_last(&binding->chord)) &&
+		    drives_negative(binding, &choice->heard) == choice->negative)
+			return true;
+	}
+	return false;
+}
+
+/* "replaced" has a chord of length 0 if nothing was. */
+static int put_choice(struct tact_map *map, const struct choice *choice, struct binding *replaced)
+{
+	const struct map_action *action = &map->actions[choice->action];
+	struct draft draft;
+
+	if (!draft_init(&draft, action))
+		return map_fail(map, -ENOMEM, "out of memory");
+	if (already_has(&draft, choice))
+		return draft_commit(&draft, map, choice->action);
+
+	size_t place = find_place(&draft, &choice->heard, choice->negative), count = draft.count;
+
+	if (place < count)
+		*replaced = replace_at(&draft, place, choice->negative, &choice->heard);
+	else
+		draft.items[draft.count++] =
+			new_binding(&draft, choice, map_action_is_relative(action));
+
+	/* If the action's other direction had this control, the two change places. */
+	hand_over(&draft, draft.count > count ? count : place, &choice->heard,
+		  replaced->chord.length ? replaced : NULL);
+	return draft_commit(&draft, map, choice->action);
+}
+
+static bool conflicts(const struct tact_map *map, size_t action, const struct choice *choice)
+{
+	const struct map_action *other = &map->actions[action];
+
+	for (size_t i = 0; action && action != choice->action && i < other->binding_count; i++)
+		if (bindings_overlap(&other->bindings[i], &choice->heard))
+			return true;
+	return false;
+}
+
+int choice_find_conflict(const struct tact_map *map, const struct choice *choice)
+{
+	/* UI/Click shares its control with play by design, and so does what it is rebound to. */
+	for (size_t action = 0; choice->action && action < map->names.count; action++)
+		if (conflicts(map, action, choice))
+			return (int)action;
+	return -1;
+}
+
+int choice_apply(struct tact_map *map, const struct choice *choice, bool swap)
+{
+	struct tact_map *copy = tact_map_copy(map);
+	struct binding replaced = { 0 };
+
+	if (!copy)
+		return map_fail(map, -ENOMEM, "out of memory");
+
+	int result = put_choice(copy, choice, &replaced);
+
+	for (size_t action = 0; swap && result == 0 && action < copy->names.count; action++) {
+		struct draft draft;
+
+		if (!conflicts(copy, action, choice))
+			continue;
+		if (!draft_init(&draft, &copy->actions[action])) {
+			result = map_fail(copy, -ENOMEM, "out of memory");
+			break;
+		}
+		hand_over(&draft, SIZE_MAX, &choice->heard,
+			  replaced.chord.length ? &replaced : NULL);
+		result = draft_commit(&draft, copy, action);
+	}
+	return map_commit(map, copy, result);
+}

@@ -1,0 +1,33 @@
+/* Puts a control that a player chose into a map, in the place where it belongs. */
+#pragma once
+
+#include "libclient/map/map.h"
+
+/* Pads and joysticks are one family, and the keyboard and the mouse together are the other. */
+static inline bool binding_is_for_pad(const struct binding *binding)
+{
+	return control_class(chord_last(&binding->chord)) == CLASS_PAD;
+}
+
+/* Whether a binding can drive its action in this direction. */
+bool binding_drives(const struct binding *binding, bool negative);
+
+/* For a whole axis, the half that drives the action in this direction. Else the binding itself. */
+struct binding binding_in_direction(const struct binding *binding, bool negative);
+
+/* A control that a listener heard, for one direction of an action. */
+struct choice {
+	struct binding heard;
+	size_t action;
+	bool negative;
+};
+
+/* The number of the first other action that the choice would also fire, or -1. UI/Click is none. */
+int choice_find_conflict(const struct tact_map *map, const struct choice *choice);
+
+/*
+ * Replaces the action's first binding of the same family and direction, or adds one. With "swap",
+ * each conflicting binding gets the control that was replaced, or is removed if none was. The map
+ * changes whole or not at all.
+ */
+int choice_apply(struct tact_map *map, const struct choice *choice, bool swap);

@@ -1,0 +1,372 @@
+/* The options that change when an action goes down and comes up, and the times of its edges. */
+#include <signal.h>
+#include <stdio.h>
+
+#include "tests/support/internals.h"
+#include "tests/support/rig.h"
+
+TEST(opposed_keys_read_as_the_option_says_however_many_each_side_has)
+{
+	static const struct {
+		const char *word;
+		float values[4];
+	} cases[] = {
+		{ "sum", { 0, 1, 0, -1 } },	 { "neutral", { 0, 0, 0, -1 } },
+		{ "last", { -1, 1, 1, -1 } },	 { "first", { 1, 1, 1, -1 } },
+		{ "positive", { 1, 1, 1, -1 } }, { "negative", { -1, -1, -1, -1 } },
+	};
+	static const struct {
+		uint32_t key;
+		float value;
+	} steps[] = { { KEY_A, 1 }, { KEY_RIGHT, 1 }, { KEY_D, 0 }, { KEY_RIGHT, 0 } };
+	char json[96];
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		snprintf(json, sizeof(json), "'KEY_D, KEY_RIGHT, -KEY_A', 'opposed': '%s'",
+			 cases[i].word);
+		define_json("Right", json);
+		press(KEY_D);
+		for (size_t j = 0; j < LENGTH(steps); j++) {
+			set(steps[j].key, steps[j].value);
+			assert_near(tact_axis(update(), rig.player, "Right"), cases[i].values[j]);
+		}
+		release(KEY_A);
+	}
+}
+
+TEST(toggle_flips_with_each_press)
+{
+	define_json("Crouch", "'KEY_C', 'toggle': true");
+	tap(KEY_C);
+	update();
+	assert_action("Crouch", "held +1");
+	define("Jump", "KEY_SPACE");
+	update();
+	assert_action("Crouch", "held");
+	tap(KEY_C);
+	update();
+	assert_action("Crouch", "-1");
+}
+
+TEST(toggle_ends_when_its_control_is_taken_away)
+{
+	define_json("Crouch", "'KEY_C', 'toggle': true");
+	define_json("Aim", "'PAD_EAST', 'toggle': true");
+	define_json("Zoom", "'BTN_RIGHT', 'toggle': true");
+	tap(KEY_C);
+	tap(TACT_PAD_EAST);
+	tap(BTN_RIGHT);
+	update();
+	tact_begin_editing(rig.game, 1);
+	update();
+	assert_action("Crouch", "-1 !1");
+	assert_action("Aim", "held");
+	unplug(rig.pad);
+	update();
+	assert_action("Aim", "-1 !1");
+	tact_release_seat(rig.game);
+	update();
+	assert_action("Zoom", "-1 !1");
+}
+
+TEST(turbo_begins_with_a_press_and_ends_with_the_focus)
+{
+	define_json("Fire", "'PAD_SOUTH', 'turbo_hz': 10");
+	press(TACT_PAD_SOUTH);
+	update();
+	assert_action("Fire", "held +1");
+	pass_ms(999);
+	update();
+	assert_action("Fire", "+9 -10");
+	pass_ms(1);
+	tact_release_seat(rig.game);
+	tact_request_seat(rig.game, NULL);
+	pass_ms(1000);
+	update();
+	assert_action("Fire", "held +1 -1 !1");
+	assert_true(internal_deadline_us(rig.game) == NEVER);
+}
+
+TEST(repeats_are_counted_and_are_not_presses)
+{
+	define_json("Up", "'PAD_LEFT_Y.NEG', 'repeat_delay_ms': 400, 'repeat_hz': 10");
+	set(TACT_PAD_LEFT_Y, -1);
+	pass_ms(399);
+	assert_int_equal(tact_repeats(update(), rig.player, "Up"), 0);
+	pass_ms(501);
+	assert_int_equal(tact_repeats(update(), rig.player, "Up"), 6);
+	assert_action("Up", "held");
+	set(TACT_PAD_LEFT_Y, 0);
+	pass_ms(500);
+	assert_int_equal(tact_repeats(update(), rig.player, "Up"), 0);
+}
+
+TEST(turbo_and_repeat_never_catch_up_after_a_stall)
+{
+	define_json("Fire", "'PAD_SOUTH', 'turbo_hz': 10");
+	define_json("Up", "'PAD_SOUTH', 'repeat_hz': 10");
+	press(TACT_PAD_SOUTH);
+	update();
+	tact_local_advance(rig.game, 60 * US_PER_S);
+	update();
+	assert_true(action("Fire").presses <= 1 && action("Up").repeats <= 1);
+	pass_ms(1000);
+	update();
+	assert_int_equal(action("Fire").presses, 10);
+	assert_int_equal(action("Up").repeats, 10);
+}
+
+TEST(turbo_and_repeat_run_in_the_daemon)
+{
+	uint32_t presses = 0, repeats = 0;
+
+	define_json("Fire", "'PAD_SOUTH', 'turbo_hz': 200");
+	define_json("Up", "'PAD_SOUTH', 'repeat_delay_ms': 0, 'repeat_hz': 200");
+	press(TACT_PAD_SOUTH);
+	update_until(rig.game, (presses += tact_action(frame, rig.player, "Fire").presses,
+				repeats += tact_repeats(frame, rig.player, "Up"),
+				presses > 3 && repeats > 3));
+}
+
+TEST(one_button_taps_to_reload_and_holds_to_swap)
+{
+	define_json("Reload", "'PAD_WEST', 'tap_ms': 200");
+	define_json("Swap", "'PAD_WEST', 'hold_ms': 200");
+	press(TACT_PAD_WEST);
+	pass_ms(50);
+	assert_near(tact_hold_progress(update(), rig.player, "Swap"), 0.25);
+	assert_action("Reload", "");
+	release(TACT_PAD_WEST);
+	assert_near(tact_hold_progress(update(), rig.player, "Swap"), 0);
+	assert_action("Reload", "+1 -1");
+	assert_action("Swap", "");
+
+	press(TACT_PAD_WEST);
+	pass_ms(200);
+	assert_near(tact_hold_progress(update(), rig.player, "Swap"), 1);
+	release(TACT_PAD_WEST);
+	press(TACT_PAD_WEST);
+	unplug(rig.pad);
+	update();
+	assert_action("Reload", "");
+	assert_action("Swap", "-1");
+}
+
+static void define_fighter(void)
+{
+	define("Punch", "KEY_J");
+	define("Kick", "KEY_K");
+	define_json("Throw", "'KEY_J+KEY_K', 'chord_ms': 30");
+	tact_capture(rig.game, TACT_CAPTURE_EDGES);
+	update();
+}
+
+TEST(parts_of_a_chord_arrive_in_any_order_and_fire_nothing_of_their_own)
+{
+	define_fighter();
+	press(KEY_K);
+	pass_ms(30);
+	press(KEY_J);
+	pass_ms(100);
+	update();
+	assert_action("Throw", "held +1");
+	release(KEY_J);
+	update();
+	assert_action("Throw", "-1");
+	release(KEY_K);
+	pass_ms(100);
+	update();
+	assert_action("Punch", "");
+	assert_action("Kick", "");
+}
+
+TEST(part_that_stays_alone_counts_with_its_true_time_and_is_never_lost)
+{
+	struct tact_edge edge = { 0 };
+
+	define_fighter();
+	pass_ms(5);
+	press(KEY_J);
+	pass_ms(30);
+	update();
+	assert_action("Punch", "");
+	pass_ms(1);
+	tap(KEY_K);
+	update();
+	assert_action("Punch", "held +1");
+	assert_action("Kick", "+1 -1");
+	assert_action("Throw", "");
+	assert_true(tact_next_edge(rig.frame, rig.player, "Punch", &edge));
+	assert_int_equal(edge.time_us, 5000);
+
+	press(KEY_K);
+	tact_release_seat(rig.game);
+	update();
+	assert_action("Kick", "+1 -1 !1");
+}
+
+TEST(shorter_chord_waits_to_see_whether_a_longer_one_comes)
+{
+	define_fighter();
+	define_json("Super", "'KEY_J+KEY_K+KEY_L', 'chord_ms': 30");
+	press(KEY_J);
+	press(KEY_K);
+	pass_ms(10);
+	tap(KEY_L);
+	release(KEY_J);
+	release(KEY_K);
+	update();
+	assert_action("Super", "+1 -1");
+	assert_action("Throw", "");
+	press(KEY_J);
+	press(KEY_K);
+	pass_ms(31);
+	update();
+	assert_action("Throw", "held +1");
+}
+
+TEST(each_press_counts_a_control_while_another_holds_the_action)
+{
+	int second = plug(TACT_DEVICE_PAD);
+
+	define_json("Join", "'PAD_START', 'each_press': true");
+	press(TACT_PAD_START);
+	update();
+	set_on(second, TACT_PAD_START, 1);
+	update();
+	assert_action("Join", "held +1 -1");
+	assert_int_equal(
+		tact_device_by_id(rig.game, tact_pressed_by(rig.frame, rig.player, "Join"))->player,
+		2);
+	release(TACT_PAD_START);
+	update();
+	assert_action("Join", "held");
+}
+
+TEST(each_press_counts_both_controls_of_one_report)
+{
+	struct event event = { .type = EVENT_CONTROL,
+			       .device = (uint32_t)rig.keyboard,
+			       .value = 1 };
+
+	define_json("Drum", "'KEY_F, KEY_J', 'each_press': true");
+	update();
+	event.control = KEY_F;
+	event.flags = EVENT_MORE;
+	internal_feed(rig.game, &event);
+	event.control = KEY_J;
+	event.flags = 0;
+	internal_feed(rig.game, &event);
+	update();
+	assert_action("Drum", "held +2 -1");
+}
+
+TEST(options_compose_in_their_documented_order)
+{
+	define_json("Auto", "'KEY_A', 'hold_ms': 100, 'toggle': true, 'turbo_hz': 10");
+	tap(KEY_A);
+	press(KEY_A);
+	pass_ms(100);
+	release(KEY_A);
+	pass_ms(299);
+	update();
+	assert_action("Auto", "+3 -3");
+}
+
+TEST(edges_are_walked_in_order_with_their_times_and_devices)
+{
+	static const struct {
+		const char *action;
+		uint32_t phase, time_us;
+	} expected[] = { { "Jump", TACT_PHASE_PRESS, 1000 },
+			 { TACT_UI_CLICK, TACT_PHASE_PRESS, 3000 },
+			 { "Jump", TACT_PHASE_RELEASE, 3000 },
+			 { TACT_UI_CLICK, TACT_PHASE_CANCEL, 3000 } };
+	struct tact_edge edge = { 0 };
+
+	define("Jump", "KEY_SPACE");
+	tact_capture(rig.game, TACT_CAPTURE_EDGES);
+	pass_ms(1);
+	press(KEY_SPACE);
+	pass_ms(2);
+	press(BTN_LEFT);
+	release(KEY_SPACE);
+	unplug(rig.mouse);
+	update();
+	for (size_t i = 0; i < LENGTH(expected); i++) {
+		assert_true(tact_next_edge(rig.frame, rig.player, NULL, &edge));
+		assert_string_equal(edge.action, expected[i].action);
+		assert_int_equal(edge.phase, expected[i].phase);
+		assert_int_equal(edge.time_us, expected[i].time_us);
+		assert_int_equal(edge.device, i % 2 ? rig.mouse : rig.keyboard);
+	}
+	assert_false(tact_next_edge(rig.frame, rig.player, NULL, &edge));
+	assert_string_equal(records(), "");
+}
+
+TEST(dead_daemon_ends_a_held_action_with_a_cancelling_edge)
+{
+	struct tact_edge edge = { 0 };
+
+	tact_capture(rig.game, TACT_CAPTURE_EDGES);
+	press(BTN_LEFT);
+	update();
+	daemon_kill(SIGKILL);
+	update_until(rig.game, (edge.position = 0, tact_next_edge(frame, rig.player, NULL, &edge)));
+	assert_int_equal(edge.phase, TACT_PHASE_CANCEL);
+}
+
+TEST(command_says_where_in_its_tick_each_first_press_fell)
+{
+	unsigned char bytes[TACT_COMMAND_MAX_BYTES];
+	struct tact_command decoded;
+
+	tact_map_set_press_times(rig.map, true);
+	define("Jump", "KEY_SPACE");
+	define("Kick", "KEY_K");
+	tact_set_tick_rate(rig.game, 10, 1);
+	update();
+	pass_ms(125);
+	tap(KEY_K);
+	pass_ms(50);
+	press(KEY_SPACE);
+	tap(KEY_K);
+	pass_ms(26);
+	update();
+	assert_true(tact_next_tick(rig.game) && tact_next_tick(rig.game));
+	assert_int_equal(tact_tick_start_us(rig.game), 100000);
+
+	struct tact_command command = tact_command(rig.game, rig.player);
+	int size = tact_command_encode(&command, bytes, sizeof(bytes));
+
+	assert_int_equal(tact_command_decode(&decoded, bytes, (size_t)size), 0);
+	assert_memory_equal(&decoded, &command, sizeof(command));
+	assert_float_equal(tact_command_press_time(&decoded, rig.map, "Kick"), 0.25F, 0.005F);
+	assert_float_equal(tact_command_press_time(&decoded, rig.map, "Jump"), 0.75F, 0.005F);
+	assert_near(tact_command_press_time(&decoded, rig.map, TACT_UI_CLICK), -1);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		both_tests(opposed_keys_read_as_the_option_says_however_many_each_side_has),
+		both_tests(toggle_flips_with_each_press),
+		both_tests(toggle_ends_when_its_control_is_taken_away),
+		local_test(turbo_begins_with_a_press_and_ends_with_the_focus),
+		local_test(repeats_are_counted_and_are_not_presses),
+		local_test(turbo_and_repeat_never_catch_up_after_a_stall),
+		daemon_test(turbo_and_repeat_run_in_the_daemon),
+		local_test(one_button_taps_to_reload_and_holds_to_swap),
+		local_test(parts_of_a_chord_arrive_in_any_order_and_fire_nothing_of_their_own),
+		local_test(part_that_stays_alone_counts_with_its_true_time_and_is_never_lost),
+		local_test(shorter_chord_waits_to_see_whether_a_longer_one_comes),
+		both_tests(each_press_counts_a_control_while_another_holds_the_action),
+		local_test(each_press_counts_both_controls_of_one_report),
+		local_test(options_compose_in_their_documented_order),
+		local_test(edges_are_walked_in_order_with_their_times_and_devices),
+		daemon_test(dead_daemon_ends_a_held_action_with_a_cancelling_edge),
+		local_test(command_says_where_in_its_tick_each_first_press_fell),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

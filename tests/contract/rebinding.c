@@ -1,0 +1,237 @@
+/* Prompts, the rebinding flow, and editing by one player. */
+#include <stdio.h>
+
+#include "tests/support/rig.h"
+#include "tests/support/scratch.h"
+
+static int plug_as(enum tact_device_kind kind, uint32_t player, uint16_t vendor, uint16_t product)
+{
+	struct tact_virtual_options options = { .player = player,
+						.vendor = vendor,
+						.product = product };
+
+	settle();
+	return tact_virtual_add(rig.game, kind, &options);
+}
+
+static const char *prompt_of(tact_context context, const char *action, uint32_t flags)
+{
+	static char text[600];
+	struct tact_prompt prompt;
+
+	update();
+	assert_true(tact_action_prompt(rig.game, context, rig.map, action, flags, &prompt) >= 0);
+	snprintf(text, sizeof(text), "%s|%s", prompt.label, prompt.glyph);
+	return text;
+}
+
+static const char *bindings_of(const struct tact_map *map, const char *action)
+{
+	static char text[600];
+	int length = 0;
+
+	text[0] = '\0';
+	for (size_t i = 0; tact_map_binding(map, action, i); i++)
+		length += sprintf(text + length, "%s%s", i ? ", " : "",
+				  tact_map_binding(map, action, i));
+	return text;
+}
+
+/* Rebinds an action of the rig's player to a control, and settles any conflict with the answer. */
+static enum tact_rebind_state rebind(const char *action, uint32_t flags, uint32_t control,
+				     float value, enum tact_rebind_answer answer)
+{
+	struct tact_rebinding *rebinding = tact_rebind_begin(
+		rig.game, rig.player, rig.map, action, &(struct tact_rebind_options){ flags });
+
+	set(control, value);
+	if (!control_is_relative(control))
+		set(control, 0);
+	tact_rebind_update(rebinding, update());
+
+	enum tact_rebind_state state = tact_rebind_resolve(rebinding, answer);
+
+	tact_rebind_end(rebinding);
+	return state;
+}
+
+TEST(prompt_is_in_the_words_of_the_device_last_used_in_earnest)
+{
+	int sony = plug_as(TACT_DEVICE_PAD, 2, 0x054c, 0x0ce6);
+	int nintendo = plug_as(TACT_DEVICE_PAD, 3, 0x057e, 0x2009);
+
+	define("Jump", "KEY_SPACE, PAD_SOUTH");
+	define("Right", "KEY_D, -KEY_A, PAD_LEFT_X");
+
+	tact_context two =
+		tact_attach(rig.game, rig.map, &(struct tact_context_options){ .player = 2 });
+
+	assert_string_equal(prompt_of(rig.player, "Jump", 0), "A|xbox-a");
+	set_on(nintendo, TACT_PAD_NORTH, 1);
+	assert_string_equal(prompt_of(rig.player, "Jump", 0), "B|nintendo-b");
+	assert_string_equal(prompt_of(two, "Jump", 0), "Cross|playstation-cross");
+	tact_virtual_motion(rig.game, rig.mouse, 2, 1);
+	set_on(sony, TACT_PAD_LEFT_X, 0.1F);
+	assert_string_equal(prompt_of(rig.player, "Jump", 0), "B|nintendo-b");
+	assert_string_equal(prompt_of(rig.player, "Right", TACT_PROMPT_NEGATIVE),
+			    "Left Stick Left|pad-left-x-neg");
+	assert_string_equal(prompt_of(rig.player, TACT_UI_CLICK, 0), "|");
+	tact_virtual_motion(rig.game, rig.mouse, 100, 0);
+	assert_string_equal(prompt_of(rig.player, "Jump", 0), "Space|key-space");
+	assert_string_equal(prompt_of(rig.player, "Right", TACT_PROMPT_NEGATIVE), "A|key-a");
+}
+
+TEST(listener_chooses_the_part_by_where_the_axis_rested)
+{
+	static const struct {
+		float rest, to;
+		const char *binding;
+	} cases[] = { { 0, -1, "ABS_Y.NEG@046d:c266" },
+		      { -1, 1, "ABS_Y.FULL@046d:c266" },
+		      { 1, -0.8F, "ABS_Y.INV@046d:c266" } };
+	int pedals = plug_as(TACT_DEVICE_JOYSTICK, 0, 0x046d, 0xc266);
+	char binding[TACT_BINDING_SIZE];
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		set_on(pedals, TACT_ABS + ABS_Y, cases[i].rest);
+
+		tact_lease listener =
+			tact_listen(rig.game, 0, TACT_LISTEN_PARTS | TACT_LISTEN_MODELS);
+
+		set_on(pedals, TACT_ABS + ABS_Y, cases[i].to);
+		assert_int_equal(tact_heard(update(), listener, binding), TACT_LISTEN_HEARD);
+		assert_string_equal(binding, cases[i].binding);
+	}
+}
+
+TEST(pad_replaces_the_pads_binding_and_leaves_the_keyboards)
+{
+	define("Jump", "KEY_SPACE, PAD_SOUTH");
+	assert_int_equal(rebind("Jump", 0, TACT_PAD_EAST, 1, TACT_REBIND_CANCEL), TACT_REBIND_DONE);
+	assert_action("Jump", "");
+	assert_string_equal(bindings_of(rig.map, "Jump"), "KEY_SPACE, PAD_EAST");
+	tap(TACT_PAD_EAST);
+	update();
+	assert_action("Jump", "+1 -1");
+}
+
+TEST(neither_the_binding_itself_nor_the_click_is_a_conflict)
+{
+	define("Fire", "KEY_SPACE");
+	assert_int_equal(rebind("Fire", 0, KEY_SPACE, 1, TACT_REBIND_CANCEL), TACT_REBIND_DONE);
+	assert_int_equal(rebind("Fire", 0, BTN_LEFT, 1, TACT_REBIND_CANCEL), TACT_REBIND_DONE);
+	assert_string_equal(bindings_of(rig.map, "Fire"), "BTN_LEFT");
+	assert_string_equal(bindings_of(rig.map, TACT_UI_CLICK), "BTN_LEFT");
+}
+
+TEST(conflict_can_be_cancelled_swapped_or_kept)
+{
+	define("Jump", "KEY_SPACE");
+	define("Right", "KEY_D, -KEY_A");
+	assert_int_equal(rebind("Jump", 0, KEY_A, 1, TACT_REBIND_CANCEL), TACT_REBIND_CANCELLED);
+	assert_string_equal(bindings_of(rig.map, "Jump"), "KEY_SPACE");
+	assert_int_equal(rebind("Jump", 0, KEY_A, 1, TACT_REBIND_SWAP), TACT_REBIND_DONE);
+	assert_string_equal(bindings_of(rig.map, "Jump"), "KEY_A");
+	assert_string_equal(bindings_of(rig.map, "Right"), "KEY_D, -KEY_SPACE");
+	assert_int_equal(rebind("Jump", 0, KEY_D, 1, TACT_REBIND_KEEP_BOTH), TACT_REBIND_DONE);
+	assert_string_equal(bindings_of(rig.map, "Right"), "KEY_D, -KEY_SPACE");
+}
+
+TEST(direction_of_an_axis_is_rebound_by_itself)
+{
+	define("Right", "KEY_D, -KEY_A, PAD_LEFT_X");
+	rebind("Right", TACT_REBIND_NEGATIVE, KEY_D, 1, TACT_REBIND_CANCEL);
+	assert_string_equal(bindings_of(rig.map, "Right"), "KEY_A, -KEY_D, PAD_LEFT_X");
+	rebind("Right", TACT_REBIND_NEGATIVE, TACT_PAD_RIGHT_X, 1, TACT_REBIND_CANCEL);
+	assert_string_equal(bindings_of(rig.map, "Right"), "KEY_A, -KEY_D, -PAD_RIGHT_X");
+	rebind("Right", 0, TACT_PAD_DPAD_RIGHT, 1, TACT_REBIND_CANCEL);
+	assert_string_equal(bindings_of(rig.map, "Right"),
+			    "KEY_A, -KEY_D, -PAD_RIGHT_X.POS, PAD_DPAD_RIGHT");
+
+	define("Look", "REL_X*0.1, PAD_LEFT_X*90/s");
+	rebind("Look", 0, TACT_PAD_LEFT_Y, -1, TACT_REBIND_CANCEL);
+	rebind("Look", 0, KEY_L, 1, TACT_REBIND_CANCEL);
+	rebind("Look", 0, TACT_REL + REL_Y, -200, TACT_REBIND_CANCEL);
+	assert_string_equal(bindings_of(rig.map, "Look"),
+			    "-REL_Y*0.1, -PAD_LEFT_Y*90/s, KEY_L*90/s");
+}
+
+TEST(four_players_rebind_at_once_and_a_pad_or_a_timeout_cancels)
+{
+	static const enum tact_rebind_state ends[] = { TACT_REBIND_DONE, TACT_REBIND_DONE,
+						       TACT_REBIND_CANCELLED,
+						       TACT_REBIND_CANCELLED };
+	struct tact_rebinding *flows[4];
+	struct tact_map *maps[4];
+	int pads[4] = { rig.pad, plug(TACT_DEVICE_PAD), plug(TACT_DEVICE_PAD),
+			plug(TACT_DEVICE_PAD) };
+
+	define("Jump", "PAD_SOUTH");
+	for (uint32_t i = 0; i < 4; i++) {
+		maps[i] = tact_map_copy(rig.map);
+		flows[i] = tact_rebind_begin(
+			rig.game,
+			tact_attach(rig.game, maps[i],
+				    &(struct tact_context_options){ .player = i + 1 }),
+			maps[i], "Jump", &(struct tact_rebind_options){ .timeout_ms = 3000 });
+	}
+	set_on(pads[1], TACT_PAD_NORTH, 1);
+	set_on(pads[0], TACT_PAD_WEST, 1);
+	set_on(pads[2], TACT_PAD_BACK, 1);
+	tap(KEY_X);
+	pass_ms(2999);
+	assert_int_equal(tact_rebind_update(flows[3], update()), TACT_REBIND_LISTENING);
+	pass_ms(1);
+	update();
+	for (uint32_t i = 0; i < 4; i++) {
+		assert_int_equal(tact_rebind_update(flows[i], rig.frame), ends[i]);
+		assert_int_equal(tact_map_save_player_changes(maps[i], rig.map,
+							      scratch_path("saved"), i + 1),
+				 0);
+		tact_rebind_end(flows[i]);
+		tact_map_destroy(maps[i]);
+	}
+	assert_int_equal(tact_map_load_player_changes(rig.map, scratch_path("saved"), 2), 0);
+	assert_string_equal(bindings_of(rig.map, "Jump"), "PAD_NORTH");
+	assert_contains(read_text(scratch_path("saved/bindings-1.json")), "PAD_WEST");
+}
+
+TEST(one_player_edits_while_the_others_play_on)
+{
+	int first = plug_as(TACT_DEVICE_KEYBOARD, 1, 0, 0),
+	    second = plug_as(TACT_DEVICE_KEYBOARD, 2, 0, 0);
+	uint32_t letters[4];
+	struct tact_field field = { letters, LENGTH(letters) };
+	char text[16];
+
+	define("Walk", "KEY_W");
+	define("Use", "KEY_E");
+
+	tact_lease lease = tact_begin_player_editing(rig.game, 1, 7);
+
+	set_on(first, KEY_E, 1);
+	set_on(second, KEY_W, 1);
+	assert_int_equal(tact_edit(update(), lease, &field), TACT_EDIT_CHANGED);
+	assert_action("Walk", "held +1");
+	assert_action("Use", "");
+	assert_int_equal(tact_field_insert(&field, "é\nxyz"), TACT_EDIT_CHANGED | TACT_EDIT_FULL);
+	assert_int_equal(tact_field_erase(&field, 2), TACT_EDIT_CHANGED);
+	tact_to_utf8(letters, field.length, text, sizeof(text));
+	assert_string_equal(text, "eé");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		both_tests(prompt_is_in_the_words_of_the_device_last_used_in_earnest),
+		both_tests(listener_chooses_the_part_by_where_the_axis_rested),
+		both_tests(pad_replaces_the_pads_binding_and_leaves_the_keyboards),
+		both_tests(neither_the_binding_itself_nor_the_click_is_a_conflict),
+		both_tests(conflict_can_be_cancelled_swapped_or_kept),
+		both_tests(direction_of_an_axis_is_rebound_by_itself),
+		local_test(four_players_rebind_at_once_and_a_pad_or_a_timeout_cancels),
+		both_tests(one_player_edits_while_the_others_play_on),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
