@@ -9,7 +9,7 @@ rig_dependencies = [support, evemu]
 rig = static_library('rig', 'gadget.c', 'game.c', 'rig.c', dependencies: rig_dependencies)
 
 foreach name : [
-  'cabinet', 'console', 'hotplug', 'panels', 'pointing', 'recordings', 'releases', 'service',
+  'cabinet', 'console', 'hotplug', 'kiosk', 'panels', 'pointing', 'recordings', 'releases', 'service',
   'shapes', 'short-of-memory', 'system', 'tools', 'typing',
 ]
   executable(
