@@ -45,7 +45,10 @@ void tact_queue_destroy(struct tact_queue *queue)
 
 int tact_queue_depth(const struct tact_queue *queue)
 {
-	return (int)CLAMP((int64_t)(queue->fresh_tick - queue->next_tick), -INT32_MAX, INT32_MAX);
+	int64_t depth = (int64_t)(queue->fresh_tick - queue->next_tick);
+
+	/* It is past the window only if a peer has made the ticks wrap. */
+	return (int)CLAMP(depth, -INT32_MAX / 2, TACT_QUEUE_WINDOW);
 }
 
 int tact_queue_set_depth(struct tact_queue *queue, uint32_t ticks)

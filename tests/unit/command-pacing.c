@@ -196,6 +196,17 @@ TEST(folded_command_covers_its_gap_but_not_a_command_on_its_way)
 	assert_int_equal(tact_queue_depth(net.queue), 0);
 }
 
+TEST(tick_that_wraps_leaves_the_depth_within_the_window)
+{
+	start(*state, 1);
+	net.next_tick = 1000000;
+	both_tick(1);
+	net.next_tick = UINT64_MAX;
+	both_tick(1);
+	assert_true(tact_queue_depth(net.queue) <= TACT_QUEUE_WINDOW);
+	assert_int_equal(net.presses_popped, net.presses_sent);
+}
+
 static int destroy_queue(UNUSED void **state)
 {
 	tact_queue_destroy(net.queue);
@@ -214,6 +225,7 @@ int main(void)
 		map_test(server_that_works_off_its_backlog_gets_every_command),
 		map_test(depth_of_zero_keeps_every_command_on_its_tick),
 		map_test(folded_command_covers_its_gap_but_not_a_command_on_its_way),
+		map_test(tick_that_wraps_leaves_the_depth_within_the_window),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, destroy_queue);
