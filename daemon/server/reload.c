@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "daemon/base/log.h"
+#include "daemon/base/memory.h"
 #include "daemon/server/reply.h"
 
 #define REPLY_SIZE sizeof(((struct reply *)NULL)->text)
@@ -60,6 +61,16 @@ static void answer(struct reload *reload, bool succeeded)
 	}
 }
 
+/* Compiling a keymap leaves a heap that is mostly holes. */
+static void trim(UNUSED struct job *job)
+{
+	memory_trim();
+}
+
+static void on_trimmed(UNUSED struct job *job)
+{
+}
+
 static void start(struct reload *reload);
 
 static void on_loaded(struct job *job)
@@ -79,6 +90,7 @@ static void on_loaded(struct job *job)
 	else
 		reload->adopt(reload, reload->loaded);
 	answer(reload, !reload->faults.total);
+	worker_add(&reload->worker, &reload->trim_job, trim, on_trimmed);
 	if (reload->again)
 		start(reload);
 }

@@ -18,6 +18,8 @@ struct reload {
 	size_t waiter_count, served;
 	bool again;
 
+	struct job trim_job;
+
 	/* Only the job touches these while it is pending. */
 	struct job job;
 	struct device_info *devices;
