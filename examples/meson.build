@@ -29,7 +29,10 @@ endforeach
 # A program is left out when one of its libraries is a disabler.
 with_daemon = [public['tact'], libm]
 with_local = [have_local ? public['tact-local'] : disabler(), libm]
-game = files('kms-game/draw.c', 'kms-game/game.c', 'kms-game/world.c', 'paint.c')
+game = files(
+  'kms-game/draw-menu.c', 'kms-game/draw.c', 'kms-game/game.c', 'kms-game/menu.c',
+  'kms-game/world.c', 'paint.c',
+)
 sdl_input = files('kms-game/sdl-input.c')
 launcher = files('launcher.c', 'paint.c')
 

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "game.h"
+#include "menu.h"
 
 static const uint32_t colours[PLAYERS] = { CYAN, PINK };
 
@@ -81,52 +81,33 @@ static void draw_ship(cairo_t *cr, const struct ship *ship, uint32_t colour, flo
 
 static void draw_scores(cairo_t *cr, const struct game *game)
 {
-	static const char *const help[PLAYERS] = { "WASD, Space, click", "Arrows, Right Ctrl" };
+	struct tact_prompt fly, fire, pause;
 
 	for (size_t i = 0; i < PLAYERS; i++) {
 		const struct player *player = &game->players[i];
 		struct tact_rect card = { i ? STAGE_WIDTH - 410 : 30, 26, 380, 60 };
-		bool has_pad = tact_device_by_id(game->input, player->pad);
 
+		tact_action_prompt(game->input, player->context, player->map, "Move/Down",
+				   TACT_PROMPT_NEGATIVE, &fly);
+		tact_action_prompt(game->input, player->context, player->map, "Fire", 0, &fire);
 		paint_box(cr, card, PANEL, colours[i]);
 		paint_text(cr, card.x + 22, 56, LEFT, 26, colours[i], "%s", player->name);
 		paint_text(cr, card.x + 358, 56, RIGHT, 26, GOLD, "★ %u",
 			   game->world.ships[i].score);
 		paint_text(cr, i ? STAGE_WIDTH - 32 : 32, 770, i ? RIGHT : LEFT, 17, colours[i],
-			   "%s", has_pad ? "Left stick, bottom button" : help[i]);
+			   "Up: %s · Fire: %s", fly.label, fire.label);
 	}
 	paint_box(cr, pause_button, PANEL, GREY);
 	paint_colour(cr, WHITE, 1);
 	cairo_rectangle(cr, pause_button.x + 19, pause_button.y + 18, 8, 24);
 	cairo_rectangle(cr, pause_button.x + 33, pause_button.y + 18, 8, 24);
 	cairo_fill(cr);
-	paint_text(cr, STAGE_WIDTH / 2.0, 770, CENTRE, 17, GREY,
-		   "Start on a pad joins · Esc pauses");
+	tact_action_prompt(game->input, game->menu, game->menu_map, "Pause", 0, &pause);
+	paint_text(cr, STAGE_WIDTH / 2.0, 770, CENTRE, 17, GREY, "Start on a pad joins · %s pauses",
+		   pause.label);
 	if (!game->focused)
 		paint_text(cr, STAGE_WIDTH / 2.0, 130, CENTRE, 18, GOLD, "%s",
 			   tact_status_text(game->input));
-}
-
-static void draw_menu(cairo_t *cr, const struct game *game)
-{
-	const struct player *player = &game->players[0];
-	int cursor = (int)tact_to_utf8(player->letters, player->field.cursor, NULL, 0);
-
-	paint_box(cr, menu_panel, PANEL, GREY);
-	paint_text(cr, STAGE_WIDTH / 2.0, 246, CENTRE, 40, WHITE, "Paused");
-	for (enum button i = 0; i < BUTTONS; i++) {
-		double x = STAGE_WIDTH / 2.0, y = menu_buttons[i].y + menu_buttons[i].height / 2;
-		bool chosen = i == game->chosen;
-
-		paint_box(cr, menu_buttons[i], chosen ? 0x35408a : 0x222857, chosen ? GOLD : PANEL);
-		if (i != BUTTON_NAME)
-			paint_text(cr, x, y, CENTRE, 26, WHITE, i ? "Quit" : "Resume");
-		else if (game->editing.id)
-			paint_text(cr, x, y, CENTRE, 26, CYAN, "%.*s|%s", cursor, player->name,
-				   player->name + cursor);
-		else
-			paint_text(cr, x, y, CENTRE, 26, WHITE, "Name: %s", player->name);
-	}
 }
 
 static void ring(cairo_t *cr, double x, double y, double radius)
@@ -140,15 +121,15 @@ static void ring(cairo_t *cr, double x, double y, double radius)
 void game_draw(const struct game *game)
 {
 	cairo_t *cr = paint_begin(game->canvas, game->sky);
-	float fraction = game->paused ? 1 : tact_tick_fraction(game->input);
+	float fraction = game->screen != SCREEN_PLAY ? 1 : tact_tick_fraction(game->input);
 	const struct tact_contact *finger;
 
 	draw_star(cr, game->world.star, (game->world.ticks + (double)fraction) / 50);
 	for (size_t i = 0; i < PLAYERS; i++)
 		draw_ship(cr, &game->world.ships[i], colours[i], fraction);
 	draw_scores(cr, game);
-	if (game->paused)
-		draw_menu(cr, game);
+	if (game->screen != SCREEN_PLAY)
+		menu_draw(cr, game);
 	ring(cr, game->pointer.x, game->pointer.y, 12);
 	ring(cr, game->pointer.x, game->pointer.y, 1);
 	cairo_identity_matrix(cr);

@@ -7,22 +7,30 @@
 #include "../paint.h"
 #include "world.h"
 
+#define GAME_NAME "star-chase"
 #define NAME_LENGTH 12
 
-enum button { BUTTON_RESUME, BUTTON_NAME, BUTTON_QUIT, BUTTONS };
+enum screen { SCREEN_PLAY, SCREEN_MENU, SCREEN_NAME, SCREEN_CONTROLS };
+enum button { BUTTON_RESUME, BUTTON_NAME, BUTTON_CONTROLS, BUTTON_QUIT, BUTTONS };
 
 struct player {
-	struct tact_map *map;
+	struct tact_map *map, *defaults;
 	tact_context context;
 	uint32_t letters[NAME_LENGTH];
 	struct tact_field field;
 	char name[4 * NAME_LENGTH + 1];
 	uint32_t pad; /* the device that joined, or 0 */
+
+	/* On the controls screen, each player has a column and moves in it by themselves. */
+	tact_context column;
+	uint32_t row;
+	struct tact_rebinding *rebinding;
 };
 
 struct game {
 	struct tact *input;
 	const struct tact_frame *frame;
+	struct tact_map *menu_map;
 	tact_context menu;
 	tact_lease editing;
 	struct player players[PLAYERS];
@@ -30,12 +38,14 @@ struct game {
 	cairo_surface_t *canvas, *sky;
 	cairo_matrix_t to_screen, to_stage;
 	struct tact_vector pointer; /* on the stage */
-	enum button chosen;
-	bool focused, paused;
-};
+	bool pointer_moved, clicked;
+	bool focused;
 
-/* Where the UI is, on the stage. */
-extern const struct tact_rect pause_button, menu_panel, menu_buttons[BUTTONS];
+	enum screen screen;
+	enum button chosen;
+	uint32_t owner; /* the index of the player who opened the menu */
+	uint32_t letter; /* on the name screen's keyboard */
+};
 
 bool game_init(struct game *game, struct tact *input, cairo_surface_t *canvas);
 void game_finish(struct game *game);

@@ -36,7 +36,7 @@ TEST(sdl_game_plays_with_real_key_and_mouse_events)
 	play("mousemove 640 56 click 1", "paused\n");
 	play("mousemove 640 425 click 1", "editing the name\n");
 	play("key s Escape", "name entered\n");
-	play("key Down Return", "");
+	play("key Down Down Return", "");
 	assert_int_equal(program_finish(&game, 0), 0);
 	assert_null(strstr(game.text, "shot 3"));
 	program_finish(&server, SIGTERM);
