@@ -38,7 +38,7 @@ void scheduler_publish_due(void *data)
 void engine_flush(struct engine *engine)
 {
 	/* Twice, because the first round applies requests, and they open the next poll. */
-	for (int round = 0; round < 2; round++) {
+	for (int round = 0; round < 2 && !list_is_empty(&engine->poll_grid->open); round++) {
 		timer_set(&engine->poll_grid->poll_timer, NEVER);
 		publish_until(engine, NEVER);
 	}

@@ -32,6 +32,7 @@ enum control_flag {
 	CONTROL_STICK_Y = 1 << 2,
 	CONTROL_TRIGGER = 1 << 3, /* an axis that acts as a button in chords */
 	CONTROL_ONE_SIDED = 1 << 4, /* an axis that reads 0 to 1 */
+	CONTROL_WHEEL = 1 << 5,
 };
 
 /* Bytes, so that the whole table stays in the cache. */
@@ -171,6 +172,11 @@ static inline uint16_t control_partner(uint32_t control)
  * also its parts. Gives the others for one of them, and then zeros. "value" has its direction.
  */
 void control_synonyms(uint32_t control, double value, uint16_t synonyms[MAX_SYNONYMS]);
+
+static inline bool control_has_synonyms(uint32_t control)
+{
+	return control_is_axis(control) || control_traits(control)->flags & CONTROL_WHEEL;
+}
 
 static inline void control_set_add(struct control_set *set, uint32_t control)
 {

@@ -19,8 +19,36 @@ static uint64_t down_until(const struct action_change *change, uint64_t start_us
 	return change->down_us + (held && end_us > since_us ? end_us - since_us : 0);
 }
 
+static void fold_times(struct action_change *into, const struct action_change *next)
+{
+	if (!(into->flags & CHANGE_TOUCHED))
+		into->first_us = next->first_us;
+	if (into->presses)
+		fold_age_press(into, next->last_us - MIN(into->last_us, next->last_us));
+	else
+		into->press_age_us = next->press_age_us;
+	into->last_us = next->last_us;
+}
+
+static void fold_values(struct action_change *into, const struct action_change *next)
+{
+	into->delta += next->delta;
+	into->value = next->value;
+	if (fabsf(next->peak) >= fabsf(into->peak))
+		into->peak = next->peak;
+}
+
 void fold_action(struct action_change *into, const struct action_change *next, uint64_t start_us)
 {
+	/* Under a fast mouse, nearly every change is of an action that is not down and has no edge. */
+	if (!((into->flags | next->flags) & ~(uint32_t)CHANGE_TOUCHED) &&
+	    !(next->presses | next->releases | next->down_us)) {
+		fold_times(into, next);
+		fold_values(into, next);
+		into->flags = CHANGE_TOUCHED;
+		return;
+	}
+
 	uint32_t releases = next->releases;
 	uint32_t flags = fold_with_repeats(next->flags | CHANGE_TOUCHED,
 					   fold_repeats(into) + fold_repeats(next));
@@ -34,17 +62,8 @@ void fold_action(struct action_change *into, const struct action_change *next, u
 	}
 
 	into->down_us = down_until(into, start_us, next->first_us) + next->down_us;
-	if (!(into->flags & CHANGE_TOUCHED))
-		into->first_us = next->first_us;
-	if (into->presses)
-		fold_age_press(into, next->last_us - MIN(into->last_us, next->last_us));
-	else
-		into->press_age_us = next->press_age_us;
-	into->last_us = next->last_us;
-	into->delta += next->delta;
-	into->value = next->value;
-	if (fabsf(next->peak) >= fabsf(into->peak))
-		into->peak = next->peak;
+	fold_times(into, next);
+	fold_values(into, next);
 	into->presses += next->presses;
 	into->releases += releases;
 	into->cancels += MIN(next->cancels, releases);

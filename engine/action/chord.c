@@ -139,8 +139,22 @@ static bool activate_matches(struct context *context, struct press *press, size_
 	return taken;
 }
 
+/* Most presses meet no chord, and simply drive every binding of their control. */
+static bool is_uncontested(const struct context *context, const struct press *press)
+{
+	return press->route.owner != OWNER_UI && !press_is_in(press, &context->contested);
+}
+
 bool chord_take(struct context *context, struct press *press, uint64_t time_us)
 {
+	if (is_uncontested(context, press)) {
+		struct active_binding match = { .press = press };
+
+		for (size_t at = 0; next_candidate(context, press, &at, &match);)
+			chord_activate(context, match, time_us);
+		return true;
+	}
+
 	size_t length = longest_match(context, press);
 
 	if (length)
@@ -148,16 +162,27 @@ bool chord_take(struct context *context, struct press *press, uint64_t time_us)
 	return length > 0;
 }
 
+static void add_delta(struct context *context, size_t binding, double delta)
+{
+	change_add_delta(context, context->bindings[binding].action,
+			 delta * context->bindings[binding].scale);
+}
+
 bool chord_take_delta(struct context *context, const struct press *press, double delta)
 {
+	if (is_uncontested(context, press)) {
+		const uint16_t *first = &context->first_trigger[press->control];
+
+		for (size_t i = first[0]; i < first[1]; i++)
+			add_delta(context, context->triggers[i], delta);
+		return true;
+	}
+
 	size_t length = longest_match(context, press);
 	struct active_binding match = { 0 };
 
-	for (size_t at = 0; length && next_match(context, press, length, &at, &match);) {
-		const struct wire_binding *binding = binding_of(context, match);
-
-		change_add_delta(context, binding->action, delta * binding->scale);
-	}
+	for (size_t at = 0; length && next_match(context, press, length, &at, &match);)
+		add_delta(context, match.binding, delta);
 	return length > 0;
 }
 

@@ -8,7 +8,10 @@
 
 #include "engine/action/context.h"
 
-/* Each returns whether the context acts on the press. The time is when it really went down. */
+/*
+ * Each takes a press that is in the context's "bound" set, and returns whether the context acts on
+ * it. The time is when it really went down.
+ */
 bool chord_take(struct context *context, struct press *press, uint64_t time_us);
 bool chord_take_delta(struct context *context, const struct press *press, double delta);
 

@@ -101,6 +101,8 @@ static bool index_triggers(struct context *context)
 			if (context->actions[binding->action].role & ACTION_UI)
 				control_set_add(&context->ui_controls, control);
 			control_set_add(&context->bound, control);
+			if (chord->length > 1 || context->models)
+				control_set_add(&context->contested, control);
 		}
 	}
 	return context->triggers;

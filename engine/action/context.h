@@ -67,6 +67,7 @@ struct context {
 	uint16_t first_trigger[CONTROL_COUNT + 1];
 	uint16_t *triggers;
 	struct control_set bound, ui_controls, window_parts;
+	struct control_set contested; /* by a chord or a model, so that a press has to be matched */
 
 	struct active_bindings active;
 	struct action_list stale, changed;

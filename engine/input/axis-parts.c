@@ -52,6 +52,9 @@ static void update_parts(struct engine *engine, struct device *device, const str
 
 static void handle_control(struct engine *engine, struct device *device, const struct event *event)
 {
+	if (!control_is_axis(event->control) && !control_is_axis(event->alias))
+		return;
+
 	const struct client *client = engine->focus.holder;
 	const struct axis *axis = axes_note(&device->axes, event, engine->clock.now_us);
 	bool continues = engine->report.continues;

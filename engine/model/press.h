@@ -72,7 +72,7 @@ static inline void press_find_synonyms(struct press *press, double value)
 	uint16_t found[2][MAX_SYNONYMS];
 
 	press->synonym_count = 0;
-	if (control_is_button(press->control) && !control_is_axis(press->alias))
+	if (!control_has_synonyms(press->control) && !control_has_synonyms(press->alias))
 		return;
 	control_synonyms(press->control, value, found[0]);
 	control_synonyms(press->alias, value * press->alias_sign, found[1]);
