@@ -10,13 +10,15 @@
 
 #define MAX_BLOCKS 12
 
+struct block {
+	const void *owner;
+	void *memory;
+};
+
 /* All zeros has no blocks. */
 struct blocks {
 	size_t count;
-	struct {
-		const void *owner;
-		void *memory;
-	} items[MAX_BLOCKS];
+	struct block items[MAX_BLOCKS];
 };
 
 /* Adds a zeroed block, unless the size is 0. False if memory runs out. */
@@ -26,10 +28,10 @@ void blocks_finish(struct blocks *blocks);
 /* The owner must have a block here. */
 static inline void *blocks_find(const struct blocks *blocks, const void *owner)
 {
-	size_t i = 0;
+	const struct block *block = blocks->items;
 
-	while (i + 1 < blocks->count && blocks->items[i].owner != owner)
-		i++;
-	assert(blocks->items[i].owner == owner);
-	return blocks->items[i].memory;
+	while (block->owner != owner)
+		block++;
+	assert(block < blocks->items + blocks->count);
+	return block->memory;
 }
