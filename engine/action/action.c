@@ -74,7 +74,7 @@ void actions_mark_interrupted(struct client *client,
 			if (!state->latched)
 				continue;
 			client->contexts->has_latched = true;
-			if (!reaches(context, state->source)) {
+			if (!reaches(context, state->latched_by)) {
 				state->interrupted = true;
 				action_mark(context, i);
 			}
@@ -91,10 +91,37 @@ static float binding_value(const struct context *context, struct active_binding 
 	return value;
 }
 
-/* One control on several devices counts once, by the strongest. */
-static void sum_bindings(struct context *context, struct signal *signal)
+/* The place of the first active binding with this number or a higher one. */
+static size_t place_of(const struct active_bindings *list, size_t binding)
 {
-	struct active_bindings *list = &context->active;
+	size_t low = 0, high = list->count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (list->items[middle].binding < binding)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* Only this part is walked, or many held actions would cost the square of their number. */
+static struct active_bindings active_part(const struct context *context,
+					  const struct action *action)
+{
+	size_t first = place_of(&context->active, action->first_binding);
+	size_t count = place_of(&context->active, action->bindings_end) - first;
+
+	return (struct active_bindings){ count ? &context->active.items[first] : NULL, count,
+					 count };
+}
+
+/* One control on several devices counts once, by the strongest. */
+static void sum_bindings(const struct context *context, const struct active_bindings *list,
+			 struct signal *signal)
+{
 	double sum = 0;
 	float strongest = 0;
 
@@ -127,6 +154,7 @@ static bool evaluate_once(struct context *context, size_t index, enum cause caus
 	struct action *action = &context->actions[index];
 	struct context_set *set = context->client->contexts;
 	const struct clock *clock = &context->client->engine->clock;
+	struct active_bindings inputs = active_part(context, action);
 	struct signal signal = {
 		.now_us = clock->now_us,
 		.input_us = clock->now_us - action->state.delay_us,
@@ -134,14 +162,14 @@ static bool evaluate_once(struct context *context, size_t index, enum cause caus
 									   clock->now_us,
 		.cause = cause,
 		.interrupted = action->state.interrupted,
-		.inputs = context->active.items,
-		.input_count = context->active.count,
+		.inputs = inputs.items,
+		.input_count = inputs.count,
 		.action = (uint16_t)index,
 		.limit = action->has_rate ? MAX_MAGNITUDE : 1,
 		.wake_us = NEVER,
 	};
 
-	sum_bindings(context, &signal);
+	sum_bindings(context, &inputs, &signal);
 	action->state.has_input = signal.value != 0;
 	modifiers_apply(&action->modifiers, &signal);
 	if (action->has_rate || action->state.rate != 0)
@@ -149,6 +177,8 @@ static bool evaluate_once(struct context *context, size_t index, enum cause caus
 	if (action->has_rate)
 		signal_block(&signal);
 
+	if (!action->state.latched)
+		action->state.latched_by = action->state.source;
 	action->state.latched = signal.latched;
 	set->has_latched |= signal.latched;
 	timer_set_by(&set->timer, signal.wake_us);
@@ -196,8 +226,11 @@ void actions_carry_over(struct context *next, const struct context *previous)
 		next->actions[i].state = old->state;
 		modifiers_carry_over(&next->actions[i].modifiers, &old->modifiers,
 				     old->state.has_input);
-		if (old->state.latched)
-			action_mark(next, i);
+		if (!old->state.latched)
+			continue;
+		/* With no binding left, nothing could ever switch it off. */
+		next->actions[i].state.interrupted |= !next->actions[i].bindings_end;
+		action_mark(next, i);
 	}
 	next->changed.count = previous->changed.count;
 	memcpy(next->changed.items, previous->changed.items,

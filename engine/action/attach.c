@@ -17,7 +17,7 @@ static void on_timer(void *data)
 
 void contexts_init(struct context_set *set, struct client *client)
 {
-	*set = (struct context_set){ 0 };
+	*set = (struct context_set){ .index.lowest_threshold = DOWN_FROM };
 	timer_init(&set->timer, &client->engine->clock, PRIORITY_ACTION, on_timer, client);
 }
 
@@ -38,9 +38,11 @@ static size_t position_of(const struct context_set *set, uint32_t id)
 	return i;
 }
 
-static void index_chord(struct context_index *index, const struct chord *chord)
+static void index_chord(struct context_index *index, const struct chord *chord, bool has_window)
 {
-	bool follows = control_is_axis(chord_last(chord)) && !chord_is_unordered(chord);
+	bool follows = control_is_part(chord_last(chord)) ?
+			       !has_window :
+			       control_is_axis(chord_last(chord)) && !chord_is_unordered(chord);
 
 	for (size_t i = 0; i < chord->length; i++) {
 		index->has_parts |= control_is_part(chord->controls[i]);
@@ -56,7 +58,7 @@ static void index_chord(struct context_index *index, const struct chord *chord)
 
 static void build_index(struct context_set *set)
 {
-	set->index = (struct context_index){ 0 };
+	set->index = (struct context_index){ .lowest_threshold = DOWN_FROM };
 	set->players = 0;
 	for (size_t i = 0; i < set->count; i++) {
 		const struct context *context = set->items[i];
@@ -65,7 +67,13 @@ static void build_index(struct context_set *set)
 		for (size_t word = 0; word < LENGTH(context->bound.words); word++)
 			set->index.bound.words[word] |= context->bound.words[word];
 		for (size_t j = 0; j < context->binding_count; j++)
-			index_chord(&set->index, &context->bindings[j].chord);
+			index_chord(&set->index, &context->bindings[j].chord,
+				    context_has_window(context, j));
+		for (size_t j = 0; j < context->action_count; j++)
+			set->index.lowest_threshold =
+				MIN(set->index.lowest_threshold,
+				    option_value(&context->actions[j].modifiers.options,
+						 OPTION_THRESHOLD));
 	}
 }
 

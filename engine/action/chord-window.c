@@ -87,8 +87,14 @@ static void fire(struct context *context, const struct press *press, size_t leng
 			last = completer(context, i);
 		if (!last)
 			continue;
-		for (size_t place = 0; place < length; place++)
-			absorbed |= 1U << (find_part(context, i, place) - context->waiting.items);
+		for (size_t place = 0; place < length; place++) {
+			const struct waiting_part *part = find_part(context, i, place);
+			uint32_t bit = 1U << (part - context->waiting.items);
+
+			if (!(absorbed & bit))
+				chord_let_go(context, part->press);
+			absorbed |= bit;
+		}
 
 		/* The chord reads the value of its last control, whichever part came last. */
 		chord_activate(
@@ -120,7 +126,7 @@ static void decide(struct context *context, const struct waiting_part *part)
 		return;
 	}
 	forget(context, part);
-	chord_take(context, decided.press, decided.since_us);
+	chord_take_at_most(context, decided.press, decided.length, decided.since_us);
 	for (size_t i = 0; i < context->active.count; i++)
 		if (context->active.items[i].press == decided.press)
 			action_evaluate_now(context, context->active.items[i].action);
@@ -143,12 +149,14 @@ static bool could_grow(const struct context *context, const struct press *press,
 	return false;
 }
 
-static uint64_t longest_window_us(const struct context *context, const struct press *press)
+/* Among the chords that have the press and are longer than this. */
+static uint64_t longest_window_us(const struct context *context, const struct press *press,
+				  size_t length)
 {
 	uint64_t longest_us = 0;
 
 	for (size_t i = 0; i < context->binding_count; i++)
-		if (has_part(context, i, press))
+		if (context->bindings[i].chord.length > length && has_part(context, i, press))
 			longest_us = MAX(longest_us, window_us(context, i));
 	return longest_us;
 }
@@ -156,29 +164,38 @@ static uint64_t longest_window_us(const struct context *context, const struct pr
 bool window_take(struct context *context, struct press *press)
 {
 	uint64_t now_us = context->client->engine->clock.now_us, wait_us = 0;
+	size_t own_length = 0;
 
 	if (press_is_in(press, &context->window_parts) && press->travel == TRAVEL_DOWN &&
-	    press->route.owner != OWNER_UI && context->waiting.count < MAX_WAITING_PARTS)
-		wait_us = longest_window_us(context, press);
+	    press->route.owner != OWNER_UI && context->waiting.count < MAX_WAITING_PARTS) {
+		own_length = chord_longest_match(context, press);
+		wait_us = longest_window_us(context, press, own_length);
+	}
 	if (!wait_us)
 		return chord_take(context, press, now_us);
 
 	/* One microsecond more, so that a part which comes just as the window ends is in time. */
-	struct waiting_part part = { press, now_us, now_us + wait_us + 1, false };
+	struct waiting_part part = { press, now_us, now_us + wait_us + 1, own_length, false };
 
 	context->waiting.items[context->waiting.count++] = part;
 	timer_set_by(&context->client->contexts->timer, part.until_us);
+	if (control_is_axis(press->control))
+		chord_resume(context, press);
 
 	size_t length = longest_complete(context, press);
 
 	if (length && !could_grow(context, press, length))
 		fire(context, press, length);
-	return true;
+
+	/* Like a modifier, a part with no binding of its own is not consumed while it is alone. */
+	return length || own_length;
 }
 
 bool window_keep(struct context *context, struct press *press, bool inherit)
 {
-	return find(context, press) || chord_keep(context, press, inherit);
+	const struct waiting_part *part = find(context, press);
+
+	return part ? part->absorbed || part->length : chord_keep(context, press, inherit);
 }
 
 void window_let_go(struct context *context, const struct press *press)

@@ -78,8 +78,15 @@ static size_t longest_own_match(const struct context *context, const struct pres
 	return longest;
 }
 
+static struct press synonym_of(const struct press *press, size_t index)
+{
+	return (struct press){ .device = press->device,
+			       .control = press->synonyms[index],
+			       .route = press->route };
+}
+
 /* A longer chord on a synonym takes the movement from shorter ones on the press's own names. */
-static size_t longest_match(const struct context *context, const struct press *press)
+size_t chord_longest_match(const struct context *context, const struct press *press)
 {
 	size_t longest = longest_own_match(context, press);
 
@@ -87,9 +94,7 @@ static size_t longest_match(const struct context *context, const struct press *p
 		if (!control_set_has(&context->bound, press->synonyms[i]))
 			continue;
 
-		struct press other = { .device = press->device,
-				       .control = press->synonyms[i],
-				       .route = press->route };
+		struct press other = synonym_of(press, i);
 
 		longest = MAX(longest, longest_own_match(context, &other));
 	}
@@ -155,11 +160,29 @@ bool chord_take(struct context *context, struct press *press, uint64_t time_us)
 		return true;
 	}
 
-	size_t length = longest_match(context, press);
+	size_t length = chord_longest_match(context, press);
 
 	if (length)
 		activate_matches(context, press, length, time_us);
 	return length > 0;
+}
+
+void chord_take_at_most(struct context *context, struct press *press, size_t length,
+			uint64_t time_us)
+{
+	size_t longest = chord_longest_match(context, press);
+
+	activate_matches(context, press, MIN(length, longest), time_us);
+}
+
+void chord_resume(struct context *context, struct press *press)
+{
+	struct active_binding match = { .press = press };
+
+	for (size_t at = 0; next_match(context, press, 1, &at, &match);)
+		if (context->actions[binding_of(context, match)->action].state.change.flags &
+		    CHANGE_HELD)
+			chord_activate(context, match, context->client->engine->clock.now_us);
 }
 
 static void add_delta(struct context *context, size_t binding, double delta)
@@ -178,7 +201,7 @@ bool chord_take_delta(struct context *context, const struct press *press, double
 		return true;
 	}
 
-	size_t length = longest_match(context, press);
+	size_t length = chord_longest_match(context, press);
 	struct active_binding match = { 0 };
 
 	for (size_t at = 0; length && next_match(context, press, length, &at, &match);)
@@ -186,16 +209,38 @@ bool chord_take_delta(struct context *context, const struct press *press, double
 	return length > 0;
 }
 
+static bool is_driven_by(struct active_binding active, const struct press *press)
+{
+	for (size_t i = 0; i < press->synonym_count; i++)
+		if (active.control == press->synonyms[i] && active.press->device == press->device)
+			return true;
+	return active.press == press;
+}
+
+static bool has_plain_synonym(const struct context *context, const struct press *press)
+{
+	struct active_binding match = { 0 };
+
+	for (size_t i = 0; i < press->synonym_count; i++) {
+		struct press other = synonym_of(press, i);
+
+		if (next_match(context, &other, 1, &(size_t){ 0 }, &match))
+			return true;
+	}
+	return false;
+}
+
 bool chord_keep(struct context *context, struct press *press, bool inherit)
 {
 	size_t length = 0;
 
 	for (size_t i = 0; i < context->active.count; i++)
-		if (context->active.items[i].press == press)
+		if (is_driven_by(context->active.items[i], press))
 			length = MAX(length, length_of(context, context->active.items[i]));
-	return (inherit && length <= 1 &&
-		activate_matches(context, press, 1, context->client->engine->clock.now_us)) ||
-	       length > 0;
+	if (!inherit || length > 1)
+		return length > 0;
+	return activate_matches(context, press, 1, context->client->engine->clock.now_us) ||
+	       length > 0 || has_plain_synonym(context, press);
 }
 
 void chord_let_go(struct context *context, const struct press *press)

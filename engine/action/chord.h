@@ -15,6 +15,16 @@
 bool chord_take(struct context *context, struct press *press, uint64_t time_us);
 bool chord_take_delta(struct context *context, const struct press *press, double delta);
 
+/* The length of the longest chord without a window that a press completes, or 0. */
+size_t chord_longest_match(const struct context *context, const struct press *press);
+
+/* For a press that has had to wait: a modifier that came meanwhile makes no longer chord. */
+void chord_take_at_most(struct context *context, struct press *press, size_t length,
+			uint64_t time_us);
+
+/* For an axis that begins to wait: it goes on driving the actions that are already down. */
+void chord_resume(struct context *context, struct press *press);
+
 /* For a press that is already down. If it is inherited, it completes no chord. */
 bool chord_keep(struct context *context, struct press *press, bool inherit);
 

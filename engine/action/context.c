@@ -91,14 +91,17 @@ static bool index_triggers(struct context *context)
 	for (size_t i = context->binding_count; context->triggers && i-- > 0;) {
 		const struct wire_binding *binding = &context->bindings[i];
 		const struct chord *chord = &binding->chord;
+		struct action *action = &context->actions[binding->action];
 
+		action->first_binding = (uint16_t)i;
+		action->bindings_end = MAX(action->bindings_end, (uint16_t)(i + 1));
 		if (context_has_window(context, i))
 			index_window(context, chord);
 		for (size_t j = chord_first_completer(chord); j < chord->length; j++) {
 			uint16_t control = chord->controls[j];
 
 			context->triggers[--first[control]] = (uint16_t)i;
-			if (context->actions[binding->action].role & ACTION_UI)
+			if (action->role & ACTION_UI)
 				control_set_add(&context->ui_controls, control);
 			control_set_add(&context->bound, control);
 			if (chord->length > 1 || context->models)

@@ -16,6 +16,7 @@ struct action_state {
 	struct action_change change; /* since it was last published */
 	struct source source; /* the latest press that reached it... */
 	uint64_t delay_us; /* ...and for how long a chord window held that back */
+	struct source latched_by;
 	uint32_t last_device; /* the latest to press it or to let go of it */
 	bool has_input, latched, interrupted;
 	float rate; /* at which a relative action gathers deltas... */
@@ -25,6 +26,7 @@ struct action_state {
 
 struct action {
 	uint32_t role; /* ACTION_UI and ACTION_HEARS_BLOCKED */
+	uint16_t first_binding, bindings_end; /* its own lie between these */
 	bool has_rate; /* its bindings that can be held are in units a second */
 	bool stale; /* a control of it has changed since it was evaluated */
 	struct action_state state;
@@ -49,6 +51,7 @@ struct active_bindings {
 struct waiting_part {
 	struct press *press;
 	uint64_t since_us, until_us;
+	size_t length; /* of the ordinary chord that it completed as it went down, or 0 */
 	bool absorbed; /* it was, so it does nothing else until it comes up */
 };
 
@@ -84,6 +87,7 @@ struct context_index {
 	struct control_set axis_modifiers; /* the modifiers of chords that follow theirs... */
 	struct control_set chord_axes; /* ...and the axes in which those end */
 	bool has_parts; /* of axes */
+	float lowest_threshold; /* of any action, and at most DOWN_FROM */
 };
 
 /* A client's contexts. attach.c changes the list. */

@@ -51,7 +51,7 @@ struct signal {
 	enum cause cause;
 	bool interrupted; /* the control that last pressed the action could no longer reach it */
 
-	/* The context's active bindings. Those of this action have its number. */
+	/* Active bindings of the context. Those of this action are all here, and have its number. */
 	const struct active_binding *inputs;
 	size_t input_count;
 	uint16_t action;

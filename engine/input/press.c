@@ -65,6 +65,15 @@ static void begin(struct engine *engine, struct device *device, const struct eve
 	keyboard_press(engine, press);
 }
 
+/* A swallowed axis stays so for as long as it could still put some action down. */
+static bool is_freed(const struct client *client, const struct press *press)
+{
+	float threshold = client ? client->contexts->index.lowest_threshold : DOWN_FROM;
+
+	return press->route.owner == OWNER_NOBODY && press->travel != TRAVEL_DOWN &&
+	       fabsf(press->value) < threshold;
+}
+
 /* An axis is routed anew at each stage of its travel, so that chords and listeners see it. */
 static void move(struct engine *engine, struct press *press, float value)
 {
@@ -78,11 +87,7 @@ static void move(struct engine *engine, struct press *press, float value)
 		reserve_release(engine, press);
 		listen_release(engine, press, false);
 	}
-
-	bool no_longer_swallowed =
-		press->route.owner == OWNER_NOBODY && press->travel != TRAVEL_DOWN;
-
-	if (press->travel > before || crossed || no_longer_swallowed) {
+	if (press->travel > before || crossed || is_freed(engine->focus.holder, press)) {
 		windows_let_go(engine->focus.holder, press);
 		route_press(engine, press);
 	}

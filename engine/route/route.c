@@ -57,7 +57,10 @@ static enum owner owner_in_client(struct client *client, const struct press *pre
 	/* A click on a controls screen's own Cancel button must not become the new binding. */
 	bool on_screen = owner == OWNER_UI && control_class(press->control) == CLASS_POINTER;
 
-	if (control_is_part(press->control))
+	/* A listener hears an axis at half its travel, and no action may go down on the way. */
+	bool could_press_early = !down && client->contexts->index.lowest_threshold < DOWN_FROM;
+
+	if (control_is_part(press->control) || could_press_early)
 		return listen_is_on(client, press->device) ? OWNER_NOBODY : owner;
 	return down && !on_screen && listen_takes(client, press) ? OWNER_NOBODY : owner;
 }

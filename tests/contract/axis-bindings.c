@@ -91,6 +91,50 @@ TEST(half_is_a_control_of_its_own_in_chords_and_when_consumed)
 	assert_action("Slide", "+1 -1");
 }
 
+TEST(consumed_half_hides_its_axis_for_as_long_as_it_is_held)
+{
+	struct tact_context_options options = { TACT_CONTEXT_CONSUME, .priority = 1 };
+
+	define("Walk", "PAD_LEFT_Y");
+	set(TACT_PAD_LEFT_Y, -1);
+	update();
+	attach_one(rig.game, "Menu", "PAD_LEFT_Y.NEG", options);
+	update();
+	assert_action("Walk", "-1 !1");
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	update();
+	assert_action("Walk", "");
+}
+
+TEST(chord_that_ends_in_a_half_follows_its_modifier)
+{
+	define("Walk", "PAD_LEFT_Y");
+	define("Sprint", "PAD_SOUTH+PAD_LEFT_Y.NEG");
+	set(TACT_PAD_LEFT_Y, -1);
+	update();
+	press(TACT_PAD_SOUTH);
+	update();
+	assert_action("Walk", "-1");
+	assert_action("Sprint", "held +1");
+	release(TACT_PAD_SOUTH);
+	update();
+	assert_action("Walk", "held +1");
+	assert_action("Sprint", "-1");
+}
+
+TEST(trigger_that_a_listener_hears_fires_no_action_however_low_its_threshold)
+{
+	static const float pull[] = { 0.05F, 0.3F, 1, 0.3F, 0.1F, 0 };
+
+	define_json("Fire", "'PAD_RIGHT_TRIGGER', 'threshold': 0.2");
+	tact_listen(rig.game, 0, 0);
+	for (size_t i = 0; i < LENGTH(pull); i++) {
+		set(TACT_PAD_RIGHT_TRIGGER, pull[i]);
+		update();
+		assert_action("Fire", "");
+	}
+}
+
 TEST(binding_can_name_a_model)
 {
 	int wheel = plug_model(0x046d, 0xc266), handbrake = plug_model(0x1021, 0x1888);
@@ -205,6 +249,9 @@ int main(void)
 		both_tests(pedal_reads_from_its_minimum_or_its_maximum),
 		both_tests(part_that_is_already_down_is_inherited),
 		both_tests(half_is_a_control_of_its_own_in_chords_and_when_consumed),
+		both_tests(consumed_half_hides_its_axis_for_as_long_as_it_is_held),
+		both_tests(chord_that_ends_in_a_half_follows_its_modifier),
+		both_tests(trigger_that_a_listener_hears_fires_no_action_however_low_its_threshold),
 		both_tests(binding_can_name_a_model),
 		local_test(rate_joins_a_stick_and_a_key_to_the_mouse_at_any_frame_rate),
 		local_test(rate_gives_each_tick_its_own_share_however_late_it_is_read),

@@ -225,6 +225,95 @@ TEST(shorter_chord_waits_to_see_whether_a_longer_one_comes)
 	assert_action("Throw", "held +1");
 }
 
+TEST(part_keeps_the_modifiers_that_it_went_down_with)
+{
+	define_fighter();
+	define("Save", "KEY_LEFTCTRL+KEY_J");
+	press(KEY_LEFTCTRL);
+	press(KEY_J);
+	release(KEY_LEFTCTRL);
+	pass_ms(100);
+	release(KEY_J);
+	update();
+	assert_action("Save", "+1 -1");
+	assert_action("Punch", "");
+	press(KEY_J);
+	press(KEY_LEFTCTRL);
+	pass_ms(100);
+	update();
+	assert_action("Save", "");
+	assert_action("Punch", "held +1");
+}
+
+TEST(lone_part_with_no_binding_of_its_own_is_not_consumed)
+{
+	struct tact_map *map = tact_map_create();
+	struct tact_context_options options = { TACT_CONTEXT_CONSUME, .priority = 1 };
+
+	assert_int_equal(tact_map_define(map, "Special", "KEY_J+KEY_K"), 0);
+	assert_int_equal(tact_map_set_option(map, "Special", "chord_ms", 30), 0);
+	tact_attach(rig.game, map, &options);
+	tact_map_destroy(map);
+	define("Block", "KEY_J");
+	define("Kick", "KEY_K");
+	tap(KEY_J);
+	update();
+	assert_action("Block", "+1 -1");
+	press(KEY_J);
+	press(KEY_K);
+	update();
+	assert_action("Kick", "");
+}
+
+TEST(trigger_that_is_down_by_its_threshold_is_not_pressed_again_by_a_window)
+{
+	define_json("Fire", "'PAD_RIGHT_TRIGGER', 'threshold': 0.2");
+	define_json("Both", "'PAD_LEFT_TRIGGER+PAD_RIGHT_TRIGGER', 'chord_ms': 30");
+	set(TACT_PAD_RIGHT_TRIGGER, 0.3F);
+	set(TACT_PAD_RIGHT_TRIGGER, 1);
+	pass_ms(100);
+	update();
+	assert_action("Fire", "held +1");
+}
+
+TEST(toggle_ends_with_the_pad_that_switched_it_on_whatever_another_does)
+{
+	int second = plug(TACT_DEVICE_PAD);
+
+	define_json("Aim", "'PAD_RIGHT_TRIGGER', 'toggle': true");
+	tap(TACT_PAD_RIGHT_TRIGGER);
+	set_on(second, TACT_PAD_RIGHT_TRIGGER, 0.01F);
+	update();
+	unplug(rig.pad);
+	update();
+	assert_action("Aim", "-1 !1");
+}
+
+TEST(toggle_ends_when_it_has_no_binding_left)
+{
+	define_json("Crouch", "'KEY_C', 'toggle': true");
+	tap(KEY_C);
+	update();
+	define_json("Crouch", "[], 'toggle': true");
+	update();
+	assert_action("Crouch", "-1 !1");
+}
+
+TEST(change_of_direction_repeats_at_once_and_then_waits_the_delay)
+{
+	define_json("Down", "'KEY_S, -KEY_W', 'opposed': 'last', 'repeat_hz': 10, "
+			    "'repeat_delay_ms': 400");
+	press(KEY_S);
+	pass_ms(200);
+	update();
+	press(KEY_W);
+	pass_ms(200);
+	pass_ms(199);
+	assert_int_equal(tact_repeats(update(), rig.player, "Down"), 1);
+	pass_ms(1);
+	assert_int_equal(tact_repeats(update(), rig.player, "Down"), 1);
+}
+
 TEST(each_press_counts_a_control_while_another_holds_the_action)
 {
 	int second = plug(TACT_DEVICE_PAD);
@@ -360,6 +449,12 @@ int main(void)
 		local_test(parts_of_a_chord_arrive_in_any_order_and_fire_nothing_of_their_own),
 		local_test(part_that_stays_alone_counts_with_its_true_time_and_is_never_lost),
 		local_test(shorter_chord_waits_to_see_whether_a_longer_one_comes),
+		local_test(part_keeps_the_modifiers_that_it_went_down_with),
+		local_test(lone_part_with_no_binding_of_its_own_is_not_consumed),
+		local_test(trigger_that_is_down_by_its_threshold_is_not_pressed_again_by_a_window),
+		both_tests(toggle_ends_with_the_pad_that_switched_it_on_whatever_another_does),
+		both_tests(toggle_ends_when_it_has_no_binding_left),
+		local_test(change_of_direction_repeats_at_once_and_then_waits_the_delay),
 		both_tests(each_press_counts_a_control_while_another_holds_the_action),
 		local_test(each_press_counts_both_controls_of_one_report),
 		local_test(options_compose_in_their_documented_order),

@@ -7,7 +7,7 @@
 #include "engine/action/modifier.h"
 
 struct repeat {
-	bool running;
+	bool running, negative;
 	uint64_t first_us; /* of the present run of repeats */
 	uint64_t count; /* since then */
 };
@@ -22,10 +22,17 @@ static void apply(const struct action_options *options, void *state, struct sign
 {
 	struct repeat *repeat = state;
 	uint64_t delay_us = option_us(options, OPTION_REPEAT_DELAY_MS);
+	bool negative = signal->value < 0;
 
-	if (signal->began)
-		*repeat =
-			(struct repeat){ !signal->inherited, signal->now_us + delay_us, !delay_us };
+	/* A change of direction makes no press, so a repeat stands in for one. */
+	bool turned =
+		signal->down && !signal->began && negative != repeat->negative && repeat->running;
+
+	signal->repeats += turned;
+	if (signal->began || turned)
+		*repeat = (struct repeat){ !signal->inherited, negative, signal->now_us + delay_us,
+					   !delay_us };
+	repeat->negative = negative;
 	if (!signal->down || !repeat->running)
 		return;
 	if (next_us(repeat, options) <= signal->now_us) {
@@ -33,7 +40,7 @@ static void apply(const struct action_options *options, void *state, struct sign
 		repeat->count++;
 		if (signal->resume_us > signal->now_us ||
 		    next_us(repeat, options) <= signal->now_us)
-			*repeat = (struct repeat){ true, signal->resume_us, 1 };
+			*repeat = (struct repeat){ true, negative, signal->resume_us, 1 };
 	}
 	signal_wake_by(signal, next_us(repeat, options));
 }
