@@ -33,6 +33,16 @@ static const char *lock_text(json_object *status)
 	return strcmp(json_text(status, "lock"), "always") == 0 ? ", locked always" : ", locked";
 }
 
+static void print_kept_pins(FILE *out, json_object *pins)
+{
+	for (size_t i = 0; i < json_length(pins); i++) {
+		json_object *pin = json_object_array_get_idx(pins, i);
+
+		fprintf(out, "pinned:   for %s (pid %s), not connected since the restart\n",
+			json_text(pin, "name"), json_text(pin, "pid"));
+	}
+}
+
 static void print_summary(FILE *out, json_object *status, json_object *earlier)
 {
 	json_object *layout = json_object_object_get(status, "layout");
@@ -63,6 +73,7 @@ static void print_summary(FILE *out, json_object *status, json_object *earlier)
 	else
 		fprintf(out, "\nseat:     nobody%s\n",
 			json_is_set(status, "emergency") ? ", since the emergency chord" : "");
+	print_kept_pins(out, json_object_object_get(status, "kept_pins"));
 	if (*json_text(holder, "keyboard_lease"))
 		fprintf(out, "keyboard: target %s, %s\n", json_text(holder, "keyboard_target"),
 			json_text(holder, "keyboard_lease"));

@@ -91,8 +91,13 @@ static void end_section(struct parser *parser)
 	if (parser->place != IN_DEVICE || !parser->section.given)
 		return;
 	check_section(parser);
-	if (parser->section_is_bad)
+	if (parser->section_is_bad) {
+		messages_add(
+			&settings->warnings,
+			"%s:%u: this whole [device] section is skipped, because it has a fault",
+			settings->path, parser->section.line);
 		return;
+	}
 	warn_of_rival(parser);
 
 	struct device_settings *sections = array_grow(settings->sections, settings->section_count,
@@ -104,6 +109,19 @@ static void end_section(struct parser *parser)
 	}
 	sections[settings->section_count++] = parser->section;
 	settings->sections = sections;
+}
+
+/* Only a comment may follow a heading. Its label may have brackets of its own. */
+static void check_after_heading(struct parser *parser, const char *line)
+{
+	const char *rest = strchr(line, ']') + 1;
+
+	for (const char *next; (next = strpbrk(rest, "]=:#;")) && *next == ']';)
+		rest = next + 1;
+	rest += strspn(rest, " \t");
+	if (*rest && *rest != '#' && *rest != ';')
+		fault(parser, parser->line,
+		      "\"%.60s\" follows a heading; give it a line of its own", rest);
 }
 
 static void begin_section(struct parser *parser, const char *line)
@@ -125,6 +143,8 @@ static void begin_section(struct parser *parser, const char *line)
 		fault(parser, parser->line,
 		      "unknown section %.60s; the sections are [tactd] and [device ANY LABEL]",
 		      line);
+	if (parser->place != IN_UNKNOWN)
+		check_after_heading(parser, line);
 }
 
 /* Text pasted from a web page has these where it shows spaces. In quotes they are kept. */

@@ -104,6 +104,7 @@ static void check_player(const struct device_registry *registry, uint32_t player
 void doubts_describe(const struct server *server, json_object *problems, json_object *notes)
 {
 	const struct messages *refused = &server->reload.faults;
+	const struct saved_pin *pin;
 
 	for (size_t i = 0; i < refused->count; i++)
 		put(problems, "reload", i + 1, "%s; the last reload kept the old settings",
@@ -112,6 +113,11 @@ void doubts_describe(const struct server *server, json_object *problems, json_ob
 		check_section(server, &server->settings->sections[i], problems, notes);
 	for (uint32_t player = 1; player <= TACT_MAX_PLAYERS; player++)
 		check_player(&server->registry, player, notes);
+	for (size_t i = 0; (pin = pins_kept(&server->pins, i)); i++)
+		put(notes, "pin", i + 1,
+		    "the seat is pinned for \"%s\" (pid %d), which has not reconnected since tactd restarted; "
+		    "if that pin is no longer wanted, end that process",
+		    pin->name, pin->pid);
 	if (server->lock.lifted)
 		json_put_text(
 			problems, "lock",

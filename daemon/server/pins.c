@@ -127,6 +127,14 @@ void pins_relieve(struct pins *pins, pid_t pid, const char *name)
 			destroy(stand_in);
 }
 
+const struct saved_pin *pins_kept(const struct pins *pins, size_t index)
+{
+	LIST_FOR_EACH(const struct stand_in, stand_in, &pins->stand_ins, link)
+		if (index-- == 0)
+			return &stand_in->pin;
+	return NULL;
+}
+
 void pins_begin_saving(struct pins *pins)
 {
 	pins->draft.version = FILE_VERSION;

@@ -41,6 +41,9 @@ void pins_restore(struct pins *pins, const char *path, sd_event *loop, struct en
 /* This launcher is back and has said what it wants, so its stand-in goes. */
 void pins_relieve(struct pins *pins, pid_t pid, const char *name);
 
+/* The pin of a launcher that has not come back yet, or NULL past the last one. */
+const struct saved_pin *pins_kept(const struct pins *pins, size_t index);
+
 /* To save: begin, offer every connected client, and end. Only a change is written. */
 void pins_begin_saving(struct pins *pins);
 void pins_offer(struct pins *pins, struct client *client, pid_t pid, const char *name);

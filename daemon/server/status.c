@@ -108,6 +108,21 @@ static json_object *describe_pad(const struct engine *engine, size_t index)
 	return object;
 }
 
+static json_object *describe_kept_pins(const struct pins *pins)
+{
+	json_object *list = json_object_new_array();
+	const struct saved_pin *pin;
+
+	for (size_t i = 0; (pin = pins_kept(pins, i)); i++) {
+		json_object *object = json_object_new_object();
+
+		json_put_text(object, "name", pin->name);
+		json_put_whole(object, "pid", pin->pid);
+		json_append(list, object);
+	}
+	return list;
+}
+
 static void describe(json_object *status, const struct server *server)
 {
 	const struct engine *engine = server->engine;
@@ -126,6 +141,7 @@ static void describe(json_object *status, const struct server *server)
 	json_put_whole(status, "events", (int64_t)server->event_count);
 	json_put_value(status, "seat",
 		       summary.holder ? json_object_new_int64(summary.holder) : NULL);
+	json_put_value(status, "kept_pins", describe_kept_pins(&server->pins));
 
 	json_object *clients = json_put_value(status, "clients", json_object_new_array());
 	json_object *pads = json_put_value(status, "pads", json_object_new_array());

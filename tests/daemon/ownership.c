@@ -1,5 +1,6 @@
 /* A seat ends with the process that asked for it, and a pin lasts as long as its launcher. */
 #include <signal.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -132,6 +133,22 @@ TEST(reserve_prints_details_and_gaps_on_request)
 	assert_int_equal(program_finish(&launcher, SIGTERM), 0);
 }
 
+TEST(status_and_doctor_name_the_process_whose_pin_is_kept)
+{
+	struct tact *pinner = tact_connect("launcher", TACT_CONTROL | TACT_NO_SEAT);
+	char expected[64];
+
+	tact_pin_seat(pinner, true);
+	assert_int_equal(tact_sync(pinner, TEST_TIMEOUT_MS), 0);
+	assert_null(strstr(run_tactctl(0, "status"), "pinned:"));
+	daemon_start(NULL);
+	tact_disconnect(pinner);
+	snprintf(expected, sizeof(expected), "pinned:   for launcher (pid %d)", getpid());
+	assert_contains(run_tactctl(0, "status"), expected);
+	snprintf(expected, sizeof(expected), "pinned for \"launcher\" (pid %d)", getpid());
+	assert_contains(run_tactctl(0, "doctor"), expected);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -141,6 +158,7 @@ int main(void)
 		daemon_test(launcher_that_returns_takes_its_pin_over_and_can_lift_it),
 		daemon_test(changes_of_seat_are_logged),
 		daemon_test(reserve_prints_details_and_gaps_on_request),
+		daemon_test(status_and_doctor_name_the_process_whose_pin_is_kept),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -140,6 +140,17 @@ TEST(assign_refuses_a_device_whose_section_has_a_player)
 	tact_disconnect(client);
 }
 
+TEST(doctor_says_that_a_bad_line_costs_its_whole_section)
+{
+	write_default_file("\n[device]\nname = Stick\ndebonce = 5\nplayer = 2\n");
+	daemon_start(NULL);
+
+	const char *output = run_tactctl(1, "doctor");
+
+	assert_contains(output, "tactd.ini:4: unknown key");
+	assert_contains(output, "tactd.ini:2: this whole [device] section is skipped");
+}
+
 #define settings_test(function) cmocka_unit_test_teardown(function, stop_and_remove_file)
 
 int main(void)
@@ -153,6 +164,7 @@ int main(void)
 			doctor_names_a_missing_stick_an_idle_section_and_two_pads_on_one_player),
 		settings_test(two_sections_for_one_encoder_are_both_named),
 		settings_test(assign_refuses_a_device_whose_section_has_a_player),
+		settings_test(doctor_says_that_a_bad_line_costs_its_whole_section),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -349,6 +349,15 @@ TEST(lock_service_chord_and_kind_survive_the_canonical_form)
 	assert_contains(fault_in("service-chord = KEY_F1+REL_X"), "keys or buttons");
 }
 
+TEST(only_a_comment_may_follow_a_heading)
+{
+	assert_contains(fault_in("[tactd] locked = yes\n"),
+			":1: \"locked = yes\" follows a heading");
+	assert_contains(fault_in("\n[device a] name = Pad [2]\nkind = pad\n"), ":2: \"name = Pad");
+	assert_int_equal(settings->section_count, 0);
+	assert_int_equal(load("[tactd]# a = [b]\n[device [left] pad] ; mine\nname = a\n"), 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -372,6 +381,7 @@ int main(void)
 		cmocka_unit_test(faults_past_the_hundredth_are_counted),
 		cmocka_unit_test(two_sections_for_one_device_are_warned_of),
 		cmocka_unit_test(lock_service_chord_and_kind_survive_the_canonical_form),
+		cmocka_unit_test(only_a_comment_may_follow_a_heading),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
