@@ -5,14 +5,29 @@
 #include "libclient/map/label.h"
 #include "libclient/map/replace.h"
 
+/* An older daemon says only which kind of device was used last. This is the first of that kind. */
+static const struct tact_device *last_used_device(const struct tact *tact,
+						  const struct frame_context *context)
+{
+	tact_context handle = { context->id };
+	uint32_t id = tact_context_last_device(&tact->frame, handle);
+	enum tact_device_kind kind = tact_context_last_used(&tact->frame, handle);
+	const struct tact_device *device;
+
+	for (size_t i = 0; (device = tact_device(tact, i)); i++)
+		if ((id ? device->id == id : device->kind == kind) &&
+		    hears_player(context->player, context->flags, device->player))
+			return device;
+	return NULL;
+}
+
 /* The one last used, else the first pad that the context hears, else NULL for the keyboard. */
 static const struct tact_device *device_in_use(const struct tact *tact,
 					       const struct frame_context *context)
 {
-	const struct tact_device *device = tact_device_by_id(
-		tact, tact_context_last_device(&tact->frame, (tact_context){ context->id }));
+	const struct tact_device *device = last_used_device(tact, context);
 
-	if (device && hears_player(context->player, context->flags, device->player))
+	if (device)
 		return device;
 	for (size_t i = 0; (device = tact_device(tact, i)); i++)
 		if (device_kind_is_pad(device->kind) &&

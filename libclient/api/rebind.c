@@ -18,6 +18,8 @@ struct tact_rebinding {
 	struct tact_map *map;
 	tact_context context;
 	tact_lease listener;
+	uint64_t start_poll; /* its frame has only input from before the rebinding */
+	uint64_t deadline_us;
 	enum tact_rebind_state state;
 	struct choice choice;
 	char action[TACT_MAX_NAME + 1], conflict[TACT_MAX_NAME + 1];
@@ -71,6 +73,8 @@ struct tact_rebinding *tact_rebind_begin(struct tact *tact, tact_context context
 		.map = map,
 		.context = context,
 		.listener = tact_listen_with(tact, &listen),
+		.start_poll = tact->frame.info.poll,
+		.deadline_us = tact->backend->now_us(tact) + listen.timeout_ms * US_PER_MS,
 		.choice.negative = wanted.flags & TACT_REBIND_NEGATIVE,
 	};
 	snprintf(rebinding->action, sizeof(rebinding->action), "%s", action);
@@ -143,6 +147,24 @@ static enum tact_rebind_state take_heard(struct tact_rebinding *rebinding)
 	return TACT_REBIND_CONFLICT;
 }
 
+/*
+ * The listener cannot see these two: its timer stops while there is no daemon, and one for a
+ * player's own devices does not hear Escape on a keyboard that has no player.
+ */
+static bool is_abandoned(const struct tact_rebinding *rebinding, const struct tact_frame *frame)
+{
+	bool is_new = frame->info.poll != rebinding->start_poll;
+
+	for (size_t i = 0; is_new && i < frame->typed_count; i++) {
+		const struct typed_key *typed = &frame->typed[i];
+
+		/* Bit 0 stands for the keyboards that have no player. */
+		if (typed->key == KEY_ESC && (typed->game_players | typed->host_players) & 1)
+			return true;
+	}
+	return frame->info.time_us >= rebinding->deadline_us;
+}
+
 enum tact_rebind_state tact_rebind_update(struct tact_rebinding *rebinding,
 					  const struct tact_frame *frame)
 {
@@ -151,10 +173,12 @@ enum tact_rebind_state tact_rebind_update(struct tact_rebinding *rebinding,
 
 	enum tact_listen_state heard = tact_heard(frame, rebinding->listener, rebinding->binding);
 
-	if (heard == TACT_LISTEN_HEARD)
+	if (heard == TACT_LISTEN_HEARD) {
 		rebinding->state = take_heard(rebinding);
-	else if (heard == TACT_LISTEN_CANCELLED)
+	} else if (heard == TACT_LISTEN_CANCELLED || is_abandoned(rebinding, frame)) {
+		tact_release(rebinding->tact, rebinding->listener);
 		rebinding->state = TACT_REBIND_CANCELLED;
+	}
 	return rebinding->state;
 }
 

@@ -168,29 +168,64 @@ static int load_bindings(struct tact_map *map, const char *name, struct json_obj
 	return map_put(map, name, list.items, list.count);
 }
 
-int load_action(struct tact_map *map, const char *name, struct json_object *value)
+/* Gives an action one more option, or only a warning if that does not go with what it has. */
+static int add_if_it_fits(struct tact_map *map, const char *name, enum option_id id, float value)
 {
-	struct json_object *bindings;
-
-	if (!json_object_is_type(value, json_type_object))
-		return load_bindings(map, name, value);
-
-	/* The options are checked together and against the new bindings, whatever their order. */
 	struct action_options *options = &map->actions[tact_map_slot(map, name)].options,
 			      draft = *options;
 
+	option_set(&draft, id, value);
+	if (map_check_together(map, name, &draft, tact_map_relative(map, name)) == 0) {
+		*options = draft;
+		return 0;
+	}
+
+	int result =
+		map_warn(map, "%s is left out, as the saved changes and the defaults clash: %s",
+			 option_table[id].key, map->error);
+
+	if (result == 0)
+		map->error[0] = '\0';
+	return result;
+}
+
+static int add_all_that_fit(struct tact_map *map, const char *name,
+			    const struct action_options *options)
+{
+	int result = 0;
+
+	for (enum option_id id = 0; result == 0 && id < OPTION_COUNT; id++)
+		if (option_is_set(options, id))
+			result = add_if_it_fits(map, name, id, options->values[id]);
+	return result;
+}
+
+int load_action(struct tact_map *map, const char *name, struct json_object *value)
+{
+	struct action_options *options = &map->actions[tact_map_slot(map, name)].options;
+	struct action_options inherited = *options, given = { 0 };
+	struct json_object *bindings = value;
+	bool is_object = json_object_is_type(value, json_type_object);
+	bool has_bindings = !is_object || json_object_object_get_ex(value, "bindings", &bindings);
+
 	*options = (struct action_options){ 0 };
 
-	int result = json_object_object_get_ex(value, "bindings", &bindings) ?
-			     load_bindings(map, name, bindings) :
-			     0;
+	/* What the file gives must go together, in whatever order it is written. */
+	int result = has_bindings ? load_bindings(map, name, bindings) : 0;
 
+	if (result == 0 && is_object)
+		result = load_options(map, name, value, &given);
 	if (result == 0)
-		result = load_options(map, name, value, &draft);
+		result = map_check_together(map, name, &given,
+					    has_bindings && tact_map_relative(map, name));
+
+	/* It need not go with the defaults, which may have changed since it was saved. */
+	for (enum option_id id = 0; is_object && id < OPTION_COUNT; id++)
+		if (json_object_object_get_ex(value, option_table[id].key, NULL))
+			option_clear(&inherited, id);
 	if (result == 0)
-		result = map_check_together(map, name, &draft, tact_map_relative(map, name));
-	*options = draft;
-	return result;
+		result = add_all_that_fit(map, name, &given);
+	return result == 0 ? add_all_that_fit(map, name, &inherited) : result;
 }
 
 int load_header(struct tact_map *map, struct json_object *root, const char *section,

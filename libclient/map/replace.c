@@ -24,6 +24,11 @@ static bool goes_both_ways(const struct binding *binding)
 	return control_is_relative(last) || (control_is_axis(last) && !control_is_one_sided(last));
 }
 
+static bool is_whole_axis(const struct binding *binding)
+{
+	return goes_both_ways(binding) && control_is_axis(chord_last(&binding->chord));
+}
+
 /* The half of a whole axis that drives its action in this direction. */
 static struct binding half_of(struct binding whole, bool negative)
 {
@@ -41,9 +46,7 @@ bool binding_drives(const struct binding *binding, bool negative)
 
 struct binding binding_in_direction(const struct binding *binding, bool negative)
 {
-	bool is_axis = goes_both_ways(binding) && control_is_axis(chord_last(&binding->chord));
-
-	return is_axis ? half_of(*binding, negative) : *binding;
+	return is_whole_axis(binding) ? half_of(*binding, negative) : *binding;
 }
 
 static struct binding whole_of(struct binding half)
@@ -88,10 +91,10 @@ static struct binding replace_at(struct draft *draft, size_t index, bool negativ
 	bool is_axis = chord_last(&old.chord) != chord_last(&place->chord);
 	uint16_t last = controls ? chord_last(&controls->chord) : 0;
 
-	if (control_is_relative(last)) {
+	if (controls && control_is_relative(last)) {
 		*place = with_controls(old, controls);
 		place->scale = copysignf(old.scale, negative ? -controls->scale : controls->scale);
-	} else if (is_axis && control_is_half(last)) {
+	} else if (controls && is_axis && control_is_half(last)) {
 		*place = whole_of(with_controls(old, controls));
 	} else if (is_axis) {
 		/* A button can take only one direction, so the stick keeps the other. */
@@ -204,27 +207,98 @@ static int put_choice(struct tact_map *map, const struct choice *choice, struct 
 	return draft_commit(&draft, map, choice->action);
 }
 
-static bool conflicts(const struct tact_map *map, size_t action, const struct choice *choice)
+static bool action_has(const struct map_action *action, const struct binding *control)
 {
-	const struct map_action *other = &map->actions[action];
-
-	for (size_t i = 0; action && action != choice->action && i < other->binding_count; i++)
-		if (bindings_overlap(&other->bindings[i], &choice->heard))
+	for (size_t i = 0; i < action->binding_count; i++)
+		if (bindings_overlap(&action->bindings[i], control))
 			return true;
 	return false;
 }
 
-int choice_find_conflict(const struct tact_map *map, const struct choice *choice)
+static struct binding other_half(struct binding half)
+{
+	uint16_t *last = last_control(&half);
+
+	*last = control_part(control_whole(*last),
+			     control_which_part(*last) == PART_NEG ? PART_POS : PART_NEG);
+	return half;
+}
+
+/* Whether put_choice() binds the whole axis, though only one half of it was heard. */
+static bool takes_whole_axis(const struct map_action *action, const struct choice *choice)
+{
+	const struct draft old = { action->bindings, action->binding_count };
+	size_t place = find_place(&old, &choice->heard, choice->negative);
+
+	if (!control_is_half(chord_last(&choice->heard.chord)) || already_has(&old, choice))
+		return false;
+	return place < old.count ? is_whole_axis(&old.items[place]) :
+				   map_action_is_relative(action);
+}
+
+/* The controls that a choice adds to its action. Only those can make a new conflict. */
+struct gains {
+	bool heard, other_half;
+};
+
+static struct gains gains_of(const struct tact_map *map, const struct choice *choice)
+{
+	const struct map_action *action = &map->actions[choice->action];
+	struct gains gains = { .heard = !action_has(action, &choice->heard) };
+
+	if (takes_whole_axis(action, choice)) {
+		struct binding other = other_half(choice->heard);
+
+		gains.other_half = !action_has(action, &other);
+	}
+	return gains;
+}
+
+/* The first action from this number on that has the control, other than the choice's own, or -1. */
+static int find_user(const struct tact_map *map, size_t from, const struct choice *choice,
+		     const struct binding *control)
 {
 	/* UI/Click shares its control with play by design, and so does what it is rebound to. */
-	for (size_t action = 0; choice->action && action < map->names.count; action++)
-		if (conflicts(map, action, choice))
+	for (size_t action = MAX(from, 1); choice->action && action < map->names.count; action++)
+		if (action != choice->action && action_has(&map->actions[action], control))
 			return (int)action;
 	return -1;
 }
 
+int choice_find_conflict(const struct tact_map *map, const struct choice *choice)
+{
+	struct gains gains = gains_of(map, choice);
+	int action = gains.heard ? find_user(map, 0, choice, &choice->heard) : -1;
+
+	if (action < 0 && gains.other_half) {
+		struct binding other = other_half(choice->heard);
+
+		action = find_user(map, 0, choice, &other);
+	}
+	return action;
+}
+
+/* Gives the other actions "replaced" for "taken", or nothing if its chord is empty. */
+static int swap_control(struct tact_map *map, const struct choice *choice, struct binding taken,
+			struct binding replaced)
+{
+	int result = 0;
+
+	for (int action = find_user(map, 0, choice, &taken); result == 0 && action >= 0;
+	     action = find_user(map, (size_t)action + 1, choice, &taken)) {
+		struct draft draft;
+
+		if (!draft_init(&draft, &map->actions[action]))
+			return map_fail(map, -ENOMEM, "out of memory");
+		hand_over(&draft, SIZE_MAX, &taken, replaced.chord.length ? &replaced : NULL);
+		result = draft_commit(&draft, map, (size_t)action);
+	}
+	return result;
+}
+
 int choice_apply(struct tact_map *map, const struct choice *choice, bool swap)
 {
+	struct gains gains = gains_of(map, choice);
 	struct tact_map *copy = tact_map_copy(map);
 	struct binding replaced = { 0 };
 
@@ -233,18 +307,10 @@ int choice_apply(struct tact_map *map, const struct choice *choice, bool swap)
 
 	int result = put_choice(copy, choice, &replaced);
 
-	for (size_t action = 0; swap && result == 0 && action < copy->names.count; action++) {
-		struct draft draft;
-
-		if (!conflicts(copy, action, choice))
-			continue;
-		if (!draft_init(&draft, &copy->actions[action])) {
-			result = map_fail(copy, -ENOMEM, "out of memory");
-			break;
-		}
-		hand_over(&draft, SIZE_MAX, &choice->heard,
-			  replaced.chord.length ? &replaced : NULL);
-		result = draft_commit(&draft, copy, action);
-	}
+	if (result == 0 && swap && gains.heard)
+		result = swap_control(copy, choice, choice->heard, replaced);
+	if (result == 0 && swap && gains.other_half)
+		result = swap_control(copy, choice, other_half(choice->heard),
+				      replaced.chord.length ? other_half(replaced) : replaced);
 	return map_commit(map, copy, result);
 }

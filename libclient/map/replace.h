@@ -22,7 +22,10 @@ struct choice {
 	bool negative;
 };
 
-/* The number of the first other action that the choice would also fire, or -1. UI/Click is none. */
+/*
+ * The number of another action that has a control which the choice would add to its own, or -1.
+ * UI/Click is never one.
+ */
 int choice_find_conflict(const struct tact_map *map, const struct choice *choice);
 
 /*

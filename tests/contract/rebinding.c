@@ -1,6 +1,7 @@
 /* Prompts, the rebinding flow, and editing by one player. */
 #include <stdio.h>
 
+#include "tests/support/internals.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
@@ -220,6 +221,66 @@ TEST(one_player_edits_while_the_others_play_on)
 	assert_string_equal(text, "eé");
 }
 
+TEST(choosing_the_same_key_again_leaves_an_action_that_shares_it_alone)
+{
+	define("Reload", "KEY_R");
+	define("Swap", "KEY_R");
+	assert_int_equal(rebind("Reload", 0, KEY_R, 1, TACT_REBIND_CANCEL), TACT_REBIND_DONE);
+	assert_int_equal(rebind("Reload", 0, KEY_R, 1, TACT_REBIND_SWAP), TACT_REBIND_DONE);
+	assert_string_equal(bindings_of(rig.map, "Reload"), "KEY_R");
+	assert_string_equal(bindings_of(rig.map, "Swap"), "KEY_R");
+}
+
+TEST(stick_that_replaces_a_whole_axis_conflicts_with_either_half)
+{
+	define("Move", "PAD_LEFT_X");
+	define("Dodge", "PAD_RIGHT_X.NEG");
+	assert_int_equal(rebind("Move", 0, TACT_PAD_RIGHT_X, 1, TACT_REBIND_CANCEL),
+			 TACT_REBIND_CANCELLED);
+	define("Lean", "PAD_RIGHT_X");
+	assert_int_equal(rebind("Move", 0, TACT_PAD_RIGHT_X, 1, TACT_REBIND_SWAP),
+			 TACT_REBIND_DONE);
+	assert_string_equal(bindings_of(rig.map, "Move"), "PAD_RIGHT_X");
+	assert_string_equal(bindings_of(rig.map, "Dodge"), "PAD_LEFT_X.NEG");
+	assert_string_equal(bindings_of(rig.map, "Lean"), "PAD_LEFT_X");
+}
+
+TEST(escape_on_a_keyboard_with_no_player_cancels_a_players_rebinding)
+{
+	int others = plug_as(TACT_DEVICE_KEYBOARD, 2, 0, 0);
+
+	define("Jump", "PAD_SOUTH");
+
+	tact_context one =
+		tact_attach(rig.game, rig.map, &(struct tact_context_options){ .player = 1 });
+
+	tap(KEY_ESC);
+	update();
+
+	struct tact_rebinding *rebinding = tact_rebind_begin(rig.game, one, rig.map, "Jump", NULL);
+
+	assert_int_equal(tact_rebind_update(rebinding, rig.frame), TACT_REBIND_LISTENING);
+	set_on(others, KEY_ESC, 1);
+	assert_int_equal(tact_rebind_update(rebinding, update()), TACT_REBIND_LISTENING);
+	tap(KEY_ESC);
+	assert_int_equal(tact_rebind_update(rebinding, update()), TACT_REBIND_CANCELLED);
+	tap(TACT_PAD_SOUTH);
+	assert_in(update(), one, "Jump", "+1 -1");
+	tact_rebind_end(rebinding);
+}
+
+TEST(prompt_follows_the_kind_last_used_if_the_daemon_names_no_device)
+{
+	struct tact_prompt prompt;
+
+	define("Jump", "KEY_SPACE, PAD_SOUTH");
+	tap(KEY_X);
+	update();
+	internal_forget_used_devices(rig.game);
+	assert_int_equal(tact_action_prompt(rig.game, rig.player, rig.map, "Jump", 0, &prompt), 1);
+	assert_string_equal(prompt.label, "Space");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -231,6 +292,10 @@ int main(void)
 		both_tests(direction_of_an_axis_is_rebound_by_itself),
 		local_test(four_players_rebind_at_once_and_a_pad_or_a_timeout_cancels),
 		both_tests(one_player_edits_while_the_others_play_on),
+		both_tests(choosing_the_same_key_again_leaves_an_action_that_shares_it_alone),
+		both_tests(stick_that_replaces_a_whole_axis_conflicts_with_either_half),
+		both_tests(escape_on_a_keyboard_with_no_player_cancels_a_players_rebinding),
+		local_test(prompt_follows_the_kind_last_used_if_the_daemon_names_no_device),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

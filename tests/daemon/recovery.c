@@ -327,6 +327,20 @@ TEST(dead_daemon_leaves_no_phantom_key_and_no_endless_listener)
 			 TACT_LISTEN_CANCELLED);
 }
 
+TEST(rebinding_times_out_with_no_daemon)
+{
+	define("Jump", "KEY_SPACE");
+	daemon_kill(SIGKILL);
+	await_status(rig.game, TACT_STATUS_NO_DAEMON);
+
+	struct tact_rebinding *rebinding =
+		tact_rebind_begin(rig.game, rig.player, rig.map, "Jump",
+				  &(struct tact_rebind_options){ .timeout_ms = 20 });
+
+	update_until(rig.game, tact_rebind_update(rebinding, frame) == TACT_REBIND_CANCELLED);
+	tact_rebind_end(rebinding);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -341,6 +355,7 @@ int main(void)
 		daemon_test(pinned_game_that_was_busy_during_a_restart_gets_the_seat_back),
 		daemon_test(restart_does_not_undo_the_emergency_chord),
 		daemon_test(dead_daemon_leaves_no_phantom_key_and_no_endless_listener),
+		daemon_test(rebinding_times_out_with_no_daemon),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -74,6 +74,11 @@ struct grid internal_tick_grid(const struct tact *tact)
 	return tact->clock.grid;
 }
 
+void internal_forget_used_devices(struct tact *tact)
+{
+	tact->frame.players = (struct entry_players){ 0 };
+}
+
 int internal_send(struct tact *tact, struct request *request, size_t size)
 {
 	return connection_send_blocking(tact, request, size);

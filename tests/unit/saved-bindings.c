@@ -121,6 +121,37 @@ TEST(write_that_fails_midway_leaves_the_old_file_whole)
 	assert_int_equal(glob(scratch_path("full.json.*"), 0, NULL, &found), GLOB_NOMATCH);
 }
 
+TEST(players_option_wins_over_a_new_default_that_clashes_with_it)
+{
+	struct tact_map *map = game(*state);
+	const char *path = scratch_write(
+		"tap.json", "{\"changes\": {\"Reload\": {\"tap_ms\": 100}, \"Jump\": \"KEY_Z\"}}");
+	glob_t found;
+
+	assert_int_equal(tact_map_load_changes(map, path), 0);
+	assert_true(tact_map_option(map, "Reload", "tap_ms") == 100);
+	assert_int_equal(tact_map_options(map, "Reload").hold_ms, 0);
+	assert_string_equal(tact_map_binding(map, "Jump", 0), "KEY_Z");
+	assert_contains(tact_map_warning(map, 0), "hold_ms is left out");
+	assert_int_equal(save(game(map), path), 0);
+	assert_int_equal(glob(scratch_path("tap.json.*"), 0, NULL, &found), GLOB_NOMATCH);
+}
+
+TEST(option_that_needs_presses_gives_way_to_relative_bindings)
+{
+	struct tact_map *map = *state;
+	const char *path = scratch_write(
+		"look.json", "{\"changes\": {\"Look\": {\"toggle\": true}, \"Zoom\": \"REL_Y\"}}");
+
+	tact_map_define(map, "Look", "REL_X");
+	tact_map_define(map, "Zoom", "KEY_Z");
+	tact_map_set_option(map, "Zoom", "turbo_hz", 5);
+	assert_int_equal(tact_map_load_changes(map, path), 0);
+	assert_contains(tact_map_warning(map, 0), "toggle is left out");
+	assert_contains(tact_map_warning(map, 1), "turbo_hz is left out");
+	assert_string_equal(tact_map_binding(map, "Zoom", 0), "REL_Y");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -130,6 +161,8 @@ int main(void)
 		map_test(damaged_file_loads_nothing_and_is_set_aside_by_a_save),
 		map_test(newer_file_is_never_replaced),
 		map_test(write_that_fails_midway_leaves_the_old_file_whole),
+		map_test(players_option_wins_over_a_new_default_that_clashes_with_it),
+		map_test(option_that_needs_presses_gives_way_to_relative_bindings),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
