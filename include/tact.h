@@ -616,7 +616,10 @@ float tact_scale_step(const struct tact_frame *frame, tact_context context, cons
 /* Returns how many times an action with repeat_hz repeated during the frame. A repeat is no press. */
 uint32_t tact_repeats(const struct tact_frame *frame, tact_context context, const char *action);
 
-/* Returns how far an action's hold_ms has run, from 0 to 1. It is 1 while the action is down. */
+/*
+ * Returns how far an action's hold_ms has run, from 0 to 1. It is 1 while the action is down. A
+ * daemon that is too old to report progress leaves it at 0 until then.
+ */
 float tact_hold_progress(const struct tact_frame *frame, tact_context context, const char *action);
 
 /* One press, release, cancel or repeat of an action. */
@@ -1082,9 +1085,9 @@ int tact_queue_depth(const struct tact_queue *queue);
  * merges commands into one flagged TACT_COMMAND_FOLDED. If commands keep arriving too late, it
  * repeats ticks until it has filled up. No press, release or delta is lost either way.
  *
- * Until this is called, the depth is the number of commands that were waiting at the first pop. 0
- * turns all this off, for a lockstep game in which every peer must run the same commands on the
- * same ticks. Returns 0, or -ERANGE past half of TACT_QUEUE_WINDOW.
+ * Until this is called, the depth is the number of commands that were waiting at the first pop, up
+ * to 16. 0 turns all this off, for a lockstep game in which every peer must run the same commands
+ * on the same ticks. Returns 0, or -ERANGE past half of TACT_QUEUE_WINDOW.
  */
 int tact_queue_set_depth(struct tact_queue *queue, uint32_t ticks);
 

@@ -6,6 +6,7 @@
 #define SPARE_TICKS 2 /* a queue this much too deep is left alone */
 #define SHALLOW_ARRIVALS 4
 #define FORGET_AFTER_POPS 32
+#define MAX_LEARNT_TARGET 16 /* more than this has gathered in a stall, and not by choice */
 
 void pacer_set_target(struct pacer *pacer, int target)
 {
@@ -14,7 +15,7 @@ void pacer_set_target(struct pacer *pacer, int target)
 
 void pacer_learn_target(struct pacer *pacer, int waiting)
 {
-	pacer->target = MAX(waiting, 1);
+	pacer->target = CLAMP(waiting, 1, MAX_LEARNT_TARGET);
 }
 
 void pacer_restart(struct pacer *pacer)

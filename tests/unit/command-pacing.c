@@ -213,6 +213,12 @@ static int destroy_queue(UNUSED void **state)
 	return 0;
 }
 
+TEST(stall_before_the_first_pop_does_not_become_the_depth)
+{
+	start(*state, 120);
+	assert_recovers(1, 16);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -226,6 +232,7 @@ int main(void)
 		map_test(depth_of_zero_keeps_every_command_on_its_tick),
 		map_test(folded_command_covers_its_gap_but_not_a_command_on_its_way),
 		map_test(tick_that_wraps_leaves_the_depth_within_the_window),
+		map_test(stall_before_the_first_pop_does_not_become_the_depth),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, destroy_queue);
