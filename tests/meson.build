@@ -6,7 +6,10 @@ if not cmocka.found()
   subdir_done()
 endif
 
-test_env = environment({'CMOCKA_MESSAGE_OUTPUT': 'TAP'})
+test_env = environment({
+  'CMOCKA_MESSAGE_OUTPUT': 'TAP',
+  'LSAN_OPTIONS': 'suppressions="@0@"'.format(meson.current_source_dir() / 'support/known-leaks.txt'),
+})
 test_args = [
   '-DSOURCE_DIR="@0@"'.format(meson.project_source_root()),
   '-DBUILD_DIR="@0@"'.format(meson.project_build_root()),

@@ -18,6 +18,8 @@ static int start(UNUSED void **state)
 {
 	daemon_set_environment();
 	setenv("XKB_CONFIG_EXTRA_PATH", scratch_path(""), true);
+	/* xkbcommon 1.5 leaks the name of each file that it looks for there in vain. */
+	setenv("ASAN_OPTIONS", "detect_leaks=0", true);
 	program_start(&tactd, TACTD, "--no-devices", "--verbose", "--config",
 		      scratch_write("slow.ini", ""));
 	program_expect(&tactd, "listening");
