@@ -90,7 +90,7 @@ static void draw_column(cairo_t *cr, const struct game *game, uint32_t index)
 			tact_action_prompt(game->input, player->context, player->map, row->action,
 					   directions[row->direction + 1], &prompt);
 		else if (i == ROW_AUTOFIRE)
-			value = tact_map_option(player->map, "Fire", "turbo_hz") ? "On" : "Off";
+			value = tact_map_option(player->map, "Fire", "turbo_hz") > 0 ? "On" : "Off";
 		draw_button(cr, box, i == player->row, colour);
 		paint_text(cr, box.x + 20, middle(box), LEFT, 22, WHITE, "%s", row->title);
 		paint_text(cr, box.x + box.width - 20, middle(box), RIGHT, 22,

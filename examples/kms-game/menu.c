@@ -243,7 +243,7 @@ static void choose_row(struct game *game, uint32_t index)
 						      row->action, &options);
 	} else if (player->row == ROW_AUTOFIRE) {
 		tact_map_set_option(player->map, "Fire", "turbo_hz",
-				    tact_map_option(player->map, "Fire", "turbo_hz") ? 0 : 6);
+				    tact_map_option(player->map, "Fire", "turbo_hz") > 0 ? 0 : 6);
 		tact_remap(game->input, player->context, player->map);
 		save_controls(player, index);
 	} else {
