@@ -374,8 +374,11 @@ TEST(kiosk_that_is_locked_always_keeps_its_terminal_without_a_game)
 	press_hotkey(keys, KEY_F3);
 	await(strcmp(status_of("/console/vt"), "3") == 0);
 	assert_terminal_read(keys, 3, ".");
+	/* The kernel forgets a switch asked for while it finishes another, and this waits for that. */
+	assert_int_equal(front(), 3);
 	press_hotkey(keys, KEY_F5);
-	await(front() == 5 && node_is(keys, "grabbed", "true"));
+	await(front() == 5);
+	await(node_is(keys, "grabbed", "true"));
 }
 
 #define console_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
