@@ -120,8 +120,6 @@ static int create_loop(struct server *server)
 		sigprocmask(SIG_BLOCK, &blocked, NULL);
 		result = sd_event_add_signal(server->loop, NULL, signals[i], on_signal, server);
 	}
-	if (result >= 0)
-		result = sd_event_set_watchdog(server->loop, true);
 	if (result < 0)
 		log_error("cannot set up the event loop: %s", strerror(-result));
 	prctl(PR_SET_TIMERSLACK, TIMER_SLACK_NS);
@@ -214,6 +212,9 @@ int loop_run(const struct settings_source *source, bool hardware)
 	if (start(&server, hardware) >= 0) {
 		log_info("listening on %s", server.sockets.listeners[SOCKET_ORDINARY].path);
 		sd_notify(0, "READY=1");
+		/* Not before: a start that is slower than the watchdog would be killed every time. */
+		if (sd_event_set_watchdog(server.loop, true) < 0)
+			log_warning("cannot answer systemd's watchdog, which will restart tactd");
 		status = run_loop(&server);
 		sd_notify(0, "STOPPING=1");
 		settle_before_stopping(&server);
