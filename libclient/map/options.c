@@ -64,16 +64,12 @@ const char *option_nearest_key(const char *key, const char *also)
 	return suggestion.best;
 }
 
-/* Finds both, or sets the map's error. */
-static int find(struct tact_map *map, const char *action, const char *key,
-		struct action_options **options, enum option_id *id)
+/* Finds the option of an action that is defined, or sets the map's error. */
+static int find(struct tact_map *map, const char *action, const char *key, enum option_id *id)
 {
-	int slot = tact_map_slot(map, action);
-
-	if (slot < 0)
+	if (tact_map_slot(map, action) < 0)
 		return map_fail_undefined(map, action);
 	key = key ? key : "";
-	*options = &map->actions[slot].options;
 	*id = option_find(key);
 	if (*id == OPTION_COUNT)
 		return map_fail(map, -EINVAL,
@@ -84,29 +80,28 @@ static int find(struct tact_map *map, const char *action, const char *key,
 
 int tact_map_set_option(struct tact_map *map, const char *action, const char *key, double value)
 {
-	struct action_options *options = NULL;
 	enum option_id id = OPTION_COUNT;
-	int result = find(map, action, key, &options, &id);
+	int result = find(map, action, key, &id);
 
 	if (result == 0)
 		result = map_check_option(map, action, id, value);
 	if (result != 0)
 		return result;
 
-	struct action_options draft = *options;
+	int slot = tact_map_slot(map, action);
+	struct action_options draft = map->actions[slot].options;
 
 	option_set(&draft, id, (float)value);
-	return commit(map, tact_map_slot(map, action), &draft);
+	return commit(map, slot, &draft);
 }
 
 int tact_map_clear_option(struct tact_map *map, const char *action, const char *key)
 {
-	struct action_options *options = NULL;
 	enum option_id id = OPTION_COUNT;
-	int result = find(map, action, key, &options, &id);
+	int result = find(map, action, key, &id);
 
 	if (result == 0)
-		option_clear(options, id);
+		option_clear(&map->actions[tact_map_slot(map, action)].options, id);
 	return result;
 }
 

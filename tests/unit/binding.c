@@ -30,8 +30,8 @@ TEST(names_are_found_in_any_case)
 
 TEST(every_control_binds_and_reads_back)
 {
-	for (uint16_t control = 0; control < CONTROL_COUNT; control++) {
-		struct binding binding = { { 1, { control } }, -1.0F / 3 }, parsed;
+	for (uint32_t control = 0; control < CONTROL_COUNT; control++) {
+		struct binding binding = { { 1, { (uint16_t)control } }, -1.0F / 3 }, parsed;
 		char text[TACT_BINDING_SIZE];
 
 		if (!control_is_valid(control))
