@@ -9,7 +9,7 @@ static struct game *games[8];
 struct game *game_start(const char *bindings, uint32_t connect_flags)
 {
 	struct game *game = calloc(1, sizeof(*game));
-	AUTO_FREE char *list = strdup(bindings);
+	char *list = strdup(bindings);
 	size_t place = 0;
 
 	while (games[place])
@@ -20,6 +20,7 @@ struct game *game_start(const char *bindings, uint32_t connect_flags)
 		action += strspn(action, " ");
 		assert_int_equal(tact_map_define(game->map, action, action), 0);
 	}
+	free(list);
 	game->tact = tact_connect("game", connect_flags);
 	game->context = tact_attach(game->tact, game->map, NULL);
 	tact_capture(game->tact, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);

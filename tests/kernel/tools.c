@@ -30,10 +30,11 @@ TEST(recording_replays_twice_to_what_the_live_client_saw)
 	games_stop();
 	daemon_stop(SIGTERM);
 
-	AUTO_FREE char *first = strdup(shell(REPLAY));
+	char *first = strdup(shell(REPLAY));
 
 	assert_int_equal(shell_status, 0);
 	assert_string_equal(shell(REPLAY), first);
+	free(first);
 	assert_string_equal(
 		shell(REPLAY " | grep -o '\"text\":\"[^\"]*' | cut -d'\"' -f4 | tr -d '\\n'"),
 		"zé€");
