@@ -65,6 +65,7 @@ extern "C" {
 
 struct tact;
 struct tact_frame;
+struct tact_history;
 struct tact_map;
 struct tact_queue;
 struct tact_rebinding;
@@ -93,7 +94,9 @@ typedef struct {
 #define TACT_MAX_PLAYERS 16
 #define TACT_MAX_DEVICES 256
 #define TACT_MAX_CONTACTS 64
+#define TACT_MAX_AXIS_STEPS 32767
 #define TACT_SLOTS 32 /* actions in a command */
+#define TACT_WIDE_SLOTS 256 /* actions in a wide command */
 
 /* Returns the library's version as a static string, such as "0.1.0". */
 const char *tact_version(void);
@@ -284,6 +287,35 @@ void tact_map_set_press_times(struct tact_map *map, bool on);
 bool tact_map_press_times(const struct tact_map *map);
 
 /*
+ * Rounds the values in the map's commands to multiples of 1/steps, so that a stick's jitter does not
+ * spoil predictions. A value changes only once the stick is three quarters of a step away from it.
+ * Deltas and frames are not rounded, and 0 steps turns rounding off. Returns 0, or -ERANGE past
+ * TACT_MAX_AXIS_STEPS.
+ */
+int tact_map_set_axis_steps(struct tact_map *map, uint32_t steps);
+
+/* Returns the number of steps to which the map's commands are rounded, or 0. */
+uint32_t tact_map_axis_steps(const struct tact_map *map);
+
+/*
+ * Leaves the pointer out of the map's commands, where it then reads as zeros, so that a nudged mouse
+ * does not spoil predictions. Actions that are bound to the mouse still work.
+ */
+void tact_map_set_omit_pointer(struct tact_map *map, bool omit);
+
+/* Returns whether the map's commands leave the pointer out. */
+bool tact_map_omit_pointer(const struct tact_map *map);
+
+/*
+ * Gives the map TACT_WIDE_SLOTS slots in place of TACT_SLOTS, all of which count for its
+ * fingerprint. Use a struct tact_wide_command for its commands.
+ */
+void tact_map_set_wide(struct tact_map *map, bool wide);
+
+/* Returns whether the map has TACT_WIDE_SLOTS slots. */
+bool tact_map_wide(const struct tact_map *map);
+
+/*
  * Returns the name of the action at an index, in name order, or NULL past the last. The string is
  * valid until the map next changes.
  */
@@ -297,7 +329,8 @@ const char *tact_map_binding(const struct tact_map *map, const char *action, siz
 
 /*
  * Returns an action's place in the order of definition, or -ENOENT for an undefined action. Only
- * the first TACT_SLOTS actions are in commands.
+ * the first TACT_SLOTS actions are in commands, or TACT_WIDE_SLOTS in wide ones. The place is the
+ * action's index in a command's slots, so a hot loop can look it up once.
  */
 int tact_map_slot(const struct tact_map *map, const char *action);
 
@@ -666,6 +699,39 @@ struct tact_frame *tact_frame_retain(const struct tact_frame *frame);
 /* Frees a frame from tact_frame_retain(). NULL is allowed. */
 void tact_frame_release(struct tact_frame *frame);
 
+/* ---- Queries by id --------------------------------------------------------------------------- */
+
+/*
+ * An id stands for one action of one context. These queries skip the lookup of a name, and pass only
+ * pointers and integers, which any language calls cheaply. An id of 0 or of an ended context reads
+ * as inactive.
+ */
+
+/*
+ * Returns the id of a context's action, which is below 2^48, or 0 for an undefined action or an
+ * unknown context. The id is good at once, in every frame of this connection, and after
+ * tact_remap(). Any thread.
+ */
+uint64_t tact_action_id(struct tact *tact, tact_context context, const char *action);
+
+/* Returns whether the action is down at the end of the frame, as tact_held() does. */
+bool tact_id_held(const struct tact_frame *frame, uint64_t id);
+
+/* Returns whether the action went down during the frame, as tact_pressed() does. */
+bool tact_id_pressed(const struct tact_frame *frame, uint64_t id);
+
+/* Returns whether the action came up during the frame, as tact_released() does. */
+bool tact_id_released(const struct tact_frame *frame, uint64_t id);
+
+/* Returns whether the action came up without the player letting go, as tact_cancelled() does. */
+bool tact_id_cancelled(const struct tact_frame *frame, uint64_t id);
+
+/* Returns the action's value, or the sum of its deltas, as tact_axis() does. */
+float tact_id_axis(const struct tact_frame *frame, uint64_t id);
+
+/* Puts all of the action's state in "state", as tact_action() gives it. */
+void tact_id_action(const struct tact_frame *frame, uint64_t id, struct tact_action_state *state);
+
 /* ---- The pointer, UI and hosts ------------------------------------------------------------- */
 
 /*
@@ -888,7 +954,8 @@ uint32_t tact_field_erase(struct tact_field *field, size_t count);
 
 enum tact_command_flags {
 	TACT_COMMAND_FOLDED = 1 << 0, /* it holds the input of a whole backlog of ticks */
-	TACT_COMMAND_REPEATED = 1 << 1 /* made up by a queue for a tick that did not arrive */
+	TACT_COMMAND_REPEATED = 1 << 1, /* made up by a queue for a tick that did not arrive */
+	TACT_COMMAND_PREDICTED = 1 << 2 /* a guess from an earlier command */
 };
 
 struct tact_slot {
@@ -1090,6 +1157,143 @@ int tact_queue_depth(const struct tact_queue *queue);
  * on the same ticks. Returns 0, or -ERANGE past half of TACT_QUEUE_WINDOW.
  */
 int tact_queue_set_depth(struct tact_queue *queue, uint32_t ticks);
+
+/* ---- Bots, predictions and rollback ---------------------------------------------------------- */
+
+/* Returns a command of this map for a tick, with nothing held. */
+struct tact_command tact_command_make(const struct tact_map *map, uint64_t tick);
+
+/*
+ * Moves an action to a value, as if its player had done so at the start of the tick. That counts a
+ * press or a release if the action goes down or comes up, so 1 and then 0 make a tap. For a relative
+ * action it sets the delta. Returns 0, or -ENOENT for an undefined action, -ERANGE for one past the
+ * slots, or -EINVAL for a command from another map or a value that is not finite.
+ */
+int tact_command_set_axis(struct tact_command *command, const struct tact_map *map,
+			  const char *action, float value);
+
+/*
+ * Replaces all of an action's state in a command, exactly as given. Returns 0, or a negative errno
+ * as tact_command_set_axis() does.
+ */
+int tact_command_set_action(struct tact_command *command, const struct tact_map *map,
+			    const char *action, const struct tact_action_state *state);
+
+/*
+ * Returns whether two commands have the same input, bit for bit: the same fingerprint, slots, view
+ * and pointer. Their ticks, sequence numbers and flags do not count.
+ */
+bool tact_command_equal(const struct tact_command *a, const struct tact_command *b);
+
+/*
+ * Returns the command for the tick after "last" if its player changes nothing: the same holds,
+ * levels, view and pointer position, with no edges or deltas. It is flagged TACT_COMMAND_PREDICTED.
+ */
+struct tact_command tact_command_predict(const struct tact_command *last,
+					 const struct tact_map *map);
+
+#define TACT_HISTORY_WINDOW 128 /* ticks that can be predicted, and as many that can be run again */
+
+/*
+ * Makes a history of one player's commands from "first_tick" on. It predicts those that have not
+ * arrived, and notices when a prediction was wrong. Returns the history, or NULL if memory runs out.
+ */
+struct tact_history *tact_history_create(const struct tact_map *map, uint64_t first_tick);
+
+/* Frees a history. NULL is allowed. */
+void tact_history_destroy(struct tact_history *history);
+
+/*
+ * Adds a real command, in any order. Returns 1, or 0 for a duplicate or a tick before the first, or
+ * -EINVAL for a command from another map. It returns -ERANGE for a tick that is TACT_HISTORY_WINDOW
+ * or more past one that is still missing, unread or to be rolled back.
+ */
+int tact_history_add(struct tact_history *history, const struct tact_command *command);
+
+/*
+ * Puts a tick's command in "command". Returns 1 if it is the real one, or 0 if it is predicted from
+ * the newest real one before it, or -ERANGE for a tick outside TACT_HISTORY_WINDOW.
+ */
+int tact_history_get(struct tact_history *history, uint64_t tick, struct tact_command *command);
+
+/*
+ * Returns whether a command that was added since the last call differs from the prediction that
+ * tact_history_get() gave for it. If so, "tick" is the earliest such tick: restore the state from
+ * before it, and run it and all later ticks again.
+ */
+bool tact_history_rollback(struct tact_history *history, uint64_t *tick);
+
+/*
+ * Returns the first tick whose command has not arrived. Earlier ticks are final, so acknowledge them
+ * to the sender.
+ */
+uint64_t tact_history_first_missing(const struct tact_history *history);
+
+/* ---- Wide commands --------------------------------------------------------------------------- */
+
+#define TACT_WIDE_PARTS 8
+#define TACT_WIDE_MAX_BYTES 8192
+
+/*
+ * The command of a map with more than TACT_SLOTS actions; see tact_map_set_wide(). parts[0] is an
+ * ordinary command, with the tick, the view, the pointer and the first slots. The other parts have
+ * only slots, so slot n is parts[n / TACT_SLOTS].slots[n % TACT_SLOTS]. To make one, zero it and set
+ * parts[0] to the result of tact_command_make().
+ */
+struct tact_wide_command {
+	struct tact_command parts[TACT_WIDE_PARTS];
+};
+
+/* Puts a context's command for the current tick in "command", as tact_command() gives it. */
+void tact_wide_get(struct tact *tact, tact_context context, struct tact_wide_command *command);
+
+/* Returns all of an action's state in a wide command, as tact_command_action() does. */
+struct tact_action_state tact_wide_action(const struct tact_wide_command *command,
+					  const struct tact_map *map, const char *action);
+
+/* Returns when in its tick the action was first pressed, as tact_command_press_time() does. */
+float tact_wide_press_time(const struct tact_wide_command *command, const struct tact_map *map,
+			   const char *action);
+
+/* Moves an action to a value, as tact_command_set_axis() does. Returns 0 or a negative errno. */
+int tact_wide_set_axis(struct tact_wide_command *command, const struct tact_map *map,
+		       const char *action, float value);
+
+/* Replaces an action's state, as tact_command_set_action() does. Returns 0 or a negative errno. */
+int tact_wide_set_action(struct tact_wide_command *command, const struct tact_map *map,
+			 const char *action, const struct tact_action_state *state);
+
+/* Returns whether two wide commands have the same input, as tact_command_equal() does. */
+bool tact_wide_equal(const struct tact_wide_command *a, const struct tact_wide_command *b);
+
+/* Puts what tact_command_predict() would give in "next", which may be the same command as "last". */
+void tact_wide_predict(const struct tact_wide_command *last, const struct tact_map *map,
+		       struct tact_wide_command *next);
+
+/*
+ * Writes a wide command as tact_command_encode() does, and as the same bytes if only its first part
+ * has input. TACT_WIDE_MAX_BYTES is always enough. Returns the number of bytes or a negative errno.
+ */
+int tact_wide_encode(const struct tact_wide_command *command, void *buffer, size_t size);
+
+/* Reads a wide or an ordinary command as tact_command_decode() does. Returns 0 or a negative errno. */
+int tact_wide_decode(struct tact_wide_command *command, const void *buffer, size_t size);
+
+/* Adds a wide command to a queue. Returns what tact_queue_push() does. */
+int tact_queue_push_wide(struct tact_queue *queue, const struct tact_wide_command *command);
+
+/* Adds a wide command and makes its tick the next one. Returns what tact_queue_resync() does. */
+int tact_queue_resync_wide(struct tact_queue *queue, const struct tact_wide_command *command);
+
+/* Puts the next tick's wide command in "command", as tact_queue_pop() gives it. */
+void tact_queue_pop_wide(struct tact_queue *queue, struct tact_wide_command *command);
+
+/* Adds a wide command to a history. Returns what tact_history_add() does. */
+int tact_history_add_wide(struct tact_history *history, const struct tact_wide_command *command);
+
+/* Puts a tick's wide command in "command". Returns what tact_history_get() does. */
+int tact_history_get_wide(struct tact_history *history, uint64_t tick,
+			  struct tact_wide_command *command);
 
 /* ---- Devices and players ------------------------------------------------------------------- */
 

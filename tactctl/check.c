@@ -14,10 +14,10 @@ static int run(int argc, char **argv)
 		return cli_fail("%s", tact_map_error(map));
 	for (size_t i = 0; tact_map_warning(map, i); i++)
 		cli_note("warning: %s", tact_map_warning(map, i));
-	for (size_t slot = TACT_SLOTS; slot < map->names.count; slot++)
+	for (size_t slot = map_slot_limit(map); slot < map->names.count; slot++)
 		cli_note(
-			"warning: \"%s\" is past the %d slots, so it works in frames but not in commands",
-			map->names.list[slot], TACT_SLOTS);
+			"warning: \"%s\" is past the %zu slots, so it works in frames but not in commands",
+			map->names.list[slot], map_slot_limit(map));
 	map_print(stdout, map);
 	return EXIT_SUCCESS;
 }

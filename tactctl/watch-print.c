@@ -199,22 +199,26 @@ static void print_frame(struct watch *watch, const struct tact_frame *frame)
 
 static void print_command(struct watch *watch)
 {
-	struct tact_command command = tact_command(watch->tact, watch->context);
+	struct tact_wide_command wide;
 
-	watch->now.pointer = command.pointer;
+	tact_wide_get(watch->tact, watch->context, &wide);
+
+	const struct tact_command *command = wide.parts;
+
+	watch->now.pointer = command->pointer;
 	for (size_t i = 0; tact_map_action(watch->map, i); i++) {
 		const char *name = tact_map_action(watch->map, i);
 
-		watch->now.actions[i] = tact_command_action(&command, watch->map, name);
-		watch->now.press_times[i] = tact_command_press_time(&command, watch->map, name);
+		watch->now.actions[i] = tact_wide_action(&wide, watch->map, name);
+		watch->now.press_times[i] = tact_wide_press_time(&wide, watch->map, name);
 	}
 	if (!sample_changed(watch, &watch->last_command))
 		return;
 	if (watch->json)
-		printf("{\"type\":\"command\",\"tick\":%" PRIu64 ",\"folded\":%s", command.tick,
-		       command.flags & TACT_COMMAND_FOLDED ? "true" : "false");
+		printf("{\"type\":\"command\",\"tick\":%" PRIu64 ",\"folded\":%s", command->tick,
+		       command->flags & TACT_COMMAND_FOLDED ? "true" : "false");
 	else
-		printf("tick %" PRIu64, command.tick);
+		printf("tick %" PRIu64, command->tick);
 	print_sample(watch, &watch->last_command);
 }
 

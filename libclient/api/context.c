@@ -2,6 +2,7 @@
 #include "libclient/api/context.h"
 
 #include "libclient/api/connection.h"
+#include "libclient/frame/action-id.h"
 
 void context_unlink_and_free(struct context *context)
 {
@@ -120,4 +121,24 @@ enum tact_context_state tact_context_state(struct tact *tact, tact_context handl
 	if (context && context->state == TACT_CONTEXT_REFUSED)
 		fail(-EINVAL, "%s", context->refusal);
 	return context ? context->state : TACT_CONTEXT_GONE;
+}
+
+uint64_t tact_action_id(struct tact *tact, tact_context handle, const char *action)
+{
+	LOCKED(&tact->lock);
+	const struct desired_context *context =
+		desired_contexts_find(&tact->desired.contexts, handle.id);
+
+	if (!context || !context->table) {
+		fail(-ENOENT, "context %u is not attached", handle.id);
+		return 0;
+	}
+
+	int number = names_find(&context->table->names, action);
+
+	if (number < 0) {
+		fail(-ENOENT, "the action \"%s\" is not defined", action ? action : "");
+		return 0;
+	}
+	return action_id_make(handle.id, (uint16_t)number);
 }

@@ -3,6 +3,7 @@
 
 #include "libclient/api/connection.h"
 #include "libclient/api/context.h"
+#include "libclient/command/combine.h"
 
 static void end_tick(struct tact *tact, const struct tick *tick)
 {
@@ -104,11 +105,8 @@ int tact_set_view(struct tact *tact, tact_context handle, const float quaternion
 	return 0;
 }
 
-struct tact_command tact_command(struct tact *tact, tact_context handle)
+static struct tact_command first_part(const struct tact *tact, const struct context *context)
 {
-	LOCKED(&tact->lock);
-	const struct context *context = context_find(&tact->desired.contexts, handle.id);
-
 	if (!context || !context->desired.table)
 		return (struct tact_command){ .view[3] = 1 };
 
@@ -123,6 +121,23 @@ struct tact_command tact_command(struct tact *tact, tact_context handle)
 		command.fingerprint = context->desired.table->fingerprint;
 	}
 	return command;
+}
+
+struct tact_command tact_command(struct tact *tact, tact_context handle)
+{
+	LOCKED(&tact->lock);
+	return first_part(tact, context_find(&tact->desired.contexts, handle.id));
+}
+
+void tact_wide_get(struct tact *tact, tact_context handle, struct tact_wide_command *command)
+{
+	LOCKED(&tact->lock);
+	const struct context *context = context_find(&tact->desired.contexts, handle.id);
+
+	command->parts[0] = first_part(tact, context);
+	command_copy(&command->parts[1], TACT_WIDE_PARTS - 1,
+		     context ? context->desired.later_parts : NULL,
+		     context ? context->tick.later_part_count : 0);
 }
 
 uint64_t tact_tick_start_us(const struct tact *tact)

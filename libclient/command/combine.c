@@ -2,7 +2,35 @@
 
 #include <float.h>
 
-#include "common/util.h"
+#include "libclient/map/map.h"
+
+struct command_shape command_shape_of(const struct tact_map *map)
+{
+	struct command_shape shape = {
+		.fingerprint = map->fingerprint,
+		.part_count = (map_slot_count(map) + TACT_SLOTS - 1) / TACT_SLOTS,
+	};
+
+	for (size_t i = 0; i < map_slot_count(map); i++)
+		if (map_action_is_relative(&map->actions[i]))
+			shape.presumed_deltas[i / TACT_SLOTS] |= UINT32_C(1) << i % TACT_SLOTS;
+	return shape;
+}
+
+int command_check_fingerprint(const struct tact_command *command, uint32_t fingerprint)
+{
+	if (command->fingerprint != fingerprint)
+		return fail(-EINVAL, "the command's map has the fingerprint %08x, not %08x",
+			    command->fingerprint, fingerprint);
+	return 0;
+}
+
+void command_copy(struct tact_command *to, size_t to_count, const struct tact_command *from,
+		  size_t from_count)
+{
+	for (size_t i = 0; i < to_count; i++)
+		to[i] = i < from_count ? from[i] : (struct tact_command){ 0 };
+}
 
 static bool is_delta(const struct tact_command *command, size_t slot, uint32_t presumed_deltas)
 {
@@ -23,8 +51,8 @@ static void add_delta(float *sum, float delta)
 		*sum = (float)CLAMP((double)*sum + delta, -FLT_MAX, FLT_MAX);
 }
 
-void command_add_edges(struct tact_command *sum, const struct tact_command *command,
-		       uint32_t presumed_deltas)
+static void add_part(struct tact_command *sum, const struct tact_command *command,
+		     uint32_t presumed_deltas)
 {
 	add_saturating(&sum->pointer.dx, command->pointer.dx);
 	add_saturating(&sum->pointer.dy, command->pointer.dy);
@@ -49,13 +77,17 @@ void command_add_edges(struct tact_command *sum, const struct tact_command *comm
 	}
 }
 
-struct tact_command command_repeat(const struct tact_command *command, uint64_t tick,
-				   uint32_t presumed_deltas)
+void command_add_edges(struct tact_command *sum, const struct tact_command *command,
+		       const struct command_shape *shape)
+{
+	for (size_t i = 0; i < shape->part_count; i++)
+		add_part(&sum[i], &command[i], shape->presumed_deltas[i]);
+}
+
+static struct tact_command repeat_part(const struct tact_command *command, uint32_t presumed_deltas)
 {
 	struct tact_command repeat = *command;
 
-	repeat.tick = tick;
-	repeat.flags = TACT_COMMAND_REPEATED;
 	repeat.pointer = (struct tact_pointer){ .x = command->pointer.x, .y = command->pointer.y };
 	repeat.delta_slots = repeat.level_slots = 0;
 	for (size_t i = 0; i < TACT_SLOTS; i++) {
@@ -70,4 +102,23 @@ struct tact_command command_repeat(const struct tact_command *command, uint64_t 
 			repeat.level_slots |= UINT32_C(1) << i;
 	}
 	return repeat;
+}
+
+void command_repeat(struct tact_command *repeat, const struct tact_command *command, uint64_t tick,
+		    const struct command_shape *shape)
+{
+	for (size_t i = 0; i < shape->part_count; i++)
+		repeat[i] = repeat_part(&command[i], shape->presumed_deltas[i]);
+	repeat->tick = tick;
+	repeat->flags = TACT_COMMAND_REPEATED;
+}
+
+void command_predict(struct tact_command *prediction, const struct tact_command *command,
+		     uint64_t tick, const struct command_shape *shape)
+{
+	uint32_t sequence = command->sequence + (uint32_t)(tick - command->tick);
+
+	command_repeat(prediction, command, tick, shape);
+	prediction->sequence = sequence;
+	prediction->flags = TACT_COMMAND_PREDICTED;
 }

@@ -95,7 +95,7 @@ static void get_slot(struct reader *reader, uint32_t head, struct tact_slot *slo
 	slot->presses = get_count(reader, head, SHIFT_PRESSES);
 	slot->releases = get_count(reader, head, SHIFT_RELEASES);
 	slot->cancels = get_count(reader, head, SHIFT_CANCELS);
-	if (reader->version >= 2 && slot->presses)
+	if (reader->version >= ENCODING_PRESS_TIMES && slot->presses)
 		slot->press_time = (uint8_t)get_fixed(reader, 1);
 }
 
@@ -125,6 +125,29 @@ static void get_pointer(struct reader *reader, uint32_t parts, struct tact_point
 		pointer->hwheel = get_wheel(reader);
 }
 
+static void get_slots(struct reader *reader, uint32_t count, struct tact_command *part)
+{
+	require(reader, count <= TACT_SLOTS, "it has too many slots");
+	for (uint32_t lowest = 0; count && !reader->fault; count--) {
+		uint32_t head = get_fixed(reader, 2), index = head % TACT_SLOTS;
+
+		require(reader, index >= lowest, "its slots are out of order");
+		get_slot(reader, head, &part->slots[index]);
+		get_marks(part, head, index);
+		lowest = index + 1;
+	}
+}
+
+static void get_later_parts(struct reader *reader, struct tact_command *command)
+{
+	uint32_t present = get_fixed(reader, 1);
+
+	require(reader, !(present & 1), "it has its first slots twice");
+	for (size_t i = 1; i < TACT_WIDE_PARTS; i++)
+		if (present >> i & 1)
+			get_slots(reader, get_fixed(reader, 1), &command[i]);
+}
+
 static void get_command(struct reader *reader, struct tact_command *command)
 {
 	uint32_t parts = get_fixed(reader, 1);
@@ -132,7 +155,6 @@ static void get_command(struct reader *reader, struct tact_command *command)
 
 	require(reader, !(parts & PART_UNUSED), "it has an unknown part");
 	require(reader, !(parts & PART_VIEW && parts & PART_ZERO_VIEW), "it has two views");
-	require(reader, slot_count <= TACT_SLOTS, "it has too many slots");
 	command->fingerprint = get_fixed(reader, 4);
 	command->tick = get_varint(reader);
 	command->sequence = (uint32_t)command->tick + (uint32_t)unzigzag(get_varint32(reader));
@@ -141,33 +163,43 @@ static void get_command(struct reader *reader, struct tact_command *command)
 	for (size_t i = 0; parts & PART_VIEW && i < 4; i++)
 		command->view[i] = get_float(reader);
 	get_pointer(reader, parts, &command->pointer);
-	for (uint32_t lowest = 0; slot_count && !reader->fault; slot_count--) {
-		uint32_t head = get_fixed(reader, 2), index = head % TACT_SLOTS;
-
-		require(reader, index >= lowest, "its slots are out of order");
-		get_slot(reader, head, &command->slots[index]);
-		get_marks(command, head, index);
-		lowest = index + 1;
-	}
+	get_slots(reader, slot_count, command);
+	if (reader->version == ENCODING_WIDE)
+		get_later_parts(reader, command);
 	require(reader, reader->left == 0, "bytes follow its end");
 }
 
-int tact_command_decode(struct tact_command *command, const void *buffer, size_t size)
+static int decode(struct tact_command *command, size_t part_count, const void *buffer, size_t size)
 {
 	struct reader reader = { buffer, buffer ? size : 0 };
 	uint32_t version = get_fixed(&reader, 1);
-	struct tact_command decoded;
+	struct tact_command decoded[TACT_WIDE_PARTS];
 
 	if (version > ENCODING_VERSION)
 		return fail(-EPROTONOSUPPORT,
 			    "the command has encoding version %u, and this library reads up to %d",
 			    version, ENCODING_VERSION);
+	if (version == ENCODING_WIDE && part_count < TACT_WIDE_PARTS)
+		return fail(
+			-EPROTONOSUPPORT,
+			"the command has encoding version %u, which is wide; use tact_wide_decode()",
+			version);
 	require(&reader, version > 0, "there is no version 0");
 	reader.version = version;
-	memset(&decoded, 0, sizeof(decoded));
-	get_command(&reader, &decoded);
+	memset(decoded, 0, part_count * sizeof(*decoded));
+	get_command(&reader, decoded);
 	if (reader.fault)
 		return fail(-EBADMSG, "bad command of %zu bytes: %s", size, reader.fault);
-	memcpy(command, &decoded, sizeof(decoded));
+	memcpy(command, decoded, part_count * sizeof(*decoded));
 	return 0;
+}
+
+int tact_command_decode(struct tact_command *command, const void *buffer, size_t size)
+{
+	return decode(command, 1, buffer, size);
+}
+
+int tact_wide_decode(struct tact_wide_command *command, const void *buffer, size_t size)
+{
+	return decode(command->parts, TACT_WIDE_PARTS, buffer, size);
 }

@@ -7,7 +7,7 @@
 #include "libclient/command/encoding.h"
 
 struct writer {
-	uint8_t bytes[TACT_COMMAND_MAX_BYTES]; /* the largest command is well below this */
+	uint8_t *bytes; /* with room for the largest command */
 	size_t size;
 	bool not_finite;
 };
@@ -97,7 +97,7 @@ static bool put_slot(struct writer *writer, const struct tact_command *command, 
 	for (size_t i = 0; i < LENGTH(counts); i++)
 		if ((head >> shifts[i] & 3) == LONG_COUNT)
 			put_varint(writer, counts[i]);
-	if (writer->bytes[0] >= 2 && slot->presses)
+	if (writer->bytes[0] >= ENCODING_PRESS_TIMES && slot->presses)
 		put_fixed(writer, slot->press_time, 1);
 	return true;
 }
@@ -140,19 +140,61 @@ static uint32_t put_pointer(struct writer *writer, const struct tact_pointer *po
 	return parts;
 }
 
-static uint8_t version_of(const struct tact_command *command)
+static uint8_t put_slots(struct writer *writer, const struct tact_command *part)
 {
-	for (size_t i = 0; i < TACT_SLOTS; i++)
-		if (command->slots[i].presses && command->slots[i].press_time)
-			return 2;
-	return 1;
+	uint8_t count = 0;
+
+	for (uint32_t i = 0; i < TACT_SLOTS; i++)
+		if (put_slot(writer, part, i))
+			count++;
+	return count;
 }
 
-int tact_command_encode(const struct tact_command *command, void *buffer, size_t size)
+static bool is_idle(const struct tact_command *part)
 {
-	struct writer writer = { .bytes = { version_of(command) }, .size = 3 };
+	for (const struct tact_slot *slot = part->slots; slot < part->slots + TACT_SLOTS; slot++)
+		if (float_bits(slot->value) || slot->presses || slot->releases || slot->cancels ||
+		    slot->down || slot->held)
+			return false;
+	return true;
+}
+
+static uint8_t version_of(const struct tact_command *command, size_t part_count)
+{
+	for (size_t i = 1; i < part_count; i++)
+		if (!is_idle(&command[i]))
+			return ENCODING_WIDE;
+	for (size_t i = 0; i < TACT_SLOTS; i++)
+		if (command->slots[i].presses && command->slots[i].press_time)
+			return ENCODING_PRESS_TIMES;
+	return ENCODING_PLAIN;
+}
+
+/* A byte with a bit for each part that is not idle, and then the slots of each, after their count. */
+static void put_later_parts(struct writer *writer, const struct tact_command *command,
+			    size_t part_count)
+{
+	uint8_t *present = &writer->bytes[writer->size++];
+
+	*present = 0;
+	for (size_t i = 1; i < part_count; i++) {
+		if (is_idle(&command[i]))
+			continue;
+
+		uint8_t *slot_count = &writer->bytes[writer->size++];
+
+		*present |= (uint8_t)(1U << i);
+		*slot_count = put_slots(writer, &command[i]);
+	}
+}
+
+static int encode(const struct tact_command *command, size_t part_count, void *buffer, size_t size)
+{
+	uint8_t bytes[TACT_WIDE_MAX_BYTES];
+	struct writer writer = { .bytes = bytes, .size = 3 };
 	uint32_t parts = command->flags ? PART_FLAGS : 0;
 
+	bytes[0] = version_of(command, part_count);
 	put_fixed(&writer, command->fingerprint, 4);
 	put_varint(&writer, command->tick);
 	/* The two advance together, so their difference is the shorter number. */
@@ -161,16 +203,26 @@ int tact_command_encode(const struct tact_command *command, void *buffer, size_t
 		put_varint(&writer, command->flags);
 	parts |= put_view(&writer, command->view);
 	parts |= put_pointer(&writer, &command->pointer);
-	writer.bytes[1] = (uint8_t)parts;
-	for (uint32_t i = 0; i < TACT_SLOTS; i++)
-		if (put_slot(&writer, command, i))
-			writer.bytes[2]++;
+	bytes[1] = (uint8_t)parts;
+	bytes[2] = put_slots(&writer, command);
+	if (bytes[0] == ENCODING_WIDE)
+		put_later_parts(&writer, command, part_count);
 
 	if (writer.not_finite)
 		return fail(-EINVAL, "cannot encode a command with a value that is not finite");
 	if (writer.size > size)
 		return fail(-ENOSPC, "the command needs a buffer of %zu bytes, not %zu",
 			    writer.size, size);
-	memcpy(buffer, writer.bytes, writer.size);
+	memcpy(buffer, bytes, writer.size);
 	return (int)writer.size;
+}
+
+int tact_command_encode(const struct tact_command *command, void *buffer, size_t size)
+{
+	return encode(command, 1, buffer, size);
+}
+
+int tact_wide_encode(const struct tact_wide_command *command, void *buffer, size_t size)
+{
+	return encode(command->parts, TACT_WIDE_PARTS, buffer, size);
 }

@@ -3,8 +3,14 @@
 
 #include "common/util.h"
 
-/* Version 2 adds a byte to each slot that has a press. It is written only for press times. */
-#define ENCODING_VERSION 2
+/* A command is written in the oldest version that can hold it. */
+enum encoding_version {
+	ENCODING_PLAIN = 1,
+	ENCODING_PRESS_TIMES, /* adds a byte to each slot that has a press */
+	ENCODING_WIDE, /* also adds the later parts of a wide command */
+	ENCODING_VERSION = ENCODING_WIDE
+};
+
 #define WHEEL_STEPS 120.0F
 #define MAX_WHEEL_STEPS (1 << 24)
 #define WHEEL_AS_FLOAT 1

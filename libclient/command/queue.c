@@ -14,27 +14,34 @@
 struct tact_queue {
 	uint64_t first_tick, next_tick;
 	uint64_t fresh_tick; /* no command from this tick on has arrived */
-	uint32_t presumed_deltas; /* the relative slots of the server's own map */
+	struct command_shape shape; /* of the server's own map */
 	struct pacer pacer;
 	int pops_to_wait; /* while the queue fills up again */
 	bool arrived[2 * TACT_QUEUE_WINDOW];
 	bool has_newest;
-	struct tact_command newest; /* of those whose tick has passed: what a gap repeats */
-	struct tact_command late; /* the edges and deltas that wait for the next command */
-	struct tact_command ahead[TACT_QUEUE_WINDOW];
+
+	/* Of the commands whose tick has passed. A gap repeats it. */
+	struct tact_command newest[TACT_WIDE_PARTS];
+	/* The edges and deltas that wait for the next command. */
+	struct tact_command late[TACT_WIDE_PARTS];
+	struct tact_command ahead[]; /* the parts of TACT_QUEUE_WINDOW commands */
 };
 
 struct tact_queue *tact_queue_create(const struct tact_map *map, uint64_t first_tick)
 {
-	struct tact_queue *queue = map ? calloc(1, sizeof(*queue)) : NULL;
+	if (!map)
+		return NULL;
+
+	struct command_shape shape = command_shape_of(map);
+	struct tact_queue *queue = calloc(1, sizeof(*queue) + TACT_QUEUE_WINDOW * shape.part_count *
+								      sizeof(*queue->ahead));
 
 	if (!queue)
 		return NULL;
 	queue->first_tick = queue->next_tick = queue->fresh_tick = first_tick;
-	queue->newest.fingerprint = map->fingerprint;
-	queue->newest.view[3] = 1;
-	for (size_t i = 0; i < MIN(map->names.count, TACT_SLOTS); i++)
-		queue->presumed_deltas |= (uint32_t)map_action_is_relative(&map->actions[i]) << i;
+	queue->newest->fingerprint = map->fingerprint;
+	queue->newest->view[3] = 1;
+	queue->shape = shape;
 	return queue;
 }
 
@@ -61,13 +68,24 @@ int tact_queue_set_depth(struct tact_queue *queue, uint32_t ticks)
 	return 0;
 }
 
+static size_t place_of(const struct tact_queue *queue, uint64_t tick)
+{
+	return tick % TACT_QUEUE_WINDOW * queue->shape.part_count;
+}
+
+static void copy(const struct tact_queue *queue, struct tact_command *to,
+		 const struct tact_command *from)
+{
+	command_copy(to, queue->shape.part_count, from, queue->shape.part_count);
+}
+
 /* The command that waits this many ticks after the next one, or NULL. */
 static const struct tact_command *waiting_at(const struct tact_queue *queue, int offset)
 {
 	uint64_t tick = queue->next_tick + (uint64_t)offset;
 
 	return queue->arrived[tick % LENGTH(queue->arrived)] ?
-		       &queue->ahead[tick % TACT_QUEUE_WINDOW] :
+		       &queue->ahead[place_of(queue, tick)] :
 		       NULL;
 }
 
@@ -93,10 +111,10 @@ static int covered_ticks(const struct tact_queue *queue)
 	 * Commands from before the fold may still be on their way, and the sequence numbers say how
 	 * many. Ignore numbers that leave no room for a gap: they were not counted by a connection.
 	 */
-	uint32_t missing = folded->sequence - queue->newest.sequence - 1;
-	bool counted = missing < folded->tick - queue->newest.tick - 1;
+	uint32_t missing = folded->sequence - queue->newest->sequence - 1;
+	bool counted = missing < folded->tick - queue->newest->tick - 1;
 
-	return counted && queue->next_tick - queue->newest.tick <= missing ? 0 : gap;
+	return counted && queue->next_tick - queue->newest->tick <= missing ? 0 : gap;
 }
 
 bool tact_queue_ready(const struct tact_queue *queue)
@@ -113,9 +131,9 @@ static void advance(struct tact_queue *queue)
 /* Keeps a command's edges and deltas for the next pop. */
 static void add_late(struct tact_queue *queue, const struct tact_command *command)
 {
-	command_add_edges(&queue->late, command, queue->presumed_deltas);
-	if (command->tick >= queue->newest.tick) {
-		queue->newest = *command;
+	command_add_edges(queue->late, command, &queue->shape);
+	if (command->tick >= queue->newest->tick) {
+		copy(queue, queue->newest, command);
 		queue->has_newest = true;
 	}
 }
@@ -140,20 +158,12 @@ static void fall_back(struct tact_queue *queue, uint64_t tick, int ticks)
 	queue->pops_to_wait = ticks - (int)(next - queue->next_tick);
 }
 
-static int check_fingerprint(const struct tact_queue *queue, const struct tact_command *command)
-{
-	if (command->fingerprint != queue->newest.fingerprint)
-		return fail(-EINVAL, "the command's map has the fingerprint %08x, not %08x",
-			    command->fingerprint, queue->newest.fingerprint);
-	return 0;
-}
-
-int tact_queue_push(struct tact_queue *queue, const struct tact_command *command)
+static int push(struct tact_queue *queue, const struct tact_command *command)
 {
 	uint64_t tick = command->tick, next = queue->next_tick;
 	bool *arrived = &queue->arrived[tick % LENGTH(queue->arrived)];
 
-	if (check_fingerprint(queue, command) < 0)
+	if (command_check_fingerprint(command, queue->shape.fingerprint) < 0)
 		return -EINVAL;
 	if (tick < queue->first_tick ||
 	    (tick < next ? next - tick > TACT_QUEUE_WINDOW : tick - next >= TACT_QUEUE_WINDOW))
@@ -172,15 +182,15 @@ int tact_queue_push(struct tact_queue *queue, const struct tact_command *command
 		fall_back(queue, tick, shortfall + queue->pops_to_wait);
 	queue->fresh_tick = MAX(queue->fresh_tick, tick + 1);
 	if (tick >= queue->next_tick)
-		queue->ahead[tick % TACT_QUEUE_WINDOW] = *command;
+		copy(queue, &queue->ahead[place_of(queue, tick)], command);
 	else
 		add_late(queue, command);
 	return 1;
 }
 
-int tact_queue_resync(struct tact_queue *queue, const struct tact_command *command)
+static int resync(struct tact_queue *queue, const struct tact_command *command)
 {
-	if (check_fingerprint(queue, command) < 0)
+	if (command_check_fingerprint(command, queue->shape.fingerprint) < 0)
 		return -EINVAL;
 	if (command->tick < queue->fresh_tick)
 		return 0;
@@ -191,7 +201,33 @@ int tact_queue_resync(struct tact_queue *queue, const struct tact_command *comma
 	queue->next_tick = command->tick;
 	queue->pops_to_wait = 0;
 	pacer_restart(&queue->pacer);
-	return tact_queue_push(queue, command);
+	return push(queue, command);
+}
+
+int tact_queue_push(struct tact_queue *queue, const struct tact_command *command)
+{
+	struct tact_command parts[TACT_WIDE_PARTS];
+
+	command_copy(parts, queue->shape.part_count, command, 1);
+	return push(queue, parts);
+}
+
+int tact_queue_push_wide(struct tact_queue *queue, const struct tact_wide_command *command)
+{
+	return push(queue, command->parts);
+}
+
+int tact_queue_resync(struct tact_queue *queue, const struct tact_command *command)
+{
+	struct tact_command parts[TACT_WIDE_PARTS];
+
+	command_copy(parts, queue->shape.part_count, command, 1);
+	return resync(queue, parts);
+}
+
+int tact_queue_resync_wide(struct tact_queue *queue, const struct tact_wide_command *command)
+{
+	return resync(queue, command->parts);
 }
 
 static int count_waiting(const struct tact_queue *queue)
@@ -222,24 +258,36 @@ static bool catch_up(struct tact_queue *queue)
 	return surplus > 0;
 }
 
-struct tact_command tact_queue_pop(struct tact_queue *queue)
+static void pop(struct tact_queue *queue, struct tact_command *command)
 {
 	bool folded = catch_up(queue), waits = queue->pops_to_wait > 0;
-	struct tact_command command;
 
 	if (!waits && waiting_at(queue, 0)) {
-		command = queue->newest = *waiting_at(queue, 0);
+		copy(queue, queue->newest, waiting_at(queue, 0));
+		copy(queue, command, queue->newest);
 		queue->has_newest = true;
 	} else {
-		command = command_repeat(&queue->newest, queue->next_tick - waits,
-					 queue->presumed_deltas);
+		command_repeat(command, queue->newest, queue->next_tick - waits, &queue->shape);
 	}
-	command.flags |= folded ? TACT_COMMAND_FOLDED : 0;
-	command_add_edges(&command, &queue->late, queue->presumed_deltas);
-	queue->late = (struct tact_command){ 0 };
+	command->flags |= folded ? TACT_COMMAND_FOLDED : 0;
+	command_add_edges(command, queue->late, &queue->shape);
+	memset(queue->late, 0, queue->shape.part_count * sizeof(*queue->late));
 	if (waits)
 		queue->pops_to_wait--;
 	else
 		advance(queue);
-	return command;
+}
+
+struct tact_command tact_queue_pop(struct tact_queue *queue)
+{
+	struct tact_command parts[TACT_WIDE_PARTS];
+
+	pop(queue, parts);
+	return parts[0];
+}
+
+void tact_queue_pop_wide(struct tact_queue *queue, struct tact_wide_command *command)
+{
+	memset(command, 0, sizeof(*command));
+	pop(queue, command->parts);
 }

@@ -3,17 +3,33 @@
 #include "libclient/command/vector.h"
 #include "libclient/map/map.h"
 
-static const struct tact_slot *find_slot(const struct tact_command *command,
-					 const struct tact_map *map, const char *action)
+static ALWAYS_INLINE const struct tact_slot *find_in_parts(const struct tact_command *parts,
+							   size_t part_count,
+							   const struct tact_map *map,
+							   const char *action)
 {
 	static const struct tact_slot idle;
 
-	if (!command || !map || command->fingerprint != map->fingerprint)
+	if (!parts || !map || parts->fingerprint != map->fingerprint)
 		return &idle;
 
 	int slot = names_find(&map->names, action);
 
-	return slot >= 0 && slot < TACT_SLOTS ? &command->slots[slot] : &idle;
+	if (slot < 0 || (size_t)slot >= MIN(part_count * TACT_SLOTS, map_slot_limit(map)))
+		return &idle;
+	return &parts[slot / TACT_SLOTS].slots[slot % TACT_SLOTS];
+}
+
+static const struct tact_slot *find_slot(const struct tact_command *command,
+					 const struct tact_map *map, const char *action)
+{
+	return find_in_parts(command, 1, map, action);
+}
+
+static const struct tact_slot *find_wide_slot(const struct tact_wide_command *command,
+					      const struct tact_map *map, const char *action)
+{
+	return find_in_parts(command ? command->parts : NULL, TACT_WIDE_PARTS, map, action);
 }
 
 bool tact_command_held(const struct tact_command *command, const struct tact_map *map,
@@ -54,11 +70,8 @@ struct tact_vector tact_command_vector(const struct tact_command *command,
 			    tact_command_axis(command, map, y_action));
 }
 
-struct tact_action_state tact_command_action(const struct tact_command *command,
-					     const struct tact_map *map, const char *action)
+static struct tact_action_state state_of(const struct tact_slot *slot)
 {
-	const struct tact_slot *slot = find_slot(command, map, action);
-
 	return (struct tact_action_state){
 		.value = slot->value,
 		.down_fraction = (float)slot->down / UINT16_MAX,
@@ -69,13 +82,33 @@ struct tact_action_state tact_command_action(const struct tact_command *command,
 	};
 }
 
+struct tact_action_state tact_command_action(const struct tact_command *command,
+					     const struct tact_map *map, const char *action)
+{
+	return state_of(find_slot(command, map, action));
+}
+
+struct tact_action_state tact_wide_action(const struct tact_wide_command *command,
+					  const struct tact_map *map, const char *action)
+{
+	return state_of(find_wide_slot(command, map, action));
+}
+
+static float press_time_of(const struct tact_slot *slot)
+{
+	if (!slot->presses || !slot->press_time)
+		return -1;
+	return (float)(slot->press_time - 1) / PRESS_TIME_STEPS;
+}
+
 float tact_command_press_time(const struct tact_command *command, const struct tact_map *map,
 			      const char *action)
 {
-	if (!tact_command_pressed(command, map, action))
-		return -1;
+	return press_time_of(find_slot(command, map, action));
+}
 
-	uint8_t place = command->slots[tact_map_slot(map, action)].press_time;
-
-	return place ? (float)(place - 1) / PRESS_TIME_STEPS : -1;
+float tact_wide_press_time(const struct tact_wide_command *command, const struct tact_map *map,
+			   const char *action)
+{
+	return press_time_of(find_wide_slot(command, map, action));
 }

@@ -33,10 +33,12 @@ struct action_table *action_table_create(const struct tact_map *map,
 	*table = (struct action_table){
 		.references = 1,
 		.slots = { COMMAND_CLICK },
-		.slot_count = MIN(map->names.count, TACT_SLOTS),
+		.slot_count = map_slot_count(map),
 		.fingerprint = map->fingerprint,
-		.stretch = map->stretch,
-		.press_times = map->press_times,
+		.axis_steps = tact_map_axis_steps(map),
+		.stretch = tact_map_stretch(map),
+		.press_times = tact_map_press_times(map),
+		.omit_pointer = tact_map_omit_pointer(map),
 	};
 	if (!add_missing(&table->names, TACT_UI_CLICK) ||
 	    !add_missing(&table->names, COMMAND_CLICK_NAME) ||

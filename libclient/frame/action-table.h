@@ -19,10 +19,11 @@ enum { FRAME_CLICK, COMMAND_CLICK };
 struct action_table {
 	atomic_uint references;
 	struct names names;
-	uint16_t slots[TACT_SLOTS]; /* the number of the action in each */
+	uint16_t slots[TACT_WIDE_SLOTS]; /* the number of the action in each */
 	size_t slot_count;
 	uint32_t fingerprint;
-	bool stretch, press_times;
+	uint32_t axis_steps;
+	bool stretch, press_times, omit_pointer;
 };
 
 /* Keeps the numbers of "previous", which may be NULL. Returns NULL if memory runs out. */

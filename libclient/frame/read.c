@@ -2,8 +2,11 @@
 #include "common/utf8.h"
 #include "common/util.h"
 #include "libclient/command/vector.h"
+#include "libclient/frame/action-id.h"
 #include "libclient/frame/frame.h"
 #include "libclient/map/binding.h"
+
+static const struct action_change inactive;
 
 struct reading {
 	const struct action_change *change;
@@ -13,7 +16,6 @@ struct reading {
 static ALWAYS_INLINE struct reading look_up(const struct tact_frame *frame, tact_context context,
 					    const char *action)
 {
-	static const struct action_change inactive;
 	const struct frame_context *part = frame_find_context(frame, context.id);
 	int number = part ? names_find(&part->table->names, action) : -1;
 
@@ -22,12 +24,62 @@ static ALWAYS_INLINE struct reading look_up(const struct tact_frame *frame, tact
 	return (struct reading){ &part->actions[number], part->table->stretch };
 }
 
-bool tact_held(const struct tact_frame *frame, tact_context context, const char *action)
+/* A frame from before the action was defined has no such number. */
+static ALWAYS_INLINE struct reading look_up_id(const struct tact_frame *frame, uint64_t id)
 {
-	struct reading reading = look_up(frame, context, action);
+	const struct frame_context *part = frame_find_context(frame, action_id_context(id));
 
+	if (!part || action_id_number(id) >= part->table->names.count)
+		return (struct reading){ &inactive, false };
+	return (struct reading){ &part->actions[action_id_number(id)], part->table->stretch };
+}
+
+static ALWAYS_INLINE bool is_held(struct reading reading)
+{
 	return reading.change->flags & CHANGE_HELD ||
 	       fold_is_stretched(reading.change, reading.stretch);
+}
+
+static struct tact_action_state read_id(const struct tact_frame *frame, uint64_t id)
+{
+	struct reading reading = look_up_id(frame, id);
+
+	return fold_read(reading.change, reading.stretch, frame_window(frame));
+}
+
+bool tact_id_held(const struct tact_frame *frame, uint64_t id)
+{
+	return is_held(look_up_id(frame, id));
+}
+
+bool tact_id_pressed(const struct tact_frame *frame, uint64_t id)
+{
+	return look_up_id(frame, id).change->presses;
+}
+
+bool tact_id_released(const struct tact_frame *frame, uint64_t id)
+{
+	return read_id(frame, id).releases;
+}
+
+bool tact_id_cancelled(const struct tact_frame *frame, uint64_t id)
+{
+	return look_up_id(frame, id).change->cancels;
+}
+
+float tact_id_axis(const struct tact_frame *frame, uint64_t id)
+{
+	return read_id(frame, id).value;
+}
+
+void tact_id_action(const struct tact_frame *frame, uint64_t id, struct tact_action_state *state)
+{
+	*state = read_id(frame, id);
+}
+
+bool tact_held(const struct tact_frame *frame, tact_context context, const char *action)
+{
+	return is_held(look_up(frame, context, action));
 }
 
 bool tact_pressed(const struct tact_frame *frame, tact_context context, const char *action)

@@ -112,10 +112,7 @@ static void print_changes(FILE *out, const struct tact_map *map, const struct ta
 	/* Actions that the game no longer has are kept as they are, so they keep their version. */
 	version = MAX(version, json_object_get_int(json_object_object_get(old_root, "version")));
 	fprintf(out, "{\n  \"version\": %d,\n", version);
-	if (map->press_times != defaults->press_times)
-		fprintf(out, "  \"press_times\": %s,\n", map->press_times ? "true" : "false");
-	if (map->stretch != defaults->stretch)
-		fprintf(out, "  \"stretch\": %s,\n", map->stretch ? "true" : "false");
+	map_settings_print(out, &map->settings, &defaults->settings);
 	fputs("  \"changes\": {", out);
 	for (size_t i = 0; i < map->names.count; i++) {
 		const struct map_action *base = map_find(defaults, map->names.list[i]);

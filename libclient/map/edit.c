@@ -116,23 +116,3 @@ int tact_map_clear_bindings(struct tact_map *map, const char *action)
 	return map_find(map, action) ? map_put(map, action, NULL, 0) :
 				       map_fail_undefined(map, action);
 }
-
-void tact_map_set_stretch(struct tact_map *map, bool stretch)
-{
-	map->stretch = stretch;
-}
-
-bool tact_map_stretch(const struct tact_map *map)
-{
-	return map->stretch;
-}
-
-void tact_map_set_press_times(struct tact_map *map, bool on)
-{
-	map->press_times = on;
-}
-
-bool tact_map_press_times(const struct tact_map *map)
-{
-	return map->press_times;
-}

@@ -228,12 +228,28 @@ int load_action(struct tact_map *map, const char *name, struct json_object *valu
 	return result == 0 ? add_all_that_fit(map, name, &inherited) : result;
 }
 
+static int load_setting(struct tact_map *map, struct json_object *root, enum map_setting id)
+{
+	const struct map_setting_spec *spec = &map_setting_table[id];
+	uint32_t value = map->settings.values[id];
+	bool on = value;
+
+	if (spec->max == 1)
+		return get_bool(map, root, spec->key, &on) < 0 ? -EINVAL :
+								 map_set_setting(map, id, on);
+	return get_whole(map, root, spec->key, &value) < 0 ? -EINVAL :
+							     map_set_setting(map, id, value);
+}
+
 int load_header(struct tact_map *map, struct json_object *root, const char *section,
 		struct json_object **actions)
 {
-	const char *const keys[] = { "version", "stretch", "press_times", section };
+	const char *keys[MAP_SETTING_COUNT + 2] = { "version", section };
 	uint32_t version = 1;
+	int result = 0;
 
+	for (enum map_setting id = 0; id < MAP_SETTING_COUNT; id++)
+		keys[id + 2] = map_setting_table[id].key;
 	if (!json_object_is_type(root, json_type_object))
 		return map_fail(map, -EINVAL, "expected {\"version\": %d, \"%s\": {...}}", 1,
 				section);
@@ -253,9 +269,9 @@ int load_header(struct tact_map *map, struct json_object *root, const char *sect
 		return map_fail(map, -EINVAL,
 				"it needs an object \"%s\", such as {\"Jump\": [\"KEY_SPACE\"]}",
 				section);
-	if (get_bool(map, root, "press_times", &map->press_times) < 0)
-		return -EINVAL;
-	return get_bool(map, root, "stretch", &map->stretch);
+	for (enum map_setting id = 0; result == 0 && id < MAP_SETTING_COUNT; id++)
+		result = load_setting(map, root, id);
+	return result;
 }
 
 int load_whole(struct tact_map *map, const char *path,

@@ -6,7 +6,7 @@
 #define FILE_VERSION 2
 
 /*
- * Checks the version and the top-level keys, applies "stretch", and gives the object under
+ * Checks the version and the top-level keys, applies the settings, and gives the object under
  * "section". A newer version is -EPROTONOSUPPORT.
  */
 int load_header(struct tact_map *map, struct json_object *root, const char *section,

@@ -36,11 +36,11 @@ int map_warn(struct tact_map *map, const char *format, ...)
 }
 
 /* FNV-1a over the slots' names with their terminators. Peers compare it, so it never changes. */
-static void update_fingerprint(struct tact_map *map)
+void map_update_fingerprint(struct tact_map *map)
 {
 	uint32_t hash = 0x811c9dc5;
 
-	for (size_t slot = 0; slot < MIN(map->names.count, TACT_SLOTS); slot++) {
+	for (size_t slot = 0; slot < map_slot_count(map); slot++) {
 		const char *name = map->names.list[slot];
 
 		do
@@ -64,8 +64,8 @@ static int add_action(struct tact_map *map, const char *name)
 	for (; place && strcmp(map->names.list[map->by_name[place - 1]], name) > 0; place--)
 		map->by_name[place] = map->by_name[place - 1];
 	map->by_name[place] = (uint16_t)count;
-	if (count < TACT_SLOTS)
-		update_fingerprint(map);
+	if (count < map_slot_limit(map))
+		map_update_fingerprint(map);
 	return (int)count;
 }
 
@@ -195,8 +195,7 @@ struct tact_map *tact_map_copy(const struct tact_map *map)
 
 	if (!copy)
 		return NULL;
-	copy->stretch = map->stretch;
-	copy->press_times = map->press_times;
+	copy->settings = map->settings;
 	for (size_t i = 0; i < map->names.count; i++) {
 		const struct map_action *action = &map->actions[i];
 
@@ -232,8 +231,8 @@ void tact_map_reset(struct tact_map *map)
 	map->actions->options = (struct action_options){ 0 };
 	map->by_name[0] = 0;
 	map->binding_count = 1;
-	map->stretch = map->press_times = false;
-	update_fingerprint(map);
+	map->settings = (struct map_settings){ 0 };
+	map_update_fingerprint(map);
 }
 
 int map_commit(struct tact_map *map, struct tact_map *draft, int result)

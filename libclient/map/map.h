@@ -4,6 +4,7 @@
 #include "libclient/base/error.h"
 #include "libclient/base/names.h"
 #include "libclient/map/binding.h"
+#include "libclient/map/settings.h"
 #include "protocol/option.h"
 
 struct map_action {
@@ -20,7 +21,7 @@ struct tact_map {
 	uint16_t by_name[TACT_MAX_ACTIONS]; /* action numbers in name order */
 	size_t binding_count; /* of all actions */
 	uint32_t fingerprint; /* never 0 */
-	bool stretch, press_times;
+	struct map_settings settings;
 	struct names warnings;
 	char error[MESSAGE_SIZE];
 };
@@ -35,6 +36,23 @@ struct binding_list {
 PRINTF(3, 4) int map_fail(struct tact_map *map, int code, const char *format, ...);
 int map_fail_undefined(struct tact_map *map, const char *action);
 PRINTF(2, 3) int map_warn(struct tact_map *map, const char *format, ...);
+
+/* Call this when the slots may have changed. */
+void map_update_fingerprint(struct tact_map *map);
+
+/* Returns -ERANGE, with the map's error set, for a value past the setting's limit. */
+int map_set_setting(struct tact_map *map, enum map_setting id, uint32_t value);
+
+/* How many of a map's actions its commands can have. */
+static inline size_t map_slot_limit(const struct tact_map *map)
+{
+	return map->settings.values[MAP_WIDE] ? TACT_WIDE_SLOTS : TACT_SLOTS;
+}
+
+static inline size_t map_slot_count(const struct tact_map *map)
+{
+	return MIN(map->names.count, map_slot_limit(map));
+}
 
 /* NULL if the action is not defined. */
 const struct map_action *map_find(const struct tact_map *map, const char *name);

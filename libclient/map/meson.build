@@ -13,4 +13,5 @@ map_sources = files(
   'pad-words.c',
   'print.c',
   'replace.c',
+  'settings.c',
 )

@@ -81,7 +81,7 @@ void map_print_name(FILE *out, const char *name, bool first)
 
 int map_file_version(const struct tact_map *map)
 {
-	bool is_rich = map->press_times;
+	bool is_rich = map_settings_file_version(&map->settings) > 1;
 
 	for (size_t i = 0; i < map->names.count; i++) {
 		const struct map_action *action = &map->actions[i];
@@ -95,9 +95,9 @@ int map_file_version(const struct tact_map *map)
 
 void map_print(FILE *out, const struct tact_map *map)
 {
-	fprintf(out, "{\n  \"version\": %d,\n%s%s  \"actions\": {", map_file_version(map),
-		map->stretch ? "  \"stretch\": true,\n" : "",
-		map->press_times ? "  \"press_times\": true,\n" : "");
+	fprintf(out, "{\n  \"version\": %d,\n", map_file_version(map));
+	map_settings_print(out, &map->settings, &(struct map_settings){ 0 });
+	fputs("  \"actions\": {", out);
 	for (size_t i = 0; i < map->names.count; i++) {
 		map_print_name(out, map->names.list[i], i == 0);
 		map_print_action(out, &map->actions[i], NULL);

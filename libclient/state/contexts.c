@@ -33,6 +33,7 @@ void desired_context_finish(struct desired_context *context)
 {
 	list_remove(&context->link);
 	free_map(context);
+	free(context->later_parts);
 }
 
 struct desired_context *desired_contexts_find(const struct desired_contexts *contexts, uint32_t id)
@@ -73,14 +74,14 @@ static int check_limits(const struct desired_contexts *contexts,
 static void warn_of_slotless(struct warnings *warnings, const struct tact_map *map,
 			     const struct action_table *before)
 {
-	for (size_t i = TACT_SLOTS; i < map->names.count; i++) {
+	for (size_t i = map_slot_limit(map); i < map->names.count; i++) {
 		if (before && action_table_is_slotless(before, map->names.list[i]))
 			continue;
 		warnings_make_room(warnings);
 		warnings_add(
 			warnings,
-			"the action \"%s\" is past the %d slots of a command, so it works in frames only",
-			map->names.list[i], TACT_SLOTS);
+			"the action \"%s\" is past the %zu slots of a command, so it works in frames only",
+			map->names.list[i], map_slot_limit(map));
 	}
 }
 
@@ -109,6 +110,12 @@ static bool prepare_map(struct desired_context *draft, const struct desired_cont
 int desired_contexts_set_map(struct desired_contexts *contexts, struct desired_context *context,
 			     const struct tact_map *map, struct warnings *warnings)
 {
+	if (map_slot_count(map) > TACT_SLOTS && !context->later_parts) {
+		context->later_parts = calloc(TACT_WIDE_PARTS - 1, sizeof(*context->later_parts));
+		if (!context->later_parts)
+			return fail(-ENOMEM, "out of memory");
+	}
+
 	struct desired_context draft = { .id = context->id };
 	int error = prepare_map(&draft, context, map) ? check_limits(contexts, &draft) :
 							fail(-ENOMEM, "out of memory");

@@ -20,6 +20,7 @@ struct desired_context {
 	char refusal[160];
 	struct action_table *table; /* of the newest map; NULL if the library refused the first */
 	struct action_storage storage; /* for that table, until an update takes it */
+	struct tact_command *later_parts; /* of the current tick, once a map has needed them */
 	struct request_context *request;
 	size_t request_size;
 	bool sent; /* the daemon has the newest request, or needs none */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "libclient/command/combine.h"
+#include "libclient/command/round.h"
 
 #define QUEUE_SIZE 16384
 
@@ -180,25 +181,51 @@ static uint8_t place_in_tick(const struct action_change *change, struct window w
 	return (uint8_t)(1 + (time_us - window.start_us) * PRESS_TIME_STEPS / length_us);
 }
 
-static void fill_slot(struct tact_command *command, size_t slot, const struct action_change *change,
-		      bool stretch, struct window window)
+/* Replaces the slot's contents from the tick before. */
+static void fill_slot(struct tact_command *part, size_t index, const struct action_change *change,
+		      const struct action_table *table, struct window window)
 {
-	struct tact_action_state state = fold_read(change, stretch, window);
+	struct tact_action_state state = fold_read(change, table->stretch, window);
+	struct tact_slot *slot = &part->slots[index];
+	bool is_delta = change->delta != 0;
 
-	command->slots[slot] = (struct tact_slot){
+	if (table->axis_steps && !is_delta)
+		state.value = round_level(state.value, slot->value, state.held, table->axis_steps);
+	*slot = (struct tact_slot){
 		.value = state.value,
 		.presses = state.presses,
 		.releases = state.releases,
 		.cancels = state.cancels,
 		.down = (uint16_t)lrintf(state.down_fraction * UINT16_MAX),
 		.held = state.held,
+		.press_time =
+			table->press_times && state.presses ? place_in_tick(change, window) : 0,
 	};
-	if (!slot_is_ambiguous(&command->slots[slot]))
-		return;
-	if (change->delta != 0)
-		command->delta_slots |= UINT32_C(1) << slot;
-	else
-		command->level_slots |= UINT32_C(1) << slot;
+	command_mark_slot(part, index, is_delta);
+}
+
+static void fill_slots(struct tick_context *context, struct window window)
+{
+	static const struct action_change idle;
+	const struct action_table *table = context->desired->table;
+	struct tact_command *later_parts = context->desired->later_parts;
+
+	/* Under another fingerprint, the old slots were those of other actions. */
+	if (context->command.fingerprint != table->fingerprint) {
+		context->command = (struct tact_command){ .fingerprint = table->fingerprint };
+		if (later_parts)
+			memset(later_parts, 0, (TACT_WIDE_PARTS - 1) * sizeof(*later_parts));
+	}
+	context->later_part_count = (table->slot_count - 1) / TACT_SLOTS;
+	for (size_t slot = 0; slot < table->slot_count; slot++) {
+		uint16_t number = table->slots[slot];
+
+		fill_slot(slot < TACT_SLOTS ? &context->command :
+					      &later_parts[slot / TACT_SLOTS - 1],
+			  slot % TACT_SLOTS,
+			  number < action_count(context) ? &context->actions[number] : &idle, table,
+			  window);
+	}
 }
 
 /* The game reads commands with the newest map that it gave, so the slots are that map's. */
@@ -206,28 +233,20 @@ static void make_command(const struct accumulator *accumulator, struct tick_cont
 			 const struct tick *tick)
 {
 	const struct action_table *table = context->desired->table;
-	struct window window = { MIN(accumulator->start_us, tick->end_us), tick->end_us };
-	size_t count = action_count(context);
+	const struct pointer_change *pointer = pointer_set_get(
+		&accumulator->pointers, context->frame->player, frame_context_side(context->frame));
+	struct tact_command *command = &context->command;
 
-	context->command = (struct tact_command){
-		.tick = tick->number,
-		.sequence = tick->sequence,
-		.fingerprint = table->fingerprint,
-		.flags = tick->flags,
-		.pointer = fold_read_pointer(pointer_set_get(&accumulator->pointers,
-							     context->frame->player,
-							     frame_context_side(context->frame))),
-	};
-	for (size_t slot = 0; slot < table->slot_count; slot++)
-		if (table->slots[slot] < count)
-			fill_slot(&context->command, slot, &context->actions[table->slots[slot]],
-				  table->stretch, window);
-	for (size_t slot = 0; table->press_times && slot < table->slot_count; slot++)
-		if (context->command.slots[slot].presses)
-			context->command.slots[slot].press_time =
-				place_in_tick(&context->actions[table->slots[slot]], window);
+	fill_slots(context,
+		   (struct window){ MIN(accumulator->start_us, tick->end_us), tick->end_us });
+	command->tick = tick->number;
+	command->sequence = tick->sequence;
+	command->flags = tick->flags;
+	command->pointer =
+		table->omit_pointer ? (struct tact_pointer){ 0 } : fold_read_pointer(pointer);
 	if (context->changed)
-		context->changed = fold_restart_all(context->actions, count, table->stretch);
+		context->changed =
+			fold_restart_all(context->actions, action_count(context), table->stretch);
 }
 
 void accumulator_end_tick(struct accumulator *accumulator, const struct tick *tick)

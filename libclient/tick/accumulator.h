@@ -19,6 +19,7 @@ struct tick_context {
 	struct action_change *actions;
 	bool changed; /* the next tick has something to clear */
 	struct tact_command command; /* of the current tick */
+	size_t later_part_count; /* that it has in desired->later_parts */
 	float view[4];
 };
 

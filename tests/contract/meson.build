@@ -1,5 +1,6 @@
 # What games rely on. Most of these run twice: in-process, and against the real tactd.
 foreach name : [
+  'action-ids', 'prediction', 'wide-commands',
   'actions', 'axis-bindings', 'modifiers', 'rebinding',
   'contexts', 'devices', 'each-player', 'editing', 'focus', 'frames', 'idle', 'limits',
   'listening', 'network', 'owners', 'pointer', 'polls', 'reservations', 'seat', 'sync', 'text',

@@ -8,12 +8,27 @@ static void assert_same(const struct tact_command *a, const struct tact_command 
 	require(memcmp((const char *)a, (const char *)b, sizeof(*a)) == 0);
 }
 
+static void try_wide(const uint8_t *data, size_t size)
+{
+	static struct tact_wide_command command, again;
+	uint8_t bytes[TACT_WIDE_MAX_BYTES];
+
+	if (tact_wide_decode(&command, data, size) < 0)
+		return;
+
+	int length = tact_wide_encode(&command, bytes, sizeof(bytes));
+
+	require(length > 0 && tact_wide_decode(&again, bytes, (size_t)length) >= 0);
+	require(tact_wide_equal(&command, &again));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const struct tact_command untouched = { .tick = 7 };
 	struct tact_command command = untouched, again;
 	uint8_t bytes[TACT_COMMAND_MAX_BYTES];
 
+	try_wide(data, size);
 	if (tact_command_decode(&command, data, size) < 0) {
 		assert_same(&command, &untouched);
 		return 0;

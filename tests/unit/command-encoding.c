@@ -130,7 +130,8 @@ TEST(truncated_oversized_and_newer_commands_are_refused)
 	for (size_t size = 0; size < sizeof(typical_bytes) - 1; size++)
 		assert_refused(typical_bytes, size, -EBADMSG, "cut short");
 	assert_refused(typical_bytes, sizeof(typical_bytes), -EBADMSG, "bytes follow");
-	assert_refused("\x03", 1, -EPROTONOSUPPORT, "version 3");
+	assert_refused("\x03", 1, -EPROTONOSUPPORT, "tact_wide_decode()");
+	assert_refused("\x04", 1, -EPROTONOSUPPORT, "version 4");
 	assert_refused("\1\0\0abcd\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\1", 18, -EBADMSG,
 		       "too large");
 	assert_refused("\1\0\2abcd\0\0\x21\0\x21\0", 13, -EBADMSG, "out of order");

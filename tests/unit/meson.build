@@ -3,6 +3,8 @@ unit_tests = {
   'binding': [],
   'bindings-file': [],
   'command-encoding': [],
+  'command-history': [],
+  'command-making': [],
   'command-pacing': [],
   'command-queue': [],
   'classify': [devices],

@@ -1,0 +1,22 @@
+/* An action's id is its context's id, above the action's number in that context's table. */
+#pragma once
+
+#include <stdint.h>
+
+#define ACTION_ID_SHIFT 16
+
+static inline uint64_t action_id_make(uint32_t context, uint16_t number)
+{
+	return (uint64_t)context << ACTION_ID_SHIFT | number;
+}
+
+/* Returns 0, which no context has, for a number that is no id. */
+static inline uint32_t action_id_context(uint64_t id)
+{
+	return id >> ACTION_ID_SHIFT <= UINT32_MAX ? (uint32_t)(id >> ACTION_ID_SHIFT) : 0;
+}
+
+static inline uint16_t action_id_number(uint64_t id)
+{
+	return (uint16_t)id;
+}
