@@ -75,6 +75,7 @@ void engine_remove_client(struct client *client)
 	monitor_stop(client);
 	outbox_finish(client->outbox);
 	pointers_finish(&client->pointers);
+	lobby_finish(&client->lobby);
 	blocks_finish(&client->input_state);
 	free(CONTAINER_OF(client, struct client_parts, client));
 }

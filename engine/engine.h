@@ -36,7 +36,9 @@ struct client_options {
 enum effect_type {
 	EFFECT_LEDS, /* number has bits for Num, Caps and Scroll Lock, in that order */
 	EFFECT_RUMBLE, /* number is the duration in ms */
-	EFFECT_STOP_RUMBLE,
+	EFFECT_FORCE, /* number is the slot, as in struct request_force */
+	EFFECT_STOP_FEEDBACK, /* every device's rumble, forces and autocentre */
+	EFFECT_LIGHTS, /* number is the player */
 	EFFECT_ASSIGNED, /* number is the player */
 	EFFECT_SWITCH_VT,
 	EFFECT_EMERGENCY,
@@ -48,6 +50,8 @@ struct effect {
 	uint32_t device;
 	uint32_t number;
 	float strong, weak;
+	uint32_t colour;
+	struct tact_force force;
 };
 
 struct engine *engine_create(const struct engine_options *options, uint64_t now_us);
@@ -75,6 +79,9 @@ void engine_flush(struct engine *engine);
 
 bool engine_next_effect(struct engine *engine, struct effect *effect);
 bool engine_seat_is_held(const struct engine *engine);
+
+/* Whether anyone would use a sensor's samples. While nobody does, they need not be read. */
+bool engine_wants_sensors(const struct engine *engine);
 
 /* NULL if memory runs out. */
 struct client *engine_add_client(struct engine *engine, const struct client_options *options);

@@ -3,9 +3,11 @@
 #include <stdio.h>
 
 #include "engine/action/attach.h"
+#include "engine/feedback.h"
 #include "engine/hotplug.h"
 #include "engine/input/kinds.h"
 #include "engine/input/pointer-change.h"
+#include "engine/model/lights.h"
 #include "engine/outbox/monitor.h"
 #include "engine/outbox/outbox.h"
 #include "engine/route/idle.h"
@@ -124,21 +126,27 @@ static void handle_assign(struct client *client, const void *request, UNUSED siz
 	hotplug_assign(client, request);
 }
 
+static void handle_claims(struct client *client, const void *request, size_t size)
+{
+	const struct request_claims *claims = request;
+
+	hotplug_claim(client, claims->claims, request_items(size, sizeof(struct wire_claim)));
+}
+
 static void handle_rumble(struct client *client, const void *request, UNUSED size_t size)
 {
-	const struct request_rumble *rumble = request;
-	struct engine *engine = client->engine;
+	feedback_rumble(client, request);
+}
 
-	for (size_t i = 0; has_seat(client) && i < engine->devices.count; i++) {
-		const struct tact_device *device = &engine->devices.items[i]->info.public;
-		bool chosen = rumble->device ? rumble->device == device->id :
-					       hears_player(rumble->player, 0, device->player);
+static void handle_force(struct client *client, const void *request, UNUSED size_t size)
+{
+	feedback_force(client, request);
+}
 
-		if (chosen && device->flags & TACT_DEVICE_RUMBLES)
-			effects_add(&engine->effects,
-				    (struct effect){ EFFECT_RUMBLE, device->id, rumble->ms,
-						     rumble->strong, rumble->weak });
-	}
+static void handle_lights(struct client *client, const void *request, UNUSED size_t size)
+{
+	client->lights = *(const struct request_lights *)request;
+	lights_review(client->engine);
 }
 
 static void handle_hand(struct client *client, const void *request, UNUSED size_t size)
@@ -167,6 +175,8 @@ static void (*const handlers[])(struct client *client, const void *request, size
 	[REQUEST_DETACH] = handle_detach,     [REQUEST_ASSIGN] = handle_assign,
 	[REQUEST_RUMBLE] = handle_rumble,     [REQUEST_HAND] = handle_hand,
 	[REQUEST_RESERVE] = handle_reserve,   [REQUEST_TAP] = handle_monitor,
+	[REQUEST_CLAIMS] = handle_claims,     [REQUEST_LIGHTS] = handle_lights,
+	[REQUEST_FORCE] = handle_force,
 };
 
 void handle_at_poll(struct client *client, const struct request *request, size_t size)

@@ -2,6 +2,7 @@
 
 #include "engine/action/action.h"
 #include "engine/input/kinds.h"
+#include "engine/model/lights.h"
 #include "engine/outbox/monitor.h"
 #include "engine/outbox/outbox.h"
 #include "engine/outbox/record.h"
@@ -18,13 +19,19 @@ static void announce(struct engine *engine, const struct device *device, enum ta
 		record_add(engine, record_stamp(engine, device, type, CLASS_PAD));
 }
 
-static void set_info(struct device *device, const struct device_info *info)
+static void set_info(struct engine *engine, struct device *device, const struct device_info *info)
 {
-	uint32_t id = device->info.public.id;
+	uint32_t id = device->info.public.id, key = device->info.public.key;
 
 	assert(info->layout < MAX_LAYOUTS && info->public.player <= TACT_MAX_PLAYERS);
+	if (!key)
+		key = device_choose_key(&engine->devices, info);
 	device->info = *info;
 	device->info.public.id = id;
+	device->info.public.key = key;
+	device->usual_player = info->public.player;
+	lobby_review(engine);
+	lights_review(engine);
 }
 
 static void add(struct engine *engine, uint32_t id, const struct device_info *info)
@@ -40,7 +47,7 @@ static void add(struct engine *engine, uint32_t id, const struct device_info *in
 		engine->devices.lost_one = true;
 		return;
 	}
-	set_info(device, info);
+	set_info(engine, device, info);
 	inputs_configure_device(engine, device, NULL);
 	announce(engine, device, TACT_RECORD_DEVICE_ADDED);
 	listen_review(engine->focus.holder);
@@ -57,7 +64,7 @@ void hotplug_update(struct engine *engine, uint32_t id, const struct device_info
 
 	struct device_info before = device->info;
 
-	set_info(device, info);
+	set_info(engine, device, info);
 	inputs_configure_device(engine, device, &before);
 	announce(engine, device, 0);
 	route_again(engine);
@@ -97,4 +104,20 @@ void hotplug_assign(struct client *client, const struct request_assign *request)
 	hotplug_update(engine, request->device, &info);
 	effects_add(&engine->effects,
 		    (struct effect){ EFFECT_ASSIGNED, request->device, request->player });
+}
+
+void hotplug_claim(struct client *client, const struct wire_claim *claims, size_t count)
+{
+	struct engine *engine = client->engine;
+
+	if (!lobby_set_claims(&client->lobby, claims, count))
+		outbox_warn(client, "cannot claim a device: the daemon is out of memory");
+	if (client != engine->focus.holder)
+		return;
+
+	lobby_review(engine);
+	lights_review(engine);
+	outbox_open(client)->devices_changed = true;
+	route_again(engine);
+	listen_review(client);
 }

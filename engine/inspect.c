@@ -15,6 +15,19 @@ bool engine_seat_is_held(const struct engine *engine)
 	return engine->focus.holder;
 }
 
+bool engine_wants_sensors(const struct engine *engine)
+{
+	const struct client *holder = engine->focus.holder;
+
+	LIST_FOR_EACH(const struct monitor, monitor, &engine->monitors->list, link)
+		if (monitor->client->options.features & FEATURE_WHOLE_DEVICES)
+			return true;
+	for (uint32_t control = TACT_PAD_GYRO_PITCH; holder && control_is_gyro(control); control++)
+		if (control_set_has(&holder->contexts->index.bound, control))
+			return true;
+	return holder && holder->state.capture & TACT_CAPTURE_SENSORS;
+}
+
 struct engine_summary engine_summarize(const struct engine *engine)
 {
 	const struct client *holder = engine->focus.holder;

@@ -19,6 +19,9 @@
 	 sizeof(struct entry_players) + LISTEN_PUBLISH_SIZE + HOLDS_PUBLISH_SIZE +            \
 	 sizeof(struct entry_poll))
 
+/* The channels whose records have presses and releases. */
+#define PRESS_CHANNELS (TACT_CAPTURE_EVENTS | TACT_CAPTURE_TOUCHPADS | TACT_CAPTURE_PENS)
+
 static bool has_room(struct client *client, size_t record_count)
 {
 	size_t size = LARGEST_REST + inputs_publish_size() + changes_publish_size(client) +
@@ -77,7 +80,7 @@ static uint16_t poll_flags(const struct client *client)
 	return (uint16_t)(client->outbox->contents.flags |
 			  (client->idle_watch->idle ? POLL_IDLE : 0) |
 			  (pointers_blocked(&client->pointers, 0) ? POLL_BLOCKED : 0) |
-			  (client->state.capture & TACT_CAPTURE_EVENTS ? POLL_EVENTS : 0) |
+			  (client->state.capture & PRESS_CHANNELS ? POLL_EVENTS : 0) |
 			  (client->state.capture & TACT_CAPTURE_EDGES ? POLL_EDGES : 0));
 }
 

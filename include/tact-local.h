@@ -58,6 +58,41 @@ struct tact_rumble {
  */
 bool tact_local_next_rumble(struct tact *tact, struct tact_rumble *rumble);
 
+struct tact_light {
+	int device; /* a handle from tact_virtual_add() */
+	uint32_t player; /* for its player lights; 0 turns them off */
+	uint32_t colour; /* 0xRRGGBB: the game's, or else the player's own */
+	uint32_t reserved[5];
+};
+
+/*
+ * Takes a change of lights, so that the host can show it, for a device that was added with
+ * TACT_DEVICE_HAS_LIGHT or TACT_DEVICE_HAS_PLAYER_LIGHTS. Returns false if there is none.
+ */
+bool tact_local_next_light(struct tact *tact, struct tact_light *light);
+
+/* The slot of a change that is the autocentre's. Only the force's strength counts then. */
+#define TACT_AUTOCENTRE_SLOT TACT_MAX_FORCES
+
+struct tact_force_change {
+	int device; /* a handle from tact_virtual_add() */
+	uint32_t slot;
+	struct tact_force force; /* all zeros stops the slot */
+	uint32_t reserved[2];
+};
+
+/*
+ * Takes a force that the game has asked for, so that the host can play it. Returns false if there
+ * is none.
+ */
+bool tact_local_next_force(struct tact *tact, struct tact_force_change *change);
+
+/*
+ * Returns whether the game binds a gyro or captures sensors. While it does not, a host can leave
+ * them off.
+ */
+bool tact_local_wants_sensors(struct tact *tact);
+
 #ifdef __cplusplus
 }
 #endif

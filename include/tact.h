@@ -95,6 +95,8 @@ typedef struct {
 #define TACT_MAX_DEVICES 256
 #define TACT_MAX_CONTACTS 64
 #define TACT_MAX_AXIS_STEPS 32767
+#define TACT_MAX_FINGERS 32 /* on the touchpads of all pads */
+#define TACT_MAX_FORCES 8 /* playing at once on a device */
 #define TACT_SLOTS 32 /* actions in a command */
 #define TACT_WIDE_SLOTS 256 /* actions in a wide command */
 
@@ -107,9 +109,14 @@ const char *tact_version(void);
  * A control's number is its KEY_* or BTN_* code from <linux/input-event-codes.h>, or one of
  * these. Keys are physical positions, whatever the layout prints on them. Sticks read -1 to 1,
  * positive right and down; triggers read 0 to 1.
+ *
+ * A pen has the kernel's names. BTN_TOOL_PEN is down while its tip is near the surface, and
+ * BTN_TOOL_RUBBER while its eraser is. ABS_PRESSURE reads 0 to 1. ABS_TILT_X and ABS_TILT_Y read
+ * -1 to 1 for 90 degrees each way, positive to the right and towards the user.
  */
 enum tact_control {
 	TACT_REL = 0x400, /* plus a REL_* code */
+	TACT_SW = 0x420, /* plus an SW_* code: a switch, which binds like a key */
 	TACT_ABS = 0x440, /* plus an ABS_* code */
 
 	TACT_WHEEL_UP = 0x480, /* one tap a notch */
@@ -144,7 +151,12 @@ enum tact_control {
 	TACT_PAD_RIGHT_X,
 	TACT_PAD_RIGHT_Y,
 	TACT_PAD_LEFT_TRIGGER,
-	TACT_PAD_RIGHT_TRIGGER
+	TACT_PAD_RIGHT_TRIGGER,
+
+	/* Relative controls in degrees, with the drift of a resting pad removed. */
+	TACT_PAD_GYRO_PITCH = 0x4f0, /* positive as the pad's far edge rises */
+	TACT_PAD_GYRO_YAW, /* positive as it turns to the left */
+	TACT_PAD_GYRO_ROLL /* positive as its right side rises */
 };
 
 /* Returns the control with this name, in any letter case, or 0 if there is none. */
@@ -687,6 +699,22 @@ struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_context co
  */
 const struct tact_contact *tact_contact(const struct tact_frame *frame, size_t index);
 
+struct tact_finger {
+	uint32_t id; /* the same from touch down to lift */
+	uint32_t device;
+	uint32_t player;
+	float x, y; /* 0 to 1 from the touchpad's top left */
+	uint32_t reserved[3];
+};
+
+/*
+ * Returns one of the fingers on the touchpads of the pads that a context hears, oldest first, or
+ * NULL past the last. A context with id 0 stands for the game as a whole. The finger is valid for
+ * as long as the frame.
+ */
+const struct tact_finger *tact_touchpad_finger(const struct tact_frame *frame, tact_context context,
+					       size_t index);
+
 /* Returns the frame's times, whether this client has the seat, and whether anything was lost. */
 struct tact_frame_info tact_frame_info(const struct tact_frame *frame);
 
@@ -783,9 +811,13 @@ int tact_set_host_hold(struct tact *tact, uint32_t holds);
 /* ---- Text, records and the keyboard -------------------------------------------------------- */
 
 enum tact_channel {
-	TACT_CAPTURE_EVENTS = 1 << 0, /* every record but text */
+	TACT_CAPTURE_EVENTS = 1 << 0, /* every record that has no channel of its own */
 	TACT_CAPTURE_TEXT = 1 << 1,
-	TACT_CAPTURE_EDGES = 1 << 2 /* for tact_next_edge() */
+	TACT_CAPTURE_EDGES = 1 << 2, /* for tact_next_edge() */
+	TACT_CAPTURE_SENSORS = 1 << 3, /* TACT_RECORD_GYRO and TACT_RECORD_ACCELEROMETER */
+	TACT_CAPTURE_TOUCHPADS = 1 << 4, /* TACT_RECORD_FINGER */
+	TACT_CAPTURE_BATTERIES = 1 << 5, /* TACT_RECORD_BATTERY */
+	TACT_CAPTURE_PENS = 1 << 6 /* a pen's proximity, pressure and tilt, as buttons and axes */
 };
 
 enum tact_lease_mode {
@@ -855,7 +887,15 @@ enum tact_record_type {
 	TACT_RECORD_TOUCH, /* contact, phase, x, y */
 	TACT_RECORD_AXIS, /* control, and its value or, for a REL_* control, its delta */
 	TACT_RECORD_DEVICE_ADDED,
-	TACT_RECORD_DEVICE_REMOVED
+	TACT_RECORD_DEVICE_REMOVED,
+	/*
+	 * A sensor's sample in x, y and z, and in value the seconds that it covers by the sensor's
+	 * clock. x points to the right of a pad that is held level, y up and z at the player.
+	 */
+	TACT_RECORD_GYRO, /* degrees a second about each axis, with the drift left in */
+	TACT_RECORD_ACCELEROMETER, /* in g: a pad that lies level reads 0, 1, 0 */
+	TACT_RECORD_FINGER, /* on a pad's touchpad: contact, phase, and x, y from 0 to 1 */
+	TACT_RECORD_BATTERY /* value in per cent; x is 1 while it charges, else 0 */
 };
 
 enum tact_phase {
@@ -900,7 +940,7 @@ struct tact_record {
 	float x, y;
 	float dx, dy;
 	float value;
-	uint32_t reserved;
+	float z;
 };
 
 /*
@@ -1309,7 +1349,21 @@ enum tact_device_kind {
 	TACT_DEVICE_OTHER /* dials, spinners, remotes */
 };
 
-enum tact_device_flags { TACT_DEVICE_VIRTUAL = 1 << 0, TACT_DEVICE_RUMBLES = 1 << 1 };
+enum tact_device_flags {
+	TACT_DEVICE_VIRTUAL = 1 << 0,
+	TACT_DEVICE_RUMBLES = 1 << 1,
+	TACT_DEVICE_HAS_GYRO = 1 << 2,
+	TACT_DEVICE_HAS_ACCELEROMETER = 1 << 3,
+	TACT_DEVICE_HAS_TOUCHPAD = 1 << 4,
+	TACT_DEVICE_HAS_LIGHT = 1 << 5, /* with a colour, for tact_set_light() */
+	TACT_DEVICE_HAS_PLAYER_LIGHTS = 1 << 6,
+	TACT_DEVICE_HAS_BATTERY = 1 << 7,
+	TACT_DEVICE_CHARGING = 1 << 8,
+	TACT_DEVICE_HAS_PEN = 1 << 9,
+	TACT_DEVICE_AUTOCENTRES = 1 << 10,
+	TACT_DEVICE_IS_WHEEL = 1 << 11,
+	TACT_DEVICE_IS_GUN = 1 << 12 /* its kind is TACT_DEVICE_TABLET */
+};
 
 struct tact_device {
 	uint32_t id;
@@ -1318,7 +1372,10 @@ struct tact_device {
 	uint32_t flags;
 	uint16_t bus, vendor, product, version;
 	char name[128]; /* valid UTF-8 with no control characters */
-	uint32_t reserved[4];
+	uint32_t battery; /* in per cent, with TACT_DEVICE_HAS_BATTERY */
+	uint32_t forces; /* bit n is set if it plays forces of the enum tact_force_type n */
+	uint32_t key; /* unlike the id, it is the same after a replug or a restart */
+	uint32_t reserved;
 };
 
 /*
@@ -1365,6 +1422,42 @@ uint32_t tact_pressed_by(const struct tact_frame *frame, tact_context context, c
 int tact_assign_device(struct tact *tact, uint32_t device, uint32_t player);
 
 /*
+ * Gives a device to a player, or to nobody for player 0, for this connection alone: what a lobby
+ * does at "press Start to join". The claim is in force whenever this client has the seat, also
+ * after a replug or a restart of the daemon, and nothing is stored. A player who has claimed a
+ * device has no others, and the devices that this leaves over have no player. Returns 0, or -ENODEV
+ * for a device that is not in tact_device()'s list, or -EINVAL for a bad player, or -ENOSPC past
+ * TACT_MAX_DEVICES claims, or -EOPNOTSUPP if the daemon is too old.
+ */
+int tact_claim_device(struct tact *tact, uint32_t device, uint32_t player);
+
+/* Ends all of this connection's claims, so that each device has its usual player again. */
+void tact_clear_claims(struct tact *tact);
+
+enum tact_player_flags {
+	TACT_PLAYER_HAS_DEVICE = 1 << 0,
+	TACT_PLAYER_LOST_DEVICE = 1 << 1, /* one was unplugged during the frame */
+	TACT_PLAYER_REGAINED_DEVICE = 1 << 2, /* it came back during the frame, or another did */
+	TACT_PLAYER_MISSING_DEVICE = 1 << 3 /* from the loss until then */
+};
+
+/*
+ * Returns a set of enum tact_player_flags, with which a game can pause for a pad that has dropped
+ * out. What happens while this client lacks the seat is told when the seat returns. A daemon that
+ * dies takes every device with it.
+ */
+uint32_t tact_player_state(const struct tact_frame *frame, uint32_t player);
+
+#define TACT_LIGHT_DEFAULT 0x1000000 /* the colour of the device's player */
+
+/*
+ * Sets the colour, as 0xRRGGBB or TACT_LIGHT_DEFAULT, of the lights on a player's devices, or on
+ * every device for player 0. It shows whenever this client has the seat, also on a device that is
+ * plugged in later. Returns 0, or -EINVAL for a bad player or colour. Any thread.
+ */
+int tact_set_light(struct tact *tact, uint32_t player, uint32_t colour);
+
+/*
  * Rumbles a device's two motors, with strengths from 0 to 1, for up to 65535 ms. It replaces any
  * earlier rumble, and stops when the seat is lost. Returns 0, or -EINVAL for a bad argument, or
  * -ENOTCONN or -EAGAIN if it could not be sent.
@@ -1377,6 +1470,46 @@ int tact_rumble_device(struct tact *tact, uint32_t device, float strong, float w
  * -EINVAL for a bad argument, or -ENOTCONN or -EAGAIN if it could not be sent.
  */
 int tact_rumble_player(struct tact *tact, uint32_t player, float strong, float weak, uint32_t ms);
+
+enum tact_force_type {
+	TACT_FORCE_NONE,
+	TACT_FORCE_CONSTANT,
+	TACT_FORCE_SPRING, /* pulls towards "centre" */
+	TACT_FORCE_DAMPER, /* resists turning */
+	TACT_FORCE_SINE, /* the rest are periodic, and swing about "centre" */
+	TACT_FORCE_SQUARE,
+	TACT_FORCE_TRIANGLE,
+	TACT_FORCE_SAW_UP,
+	TACT_FORCE_SAW_DOWN
+};
+
+/* A force along a wheel's steering, or a stick's X axis. */
+struct tact_force {
+	uint32_t type; /* enum tact_force_type */
+	uint32_t ms; /* up to 32767; 0 plays it until it is stopped */
+	float strength; /* -1 to 1; a constant force that is positive pushes to the right */
+	float centre; /* -1 to 1 */
+	float dead_band; /* 0 to 1: the part of the travel in which a spring or damper is slack */
+	uint32_t period_ms; /* 1 to 32767, for a periodic force */
+	uint32_t reserved[6];
+};
+
+/*
+ * Plays a force in one of a device's TACT_MAX_FORCES slots, or stops that slot if "force" is NULL.
+ * The slots add up. A force replaces the one in its slot with no gap, so a game can send its
+ * steering force every frame. All forces stop when the seat is lost, and do not come back with it.
+ * One that the device cannot play becomes a warning. Returns 0, or -EINVAL for a bad argument, or
+ * -EOPNOTSUPP if the daemon is too old, or -ENOTCONN or -EAGAIN if it could not be sent.
+ */
+int tact_play_force(struct tact *tact, uint32_t device, uint32_t slot,
+		    const struct tact_force *force);
+
+/*
+ * Sets how strongly a wheel returns to its centre, from 0 to 1. It goes to 0 when the seat is lost.
+ * Returns 0, or -EINVAL for a bad argument, or -EOPNOTSUPP if the daemon is too old, or -ENOTCONN
+ * or -EAGAIN if it could not be sent.
+ */
+int tact_set_autocentre(struct tact *tact, uint32_t device, float strength);
 
 /* ---- Controls screens ---------------------------------------------------------------------- */
 
@@ -1601,7 +1734,8 @@ int tact_daemon_status(char **json);
  * that client reads nothing for eight seconds, its records are dropped and you get a warning.
  *
  * They return -ENODEV for an unknown handle, -EINVAL for a bad value, -ENOTCONN while there is no
- * daemon, and -ETIMEDOUT if the daemon takes nothing for ten seconds.
+ * daemon, -ETIMEDOUT if the daemon takes nothing for ten seconds, and -EOPNOTSUPP for input that it
+ * is too old to know.
  */
 
 enum tact_virtual_flags {
@@ -1615,7 +1749,9 @@ struct tact_virtual_options {
 	uint32_t flags;
 	uint32_t player;
 	uint16_t vendor, product;
-	uint32_t reserved[7];
+	uint32_t device_flags; /* enum tact_device_flags: what it has, and what it is */
+	uint32_t forces; /* as in struct tact_device */
+	uint32_t reserved[5];
 };
 
 /*
@@ -1666,6 +1802,26 @@ int tact_virtual_position(struct tact *tact, int device, float x, float y);
  */
 int tact_virtual_touch(struct tact *tact, int device, uint32_t finger, enum tact_phase phase,
 		       float x, float y);
+
+/*
+ * Gives one sample of a pad's sensors, with the axes and units of TACT_RECORD_GYRO and
+ * TACT_RECORD_ACCELEROMETER. Either may be NULL. "interval_us" is the time since the sensor's last
+ * sample by its own clock, up to a second, and the gyro turns for that long. Returns 0 or a
+ * negative errno. Any thread.
+ */
+int tact_virtual_sensors(struct tact *tact, int device, const float gyro[3],
+			 const float accelerometer[3], uint32_t interval_us);
+
+/*
+ * Puts down, moves, lifts or cancels a finger on a pad's touchpad, at a position from 0 to 1.
+ * "finger" is any number that stays the same during the touch. The click is the control
+ * TACT_PAD_TOUCHPAD. Returns 0 or a negative errno. Any thread.
+ */
+int tact_virtual_finger(struct tact *tact, int device, uint32_t finger, enum tact_phase phase,
+			float x, float y);
+
+/* Sets a device's battery, in per cent. Returns 0 or a negative errno. Any thread. */
+int tact_virtual_battery(struct tact *tact, int device, uint32_t percent, bool charging);
 
 /* ---- C++ ----------------------------------------------------------------------------------- */
 

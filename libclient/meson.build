@@ -21,6 +21,7 @@ client_sources = map_sources + files(
   'frame/firings.c',
   'frame/frame.c',
   'frame/held.c',
+  'frame/presence.c',
   'frame/read.c',
   'frame/retain.c',
   'state/contexts.c',
@@ -36,6 +37,7 @@ client_sources = map_sources + files(
   'api/connection.c',
   'api/context.c',
   'api/devices.c',
+  'api/feedback.c',
   'api/lease.c',
   'api/prompt.c',
   'api/rebind.c',
@@ -70,7 +72,8 @@ products = {
 
 if have_engine
   local_lib = static_library(
-    'local', 'backend/local.c', dependencies: [client, xkbcommon], pic: true,
+    'local', 'backend/local.c', 'backend/local-devices.c',
+    dependencies: [client, xkbcommon], pic: true,
   )
   local = declare_dependency(link_with: local_lib, dependencies: [client, engine])
 endif

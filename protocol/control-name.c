@@ -17,7 +17,8 @@ static const char *const own_names[] = {
 	OWN(PAD_DPAD_DOWN),   OWN(PAD_DPAD_LEFT),     OWN(PAD_DPAD_RIGHT),     OWN(PAD_MISC),
 	OWN(PAD_PADDLE1),     OWN(PAD_PADDLE2),	      OWN(PAD_PADDLE3),	       OWN(PAD_PADDLE4),
 	OWN(PAD_TOUCHPAD),    OWN(PAD_LEFT_X),	      OWN(PAD_LEFT_Y),	       OWN(PAD_RIGHT_X),
-	OWN(PAD_RIGHT_Y),     OWN(PAD_LEFT_TRIGGER),  OWN(PAD_RIGHT_TRIGGER),
+	OWN(PAD_RIGHT_Y),     OWN(PAD_LEFT_TRIGGER),  OWN(PAD_RIGHT_TRIGGER),  OWN(PAD_GYRO_PITCH),
+	OWN(PAD_GYRO_YAW),    OWN(PAD_GYRO_ROLL),
 };
 
 /* The families that the kernel names. A control's number is the first plus the kernel's code. */
@@ -30,6 +31,7 @@ static const struct family {
 	{ "BTN_", FAMILY_KEY, EV_KEY, 0, TACT_REL - 1 },
 	{ "REL_", FAMILY_REL, EV_REL, TACT_REL, REL_MAX },
 	{ "ABS_", FAMILY_ABS, EV_ABS, TACT_ABS, ABS_MAX },
+	{ "SW_", FAMILY_SW, EV_SW, TACT_SW, LAST_SWITCH - TACT_SW },
 };
 
 static const struct family *family_of(uint32_t control)
@@ -43,7 +45,7 @@ static const struct family *family_of(uint32_t control)
 /* libevdev also lists the bounds of its tables, which no device reports. */
 static bool is_bound(const char *evdev_name)
 {
-	return strcmp(evdev_name + 4, "MAX") == 0;
+	return strcmp(strchr(evdev_name, '_'), "_MAX") == 0;
 }
 
 const char *control_name(uint32_t control)
@@ -76,9 +78,11 @@ const char *control_spelling(uint32_t control, char buffer[CONTROL_NAME_SIZE])
 
 static uint32_t find_in_family(const struct family *family, const char *name)
 {
-	if (strncmp(name + 4, "0X", 2) == 0) {
+	const char *rest = name + strlen(family->prefix);
+
+	if (strncmp(rest, "0X", 2) == 0) {
 		char *end;
-		unsigned long code = strtoul(name + 4, &end, 16);
+		unsigned long code = strtoul(rest, &end, 16);
 
 		return !*end && code <= family->max ? family->first + (uint32_t)code : 0;
 	}
@@ -97,7 +101,7 @@ uint32_t control_from_name(const char *name)
 	for (size_t i = 0; name[i]; i++)
 		upper[i] = ascii_upper(name[i]);
 	for (size_t i = 0; i < LENGTH(families); i++)
-		if (strncmp(upper, families[i].prefix, 4) == 0)
+		if (strncmp(upper, families[i].prefix, strlen(families[i].prefix)) == 0)
 			return find_in_family(&families[i], upper);
 	for (uint32_t i = 0; i < LENGTH(own_names); i++)
 		if (own_names[i] && strcmp(upper, own_names[i]) == 0)

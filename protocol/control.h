@@ -23,8 +23,8 @@ enum control_type {
 	CONTROL_NOTCH, /* goes down and up at once */
 };
 
-/* Where a control's name comes from: the kernel's three kinds of code, tact's own list, or its axis. */
-enum control_family { FAMILY_OWN, FAMILY_KEY, FAMILY_REL, FAMILY_ABS, FAMILY_PART };
+/* Where a control's name comes from: the kernel's four kinds of code, tact's own list, or its axis. */
+enum control_family { FAMILY_OWN, FAMILY_KEY, FAMILY_REL, FAMILY_ABS, FAMILY_SW, FAMILY_PART };
 
 enum control_flag {
 	CONTROL_ACTIVITY = 1 << 0, /* using it ends idleness */
@@ -42,6 +42,9 @@ struct control_traits {
 	uint8_t family; /* enum control_family */
 	uint8_t flags; /* enum control_flag */
 };
+
+/* The kernel has 17 switches so far. */
+#define LAST_SWITCH (TACT_ABS - 1)
 
 /* Modifiers first, then the control that completes it. Unused places are zero. */
 struct chord {
@@ -101,6 +104,16 @@ static inline bool control_is_key(uint32_t control)
 static inline bool control_is_pad_button(uint32_t control)
 {
 	return control_is_button(control) && !control_is_key(control);
+}
+
+static inline bool control_is_switch(uint32_t control)
+{
+	return control_traits(control)->family == FAMILY_SW;
+}
+
+static inline bool control_is_gyro(uint32_t control)
+{
+	return control >= TACT_PAD_GYRO_PITCH && control <= TACT_PAD_GYRO_ROLL;
 }
 
 static inline enum control_class control_class(uint32_t control)

@@ -27,6 +27,7 @@ enum entry_type {
 	ENTRY_FIRINGS, /* needs FEATURE_RESERVE_OPTIONS */
 	ENTRY_LISTENED, /* needs FEATURE_RICH_ACTIONS */
 	ENTRY_HOLDS, /* needs FEATURE_HOLD_PROGRESS */
+	ENTRY_FINGERS, /* a list that replaces the one before; needs FEATURE_WHOLE_DEVICES */
 };
 
 struct entry {
@@ -38,7 +39,7 @@ enum poll_flag {
 	POLL_IDLE = 1 << 0,
 	POLL_BLOCKED = 1 << 1, /* the pointer is over a blocker */
 	POLL_OVERFLOWED = 1 << 2,
-	POLL_EVENTS = 1 << 3, /* that channel is captured */
+	POLL_EVENTS = 1 << 3, /* that channel is captured, or another that has presses */
 	POLL_TAP_LOST = 1 << 4, /* the tap fell behind, and has been ended */
 	POLL_EDGES = 1 << 5, /* that channel is captured */
 };

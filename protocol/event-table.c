@@ -34,6 +34,26 @@ static const struct field touch_fields[] = {
 	{ "" },
 };
 
+static const struct field sensor_fields[] = {
+	DEVICE,
+	{ "has_gyro", FIELD_BIT, AT(event.control), SENSOR_GYRO },
+	{ "has_accelerometer", FIELD_BIT, AT(event.control), SENSOR_ACCELEROMETER },
+	NUMBER(gyro),
+	NUMBER(accelerometer),
+	{ "interval_us", FIELD_WHOLE, AT(event.number) },
+	{ "inherited", FIELD_BIT, AT(event.flags), EVENT_INHERITED },
+	MORE,
+	{ "" },
+};
+
+static const struct field battery_fields[] = {
+	DEVICE,
+	{ "percent", FIELD_WHOLE, AT(event.number) },
+	{ "charging", FIELD_BIT, AT(event.control), 1 },
+	MORE,
+	{ "" },
+};
+
 static const struct field device_fields[] = {
 	DEVICE,
 	{ "name", FIELD_TEXT, AT(info.public.name) },
@@ -47,6 +67,23 @@ static const struct field device_fields[] = {
 	{ "serial", FIELD_TEXT, AT(info.serial) },
 	{ "virtual", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_VIRTUAL },
 	{ "rumbles", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_RUMBLES },
+	{ "has_gyro", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_HAS_GYRO },
+	{ "has_accelerometer", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_HAS_ACCELEROMETER },
+	{ "has_touchpad", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_HAS_TOUCHPAD },
+	{ "has_light", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_HAS_LIGHT },
+	{ "has_player_lights", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_HAS_PLAYER_LIGHTS },
+	{ "has_battery", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_HAS_BATTERY },
+	{ "charging", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_CHARGING },
+	{ "has_pen", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_HAS_PEN },
+	{ "autocentres", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_AUTOCENTRES },
+	{ "is_wheel", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_IS_WHEEL },
+	{ "is_gun", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_IS_GUN },
+	{ "battery", FIELD_WHOLE, AT(info.public.battery) },
+	{ "forces", FIELD_WHOLE, AT(info.public.forces) },
+	{ "still_pointer", FIELD_BIT, AT(info.options), DEVICE_STILL_POINTER },
+	{ "lone_x_y", FIELD_BIT, AT(info.options), DEVICE_LONE_X_Y },
+	{ "lone_rx_ry", FIELD_BIT, AT(info.options), DEVICE_LONE_RX_RY },
+	{ "own_dead_zone", FIELD_BIT, AT(info.options), DEVICE_OWN_DEAD_ZONE },
 	{ "text_only", FIELD_BIT, AT(info.options), DEVICE_TEXT_ONLY },
 	{ "own_modifiers", FIELD_BIT, AT(info.options), DEVICE_OWN_MODIFIERS },
 	{ "own_text", FIELD_BIT, AT(info.options), DEVICE_OWN_TEXT },
@@ -98,6 +135,18 @@ static bool is_valid_text(const struct event *event)
 	return unicode_is_printable(event->number);
 }
 
+/* The other five numbers share their places with those that every event has checked. */
+static bool is_valid_sample(const struct event *event)
+{
+	return event->number <= MAX_SENSOR_INTERVAL_US &&
+	       number_is_bounded(event->accelerometer[2]);
+}
+
+static bool is_valid_battery(const struct event *event)
+{
+	return event->number <= 100 && event->control <= 1;
+}
+
 static bool is_valid_device(const struct event *event)
 {
 	return device_info_is_valid(event->info);
@@ -130,6 +179,9 @@ static const struct event_spec events[EVENT_TYPE_END] = {
 	[EVENT_UNPLUG] = { "unplug", STATE, FIELDS(DEVICE) },
 	[EVENT_LAYOUT] = { "layout", STATE, layout_fields, is_valid_layout },
 	[EVENT_CONSOLE] = { "console", STATE, FIELDS({ "vt", FIELD_WHOLE, AT(event.number) }) },
+	[EVENT_SENSORS] = { "sensors", INPUT, sensor_fields, is_valid_sample },
+	[EVENT_FINGER] = { "finger", INPUT, touch_fields, is_valid_touch },
+	[EVENT_BATTERY] = { "battery", INPUT, battery_fields, is_valid_battery },
 };
 
 const struct event_spec *event_spec(uint32_t type)

@@ -14,10 +14,16 @@
 /* Far beyond any device, and small enough that sums and conversions to integers are safe. */
 #define MAX_MAGNITUDE 1e6F
 
+#define MAX_SENSOR_INTERVAL_US 1000000
+
 enum device_option {
 	DEVICE_TEXT_ONLY = 1 << 0, /* fires no actions */
 	DEVICE_OWN_MODIFIERS = 1 << 1, /* otherwise shared by the keyboards of one layout */
 	DEVICE_OWN_TEXT = 1 << 2, /* its keys make no text */
+	DEVICE_STILL_POINTER = 1 << 3, /* a pad whose touchpad moves no pointer */
+	DEVICE_LONE_X_Y = 1 << 4, /* its first two axes are not one stick */
+	DEVICE_LONE_RX_RY = 1 << 5,
+	DEVICE_OWN_DEAD_ZONE = 1 << 6, /* its own settings ask for one, so those axes have it too */
 };
 
 /* A device with its settings resolved. Strings are terminated and printable. */
@@ -71,8 +77,20 @@ enum event_type {
 	EVENT_LAYOUT,
 	/* number is the virtual terminal in front, or 0 where there are none. */
 	EVENT_CONSOLE,
+	/*
+	 * A sample of the sensors in control (enum sensor): gyro, accelerometer, and in number the
+	 * microseconds that it covers. An inherited one has the drift that was learnt in gyro, and
+	 * in number from how many periods of rest.
+	 */
+	EVENT_SENSORS,
+	/* As EVENT_TOUCH, on a pad's touchpad. */
+	EVENT_FINGER,
+	/* number is the level in per cent, and control is 1 while it charges. */
+	EVENT_BATTERY,
 	EVENT_TYPE_END,
 };
+
+enum sensor { SENSOR_GYRO = 1 << 0, SENSOR_ACCELEROMETER = 1 << 1 };
 
 enum event_flag {
 	EVENT_MORE = 1 << 0, /* the next event belongs to the same device report */
@@ -88,10 +106,18 @@ struct event {
 	uint16_t control;
 	uint16_t alias; /* the raw code behind a PAD_* control, or 0: one press, with two names */
 	uint32_t number;
-	float value;
-	float x, y;
-	float dx, dy;
-	uint32_t reserved;
+	union {
+		struct {
+			float value;
+			float x, y;
+			float dx, dy;
+			uint32_t reserved;
+		};
+		struct {
+			float gyro[3]; /* degrees a second */
+			float accelerometer[3]; /* g */
+		};
+	};
 	/* Borrowed for the call that takes the event, and zero on the wire. */
 	union {
 		const struct device_info *info;
@@ -113,6 +139,29 @@ static inline bool device_kind_is_pad(uint32_t kind)
 
 /* A device of this kind with the default settings and no name. */
 struct device_info device_info_default(enum tact_device_kind kind);
+
+/* Whether a client or a daemon without FEATURE_WHOLE_DEVICES would refuse the event. */
+bool event_needs_whole_devices(const struct event *event);
+
+/* A hash that is the same for a device when it returns, and never 0. A serial stands for the rest. */
+uint32_t device_info_hash(const struct device_info *info, bool trust_serial);
+
+/* The options that follow from what a device is. */
+static inline uint32_t device_options_for(uint32_t flags)
+{
+	return flags & (TACT_DEVICE_IS_WHEEL | TACT_DEVICE_IS_GUN) ?
+		       DEVICE_LONE_X_Y | DEVICE_LONE_RX_RY :
+		       0;
+}
+
+/* Whether it gets a player without being assigned one. */
+static inline bool device_takes_player(const struct tact_device *device)
+{
+	return device_kind_is_pad(device->kind) || device->flags & TACT_DEVICE_IS_GUN;
+}
+
+/* Takes an EVENT_BATTERY, and returns whether it changed anything. */
+bool device_apply_battery(struct tact_device *device, const struct event *event);
 
 /* These check what comes from a client or a file. */
 bool number_is_bounded(float value);

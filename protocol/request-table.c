@@ -137,6 +137,32 @@ static const char *rumble_fault(const void *request, UNUSED size_t size,
 			   rumble->ms <= UINT16_MAX);
 }
 
+static const char *claims_fault(const void *request, size_t size,
+				UNUSED const struct connection_terms *terms)
+{
+	const struct request_claims *claims = request;
+
+	for (size_t i = 0; i < request_items(size, sizeof(struct wire_claim)); i++)
+		if (claims->claims[i].player > TACT_MAX_PLAYERS)
+			return range_fault(false);
+	return NULL;
+}
+
+static const char *force_fault(const void *body, UNUSED size_t size,
+			       UNUSED const struct connection_terms *terms)
+{
+	const struct request_force *request = body;
+	const struct tact_force *force = &request->force;
+
+	if (request->slot == AUTOCENTRE_SLOT)
+		return range_fault(is_fraction(force->strength));
+	return range_fault(request->slot < TACT_MAX_FORCES && force->type <= TACT_FORCE_SAW_DOWN &&
+			   is_fraction(fabsf(force->strength)) &&
+			   is_fraction(fabsf(force->centre)) && is_fraction(force->dead_band) &&
+			   force->ms <= MAX_FORCE_MS && force->period_ms <= MAX_FORCE_MS &&
+			   (force->period_ms || force->type < TACT_FORCE_SINE));
+}
+
 static const char *reserve_fault(const void *request, size_t size,
 				 UNUSED const struct connection_terms *terms)
 {
@@ -207,6 +233,10 @@ static const struct request_spec requests[] = {
 				  warp_player_fault },
 	[REQUEST_LISTEN] = { "listen", TIMING_AT_POLL, ANYONE,
 			     ITEMS(wire_listener, TACT_MAX_PLAYERS + 1), listen_fault },
+	[REQUEST_CLAIMS] = { "claims", TIMING_AT_POLL, ANYONE, ITEMS(wire_claim, TACT_MAX_DEVICES),
+			     claims_fault },
+	[REQUEST_LIGHTS] = { "lights", TIMING_AT_POLL, ANYONE, FIXED(request_lights) },
+	[REQUEST_FORCE] = { "force", TIMING_AT_POLL, ANYONE, FIXED(request_force), force_fault },
 	[REQUEST_HAND] = { "hand", TIMING_AT_POLL, CONTROL_ONLY, FIXED(request_hand) },
 	[REQUEST_RESERVE] = { "reserve", TIMING_AT_POLL, CONTROL_ONLY,
 			      ITEMS(wire_reservation, TACT_MAX_RESERVED), reserve_fault },

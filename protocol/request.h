@@ -20,11 +20,13 @@ enum protocol_feature {
 		1 << 2, /* reservations have a player and flags, and firings details */
 	FEATURE_RICH_ACTIONS = 1 << 3, /* edges, several listeners, and a lease for one player */
 	FEATURE_HOLD_PROGRESS = 1 << 4,
+	FEATURE_WHOLE_DEVICES =
+		1 << 5, /* sensors, touchpads, switches, lights, forces and claims */
 };
 
 #define ALL_FEATURES                                                                   \
 	((uint32_t)FEATURE_KEYED_OPTIONS | FEATURE_PLAYERS | FEATURE_RESERVE_OPTIONS | \
-	 FEATURE_RICH_ACTIONS | FEATURE_HOLD_PROGRESS)
+	 FEATURE_RICH_ACTIONS | FEATURE_HOLD_PROGRESS | FEATURE_WHOLE_DEVICES)
 
 #define MAX_REQUEST_SIZE (192 * 1024)
 #define MAX_CONTEXT_ACTIONS 2048 /* names that a context has known over all its maps */
@@ -50,6 +52,9 @@ enum request_type {
 	REQUEST_RUMBLE,
 	REQUEST_WARP_PLAYER,
 	REQUEST_LISTEN,
+	REQUEST_CLAIMS,
+	REQUEST_LIGHTS,
+	REQUEST_FORCE,
 	REQUEST_HAND = 64,
 	REQUEST_RESERVE,
 	REQUEST_TAP,
@@ -239,6 +244,34 @@ struct request_rumble {
 	float strong, weak;
 	uint32_t ms;
 	uint32_t reserved;
+};
+
+struct wire_claim {
+	uint32_t key; /* of the device */
+	uint32_t player;
+};
+
+/* Replaces the client's claims on devices. */
+struct request_claims {
+	struct request header;
+	struct wire_claim claims[];
+};
+
+/* The colour for each player's devices, and in place 0 for those that have no player. */
+struct request_lights {
+	struct request header;
+	uint32_t players; /* a bit for each place that has a colour */
+	uint32_t colours[TACT_MAX_PLAYERS + 1];
+};
+
+#define MAX_FORCE_MS 32767 /* the kernel leaves longer times undefined */
+#define AUTOCENTRE_SLOT TACT_MAX_FORCES /* it has only a strength */
+
+struct request_force {
+	struct request header;
+	uint32_t device;
+	uint32_t slot;
+	struct tact_force force;
 };
 
 struct request_hand {

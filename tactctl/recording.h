@@ -9,7 +9,7 @@
 #include "protocol/event-table.h"
 
 #define RECORDING_FORMAT "tact-recording"
-#define RECORDING_VERSION 1
+#define RECORDING_VERSION 2
 #define MAX_RECORDING_LINE (1 << 20)
 
 /* Limits the gap between lines, so that a damaged time cannot make a replay run for ever. */

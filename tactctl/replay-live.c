@@ -71,8 +71,9 @@ static int send_report(struct playback *playback)
 static int add_input(struct playback *playback, struct event event)
 {
 	size_t i = find_copy(playback, event.device);
+	bool is_touch = event.type == EVENT_TOUCH || event.type == EVENT_FINGER;
 	bool lets_go = (event.type == EVENT_CONTROL && event.value == 0) ||
-		       (event.type == EVENT_TOUCH && event.control != TACT_PHASE_PRESS);
+		       (is_touch && event.control != TACT_PHASE_PRESS);
 
 	if (i < playback->copy_count && (!playback->other_vt || lets_go)) {
 		event.device = (uint32_t)playback->copies[i].handle;
@@ -87,7 +88,7 @@ static int play_line(struct playback *playback, const struct whole_event *line)
 {
 	const struct event *event = &line->event;
 
-	if (event->type <= EVENT_OVERFLOW)
+	if (event_spec(event->type) && event_spec(event->type)->is_input)
 		return add_input(playback, *event);
 	if (send_report(playback) < 0)
 		return -1;

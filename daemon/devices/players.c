@@ -9,7 +9,7 @@ static struct player_entry entry_of(const struct device_info *info, uint32_t ord
 		.vendor = device->vendor,
 		.product = device->product,
 		.order = order,
-		.pad = device_kind_is_pad(device->kind),
+		.pad = device_takes_player(device),
 		.player = device->player,
 		.device = device->id,
 		.transient =

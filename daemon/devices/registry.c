@@ -151,7 +151,7 @@ static void apply_settings(struct device_registry *registry, struct device_entry
 	uint32_t player = device->player_from_client ? device->fixed_player : settings.player;
 	uint32_t old_layout = info->layout;
 
-	info->options = (info->options & DEVICE_OWN_TEXT) |
+	info->options = (info->options & (DEVICE_OWN_TEXT | DEVICE_LONE_X_Y | DEVICE_LONE_RX_RY)) |
 			(settings.text_only ? DEVICE_TEXT_ONLY : 0) |
 			(settings.own_modifiers ? DEVICE_OWN_MODIFIERS : 0);
 	info->layout = layouts_acquire(&registry->layouts, &settings.layout);

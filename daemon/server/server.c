@@ -46,7 +46,7 @@ static void apply_to_hardware(struct server *server, const struct effect *effect
 		hardware_rumble(server->hardware, effect->device, effect->strong, effect->weak,
 				effect->number);
 		break;
-	case EFFECT_STOP_RUMBLE:
+	case EFFECT_STOP_FEEDBACK:
 		hardware_stop_rumble(server->hardware);
 		break;
 	case EFFECT_SWITCH_VT:

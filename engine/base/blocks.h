@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define MAX_BLOCKS 12
+#define MAX_BLOCKS 16
 
 struct block {
 	const void *owner;

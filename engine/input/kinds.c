@@ -1,12 +1,13 @@
 #include "engine/input/kinds.h"
 
 extern const struct input_kind pointer_input, pointer_change_input, wheel_input, touch_input,
-	button_input, axis_parts_input, keyboard_input;
+	button_input, axis_parts_input, keyboard_input, sensors_input, touchpad_input,
+	battery_input;
 
 /* On an unplug, fingers lift before buttons come up, and keys before their modifiers are dropped. */
 static const struct input_kind *const table[] = {
-	&pointer_input, &pointer_change_input, &wheel_input,	&touch_input,
-	&button_input,	&axis_parts_input,     &keyboard_input,
+	&pointer_input,	   &pointer_change_input, &wheel_input,	  &touch_input,	   &button_input,
+	&axis_parts_input, &keyboard_input,	  &sensors_input, &touchpad_input, &battery_input,
 };
 
 static_assert(LENGTH(table) <= MAX_BLOCKS, "each kind may need a block of its own");

@@ -32,7 +32,7 @@ static struct travel_window *travel_of(const struct engine *engine, const struct
 	return window;
 }
 
-static void handle_motion(struct engine *engine, struct device *device, const struct event *event)
+void pointer_take_motion(struct engine *engine, struct device *device, const struct event *event)
 {
 	struct travel_window *moved = travel_of(engine, device, 0, 0);
 
@@ -90,7 +90,7 @@ static void handle_relative(struct engine *engine, struct device *device, const 
 
 const struct input_kind pointer_input = {
 	.handle = {
-		[EVENT_MOTION] = handle_motion,
+		[EVENT_MOTION] = pointer_take_motion,
 		[EVENT_POSITION] = handle_position,
 		[EVENT_RELATIVE] = handle_relative,
 	},

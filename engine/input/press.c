@@ -26,10 +26,26 @@ static enum travel travel_of(const struct press *press, float value)
 	return fabsf(value) >= REST_BELOW ? TRAVEL_MOVED : TRAVEL_REST;
 }
 
+static enum press_role role_of(const struct device *device, uint16_t control)
+{
+	uint32_t flags = device->info.public.flags,
+		 axis = control_whole(control) - (uint32_t)TACT_ABS;
+	bool is_pen_state = control == BTN_TOOL_PEN || control == BTN_TOOL_RUBBER ||
+			    axis == ABS_PRESSURE || axis == ABS_TILT_X || axis == ABS_TILT_Y;
+
+	if (flags & TACT_DEVICE_HAS_PEN && is_pen_state)
+		return PRESS_PEN_STATE;
+	return flags & TACT_DEVICE_IS_GUN && axis <= ABS_Y ? PRESS_GUN_AIM : PRESS_ORDINARY;
+}
+
+static bool counts_as_use(const struct press *press)
+{
+	return press->role == PRESS_ORDINARY && control_counts_as_activity(press->control);
+}
+
 static void note_use(struct engine *engine, struct press *press)
 {
-	if (fabsf(press->value - press->used_value) < USED_FROM ||
-	    !control_counts_as_activity(press->control))
+	if (fabsf(press->value - press->used_value) < USED_FROM || !counts_as_use(press))
 		return;
 	press->used_value = press->value;
 	idle_note_use(engine, press->device);
@@ -48,7 +64,11 @@ static void begin(struct engine *engine, struct device *device, const struct eve
 		.alias = event->alias,
 		.value = event->value,
 		.alias_sign = event->flags & EVENT_ALIAS_NEGATIVE ? -1 : 1,
+		.role = role_of(device, event->control),
 	};
+	if (press->control == TACT_PAD_TOUCHPAD && !press->alias &&
+	    device_has_pointing_touchpad(device))
+		press->alias = BTN_LEFT;
 	press->travel = travel_of(press, event->value);
 	list_insert_after(&device->presses, &press->link);
 
@@ -116,7 +136,7 @@ void press_end(struct engine *engine, struct press *press, enum tact_phase phase
 		record_axis(engine, press);
 	}
 	actions_mark_axis(engine->focus.holder, press);
-	if (phase == TACT_PHASE_RELEASE && press->travel == TRAVEL_DOWN)
+	if (phase == TACT_PHASE_RELEASE && press->travel == TRAVEL_DOWN && counts_as_use(press))
 		idle_end(engine, press->device);
 	record_release(engine, press, phase);
 	keyboard_release(engine, press);

@@ -7,6 +7,7 @@
 #include "common/list.h"
 #include "engine/base/blocks.h"
 #include "engine/engine.h"
+#include "engine/model/lobby.h"
 #include "engine/model/pointer.h"
 
 struct client {
@@ -14,6 +15,8 @@ struct client {
 	struct list link;
 	struct client_options options;
 	struct request_state state; /* its desired state, as of the start of the open poll */
+	struct request_lights lights;
+	struct lobby lobby;
 	struct pointers pointers;
 	uint32_t vt; /* that its claim on the seat belongs to, or 0 for any */
 
@@ -28,3 +31,9 @@ struct client {
 	struct claim *claim;
 	struct request_queue *requests;
 };
+
+/* An older library has no name for a switch, so it gets none in a record or from a listener. */
+static inline bool client_knows_control(const struct client *client, uint32_t control)
+{
+	return !control_is_switch(control) || client->options.features & FEATURE_WHOLE_DEVICES;
+}

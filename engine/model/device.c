@@ -39,6 +39,26 @@ struct device *device_create(struct device_table *table, uint32_t id)
 	return device;
 }
 
+static bool key_is_taken(const struct device_table *table, uint32_t key)
+{
+	for (size_t i = 0; i < table->count; i++)
+		if (table->items[i]->info.public.key == key)
+			return true;
+	return false;
+}
+
+/* Cheap pads share a serial, and the sticks of one adapter differ only in their order. */
+uint32_t device_choose_key(const struct device_table *table, const struct device_info *info)
+{
+	uint32_t key = device_info_hash(info, true);
+
+	if (key_is_taken(table, key))
+		key = device_info_hash(info, false);
+	while (!key || key_is_taken(table, key))
+		key++;
+	return key;
+}
+
 void device_destroy(struct device_table *table, struct device *device)
 {
 	size_t i = position_of(table, device->info.public.id);

@@ -3,11 +3,19 @@
 
 #include "engine/base/blocks.h"
 #include "engine/model/axes.h"
+#include "engine/model/drift.h"
 #include "engine/model/press.h"
 #include "protocol/event.h"
 
 struct device {
-	struct device_info info;
+	struct device_info info; /* its player is the one under the seat holder's claims */
+	uint32_t usual_player;
+	bool refused_force; /* a game sends one each frame, and is warned only of the first */
+	struct drift drift;
+	struct {
+		bool are_set;
+		uint32_t player, colour;
+	} lights; /* written by lights.c */
 	struct list presses; /* newest first */
 	struct axes axes;
 	struct xkb_keyboard *keyboard; /* where its keys go; other devices may share it */
@@ -29,6 +37,9 @@ struct device *device_find(const struct device_table *table, uint32_t id);
 /* The table must have room, and no device with this id. NULL if memory runs out. */
 struct device *device_create(struct device_table *table, uint32_t id);
 
+/* A key for a new device: one that it is likely to get again, and that no other has. */
+uint32_t device_choose_key(const struct device_table *table, const struct device_info *info);
+
 /* Nothing may be held on it. */
 void device_destroy(struct device_table *table, struct device *device);
 
@@ -44,6 +55,13 @@ static inline uint32_t device_player(const struct device *device)
 static inline uint32_t device_model(const struct device *device)
 {
 	return (uint32_t)device->info.public.vendor << 16 | device->info.public.product;
+}
+
+/* Whether it is a pad whose touchpad moves the pointer. The click is then BTN_LEFT too. */
+static inline bool device_has_pointing_touchpad(const struct device *device)
+{
+	return device->info.public.flags & TACT_DEVICE_HAS_TOUCHPAD &&
+	       !(device->info.options & DEVICE_STILL_POINTER);
 }
 
 static inline bool device_is_text_only(const struct device *device)

@@ -22,6 +22,9 @@ enum owner {
 /* In an editor, the game's contexts and the host's consume controls independently. */
 enum side { SIDE_GAME, SIDE_HOST, SIDE_COUNT };
 
+/* Some controls only say how a device is held. No listener hears them, and they are not use. */
+enum press_role { PRESS_ORDINARY, PRESS_PEN_STATE, PRESS_GUN_AIM };
+
 /* Written in route/. */
 struct press_route {
 	enum owner owner;
@@ -48,6 +51,7 @@ struct press {
 	float value, alias_sign;
 	float used_value; /* when it last counted as use of its device */
 	enum travel travel;
+	enum press_role role;
 	struct press_route route;
 	struct press_record record;
 };
@@ -90,5 +94,5 @@ static inline float press_value(const struct press *press, uint32_t control)
 /* A pointer button means something only where it was pressed, so nobody inherits it. */
 static inline bool press_is_inheritable(const struct press *press)
 {
-	return control_class(press->control) != CLASS_POINTER;
+	return control_class(press->control) != CLASS_POINTER || press->role == PRESS_PEN_STATE;
 }

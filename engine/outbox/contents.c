@@ -14,7 +14,7 @@ static bool merge_movement(struct poll_contents *contents, struct tact_record re
 	for (size_t i = count; i-- > 0 && count - i <= MERGE_DEPTH;) {
 		const struct tact_record *earlier = &contents->records[i];
 
-		if (!record_is_movement(earlier))
+		if (!record_is_movement(earlier) && !record_is_sample(earlier))
 			break;
 		if (earlier->type != record.type || earlier->device != record.device ||
 		    earlier->control != record.control || earlier->contact != record.contact)
@@ -36,7 +36,9 @@ bool contents_add_record(struct poll_contents *contents, struct tact_record reco
 
 	if (record_is_movement(&record) && merge_movement(contents, record))
 		return false;
-	if (contents->record_count < TACT_MAX_RECORDS)
+	/* Sensors never pause, so in a stall they get only half of the room. */
+	if (contents->record_count <
+	    (record_is_sample(&record) ? TACT_MAX_RECORDS / 2 : TACT_MAX_RECORDS))
 		records = array_grow(contents->records, contents->record_count,
 				     &contents->record_capacity, sizeof(record));
 	if (!records) {

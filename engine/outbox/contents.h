@@ -29,3 +29,8 @@ static inline bool record_is_movement(const struct tact_record *record)
 	return record->type == TACT_RECORD_POINTER || record->type == TACT_RECORD_AXIS ||
 	       record->phase == TACT_PHASE_MOVE;
 }
+
+static inline bool record_is_sample(const struct tact_record *record)
+{
+	return record->type == TACT_RECORD_GYRO || record->type == TACT_RECORD_ACCELEROMETER;
+}

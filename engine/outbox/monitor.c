@@ -56,6 +56,9 @@ static void write_layout(struct client *client, const struct event *event)
 
 static void write_event(struct client *client, const struct event *event)
 {
+	if (event_needs_whole_devices(event) && !(client->options.features & FEATURE_WHOLE_DEVICES))
+		return;
+
 	if (event->type == EVENT_LAYOUT) {
 		write_layout(client, event);
 	} else if (event->type == EVENT_DEVICE) {
@@ -72,6 +75,21 @@ void monitors_copy_event(struct engine *engine, const struct event *event)
 {
 	LIST_FOR_EACH_SAFE(struct monitor, monitor, &engine->monitors->list, link)
 		write_event(monitor->client, event);
+}
+
+/* A replay makes the game's claims again, so the device is written without them. */
+static void write_device(struct client *client, struct device *device)
+{
+	struct device_info info = device->info;
+	struct event drift = drift_save(&device->drift);
+
+	info.public.player = device->usual_player;
+	drift.device = info.public.id;
+	write_event(
+		client,
+		&(struct event){ .type = EVENT_DEVICE, .device = info.public.id, .info = &info });
+	if (drift.number)
+		write_event(client, &drift);
 }
 
 void monitor_start(struct client *client)
@@ -92,13 +110,8 @@ void monitor_start(struct client *client)
 							     .number = number,
 							     .layout = &layout });
 	}
-	for (size_t i = 0; i < engine->devices.count; i++) {
-		const struct device_info *info = &engine->devices.items[i]->info;
-
-		write_event(client, &(struct event){ .type = EVENT_DEVICE,
-						     .device = info->public.id,
-						     .info = info });
-	}
+	for (size_t i = 0; i < engine->devices.count; i++)
+		write_device(client, engine->devices.items[i]);
 	FOR_EACH_PRESS(engine, press) {
 		struct event held = {
 			.type = EVENT_CONTROL,

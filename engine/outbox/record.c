@@ -27,15 +27,41 @@ struct tact_record record_stamp(const struct engine *engine, const struct device
 	};
 }
 
-void record_add(struct engine *engine, struct tact_record record)
+static uint32_t channel_of(const struct tact_record *record)
+{
+	static const uint32_t channels[] = {
+		[TACT_RECORD_TEXT] = TACT_CAPTURE_TEXT,
+		[TACT_RECORD_GYRO] = TACT_CAPTURE_SENSORS,
+		[TACT_RECORD_ACCELEROMETER] = TACT_CAPTURE_SENSORS,
+		[TACT_RECORD_FINGER] = TACT_CAPTURE_TOUCHPADS,
+		[TACT_RECORD_BATTERY] = TACT_CAPTURE_BATTERIES,
+	};
+
+	return record->type < LENGTH(channels) && channels[record->type] ? channels[record->type] :
+									   TACT_CAPTURE_EVENTS;
+}
+
+static void add_to_channel(struct engine *engine, struct tact_record record, uint32_t channel)
 {
 	struct client *client = engine->focus.holder;
-	uint32_t channel =
-		record.type == TACT_RECORD_TEXT ? TACT_CAPTURE_TEXT : TACT_CAPTURE_EVENTS;
 
 	if (client->state.capture & channel &&
 	    contents_add_record(outbox_open_for_input(client), record))
-		engine->report.has_edge |= !record_is_movement(&record);
+		engine->report.has_edge |=
+			!record_is_movement(&record) && !record_is_sample(&record);
+}
+
+void record_add(struct engine *engine, struct tact_record record)
+{
+	add_to_channel(engine, record, channel_of(&record));
+}
+
+/* A program that takes any button for a click must not get a pen's approach unless it asks. */
+static uint32_t channel_of_press(const struct client *client, const struct press *press)
+{
+	if (press->role == PRESS_PEN_STATE)
+		return TACT_CAPTURE_PENS;
+	return client_knows_control(client, press->control) ? TACT_CAPTURE_EVENTS : 0;
 }
 
 void record_press(struct engine *engine, struct press *press)
@@ -58,12 +84,12 @@ void record_press(struct engine *engine, struct press *press)
 	if (press->route.owner == OWNER_UI)
 		record->flags |= TACT_RECORD_BLOCKED;
 	press->record.heard = true;
-	press->record.captured = client->state.capture & TACT_CAPTURE_EVENTS;
+	press->record.captured = client->state.capture & channel_of_press(client, press);
 	if (!press->record.captured)
 		return;
 	if (class == CLASS_KEYBOARD)
 		record->keysym = xkb_keyboard_keysym(press->device->keyboard, press->control);
-	record_add(engine, *record);
+	add_to_channel(engine, *record, channel_of_press(client, press));
 }
 
 static void follow_up(struct engine *engine, const struct press *press, enum tact_phase phase)
@@ -83,7 +109,7 @@ static void follow_up(struct engine *engine, const struct press *press, enum tac
 	record.modifiers = press->device->keyboard->modifiers;
 	record.x = (float)at.x;
 	record.y = (float)at.y;
-	record_add(engine, record);
+	add_to_channel(engine, record, channel_of_press(client, press));
 }
 
 void record_repeat(struct engine *engine, const struct press *press)
@@ -117,7 +143,7 @@ void record_axis(struct engine *engine, const struct press *press)
 {
 	const struct client *client = engine->focus.holder;
 
-	if (!client || !(client->state.capture & TACT_CAPTURE_EVENTS) ||
+	if (!client || !(client->state.capture & channel_of_press(client, press)) ||
 	    press->route.owner == OWNER_NOBODY || control_is_part(press->control))
 		return;
 
@@ -126,7 +152,7 @@ void record_axis(struct engine *engine, const struct press *press)
 
 	record.control = press->control;
 	record.value = press->value;
-	record_add(engine, record);
+	add_to_channel(engine, record, channel_of_press(client, press));
 }
 
 void record_pointer(struct engine *engine, const struct device *device, enum tact_record_type type,

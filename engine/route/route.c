@@ -54,6 +54,9 @@ static enum owner owner_in_client(struct client *client, const struct press *pre
 	if (owner == OWNER_GAME && is_blocked_click(client, press))
 		owner = OWNER_UI;
 
+	if (press->role != PRESS_ORDINARY || !client_knows_control(client, press->control))
+		return owner;
+
 	/* A click on a controls screen's own Cancel button must not become the new binding. */
 	bool on_screen = owner == OWNER_UI && control_class(press->control) == CLASS_POINTER;
 
@@ -98,7 +101,7 @@ static void offer(struct client *client, struct press *press, enum offer what, d
 
 static bool is_intercepted(struct engine *engine, struct press *press)
 {
-	if (press->travel != TRAVEL_DOWN)
+	if (press->travel != TRAVEL_DOWN || press->role != PRESS_ORDINARY)
 		return false;
 	if (control_is_part(press->control)) {
 		const struct press *axis =

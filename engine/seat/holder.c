@@ -1,6 +1,7 @@
 #include "engine/seat/holder.h"
 
 #include "engine/input/kinds.h"
+#include "engine/model/lights.h"
 #include "engine/outbox/outbox.h"
 #include "engine/route/idle.h"
 #include "engine/route/listen.h"
@@ -13,11 +14,13 @@ static void move_seat(struct engine *engine, struct client *next)
 	inputs_focus_changed(engine, FOCUS_SEAT);
 	if (previous) {
 		route_withdraw(engine);
-		effects_add(&engine->effects, (struct effect){ .type = EFFECT_STOP_RUMBLE });
+		effects_add(&engine->effects, (struct effect){ .type = EFFECT_STOP_FEEDBACK });
 		previous->claim->unread_us = NEVER;
 		listen_interrupt(previous);
 	}
 	engine->focus.holder = next;
+	lobby_review(engine);
+	lights_review(engine);
 	poll_grid_follow_ticks(engine->poll_grid, next ? &next->state.ticks : NULL);
 	if (next) {
 		outbox_open(next)->devices_changed = true;

@@ -67,6 +67,15 @@ int connection_send_blocking(struct tact *tact, struct request *request, size_t 
 	return error;
 }
 
+int connection_need_feature(struct tact *tact, uint32_t feature, const char *what)
+{
+	LOCKED(&tact->lock);
+
+	if (sender_lacks(&tact->desired.sender, feature))
+		return fail(-EOPNOTSUPP, "the daemon does not know %s; update tactd", what);
+	return 0;
+}
+
 int connection_start_monitor(struct tact *tact, struct monitor monitor)
 {
 	struct request request = { .type = REQUEST_TAP };

@@ -95,6 +95,9 @@ static inline int need_control(const struct tact *tact, const char *what)
 			       fail(-EPERM, "%s needs a connection made with TACT_CONTROL", what);
 }
 
+/* Returns 0, or -EOPNOTSUPP for a daemon that is known to be too old for "what". */
+int connection_need_feature(struct tact *tact, uint32_t feature, const char *what);
+
 static inline int check_player(uint32_t player)
 {
 	if (player > TACT_MAX_PLAYERS)

@@ -1,7 +1,6 @@
 /* The devices that the seat holder can see, and what it can ask of them. */
 #include "libclient/api/connection.h"
 #include "libclient/map/label.h"
-#include "protocol/request-table.h"
 
 const struct tact_device *tact_device(const struct tact *tact, size_t index)
 {
@@ -33,29 +32,29 @@ int tact_assign_device(struct tact *tact, uint32_t device, uint32_t player)
 	return connection_send(tact, &request.header, sizeof(request));
 }
 
-static int rumble(struct tact *tact, struct request_rumble request)
+int tact_claim_device(struct tact *tact, uint32_t device, uint32_t player)
 {
-	request.header.type = REQUEST_RUMBLE;
-	if (check_player(request.player) < 0)
+	const struct tact_device *found = tact_device_by_id(tact, device);
+
+	if (check_player(player) < 0)
 		return -EINVAL;
-	if (request_fault(&request.header, sizeof(request), &(struct connection_terms){ 0 }))
-		return fail(-EINVAL, "rumble takes strengths from 0 to 1, for up to %d ms",
-			    UINT16_MAX);
-	return connection_send(tact, &request.header, sizeof(request));
+	if (connection_need_feature(tact, FEATURE_WHOLE_DEVICES, "claims") < 0)
+		return -EOPNOTSUPP;
+	if (!found)
+		return fail(-ENODEV, "cannot claim device %u: it is not plugged in", device);
+
+	LOCKED(&tact->lock);
+
+	if (!desired_claim(&tact->desired, (struct wire_claim){ found->key, player }))
+		return fail(-ENOSPC, "a connection is limited to %d claims", TACT_MAX_DEVICES);
+	return 0;
 }
 
-int tact_rumble_device(struct tact *tact, uint32_t device, float strong, float weak, uint32_t ms)
+void tact_clear_claims(struct tact *tact)
 {
-	if (!device)
-		return fail(-EINVAL, "there is no device 0");
-	return rumble(tact, (struct request_rumble){
-				    .device = device, .strong = strong, .weak = weak, .ms = ms });
-}
+	LOCKED(&tact->lock);
 
-int tact_rumble_player(struct tact *tact, uint32_t player, float strong, float weak, uint32_t ms)
-{
-	return rumble(tact, (struct request_rumble){
-				    .player = player, .strong = strong, .weak = weak, .ms = ms });
+	desired_clear_claims(&tact->desired);
 }
 
 int tact_label(const struct tact *tact, const char *text, char *buffer, size_t size)

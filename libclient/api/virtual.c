@@ -6,6 +6,9 @@
 #include "common/utf8.h"
 #include "libclient/api/connection.h"
 
+/* A device has these from its first tact_virtual_battery() on. */
+#define BATTERY_FLAGS ((uint32_t)TACT_DEVICE_HAS_BATTERY | TACT_DEVICE_CHARGING)
+
 int virtual_add(struct tact *tact, struct request_virtual_add *request)
 {
 	if (need_control(tact, "a virtual device") < 0)
@@ -28,10 +31,12 @@ int tact_virtual_add(struct tact *tact, enum tact_device_kind kind,
 
 	options = options ? options : &defaults;
 	info->public.player = options->player;
-	info->public.flags = TACT_DEVICE_VIRTUAL;
+	info->public.flags = TACT_DEVICE_VIRTUAL | (options->device_flags & ~BATTERY_FLAGS);
+	info->public.forces = options->forces;
 	info->public.vendor = options->vendor;
 	info->public.product = options->product;
 	info->options = options->flags & TACT_VIRTUAL_OWN_TEXT ? DEVICE_OWN_TEXT : 0;
+	info->options |= device_options_for(info->public.flags);
 	if (options->name)
 		utf8_sanitize(info->public.name, sizeof(info->public.name), options->name);
 	else
@@ -80,6 +85,10 @@ int virtual_send(struct tact *tact, const struct event *events, size_t count)
 			return fail(
 				-EINVAL,
 				"not an input: keys take 0 or 1, axes -1 to 1, and deltas up to a million");
+		if (event_needs_whole_devices(&events[i]) &&
+		    connection_need_feature(tact, FEATURE_WHOLE_DEVICES,
+					    "sensors, touchpads, batteries or switches") < 0)
+			return -EOPNOTSUPP;
 		request.events[i] = events[i];
 	}
 	return connection_send_blocking(tact, &request.header,
@@ -153,16 +162,56 @@ int tact_virtual_position(struct tact *tact, int device, float x, float y)
 	return send_event(tact, device, (struct event){ .type = EVENT_POSITION, .x = x, .y = y });
 }
 
-int tact_virtual_touch(struct tact *tact, int device, uint32_t finger, enum tact_phase phase,
-		       float x, float y)
+static struct event finger_event(enum event_type type, uint32_t finger, enum tact_phase phase,
+				 float x, float y)
 {
-	struct event touch = {
-		.type = EVENT_TOUCH,
+	return (struct event){
+		.type = (uint16_t)type,
 		.control = (uint16_t)phase,
 		.number = finger,
 		.x = x,
 		.y = y,
 	};
+}
 
-	return send_event(tact, device, touch);
+int tact_virtual_touch(struct tact *tact, int device, uint32_t finger, enum tact_phase phase,
+		       float x, float y)
+{
+	return send_event(tact, device, finger_event(EVENT_TOUCH, finger, phase, x, y));
+}
+
+int tact_virtual_finger(struct tact *tact, int device, uint32_t finger, enum tact_phase phase,
+			float x, float y)
+{
+	return send_event(tact, device, finger_event(EVENT_FINGER, finger, phase, x, y));
+}
+
+int tact_virtual_sensors(struct tact *tact, int device, const float gyro[3],
+			 const float accelerometer[3], uint32_t interval_us)
+{
+	struct event sample = {
+		.type = EVENT_SENSORS,
+		.control = (uint16_t)((gyro ? SENSOR_GYRO : 0) |
+				      (accelerometer ? SENSOR_ACCELEROMETER : 0)),
+		.number = interval_us,
+	};
+
+	if (interval_us > MAX_SENSOR_INTERVAL_US)
+		return fail(-EINVAL,
+			    "a sensor's sample covers a second at most, not %u microseconds",
+			    interval_us);
+	if (gyro)
+		memcpy(sample.gyro, gyro, sizeof(sample.gyro));
+	if (accelerometer)
+		memcpy(sample.accelerometer, accelerometer, sizeof(sample.accelerometer));
+	return send_event(tact, device, sample);
+}
+
+int tact_virtual_battery(struct tact *tact, int device, uint32_t percent, bool charging)
+{
+	if (percent > 100)
+		return fail(-EINVAL, "a battery holds 0 to 100 per cent, not %u", percent);
+	return send_event(
+		tact, device,
+		(struct event){ .type = EVENT_BATTERY, .control = charging, .number = percent });
 }

@@ -4,6 +4,7 @@
 #include <tact-local.h>
 
 #include "engine/layout.h"
+#include "libclient/backend/local-devices.h"
 #include "libclient/update/dispatch.h"
 
 /* The locale's own table would make a test depend on the machine that runs it. */
@@ -12,12 +13,6 @@
 #define STILL_UPDATES 1000
 #define STILL_WAITS 2
 
-struct local_device {
-	uint32_t handle, player;
-	bool rumbling, rumble_waits;
-	struct tact_rumble rumble;
-};
-
 struct local {
 	struct tact tact;
 	struct engine *engine;
@@ -25,8 +20,7 @@ struct local {
 	bool owns_engine, on_grid;
 	bool warned_of_clock;
 	unsigned updates, waits; /* while the clock has never moved */
-	size_t device_count;
-	struct local_device devices[MAX_VIRTUAL_DEVICES];
+	struct local_devices devices;
 	struct ring_cursor cursor;
 	struct ring ring;
 };
@@ -51,43 +45,19 @@ static uint64_t now_us(const struct tact *tact)
 	return engine_now_us(local_of(tact)->engine);
 }
 
-static uint32_t lowest_free_player(const struct local *local)
-{
-	uint32_t taken = 1;
-
-	for (size_t i = 0; i < local->device_count; i++)
-		taken |= 1U << local->devices[i].player;
-
-	uint32_t player = (uint32_t)__builtin_ctz(~taken);
-
-	return player <= TACT_MAX_PLAYERS ? player : 0;
-}
-
 /* A device's id is its handle. */
 static void plug(struct local *local, const struct request_virtual_add *request)
 {
 	struct device_info info = request->info;
+	struct event event = { .type = EVENT_DEVICE, .device = request->handle, .info = &info };
 
-	if (device_kind_is_pad(info.public.kind)) {
-		info.public.flags |= TACT_DEVICE_RUMBLES;
-		if (!info.public.player)
-			info.public.player = lowest_free_player(local);
-	}
-	if (local->device_count == MAX_VIRTUAL_DEVICES)
-		return;
-	local->devices[local->device_count++] =
-		(struct local_device){ .handle = request->handle, .player = info.public.player };
-	engine_feed(
-		local->engine,
-		&(struct event){ .type = EVENT_DEVICE, .device = request->handle, .info = &info });
+	if (local_devices_add(&local->devices, request->handle, &info))
+		engine_feed(local->engine, &event);
 }
 
 static void unplug(struct local *local, uint32_t handle)
 {
-	for (size_t i = 0; i < local->device_count; i++)
-		if (local->devices[i].handle == handle)
-			array_remove(local->devices, &local->device_count, i,
-				     sizeof(*local->devices));
+	local_devices_remove(&local->devices, handle);
 	engine_feed(local->engine, &(struct event){ .type = EVENT_UNPLUG, .device = handle });
 }
 
@@ -119,20 +89,6 @@ static void await_room(UNUSED struct tact *tact)
 {
 }
 
-static void apply_effect(struct local_device *device, const struct effect *effect)
-{
-	bool stops = effect->type == EFFECT_STOP_RUMBLE && device->rumbling;
-
-	if (effect->device == device->handle && effect->type == EFFECT_ASSIGNED)
-		device->player = effect->number;
-	if (stops || (effect->device == device->handle && effect->type == EFFECT_RUMBLE)) {
-		device->rumble = (struct tact_rumble){ (int)device->handle, effect->strong,
-						       effect->weak, effect->number };
-		device->rumble_waits = true;
-		device->rumbling = !stops;
-	}
-}
-
 static void run_engine(struct local *local, bool flush)
 {
 	struct effect effect;
@@ -142,8 +98,7 @@ static void run_engine(struct local *local, bool flush)
 	if (flush)
 		engine_flush(local->engine);
 	while (local->owns_engine && engine_next_effect(local->engine, &effect))
-		for (size_t i = 0; i < local->device_count; i++)
-			apply_effect(&local->devices[i], &effect);
+		local_devices_apply(&local->devices, &effect);
 }
 
 /* A loop that was written for the daemon would spin for ever, with no sign of why. */
@@ -317,21 +272,51 @@ int tact_local_advance(struct tact *tact, uint64_t elapsed_us)
 						   MIN(elapsed_us, 2 * MAX_TIME_US));
 }
 
-bool tact_local_next_rumble(struct tact *tact, struct tact_rumble *rumble)
+/* Applies the game's waiting requests, so that what it has asked of devices can be taken. */
+static bool catch_up(struct tact *tact)
 {
-	struct local *local = local_of(tact);
-
 	if (need_local(tact) < 0)
 		return false;
-	run_engine(local, false);
+	run_engine(local_of(tact), false);
+	return true;
+}
+
+bool tact_local_next_rumble(struct tact *tact, struct tact_rumble *rumble)
+{
+	if (!catch_up(tact))
+		return false;
 
 	LOCKED(&tact->lock);
-	for (size_t i = 0; i < local->device_count; i++) {
-		if (local->devices[i].rumble_waits) {
-			local->devices[i].rumble_waits = false;
-			*rumble = local->devices[i].rumble;
-			return true;
-		}
-	}
-	return false;
+
+	return local_devices_take_rumble(&local_of(tact)->devices, rumble);
+}
+
+bool tact_local_next_light(struct tact *tact, struct tact_light *light)
+{
+	if (!catch_up(tact))
+		return false;
+
+	LOCKED(&tact->lock);
+
+	return local_devices_take_light(&local_of(tact)->devices, light);
+}
+
+bool tact_local_next_force(struct tact *tact, struct tact_force_change *change)
+{
+	if (!catch_up(tact))
+		return false;
+
+	LOCKED(&tact->lock);
+
+	return local_devices_take_force(&local_of(tact)->devices, change);
+}
+
+bool tact_local_wants_sensors(struct tact *tact)
+{
+	if (!catch_up(tact))
+		return false;
+
+	LOCKED(&tact->lock);
+
+	return engine_wants_sensors(local_engine(tact));
 }

@@ -56,6 +56,12 @@ void frame_set_contacts(struct tact_frame *frame, const void *contacts, size_t c
 	memcpy(frame->contacts, contacts, frame->contact_count * sizeof(*frame->contacts));
 }
 
+void frame_set_fingers(struct tact_frame *frame, const void *fingers, size_t count)
+{
+	frame->finger_count = MIN(count, TACT_MAX_FINGERS);
+	memcpy(frame->fingers, fingers, frame->finger_count * sizeof(*frame->fingers));
+}
+
 void frame_set_heard(struct tact_frame *frame, const struct entry_listened *entry)
 {
 	uint64_t slot = entry->heard.listener >> LISTENER_SLOT_SHIFT;
@@ -84,7 +90,7 @@ void frame_set_holds(struct tact_frame *frame, const void *holds, size_t count)
 
 void frame_handle_disconnect(struct tact_frame *frame)
 {
-	frame->contact_count = frame->hold_count = 0;
+	frame->contact_count = frame->hold_count = frame->finger_count = 0;
 	frame->poll_flags = 0;
 	frame->players = (struct entry_players){ 0 };
 	frame->changed = true;

@@ -52,6 +52,7 @@ void frame_add_typed(struct tact_frame *frame, const struct typed_key *keys, siz
 void frame_add_reservation(struct tact_frame *frame, const struct entry_reserved *entry);
 void frame_add_firings(struct tact_frame *frame, const void *firings, size_t count);
 void frame_set_contacts(struct tact_frame *frame, const void *contacts, size_t count);
+void frame_set_fingers(struct tact_frame *frame, const void *fingers, size_t count);
 void frame_set_heard(struct tact_frame *frame, const struct entry_listened *entry);
 void frame_set_holds(struct tact_frame *frame, const void *holds, size_t count);
 

@@ -37,6 +37,7 @@ void frame_restart(struct tact_frame *frame, uint64_t now_us)
 	frame->record_count = frame->typed_count = frame->fired_count = frame->firing_count = 0;
 	frame->whole.text_length = 0;
 	frame->gap = (struct window){ 0 };
+	presence_restart(&frame->presence);
 	pointer_set_restart(&frame->pointers);
 	LIST_FOR_EACH(struct frame_context, context, &frame->contexts, link) {
 		const struct action_table *table = context->table;

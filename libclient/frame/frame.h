@@ -4,6 +4,7 @@
 #include "common/list.h"
 #include "libclient/frame/action-table.h"
 #include "libclient/frame/pointers.h"
+#include "libclient/frame/presence.h"
 #include "protocol/ring.h"
 
 /* An update reads the ring at most twice, and adds a cancel for each press if the daemon died. */
@@ -44,13 +45,15 @@ struct tact_frame {
 	uint16_t last_used;
 	struct entry_players players; /* all zeros from a daemon without FEATURE_PLAYERS */
 	struct window gap; /* in which reservations were not in force; all zeros for none */
-	size_t contact_count, fired_count, firing_count, hold_count;
+	size_t contact_count, fired_count, firing_count, hold_count, finger_count;
+	struct presence presence;
 	struct pointer_set pointers;
 	struct tact_contact contacts[TACT_MAX_CONTACTS];
 	struct fired_reservation fired[TACT_MAX_RESERVED];
 	struct tact_firing *firings;
 	struct entry_listened heard[LISTENER_SLOTS]; /* how the last listener in each slot ended */
 	struct running_hold holds[MAX_RUNNING_HOLDS];
+	struct tact_finger fingers[TACT_MAX_FINGERS];
 };
 
 /*

@@ -175,6 +175,24 @@ const struct tact_contact *tact_contact(const struct tact_frame *frame, size_t i
 	return index < frame->contact_count ? &frame->contacts[index] : NULL;
 }
 
+const struct tact_finger *tact_touchpad_finger(const struct tact_frame *frame, tact_context context,
+					       size_t index)
+{
+	const struct frame_context *part =
+		context.id ? frame_find_context(frame, context.id) : &frame->whole;
+
+	for (size_t i = 0; part && i < frame->finger_count; i++)
+		if (hears_player(part->player, part->flags, frame->fingers[i].player) &&
+		    index-- == 0)
+			return &frame->fingers[i];
+	return NULL;
+}
+
+uint32_t tact_player_state(const struct tact_frame *frame, uint32_t player)
+{
+	return presence_read(&frame->presence, player);
+}
+
 struct tact_frame_info tact_frame_info(const struct tact_frame *frame)
 {
 	return frame->info;

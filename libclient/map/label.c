@@ -39,6 +39,9 @@ static const struct {
 	{ TACT_REL + REL_X, "Mouse X" },
 	{ TACT_REL + REL_Y, "Mouse Y" },
 	{ TACT_REL + REL_HWHEEL, "Horizontal Wheel" },
+	{ TACT_PAD_GYRO_PITCH, "Gyro Pitch" },
+	{ TACT_PAD_GYRO_YAW, "Gyro Yaw" },
+	{ TACT_PAD_GYRO_ROLL, "Gyro Roll" },
 	{ TACT_PAD_DPAD_UP, "D-pad Up" },
 	{ TACT_PAD_DPAD_DOWN, "D-pad Down" },
 	{ TACT_PAD_DPAD_LEFT, "D-pad Left" },
@@ -51,8 +54,9 @@ static const struct {
 
 /* The first prefix that a name has is replaced. */
 static const char *const prefixes[][2] = {
-	{ "KEY_KP", "Keypad " }, { "KEY_", "" },	 { "BTN_", "Button " },	   { "REL_", "" },
-	{ "ABS_", "Axis " },	 { "PAD_LEFT", "Left" }, { "PAD_RIGHT", "Right" }, { "", "" },
+	{ "KEY_KP", "Keypad " }, { "KEY_", "" },	   { "BTN_", "Button " },
+	{ "REL_", "" },		 { "ABS_", "Axis " },	   { "SW_", "Switch " },
+	{ "PAD_LEFT", "Left" },	 { "PAD_RIGHT", "Right" }, { "", "" },
 };
 
 static void title_case(char *label, const char *name)

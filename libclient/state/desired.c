@@ -11,6 +11,8 @@ void desired_init(struct desired_state *desired, struct sender sender)
 	desired->warp.header.type = REQUEST_WARP;
 	desired->blockers.header.type = REQUEST_BLOCKERS;
 	desired->reservations.header.type = REQUEST_RESERVE;
+	desired->claims.header.type = REQUEST_CLAIMS;
+	desired->lights.header.type = REQUEST_LIGHTS;
 	desired->state = (struct request_state){
 		.header.type = REQUEST_STATE,
 		.width = DEFAULT_WIDTH,
@@ -103,4 +105,40 @@ void desired_set_holds(struct desired_state *desired, uint32_t holds)
 		return;
 	desired->state.holds = holds;
 	desired_send(desired, DESIRED_STATE);
+}
+
+void desired_set_light(struct desired_state *desired, uint32_t player, uint32_t colour)
+{
+	struct request_lights *lights = &desired->lights, before = *lights;
+
+	for (uint32_t place = player; place <= (player ? player : TACT_MAX_PLAYERS); place++) {
+		lights->colours[place] = colour;
+		lights->players &= ~(1U << place);
+		lights->players |= (uint32_t)(colour != TACT_LIGHT_DEFAULT) << place;
+	}
+	if (memcmp(lights, &before, sizeof(before)) != 0)
+		desired_send(desired, DESIRED_LIGHTS);
+}
+
+void desired_clear_claims(struct desired_state *desired)
+{
+	if (!desired->claim_count)
+		return;
+	desired->claim_count = 0;
+	desired_send(desired, DESIRED_CLAIMS);
+}
+
+bool desired_claim(struct desired_state *desired, struct wire_claim claim)
+{
+	size_t i = 0;
+
+	while (i < desired->claim_count && desired->claims.list[i].key != claim.key)
+		i++;
+	if (i == LENGTH(desired->claims.list))
+		return false;
+
+	desired->claims.list[i] = claim;
+	desired->claim_count = MAX(desired->claim_count, i + 1);
+	desired_send(desired, DESIRED_CLAIMS);
+	return true;
 }

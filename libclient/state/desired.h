@@ -22,8 +22,10 @@ enum desired_part {
 	DESIRED_VIRTUAL_DEVICES = 1 << 6,
 	DESIRED_SEAT = 1 << 7,
 	DESIRED_PLAYER_WARPS =
-		1 << 8, /* these two wait for the daemon's features, so they are last */
+		1 << 8, /* the rest wait for the daemon's features, so they are last */
 	DESIRED_LISTENERS = 1 << 9,
+	DESIRED_CLAIMS = 1 << 10,
+	DESIRED_LIGHTS = 1 << 11,
 };
 
 struct capture {
@@ -46,10 +48,11 @@ struct desired_state {
 	struct request_seat seat;
 	struct request_hand handover; /* the one in force, for a restarted daemon */
 	struct request_state state;
+	struct request_lights lights;
 	struct request_warp warp;
 	uint32_t warped_players; /* a bit for each of the next that has yet to be sent */
 	struct tact_vector player_warps[TACT_MAX_PLAYERS + 1];
-	size_t capture_count, blocker_count, reservation_count;
+	size_t capture_count, blocker_count, reservation_count, claim_count;
 	struct capture captures[TACT_MAX_CAPTURES];
 	struct {
 		struct request header;
@@ -59,6 +62,10 @@ struct desired_state {
 		struct request header;
 		struct wire_reservation list[TACT_MAX_RESERVED];
 	} reservations;
+	struct {
+		struct request header;
+		struct wire_claim list[TACT_MAX_DEVICES];
+	} claims;
 };
 
 /* For memory that is all zeros. The contexts must be finished before the desired state is. */
@@ -78,6 +85,11 @@ void desired_warp_player_pointer(struct desired_state *desired, uint32_t player,
 void desired_set_blockers(struct desired_state *desired, const struct tact_rect *rects,
 			  size_t count);
 void desired_set_holds(struct desired_state *desired, uint32_t holds);
+void desired_set_light(struct desired_state *desired, uint32_t player, uint32_t colour);
+void desired_clear_claims(struct desired_state *desired);
+
+/* The same, but it gives false if there is no room for another claim. */
+bool desired_claim(struct desired_state *desired, struct wire_claim claim);
 
 /* The next update reports this listener as cancelled, unless it has already ended. */
 static inline void desired_release_listener(struct desired_state *desired, uint64_t id)

@@ -47,7 +47,11 @@ void desired_check_state(const struct desired_state *desired)
 {
 	const struct request_state *state = &desired->state;
 
-	if (!desired->sender.negotiated || desired->sender.features & FEATURE_RICH_ACTIONS)
+	if (sender_lacks(&desired->sender, FEATURE_WHOLE_DEVICES) &&
+	    state->capture & TACT_CAPTURE_SENSORS)
+		warnings_add(desired->sender.warnings,
+			     "the daemon cannot read sensors; update tactd");
+	if (!sender_lacks(&desired->sender, FEATURE_RICH_ACTIONS))
 		return;
 	if (state->capture & TACT_CAPTURE_EDGES)
 		warnings_add(desired->sender.warnings,
@@ -83,6 +87,17 @@ static int send_listeners(struct desired_state *desired)
 	return 0;
 }
 
+/* Until the daemon has said what it has, this sends nothing, and its welcome brings the part back. */
+static int send_if_known(struct sender *sender, struct request *request, size_t size)
+{
+	if (sender->features & FEATURE_WHOLE_DEVICES)
+		return sender_send(sender, request, size);
+	if (sender->negotiated)
+		warnings_add(sender->warnings,
+			     "the daemon has no lights and no claims; update tactd");
+	return 0;
+}
+
 static int send_part(struct desired_state *desired, enum desired_part part)
 {
 	struct sender *sender = &desired->sender;
@@ -102,6 +117,12 @@ static int send_part(struct desired_state *desired, enum desired_part part)
 					   desired->blocker_count * sizeof(struct tact_rect));
 	case DESIRED_LISTENERS:
 		return send_listeners(desired);
+	case DESIRED_CLAIMS:
+		return send_if_known(sender, &desired->claims.header,
+				     sizeof(struct request) +
+					     desired->claim_count * sizeof(struct wire_claim));
+	case DESIRED_LIGHTS:
+		return send_if_known(sender, &desired->lights.header, sizeof(desired->lights));
 	case DESIRED_PLAYER_WARPS:
 		return send_player_warps(desired);
 	case DESIRED_RESERVATIONS:
@@ -209,5 +230,6 @@ void desired_handle_welcome(struct desired_state *desired, uint32_t features)
 	desired->sender.negotiated = true;
 	check_reserve_options(desired);
 	desired_check_state(desired);
-	desired_send(desired, DESIRED_PLAYER_WARPS);
+	desired_send(desired, DESIRED_PLAYER_WARPS | (desired->claim_count ? DESIRED_CLAIMS : 0) |
+				      (desired->lights.players ? DESIRED_LIGHTS : 0));
 }

@@ -20,3 +20,9 @@ static inline int sender_send(struct sender *sender, struct request *request, si
 	request->serial = ++sender->serial;
 	return sender->send(sender->tact, request, size);
 }
+
+/* Whether the daemon is known not to have a feature. */
+static inline bool sender_lacks(const struct sender *sender, uint32_t feature)
+{
+	return sender->negotiated && !(sender->features & feature);
+}

@@ -94,10 +94,18 @@ static void handle_contacts(struct tact *tact, const struct entry_list *list)
 			   list_length(list, sizeof(struct tact_contact)));
 }
 
+static void handle_fingers(struct tact *tact, const struct entry_list *list)
+{
+	frame_set_fingers(&tact->frame, list->items, list_length(list, sizeof(struct tact_finger)));
+}
+
 static void handle_devices(struct tact *tact, const struct entry_list *list)
 {
-	device_list_replace(&tact->devices, list->items,
-			    list_length(list, sizeof(struct tact_device)));
+	size_t count = MIN(list_length(list, sizeof(struct tact_device)), TACT_MAX_DEVICES);
+
+	presence_compare(&tact->frame.presence, tact->devices.items, tact->devices.count,
+			 (const void *)list->items, count);
+	device_list_replace(&tact->devices, list->items, count);
 	frame_mark_devices_changed(&tact->frame);
 }
 
@@ -136,6 +144,7 @@ static bool is_known_and_complete(const struct entry *entry)
 		[ENTRY_LISTENED] = sizeof(struct entry_listened),
 		[ENTRY_HOLDS] = sizeof(struct entry_list),
 		[ENTRY_FIRINGS] = sizeof(struct entry_list),
+		[ENTRY_FINGERS] = sizeof(struct entry_list),
 	};
 
 	return entry->type < LENGTH(sizes) && entry->size >= sizes[entry->type];
@@ -173,6 +182,9 @@ static void dispatch_entry(struct tact *tact, const struct entry *entry)
 		break;
 	case ENTRY_CONTACTS:
 		handle_contacts(tact, body);
+		break;
+	case ENTRY_FINGERS:
+		handle_fingers(tact, body);
 		break;
 	case ENTRY_DEVICES:
 		handle_devices(tact, body);
@@ -249,6 +261,7 @@ void dispatch_disconnect(struct tact *tact)
 	held_records_cancel(&tact->held, &tact->frame);
 	if (tact->devices.count)
 		frame_mark_devices_changed(&tact->frame);
+	presence_compare(&tact->frame.presence, tact->devices.items, tact->devices.count, NULL, 0);
 	device_list_clear(&tact->devices);
 	frame_handle_disconnect(&tact->frame);
 }

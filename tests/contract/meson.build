@@ -4,6 +4,7 @@ foreach name : [
   'actions', 'axis-bindings', 'modifiers', 'rebinding',
   'contexts', 'devices', 'each-player', 'editing', 'focus', 'frames', 'idle', 'limits',
   'listening', 'network', 'owners', 'pointer', 'polls', 'reservations', 'seat', 'sync', 'text',
+  'feedback', 'instruments', 'lobby', 'sensors', 'touchpad',
   'threads', 'tick-rate', 'ticks',
 ]
   test(

@@ -103,7 +103,7 @@ TEST(bad_recording_names_the_file_the_line_and_the_cause)
 {
 	static const char *const cases[][2] = {
 		{ "", "bad:1: this is not a tact recording" },
-		{ "{\"format\":\"tact-recording\",\"version\":2}\n", "up to version 1" },
+		{ "{\"format\":\"tact-recording\",\"version\":3}\n", "up to version 2" },
 		{ HEADER "garbage\n{}\n", "bad:2: the line is not one JSON object" },
 		{ HEADER "{\"t\":1,\"type\":\"dance\"}\n", "no known \"type\"" },
 		{ HEADER "{\"t\":9,\"type\":\"wait\"}\n{\"t\":8,\"type\":\"end\"}\n",
