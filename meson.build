@@ -64,7 +64,9 @@ subdir('engine')
 subdir('libclient')
 if have_daemon
   subdir('daemon')
+  subdir('profiles')
   subdir('tactctl')
+  subdir('udev')
   subdir('systemd')
   subdir('docs')
 endif

@@ -16,7 +16,7 @@
 #include "display.h"
 #include "paint.h"
 
-#define USAGE "usage: launcher [--idle SECONDS] TITLE=COMMAND...\n"
+#define USAGE "usage: launcher [--idle SECONDS] TITLE=COMMAND... [--unmodified TITLE=COMMAND...]\n"
 #define ESCAPE_HOLD_MS 2000
 #define ROWS 5
 
@@ -27,6 +27,7 @@ struct launcher {
 	tact_context menu;
 	tact_lease coin, escapes[2];
 	char **games;
+	uint32_t first_unmodified; /* the games from this one on know nothing of tact */
 	uint32_t count, chosen, credits, idle_ms;
 	pid_t child;
 	int child_fd;
@@ -82,14 +83,17 @@ static bool show_menu(struct launcher *launcher)
 static bool start_game(struct launcher *launcher)
 {
 	const char *game = launcher->games[launcher->chosen];
+	/* With exec, the game keeps the pid that is handed the seat. So does "tactctl run". */
+	const char *script = launcher->chosen < launcher->first_unmodified ?
+				     "eval \"exec $0\"" :
+				     "eval \"exec tactctl run -- $0\"";
 
 	display_close(launcher->display);
 	launcher->display = NULL;
 	launcher->child = fork();
 	if (launcher->child == 0) {
-		/* With exec, the game keeps the pid that is handed the seat. */
 		prctl(PR_SET_PDEATHSIG, SIGTERM);
-		execl("/bin/sh", "sh", "-c", "eval \"exec $0\"", strchr(game, '=') + 1, NULL);
+		execl("/bin/sh", "sh", "-c", script, strchr(game, '=') + 1, NULL);
 		_exit(127);
 	}
 	if (launcher->child < 0 ||
@@ -187,10 +191,15 @@ static bool parse_arguments(struct launcher *launcher, int argc, char **argv)
 
 	launcher->idle_ms = (uint32_t)idle_s * 1000;
 	launcher->games = argv + first;
-	launcher->count = (uint32_t)(argc - first);
-	for (int i = first; i < argc; i++)
-		if (!strchr(argv[i], '='))
+	launcher->first_unmodified = UINT32_MAX;
+	for (int i = first; i < argc; i++) {
+		if (strcmp(argv[i], "--unmodified") == 0)
+			launcher->first_unmodified = launcher->count;
+		else if (strchr(argv[i], '='))
+			launcher->games[launcher->count++] = argv[i];
+		else
 			return false;
+	}
 	return launcher->count && !(end && *end) && idle_s <= UINT32_MAX / 1000;
 }
 

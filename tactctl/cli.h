@@ -14,7 +14,7 @@
 struct subcommand {
 	const char *name;
 	const char *operands; /* for the usage line */
-	const char *summary;
+	const char *summary; /* NULL for one that only tactctl itself starts */
 	const char *help; /* what --help says after those, with the options */
 	int (*run)(int argc, char **argv); /* returns the exit status */
 };

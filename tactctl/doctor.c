@@ -9,6 +9,7 @@
 #include "common/json-put.h"
 #include "protocol/address.h"
 #include "tactctl/diagnose.h"
+#include "tactctl/run/needs.h"
 #include "tactctl/subcommands.h"
 
 #define LOG_CURE "\"journalctl -t tactd\" has the daemon's log"
@@ -138,6 +139,7 @@ static int run(int argc, char **argv)
 
 	if (check_socket(findings))
 		check_daemon(findings);
+	needs_diagnose(findings);
 	for (size_t i = 0; i < json_length(findings); i++) {
 		json_object *finding = json_object_array_get_idx(findings, i);
 

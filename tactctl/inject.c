@@ -3,8 +3,8 @@
 #include "common/clock.h"
 #include "common/utf8.h"
 #include "tactctl/connection.h"
-#include "tactctl/inject-keys.h"
 #include "tactctl/inject-script.h"
+#include "tactctl/key-finder.h"
 #include "tactctl/subcommands.h"
 
 #define MAX_LINE 65536
@@ -68,10 +68,18 @@ static void play_chord(struct injector *injector, const struct chord *chord, enu
 		set_control(injector, chord->controls[i - 1], 0);
 }
 
+static int load_layout(struct key_finder *finder)
+{
+	CLEANUP(cli_put_json) json_object *status = connection_status();
+	struct layout_names names = layout_names_in(status);
+
+	return status ? key_finder_init(finder, &names) : EXIT_FAILURE;
+}
+
 /* With "play" false it only checks that the layout has the keys. */
 static int type(struct injector *injector, const char *text, bool play)
 {
-	if (!injector->finder.layout.keymap && key_finder_init(&injector->finder) != EXIT_SUCCESS)
+	if (!injector->finder.layout.keymap && load_layout(&injector->finder) != EXIT_SUCCESS)
 		return EXIT_FAILURE;
 	while (*text) {
 		const char *start = text;

@@ -3,10 +3,25 @@
 
 /* In the order of --help. */
 static const struct subcommand *const subcommands[] = {
-	&watch_subcommand,     &inject_subcommand,	   &record_subcommand,	&replay_subcommand,
-	&check_subcommand,     &status_subcommand,	   &devices_subcommand, &top_subcommand,
-	&pin_subcommand,       &hand_subcommand,	   &reserve_subcommand, &idle_subcommand,
-	&assign_subcommand,    &forget_players_subcommand, &reload_subcommand,	&doctor_subcommand,
+	&run_subcommand,
+	&run_init_subcommand,
+	&run_nested_subcommand,
+	&watch_subcommand,
+	&inject_subcommand,
+	&record_subcommand,
+	&replay_subcommand,
+	&check_subcommand,
+	&status_subcommand,
+	&devices_subcommand,
+	&top_subcommand,
+	&pin_subcommand,
+	&hand_subcommand,
+	&reserve_subcommand,
+	&idle_subcommand,
+	&assign_subcommand,
+	&forget_players_subcommand,
+	&reload_subcommand,
+	&doctor_subcommand,
 	&calibrate_subcommand,
 };
 
@@ -16,7 +31,8 @@ static int print_help(FILE *out, int status)
 	      "Inspects and drives tactd, the input service.\n\n",
 	      out);
 	for (size_t i = 0; i < LENGTH(subcommands); i++)
-		fprintf(out, "  %-16s%s\n", subcommands[i]->name, subcommands[i]->summary);
+		if (subcommands[i]->summary)
+			fprintf(out, "  %-16s%s\n", subcommands[i]->name, subcommands[i]->summary);
 	fputs("\nEach takes --help and --version. TACT_SOCKET names the daemon's socket.\n", out);
 	return status;
 }
@@ -38,7 +54,8 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < LENGTH(subcommands); i++) {
 		if (strcmp(name, subcommands[i]->name) == 0)
 			return cli_run(subcommands[i], argc - 1, argv + 1);
-		suggestion_offer(&suggestion, subcommands[i]->name);
+		if (subcommands[i]->summary)
+			suggestion_offer(&suggestion, subcommands[i]->name);
 	}
 	cli_usage_error("unknown subcommand \"%s\"; did you mean %s?", name, suggestion.best);
 }

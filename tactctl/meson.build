@@ -9,15 +9,19 @@ diagnose = declare_dependency(
   link_with: static_library('diagnose', 'diagnose.c', dependencies: local),
 )
 
+stretcher = declare_dependency(
+  link_with: static_library('stretcher', 'run/stretcher.c', dependencies: local),
+)
+
 tactctl_sources = files(
   'calibrate.c',
   'check.c',
   'cli.c',
   'connection.c',
   'doctor.c',
-  'inject-keys.c',
   'inject-script.c',
   'inject.c',
+  'key-finder.c',
   'launcher.c',
   'main.c',
   'manage.c',
@@ -27,6 +31,32 @@ tactctl_sources = files(
   'replay-offline.c',
   'replay.c',
   'report.c',
+  'run/console.c',
+  'run/file-watch.c',
+  'run/forward.c',
+  'run/init.c',
+  'run/layers.c',
+  'run/machine.c',
+  'run/needs.c',
+  'run/nest.c',
+  'run/output.c',
+  'run/outputs.c',
+  'run/pass-through.c',
+  'run/profile.c',
+  'run/relay.c',
+  'run/retroarch.c',
+  'run/retype.c',
+  'run/rumble.c',
+  'run/run.c',
+  'run/sandbox.c',
+  'run/shapes/keyboard.c',
+  'run/shapes/mouse.c',
+  'run/shapes/pad.c',
+  'run/shapes/pointer.c',
+  'run/shapes/touchscreen.c',
+  'run/supervisor.c',
+  'run/view.c',
+  'run/words.c',
   'status.c',
   'stop.c',
   'table.c',
@@ -38,7 +68,10 @@ tactctl_sources = files(
 )
 
 tactctl = executable(
-  'tactctl', tactctl_sources, dependencies: [diagnose, local, recording, ncursesw], install: true,
+  'tactctl', tactctl_sources,
+  c_args: '-DPROFILE_FOLDER="@0@"'.format(profile_folder),
+  dependencies: [diagnose, local, recording, stretcher, ncursesw],
+  install: true,
 )
 install_data(
   'completion.bash',

@@ -1,4 +1,4 @@
-/* Each is defined in the file of its name, or else in launcher.c, manage.c or status.c. */
+/* Each is defined in the file of its name, or else in launcher.c, manage.c, status.c or run/. */
 #pragma once
 
 #include "tactctl/cli.h"
@@ -17,6 +17,9 @@ extern const struct subcommand record_subcommand;
 extern const struct subcommand reload_subcommand;
 extern const struct subcommand replay_subcommand;
 extern const struct subcommand reserve_subcommand;
+extern const struct subcommand run_subcommand;
+extern const struct subcommand run_init_subcommand;
+extern const struct subcommand run_nested_subcommand;
 extern const struct subcommand status_subcommand;
 extern const struct subcommand top_subcommand;
 extern const struct subcommand watch_subcommand;

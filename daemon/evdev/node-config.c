@@ -3,6 +3,7 @@
 #include "daemon/config/keys.h"
 #include "daemon/config/match.h"
 #include "daemon/gamepad/convention.h"
+#include "protocol/run.h"
 
 /* One node on its way to a configuration. */
 struct decision {
@@ -110,6 +111,8 @@ static const char *reason_to_ignore(const struct decision *decision)
 	const struct udev_verdict *udev = &decision->identity->udev;
 	bool is_pad = device_kind_is_pad(decision->config->kind);
 
+	if (strncmp(decision->identity->info.port, RUN_PHYS_PREFIX, strlen(RUN_PHYS_PREFIX)) == 0)
+		return "it is a virtual device of \"tactctl run\"";
 	if (decision->settings.ignore)
 		return "settings say to ignore it";
 	if (!key_is_given(&decision->settings, "ignore")) {

@@ -204,6 +204,12 @@ void peer_create(struct server *server, int fd, bool control)
 
 	getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &credentials, &(socklen_t){ sizeof(credentials) });
 
+	if (control && process_is_under_run(credentials.pid)) {
+		peer_turn_away(server, fd, EACCES,
+			       "a program under \"tactctl run\" may not use the control socket");
+		return;
+	}
+
 	const char *limit = limit_reached(server, credentials.pid, control);
 	struct peer *peer = limit ? NULL : malloc(sizeof(*peer));
 

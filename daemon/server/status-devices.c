@@ -4,16 +4,20 @@
 #include "daemon/config/keys.h"
 #include "daemon/server/doubts.h"
 
+static json_object *describe_number(float number)
+{
+	char digits[32];
+
+	snprintf(digits, sizeof(digits), "%g", number + 0.0);
+	return json_object_new_double_s(number, digits);
+}
+
 static json_object *describe_matrix(const float matrix[6])
 {
 	json_object *list = json_object_new_array();
 
-	for (size_t i = 0; i < 6; i++) {
-		char digits[32];
-
-		snprintf(digits, sizeof(digits), "%g", matrix[i] + 0.0);
-		json_append(list, json_object_new_double_s(matrix[i], digits));
-	}
+	for (size_t i = 0; i < 6; i++)
+		json_append(list, describe_number(matrix[i]));
 	return list;
 }
 
@@ -26,6 +30,20 @@ static const char *player_source(const struct server *server, uint32_t id, char 
 		return NULL;
 	snprintf(text, PATH_MAX + 16, "%s:%u", server->settings->path, device->player_line);
 	return text;
+}
+
+/* The one that the settings give a device, or NULL. */
+static json_object *describe_dead_zone(const struct server *server, uint32_t id)
+{
+	const struct device_entry *device = registry_find(&server->registry, id);
+
+	if (!device)
+		return NULL;
+
+	struct device_settings settings = registry_settings(&server->registry, device);
+
+	return key_is_given(&settings, "dead-zone") ? describe_number(device->info.dead_zone) :
+						      NULL;
 }
 
 static json_object *describe_device(const struct server *server, const struct device_info *info)
@@ -45,6 +63,8 @@ static json_object *describe_device(const struct server *server, const struct de
 	json_put_text(object, "serial", info->serial);
 	json_put_whole(object, "player", device->player);
 	json_put_text(object, "layout", server->registry.layouts.list[info->layout].names.layout);
+	json_put_switch(object, "own_layout", info->layout != 0);
+	json_put_value(object, "dead_zone", describe_dead_zone(server, device->id));
 	json_put_switch(object, "text_only", info->options & DEVICE_TEXT_ONLY);
 	json_put_switch(object, "rumbles", device->flags & TACT_DEVICE_RUMBLES);
 	json_put_text(object, "mapping", NULL);

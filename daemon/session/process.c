@@ -3,13 +3,14 @@
 #include <errno.h>
 #include <linux/major.h>
 #include <linux/vt.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
+
+#include "protocol/run.h"
 
 /* Fields of /proc/PID/stat, counted from the name. */
 enum { STAT_TERMINAL = 5, STAT_START_TIME = 20 };
@@ -50,6 +51,23 @@ uint32_t process_vt(pid_t pid)
 	return major(terminal) == TTY_MAJOR && minor(terminal) <= MAX_NR_CONSOLES ?
 		       minor(terminal) :
 		       0;
+}
+
+bool process_is_under_run(pid_t pid)
+{
+	char path[64], line[512];
+	bool found = false;
+
+	snprintf(path, sizeof(path), "/proc/%d/mountinfo", pid);
+
+	FILE *mounts = fopen(path, "re");
+
+	if (!mounts)
+		return false;
+	while (!found && fgets(line, sizeof(line), mounts))
+		found = strstr(line, " " RUN_FOLDER " ");
+	fclose(mounts);
+	return found;
 }
 
 uint64_t process_start_ticks(pid_t pid)

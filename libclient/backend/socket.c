@@ -7,6 +7,7 @@
 
 #include "common/util.h"
 #include "protocol/address.h"
+#include "protocol/run.h"
 
 static int connect_to(const struct sockaddr_un *address)
 {
@@ -23,8 +24,10 @@ static int connect_to(const struct sockaddr_un *address)
 	return error;
 }
 
-static const char *explain(int error)
+static const char *explain(int error, bool control)
 {
+	if (control && access(RUN_FOLDER, F_OK) == 0)
+		return "a program under \"tactctl run\" may not use the control socket";
 	switch (error) {
 	case -ENOENT:
 	case -ECONNREFUSED:
@@ -63,7 +66,7 @@ int socket_connect(bool control, char *cause, size_t size)
 		if (i == 0 || (error == -ENOENT && fd != -ENOENT)) {
 			error = fd;
 			snprintf(cause, size, "cannot reach tactd at %s: %s", addresses[i].sun_path,
-				 explain(error));
+				 explain(error, control));
 		}
 	}
 	return error;

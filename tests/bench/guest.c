@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "tests/bench/remapping.h"
 #include "tests/bench/side.h"
 #include "tests/support/usage.h"
 
@@ -202,4 +203,6 @@ int main(UNUSED int argc, char **argv)
 		measure_daemon();
 	if (row_wanted("daemon_cpu_125hz"))
 		measure_cpu(&(struct row){ "daemon_cpu_125hz", "us", "libinput loop" }, 125);
+	if (row_wanted("latency_run") || row_wanted("run_memory"))
+		measure_remapping();
 }

@@ -19,7 +19,9 @@ foreach name, libraries : {
   'calls': [public['tact-local'], sdl],
   'files': [support, devices],
   'growth': public['tact-local'],
-  'guest': [declare_dependency(sources: 'side.c', link_with: rig), rig_dependencies],
+  'guest': [declare_dependency(sources: ['remapping.c', 'side.c'], link_with: rig), rig_dependencies],
+  'reader-pad': [],
+  'relay': libevdev,
   'virtual': support,
 }
   benchmarks += executable(name, name + '.c', dependencies: [row, libraries])

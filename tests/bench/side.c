@@ -31,25 +31,29 @@ void side_order(struct side *side, const char *what)
 	side_answer(side);
 }
 
-static void start(struct side *side)
+void side_start_daemon(struct side *side)
 {
 	char settings[256];
 
-	if (side->settings) {
-		snprintf(settings, sizeof(settings),
-			 "%s\n[device others]\nname = *\nignore = yes\n"
-			 "[device own]\nport = %s\nignore = no\n",
-			 side->settings, side->name);
-		setenv("TACT_SOCKET", scratch_path(side->name), true);
-		program_start(&side->daemon, TACTD, "--config", scratch_write("ini", settings));
-		program_expect(&side->daemon, "listening on");
-	}
+	snprintf(settings, sizeof(settings),
+		 "%s\n[device others]\nname = *\nignore = yes\n"
+		 "[device own]\nport = %s\nignore = no\n",
+		 side->settings, side->name);
+	setenv("TACT_SOCKET", scratch_path(side->name), true);
+	program_start(&side->daemon, TACTD, "--config", scratch_write("ini", settings));
+	program_expect(&side->daemon, "listening on");
+}
+
+static void start(struct side *side)
+{
+	if (side->settings)
+		side_start_daemon(side);
 	program_start(&side->reader, side->program, side->gadgets[NODE_KEYBOARD]->node,
 		      side->gadgets[NODE_MOUSE]->node, side->gadgets[NODE_PAD]->node);
 	side_answer(side);
 }
 
-static void run_on(size_t cpu)
+void side_use_cpu(size_t cpu)
 {
 	cpu_set_t cpus;
 
@@ -58,7 +62,6 @@ static void run_on(size_t cpu)
 	require(sched_setaffinity(0, sizeof(cpus), &cpus) == 0);
 }
 
-/* The writer stands for the hardware, so it gets a CPU to itself. */
 void sides_start(void)
 {
 	struct side *const sides[] = { &grid, &eager, &sdl, &loop };
@@ -71,10 +74,10 @@ void sides_start(void)
 		sides[i]->gadgets[NODE_PAD] = gadget_create(in_port(pad, sides[i]->name));
 	}
 	program_run(0, (const char *[]){ "/bin/udevadm", "settle", NULL });
-	run_on(1);
+	side_use_cpu(READERS_CPU);
 	for (size_t i = 0; i < LENGTH(sides); i++)
 		start(sides[i]);
-	run_on(0);
+	side_use_cpu(WRITERS_CPU);
 }
 
 struct answer side_jump(struct side *side, double *written_ns)

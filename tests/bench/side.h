@@ -27,6 +27,13 @@ extern struct side grid, eager, sdl, loop;
 
 void sides_start(void);
 
+/* It reads only the devices in the port that has the side's name, and TACT_SOCKET names it. */
+void side_start_daemon(struct side *side);
+
+/* The writer stands for the hardware, so it gets a CPU to itself. Children inherit the choice. */
+enum { WRITERS_CPU, READERS_CPU };
+void side_use_cpu(size_t cpu);
+
 /* Gives one of reader.c's orders, and returns when the reader has begun on it. */
 void side_order(struct side *side, const char *what);
 struct answer side_answer(struct side *side);

@@ -22,6 +22,7 @@ daemon_tests = {
   'tactctl-doctor': [],
   'tactctl-launcher': [],
   'tactctl-replay': [],
+  'tactctl-run': [],
   'tactctl-stopping': [],
   'tactctl-usage': [],
   'tactctl-watch': [],

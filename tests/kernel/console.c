@@ -3,79 +3,11 @@
 #include <linux/kd.h>
 #include <linux/vt.h>
 #include <signal.h>
-#include <termios.h>
 #include <unistd.h>
 
-#include "tests/kernel/rig.h"
+#include "tests/kernel/terminal.h"
 
 #define AS_NOBODY "setpriv --reuid=65534 --regid=65534 --groups=input"
-
-static struct terminal {
-	int fd;
-	char text[256];
-} terminals[8];
-
-/* Everything typed on a terminal since it was first asked about. */
-static const char *typed_on(int vt)
-{
-	struct terminal *terminal = &terminals[vt];
-	size_t used = strlen(terminal->text);
-	ssize_t got = read(terminal->fd, terminal->text + used, sizeof(terminal->text) - used - 1);
-
-	terminal->text[used + (size_t)MAX(got, 0)] = '\0';
-	return terminal->text;
-}
-
-static void open_terminal(int vt)
-{
-	struct termios raw;
-	char path[16];
-
-	snprintf(path, sizeof(path), "/dev/tty%d", vt);
-	terminals[vt] = (struct terminal){ open(path, O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC) };
-	assert_int_equal(tcgetattr(terminals[vt].fd, &raw), 0);
-	cfmakeraw(&raw);
-	tcsetattr(terminals[vt].fd, TCSAFLUSH, &raw);
-}
-
-static int front(void)
-{
-	struct vt_stat state;
-
-	assert_int_equal(ioctl(terminals[5].fd, VT_GETSTATE, &state), 0);
-	return state.v_active;
-}
-
-static void bring_to_front(int vt)
-{
-	assert_int_equal(ioctl(terminals[5].fd, VT_ACTIVATE, vt), 0);
-	await(front() == vt);
-}
-
-static int set_up(void **state)
-{
-	open_terminal(3);
-	open_terminal(5);
-	bring_to_front(5);
-	return rig_set_up(state);
-}
-
-static int tear_down(void **state)
-{
-	ioctl(terminals[5].fd, KDSETMODE, KD_TEXT);
-	close(terminals[3].fd);
-	close(terminals[5].fd);
-	return rig_tear_down(state);
-}
-
-/* The terminal keeps its order, so once a last key has arrived nothing earlier still can. */
-static void assert_terminal_read(struct gadget *keys, int vt, const char *expected)
-{
-	tap(keys, KEY_DOT);
-	await(strchr(typed_on(vt), '.'));
-	assert_string_equal(typed_on(vt), expected);
-	terminals[vt].text[0] = '\0';
-}
 
 TEST(terminal_reads_nothing_of_a_game_then_or_later)
 {
@@ -92,14 +24,6 @@ TEST(terminal_reads_nothing_of_a_game_then_or_later)
 	game_stop(game);
 	await(node_is(keys, "grabbed", "false"));
 	assert_terminal_read(keys, 5, ".");
-}
-
-static int keyboard_mode(void)
-{
-	int mode = -1;
-
-	assert_int_equal(ioctl(terminals[5].fd, KDGKBMODE, &mode), 0);
-	return mode;
 }
 
 TEST(key_that_quit_the_game_does_not_repeat_into_the_terminal)
@@ -381,7 +305,8 @@ TEST(kiosk_that_is_locked_always_keeps_its_terminal_without_a_game)
 	await(node_is(keys, "grabbed", "true"));
 }
 
-#define console_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
+#define console_test(function) \
+	cmocka_unit_test_setup_teardown(function, terminals_set_up, terminals_tear_down)
 
 int main(void)
 {

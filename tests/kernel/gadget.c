@@ -170,6 +170,14 @@ struct gadget *gadget_from_recording(const char *path)
 	return gadget;
 }
 
+struct gadget *gadget_after(struct gadget *gadget)
+{
+	for (gadget = gadget ? gadget + 1 : gadgets; gadget < gadgets + LENGTH(gadgets); gadget++)
+		if (gadget->uinput)
+			return gadget;
+	return NULL;
+}
+
 void gadget_destroy(struct gadget *gadget)
 {
 	if (!gadget->uinput)

@@ -36,6 +36,9 @@ static inline struct design in_port(struct design design, const char *port)
 struct gadget *gadget_create(struct design design);
 struct gadget *gadget_from_recording(const char *path);
 
+/* Walks those that are plugged in, from NULL to NULL. */
+struct gadget *gadget_after(struct gadget *gadget);
+
 void gadget_destroy(struct gadget *gadget);
 void gadgets_destroy(void);
 

@@ -6,11 +6,13 @@ if not evemu.found() or not sdl.found()
 endif
 
 rig_dependencies = [support, evemu]
-rig = static_library('rig', 'gadget.c', 'game.c', 'rig.c', dependencies: rig_dependencies)
+rig = static_library(
+  'rig', 'gadget.c', 'game.c', 'rig.c', 'run-rig.c', 'terminal.c', dependencies: rig_dependencies,
+)
 
 foreach name : [
-  'cabinet', 'console', 'hotplug', 'kiosk', 'panels', 'pointing', 'recordings', 'releases', 'service',
-  'shapes', 'short-of-memory', 'system', 'tools', 'typing',
+  'cabinet', 'console', 'hotplug', 'kiosk', 'panels', 'pointing', 'recordings', 'releases',
+  'run-ending', 'run-input', 'run-programs', 'service', 'shapes', 'short-of-memory', 'system', 'tools', 'typing',
 ]
   executable(
     name, name + '.c',
@@ -18,3 +20,10 @@ foreach name : [
     dependencies: [rig_dependencies, name == 'recordings' ? sdl : []],
   )
 endforeach
+
+# These stand for programs that know nothing of tact.
+executable('sdl-player', 'sdl-player.c', dependencies: sdl)
+libretro = ['-isystem', '/usr/include/libretro-common']
+if cc.has_header('libretro.h', args: libretro)
+  shared_module('retro-core', 'retro-core.c', c_args: libretro, include_directories: includes)
+endif

@@ -16,6 +16,7 @@ unit_tests = {
   'ring': [],
   'settings': [devices],
   'saved-bindings': [],
+  'stretcher': [stretcher],
   'touch-splitter': [devices],
 }
 

@@ -1,7 +1,6 @@
-#include "tactctl/inject-keys.h"
+#include "tactctl/key-finder.h"
 
 #include "engine/layout.h"
-#include "tactctl/connection.h"
 
 #define EVDEV_OFFSET 8
 
@@ -38,20 +37,25 @@ static xkb_keysym_t try_stroke(struct xkb_keymap *keymap, size_t stroke)
 #define COPY_NAME(names, object, key) \
 	snprintf((names).key, sizeof((names).key), "%s", json_text(object, #key))
 
-int key_finder_init(struct key_finder *finder)
+struct layout_names layout_names_in(json_object *status)
 {
-	CLEANUP(cli_put_json) json_object *status = connection_status();
-	json_object *names = json_object_object_get(status, "layout");
+	json_object *object = json_object_object_get(status, "layout");
+	struct layout_names names = { 0 };
+
+	COPY_NAME(names, object, model);
+	COPY_NAME(names, object, layout);
+	COPY_NAME(names, object, variant);
+	COPY_NAME(names, object, options);
+	COPY_NAME(names, object, locale);
+	return names;
+}
+
+int key_finder_init(struct key_finder *finder, const struct layout_names *names)
+{
 	struct layout *layout = &finder->layout;
 	char error[512];
 
-	if (!status)
-		return EXIT_FAILURE;
-	COPY_NAME(layout->names, names, model);
-	COPY_NAME(layout->names, names, layout);
-	COPY_NAME(layout->names, names, variant);
-	COPY_NAME(layout->names, names, options);
-	COPY_NAME(layout->names, names, locale);
+	layout->names = *names;
 	if (layout_load_keymap(layout, NULL, error, sizeof(error)) < 0)
 		return cli_fail("%s", error);
 	if (layout_load_compose(layout, error, sizeof(error)) == 0)
@@ -95,9 +99,10 @@ size_t key_finder_find(struct key_finder *finder, uint32_t character, struct cho
 		    finder->keysyms[i] > XKB_KEY_dead_longsolidusoverlay)
 			continue;
 		chords[0] = stroke_chord(i);
-		for (size_t j = 0; j < strokes; j++) {
-			chords[1] = stroke_chord(j);
-			if (compose_pair(finder, i, j) == character)
+		/* Space comes first, since with it every program takes a dead key for its accent. */
+		for (size_t j = KEY_SPACE; j < KEY_SPACE + strokes; j++) {
+			chords[1] = stroke_chord(j % strokes);
+			if (compose_pair(finder, i, j % strokes) == character)
 				return 2;
 		}
 	}

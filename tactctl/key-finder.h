@@ -3,6 +3,7 @@
 
 #include "engine/layout.h"
 #include "protocol/control.h"
+#include "tactctl/cli.h"
 
 #define MODIFIER_SETS 4
 #define TYPING_KEYS 128
@@ -13,8 +14,11 @@ struct key_finder {
 	xkb_keysym_t keysyms[MODIFIER_SETS * TYPING_KEYS]; /* by stroke: a set and a key */
 };
 
-/* Asks the daemon for its layout. Returns an exit status, and prints the cause of a failure. */
-int key_finder_init(struct key_finder *finder);
+/* The main layout in the daemon's status. */
+struct layout_names layout_names_in(json_object *status);
+
+/* Returns an exit status, and prints the cause of a failure. */
+int key_finder_init(struct key_finder *finder, const struct layout_names *names);
 void key_finder_finish(struct key_finder *finder);
 
 /* How many chords it takes: 1, or 2 with a dead key, or 0 if the layout cannot type it. */

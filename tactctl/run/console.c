@@ -1,0 +1,93 @@
+#include "tactctl/run/console.h"
+
+#include <fcntl.h>
+#include <linux/kd.h>
+#include <linux/major.h>
+#include <linux/vt.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+static bool try_open(struct console *console, const char *path)
+{
+	unsigned device = 0;
+
+	console->fd = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+	/* Setting the mode that it has shows whether this process may set one. */
+	if (ioctl(console->fd, TIOCGDEV, &device) == 0 && major(device) == TTY_MAJOR &&
+	    ioctl(console->fd, KDGETMODE, &console->display_mode) == 0 &&
+	    ioctl(console->fd, KDGKBMODE, &console->keyboard_mode) == 0 &&
+	    ioctl(console->fd, KDSKBMODE, console->keyboard_mode) == 0) {
+		console->vt = minor(device);
+		return true;
+	}
+	console_close(console);
+	return false;
+}
+
+void console_open(struct console *console)
+{
+	if (!try_open(console, "/dev/tty"))
+		try_open(console, "/dev/tty0");
+}
+
+static bool is_in_front(const struct console *console)
+{
+	struct vt_stat state;
+
+	return ioctl(console->fd, VT_GETSTATE, &state) == 0 && state.v_active == console->vt;
+}
+
+void console_write_unheard(const struct console *console, int keyboard, struct input_event *events,
+			   size_t count)
+{
+	int mode = K_OFF;
+
+	/* After a switch of terminals, the news that the seat is lost is still on its way. */
+	if (console->fd >= 0 && !is_in_front(console))
+		for (size_t i = 0; i < count; i++)
+			events[i].value = 0;
+
+	/* A program that has chosen a raw mode reads its keys from the terminal. */
+	bool mutes = console->fd >= 0 && ioctl(console->fd, KDGKBMODE, &mode) == 0 &&
+		     (mode == K_XLATE || mode == K_UNICODE);
+
+	if (mutes)
+		ioctl(console->fd, KDSKBMODE, K_OFF);
+	(void)!write(keyboard, events, count * sizeof(*events));
+	if (mutes)
+		ioctl(console->fd, KDSKBMODE, mode);
+}
+
+static bool set_modes(const struct console *console, int fd)
+{
+	return ioctl(fd, KDSETMODE, console->display_mode) == 0 &&
+	       ioctl(fd, KDSKBMODE, console->keyboard_mode) == 0;
+}
+
+void console_restore(const struct console *console)
+{
+	char path[32];
+
+	if (console->fd < 0 || set_modes(console, console->fd))
+		return;
+
+	/* A killed run that led its session has hung the terminal up, so it must be taken anew. */
+	snprintf(path, sizeof(path), "/dev/tty%u", console->vt);
+	setsid();
+
+	int fd = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+
+	if (fd >= 0) {
+		set_modes(console, fd);
+		close(fd);
+	}
+}
+
+void console_close(struct console *console)
+{
+	if (console->fd >= 0)
+		close(console->fd);
+	*console = (struct console){ .fd = -1 };
+}

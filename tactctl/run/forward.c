@@ -1,0 +1,196 @@
+#include "tactctl/run/forward.h"
+
+#include "tactctl/cli.h"
+#include "tactctl/run/pass-through.h"
+
+static bool comes_as_action(const struct forwarder *forwarder, const struct tact_record *record,
+			    uint32_t control)
+{
+	const struct layers *layers = &forwarder->layers;
+
+	return control_is_pad_button(control) ||
+	       (pass_through_has(layers->profile, control) &&
+		record->player <= layers->outputs->players &&
+		!machine_device(layers->machine, record->device).is_text_only);
+}
+
+static struct held_button *find_held(struct forwarder *forwarder, const struct tact_record *record)
+{
+	for (size_t i = 0; i < forwarder->held_count; i++)
+		if (forwarder->held[i].device == record->device &&
+		    forwarder->held[i].control == record->control)
+			return &forwarder->held[i];
+	return NULL;
+}
+
+static void release(struct forwarder *forwarder, const struct tact_record *record)
+{
+	struct held_button *held = find_held(forwarder, record);
+	bool is_retyping = false;
+
+	if (!held)
+		return;
+	output_hold(held->output, held->output_control, false);
+	array_remove(forwarder->held, &forwarder->held_count, (size_t)(held - forwarder->held),
+		     sizeof(*held));
+	for (size_t i = 0; i < forwarder->held_count; i++)
+		is_retyping |= forwarder->held[i].is_retyped;
+	if (!is_retyping)
+		retyper_rest(&forwarder->retyper);
+}
+
+static void press(struct forwarder *forwarder, const struct tact_record *record, uint16_t control,
+		  bool is_retyped)
+{
+	struct output *output = layers_output_of(&forwarder->layers, record->device, control);
+
+	if (!output || forwarder->held_count == MAX_HELD_BUTTONS)
+		return;
+	output_hold(output, control, true);
+	forwarder->held[forwarder->held_count++] =
+		(struct held_button){ record->device, record->control, output, control,
+				      is_retyped };
+}
+
+static void forward_button(struct forwarder *forwarder, const struct tact_record *record)
+{
+	if (record->phase != TACT_PHASE_PRESS)
+		release(forwarder, record);
+	else if (!comes_as_action(forwarder, record, record->control))
+		press(forwarder, record, (uint16_t)record->control, false);
+}
+
+static void repeat_key(struct forwarder *forwarder, const struct tact_record *record)
+{
+	const struct held_button *held = find_held(forwarder, record);
+	struct output *keyboard = forwarder->layers.outputs->keyboard;
+	uint16_t key = held ? held->output_control : (uint16_t)record->control;
+
+	if (keyboard->levels[key] > 0)
+		output_add_step(keyboard, (struct step){ STEP_REPEAT, key });
+}
+
+static void forward_key(struct forwarder *forwarder, const struct tact_record *record)
+{
+	forwarder->last_key = *record;
+	forwarder->retypes_last_key =
+		record->phase == TACT_PHASE_PRESS && forwarder->retyper.finder &&
+		machine_device(forwarder->layers.machine, record->device).is_retyped &&
+		!comes_as_action(forwarder, record, record->control);
+	if (record->phase == TACT_PHASE_REPEAT)
+		repeat_key(forwarder, record);
+	else if (forwarder->retypes_last_key)
+		press(forwarder, record, retype_key(&forwarder->retyper, record), true);
+	else
+		forward_button(forwarder, record);
+}
+
+/* A character is held for as long as the key that made it. One that no key made is a tap. */
+static void forward_text(struct forwarder *forwarder, const struct tact_record *record)
+{
+	const struct tact_record *key = &forwarder->last_key;
+	bool has_key = key->device == record->device && key->time_us == record->time_us;
+	const struct tact_record *source = has_key ? key : record;
+
+	if (has_key ? !forwarder->retypes_last_key :
+		      !retyper_use_layout(&forwarder->retyper, &forwarder->layers.machine->layout))
+		return;
+	release(forwarder, source);
+	press(forwarder, source, retype_character(&forwarder->retyper, record->codepoint), true);
+	if (!has_key)
+		release(forwarder, source);
+}
+
+static void move(struct forwarder *forwarder, const struct tact_record *record, uint32_t control,
+		 float delta)
+{
+	if (delta != 0 && mouse_shape.has(control) && !comes_as_action(forwarder, record, control))
+		output_add_step(forwarder->layers.outputs->mouse,
+				(struct step){ STEP_DELTA, (uint16_t)control, delta });
+}
+
+static void warn_once(bool *warned, const char *text)
+{
+	if (!*warned)
+		cli_note("warning: %s", text);
+	*warned = true;
+}
+
+static void forward_pointer(struct forwarder *forwarder, const struct tact_record *record)
+{
+	bool is_absolute = record->dx == 0 && record->dy == 0 &&
+			   record->kind != TACT_DEVICE_MOUSE &&
+			   record->kind != TACT_DEVICE_TOUCHPAD;
+	struct output *pointer =
+		outputs_find(forwarder->layers.outputs, &pointer_shape, record->player);
+
+	move(forwarder, record, TACT_REL + REL_X, record->dx);
+	move(forwarder, record, TACT_REL + REL_Y, record->dy);
+	if (is_absolute && pointer)
+		output_add_step(pointer,
+				(struct step){ STEP_POSITION, .x = record->x, .y = record->y });
+	else if (record->kind == TACT_DEVICE_TABLET)
+		warn_once(&forwarder->warned_of_pointer,
+			  "a gun or a pen has no virtual device; plug it in before the start");
+}
+
+static void forward_scroll(struct forwarder *forwarder, const struct tact_record *record)
+{
+	move(forwarder, record, TACT_REL + REL_HWHEEL, record->dx);
+	move(forwarder, record, TACT_REL + REL_WHEEL, record->dy);
+}
+
+static void forward_dial(struct forwarder *forwarder, const struct tact_record *record)
+{
+	if (control_is_relative(record->control))
+		move(forwarder, record, record->control, record->value);
+}
+
+static void forward_touch(struct forwarder *forwarder, const struct tact_record *record)
+{
+	struct output *screen = forwarder->layers.outputs->touchscreen;
+	bool is_press = record->phase == TACT_PHASE_PRESS,
+	     is_move = record->phase == TACT_PHASE_MOVE;
+	size_t slot = 0;
+
+	while (slot < TACT_MAX_CONTACTS &&
+	       forwarder->fingers[slot] != (is_press ? 0 : record->contact))
+		slot++;
+	if (!screen)
+		warn_once(&forwarder->warned_of_touch,
+			  "the program has no touchscreen, since there was none at its start; "
+			  "--touch always gives it one");
+	if (!screen || slot == TACT_MAX_CONTACTS)
+		return;
+	forwarder->fingers[slot] = is_press || is_move ? record->contact : 0;
+	output_add_step(screen,
+			(struct step){ is_move ? STEP_POSITION : STEP_BUTTON, FINGER_CONTROL(slot),
+				       is_press, record->x, record->y });
+}
+
+static void (*const forwarders[])(struct forwarder *, const struct tact_record *) = {
+	[TACT_RECORD_KEY] = forward_key,       [TACT_RECORD_TEXT] = forward_text,
+	[TACT_RECORD_BUTTON] = forward_button, [TACT_RECORD_POINTER] = forward_pointer,
+	[TACT_RECORD_SCROLL] = forward_scroll, [TACT_RECORD_TOUCH] = forward_touch,
+	[TACT_RECORD_AXIS] = forward_dial,
+};
+
+void forward_frame(struct forwarder *forwarder, const struct tact_frame *frame)
+{
+	layers_begin_frame(&forwarder->layers, frame);
+	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));) {
+		layers_apply_edges_before(&forwarder->layers, frame, record->time_us);
+		if (record->type < LENGTH(forwarders) && forwarders[record->type])
+			forwarders[record->type](forwarder, record);
+	}
+	layers_end_frame(&forwarder->layers, frame);
+}
+
+void forward_reset(struct forwarder *forwarder, uint64_t now_us)
+{
+	retyper_rest(&forwarder->retyper);
+	forwarder->held_count = 0;
+	memset(forwarder->fingers, 0, sizeof(forwarder->fingers));
+	layers_reset(&forwarder->layers);
+	outputs_reset(forwarder->layers.outputs, now_us);
+}

@@ -1,0 +1,131 @@
+/*
+ * The first process in the sandbox. It starts the program, and stays until the last process has
+ * gone, so that an emulator can finish saving after the script that started it has died. It
+ * outlives a killed run, and then cleans up for it.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "protocol/run.h"
+#include "tactctl/run/needs.h"
+#include "tactctl/run/sandbox.h"
+#include "tactctl/subcommands.h"
+
+#define EVERY_PROCESS (-1)
+
+enum argument { ARGUMENT_SELF = 1, ARGUMENT_LIFELINE, ARGUMENT_LISTENER, ARGUMENT_PROGRAM };
+
+struct family {
+	pid_t program; /* 0 once it has ended */
+	int status;
+	uint64_t kill_us;
+};
+
+static pid_t start_program(char **command)
+{
+	pid_t pid = fork();
+	sigset_t none;
+
+	if (pid != 0)
+		return pid;
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	execvp(command[0], command);
+	_exit(needs_report_program(command[0], errno));
+}
+
+static void terminate(struct family *family)
+{
+	if (family->kill_us != NEVER)
+		return;
+	kill(EVERY_PROCESS, SIGTERM);
+	kill(EVERY_PROCESS, SIGCONT);
+	family->kill_us = clock_deadline_us(GRACE_MS);
+}
+
+/* Returns whether any process is left. */
+static bool reap(struct family *family, int options)
+{
+	int status;
+	pid_t pid;
+
+	while ((pid = waitpid(-1, &status, options)) > 0) {
+		if (pid != family->program)
+			continue;
+		family->program = 0;
+		family->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+		terminate(family);
+	}
+	return pid == 0;
+}
+
+static void supervise(struct family *family, int lifeline, int signals)
+{
+	while (reap(family, WNOHANG)) {
+		struct pollfd sources[] = { { lifeline, POLLIN }, { signals, POLLIN } };
+		struct signalfd_siginfo ignored;
+		char order;
+
+		if (poll(sources, LENGTH(sources), clock_remaining_ms(family->kill_us)) == 0 ||
+		    (sources[0].revents && read(lifeline, &order, 1) <= 0))
+			break;
+		if (sources[0].revents)
+			terminate(family);
+		(void)!read(signals, &ignored, sizeof(ignored));
+	}
+	kill(EVERY_PROCESS, SIGKILL);
+	reap(family, 0);
+}
+
+static int descriptor(char **argv, enum argument which)
+{
+	int fd = (int)cli_number("a descriptor", argv[which], 0, INT32_MAX);
+
+	fcntl(fd, F_SETFD, FD_CLOEXEC);
+	return fd;
+}
+
+static int run(int argc, char **argv)
+{
+	/* Anywhere else, a signal to every process would end the user's whole session. */
+	if (argc <= ARGUMENT_PROGRAM || getpid() != 1)
+		cli_usage_error("only \"tactctl run\" may start " INIT_COMMAND);
+
+	int lifeline = descriptor(argv, ARGUMENT_LIFELINE);
+	int listener = descriptor(argv, ARGUMENT_LISTENER);
+	struct sockaddr_un address = { AF_UNIX, NEST_SOCKET };
+	struct console console;
+	sigset_t children;
+
+	prctl(PR_SET_NAME, "tact-run-init");
+	close(descriptor(argv, ARGUMENT_SELF));
+	sigemptyset(&children);
+	sigaddset(&children, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &children, NULL);
+	console_open(&console);
+
+	int signals = signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC);
+	struct family family = { .status = STATUS_FAILED, .kill_us = NEVER };
+
+	if (signals < 0 || bind(listener, (struct sockaddr *)&address, sizeof(address)) < 0 ||
+	    listen(listener, SOMAXCONN) < 0 || close(listener) < 0 ||
+	    send(lifeline, "", 1, MSG_NOSIGNAL) < 0 ||
+	    (family.program = start_program(argv + ARGUMENT_PROGRAM)) < 0) {
+		cli_fail("cannot start the program: %m");
+		return STATUS_FAILED;
+	}
+	supervise(&family, lifeline, signals);
+	console_restore(&console);
+	return family.status;
+}
+
+const struct subcommand run_init_subcommand = { .name = INIT_COMMAND, .run = run };

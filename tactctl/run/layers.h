@@ -1,0 +1,59 @@
+/*
+ * The contexts whose actions drive the outputs. A player has up to three, and each hides what it
+ * takes from those below: the profile's actions that name the player, its actions for each player,
+ * and the pass-through.
+ */
+#pragma once
+
+#include "tactctl/run/outputs.h"
+#include "tactctl/run/profile.h"
+
+/* What one action drives. */
+struct wire {
+	const char *action;
+	uint16_t control;
+	struct output *output; /* NULL if the action is not in use */
+	struct output *driven; /* where its level is, which for a gun's button is not the mouse */
+	int32_t level;
+	bool has_edges; /* it is an axis, and went down or came up in this frame */
+};
+
+struct layer {
+	tact_context context;
+	struct tact_map *map;
+	uint32_t player;
+	bool passes_through;
+	struct wire *wires; /* by slot */
+	size_t wire_count;
+	struct tact_edge edge; /* the frame's next */
+	bool has_edge;
+};
+
+/* All zeros but the first four is empty. */
+struct layers {
+	struct tact *tact;
+	struct outputs *outputs;
+	const struct profile *profile;
+	const struct machine *machine;
+	struct layer items[3 * TACT_MAX_PLAYERS];
+	size_t count;
+};
+
+/* Prints the cause of a failure. */
+bool layers_attach(struct layers *layers);
+void layers_detach(struct layers *layers);
+
+/* Brings the pass-through up to date with the machine's devices. */
+void layers_follow_machine(struct layers *layers);
+
+/* Call it with outputs_reset(). */
+void layers_reset(struct layers *layers);
+
+/* A frame's edges are applied up to each record in turn, so that all keep their order. */
+void layers_begin_frame(struct layers *layers, const struct tact_frame *frame);
+void layers_apply_edges_before(struct layers *layers, const struct tact_frame *frame,
+			       uint64_t time_us);
+void layers_end_frame(struct layers *layers, const struct tact_frame *frame);
+
+/* Where a real device's own button goes, or NULL. A panel's click is its touch, and goes nowhere. */
+struct output *layers_output_of(const struct layers *layers, uint32_t device, uint16_t control);

@@ -1,0 +1,34 @@
+/* What the daemon's status says of the real devices, as far as run needs to know. */
+#pragma once
+
+#include "protocol/event.h"
+
+struct real_device {
+	uint32_t id, player;
+	enum tact_device_kind kind;
+	char model[16]; /* as in a binding: "046d:c266" */
+	bool is_text_only;
+	bool is_retyped; /* its keys do not type what the main keyboard's do */
+	bool has_dead_zone; /* the settings give it one */
+};
+
+/* All zeros is a machine with no devices. */
+struct machine {
+	struct real_device *devices;
+	size_t count;
+	struct layout_names layout;
+	bool has_console; /* a text console is in front */
+};
+
+/* Asks the daemon. On a failure, which it prints, the machine stays as it was. */
+bool machine_read(struct machine *machine);
+void machine_finish(struct machine *machine);
+
+/* A device that is not known reads as all zeros. */
+struct real_device machine_device(const struct machine *machine, uint32_t id);
+
+/* A device with no player plays as the first. */
+static inline uint32_t playing_as(uint32_t player)
+{
+	return player ? player : 1;
+}

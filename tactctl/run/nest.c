@@ -1,0 +1,155 @@
+#include "tactctl/run/nest.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdalign.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "protocol/run.h"
+#include "tactctl/run/descriptors.h"
+#include "tactctl/run/needs.h"
+#include "tactctl/run/sandbox.h"
+#include "tactctl/run/words.h"
+
+/* A request is the caller's folder, with these descriptors. The standard streams come first. */
+enum { PASSED_ARGUMENTS = STDERR_FILENO + 1, PASSED_ENVIRONMENT, PASSED_COUNT };
+
+struct request_buffers {
+	char folder[PATH_MAX];
+	struct iovec text;
+	alignas(struct cmsghdr) char rights[CMSG_SPACE(PASSED_COUNT * sizeof(int))];
+};
+
+static struct msghdr message_in(struct request_buffers *buffers)
+{
+	buffers->text = (struct iovec){ buffers->folder, sizeof(buffers->folder) - 1 };
+	return (struct msghdr){ .msg_iov = &buffers->text,
+				.msg_iovlen = 1,
+				.msg_control = buffers->rights,
+				.msg_controllen = sizeof(buffers->rights) };
+}
+
+bool nest_is_inside(void)
+{
+	return access(NEST_SOCKET, F_OK) == 0;
+}
+
+static bool send_request(int outer, char *const *arguments)
+{
+	struct sockaddr_un address = { AF_UNIX, NEST_SOCKET };
+	int fds[PASSED_COUNT] = { 0, 1, 2, words_create(), words_create() };
+	struct request_buffers buffers = { 0 };
+	struct msghdr message = message_in(&buffers);
+	struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+
+	*header = (struct cmsghdr){ .cmsg_len = CMSG_LEN(sizeof(fds)),
+				    .cmsg_level = SOL_SOCKET,
+				    .cmsg_type = SCM_RIGHTS };
+	memcpy(CMSG_DATA(header), fds, sizeof(fds));
+	return getcwd(buffers.folder, buffers.text.iov_len) &&
+	       words_add(fds[PASSED_ARGUMENTS], (const char *const *)arguments) &&
+	       words_add(fds[PASSED_ENVIRONMENT], (const char *const *)environ) &&
+	       connect(outer, (struct sockaddr *)&address, sizeof(address)) == 0 &&
+	       sendmsg(outer, &message, MSG_NOSIGNAL) > 0;
+}
+
+static void send_byte(int socket, int value)
+{
+	send(socket, &(uint8_t){ (uint8_t)value }, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+/* A reset only says that the other side left a byte unread. What it sent can still be read. */
+static int read_byte(int socket, int otherwise)
+{
+	uint8_t value;
+	ssize_t size = read(socket, &value, 1);
+
+	if (size < 0 && errno == ECONNRESET)
+		size = read(socket, &value, 1);
+	return size == 1 ? value : otherwise;
+}
+
+int nest_ask(char *const *arguments)
+{
+	int outer = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+	sigset_t passed;
+
+	sigemptyset(&passed);
+	sigaddset(&passed, SIGINT);
+	sigaddset(&passed, SIGTERM);
+	sigaddset(&passed, SIGHUP);
+	sigprocmask(SIG_BLOCK, &passed, NULL);
+
+	struct pollfd sources[] = { { outer, POLLIN },
+				    { signalfd(-1, &passed, SFD_CLOEXEC), POLLIN } };
+
+	if (!send_request(outer, arguments)) {
+		cli_fail("cannot ask the run that this is under to start the program: %m");
+		return STATUS_FAILED;
+	}
+	while (poll(sources, LENGTH(sources), -1) < 0 || !sources[0].revents) {
+		struct signalfd_siginfo signal;
+
+		if (sources[1].revents && read(sources[1].fd, &signal, sizeof(signal)) > 0)
+			send_byte(outer, (int)signal.ssi_signo);
+	}
+	return read_byte(outer, STATUS_FAILED);
+}
+
+/* The caller's environment is for the program alone, since the nested run is outside the sandbox. */
+static void become_nested_run(int caller)
+{
+	struct request_buffers buffers = { 0 };
+	struct msghdr message = message_in(&buffers);
+	int fds[PASSED_COUNT], list = words_create();
+
+	if (recvmsg(caller, &message, MSG_CMSG_CLOEXEC) <= 0 || !CMSG_FIRSTHDR(&message) ||
+	    CMSG_FIRSTHDR(&message)->cmsg_len != CMSG_LEN(sizeof(fds)))
+		return;
+	memcpy(fds, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof(fds));
+	for (int stream = 0; stream <= STDERR_FILENO; stream++)
+		dup2(fds[stream], stream);
+
+	char **arguments = words_read(fds[PASSED_ARGUMENTS]);
+	bool fine = arguments && chdir(buffers.folder) == 0 &&
+		    words_add(list, WORDS("tactctl", NESTED_COMMAND, descriptor_pass(caller).text,
+					  descriptor_pass(fds[PASSED_ENVIRONMENT]).text)) &&
+		    words_add(list, (const char *const *)arguments);
+	char **command = fine ? words_read(list) : NULL;
+
+	if (command)
+		execv("/proc/self/exe", command);
+	cli_fail("cannot start a run in %s: %m", buffers.folder);
+}
+
+pid_t nest_accept(int listener)
+{
+	int caller = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+	pid_t pid = caller < 0 ? -1 : fork();
+
+	if (pid == 0) {
+		/* It holds copies of the virtual devices until its exec. */
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		become_nested_run(caller);
+		_exit(STATUS_FAILED);
+	}
+	if (caller >= 0)
+		close(caller);
+	return pid;
+}
+
+int nest_read_signal(int caller)
+{
+	return read_byte(caller, SIGKILL);
+}
+
+void nest_send_status(int caller, int status)
+{
+	send_byte(caller, status);
+}

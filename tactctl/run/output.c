@@ -1,0 +1,202 @@
+#include "tactctl/run/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/uinput.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "protocol/run.h"
+#include "tactctl/cli.h"
+
+#define UDEV_TIMEOUT_MS 30000
+#define UDEV_POLL_MS 2
+
+static int create_device(struct output *output)
+{
+	const struct shape *shape = output->shape;
+	struct libevdev *evdev = libevdev_new();
+	char phys[64];
+	int result = -ENOMEM;
+
+	snprintf(phys, sizeof(phys), RUN_PHYS_PREFIX "%d/%s", getpid(), output->label);
+	output->fd = open(UINPUT_PATH, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+	if (output->fd < 0 || ioctl(output->fd, UI_SET_PHYS, phys) < 0) {
+		result = -errno;
+	} else if (evdev) {
+		libevdev_set_name(evdev, shape->name);
+		libevdev_set_id_bustype(evdev, shape->id.bustype);
+		libevdev_set_id_vendor(evdev, shape->id.vendor);
+		libevdev_set_id_product(evdev, shape->id.product);
+		libevdev_set_id_version(evdev, shape->id.version);
+		shape->describe(evdev);
+		result = libevdev_uinput_create_from_device(evdev, output->fd, &output->uinput);
+	}
+	libevdev_free(evdev);
+	return result == 0 && !libevdev_uinput_get_devnode(output->uinput) ? -ENODEV : result;
+}
+
+struct output *output_create(const struct shape *shape, uint32_t player, uint32_t tap_ms)
+{
+	struct output *output = calloc(1, sizeof(*output));
+
+	if (!output) {
+		cli_fail("out of memory");
+		return NULL;
+	}
+	output->shape = shape;
+	output->player = player;
+	output->stretcher.least_us = tap_ms * US_PER_MS;
+	snprintf(output->label, sizeof(output->label), shape->is_numbered ? "%s%u" : "%s",
+		 shape->label, player);
+
+	int result = create_device(output);
+
+	if (result == 0)
+		return output;
+	cli_fail("cannot make the virtual %s: %s", shape->label, strerror(-result));
+	output_destroy(output);
+	return NULL;
+}
+
+void output_destroy(struct output *output)
+{
+	if (!output)
+		return;
+	libevdev_uinput_destroy(output->uinput);
+	if (output->fd >= 0)
+		close(output->fd);
+	stretcher_finish(&output->stretcher);
+	free(output);
+}
+
+/* udev writes a node's entry in its database once it has set the node's owner. */
+static bool is_announced(const char *node)
+{
+	struct stat file;
+	char entry[64];
+
+	if (stat(node, &file) < 0)
+		return false;
+	snprintf(entry, sizeof(entry), "/run/udev/data/c%u:%u", major(file.st_rdev),
+		 minor(file.st_rdev));
+
+	struct timespec changed = file.st_mtim;
+
+	/* An entry that is older than the node is that of an earlier device with its number. */
+	return stat(entry, &file) == 0 &&
+	       (file.st_mtim.tv_sec != changed.tv_sec ? file.st_mtim.tv_sec > changed.tv_sec :
+							file.st_mtim.tv_nsec >= changed.tv_nsec);
+}
+
+bool output_wait_until_usable(const struct output *output)
+{
+	const char *node = libevdev_uinput_get_devnode(output->uinput);
+	uint64_t deadline_us = clock_deadline_us(UDEV_TIMEOUT_MS);
+
+	while (access("/run/udev/control", F_OK) == 0 && !is_announced(node)) {
+		if (clock_now_us() > deadline_us) {
+			cli_fail(
+				"udev has not announced %s; \"udevadm settle\" shows if it is stuck",
+				node);
+			return false;
+		}
+		poll(NULL, 0, UDEV_POLL_MS);
+	}
+	if (access(node, R_OK | W_OK) == 0)
+		return true;
+	cli_fail("%s, the virtual %s: %m; add this user to the group \"input\", then log in again",
+		 node, output->shape->label);
+	return false;
+}
+
+void output_add_step(struct output *output, struct step step)
+{
+	if (!stretcher_add(&output->stretcher, step))
+		cli_note("warning: out of memory, so some input is lost");
+}
+
+static float value_at(uint16_t control, int32_t level)
+{
+	if (control_is_axis(control))
+		return (float)CLAMP(level, -FULL_LEVEL, FULL_LEVEL) / FULL_LEVEL;
+	return level > 0 ? 1 : 0;
+}
+
+void output_add_level(struct output *output, uint16_t control, int32_t level)
+{
+	float before = value_at(control, output->levels[control]);
+
+	output->levels[control] += level;
+
+	struct step step = { control_is_axis(control) ? STEP_AXIS : STEP_BUTTON, control,
+			     value_at(control, output->levels[control]) };
+
+	if (step.value == before)
+		return;
+	output->caps_lock ^= control == KEY_CAPSLOCK && step.value > 0;
+	output_add_step(output, step);
+}
+
+static void end_report(struct writer *writer)
+{
+	if (writer->count && writer->events[writer->count - 1].type != EV_SYN)
+		writer_add(writer, EV_SYN, SYN_REPORT, 0);
+}
+
+static void write_events(struct output *output)
+{
+	struct writer *writer = &output->writer;
+
+	end_report(writer);
+	if (writer->count && output->console)
+		console_write_unheard(output->console, output->fd, writer->events, writer->count);
+	else if (writer->count)
+		(void)!write(output->fd, writer->events, writer->count * sizeof(*writer->events));
+	writer->count = 0;
+}
+
+/* Each button has a report to itself, since readers differ on the order within one. */
+static void encode(struct output *output, const struct step *step)
+{
+	struct writer *writer = &output->writer;
+
+	if (writer->count + MAX_STEP_EVENTS > LENGTH(writer->events))
+		write_events(output);
+	if (step->type == STEP_BUTTON || step->type == STEP_AXIS)
+		writer->values[step->control] = step->value;
+	output->shape->encode(writer, step);
+	if (step->type == STEP_BUTTON || step->type == STEP_REPEAT)
+		end_report(writer);
+}
+
+void output_flush(struct output *output, uint64_t now_us, uint64_t *wake_us)
+{
+	for (struct step step; stretcher_take(&output->stretcher, now_us, &step, wake_us);) {
+		encode(output, &step);
+		if (!step.is_edge)
+			continue;
+		write_events(output);
+		now_us = clock_now_us();
+		stretcher_note_sent(&output->stretcher, &step, now_us);
+	}
+	write_events(output);
+}
+
+void output_reset(struct output *output, uint64_t now_us)
+{
+	stretcher_clear(&output->stretcher, now_us);
+	for (uint16_t control = 0; control < FIRST_PART; control++) {
+		uint16_t type = control_is_axis(control) ? STEP_AXIS : STEP_BUTTON;
+
+		if (output->levels[control])
+			output->levels[control] = 0;
+		if (writer_is_down(&output->writer, control))
+			encode(output, &(struct step){ type, control });
+	}
+	write_events(output);
+}

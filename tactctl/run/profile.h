@@ -1,0 +1,34 @@
+/* A bindings file whose actions are named for the controls that they output. */
+#pragma once
+
+#include "protocol/control.h"
+
+#define MAX_QUIT_KEYS 8
+
+/* What an action's name says: "P2/PAD_SOUTH/turbo" is player 2's PAD_SOUTH. */
+struct action_target {
+	uint32_t player; /* 0: each player */
+	uint16_t control; /* 0: the name is not that of a control */
+};
+
+/* All zeros is a profile that binds nothing. */
+struct profile {
+	struct tact_map *map;
+	struct control_set sources; /* every control that it binds */
+	uint32_t players; /* a bit for each that it names, and bit 0 for actions of each player */
+	struct chord quit[MAX_QUIT_KEYS]; /* what makes the program quit, in order */
+	size_t quit_count;
+};
+
+/*
+ * "name" is a path, or the name of an installed profile. The path is put in "path". On a failure,
+ * which it prints, the profile stays as it was.
+ */
+bool profile_locate(const char *name, char *path, size_t size);
+bool profile_load(struct profile *profile, const char *path, uint32_t tap_ms);
+void profile_finish(struct profile *profile);
+
+struct action_target profile_target(const char *action);
+
+/* A new map of the actions that name this player, or for 0 those that name none. NULL is ENOMEM. */
+struct tact_map *profile_map_for(const struct profile *profile, uint32_t player);

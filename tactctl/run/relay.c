@@ -1,0 +1,163 @@
+#include "tactctl/run/relay.h"
+
+#include "common/clock.h"
+#include "tactctl/connection.h"
+
+static uint32_t players_present(const struct relay *relay)
+{
+	uint32_t players = 0;
+
+	for (size_t i = 0; i < relay->machine.count; i++)
+		if (device_kind_is_pad(relay->machine.devices[i].kind))
+			players |= 1U << relay->machine.devices[i].player;
+	return players;
+}
+
+static uint32_t highest_of(uint32_t players)
+{
+	return 31 - (uint32_t)__builtin_clz(players | 1U << 1);
+}
+
+static void warn_of_players_left_out(struct relay *relay)
+{
+	uint32_t players = players_present(relay) | relay->profile.players;
+
+	for (uint32_t player = relay->outputs.players + 1; player <= TACT_MAX_PLAYERS; player++)
+		if ((players & ~relay->warned_players) >> player & 1)
+			cli_note(
+				"warning: player %u has no virtual pad; start with --players %u, or "
+				"give that pad another player with \"tactctl assign\"",
+				player, player);
+	relay->warned_players |= players;
+}
+
+static void prepare_for_machine(struct relay *relay)
+{
+	warn_of_players_left_out(relay);
+	for (size_t i = 0; i < relay->machine.count; i++)
+		if (relay->machine.devices[i].is_retyped)
+			retyper_use_layout(&relay->forwarder.retyper, &relay->machine.layout);
+}
+
+static bool take_seat(struct relay *relay)
+{
+	struct tact *tact = relay->tact;
+	uint32_t channels = TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT | TACT_CAPTURE_EDGES;
+
+	if (!layers_attach(&relay->forwarder.layers))
+		return false;
+	if (tact_capture(tact, channels).id &&
+	    tact_set_viewport(tact, POSITION_RANGE, POSITION_RANGE) == 0 &&
+	    tact_request_seat(tact, &(struct tact_seat_options){ .vt = relay->console.vt }) == 0 &&
+	    tact_sync(tact, DAEMON_TIMEOUT_MS) == 0)
+		return true;
+	cli_fail("%s", tact_error());
+	return false;
+}
+
+bool relay_start(struct relay *relay, struct outputs_plan plan)
+{
+	console_open(&relay->console);
+	if (!machine_read(&relay->machine))
+		return false;
+	if (!plan.players)
+		plan.players = highest_of(players_present(relay) | relay->profile.players);
+	if (!outputs_create(&relay->outputs, plan, &relay->machine, &relay->console))
+		return false;
+	if (relay->console.fd < 0 && relay->machine.has_console)
+		cli_note(
+			"warning: this is not on a virtual terminal, so the one in front also gets "
+			"the program's keys; start it from that terminal, from a unit with TTYPath=, "
+			"or as root");
+	for (size_t i = 0; i < LENGTH(relay->motors); i++)
+		motors_init(&relay->motors[i]);
+	relay->forwarder.retyper.keyboard = relay->outputs.keyboard;
+	relay->forwarder.layers =
+		(struct layers){ relay->tact, &relay->outputs, &relay->profile, &relay->machine };
+	prepare_for_machine(relay);
+	return take_seat(relay);
+}
+
+/* Keys come up before the seat goes, and the slow removal of the devices comes after. */
+void relay_finish(struct relay *relay)
+{
+	outputs_reset(&relay->outputs, clock_now_us());
+	layers_detach(&relay->forwarder.layers);
+	tact_disconnect(relay->tact);
+	outputs_destroy(&relay->outputs);
+	retyper_finish(&relay->forwarder.retyper);
+	profile_finish(&relay->profile);
+	machine_finish(&relay->machine);
+}
+
+static void follow_machine(struct relay *relay)
+{
+	if (!machine_read(&relay->machine))
+		return;
+	prepare_for_machine(relay);
+	layers_follow_machine(&relay->forwarder.layers);
+}
+
+static uint64_t play_rumble(struct relay *relay, bool regained_seat, uint64_t now_us)
+{
+	uint64_t wake_us = NEVER;
+
+	for (uint32_t i = 0; i < relay->outputs.players; i++) {
+		if (regained_seat || relay->motors[i].wake_us <= now_us)
+			motors_update(&relay->motors[i], relay->tact, i + 1, now_us);
+		wake_us = MIN(wake_us, relay->motors[i].wake_us);
+	}
+	return wake_us;
+}
+
+uint64_t relay_frame(struct relay *relay, const struct tact_frame *frame)
+{
+	struct tact_frame_info info = tact_frame_info(frame);
+	bool had_seat = relay->has_seat;
+
+	relay->has_seat = info.focused;
+	if (info.focused && info.devices_changed) {
+		follow_machine(relay);
+		info.time_us = clock_now_us();
+	}
+	if (info.focused)
+		forward_frame(&relay->forwarder, frame);
+
+	uint64_t wake_us = outputs_flush(&relay->outputs, info.time_us);
+
+	/* Among the records that a long stall has cost there may be a release. */
+	if ((had_seat && !info.focused) || info.dropped)
+		forward_reset(&relay->forwarder, info.time_us);
+
+	uint64_t rumble_us = play_rumble(relay, info.focused && !had_seat, info.time_us);
+
+	return MIN(wake_us, rumble_us);
+}
+
+void relay_use_profile(struct relay *relay)
+{
+	forward_reset(&relay->forwarder, clock_now_us());
+	layers_detach(&relay->forwarder.layers);
+	layers_attach(&relay->forwarder.layers);
+	warn_of_players_left_out(relay);
+}
+
+bool relay_ask_to_quit(struct relay *relay)
+{
+	const struct profile *profile = &relay->profile;
+
+	if (!relay->has_seat || !profile->quit_count)
+		return false;
+	/* What is still held of the exit chord would turn a quit key into something else. */
+	forward_reset(&relay->forwarder, clock_now_us());
+	for (const struct chord *chord = profile->quit; chord < profile->quit + profile->quit_count;
+	     chord++) {
+		for (size_t i = 0; i < chord->length; i++)
+			output_hold(outputs_for(&relay->outputs, chord->controls[i], 1),
+				    chord->controls[i], true);
+		for (size_t i = chord->length; i-- > 0;)
+			output_hold(outputs_for(&relay->outputs, chord->controls[i], 1),
+				    chord->controls[i], false);
+	}
+	return true;
+}

@@ -1,0 +1,88 @@
+#include "tactctl/run/retype.h"
+
+#include "common/utf8.h"
+#include "tactctl/cli.h"
+
+#define SHORTCUT_MODIFIERS (TACT_MOD_CTRL | TACT_MOD_ALT | TACT_MOD_SUPER)
+
+bool retyper_use_layout(struct retyper *retyper, const struct layout_names *names)
+{
+	if (retyper->finder && memcmp(&retyper->finder->layout.names, names, sizeof(*names)) == 0)
+		return true;
+	retyper_finish(retyper);
+	retyper->finder = calloc(1, sizeof(*retyper->finder));
+	if (retyper->finder && key_finder_init(retyper->finder, names) != EXIT_SUCCESS)
+		retyper_finish(retyper);
+	return retyper->finder;
+}
+
+void retyper_finish(struct retyper *retyper)
+{
+	if (retyper->finder)
+		key_finder_finish(retyper->finder);
+	free(retyper->finder);
+	retyper->finder = NULL;
+}
+
+static void set_modifiers(struct retyper *retyper, bool shift, bool altgr)
+{
+	if (shift != retyper->holds_shift)
+		output_hold(retyper->keyboard, KEY_LEFTSHIFT, shift);
+	if (altgr != retyper->holds_altgr)
+		output_hold(retyper->keyboard, KEY_RIGHTALT, altgr);
+	retyper->holds_shift = shift;
+	retyper->holds_altgr = altgr;
+}
+
+void retyper_rest(struct retyper *retyper)
+{
+	set_modifiers(retyper, false, false);
+}
+
+uint16_t retype_character(struct retyper *retyper, uint32_t character)
+{
+	struct chord strokes[2];
+	size_t count = retyper->finder ? key_finder_find(retyper->finder, character, strokes) : 0;
+	xkb_keysym_t keysym = xkb_utf32_to_keysym(character);
+	bool is_letter = xkb_keysym_to_upper(keysym) != xkb_keysym_to_lower(keysym);
+
+	/* Which character it was stays unsaid, since this may go to a log. */
+	if (!count && !retyper->has_warned)
+		cli_note("warning: a character is left out, since the main layout cannot type it");
+	retyper->has_warned |= !count;
+	for (size_t i = 0; i < count; i++) {
+		bool is_last = i + 1 == count;
+		bool inverts = is_last && is_letter && retyper->keyboard->caps_lock;
+
+		set_modifiers(retyper, chord_has(&strokes[i], KEY_LEFTSHIFT) != inverts,
+			      chord_has(&strokes[i], KEY_RIGHTALT));
+		if (is_last)
+			return chord_last(&strokes[i]);
+		output_hold(retyper->keyboard, chord_last(&strokes[i]), true);
+		output_hold(retyper->keyboard, chord_last(&strokes[i]), false);
+	}
+	return 0;
+}
+
+static bool only_chooses_characters(xkb_keysym_t keysym)
+{
+	return keysym == XKB_KEY_Shift_L || keysym == XKB_KEY_Shift_R ||
+	       keysym == XKB_KEY_Caps_Lock || keysym == XKB_KEY_Num_Lock ||
+	       keysym == XKB_KEY_Multi_key ||
+	       (keysym >= XKB_KEY_ISO_Lock && keysym <= XKB_KEY_ISO_Level5_Lock) ||
+	       (keysym >= XKB_KEY_dead_grave && keysym <= XKB_KEY_dead_longsolidusoverlay);
+}
+
+uint16_t retype_key(struct retyper *retyper, const struct tact_record *press)
+{
+	uint32_t character = xkb_keysym_to_utf32(press->keysym);
+
+	if (only_chooses_characters(press->keysym))
+		return 0;
+	if (unicode_is_printable(character))
+		return press->modifiers & SHORTCUT_MODIFIERS ?
+			       retype_character(retyper, character) :
+			       0;
+	set_modifiers(retyper, press->modifiers & TACT_MOD_SHIFT, false);
+	return (uint16_t)press->control;
+}

@@ -1,0 +1,96 @@
+/* run's command line. */
+#include <fcntl.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "tactctl/run/needs.h"
+#include "tactctl/run/nest.h"
+#include "tactctl/run/profile.h"
+#include "tactctl/run/sandbox.h"
+#include "tactctl/run/supervisor.h"
+#include "tactctl/run/words.h"
+#include "tactctl/subcommands.h"
+
+/* A frame and a half at 60 Hz. It still allows a turbo of 20 Hz. */
+#define DEFAULT_TAP_MS 25
+
+static struct run_options parse(int argc, char **argv)
+{
+	struct run_options run = { .plan.tap_ms = DEFAULT_TAP_MS,
+				   .environment = environ,
+				   .caller = -1 };
+	const struct cli_option options[] = {
+		{ "players", .number = &run.plan.players, .min = 1, .max = TACT_MAX_PLAYERS },
+		{ "profile", .text = &run.profile },
+		{ "exit", .text = &run.exit_chords },
+		{ "exit-hold", .number = &run.exit_hold_ms, .max = 60000 },
+		{ "idle", .number = &run.idle_ms, .min = 1, .max = UINT32_MAX },
+		{ "tap", .number = &run.plan.tap_ms, .max = 1000 },
+		{ "touch", .flag = &run.plan.touchscreen },
+		{ 0 },
+	};
+
+	run.command = cli_parse(argc, argv, options, 1, ANY_OPERANDS);
+	return run;
+}
+
+static int run_here(struct run_options options)
+{
+	char path[PATH_MAX];
+
+	if (options.profile && !profile_locate(options.profile, path, sizeof(path)))
+		return STATUS_FAILED;
+	options.profile = options.profile ? path : NULL;
+	return supervise_run(&options);
+}
+
+static int run(int argc, char **argv)
+{
+	struct run_options options = parse(argc, argv);
+	int error = needs_find_program(options.command[0]);
+
+	if (error)
+		return needs_report_program(options.command[0], error);
+	return nest_is_inside() ? nest_ask(argv + 1) : run_here(options);
+}
+
+static int run_nested(int argc, char **argv)
+{
+	if (argc < 3)
+		cli_usage_error("only \"tactctl run\" may start " NESTED_COMMAND);
+
+	struct run_options options = parse(argc - 2, argv + 2);
+	int environment = (int)cli_number("a descriptor", argv[2], 0, INT32_MAX);
+	AUTO_FREE char **variables = words_read(environment);
+
+	close(environment);
+	options.environment = variables;
+	options.caller = (int)cli_number("a descriptor", argv[1], 0, INT32_MAX);
+	fcntl(options.caller, F_SETFD, FD_CLOEXEC);
+
+	int status = variables ? run_here(options) : STATUS_FAILED;
+
+	nest_send_status(options.caller, status);
+	return status;
+}
+
+const struct subcommand run_subcommand = {
+	.name = "run",
+	.operands = "[OPTION...] -- PROGRAM [ARGUMENT...]",
+	.summary = "Give tact's input to a program that knows nothing of tact",
+	.help = "The program sees a standard pad for each player, a keyboard, a mouse and a\n"
+		"touchscreen, and no real device.\n\n"
+		"  --players N     how many pads; by default, as many as there are players now\n"
+		"  --profile FILE  remap controls, or add turbo; saving the file reloads it\n"
+		"  --exit CHORD    end the program on this, even if it hangs; commas separate several\n"
+		"  --exit-hold MS  the chord must be held this long\n"
+		"  --idle MS       end it after this long without input\n"
+		"  --tap MS        the least time that a press or a gap lasts; " TEXT_OF(
+			DEFAULT_TAP_MS) " by default\n"
+					"  --touch         make the touchscreen even if none is plugged in yet\n\n"
+					"The exit status is the program's, or 123 for the chord, 124 for idleness, 125 if run\n"
+					"failed, and 126 or 127 if the program cannot be run or found.\n",
+	.run = run,
+};
+
+const struct subcommand run_nested_subcommand = { .name = NESTED_COMMAND, .run = run_nested };

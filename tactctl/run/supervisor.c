@@ -1,0 +1,269 @@
+#include "tactctl/run/supervisor.h"
+
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "tactctl/connection.h"
+#include "tactctl/run/file-watch.h"
+#include "tactctl/run/needs.h"
+#include "tactctl/run/nest.h"
+#include "tactctl/run/relay.h"
+#include "tactctl/run/sandbox.h"
+
+#define MAX_NESTED_RUNS 16
+
+/* Tells a nested run that the exit chord of its front end was pressed. */
+#define CHORD_SIGNAL SIGUSR1
+
+#define PROGRAMS_STATUS (-1)
+
+enum source { FROM_DAEMON, FROM_SIGNALS, FROM_PROFILE, FROM_CALLER, FROM_NEST, FROM_PADS };
+
+struct supervisor {
+	const struct run_options *options;
+	struct relay relay;
+	struct sandbox sandbox;
+	struct pollfd sources[FROM_PADS + TACT_MAX_PLAYERS];
+	tact_lease exit_chords[TACT_MAX_RESERVED];
+	size_t exit_chord_count;
+	pid_t nested[MAX_NESTED_RUNS];
+	size_t nested_count;
+	bool is_ending;
+	uint64_t terminate_us; /* when the wait after the quit keys is over */
+	int status;
+};
+
+static void begin_to_end(struct supervisor *run, int status)
+{
+	if (run->is_ending)
+		return;
+	run->is_ending = true;
+	run->status = status;
+	run->terminate_us = clock_deadline_us(relay_ask_to_quit(&run->relay) ? GRACE_MS : 0);
+}
+
+/* The chord ends the game that a front end has started, and only the next press the front end. */
+static void on_exit_chord(struct supervisor *run)
+{
+	if (run->nested_count)
+		kill(run->nested[run->nested_count - 1], CHORD_SIGNAL);
+	else
+		begin_to_end(run, STATUS_EXIT_CHORD);
+}
+
+static void reload_profile(struct supervisor *run)
+{
+	const char *path = run->options->profile;
+
+	if (!path || run->is_ending)
+		return;
+	if (profile_load(&run->relay.profile, path, run->options->plan.tap_ms))
+		relay_use_profile(&run->relay);
+	else
+		cli_note("the profile stays as it was");
+}
+
+static void reap(struct supervisor *run)
+{
+	int status;
+
+	for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+		for (size_t i = run->nested_count; i-- > 0;)
+			if (run->nested[i] == pid)
+				array_remove(run->nested, &run->nested_count, i, sizeof(pid));
+		if (pid != run->sandbox.pid)
+			continue;
+		run->sandbox.pid = 0;
+		run->is_ending = true;
+		sandbox_kill(&run->sandbox); /* in case it was bubblewrap that died */
+		if (run->status == PROGRAMS_STATUS)
+			run->status =
+				WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	}
+}
+
+static void on_signal(struct supervisor *run, int signal)
+{
+	if (signal == SIGCHLD) {
+		reap(run);
+	} else if (signal == SIGHUP && run->options->profile) {
+		reload_profile(run);
+	} else if (signal == CHORD_SIGNAL) {
+		on_exit_chord(run);
+	} else if (signal == SIGKILL) {
+		run->sources[FROM_CALLER].fd = -1;
+		sandbox_kill(&run->sandbox);
+	} else if (signal != SIGPIPE) {
+		begin_to_end(run, PROGRAMS_STATUS);
+	}
+}
+
+static void start_nested_run(struct supervisor *run)
+{
+	pid_t pid = nest_accept(run->sandbox.listener);
+
+	if (pid > 0)
+		run->nested[run->nested_count++] = pid;
+}
+
+static void serve_sources(struct supervisor *run)
+{
+	struct pollfd *sources = run->sources;
+	struct signalfd_siginfo signal;
+
+	if (sources[FROM_SIGNALS].revents &&
+	    read(sources[FROM_SIGNALS].fd, &signal, sizeof(signal)) > 0)
+		on_signal(run, (int)signal.ssi_signo);
+	if (sources[FROM_CALLER].revents)
+		on_signal(run, nest_read_signal(run->options->caller));
+	if (sources[FROM_PROFILE].revents &&
+	    file_watch_read(sources[FROM_PROFILE].fd, run->options->profile))
+		reload_profile(run);
+	if (sources[FROM_NEST].revents)
+		start_nested_run(run);
+	for (uint32_t i = 0; i < run->relay.outputs.players; i++)
+		if (sources[FROM_PADS + i].revents)
+			motors_serve(&run->relay.motors[i], sources[FROM_PADS + i].fd,
+				     clock_now_us());
+}
+
+/* Returns false if it has left something for relay_frame() to do. */
+static bool follow_frame(struct supervisor *run, const struct tact_frame *frame)
+{
+	bool was_ending = run->is_ending;
+	uint32_t firings = 0;
+
+	for (size_t i = 0; i < run->exit_chord_count; i++)
+		firings += tact_reserved(frame, run->exit_chords[i]);
+	if (firings)
+		on_exit_chord(run);
+	if (tact_idle(frame))
+		begin_to_end(run, STATUS_IDLE);
+	if (run->terminate_us != NEVER && run->terminate_us <= clock_now_us()) {
+		sandbox_terminate(&run->sandbox);
+		run->terminate_us = NEVER;
+	}
+	connection_print_warnings(run->relay.tact);
+	return was_ending == run->is_ending;
+}
+
+static void sleep_until(struct supervisor *run, uint64_t wake_us)
+{
+	uint64_t now_us = wake_us == NEVER ? 0 : clock_now_us();
+	struct timespec timeout = timespec_from_us(wake_us > now_us ? wake_us - now_us : 0);
+	nfds_t count = FROM_PADS + run->relay.outputs.players;
+
+	/* Further callers wait their turn. */
+	run->sources[FROM_NEST].fd =
+		run->nested_count < MAX_NESTED_RUNS ? run->sandbox.listener : -1;
+	for (nfds_t i = 0; i < count; i++)
+		run->sources[i] = (struct pollfd){ run->sources[i].fd, POLLIN };
+	ppoll(run->sources, count, wake_us == NEVER ? NULL : &timeout, NULL);
+}
+
+/*
+ * A program that closes a pad waits for its effects to be erased, so the loop goes on to the end.
+ * The frame comes before the signals: a chord that has ended a nested run must still find it there.
+ */
+static void loop(struct supervisor *run)
+{
+	struct tact *tact = run->relay.tact;
+
+	while (run->sandbox.pid || run->nested_count) {
+		const struct tact_frame *frame = tact_update(tact);
+		uint64_t wake_us = relay_frame(&run->relay, frame);
+		bool may_sleep = follow_frame(run, frame);
+
+		for (nfds_t i = FROM_SIGNALS; i < FROM_PADS + run->relay.outputs.players; i++)
+			may_sleep &= !run->sources[i].revents;
+		serve_sources(run);
+		may_sleep = tact_prepare_wait(tact) && may_sleep;
+		sleep_until(run, may_sleep ? MIN(wake_us, run->terminate_us) : 0);
+	}
+}
+
+static bool reserve_exit_chords(struct supervisor *run)
+{
+	const struct run_options *options = run->options;
+
+	for (const char *rest = options->exit_chords; rest; rest = strchr(rest, ',')) {
+		char chord[TACT_BINDING_SIZE];
+
+		rest += *rest == ',';
+		snprintf(chord, sizeof(chord), "%.*s", (int)strcspn(rest, ","), rest);
+
+		tact_lease lease = tact_reserve(run->relay.tact, chord, options->exit_hold_ms);
+
+		if (!lease.id) {
+			cli_fail("--exit: %s", tact_error());
+			return false;
+		}
+		run->exit_chords[run->exit_chord_count++] = lease;
+	}
+	return true;
+}
+
+/* bubblewrap inherits the mask, so that a terminal's Ctrl+C does not take it from under init.c. */
+static int catch_signals(void)
+{
+	static const int caught[] = { SIGCHLD, SIGHUP,	SIGINT,	     SIGPIPE,
+				      SIGQUIT, SIGTERM, CHORD_SIGNAL };
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	for (size_t i = 0; i < LENGTH(caught); i++)
+		sigaddset(&signals, caught[i]);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	signal(SIGCHLD, SIG_DFL);
+	return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
+}
+
+/* All that can be checked is checked before anything is made, and each fault is printed. */
+static bool prepare(struct supervisor *run)
+{
+	const struct run_options *options = run->options;
+	struct relay *relay = &run->relay;
+
+	run->sources[FROM_PROFILE].fd = options->profile ? file_watch_open(options->profile) : -1;
+
+	bool fine = !options->profile ||
+		    profile_load(&relay->profile, options->profile, options->plan.tap_ms);
+
+	fine &= needs_are_met();
+	relay->tact = connection_open("tactctl run");
+	return relay->tact && reserve_exit_chords(run) && fine;
+}
+
+static bool start(struct supervisor *run)
+{
+	const struct run_options *options = run->options;
+	struct relay *relay = &run->relay;
+
+	if (!prepare(run) || !relay_start(relay, options->plan))
+		return false;
+	run->sources[FROM_DAEMON].fd = tact_fd(relay->tact);
+	run->sources[FROM_SIGNALS].fd = catch_signals();
+	run->sources[FROM_CALLER].fd = options->caller;
+	for (uint32_t i = 0; i < relay->outputs.players; i++)
+		run->sources[FROM_PADS + i].fd = relay->outputs.all[i]->fd;
+	return sandbox_start(&run->sandbox, options->command, options->environment, &relay->outputs,
+			     &relay->machine.layout) &&
+	       tact_watch_idle(relay->tact, options->idle_ms, 0) == 0;
+}
+
+int supervise_run(const struct run_options *options)
+{
+	struct supervisor run = { options, .terminate_us = NEVER, .status = PROGRAMS_STATUS };
+
+	if (start(&run))
+		loop(&run);
+	else
+		run.status = STATUS_FAILED;
+	relay_finish(&run.relay);
+	return run.status;
+}

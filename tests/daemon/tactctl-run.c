@@ -1,0 +1,96 @@
+/*
+ * What "tactctl run" says before it starts anything. bubblewrap is out of PATH throughout, so that
+ * no case can make a device on this machine. tests/kernel has the rest.
+ */
+#include <glob.h>
+
+#include "tests/daemon/tactctl.h"
+
+#define NO_BUBBLEWRAP "bwrap is not in PATH; install the package bubblewrap"
+
+static const char *run_with(const char *profile)
+{
+	return run_tactctl(125, "run", "--profile", scratch_write("profile.json", profile), "--",
+			   "/bin/echo", "started");
+}
+
+TEST(missing_program_is_named_with_the_shells_status)
+{
+	assert_contains(run_tactctl(127, "run", "--", "retroarc"),
+			"retroarc: it is not found in PATH");
+	assert_contains(run_tactctl(126, "run", scratch_write("game", "")), "Permission denied");
+}
+
+TEST(missing_daemon_and_bubblewrap_are_both_named)
+{
+	setenv("TACT_SOCKET", scratch_path("nobody"), true);
+
+	const char *output = run_tactctl(125, "run", "--", "/bin/echo", "started");
+
+	assert_contains(output, NO_BUBBLEWRAP);
+	assert_contains(output, "cannot reach tactd");
+	assert_null(strstr(output, "started"));
+}
+
+TEST(bad_profile_is_named_with_its_action_and_the_cure)
+{
+	static const char *const cases[][2] = {
+		{ "{\"actions\": {\"Jump\": \"KEY_A\"}}", "\"Jump\": an action is named for the" },
+		{ "{\"actions\": {\"P17/PAD_SOUTH\": \"KEY_A\"}}",
+		  "\"P17/PAD_SOUTH\": an action is" },
+		{ "{\"actions\": {\"PAD_LEFT_X.NEG\": \"KEY_A\"}}", "belong in its bindings" },
+		{ "{\"actions\": {\"KEY_POWER\": \"KEY_A\"}}",
+		  "no virtual device has that control" },
+		{ "{\"actions\": {\"REL_X\": \"PAD_LEFT_X\"}}", "give each held control a rate" },
+		{ "{\"actions\": {\"KEY_A\": \"REL_X\"}}", "which motion and rates cannot drive" },
+		{ "{\"actions\": {\"Quit\": \"PAD_LEFT_X\"}}", "make the program quit" },
+		{ "{\"actions\": {\"KEY_A\": \"KEY_SPCAE\"}}", "did you mean KEY_SPACE?" },
+		{ "{\"actions\": {\"KEY_A\": {\"bindings\": \"KEY_A\", \"turbo_hz\": 60}}}",
+		  "turbo_hz is lowered to 20" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++)
+		assert_contains(run_with(cases[i][0]), cases[i][1]);
+	assert_contains(run_tactctl(125, "run", "--profile", "trubo", "/bin/true"),
+			"there is no profile \"trubo\"");
+	assert_contains(run_tactctl(125, "run", "--exit", "PAD_BACK, PAD_STRAT", "/bin/true"),
+			"did you mean PAD_START?");
+}
+
+TEST(shipped_profiles_and_names_in_any_case_load_without_a_word)
+{
+	glob_t found;
+
+	assert_int_equal(glob(SOURCE_DIR "/profiles/*.json", 0, NULL, &found), 0);
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		assert_null(strstr(run_with(read_text(found.gl_pathv[i])), "profile.json"));
+	globfree(&found);
+	assert_null(strstr(run_with("{\"actions\": {\"p2/ pad_south /fast\": \"key_a\"}}"),
+			   "profile.json"));
+}
+
+TEST(doctor_notes_what_run_lacks_and_stays_healthy)
+{
+	assert_contains(run_tactctl(0, "doctor"), "note  sandbox   bubblewrap");
+}
+
+TEST(first_process_of_a_sandbox_refuses_to_run_anywhere_else)
+{
+	assert_contains(run_tactctl(2, "run-init", "0", "0", "0", "/bin/true"),
+			"only \"tactctl run\"");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		german_test(missing_program_is_named_with_the_shells_status),
+		cmocka_unit_test(missing_daemon_and_bubblewrap_are_both_named),
+		german_test(bad_profile_is_named_with_its_action_and_the_cure),
+		german_test(shipped_profiles_and_names_in_any_case_load_without_a_word),
+		german_test(doctor_notes_what_run_lacks_and_stays_healthy),
+		german_test(first_process_of_a_sandbox_refuses_to_run_anywhere_else),
+	};
+
+	setenv("PATH", scratch_path("empty"), true);
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,273 @@
+/* How a program under "tactctl run" ends or loses the seat, and what the console sees of it. */
+#include <linux/kd.h>
+#include <signal.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "tests/kernel/run-rig.h"
+#include "tests/support/usage.h"
+
+#define NO_REPEAT "repeat-rate = 0\n"
+#define EXIT "--exit PAD_BACK+PAD_START"
+
+static void press_exit_chord(struct gadget *stick)
+{
+	tap_with(stick, BTN_SELECT, BTN_START);
+}
+
+static void assert_nothing_is_left(void)
+{
+	await(!process_exists("sleep") && !process_exists("bwrap") &&
+	      !process_exists("tact-run-init") && !any_virtual_device_exists());
+}
+
+TEST(exit_status_is_the_programs_and_its_children_end_with_it)
+{
+	users_daemon_start("");
+	assert_int_equal(run_status(run_spawn("-- sh -c 'setsid sleep 1000 & exit 7'")), 7);
+	assert_false(process_exists("sleep") || any_virtual_device_exists());
+	assert_string_equal(run_output(), "");
+	assert_int_equal(run_status(run_spawn("--idle 300 -- sleep 1000")), 124);
+}
+
+TEST(exit_chord_sends_the_quit_keys_then_sigterm_then_sigkill)
+{
+	users_daemon_start("");
+	write_profile("'Quit': 'KEY_LEFTALT+KEY_F4, KEY_Y'");
+
+	struct gadget *stick = plug(pad);
+	pid_t run =
+		run_start(EXIT " --profile " PROFILE,
+			  "setsid sh -c \"trap \\\"\\\" TERM; exec sleep 1000\" & "
+			  "trap \"echo terminated\" TERM; echo trapped; while :; do wait; done");
+	struct listener *keys = listen_to("game/keyboard"), *one = listen_to("game/pad1");
+
+	await(strstr(run_output(), "trapped") && process_exists("sleep"));
+	press_exit_chord(stick);
+	assert_sent(keys, "KEY_LEFTALT=1 KEY_F4=1 KEY_F4=0 KEY_LEFTALT=0 KEY_Y=1 KEY_Y=0 ");
+	assert_sent(one, "BTN_SELECT=1 BTN_SELECT=0 ");
+	assert_int_equal(run_status(run), 123);
+	assert_contains(run_output(), "terminated");
+	assert_false(process_exists("sleep") || any_virtual_device_exists());
+}
+
+TEST(killed_run_leaves_no_device_process_key_or_typing)
+{
+	users_daemon_start("");
+
+	struct gadget *keys = plug(keyboard);
+	int mode = keyboard_mode();
+	pid_t run = run_start("", "setsid sleep 1000 & kbd_mode -f -s; echo raw");
+	struct listener *typed = listen_to("game/keyboard");
+
+	await(strstr(run_output(), "raw\n"));
+	assert_int_equal(keyboard_mode(), K_RAW);
+	tap(keys, KEY_L);
+	set(keys, KEY_LEFTSHIFT, 1);
+	await(strstr(sent(typed), "KEY_LEFTSHIFT=1"));
+	finish(run, SIGKILL);
+	assert_nothing_is_left();
+	set(keys, KEY_LEFTSHIFT, 0);
+	await(node_is(keys, "grabbed", "false"));
+	open_terminal(5); /* it was hung up when its session ended */
+	assert_int_equal(keyboard_mode(), mode);
+	tap(keys, KEY_A);
+	assert_terminal_read(keys, 5, "a.");
+}
+
+static void try_to_leave(struct gadget *keys, struct listener *typed)
+{
+	tap_with(keys, KEY_LEFTALT, KEY_LEFT);
+	press_hotkey(keys, KEY_F3);
+	press_hotkey(keys, KEY_DELETE);
+	set(keys, KEY_LEFTALT, 1);
+	tap_with(keys, KEY_SYSRQ, KEY_B);
+	set(keys, KEY_LEFTALT, 0);
+	tap(keys, KEY_POWER);
+	tap(keys, KEY_Z);
+	await(strstr(sent(typed), "KEY_Z=0"));
+	assert_contains(sent(typed), "KEY_F3=1");
+	assert_contains(sent(typed), "KEY_B=1");
+	assert_null(strstr(sent(typed), "KEY_POWER"));
+	assert_int_equal(front(), 5);
+}
+
+/* Were Ctrl+Alt+Delete or SysRq to get through, the guest would reboot. */
+TEST(keys_are_only_keys_on_a_locked_kiosk)
+{
+	struct design design = keyboard;
+	struct termios modes;
+
+	design.controls = CONTROLS(KEY_POWER);
+	users_daemon_start("locked = yes\nrepeat-delay = 50\n");
+	shell("echo 1 >/proc/sys/kernel/sysrq");
+	tcgetattr(terminals[5].fd, &modes);
+	modes.c_lflag |= ISIG;
+	tcsetattr(terminals[5].fd, TCSANOW, &modes);
+
+	struct gadget *keys = plug(design);
+	int mode = keyboard_mode();
+	pid_t run = run_start("", "");
+	struct listener *typed = listen_to("game/keyboard");
+
+	tap_with(keys, KEY_LEFTCTRL, KEY_C);
+	set(keys, KEY_Q, 1);
+	await(count_of(sent(typed), "KEY_Q=2") >= 2);
+	set(keys, KEY_Q, 0);
+	assert_contains(sent(typed), "KEY_LEFTCTRL=1 KEY_C=1 KEY_C=0 KEY_LEFTCTRL=0 ");
+	try_to_leave(keys, typed);
+	assert_contains(sent(typed), "KEY_LEFTALT=1 KEY_LEFT=1 ");
+	assert_string_equal(typed_on(5), "");
+	await(keyboard_mode() == mode);
+	assert_false(has_exited(run));
+	finish(run, SIGTERM);
+}
+
+TEST(run_with_no_terminal_warns_and_still_cannot_leave_the_kiosk)
+{
+	users_daemon_start("locked = yes\n" NO_REPEAT);
+
+	struct gadget *keys = plug(keyboard);
+	pid_t run = spawn("cd /; exec setsid " AS_USER " " USERS_TACTCTL " run -- " LISTER
+			  " game >>" RUN_OUTPUT " 2>&1");
+
+	await(strstr(run_output(), "game is ready"));
+	await_grabs();
+	assert_contains(run_output(), "not on a virtual terminal");
+	try_to_leave(keys, listen_to("game/keyboard"));
+	finish(run, SIGTERM);
+}
+
+TEST(program_hears_nothing_and_holds_nothing_on_another_terminal)
+{
+	users_daemon_start(NO_REPEAT);
+
+	struct gadget *keys = plug(keyboard), *stick = plug(pad);
+	pid_t run = run_start("", "");
+	struct listener *typed = listen_to("game/keyboard"), *one = listen_to("game/pad1");
+
+	set(stick, ABS(ABS_Y), -32768);
+	set(stick, BTN_SOUTH, 1);
+	assert_sent(one, "ABS_Y=-32768 BTN_SOUTH=1 ");
+	press_hotkey(keys, KEY_F3);
+	await(front() == 3 && node_is(keys, "grabbed", "false"));
+	assert_sent(one, "BTN_SOUTH=0 ABS_Y=0 ");
+	assert_int_equal(count_of(sent(typed), "=1"), count_of(sent(typed), "=0"));
+	typed->count = 0;
+	tap(stick, BTN_EAST);
+	tap(keys, KEY_P);
+	assert_terminal_read(keys, 3, "p.");
+	bring_to_front(5);
+	await_grabs();
+	tap(keys, KEY_A);
+	assert_sent(typed, "KEY_A=1 KEY_A=0 ");
+	assert_sent(one, "ABS_Y=-32768 ");
+	finish(run, SIGTERM);
+}
+
+TEST(front_end_starts_a_game_and_gets_the_input_back)
+{
+	users_daemon_start("");
+	write_profile("'PAD_EAST': 'PAD_SOUTH'");
+
+	struct gadget *stick = plug(pad);
+	pid_t run =
+		run_start(EXIT, "TITLE=inner " USERS_TACTCTL " run " EXIT
+				" --profile profile.json -- sh -c \"exec " LISTER " \\$TITLE\"; "
+				"echo first ended $?; " USERS_TACTCTL " run -- " LISTER
+				" last; echo last ended");
+	struct listener *menu = listen_to("game/pad1");
+
+	await(strstr(run_output(), "inner is ready"));
+	assert_int_equal(count_of(run_output(), "inner/"), 3);
+
+	struct listener *game = listen_to("inner/pad1");
+
+	tap(stick, BTN_SOUTH);
+	assert_sent(game, "BTN_EAST=1 BTN_EAST=0 ");
+	press_exit_chord(stick);
+	await(strstr(run_output(), "last is ready"));
+	assert_contains(run_output(), "first ended 123\n");
+
+	/* This game has no chord of its own, so the front end's ends it. */
+	press_exit_chord(stick);
+	await(strstr(run_output(), "last ended"));
+	assert_null(strstr(sent(menu), "BTN_SOUTH"));
+	tap(stick, BTN_EAST);
+	await(strstr(sent(menu), "BTN_EAST=1 BTN_EAST=0 "));
+	press_exit_chord(stick);
+	assert_int_equal(run_status(run), 123);
+	assert_nothing_is_left();
+}
+
+TEST(killed_front_end_takes_its_game_with_it)
+{
+	users_daemon_start("");
+
+	pid_t run = run_start("", USERS_TACTCTL " run -- " LISTER " inner");
+
+	await(strstr(run_output(), "inner is ready"));
+	finish(run, SIGKILL);
+	assert_nothing_is_left();
+	assert_false(process_exists("exe") || process_exists("tactctl"));
+}
+
+TEST(example_launcher_starts_an_unmodified_game_under_its_pin)
+{
+	users_daemon_start("");
+
+	struct gadget *keys = plug(keyboard), *stick = plug(pad);
+	pid_t launcher = spawn("PATH=" RIG_FOLDER ":$PATH exec " BUILD_DIR
+			       "/tests/showcase/unseen-launcher --unmodified 'Game=" LISTER
+			       " game' >>" RUN_OUTPUT " 2>&1");
+
+	await(strstr(run_output(), "in the menu"));
+	await_grabs();
+	tap(keys, KEY_5);
+	tap(keys, KEY_ENTER);
+	await(strstr(run_output(), "game is ready"));
+
+	struct listener *one = listen_to("game/pad1");
+
+	tap(stick, BTN_EAST);
+	assert_sent(one, "BTN_EAST=1 BTN_EAST=0 ");
+	set(stick, BTN_SELECT, 1);
+	set(stick, BTN_START, 1);
+	await(count_of(run_output(), "in the menu") == 2);
+	assert_nothing_is_left();
+	finish(launcher, SIGTERM);
+}
+
+TEST(run_and_doctor_name_the_cure_for_uinput)
+{
+	users_daemon_start("");
+	assert_contains(shell(AS_USER " " USERS_TACTCTL " doctor"), "may make virtual devices");
+	assert_contains(shell(AS_USER " " USERS_TACTCTL " doctor"), "bubblewrap can hide");
+	shell("chmod 600 /dev/uinput");
+
+	int status = run_status(run_spawn("-- echo started"));
+
+	assert_contains(shell(AS_USER " " USERS_TACTCTL " doctor; chmod 660 /dev/uinput"),
+			"/dev/uinput: permission denied");
+	assert_int_equal(status, 125);
+	assert_contains(run_output(), "/dev/uinput: permission denied; install tact's 99z-");
+	assert_null(strstr(run_output(), "started"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		test_of_run(exit_status_is_the_programs_and_its_children_end_with_it),
+		test_of_run(exit_chord_sends_the_quit_keys_then_sigterm_then_sigkill),
+		test_of_run(killed_run_leaves_no_device_process_key_or_typing),
+		test_of_run(keys_are_only_keys_on_a_locked_kiosk),
+		test_of_run(run_with_no_terminal_warns_and_still_cannot_leave_the_kiosk),
+		test_of_run(program_hears_nothing_and_holds_nothing_on_another_terminal),
+		test_of_run(front_end_starts_a_game_and_gets_the_input_back),
+		test_of_run(killed_front_end_takes_its_game_with_it),
+		test_of_run(example_launcher_starts_an_unmodified_game_under_its_pin),
+		test_of_run(run_and_doctor_name_the_cure_for_uinput),
+	};
+
+	return run_kernel_tests(tests);
+}

@@ -1,0 +1,299 @@
+/* What a program under "tactctl run" sees and hears. */
+#include <linux/uinput.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "tests/kernel/run-rig.h"
+#include "tests/support/usage.h"
+
+#define NO_REPEAT "repeat-rate = 0\n"
+
+static uint64_t time_of(const struct input_event *event)
+{
+	return (uint64_t)event->input_event_sec * US_PER_S + (uint64_t)event->input_event_usec;
+}
+
+TEST(program_sees_only_standard_devices_and_no_way_round_them)
+{
+	users_daemon_start("");
+	plug(keyboard);
+	plug(pad);
+	plug(multitouch);
+	shell("mknod -m666 /dev/hidraw7 c 1 3");
+
+	pid_t run =
+		run_start("--players 2", "until [ -e look ]; do sleep 0.1; done; "
+					 "echo nodes $(ls /dev/input | grep -c event) "
+					 "$(ls /dev | grep -c \"hidraw\\|uinput\"); " USERS_TACTCTL
+					 " status; echo looked");
+
+	assert_int_equal(count_of(run_output(), "game/"), 5);
+	assert_contains(run_output(), "game/touchscreen");
+	assert_int_equal(count_of(status_of("/devices"), "virtual device of"), 5);
+
+	/* None of what comes later is seen either. */
+	shell("mknod -m666 /dev/hidraw8 c 1 3");
+	plug(in_port(pad, "usb-9"));
+	daemon_stop(SIGTERM);
+	users_daemon_start("");
+	shell("touch " RIG_FOLDER "/look");
+	await(strstr(run_output(), "looked"));
+	shell("rm /dev/hidraw[78] " RIG_FOLDER "/look");
+	assert_contains(run_output(), "nodes 5 0\n");
+	assert_contains(run_output(), "may not use the control socket");
+	finish(run, SIGTERM);
+}
+
+TEST(pads_keep_their_players_through_a_replug_and_a_restart)
+{
+	users_daemon_start("[device first]\nport = usb-2\nplayer = 1\n");
+
+	struct gadget *second = plug(in_port(pad, "usb-1")), *first = plug(in_port(pad, "usb-2"));
+	pid_t run = run_start("", "");
+	struct listener *one = listen_to("game/pad1"), *two = listen_to("game/pad2");
+
+	set(first, BTN_SOUTH, 1);
+	set(second, ABS(ABS_X), 3277);
+	tap(second, BTN_EAST);
+	assert_sent(one, "BTN_SOUTH=1 ");
+	assert_sent(two, "ABS_X=3277 BTN_EAST=1 BTN_EAST=0 ");
+	unplug(first);
+	assert_sent(one, "BTN_SOUTH=0 ");
+	set(second, ABS(ABS_HAT0X), -1);
+	assert_sent(two, "ABS_HAT0X=-1 ");
+	daemon_stop(SIGKILL);
+	assert_sent(two, "ABS_HAT0X=0 ABS_X=0 ");
+	users_daemon_start("[device first]\nport = usb-2\nplayer = 1\n");
+	first = plug(in_port(pad, "usb-2"));
+	await_grabs();
+	assert_sent(two, "ABS_X=3277 ");
+	set(first, ABS(ABS_RZ), 255);
+	assert_sent(one, "ABS_RZ=255 ");
+	finish(run, SIGTERM);
+}
+
+TEST(settings_apply_and_other_layouts_are_retyped)
+{
+	users_daemon_start("layout = de\n" NO_REPEAT
+			   "[device scanner]\nport = usb-1\nlayout = us\ntext-only = yes\n"
+			   "[device unwanted]\nport = usb-2\nignore = yes\n"
+			   "[device encoder]\nport = usb-3\nmapping = south:KEY_A\nplayer = 1\n"
+			   "[device worn]\nport = usb-4\ndead-zone = 0.5\nplayer = 2\n"
+			   "[device panel]\nkind = touchscreen\nrotation = 180\n");
+
+	struct gadget *scanner = plug(in_port(keyboard, "usb-1")),
+		      *unwanted = gadget_create(in_port(mouse, "usb-2")),
+		      *encoder = plug(in_port(keyboard, "usb-3")),
+		      *worn = plug(in_port(pad, "usb-4")), *stick = plug(joystick),
+		      *pointer = plug(mouse), *panel = plug(multitouch);
+	pid_t run = run_start("", "echo layout $XKB_DEFAULT_LAYOUT");
+	struct listener *keys = listen_to("game/keyboard"), *one = listen_to("game/pad1"),
+			*two = listen_to("game/pad2"), *three = listen_to("game/pad3"),
+			*motion = listen_to("game/mouse"), *screen = listen_to("game/touchscreen");
+
+	tap(scanner, KEY_Y);
+	tap_with(scanner, KEY_LEFTSHIFT, KEY_2);
+	tap_with(scanner, KEY_LEFTSHIFT, KEY_6);
+	tap(scanner, KEY_ENTER);
+	assert_sent(keys,
+		    "KEY_Z=1 KEY_Z=0 KEY_RIGHTALT=1 KEY_Q=1 KEY_Q=0 KEY_RIGHTALT=0 "
+		    "KEY_GRAVE=1 KEY_GRAVE=0 KEY_SPACE=1 KEY_SPACE=0 KEY_ENTER=1 KEY_ENTER=0 ");
+	tap(encoder, KEY_A);
+	tap(encoder, KEY_B);
+	assert_sent(one, "BTN_SOUTH=1 BTN_SOUTH=0 ");
+	assert_sent(keys, "KEY_B=1 KEY_B=0 ");
+	set(worn, ABS(ABS_X), 10000);
+	set(worn, ABS(ABS_X), 32767);
+	assert_sent(two, "ABS_X=32767 ");
+	tap(stick, BTN_THUMB);
+	assert_sent(three, "BTN_EAST=1 BTN_EAST=0 ");
+	set(unwanted, REL(REL_X), 9);
+	touch(panel, 0, 1024, 2048);
+	assert_sent(screen, "ABS_MT_TRACKING_ID=1 ABS_MT_POSITION_X=24576 ABS_MT_POSITION_Y=16384 "
+			    "ABS_X=24576 ABS_Y=16384 BTN_TOUCH=1 ");
+	touch(panel, 0, -1, 0);
+	assert_sent(screen, "ABS_MT_TRACKING_ID=-1 BTN_TOUCH=0 ");
+	set(pointer, REL(REL_Y), -7);
+	set(pointer, REL(REL_WHEEL), 1);
+	tap(pointer, BTN_RIGHT);
+	assert_sent(motion, "REL_Y=-7 REL_WHEEL=1 REL_WHEEL_HI_RES=120 BTN_RIGHT=1 BTN_RIGHT=0 ");
+	assert_contains(run_output(), "layout de\n");
+	finish(run, SIGTERM);
+}
+
+TEST(reserved_chords_and_idle_wakes_do_not_arrive)
+{
+	users_daemon_start(NO_REPEAT);
+
+	struct gadget *keys = plug(keyboard);
+	pid_t run = run_start("", "");
+	struct listener *heard_keys = listen_to("game/keyboard");
+	struct game *launcher = game_start("", TACT_CONTROL | TACT_NO_SEAT);
+
+	launcher->reservation = tact_reserve(launcher->tact, "KEY_5", 0);
+	tact_watch_idle(launcher->tact, 1, TACT_IDLE_SWALLOW);
+	await(tact_idle(tact_update(launcher->tact)));
+	tap(keys, KEY_A);
+	settle();
+	tact_watch_idle(launcher->tact, 0, 0);
+	settle();
+	tap(keys, KEY_5);
+	tap(keys, KEY_B);
+	assert_sent(heard_keys, "KEY_B=1 KEY_B=0 ");
+	await(launcher->reserved_count == 1);
+	finish(run, SIGTERM);
+}
+
+TEST(every_tap_lasts_long_enough_for_a_frame)
+{
+	users_daemon_start("");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start("--tap 40", "");
+	struct listener *one = listen_to("game/pad1");
+
+	for (int i = 0; i < 10; i++)
+		tap(stick, BTN_SOUTH);
+	await(count_of(sent(one), "BTN_SOUTH=0") == 10);
+	assert_int_equal(one->count, 20);
+	for (size_t i = 1; i < one->count; i++)
+		assert_true(time_of(&one->events[i]) - time_of(&one->events[i - 1]) >=
+			    40 * US_PER_MS);
+
+	/* It has nothing to do now, so it is not scheduled at all. */
+	await(strstr(shell("cat /proc/%d/wchan", run), "poll"));
+
+	long switches = status_number(run, "voluntary_ctxt_switches:");
+
+	pause_ms(500);
+	assert_int_equal(status_number(run, "voluntary_ctxt_switches:"), switches);
+	finish(run, SIGTERM);
+}
+
+TEST(profile_remaps_what_it_binds_and_the_rest_passes_through)
+{
+	users_daemon_start(NO_REPEAT);
+	write_profile("'PAD_SOUTH': {'bindings': 'PAD_EAST', 'turbo_hz': 10},"
+		      "'KEY_ENTER': 'PAD_START', 'REL_X': 'PAD_LEFT_Y*500/s', 'PAD_NORTH': 'KEY_N',"
+		      "'P2/PAD_LEFT_X': 'KEY_L, -KEY_J', 'WHEEL_DOWN': 'PAD_DPAD_DOWN',"
+		      "'KEY_F1': {'bindings': 'KEY_1+KEY_2', 'chord_ms': 20}");
+
+	struct gadget *first = plug(in_port(pad, "usb-1")), *second = plug(in_port(pad, "usb-2")),
+		      *keys = plug(keyboard);
+	pid_t run = run_start("--profile " PROFILE, "");
+	struct listener *one = listen_to("game/pad1"), *two = listen_to("game/pad2"),
+			*typed = listen_to("game/keyboard"), *motion = listen_to("game/mouse");
+
+	set(second, BTN_EAST, 1);
+	await(count_of(sent(two), "BTN_SOUTH=1") >= 3);
+	set(second, BTN_EAST, 0);
+	tap(second, BTN_SELECT);
+	await(strstr(sent(two), "BTN_SOUTH=0 BTN_SELECT=1 BTN_SELECT=0 "));
+	assert_null(strstr(sent(two), "BTN_EAST"));
+	two->count = 0;
+	tap(first, BTN_START);
+	assert_sent(typed, "KEY_ENTER=1 KEY_ENTER=0 ");
+	tap(keys, KEY_N);
+	tap(keys, KEY_J);
+	tap(keys, KEY_1);
+	tap(keys, KEY_X);
+	assert_sent(one, "BTN_WEST=1 BTN_WEST=0 ");
+	assert_sent(two, "ABS_X=-32768 ABS_X=0 ");
+	assert_sent(typed, "KEY_1=1 KEY_1=0 KEY_X=1 KEY_X=0 ");
+	set(first, ABS(ABS_HAT0Y), 1);
+	assert_sent(motion, "REL_WHEEL=-1 REL_WHEEL_HI_RES=-120 ");
+	set(first, ABS(ABS_Y), 32767);
+	await(total_of(motion, EV_REL, REL_X) > 50);
+	set(first, ABS(ABS_Y), 0);
+	tap(first, BTN_SOUTH);
+	assert_sent(one, "BTN_SOUTH=1 BTN_SOUTH=0 ");
+	finish(run, SIGTERM);
+}
+
+TEST(saved_profile_applies_at_once_and_a_bad_one_changes_nothing)
+{
+	users_daemon_start("");
+	write_profile("'PAD_SOUTH': 'PAD_EAST'");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start("--profile " PROFILE, "");
+	struct listener *one = listen_to("game/pad1");
+
+	set(stick, BTN_EAST, 1);
+	assert_sent(one, "BTN_SOUTH=1 ");
+	write_profile("'PAD_START': 'PAD_EAST', 'PAD_GUIDE': 'PAD_BACK'");
+	assert_sent(one, "BTN_SOUTH=0 ");
+	set(stick, BTN_EAST, 0);
+	write_profile("'PAD_STRAT': 'PAD_EAST'");
+	await(strstr(run_output(), "stays as it was"));
+	assert_contains(run_output(), "did you mean PAD_START?");
+	tap(stick, BTN_EAST);
+	assert_sent(one, "BTN_START=1 BTN_START=0 ");
+	finish(run, SIGTERM);
+}
+
+/* Answers the daemon's uploads, and returns whether it has started or stopped an effect. */
+static bool motor_turns(const struct gadget *stick, bool on, struct ff_effect *effect)
+{
+	for (struct input_event event; read(stick->fd, &event, sizeof(event)) > 0;) {
+		struct uinput_ff_upload upload = { .request_id = (uint32_t)event.value };
+		struct uinput_ff_erase erase = { .request_id = (uint32_t)event.value };
+
+		if (event.type == EV_FF && event.value == on)
+			return true;
+		if (event.type == EV_UINPUT && event.code == UI_FF_UPLOAD) {
+			ioctl(stick->fd, UI_BEGIN_FF_UPLOAD, &upload);
+			ioctl(stick->fd, UI_END_FF_UPLOAD, &upload);
+			*effect = upload.effect;
+		} else if (event.type == EV_UINPUT) {
+			ioctl(stick->fd, UI_BEGIN_FF_ERASE, &erase);
+			ioctl(stick->fd, UI_END_FF_ERASE, &erase);
+		}
+	}
+	return false;
+}
+
+TEST(rumble_reaches_that_players_pad_until_the_effect_ends)
+{
+	struct design design = pad;
+
+	design.rumbles = true;
+	users_daemon_start("");
+
+	struct gadget *first = plug(in_port(design, "usb-1")),
+		      *second = plug(in_port(design, "usb-2"));
+	pid_t run = run_start("", "");
+	struct listener *two = listen_to("game/pad2");
+	struct ff_effect effect = { FF_RUMBLE, -1, .replay.length = 1500,
+				    .u.rumble = { 40000, 0 } },
+			 played = { 0 };
+
+	assert_int_equal(ioctl(two->fd, EVIOCSFF, &effect), 0);
+
+	struct input_event play = { .type = EV_FF, .code = (uint16_t)effect.id, .value = 1 };
+
+	assert_int_equal(write(two->fd, &play, sizeof(play)), sizeof(play));
+	await(motor_turns(second, true, &played));
+	assert_in_range(played.u.rumble.strong_magnitude, 39990, 40010);
+	assert_int_equal(played.u.rumble.weak_magnitude, 0);
+	await(motor_turns(second, false, &played));
+	assert_false(motor_turns(first, true, &played));
+	assert_int_equal(ioctl(two->fd, EVIOCRMFF, effect.id), 0);
+	finish(run, SIGTERM);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		test_of_run(program_sees_only_standard_devices_and_no_way_round_them),
+		test_of_run(pads_keep_their_players_through_a_replug_and_a_restart),
+		test_of_run(settings_apply_and_other_layouts_are_retyped),
+		test_of_run(reserved_chords_and_idle_wakes_do_not_arrive),
+		test_of_run(every_tap_lasts_long_enough_for_a_frame),
+		test_of_run(profile_remaps_what_it_binds_and_the_rest_passes_through),
+		test_of_run(saved_profile_applies_at_once_and_a_bad_one_changes_nothing),
+		test_of_run(rumble_reaches_that_players_pad_until_the_effect_ends),
+	};
+
+	return run_kernel_tests(tests);
+}

@@ -1,0 +1,54 @@
+/* "tactctl run" as an ordinary user on terminal 5, and what its virtual devices send. */
+#pragma once
+
+#include <linux/input.h>
+
+#include "tests/kernel/terminal.h"
+
+#define AS_USER "setpriv --reuid=kiosk --regid=kiosk --init-groups env HOME=/home/kiosk"
+#define USERS_TACTCTL RIG_FOLDER "/tactctl"
+#define RUN_OUTPUT RIG_FOLDER "/run-output"
+#define PROFILE RIG_FOLDER "/profile.json"
+
+/* A script that lists the fixed paths under a title, runs its other arguments, and then waits. */
+#define LISTER RIG_FOLDER "/lister"
+
+#define test_of_run(function) cmocka_unit_test_setup_teardown(function, run_set_up, run_tear_down)
+
+/* One virtual device, opened as a program would. */
+struct listener {
+	int fd;
+	struct input_event events[1024]; /* all so far but the ends of reports */
+	size_t count;
+};
+
+int run_set_up(void **state);
+int run_tear_down(void **state);
+
+void users_daemon_start(const char *settings);
+void write_profile(const char *actions);
+
+/* Starts "tactctl run" with these arguments. Its output is run_output(). */
+pid_t run_spawn(const char *arguments);
+const char *run_output(void);
+
+/* Runs the lister, titled "game", and returns once the real devices are grabbed. */
+pid_t run_start(const char *options, const char *script);
+void await_grabs(void);
+
+/* Waits for it to end, and returns its exit status. */
+int run_status(pid_t pid);
+
+/* "path" is a title and a label, such as "game/pad1". */
+struct listener *listen_to(const char *path);
+
+/* Its events so far as text: "BTN_SOUTH=1 BTN_SOUTH=0 ". */
+const char *sent(struct listener *listener);
+
+/* Waits for exactly these events, and then forgets them. */
+void assert_sent(struct listener *listener, const char *expected);
+
+int32_t total_of(struct listener *listener, uint16_t type, uint16_t code);
+
+bool any_virtual_device_exists(void);
+bool process_exists(const char *name);

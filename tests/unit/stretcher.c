@@ -1,0 +1,150 @@
+/* How "tactctl run" makes short taps last, on a clock that the test steps. */
+#include "tactctl/run/stretcher.h"
+
+#include <stdio.h>
+
+#include "tests/support/test.h"
+
+#define START_MS 1000
+#define LEAST_MS 25
+
+static struct stretcher stretcher;
+static uint64_t now_us;
+static char given[512];
+
+static int set_up(UNUSED void **state)
+{
+	stretcher_finish(&stretcher);
+	stretcher = (struct stretcher){ LEAST_MS * US_PER_MS };
+	now_us = START_MS * US_PER_MS;
+	given[0] = '\0';
+	return 0;
+}
+
+/* Takes each step at the time that the stretcher asks to be woken for it. */
+static void run_until(uint64_t until_us)
+{
+	for (;;) {
+		uint64_t wake_us = NEVER;
+
+		for (struct step step; stretcher_take(&stretcher, now_us, &step, &wake_us);)
+			snprintf(given + strlen(given), sizeof(given) - strlen(given), "%u:%s=%g ",
+				 (unsigned)(now_us / US_PER_MS - START_MS),
+				 strchr(tact_control_name(step.control), '_') + 1, step.value);
+		if (wake_us == NEVER || wake_us > until_us)
+			break;
+		now_us = wake_us;
+	}
+	now_us = until_us;
+}
+
+static void at(uint32_t ms, uint16_t control, float value)
+{
+	uint16_t type = control_is_relative(control) ? STEP_DELTA :
+			control_is_axis(control)     ? STEP_AXIS :
+						       STEP_BUTTON;
+
+	run_until((START_MS + ms) * US_PER_MS);
+	assert_true(stretcher_add(&stretcher, (struct step){ type, control, value }));
+}
+
+static const char *all_given(void)
+{
+	run_until(NEVER);
+	return given;
+}
+
+TEST(short_presses_and_gaps_last_and_long_ones_are_not_delayed)
+{
+	at(0, KEY_A, 1);
+	at(2, KEY_A, 0);
+	at(4, KEY_A, 1);
+	at(100, KEY_A, 0);
+	at(101, KEY_B, 1);
+	assert_string_equal(all_given(), "0:A=1 25:A=0 50:A=1 100:A=0 101:B=1 ");
+}
+
+TEST(keys_keep_their_order_so_shift_stays_with_its_letter)
+{
+	at(0, KEY_LEFTSHIFT, 1);
+	at(1, KEY_A, 1);
+	at(2, KEY_A, 0);
+	at(3, KEY_LEFTSHIFT, 0);
+	at(4, KEY_B, 1);
+	assert_string_equal(all_given(), "0:LEFTSHIFT=1 1:A=1 26:A=0 26:LEFTSHIFT=0 26:B=1 ");
+}
+
+TEST(stick_does_not_wait_for_a_button_and_its_own_flick_lasts)
+{
+	at(0, TACT_PAD_SOUTH, 1);
+	at(1, TACT_PAD_SOUTH, 0);
+	at(2, TACT_PAD_LEFT_X, 0.25F);
+	at(3, TACT_PAD_LEFT_X, 1);
+	at(4, TACT_PAD_LEFT_X, 0.25F);
+	at(5, TACT_PAD_LEFT_X, 0);
+	at(6, TACT_PAD_LEFT_Y, 0.25F);
+	assert_string_equal(
+		all_given(),
+		"0:SOUTH=1 2:LEFT_X=0.25 3:LEFT_X=1 6:LEFT_Y=0.25 25:SOUTH=0 28:LEFT_X=0 ");
+}
+
+TEST(stick_swings_through_the_centre_without_a_pause)
+{
+	at(0, TACT_PAD_LEFT_X, 1);
+	at(50, TACT_PAD_LEFT_X, 0);
+	at(51, TACT_PAD_LEFT_X, -1);
+	assert_string_equal(all_given(), "0:LEFT_X=1 50:LEFT_X=0 51:LEFT_X=-1 ");
+}
+
+TEST(motion_waits_only_for_a_press)
+{
+	at(0, BTN_LEFT, 1);
+	at(1, BTN_LEFT, 0);
+	at(2, TACT_REL + REL_X, 1);
+	at(3, BTN_LEFT, 1);
+	at(4, TACT_REL + REL_X, 2);
+	at(5, TACT_REL + REL_X, 3);
+	assert_string_equal(all_given(), "0:LEFT=1 2:X=1 25:LEFT=0 50:LEFT=1 50:X=5 ");
+}
+
+TEST(clearing_drops_what_waits_and_starts_a_gap)
+{
+	at(0, KEY_A, 1);
+	at(1, KEY_A, 0);
+	at(2, KEY_B, 1);
+	stretcher_clear(&stretcher, now_us);
+	at(3, KEY_A, 1);
+	assert_string_equal(all_given(), "0:A=1 27:A=1 ");
+}
+
+TEST(flood_is_passed_on_early_and_none_of_it_is_lost)
+{
+	size_t taken = 0, added = 3 * (size_t)MAX_WAITING_STEPS;
+	uint64_t wake_us = NEVER;
+
+	for (size_t i = 0; i < added; i++) {
+		stretcher_add(&stretcher, (struct step){ STEP_BUTTON, KEY_A, i % 2 == 0 });
+		for (struct step step; stretcher_take(&stretcher, now_us, &step, &wake_us); taken++)
+			assert_int_equal(step.value != 0, taken % 2 == 0);
+	}
+	assert_int_equal(stretcher.count, MAX_WAITING_STEPS);
+	assert_int_equal(taken + stretcher.count, added);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test_setup(short_presses_and_gaps_last_and_long_ones_are_not_delayed,
+				       set_up),
+		cmocka_unit_test_setup(keys_keep_their_order_so_shift_stays_with_its_letter,
+				       set_up),
+		cmocka_unit_test_setup(stick_does_not_wait_for_a_button_and_its_own_flick_lasts,
+				       set_up),
+		cmocka_unit_test_setup(stick_swings_through_the_centre_without_a_pause, set_up),
+		cmocka_unit_test_setup(motion_waits_only_for_a_press, set_up),
+		cmocka_unit_test_setup(clearing_drops_what_waits_and_starts_a_gap, set_up),
+		cmocka_unit_test_setup(flood_is_passed_on_early_and_none_of_it_is_lost, set_up),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,1 @@
+install_data('99z-tact-run.rules', install_dir: get_option('prefix') / 'lib/udev/rules.d')
