@@ -60,6 +60,9 @@ static int add_controls(struct tact_map *map, const struct profile *profile, boo
 {
 	int result = tact_map_clear_bindings(map, TACT_UI_CLICK);
 
+	/* A pad's touchpad moves the mouse, so its click is the mouse's too. */
+	if (result == 0)
+		result = tact_map_define(map, "BTN_LEFT/touchpad", "PAD_TOUCHPAD");
 	for (uint32_t control = 1; result == 0 && control < FIRST_PART; control++) {
 		const struct shape *shape = outputs_shape_of(control);
 		const char *name = tact_control_name(control);
