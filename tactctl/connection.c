@@ -2,6 +2,9 @@
 
 #include "tactctl/stop.h"
 
+#define BATTERY_TRIES 20
+#define BATTERY_WAIT_US 10000
+
 struct tact *connection_open(const char *name)
 {
 	struct tact *tact = tact_connect(name, TACT_CONTROL | TACT_NO_SEAT);
@@ -47,7 +50,7 @@ size_t connection_print_warnings(struct tact *tact)
 	return count;
 }
 
-json_object *connection_status(void)
+static json_object *fetch_status(void)
 {
 	AUTO_FREE char *text = NULL;
 
@@ -60,5 +63,23 @@ json_object *connection_status(void)
 
 	if (!status)
 		cli_fail("the daemon's status is not JSON");
+	return status;
+}
+
+static bool is_reading_batteries(json_object *status)
+{
+	return json_is_set(json_object_object_get(status, "console"), "reading_batteries");
+}
+
+/* Asking makes the daemon read the batteries again, which it does not wait for. */
+json_object *connection_status(void)
+{
+	json_object *status = fetch_status();
+
+	for (int tries = 0; tries < BATTERY_TRIES && is_reading_batteries(status); tries++) {
+		stop_sleep(-1, BATTERY_WAIT_US);
+		json_object_put(status);
+		status = fetch_status();
+	}
 	return status;
 }

@@ -10,6 +10,7 @@
 #include "common/utf8.h"
 
 #define MAX_UNREAD_S 2
+#define LOW_BATTERY_PERCENT 20
 
 void add_finding(json_object *findings, enum verdict verdict, const char *check, const char *cure,
 		 const char *format, ...)
@@ -44,6 +45,15 @@ static bool is_grabbed_elsewhere(const char *node)
 	return busy;
 }
 
+static void check_battery(json_object *findings, json_object *device)
+{
+	if (*json_text(device, "battery") && !json_is_set(device, "charging") &&
+	    json_number(device, "battery") <= LOW_BATTERY_PERCENT)
+		add_finding(findings, NOTE, "battery", "charge it",
+			    "\"%s\" has %s%% of its battery left", json_text(device, "name"),
+			    json_text(device, "battery"));
+}
+
 static void check_devices(json_object *findings, json_object *status)
 {
 	json_object *devices = json_object_object_get(status, "devices");
@@ -57,12 +67,14 @@ static void check_devices(json_object *findings, json_object *status)
 		if (!*json_text(device, "reader"))
 			continue;
 		in_use++;
+		check_battery(findings, device);
 		if (*node && !json_is_set(status, "seat") && is_grabbed_elsewhere(node))
 			add_finding(findings, FAULT, "grabber",
 				    "\"fuser -v\" on that node names the program",
 				    "%s (%s): another program has grabbed it", node,
 				    json_text(device, "name"));
-		if (*node && strcmp(json_text(device, "kind"), "joystick") == 0)
+		if (*node && strcmp(json_text(device, "kind"), "joystick") == 0 &&
+		    !json_is_set(device, "wheel"))
 			add_finding(
 				findings, NOTE, "mapping",
 				"put gamecontrollerdb.txt in /etc/tact, or give it a mapping in the settings",

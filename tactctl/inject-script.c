@@ -28,14 +28,21 @@ static const struct {
 	[VERB_TOUCH] = { "touch", "fpp", "FINGER X Y" },
 	[VERB_LIFT] = { "lift", "f", "FINGER" },
 	[VERB_WAIT] = { "wait", "m", "MILLISECONDS" },
+	[VERB_GYRO] = { "gyro", "ddds", "PITCH YAW ROLL MILLISECONDS" },
+	[VERB_ACCELEROMETER] = { "accelerometer", "ddd", "X Y Z" },
+	[VERB_PAD_TOUCH] = { "pad-touch", "fpp", "FINGER X Y" },
+	[VERB_PAD_LIFT] = { "pad-lift", "f", "FINGER" },
+	[VERB_BATTERY] = { "battery", "b", "PERCENT" },
+	[VERB_CHARGE] = { "charge", "b", "PERCENT" },
+	[VERB_PEN] = { "pen", "ppp", "X Y PRESSURE" },
 };
 
 static const struct range {
 	char letter;
 	float min, max;
 } ranges[] = {
-	{ 'd', -1e5F, 1e5F },	     { 'v', -1, 1 },	 { 'p', 0, 1 },
-	{ 'f', 0, MAX_FINGERS - 1 }, { 'm', 0, 864e5F },
+	{ 'd', -1e5F, 1e5F }, { 'v', -1, 1 },	{ 'p', 0, 1 },	 { 'f', 0, MAX_FINGERS - 1 },
+	{ 'm', 0, 864e5F },   { 's', 0, 6e4F }, { 'b', 0, 100 },
 };
 
 PRINTF(2, 3) static bool refuse(struct script *script, const char *format, ...)

@@ -17,6 +17,13 @@ enum verb {
 	VERB_TOUCH,
 	VERB_LIFT,
 	VERB_WAIT,
+	VERB_GYRO,
+	VERB_ACCELEROMETER,
+	VERB_PAD_TOUCH,
+	VERB_PAD_LIFT,
+	VERB_BATTERY,
+	VERB_CHARGE,
+	VERB_PEN,
 };
 
 #define MAX_FINGERS 10
@@ -24,7 +31,7 @@ enum verb {
 struct step {
 	enum verb verb;
 	struct chord chord;
-	float numbers[3];
+	float numbers[4];
 	char *text;
 };
 

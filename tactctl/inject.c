@@ -8,6 +8,7 @@
 #include "tactctl/subcommands.h"
 
 #define MAX_LINE 65536
+#define SAMPLE_US 4000
 
 struct injector {
 	struct tact *tact;
@@ -18,7 +19,8 @@ struct injector {
 	struct finger {
 		bool down;
 		float x, y;
-	} fingers[MAX_FINGERS];
+	} fingers[MAX_FINGERS], pad_fingers[MAX_FINGERS];
+	bool has_pen;
 };
 
 static void injector_finish(struct injector *injector)
@@ -36,15 +38,26 @@ static void check(int result)
 
 static int device(struct injector *injector, enum tact_device_kind kind)
 {
+	struct tact_virtual_options options = injector->options;
+
+	if (kind == TACT_DEVICE_TABLET)
+		options.device_flags = TACT_DEVICE_HAS_PEN;
 	if (!injector->devices[kind])
-		injector->devices[kind] =
-			tact_virtual_add(injector->tact, kind, &injector->options);
+		injector->devices[kind] = tact_virtual_add(injector->tact, kind, &options);
 	check(injector->devices[kind]);
 	return injector->devices[kind];
 }
 
-static enum tact_device_kind kind_with(uint32_t control)
+static enum tact_device_kind kind_with(const struct injector *injector, uint32_t control)
 {
+	bool is_tilt = control == TACT_ABS + ABS_TILT_X || control == TACT_ABS + ABS_TILT_Y;
+
+	if (injector->has_pen &&
+	    (is_tilt || control == BTN_TOOL_PEN || control == BTN_TOOL_RUBBER ||
+	     control == BTN_STYLUS || control == BTN_STYLUS2))
+		return TACT_DEVICE_TABLET;
+	if (control_is_switch(control))
+		return TACT_DEVICE_OTHER;
 	if (control >= TACT_PAD_SOUTH)
 		return TACT_DEVICE_PAD;
 	if (control_class(control) == CLASS_PAD)
@@ -56,8 +69,9 @@ static void set_control(struct injector *injector, uint32_t control, float value
 {
 	/* A notch has no release. */
 	if (value != 0 || !control_is_notch(control))
-		check(tact_virtual_control(injector->tact, device(injector, kind_with(control)),
-					   control, value));
+		check(tact_virtual_control(injector->tact,
+					   device(injector, kind_with(injector, control)), control,
+					   value));
 }
 
 static void play_chord(struct injector *injector, const struct chord *chord, enum verb verb)
@@ -98,15 +112,37 @@ static int type(struct injector *injector, const char *text, bool play)
 
 static void touch(struct injector *injector, const struct step *step)
 {
+	bool on_pad = step->verb == VERB_PAD_TOUCH || step->verb == VERB_PAD_LIFT;
 	uint32_t number = (uint32_t)step->numbers[0];
-	struct finger *finger = &injector->fingers[number];
+	struct finger *finger = &(on_pad ? injector->pad_fingers : injector->fingers)[number];
 	enum tact_phase phase = finger->down ? TACT_PHASE_MOVE : TACT_PHASE_PRESS;
+	int handle = device(injector, on_pad ? TACT_DEVICE_PAD : TACT_DEVICE_TOUCHSCREEN);
 
-	finger->down = step->verb == VERB_TOUCH;
+	finger->down = step->verb == VERB_TOUCH || step->verb == VERB_PAD_TOUCH;
 	if (finger->down)
 		*finger = (struct finger){ true, step->numbers[1], step->numbers[2] };
-	check(tact_virtual_touch(injector->tact, device(injector, TACT_DEVICE_TOUCHSCREEN), number,
-				 finger->down ? phase : TACT_PHASE_RELEASE, finger->x, finger->y));
+	check((on_pad ? tact_virtual_finger : tact_virtual_touch)(
+		injector->tact, handle, number, finger->down ? phase : TACT_PHASE_RELEASE,
+		finger->x, finger->y));
+}
+
+static void turn(struct injector *injector, const float rates[3], uint32_t duration_us)
+{
+	for (uint32_t done_us = 0; done_us < duration_us; done_us += SAMPLE_US)
+		check(tact_virtual_sensors(injector->tact, device(injector, TACT_DEVICE_PAD), rates,
+					   NULL, MIN(duration_us - done_us, SAMPLE_US)));
+}
+
+static void draw(struct injector *injector, float x, float y, float pressure)
+{
+	int pen = device(injector, TACT_DEVICE_TABLET);
+
+	if (!injector->has_pen)
+		check(tact_virtual_control(injector->tact, pen, BTN_TOOL_PEN, 1));
+	injector->has_pen = true;
+	check(tact_virtual_position(injector->tact, pen, x, y));
+	check(tact_virtual_control(injector->tact, pen, TACT_ABS + ABS_PRESSURE, pressure));
+	check(tact_virtual_control(injector->tact, pen, BTN_LEFT, pressure > 0 ? 1 : 0));
 }
 
 /* The wait starts once the daemon has applied the earlier steps. */
@@ -154,7 +190,24 @@ static void play(struct injector *injector, const struct step *step)
 		break;
 	case VERB_TOUCH:
 	case VERB_LIFT:
+	case VERB_PAD_TOUCH:
+	case VERB_PAD_LIFT:
 		touch(injector, step);
+		break;
+	case VERB_GYRO:
+		turn(injector, numbers, (uint32_t)(numbers[3] * US_PER_MS));
+		break;
+	case VERB_ACCELEROMETER:
+		check(tact_virtual_sensors(tact, device(injector, TACT_DEVICE_PAD), NULL, numbers,
+					   0));
+		break;
+	case VERB_BATTERY:
+	case VERB_CHARGE:
+		check(tact_virtual_battery(tact, device(injector, TACT_DEVICE_PAD),
+					   (uint32_t)numbers[0], step->verb == VERB_CHARGE));
+		break;
+	case VERB_PEN:
+		draw(injector, numbers[0], numbers[1], numbers[2]);
 		break;
 	case VERB_WAIT:
 		wait_ms(tact, numbers[0]);
@@ -252,6 +305,13 @@ const struct subcommand inject_subcommand = {
 		"  axis CONTROL VALUE  set a stick or trigger, or turn a REL_* control\n"
 		"  touch FINGER X Y    put down or move finger 0 to 9\n"
 		"  lift FINGER\n"
+		"  pad-touch FINGER X Y, pad-lift FINGER\n"
+		"                      the same on a pad's touchpad\n"
+		"  gyro PITCH YAW ROLL MILLISECONDS\n"
+		"                      turn a pad at these degrees a second, by its own clock\n"
+		"  accelerometer X Y Z one sample, in g\n"
+		"  battery PERCENT     a pad's battery; charge PERCENT while it charges\n"
+		"  pen X Y PRESSURE    bring a pen near, and press with it\n"
 		"  wait MILLISECONDS\n\n"
 		"  tactctl inject press KEY_D wait 500 release KEY_D type \"hello\" tap KEY_ENTER\n",
 	.run = run,

@@ -187,10 +187,13 @@ void report_daemon(FILE *out, json_object *status, json_object *earlier)
 
 void report_devices(FILE *out, json_object *status, bool narrow)
 {
-	static const char *const notes[][2] = { { "grabbed", "grabbed" },
-						{ "text_only", "text only" },
-						{ "rumbles", "rumbles" },
-						{ NULL } };
+	static const char *const notes[][2] = {
+		{ "grabbed", "grabbed" }, { "text_only", "text only" },
+		{ "rumbles", "rumbles" }, { "wheel", "wheel" },
+		{ "gun", "gun" },	  { "pen", "pen" },
+		{ "gyro", "gyro" },	  { "touchpad", "touchpad" },
+		{ "light", "light" },	  { NULL }
+	};
 	const struct column columns[] = {
 		{ "ID", "id" },	       { "DEVICE", "name", narrow ? 26 : 0 },
 		{ "KIND", "kind" },    { "READER", "reader" },
@@ -207,6 +210,14 @@ void report_devices(FILE *out, json_object *status, bool narrow)
 		if (json_is_set(row, "player"))
 			add_cell(row, "whose", "%s", json_text(row, "player"));
 		add_notes(row, notes);
+		if (json_length(json_object_object_get(row, "forces")))
+			add_cell(row, "notes", "forces");
+		if (*json_text(row, "battery"))
+			add_cell(row, "notes", "battery %s%%%s", json_text(row, "battery"),
+				 json_is_set(row, "charging") ? " and charging" : "");
+		if (*json_text(row, "part_of"))
+			add_cell(row, "notes", "part of %s",
+				 file_name_of(json_text(row, "part_of")));
 		if (*json_text(row, "mapping"))
 			add_cell(row, "notes", "mapped as %s", json_text(row, "mapping"));
 		if (*json_text(row, "problem"))

@@ -68,9 +68,8 @@ static void draw_overview(struct top *top)
 	}
 }
 
-static void draw_pad(struct top *top, int row, json_object *pad)
+static void draw_pad(int row, json_object *pad)
 {
-	json_object *device = json_find(top->status, "devices", json_number(pad, "id"));
 	json_object *controls = json_object_object_get(pad, "controls");
 	struct json_object_iter control;
 	float values[PAD_CONTROLS] = { 0 };
@@ -88,8 +87,11 @@ static void draw_pad(struct top *top, int row, json_object *pad)
 				 values[number]);
 	}
 	snprintf(title, sizeof(title), "Device %s, player %s: %s", json_text(pad, "id"),
-		 json_is_set(device, "player") ? json_text(device, "player") : "none",
+		 json_is_set(pad, "player") ? json_text(pad, "player") : "none",
 		 json_text(pad, "name"));
+	if (*json_text(pad, "battery"))
+		snprintf(title + strlen(title), sizeof(title) - strlen(title), ", battery %s%%",
+			 json_text(pad, "battery"));
 	draw_line(row, A_BOLD, title);
 	top_draw_pad(row + 1, values);
 	if (row + PAD_ROWS <= LINES)
@@ -103,8 +105,7 @@ static void draw_pads(struct top *top)
 
 	top->first = CLAMP(top->first, 0, MAX(count - room, 0));
 	for (int i = top->first; i < MIN(count, top->first + room); i++)
-		draw_pad(top, (i - top->first) * PAD_ROWS,
-			 json_object_array_get_idx(pads, (size_t)i));
+		draw_pad((i - top->first) * PAD_ROWS, json_object_array_get_idx(pads, (size_t)i));
 	if (!count)
 		draw_line(0, A_NORMAL, "No pad or joystick is plugged in.");
 }

@@ -144,6 +144,24 @@ static void print_edges(const struct watch *watch, const struct tact_frame *fram
 	}
 }
 
+static void print_player(const struct watch *watch, uint32_t player, const char *news)
+{
+	if (watch->json)
+		printf("{\"type\":\"player\",\"player\":%u,\"device\":\"%s\"}\n", player, news);
+	else
+		printf("player %u %s a device\n", player, news);
+}
+
+static void print_players(const struct watch *watch, const struct tact_frame *frame)
+{
+	for (uint32_t player = 1; watch->players && player <= TACT_MAX_PLAYERS; player++) {
+		if (tact_player_state(frame, player) & TACT_PLAYER_LOST_DEVICE)
+			print_player(watch, player, "lost");
+		if (tact_player_state(frame, player) & TACT_PLAYER_REGAINED_DEVICE)
+			print_player(watch, player, "regained");
+	}
+}
+
 static void print_frame_json(struct watch *watch, const struct tact_frame *frame)
 {
 	struct tact_frame_info info = tact_frame_info(frame);
@@ -183,6 +201,7 @@ static void print_frame(struct watch *watch, const struct tact_frame *frame)
 			tact_action(frame, watch->context, tact_map_action(watch->map, i));
 		watch->now.press_times[i] = -1;
 	}
+	print_players(watch, frame);
 	print_edges(watch, frame);
 
 	bool changed = has_text(watch, frame) || info.dropped || info.overflowed ||

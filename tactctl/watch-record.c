@@ -5,7 +5,16 @@
 #include "protocol/event.h"
 #include "tactctl/cli.h"
 
-enum field { POSITION = 1 << 0, DELTA = 1 << 1, VALUE = 1 << 2, CONTACT = 1 << 3, NAME = 1 << 4 };
+enum field {
+	POSITION = 1 << 0,
+	DELTA = 1 << 1,
+	VALUE = 1 << 2,
+	CONTACT = 1 << 3,
+	NAME = 1 << 4,
+	FRACTION = 1 << 5, /* a position from 0 to 1 */
+	SAMPLE = 1 << 6,
+	BATTERY = 1 << 7,
+};
 
 static const struct {
 	const char *name;
@@ -19,6 +28,10 @@ static const struct {
 	[TACT_RECORD_AXIS] = { "axis", VALUE },
 	[TACT_RECORD_DEVICE_ADDED] = { "added", NAME },
 	[TACT_RECORD_DEVICE_REMOVED] = { "removed" },
+	[TACT_RECORD_GYRO] = { "gyro", SAMPLE },
+	[TACT_RECORD_ACCELEROMETER] = { "accelerometer", SAMPLE },
+	[TACT_RECORD_FINGER] = { "finger", CONTACT | FRACTION },
+	[TACT_RECORD_BATTERY] = { "battery", BATTERY },
 };
 
 const struct tact_record *watch_next_event(const struct tact_frame *frame,
@@ -56,6 +69,13 @@ static void print_line(const struct tact *tact, const struct tact_record *record
 		printf(" %+g,%+g", record->dx, record->dy);
 	if (fields & POSITION && record->kind != TACT_DEVICE_PAD)
 		printf(" at %.0f,%.0f", record->x, record->y);
+	if (fields & FRACTION)
+		printf(" at %.3f,%.3f", record->x, record->y);
+	if (fields & SAMPLE)
+		printf(" %+.2f,%+.2f,%+.2f for %.3g ms", record->x, record->y, record->z,
+		       record->value * 1000);
+	if (fields & BATTERY)
+		printf(" %.0f%%%s", record->value, record->x != 0 ? ", charging" : "");
 	if (fields & VALUE)
 		printf(" %.3g", record->value);
 	if (fields & NAME)
@@ -83,8 +103,13 @@ static void print_object(const struct tact *tact, const struct tact_record *reco
 		printf(",\"keysym\":%u", record->keysym);
 	if (fields & CONTACT)
 		printf(",\"contact\":%u", record->contact);
-	if (fields & POSITION)
+	if (fields & (POSITION | FRACTION | SAMPLE))
 		printf(",\"x\":%.7g,\"y\":%.7g", record->x, record->y);
+	if (fields & SAMPLE)
+		printf(",\"z\":%.7g,\"seconds\":%.7g", record->z, record->value);
+	if (fields & BATTERY)
+		printf(",\"battery\":%.0f,\"charging\":%s", record->value,
+		       record->x != 0 ? "true" : "false");
 	if (fields & DELTA)
 		printf(",\"dx\":%.7g,\"dy\":%.7g", record->dx, record->dy);
 	if (fields & VALUE)

@@ -8,6 +8,8 @@
 #include "tactctl/subcommands.h"
 
 #define LAST_SYNC_MS 200
+#define EVENT_CHANNELS \
+	(TACT_CAPTURE_EVENTS | TACT_CAPTURE_TOUCHPADS | TACT_CAPTURE_BATTERIES | TACT_CAPTURE_PENS)
 
 /* Reads "A", or "A" and "B" around a separator, into numbers. */
 static void parse_pair(const char *what, const char *text, const char *separators,
@@ -76,9 +78,11 @@ static bool make_requests(struct watch *watch, const struct watch_options *optio
 {
 	struct tact *tact = watch->tact;
 	bool bare = !options->json && !options->bindings && !options->text && !options->events &&
-		    !options->edges;
-	uint32_t channels = bare || options->events ? TACT_CAPTURE_EVENTS : 0;
+		    !options->edges && !options->sensors;
+	uint32_t channels = bare || options->events ? EVENT_CHANNELS : 0;
 
+	if (options->sensors)
+		channels |= TACT_CAPTURE_SENSORS;
 	if (options->edges)
 		channels |= TACT_CAPTURE_EDGES;
 	if (bare || options->text || options->keyboard_focus)
@@ -102,7 +106,8 @@ struct watch *watch_create(struct tact *tact, const struct watch_options *option
 	}
 	watch->tact = tact;
 	watch->json = options->json;
-	watch->events = options->events;
+	watch->events = options->events || options->sensors;
+	watch->players = options->players;
 	watch->edges = options->edges;
 	watch->map = tact_map_create();
 	if (!watch->map || load_map(watch->map, options->bindings) < 0) {

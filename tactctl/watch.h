@@ -4,7 +4,7 @@
 #include "tactctl/cli.h"
 
 struct watch_options {
-	bool json, text, events, edges;
+	bool json, text, events, edges, sensors, players;
 	const char *bindings, *tick_rate, *viewport, *keyboard_focus;
 	uint32_t fps; /* 0: update whenever there is input */
 };
@@ -13,6 +13,8 @@ struct watch_options {
 #define WATCH_OPTIONS(options)                                                                  \
 	{ "json", .flag = &(options).json }, { "text", .flag = &(options).text },               \
 		{ "events", .flag = &(options).events }, { "edges", .flag = &(options).edges }, \
+		{ "sensors", .flag = &(options).sensors },                                      \
+		{ "players", .flag = &(options).players },                                      \
 		{ "bindings", .text = &(options).bindings },                                    \
 		{ "tick-rate", .text = &(options).tick_rate },                                  \
 		{ "viewport", .text = &(options).viewport },                                    \
@@ -27,6 +29,8 @@ struct watch_options {
 	"  --text                 show typed text\n"                                         \
 	"  --events               show keys, buttons, touches, axes and devices\n"           \
 	"  --edges                show each press and release of an action, with its time\n" \
+	"  --sensors              show each sample of gyros and accelerometers\n"            \
+	"  --players              show when a player loses or regains a device\n"            \
 	"  --fps N                update N times a second, not whenever there is input\n"    \
 	"  --tick-rate N          show the commands of N ticks a second; 60000/1001 works\n" \
 	"  --viewport WxH         the pointer's range, 1920x1080 by default\n"               \
@@ -43,7 +47,7 @@ struct watch {
 	struct tact *tact; /* borrowed */
 	struct tact_map *map;
 	tact_context context;
-	bool json, events, edges, focused;
+	bool json, events, edges, players, focused;
 	enum tact_status status;
 	struct sample now, last_frame, last_command;
 };

@@ -1,1 +1,4 @@
-install_data('99z-tact-run.rules', install_dir: get_option('prefix') / 'lib/udev/rules.d')
+install_data(
+  '70-tact-pads.rules', '99z-tact-run.rules',
+  install_dir: get_option('prefix') / 'lib/udev/rules.d',
+)

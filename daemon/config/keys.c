@@ -39,10 +39,12 @@ const struct key settings_keys[] = {
 	{ "debounce", SCOPE_BOTH, TYPE_WHOLE, DEVICE(debounce_ms), 0, 1000, "ms" },
 	{ "dead-zone", SCOPE_BOTH, TYPE_NUMBERS, DEVICE(dead_zone), 0, 0.95F },
 	{ "tap-to-click", SCOPE_BOTH, TYPE_SWITCH, DEVICE(tap_to_click) },
+	{ "touchpad-pointer", SCOPE_BOTH, TYPE_SWITCH, DEVICE(touchpad_pointer) },
 	{ "pointer-speed", SCOPE_BOTH, TYPE_NUMBERS, DEVICE(pointer_speed), -1, 1 },
 	{ "rotation", SCOPE_BOTH, TYPE_WHOLE, DEVICE(rotation), 0, 270, "degrees" },
 
 	{ "treat-as", SCOPE_DEVICE, TYPE_KIND, DEVICE(treat_as) },
+	{ "join", SCOPE_DEVICE, TYPE_TEXT, DEVICE(join) },
 	{ "ignore", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(ignore) },
 	{ "text-only", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(text_only) },
 	{ "own-modifiers", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(own_modifiers) },
@@ -227,13 +229,21 @@ static bool parse_ids(char ids[16], const char *text, char *error, size_t size)
 	return false;
 }
 
-static bool parse_kind(char kind[16], const char *text, char *error, size_t size)
+static bool parse_kind(const struct key *key, char kind[16], const char *text, char *error,
+		       size_t size)
 {
+	static const char *const forms[] = { "wheel", "pedals", "gun" };
+	bool takes_form = key->scope != SCOPE_MATCH;
+
+	for (size_t i = 0; takes_form && i < LENGTH(forms); i++)
+		if (strcasecmp(text, forms[i]) == 0)
+			return snprintf(kind, 16, "%s", forms[i]) > 0;
 	for (uint32_t i = TACT_DEVICE_KEYBOARD; i <= TACT_DEVICE_OTHER; i++)
 		if (strcasecmp(text, device_kind_name(i)) == 0)
 			return snprintf(kind, 16, "%s", device_kind_name(i)) > 0;
 	snprintf(error, size,
-		 "must be keyboard, mouse, touchpad, touchscreen, tablet, pad, joystick or other");
+		 "must be keyboard, mouse, touchpad, touchscreen, tablet, pad, joystick or other%s",
+		 takes_form ? ", or else wheel, pedals or gun" : "");
 	return false;
 }
 
@@ -280,7 +290,7 @@ bool key_parse(const struct key *key, void *base, const char *text, char *error,
 	case TYPE_IDS:
 		return parse_ids(value, text, error, size);
 	case TYPE_KIND:
-		return parse_kind(value, text, error, size);
+		return parse_kind(key, value, text, error, size);
 	default:
 		return parse_text(key, value, text, error, size);
 	}

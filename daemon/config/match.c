@@ -32,8 +32,32 @@ bool sections_match_alike(const struct device_settings *a, const struct device_s
 	       strcmp(a->kind, b->kind) == 0;
 }
 
+enum device_form settings_form(const struct device_settings *device)
+{
+	if (strcmp(device->treat_as, "wheel") == 0)
+		return FORM_WHEEL;
+	if (strcmp(device->treat_as, "pedals") == 0)
+		return FORM_PEDALS;
+	if (strcmp(device->treat_as, "gun") == 0)
+		return FORM_GUN;
+	return device->treat_as[0] ? FORM_PLAIN : FORM_UNKNOWN;
+}
+
+void form_apply(enum device_form form, struct device_info *info)
+{
+	if (form == FORM_WHEEL)
+		info->public.flags |= TACT_DEVICE_IS_WHEEL;
+	if (form == FORM_GUN)
+		info->public.flags |= TACT_DEVICE_IS_GUN;
+	if (form > FORM_PLAIN)
+		info->options |= DEVICE_LONE_X_Y | DEVICE_LONE_RX_RY;
+}
+
 uint32_t settings_treat_as(const struct device_settings *device)
 {
+	if (settings_form(device) > FORM_PLAIN)
+		return settings_form(device) == FORM_GUN ? TACT_DEVICE_TABLET :
+							   TACT_DEVICE_JOYSTICK;
 	for (uint32_t kind = TACT_DEVICE_KEYBOARD; kind <= TACT_DEVICE_OTHER; kind++)
 		if (strcmp(device->treat_as, device_kind_name(kind)) == 0)
 			return kind;

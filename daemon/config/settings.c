@@ -15,6 +15,7 @@ static const struct device_settings built_in = {
 	.repeat_delay_ms = DEFAULT_REPEAT_DELAY_MS,
 	.repeat_hz = DEFAULT_REPEAT_HZ,
 	.dead_zone = DEFAULT_DEAD_ZONE,
+	.touchpad_pointer = true,
 	.calibration = { 1, 0, 0, 0, 1, 0 },
 	.region = { 0, 0, 1, 1 },
 };

@@ -41,11 +41,13 @@ struct device_settings {
 	char serial[96];
 	char kind[16];
 
-	char treat_as[16]; /* a kind, or "" */
+	char treat_as[16]; /* a kind, "wheel", "pedals", "gun" or "" */
+	char join[32]; /* nodes with the same word here are one device */
 	bool ignore;
 	bool text_only;
 	bool own_modifiers;
 	bool tap_to_click;
+	bool touchpad_pointer;
 	struct layout_names layout;
 	uint32_t repeat_delay_ms;
 	uint32_t repeat_hz;

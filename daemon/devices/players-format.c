@@ -17,6 +17,7 @@ static json_object *encode_entry(const struct player_entry *entry)
 	json_put_text(object, "port", entry->port);
 	json_put_whole(object, "order", entry->order);
 	json_put_switch(object, "pad", entry->pad);
+	json_put_switch(object, "assigned", entry->assigned);
 	return object;
 }
 
@@ -76,7 +77,7 @@ static void text(struct members *members, const char *key, char *buffer, size_t 
 		members->bad = key;
 }
 
-static const char *decode_entry(struct player_entry *entry, json_object *object)
+static const char *decode_entry(struct player_entry *entry, json_object *object, uint32_t version)
 {
 	struct members members = { object };
 
@@ -85,10 +86,27 @@ static const char *decode_entry(struct player_entry *entry, json_object *object)
 	entry->product = (uint16_t)whole(&members, "product", UINT16_MAX);
 	entry->order = whole(&members, "order", UINT16_MAX);
 	entry->pad = json_object_get_boolean(member(&members, "pad", json_type_boolean));
+	if (version >= 2)
+		entry->assigned =
+			json_object_get_boolean(member(&members, "assigned", json_type_boolean));
 	text(&members, "name", entry->name, sizeof(entry->name));
 	text(&members, "serial", entry->serial, sizeof(entry->serial));
 	text(&members, "port", entry->port, sizeof(entry->port));
 	return members.bad;
+}
+
+/* Version 1 gave out only to pads, and each player once, so all else was someone's choice. */
+static void infer_assignments(struct players *players)
+{
+	size_t pads[TACT_MAX_PLAYERS + 1] = { 0 };
+
+	for (size_t i = 0; i < players->count; i++)
+		pads[players->entries[i].player] += players->entries[i].pad;
+	for (size_t i = 0; i < players->count; i++) {
+		struct player_entry *entry = &players->entries[i];
+
+		entry->assigned = !entry->pad || !entry->player || pads[entry->player] > 1;
+	}
 }
 
 static bool decode(struct players *players, json_object *root, char *error, size_t size)
@@ -108,8 +126,10 @@ static bool decode(struct players *players, json_object *root, char *error, size
 		members.bad = players->entries ? NULL : "devices";
 	}
 	for (size_t i = 0; !members.bad && i < players->count; i++)
-		members.bad =
-			decode_entry(&players->entries[i], json_object_array_get_idx(list, i));
+		members.bad = decode_entry(&players->entries[i], json_object_array_get_idx(list, i),
+					   version);
+	if (!members.bad && version < 2)
+		infer_assignments(players);
 	if (members.bad)
 		snprintf(error, size, "\"%s\" is missing or wrong", members.bad);
 	return !members.bad;

@@ -3,7 +3,7 @@
 
 #include "daemon/devices/players.h"
 
-#define PLAYERS_VERSION 1
+#define PLAYERS_VERSION 2
 
 /* The stored form, to free(), or NULL if memory runs out. */
 char *players_encode(const struct players *players);

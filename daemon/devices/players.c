@@ -45,7 +45,22 @@ static bool serial_is_unique(const struct players *players, const struct player_
 	return device->serial[0] != '\0';
 }
 
-enum likeness { UNLIKE, REPLACEMENT, MOVED, SAME };
+/* A Bluetooth address, which a pad also gives as its serial on USB. */
+static bool is_address(const char *serial)
+{
+	return strlen(serial) == strlen("00:11:22:33:44:55") && serial[2] == ':' &&
+	       serial[strspn(serial, "0:")];
+}
+
+/* Over USB and Bluetooth a pad has two names, two ports and sometimes two product numbers. */
+static bool is_other_link(const struct player_entry *a, const struct player_entry *b)
+{
+	return a->pad && b->pad && a->serial[0] && a->vendor == b->vendor &&
+	       strcasecmp(a->serial, b->serial) == 0 &&
+	       (a->product == b->product || is_address(a->serial)) && !same_model_and_serial(a, b);
+}
+
+enum likeness { UNLIKE, REPLACEMENT, RELINKED, MOVED, SAME };
 
 static enum likeness compare(const struct players *players, const struct player_entry *entry,
 			     const struct player_entry *device)
@@ -58,6 +73,8 @@ static enum likeness compare(const struct players *players, const struct player_
 		return SAME;
 	if (same_model_and_serial(entry, device))
 		return serial_is_unique(players, device) ? MOVED : UNLIKE;
+	if (is_other_link(entry, device) && serial_is_unique(players, entry))
+		return RELINKED;
 	/* A cabinet's broken stick may be replaced by another model, which keeps its player. */
 	if (same_port && entry->port[0] && entry->pad && device->pad && !entry->serial[0] &&
 	    !device->serial[0])
@@ -88,6 +105,15 @@ static void forget(struct players *players, size_t index)
 	array_remove(players->entries, &players->count, index, sizeof(*players->entries));
 }
 
+#define NO_PLAYER_LEFT (TACT_MAX_PLAYERS + 1)
+
+static uint32_t present_player(const struct player_entry *entry)
+{
+	if (!entry->stand_in)
+		return entry->player;
+	return entry->stand_in == NO_PLAYER_LEFT ? 0 : entry->stand_in;
+}
+
 static uint32_t lowest_player_outside(uint32_t set)
 {
 	for (uint32_t player = 1; player <= TACT_MAX_PLAYERS; player++)
@@ -96,14 +122,19 @@ static uint32_t lowest_player_outside(uint32_t set)
 	return 0;
 }
 
-/* A bit for each player that is reserved, or has a device that is present or remembered. */
+/* A bit for each player that is reserved or has a device plugged in, or else one kept for it. */
 static uint32_t taken_players(const struct players *players, bool only_present)
 {
 	uint32_t taken = players->reserved;
 
-	for (size_t i = 0; i < players->count; i++)
-		if (players->entries[i].device || !only_present)
-			taken |= 1U << players->entries[i].player;
+	for (size_t i = 0; i < players->count; i++) {
+		const struct player_entry *entry = &players->entries[i];
+
+		if (entry->device)
+			taken |= 1U << present_player(entry);
+		else if (entry->assigned && !only_present)
+			taken |= 1U << entry->player;
+	}
 	return taken;
 }
 
@@ -112,17 +143,50 @@ bool players_are_all_present(const struct players *players)
 	return !lowest_player_outside(taken_players(players, true));
 }
 
-static uint32_t new_player(struct players *players)
+/* Only when every player is taken or kept does a new pad take over one that is merely kept. */
+static uint32_t new_player(const struct players *players)
 {
 	uint32_t player = lowest_player_outside(taken_players(players, false));
 
-	if (player)
-		return player;
-	player = lowest_player_outside(taken_players(players, true));
-	for (size_t i = players->count; player && i-- > 0;)
-		if (players->entries[i].player == player)
-			forget(players, i);
-	return player;
+	return player ? player : lowest_player_outside(taken_players(players, true));
+}
+
+/* Pedals or a keyboard that were given to a pad's player do not keep that pad out. */
+static bool has_no_pad(const struct players *players, uint32_t player)
+{
+	for (size_t i = 0; i < players->count; i++) {
+		const struct player_entry *entry = &players->entries[i];
+
+		if (entry->pad && (entry->device ? present_player(entry) == player :
+						   entry->assigned && entry->player == player))
+			return false;
+	}
+	return true;
+}
+
+/* Its own player stays on record, so a cabinet is itself again once a visitor's pad has gone. */
+static uint32_t choose_stand_in(const struct players *players, const struct player_entry *entry)
+{
+	if (entry->assigned || has_no_pad(players, entry->player))
+		return 0;
+	if (entry->stand_in && entry->stand_in != NO_PLAYER_LEFT &&
+	    has_no_pad(players, entry->stand_in))
+		return entry->stand_in;
+
+	uint32_t player = new_player(players);
+
+	return player ? player : NO_PLAYER_LEFT;
+}
+
+/* When its cable goes in, a pad's wireless link can linger. */
+static const struct player_entry *find_other_link(const struct players *players,
+						  const struct player_entry *device)
+{
+	for (size_t i = 0; is_address(device->serial) && i < players->count; i++)
+		if (players->entries[i].device && is_other_link(&players->entries[i], device) &&
+		    strcmp(players->entries[i].port, device->port) != 0)
+			return &players->entries[i];
+	return NULL;
 }
 
 static void add(struct players *players, const struct player_entry *entry)
@@ -148,7 +212,18 @@ uint32_t players_arrive(struct players *players, const struct device_info *info,
 
 	if (remembered) {
 		device.player = remembered->player;
+		device.assigned = remembered->assigned;
+		device.stand_in = choose_stand_in(players, remembered);
 		*remembered = device;
+		return present_player(&device);
+	}
+
+	const struct player_entry *other_link = find_other_link(players, &device);
+
+	if (other_link) {
+		device.player = present_player(other_link);
+		device.transient = true;
+		add(players, &device);
 		return device.player;
 	}
 	device.player = device.pad ? new_player(players) : 0;
@@ -168,18 +243,35 @@ void players_leave(struct players *players, uint32_t device)
 	}
 }
 
+/* Two pads that were put on one player must both return to it, in either order. */
+static void keep_together(struct players *players, uint32_t player)
+{
+	for (size_t i = 0; i < players->count; i++) {
+		struct player_entry *entry = &players->entries[i];
+
+		if (entry->device && present_player(entry) == player) {
+			entry->player = player;
+			entry->stand_in = 0;
+			entry->assigned = true;
+		}
+	}
+}
+
 void players_assign(struct players *players, const struct device_info *info, uint32_t order,
 		    bool transient)
 {
 	struct player_entry device = entry_of(info, order);
 
 	device.transient |= transient;
+	device.assigned = true;
 	players_leave(players, device.device);
 
 	struct player_entry *remembered = recall(players, &device);
 
 	if (remembered)
 		forget(players, (size_t)(remembered - players->entries));
+	if (device.pad && !device.transient)
+		keep_together(players, device.player);
 	add(players, &device);
 }
 

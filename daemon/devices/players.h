@@ -13,6 +13,8 @@ struct player_entry {
 	uint32_t order; /* among devices that are alike in all of the above */
 	bool pad;
 	uint32_t player; /* 0: a game took its player away */
+	bool assigned; /* someone chose its player, which is then kept for it while it is away */
+	uint32_t stand_in; /* the player that it last had because its own was taken, or 0 */
 	uint32_t device; /* its id while it is plugged in, else 0 */
 	bool transient; /* it is not stored, and is forgotten when its device goes */
 };
@@ -25,7 +27,10 @@ struct players {
 	bool changed; /* since it was last saved */
 };
 
-/* The player of a device that has just arrived. A pad that is not remembered gets a new one. */
+/*
+ * The player of a device that has just arrived: its own if it was assigned that or it is free, and
+ * else for a pad the lowest that has nothing plugged in and is kept for no other device.
+ */
 uint32_t players_arrive(struct players *players, const struct device_info *info, uint32_t order);
 void players_leave(struct players *players, uint32_t device);
 

@@ -136,7 +136,7 @@ static void choose_player(struct device_registry *registry, struct device_entry 
 		info.public.player = players_arrive(players, &info, device->instance_index);
 	device->info.public.player = info.public.player;
 	players_store_save(&registry->store);
-	if (device_kind_is_pad(info.public.kind) && !info.public.player &&
+	if (device_takes_player(&info.public) && !info.public.player &&
 	    players_are_all_present(players))
 		problems_set(registry->problems, "players limit",
 			     "\"%s\" has no player: tact is limited to %d", info.public.name,
@@ -154,6 +154,10 @@ static void apply_settings(struct device_registry *registry, struct device_entry
 	info->options = (info->options & (DEVICE_OWN_TEXT | DEVICE_LONE_X_Y | DEVICE_LONE_RX_RY)) |
 			(settings.text_only ? DEVICE_TEXT_ONLY : 0) |
 			(settings.own_modifiers ? DEVICE_OWN_MODIFIERS : 0);
+	if (!settings.touchpad_pointer || device->touchpad_is_still)
+		info->options |= DEVICE_STILL_POINTER;
+	if (settings.dead_zone != registry->settings->defaults.dead_zone)
+		info->options |= DEVICE_OWN_DEAD_ZONE;
 	info->layout = layouts_acquire(&registry->layouts, &settings.layout);
 	layouts_release(&registry->layouts, old_layout);
 	info->repeat_delay_ms = settings.repeat_delay_ms;
@@ -211,6 +215,38 @@ void registry_refresh(struct device_registry *registry)
 	}
 }
 
+void registry_set_flags(struct device_registry *registry, struct device_entry *device,
+			uint32_t mask, uint32_t flags)
+{
+	if ((device->info.public.flags & mask) == flags)
+		return;
+	device->info.public.flags = (device->info.public.flags & ~mask) | flags;
+	announce(registry, device);
+}
+
+void registry_set_touchpad(struct device_registry *registry, struct device_entry *device,
+			   bool is_present, bool is_still)
+{
+	device->touchpad_is_still = is_present && is_still;
+	apply_settings(registry, device, false);
+	registry_set_flags(registry, device, TACT_DEVICE_HAS_TOUCHPAD,
+			   is_present ? TACT_DEVICE_HAS_TOUCHPAD : 0);
+}
+
+void registry_set_battery(struct device_registry *registry, struct device_entry *device,
+			  uint32_t percent, bool charging)
+{
+	struct event event = {
+		.type = EVENT_BATTERY,
+		.device = device->info.public.id,
+		.control = charging,
+		.number = percent,
+	};
+
+	if (device_apply_battery(&device->info.public, &event))
+		queue_push(registry->queue, &event, &device->latest_us);
+}
+
 static void queue_unplug(struct device_registry *registry, struct device_entry *device)
 {
 	struct event unplug = {
@@ -265,6 +301,8 @@ int registry_add_virtual(struct device_registry *registry, const struct device_i
 	info.public.flags |= TACT_DEVICE_VIRTUAL;
 	if (!layout && settings_treat_as(&settings))
 		info.public.kind = settings_treat_as(&settings);
+	if (!layout)
+		form_apply(settings_form(&settings), &info);
 	if (!layout && settings.ignore) {
 		snprintf(error, size, "%s tells the daemon to ignore the device \"%s\"",
 			 registry->settings->path, info.public.name);
@@ -316,6 +354,14 @@ void registry_remember_player(struct device_registry *registry, uint32_t id, uin
 		players_assign(&registry->players, &info, device->instance_index, device->recorded);
 	}
 	players_store_save(&registry->store);
+}
+
+void registry_note_battery(struct device_registry *registry, const struct event *event)
+{
+	struct device_entry *device = registry_find(registry, event->device);
+
+	if (device)
+		device_apply_battery(&device->info.public, event);
 }
 
 void registry_note_leds(struct device_registry *registry, uint32_t id, uint32_t leds)

@@ -13,6 +13,7 @@ struct device_entry {
 	uint32_t fixed_player; /* from its settings or from the client that made it, or 0 */
 	uint32_t player_line; /* where the section that fixes its player starts, or 0 */
 	bool player_from_client;
+	bool touchpad_is_still; /* the settings of its touchpad's own node say so */
 	bool is_accessory; /* it has a player only if it is assigned one */
 	bool recorded; /* it is being replayed, so settings do not apply to it */
 };
@@ -53,6 +54,18 @@ int registry_add(struct device_registry *registry, const struct device_info *inf
 		 struct device_entry **added);
 void registry_remove(struct device_registry *registry, struct device_entry *device);
 
+/* Sets the flags in "mask", for a part that has come or gone, and queues any change. */
+void registry_set_flags(struct device_registry *registry, struct device_entry *device,
+			uint32_t mask, uint32_t flags);
+
+/* The same for a pad's touchpad. */
+void registry_set_touchpad(struct device_registry *registry, struct device_entry *device,
+			   bool is_present, bool is_still);
+
+/* Queues a reading of a real device's battery, if it is news. */
+void registry_set_battery(struct device_registry *registry, struct device_entry *device,
+			  uint32_t percent, bool charging);
+
 /* Cancels all that a device holds and centres its axes, by queueing its departure and return. */
 void registry_reset(struct device_registry *registry, struct device_entry *device);
 
@@ -75,6 +88,9 @@ struct device_settings registry_settings(const struct device_registry *registry,
 
 /* Remembers a player that the engine has already applied. */
 void registry_remember_player(struct device_registry *registry, uint32_t id, uint32_t player);
+
+/* Takes note of a virtual device's EVENT_BATTERY, which goes straight to the engine. */
+void registry_note_battery(struct device_registry *registry, const struct event *event);
 
 /* Takes note of the LEDs that the engine wants on a device. */
 void registry_note_leds(struct device_registry *registry, uint32_t id, uint32_t leds);

@@ -3,6 +3,7 @@
 
 #include "common/util.h"
 #include "daemon/devices/queue.h"
+#include "protocol/control.h"
 
 /* The newest event is held back until it is known whether another follows. */
 struct report {
@@ -31,6 +32,12 @@ static inline void report_control(struct report *report, uint32_t control, float
 	report_add(report, (struct event){ .type = EVENT_CONTROL,
 					   .control = (uint16_t)control,
 					   .value = value });
+}
+
+static inline void report_switch(struct report *report, uint32_t code, int32_t value)
+{
+	if (code <= LAST_SWITCH - TACT_SW)
+		report_control(report, TACT_SW + code, value ? 1 : 0);
 }
 
 static inline void report_end(struct report *report)

@@ -103,6 +103,14 @@ static struct classification leave_alone(const char *why)
 	return (struct classification){ TACT_DEVICE_OTHER, READER_LIBEVDEV, why, why };
 }
 
+static struct classification sensor(void)
+{
+	struct classification class = leave_alone("it is a motion sensor that belongs to no pad");
+
+	class.is_sensor = class.needs_no_grab = true;
+	return class;
+}
+
 static struct classification doubt_if(bool in_doubt, const char *doubt, struct classification class)
 {
 	class.doubt = in_doubt ? doubt : class.doubt;
@@ -117,6 +125,16 @@ static struct classification accessory(const char *reason)
 	return class;
 }
 
+static struct classification classify_without_axes(const struct capabilities *node)
+{
+	struct classification class = read_as(TACT_DEVICE_OTHER, false, "it has switches");
+
+	if (!count(node, TACT_SW, LAST_SWITCH) || node->is_sound_card)
+		return leave_alone("it is only a power button, a sound card's switch or a speaker");
+	class.needs_no_grab = true;
+	return class;
+}
+
 /* Pedals and an old accelerometer have the same three axes, so the name and the bus decide. */
 static struct classification classify_without_buttons(const struct traits *traits)
 {
@@ -128,19 +146,19 @@ static struct classification classify_without_buttons(const struct traits *trait
 
 	if (traits->keys || traits->buttons)
 		return undecided;
-	if (!count(node, REL(0), ABS(ABS_MAX)))
-		return leave_alone("it is only a power button, a switch or a speaker");
+	if (!count(node, REL(0), REL(REL_MAX)) && !count(node, ABS(0), ABS(ABS_MAX)))
+		return classify_without_axes(node);
 	if (!traits->sticks || traits->multitouch || has_property(node, INPUT_PROP_DIRECT))
 		return undecided;
 	if (is_named(traits, "accelerometer") || is_named(traits, "gyroscope"))
-		return leave_alone("it is a motion sensor");
+		return sensor();
 	if (node->udev_says_joystick || is_named(traits, "pedal") || is_named(traits, "rudder"))
 		return accessory("it is a game controller that has only axes");
 	if (three_axes && plugs_in)
 		return doubt_if(true, MAYBE("a motion sensor", "ignore = yes"),
 				accessory("it has three axes and no buttons, as pedals do"));
 	if (three_axes)
-		return doubt_if(true, MAYBE_JOYSTICK, leave_alone("it is a motion sensor"));
+		return doubt_if(true, MAYBE_JOYSTICK, sensor());
 	return undecided;
 }
 
@@ -149,8 +167,41 @@ static struct classification classify_sensor(const struct traits *traits)
 	if (!has_property(traits->node, INPUT_PROP_ACCELEROMETER) || traits->game_buttons ||
 	    traits->typing || traits->motion)
 		return undecided;
-	return doubt_if(traits->keys || traits->buttons, MAYBE_JOYSTICK,
-			leave_alone("it is a motion sensor"));
+	return doubt_if(traits->keys || traits->buttons, MAYBE_JOYSTICK, sensor());
+}
+
+/* "Top Gun" and "Gunfighter" are flight sticks. */
+static bool is_named_gun(const struct traits *traits)
+{
+	static const char *const words[] = {
+		"lightgun", "light gun", "light-gun", "guncon",
+		"gun4ir",   "aimtrak",	 "openfire",  "sinden",
+	};
+
+	for (size_t i = 0; i < LENGTH(words); i++)
+		if (is_named(traits, words[i]))
+			return true;
+	for (const char *gun = traits->name; (gun = strcasestr(gun, "gun")); gun++)
+		if ((gun == traits->name || gun[-1] == ' ') && (!gun[3] || gun[3] == ' '))
+			return !is_named(traits, "top gun");
+	return false;
+}
+
+/* libinput would drop a gun's game buttons and its hat. */
+static struct classification classify_gun(const struct traits *traits)
+{
+	const struct capabilities *node = traits->node;
+	struct classification class = read_as(TACT_DEVICE_TABLET, false, "it is a light gun");
+	bool has_shape = has(node, BTN_LEFT) && !traits->motion && !traits->alphabet &&
+			 (traits->game_buttons || has(node, ABS(ABS_HAT0X))) &&
+			 !count(node, ABS(ABS_Z), ABS(ABS_BRAKE)) &&
+			 !has_property(node, INPUT_PROP_DIRECT);
+
+	if (!traits->position || traits->multitouch || count(node, BTN_DIGI, BTN_WHEEL - 1) ||
+	    !(has_shape || is_named_gun(traits)))
+		return undecided;
+	class.is_gun = true;
+	return doubt_if(!is_named_gun(traits), MAYBE_JOYSTICK, class);
 }
 
 static struct classification classify_surface(const struct traits *traits)
@@ -260,7 +311,7 @@ struct classification classify(const struct capabilities *node, const char *name
 {
 	/* The first rule that applies decides, and the last always does. */
 	static struct classification (*const rules[])(const struct traits *) = {
-		classify_sensor, classify_without_buttons, classify_surface,
+		classify_sensor, classify_without_buttons, classify_gun,  classify_surface,
 		classify_mouse,	 classify_joystick,	   classify_keys,
 	};
 	struct traits traits = traits_of(node, name);

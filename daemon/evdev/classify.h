@@ -6,10 +6,11 @@
 enum reader { READER_LIBINPUT, READER_LIBEVDEV };
 
 struct capabilities {
-	struct control_set controls; /* keys, TACT_REL and TACT_ABS codes */
+	struct control_set controls; /* keys, TACT_REL, TACT_SW and TACT_ABS codes */
 	uint32_t properties; /* a bit for each INPUT_PROP_* */
 	uint16_t bus;
 	bool udev_says_joystick;
+	bool is_sound_card;
 };
 
 struct classification {
@@ -19,6 +20,9 @@ struct classification {
 	const char *leave_alone; /* why it is not read unless settings ask for it, or NULL */
 	const char *doubt; /* what else it could be, with the setting for that; or NULL */
 	bool is_accessory; /* pedals or a few buttons: a part of some player's controller */
+	bool is_sensor;
+	bool is_gun;
+	bool needs_no_grab; /* it types nothing, and other programs need it, as logind does a lid */
 };
 
 struct classification classify(const struct capabilities *capabilities, const char *name);

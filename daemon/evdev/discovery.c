@@ -35,10 +35,45 @@ static void consider(struct discovery *discovery, struct udev_device *device)
 	nodes_add(discovery->nodes, device);
 }
 
+static void consider_path(struct discovery *discovery, const char *syspath)
+{
+	struct udev_device *device = udev_device_new_from_syspath(discovery->udev, syspath);
+
+	/* One that udev is still busy with is announced when it is done, if udev runs at all. */
+	if (device &&
+	    (udev_device_get_is_initialized(device) > 0 || access("/run/udev/control", F_OK) < 0))
+		consider(discovery, device);
+	udev_device_unref(device);
+}
+
 static void forget(struct managed_node *managed)
 {
 	problems_clear(managed->nodes->registry->problems, managed->node.identity.path);
 	nodes_remove(managed);
+}
+
+/* A node that has just come may be the host of some that came before it. */
+static void regroup(struct discovery *discovery)
+{
+	LIST_FOR_EACH_SAFE(struct managed_node, managed, &discovery->nodes->list, link)
+		if (nodes_has_new_host(managed))
+			consider_path(discovery, managed->node.syspath);
+}
+
+/* A light or a battery has come or changed. Its folder is in that of its hardware, or beside it. */
+static void refresh_outputs(struct discovery *discovery, struct udev_device *device, bool is_light)
+{
+	struct udev_device *owner = udev_device_get_parent(device);
+	const char *path = owner ? udev_device_get_syspath(owner) : NULL;
+
+	LIST_FOR_EACH(struct managed_node, managed, &discovery->nodes->list, link) {
+		if (!path || strncmp(managed->node.identity.parent, path, strlen(path)) != 0)
+			continue;
+		if (is_light)
+			lights_refresh(managed->lights);
+		else
+			battery_refresh(managed->battery);
+	}
 }
 
 static int on_uevent(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
@@ -58,6 +93,7 @@ static int on_uevent(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint3
 	}
 
 	const char *action = udev_device_get_action(device);
+	const char *subsystem = udev_device_get_subsystem(device);
 	struct managed_node *managed = find(discovery, udev_device_get_syspath(device));
 
 	if (action && strcmp(action, "remove") == 0) {
@@ -65,6 +101,9 @@ static int on_uevent(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint3
 			forget(managed);
 	} else if (is_event_node(device)) {
 		consider(discovery, device);
+		regroup(discovery);
+	} else if (subsystem && strcmp(subsystem, "input") != 0) {
+		refresh_outputs(discovery, device, strcmp(subsystem, "leds") == 0);
 	}
 	udev_device_unref(device);
 	return 0;
@@ -84,17 +123,6 @@ static int by_age(const void *a, const void *b)
 	return strverscmp(paths[0], paths[1]);
 }
 
-static void consider_path(struct discovery *discovery, const char *syspath)
-{
-	struct udev_device *device = udev_device_new_from_syspath(discovery->udev, syspath);
-
-	/* One that udev is still busy with is announced when it is done, if udev runs at all. */
-	if (device &&
-	    (udev_device_get_is_initialized(device) > 0 || access("/run/udev/control", F_OK) < 0))
-		consider(discovery, device);
-	udev_device_unref(device);
-}
-
 static int consider_all(struct discovery *discovery, struct udev_enumerate *scan)
 {
 	const char *paths[4 * TACT_MAX_DEVICES];
@@ -111,6 +139,7 @@ static int consider_all(struct discovery *discovery, struct udev_enumerate *scan
 	qsort(paths, count, sizeof(*paths), by_age);
 	for (size_t i = 0; i < count; i++)
 		consider_path(discovery, paths[i]);
+	regroup(discovery);
 	return 0;
 }
 
@@ -149,9 +178,12 @@ int discovery_init(struct discovery *discovery, struct nodes *nodes)
 	if (!discovery->monitor)
 		return -errno;
 
-	int status =
-		udev_monitor_filter_add_match_subsystem_devtype(discovery->monitor, "input", NULL);
+	static const char *const subsystems[] = { "input", "leds", "power_supply" };
+	int status = 0;
 
+	for (size_t i = 0; status >= 0 && i < LENGTH(subsystems); i++)
+		status = udev_monitor_filter_add_match_subsystem_devtype(discovery->monitor,
+									 subsystems[i], NULL);
 	if (status >= 0)
 		status = udev_monitor_enable_receiving(discovery->monitor);
 	if (status >= 0)

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "daemon/evdev/decode/decoders.h"
+#include "daemon/evdev/libinput-hook.h"
 
 struct evdev_reader {
 	struct stream *stream;
@@ -24,6 +25,8 @@ struct evdev_reader *evdev_reader_create(struct stream *stream, const bool *desk
 	reader->decoders = decoders_create(&(struct decoder_source){
 		.evdev = node->evdev,
 		.kind = node->config.kind,
+		.flags = node->abilities.flags,
+		.driver = node->identity.driver,
 		.mapping = &node->config.mapping,
 		.alternative = &node->config.alternative,
 		.calibration = node->identity.udev.has_calibration ?
@@ -105,6 +108,15 @@ enum read_result evdev_reader_read(struct evdev_reader *reader, bool may_ioctl)
 		if (!reader->overflowed)
 			take(reader, &event);
 	}
+}
+
+void evdev_reader_discard(struct libevdev *evdev)
+{
+	struct input_event event;
+
+	/* Left in the middle of an overflow, libevdev catches up with the device by itself. */
+	while (unhooked_next_event(evdev, LIBEVDEV_READ_FLAG_NORMAL, &event) >= 0)
+		continue;
 }
 
 bool evdev_reader_knows_axes(const struct evdev_reader *reader)

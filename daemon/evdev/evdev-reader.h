@@ -16,6 +16,9 @@ void evdev_reader_destroy(struct evdev_reader *reader);
  */
 void evdev_reader_inherit(struct evdev_reader *reader, bool has_reported);
 
+/* Drops what has piled up on a node that no reader has been reading. */
+void evdev_reader_discard(struct libevdev *evdev);
+
 /* Whether it knows where the absolute axes really are. */
 bool evdev_reader_knows_axes(const struct evdev_reader *reader);
 

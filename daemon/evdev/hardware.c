@@ -120,7 +120,7 @@ void hardware_set_leds(struct hardware *hardware, uint32_t device, uint32_t leds
 {
 	struct managed_node *managed = nodes_find_device(&hardware->nodes, device);
 
-	if (managed)
+	if (managed && !managed->node.config.needs_no_grab)
 		grab_set_leds(&managed->grab, leds);
 }
 
@@ -133,8 +133,50 @@ void hardware_rumble(struct hardware *hardware, uint32_t device, float strong, f
 		rumble_play(&managed->rumble, strong, weak, ms);
 }
 
-void hardware_stop_rumble(struct hardware *hardware)
+void hardware_play_force(struct hardware *hardware, uint32_t device, uint32_t slot,
+			 const struct tact_force *force)
+{
+	struct managed_node *managed = nodes_find_device(&hardware->nodes, device);
+
+	if (managed && managed->forces)
+		forces_play(managed->forces, slot, force);
+}
+
+void hardware_set_lights(struct hardware *hardware, uint32_t device, uint32_t player,
+			 uint32_t colour)
+{
+	struct managed_node *managed = nodes_find_device(&hardware->nodes, device);
+
+	if (managed)
+		lights_set(managed->lights, player, colour);
+}
+
+void hardware_stop_feedback(struct hardware *hardware)
+{
+	LIST_FOR_EACH(struct managed_node, managed, &hardware->nodes.list, link) {
+		rumble_play(&managed->rumble, 0, 0, 0);
+		forces_stop(managed->forces);
+	}
+}
+
+void hardware_set_demand(struct hardware *hardware, bool sensors, bool batteries)
+{
+	if (sensors != hardware->nodes.sensing)
+		nodes_set_sensing(&hardware->nodes, sensors);
+	if (batteries != hardware->nodes.watching_batteries)
+		nodes_watch_batteries(&hardware->nodes, batteries);
+}
+
+void hardware_read_batteries(struct hardware *hardware)
 {
 	LIST_FOR_EACH(struct managed_node, managed, &hardware->nodes.list, link)
-		rumble_play(&managed->rumble, 0, 0, 0);
+		battery_refresh_if_stale(managed->battery);
+}
+
+bool hardware_is_reading_batteries(const struct hardware *hardware)
+{
+	LIST_FOR_EACH(const struct managed_node, managed, &hardware->nodes.list, link)
+		if (battery_is_being_read(managed->battery))
+			return true;
+	return false;
 }

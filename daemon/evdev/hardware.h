@@ -41,4 +41,17 @@ void hardware_read(struct hardware *hardware, const struct pollfd fds[HARDWARE_F
 void hardware_set_leds(struct hardware *hardware, uint32_t device, uint32_t leds);
 void hardware_rumble(struct hardware *hardware, uint32_t device, float strong, float weak,
 		     uint32_t ms);
-void hardware_stop_rumble(struct hardware *hardware);
+void hardware_play_force(struct hardware *hardware, uint32_t device, uint32_t slot,
+			 const struct tact_force *force);
+void hardware_set_lights(struct hardware *hardware, uint32_t device, uint32_t player,
+			 uint32_t colour);
+
+/* Stops every device's rumble, forces and autocentre. */
+void hardware_stop_feedback(struct hardware *hardware);
+
+/* Sensors are read, and batteries are read again now and then, only while someone wants them. */
+void hardware_set_demand(struct hardware *hardware, bool sensors, bool batteries);
+
+/* Starts to read the batteries that have not just been read. The second says if any is not done. */
+void hardware_read_batteries(struct hardware *hardware);
+bool hardware_is_reading_batteries(const struct hardware *hardware);

@@ -103,6 +103,18 @@ bool identity_is_outdated(const struct node_identity *identity, struct udev_devi
 	return differs;
 }
 
+/* A path that is too long counts as none, since a part of it could be another device's too. */
+static void read_parent(struct node_identity *identity, struct udev_device *parent)
+{
+	const char *path = udev_device_get_syspath(parent);
+	const char *subsystem = udev_device_get_subsystem(parent);
+
+	if (strlen(path) >= sizeof(identity->parent))
+		return;
+	snprintf(identity->parent, sizeof(identity->parent), "%s", path);
+	identity->is_hid = subsystem && strcmp(subsystem, "hid") == 0;
+}
+
 bool identity_read(struct node_identity *identity, struct udev_device *device)
 {
 	struct udev_device *input = udev_device_get_parent(device);
@@ -118,8 +130,11 @@ bool identity_read(struct node_identity *identity, struct udev_device *device)
 	read_info(&identity->info, input);
 	add_bitmap(controls, 0, KEY_CNT, attribute(input, "capabilities/key"));
 	add_bitmap(controls, TACT_REL, REL_CNT, attribute(input, "capabilities/rel"));
+	add_bitmap(controls, TACT_SW, LAST_SWITCH + 1 - TACT_SW,
+		   attribute(input, "capabilities/sw"));
 	add_bitmap(controls, TACT_ABS, ABS_CNT, attribute(input, "capabilities/abs"));
 	identity->capabilities.properties = hex_attribute(input, "properties");
+	identity->capabilities.is_sound_card = strcmp(identity->info.port, "ALSA") == 0;
 	identity->capabilities.bus = identity->info.public.bus;
 	identity->capabilities.udev_says_joystick = is_set(device, "ID_INPUT_JOYSTICK");
 
@@ -127,6 +142,8 @@ bool identity_read(struct node_identity *identity, struct udev_device *device)
 	const char *driver = parent ? udev_device_get_driver(parent) : NULL;
 
 	snprintf(identity->driver, sizeof(identity->driver), "%s", driver ? driver : "");
+	if (parent)
+		read_parent(identity, parent);
 	return udev_device_get_sysattr_value(input, "capabilities/ev");
 }
 

@@ -18,6 +18,8 @@ struct udev_verdict {
 struct node_identity {
 	char path[32]; /* in /dev/input */
 	char driver[32];
+	char parent[256]; /* the hardware that it is a node of, in sysfs; "" for one from uinput */
+	bool is_hid;
 	uint64_t number; /* of its input device: the kernel counts these up and never reuses one */
 	struct device_info info;
 	struct capabilities capabilities;

@@ -120,6 +120,35 @@ static void take_touch(struct gathering *gathering, struct libinput_target *targ
 			       .y = finger->y });
 }
 
+static struct event axis_event(uint32_t code, double value)
+{
+	return (struct event){ .type = EVENT_CONTROL,
+			       .control = (uint16_t)(TACT_ABS + code),
+			       .value = CLAMP(report_bounded(value), -1, 1) };
+}
+
+static void take_pen_state(struct gathering *gathering, struct libinput_target *target,
+			   bool crosses, struct libinput_event_tablet_tool *pen)
+{
+	uint64_t time_us = libinput_event_tablet_tool_get_time_usec(pen);
+	bool is_near = libinput_event_tablet_tool_get_proximity_state(pen);
+	bool erases = libinput_tablet_tool_get_type(libinput_event_tablet_tool_get_tool(pen)) ==
+		      LIBINPUT_TABLET_TOOL_TYPE_ERASER;
+	double pressure = is_near ? libinput_event_tablet_tool_get_pressure(pen) : 0;
+	double tilt_x = is_near ? libinput_event_tablet_tool_get_tilt_x(pen) / 90 : 0;
+	double tilt_y = is_near ? libinput_event_tablet_tool_get_tilt_y(pen) / 90 : 0;
+
+	if (crosses)
+		gather(gathering, target, time_us,
+		       key_event(erases ? BTN_TOOL_RUBBER : BTN_TOOL_PEN, is_near));
+	if (crosses || libinput_event_tablet_tool_pressure_has_changed(pen))
+		gather(gathering, target, time_us, axis_event(ABS_PRESSURE, pressure));
+	if (crosses || libinput_event_tablet_tool_tilt_x_has_changed(pen))
+		gather(gathering, target, time_us, axis_event(ABS_TILT_X, tilt_x));
+	if (crosses || libinput_event_tablet_tool_tilt_y_has_changed(pen))
+		gather(gathering, target, time_us, axis_event(ABS_TILT_Y, tilt_y));
+}
+
 static void take_pen(struct gathering *gathering, struct libinput_target *target,
 		     enum libinput_event_type type, struct libinput_event_tablet_tool *pen)
 {
@@ -133,6 +162,9 @@ static void take_pen(struct gathering *gathering, struct libinput_target *target
 	gather(gathering, target, time_us,
 	       position(libinput_event_tablet_tool_get_x_transformed(pen, 1),
 			libinput_event_tablet_tool_get_y_transformed(pen, 1)));
+	if (target->stream->node->abilities.flags & TACT_DEVICE_HAS_PEN)
+		take_pen_state(gathering, target, type == LIBINPUT_EVENT_TABLET_TOOL_PROXIMITY,
+			       pen);
 	if (type == LIBINPUT_EVENT_TABLET_TOOL_TIP)
 		gather_key(gathering, target, time_us, BTN_LEFT,
 			   libinput_event_tablet_tool_get_tip_state(pen));

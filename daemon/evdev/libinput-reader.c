@@ -47,16 +47,19 @@ static bool is_dial(const struct input_event *event)
 }
 
 /* libinput's events from before this one are still to come, so the device's clock must not move. */
-static void report_dial(const struct stream *stream, const struct input_event *event)
+static void report_dropped(const struct stream *stream, const struct input_event *event)
 {
 	struct report report = stream_begin_untimed_report(stream);
 	uint64_t latest_us = *report.latest_us;
 
 	report.time_us = input_event_time_us(event);
 	report.latest_us = &latest_us;
-	report_add(&report, (struct event){ .type = EVENT_RELATIVE,
-					    .control = TACT_REL + event->code,
-					    .value = report_bounded(event->value) });
+	if (event->type == EV_SW)
+		report_switch(&report, event->code, event->value);
+	else
+		report_add(&report, (struct event){ .type = EVENT_RELATIVE,
+						    .control = TACT_REL + event->code,
+						    .value = report_bounded(event->value) });
 	report_end(&report);
 }
 
@@ -88,8 +91,8 @@ static int read_for_libinput(void *data, struct libevdev *evdev, unsigned flags,
 	}
 	if (status >= 0 && event->type == EV_SYN && event->code == SYN_DROPPED)
 		stream_report_overflow(stream);
-	else if (status >= 0 && is_dial(event))
-		report_dial(stream, event);
+	else if (status >= 0 && (is_dial(event) || event->type == EV_SW))
+		report_dropped(stream, event);
 	return status;
 }
 

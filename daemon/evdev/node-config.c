@@ -1,7 +1,6 @@
 #include "daemon/evdev/node-config.h"
 
 #include "daemon/config/keys.h"
-#include "daemon/config/match.h"
 #include "daemon/gamepad/convention.h"
 #include "protocol/run.h"
 
@@ -43,6 +42,23 @@ static void find_mapping(const struct decision *decision, bool may_be_partial)
 	config->kind = config->mapping.count ? TACT_DEVICE_PAD : TACT_DEVICE_JOYSTICK;
 }
 
+/* Its buttons and its hat get pad names, and its aim does not. */
+static void make_gun(const struct decision *decision)
+{
+	const struct node_identity *identity = decision->identity;
+	struct control_set buttons = identity->capabilities.controls;
+	struct node_config *config = decision->config;
+
+	for (uint32_t axis = TACT_ABS + ABS_X; axis <= TACT_ABS + ABS_Y; axis++)
+		buttons.words[axis / 64] &= ~(UINT64_C(1) << axis % 64);
+	pad_convention_for_part(&config->mapping, &buttons, &identity->info.public,
+				identity->driver);
+	config->alternative.count = 0;
+	config->form = FORM_GUN;
+	config->kind = TACT_DEVICE_TABLET;
+	config->reader = READER_LIBEVDEV;
+}
+
 static void apply_treat_as(struct decision *decision)
 {
 	struct node_config *config = decision->config;
@@ -51,9 +67,15 @@ static void apply_treat_as(struct decision *decision)
 	if (!kind)
 		return;
 	config->reason = "the settings say so";
-	config->is_accessory = false;
+	config->form = settings_form(&decision->settings);
+	config->is_accessory = config->form == FORM_PEDALS;
 	decision->class.leave_alone = decision->class.doubt = NULL;
-	if (kind == config->kind)
+	decision->class.is_sensor = false;
+	if (config->form == FORM_GUN) {
+		make_gun(decision);
+		return;
+	}
+	if (kind == config->kind || (config->form == FORM_WHEEL && config->kind == TACT_DEVICE_PAD))
 		return;
 	/* libinput goes by udev's idea of a node, so it is tried only for what it alone does well. */
 	config->reader = kind == TACT_DEVICE_MOUSE || kind == TACT_DEVICE_TOUCHPAD ?
@@ -91,7 +113,7 @@ static void apply_mapping(struct decision *decision)
 	bool points = config->kind != TACT_DEVICE_KEYBOARD && config->kind < TACT_DEVICE_PAD;
 	bool names_its_keys = count_sources(&mapping, decision->identity, SOURCE_KEY_CODE, true);
 
-	decision->mapping_refused = points && !names_its_keys;
+	decision->mapping_refused = points && !names_its_keys && config->form != FORM_GUN;
 	if (decision->mapping_refused)
 		return;
 	decision->missing_sources =
@@ -102,14 +124,34 @@ static void apply_mapping(struct decision *decision)
 	snprintf(config->mapping.name, sizeof(config->mapping.name), "settings");
 	config->alternative.count = 0;
 	config->reason = "the settings give it a mapping";
-	config->kind = TACT_DEVICE_PAD;
+	config->kind = config->form == FORM_GUN ? TACT_DEVICE_TABLET : TACT_DEVICE_PAD;
 	config->reader = READER_LIBEVDEV;
 }
 
-static const char *reason_to_ignore(const struct decision *decision)
+/* Its axes would be taken for the host's own, so only a node that has none joins unasked. */
+static bool is_spare_buttons(const struct decision *decision)
+{
+	for (uint32_t axis = TACT_ABS; axis <= TACT_ABS + ABS_MAX; axis++)
+		if (control_set_has(&decision->identity->capabilities.controls, axis))
+			return false;
+	return decision->config->is_accessory && !decision->settings.player;
+}
+
+static enum node_role possible_role(const struct decision *decision)
+{
+	if (decision->class.is_sensor)
+		return ROLE_SENSORS;
+	if (decision->config->kind == TACT_DEVICE_TOUCHPAD && !decision->settings.treat_as[0])
+		return ROLE_TOUCHPAD;
+	return decision->settings.join[0] || is_spare_buttons(decision) ? ROLE_CONTROLS :
+									  ROLE_DEVICE;
+}
+
+static const char *reason_to_ignore(const struct decision *decision, enum node_role role)
 {
 	const struct udev_verdict *udev = &decision->identity->udev;
-	bool is_pad = device_kind_is_pad(decision->config->kind);
+	bool is_pad = device_kind_is_pad(decision->config->kind) || role == ROLE_SENSORS ||
+		      role == ROLE_TOUCHPAD;
 
 	if (strncmp(decision->identity->info.port, RUN_PHYS_PREFIX, strlen(RUN_PHYS_PREFIX)) == 0)
 		return "it is a virtual device of \"tactctl run\"";
@@ -121,7 +163,7 @@ static const char *reason_to_ignore(const struct decision *decision)
 		/* People hide a pad from libinput so that it does not move the desktop's pointer. */
 		if (udev->libinput_ignores && !is_pad)
 			return "udev sets LIBINPUT_IGNORE_DEVICE for it";
-		if (decision->class.leave_alone)
+		if (decision->class.leave_alone && role == ROLE_DEVICE)
 			return decision->class.leave_alone;
 	}
 	if (decision->circumstances->desktop_active && !is_pad)
@@ -176,8 +218,11 @@ void node_config_init(struct node_config *config, const struct node_identity *id
 		.reason = class.reason,
 		.kind = class.kind,
 		.is_accessory = class.is_accessory,
+		.needs_no_grab = class.needs_no_grab,
 		.reader = class.reader,
 	};
+	if (class.is_gun)
+		make_gun(&decision);
 	if (class.kind == TACT_DEVICE_JOYSTICK)
 		find_mapping(&decision, class.is_accessory && has_pad_buttons(identity));
 	info.public.kind = config->matched_kind = config->kind;
@@ -186,14 +231,32 @@ void node_config_init(struct node_config *config, const struct node_identity *id
 	apply_mapping(&decision);
 	if (circumstances->libinput_unsafe)
 		config->reader = READER_LIBEVDEV;
-	config->ignored = reason_to_ignore(&decision);
+	config->ignored = reason_to_ignore(&decision, ROLE_DEVICE);
+	config->possible_role = possible_role(&decision);
+	config->ignored_as_part = reason_to_ignore(&decision, config->possible_role);
+	config->touchpad_is_still = !decision.settings.touchpad_pointer;
+	memcpy(config->join, decision.settings.join, sizeof(config->join));
 	if (notes)
 		add_notes(&decision, notes);
+}
+
+void node_config_make_part(struct node_config *config)
+{
+	config->role = config->possible_role;
+	config->ignored = config->ignored_as_part;
+	if (config->role == ROLE_CONTROLS)
+		return;
+	config->reader = READER_LIBEVDEV;
+	config->mapping.count = config->alternative.count = 0;
+	config->kind = config->role == ROLE_SENSORS ? TACT_DEVICE_OTHER : TACT_DEVICE_TOUCHPAD;
 }
 
 bool node_config_equal(const struct node_config *a, const struct node_config *b)
 {
 	return a->ignored == b->ignored && a->kind == b->kind && a->reader == b->reader &&
-	       a->is_accessory == b->is_accessory && mapping_equal(&a->mapping, &b->mapping) &&
+	       a->is_accessory == b->is_accessory && a->form == b->form && a->role == b->role &&
+	       a->possible_role == b->possible_role && strcmp(a->join, b->join) == 0 &&
+	       (a->role != ROLE_TOUCHPAD || a->touchpad_is_still == b->touchpad_is_still) &&
+	       mapping_equal(&a->mapping, &b->mapping) &&
 	       mapping_equal(&a->alternative, &b->alternative);
 }

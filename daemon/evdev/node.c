@@ -15,7 +15,12 @@ int node_open(struct node *node)
 	/* Setting the clock later would drop whatever had arrived by then. */
 	if (node->fd < 0 || ioctl(node->fd, EVIOCSCLOCKID, &(int){ CLOCK_MONOTONIC }) < 0)
 		return -errno;
-	return libevdev_new_from_fd(node->fd, &node->evdev);
+
+	int status = libevdev_new_from_fd(node->fd, &node->evdev);
+
+	if (status >= 0)
+		node->abilities = abilities_find(node->evdev, &node->config);
+	return status;
 }
 
 void node_close(struct node *node)

@@ -4,6 +4,7 @@
 #include <libevdev/libevdev.h>
 
 #include "common/util.h"
+#include "daemon/evdev/abilities.h"
 #include "daemon/evdev/node-config.h"
 
 struct node {
@@ -15,6 +16,7 @@ struct node {
 	int fd;
 	struct libevdev *evdev;
 	uint32_t instance_index;
+	struct abilities abilities;
 };
 
 /* Both block, so they belong on a worker. The first returns zero or a negative errno. */

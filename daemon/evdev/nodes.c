@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "daemon/base/log.h"
+#include "daemon/evdev/parts.h"
 
 static const char *cure_for(int error)
 {
@@ -89,6 +90,23 @@ static void cancel_device(struct kernel_release *release)
 	registry_reset(managed->nodes->registry, managed->device);
 }
 
+static bool is_sensor(const struct managed_node *managed)
+{
+	return managed->node.config.role == ROLE_SENSORS;
+}
+
+static void follow_sensing(struct managed_node *managed)
+{
+	if (!managed->nodes->sensing || !managed->node.abilities.flags) {
+		stop_evdev_reader(managed);
+	} else if (!managed->evdev_reader) {
+		evdev_reader_discard(managed->node.evdev);
+		if (start_evdev_reader(managed) < 0)
+			log_warning("%s: cannot read the sensors: out of memory",
+				    managed->node.identity.path);
+	}
+}
+
 /* libinput never reports the release of a key whose press it did not see. */
 static int start_reading(struct managed_node *managed)
 {
@@ -99,7 +117,7 @@ static int start_reading(struct managed_node *managed)
 	int status = kernel_release_init(&managed->stream.kernel_release, node, nodes->loop,
 					 &managed->worker, cancel_device);
 
-	if (status < 0 ||
+	if (status < 0 || is_sensor(managed) ||
 	    (wants_libinput && !inherits &&
 	     libinput_reader_add(&nodes->libinput, &managed->libinput, &managed->stream)))
 		return status;
@@ -124,30 +142,81 @@ static void configure_libinput(const struct managed_node *managed)
 	libinput_node_configure(&managed->libinput, &settings);
 }
 
+static void set_output(struct managed_node *managed, uint64_t *latest_us)
+{
+	kernel_release_set_output(&managed->stream.kernel_release,
+				  (struct report){ .queue = managed->nodes->registry->queue,
+						   .latest_us = latest_us,
+						   .device = managed->device->info.public.id });
+}
+
+/* Without the memory for one of these, the device goes without it. */
+static void add_outputs(struct managed_node *managed)
+{
+	struct nodes *nodes = managed->nodes;
+	const struct node *node = &managed->node;
+	const struct node_identity *identity = &node->identity;
+
+	if (node->abilities.forces || node->abilities.flags & TACT_DEVICE_AUTOCENTRES)
+		managed->forces = forces_create(node, &managed->worker, nodes->registry->problems);
+	if (identity->parent[0] && device_kind_is_pad(node->config.kind))
+		managed->lights = lights_create(identity, nodes->registry, managed->device,
+						nodes->loop, nodes->opener.pool);
+	if (identity->is_hid)
+		managed->battery = battery_create(identity, nodes->registry, managed->device,
+						  nodes->loop, nodes->opener.pool);
+	battery_set_watched(managed->battery, nodes->watching_batteries);
+}
+
 static int register_device(struct managed_node *managed)
 {
-	struct device_registry *registry = managed->nodes->registry;
 	const struct node *node = &managed->node;
 	struct device_info info = node->identity.info;
 
 	info.public.kind = node->config.kind;
-	if (libevdev_has_event_code(node->evdev, EV_FF, FF_RUMBLE))
-		info.public.flags |= TACT_DEVICE_RUMBLES;
+	info.public.flags = node->abilities.flags;
+	info.public.forces = node->abilities.forces;
+	info.options = node->abilities.options;
 
-	int status = registry_add(registry, &info, node->instance_index, node->config.matched_kind,
-				  node->config.is_accessory, &managed->device);
+	int status = registry_add(managed->nodes->registry, &info, node->instance_index,
+				  node->config.matched_kind, node->config.is_accessory,
+				  &managed->device);
 
 	if (status < 0)
 		return status;
-	kernel_release_set_output(&managed->stream.kernel_release,
-				  (struct report){ .queue = registry->queue,
-						   .latest_us = &managed->device->latest_us,
-						   .device = managed->device->info.public.id });
+	set_output(managed, &managed->device->latest_us);
+	add_outputs(managed);
 	log_info("%s: %s \"%s\"", node->identity.path, device_kind_name(info.public.kind),
 		 info.public.name);
 	log_debug("%s: read through %s", node->identity.path,
 		  managed->evdev_reader ? "libevdev" : "libinput");
 	return 0;
+}
+
+/* Tells a device what one of its parts gives it, or that this has gone. */
+static void describe_part(const struct managed_node *part, bool is_present)
+{
+	const uint32_t shared =
+		TACT_DEVICE_HAS_GYRO | TACT_DEVICE_HAS_ACCELEROMETER | TACT_DEVICE_HAS_PEN;
+	struct device_registry *registry = part->nodes->registry;
+	uint32_t flags = part->node.abilities.flags & shared;
+
+	if (part->node.config.role == ROLE_TOUCHPAD)
+		registry_set_touchpad(registry, part->device, is_present,
+				      part->node.config.touchpad_is_still);
+	else
+		registry_set_flags(registry, part->device, flags, is_present ? flags : 0);
+}
+
+/* A part keeps its own time, so that a sensor that was read first cannot delay a button's press. */
+static void join_host(struct managed_node *part)
+{
+	part->device = part->host->device;
+	describe_part(part, true);
+	part->latest_us = part->device->latest_us;
+	set_output(part, &part->latest_us);
+	log_info("%s: \"%s\" is a part of %s", part->node.identity.path,
+		 part->node.identity.info.public.name, part->host->node.identity.path);
 }
 
 static void note_axes(struct managed_node *managed)
@@ -168,6 +237,7 @@ static void on_closed(struct job *job)
 	struct managed_node *managed = CONTAINER_OF(job, struct managed_node, close_job);
 
 	assert(!job_is_pending(&managed->open_job) && list_is_empty(&managed->worker.jobs));
+	free(managed->forces);
 	free(managed->node.syspath);
 	free(managed);
 }
@@ -177,6 +247,24 @@ static void open_node(struct job *job)
 	struct managed_node *managed = CONTAINER_OF(job, struct managed_node, open_job);
 
 	managed->open_status = node_open(&managed->node);
+}
+
+static void inherit_and_grab(struct managed_node *managed)
+{
+	struct nodes *nodes = managed->nodes;
+
+	assert(!managed->evdev_reader != !managed->libinput.device);
+	if (managed->evdev_reader) {
+		evdev_reader_inherit(managed->evdev_reader,
+				     resume_has_reported(&nodes->registry->resume,
+							 managed->node.identity.number));
+		note_axes(managed);
+	} else {
+		configure_libinput(managed);
+	}
+	stream_inherit_switches(&managed->stream);
+	if (!managed->node.config.needs_no_grab)
+		grabs_add(&nodes->grabs, &managed->grab, &managed->stream, &managed->worker);
 }
 
 static void on_opened(struct job *job)
@@ -189,34 +277,57 @@ static void on_opened(struct job *job)
 		return;
 	}
 
+	/* Nodes are opened in order, so a host that has no device by now has failed. */
+	if (managed->error || (managed->host && !managed->host->device)) {
+		managed->host = NULL;
+		managed->error = ENODEV;
+		return;
+	}
+
 	int status = managed->open_status < 0 ? managed->open_status : start_reading(managed);
 
-	if (status >= 0)
+	if (status >= 0 && managed->host)
+		join_host(managed);
+	else if (status >= 0)
 		status = register_device(managed);
 	if (status < 0) {
 		stop_reading(managed);
 		fail(managed, -status);
 		return;
 	}
-	assert(!managed->evdev_reader != !managed->libinput.device);
 	problems_clear(nodes->registry->problems, managed->node.identity.path);
-	if (managed->evdev_reader) {
-		evdev_reader_inherit(managed->evdev_reader,
-				     resume_has_reported(&nodes->registry->resume,
-							 managed->node.identity.number));
-		note_axes(managed);
-	} else {
-		configure_libinput(managed);
-	}
-	grabs_add(&nodes->grabs, &managed->grab, &managed->stream, &managed->worker);
+	if (is_sensor(managed))
+		follow_sensing(managed);
+	else
+		inherit_and_grab(managed);
+}
+
+/* Gives the node's configuration as of now, and its host. */
+static struct managed_node *decide(const struct managed_node *managed, struct node_config *config)
+{
+	node_config_init(config, &managed->node.identity, &managed->nodes->circumstances, NULL);
+
+	struct managed_node *host = parts_find_host(&managed->nodes->list, managed, config);
+
+	if (host)
+		node_config_make_part(config);
+	return host;
 }
 
 bool nodes_is_outdated(const struct managed_node *managed)
 {
 	struct node_config config;
 
-	node_config_init(&config, &managed->node.identity, &managed->nodes->circumstances, NULL);
-	return !node_config_equal(&config, &managed->node.config);
+	return decide(managed, &config) != managed->host ||
+	       !node_config_equal(&config, &managed->node.config);
+}
+
+bool nodes_has_new_host(const struct managed_node *managed)
+{
+	struct node_config config;
+
+	return managed->node.config.possible_role != ROLE_DEVICE &&
+	       decide(managed, &config) != managed->host;
 }
 
 static void insert_by_age(struct nodes *nodes, struct managed_node *managed)
@@ -256,7 +367,11 @@ void nodes_add(struct nodes *nodes, struct udev_device *device)
 		fail(managed, EMFILE);
 		return;
 	}
-	node_config_init(&node->config, &node->identity, &nodes->circumstances, NULL);
+
+	struct node_config config;
+
+	managed->host = decide(managed, &config);
+	node->config = config;
 	if (node->config.ignored) {
 		log_debug("%s (%s): ignored, since %s", node->identity.path,
 			  node->identity.info.public.name, node->config.ignored);
@@ -269,19 +384,70 @@ void nodes_add(struct nodes *nodes, struct udev_device *device)
 	worker_add(&nodes->opener, &managed->open_job, open_node, on_opened);
 }
 
+static void leave_device(struct managed_node *managed)
+{
+	grab_remove(&managed->grab);
+	rumble_finish(&managed->rumble);
+	forces_finish(managed->forces);
+	lights_destroy(managed->lights);
+	battery_destroy(managed->battery);
+	problems_clear(managed->nodes->registry->problems, managed->node.identity.path);
+	stop_reading(managed);
+	managed->lights = NULL;
+	managed->battery = NULL;
+	managed->device = NULL;
+}
+
+/* The engine cancels only whole devices, so that is done only if this part may hold something. */
+static void withdraw_part(const struct managed_node *part)
+{
+	const struct libevdev *evdev = part->node.evdev;
+
+	if (part->node.config.role == ROLE_CONTROLS || part->stream.kernel_release.holding ||
+	    part->stream.keys.count || libevdev_get_event_value(evdev, EV_KEY, BTN_TOUCH))
+		registry_reset(part->nodes->registry, part->device);
+	describe_part(part, false);
+}
+
+static bool is_part_of(const struct managed_node *part, const struct managed_node *host)
+{
+	while (part && part != host)
+		part = part->host;
+	return part;
+}
+
+/* The parts stay in the list, unread, since most are about to be unplugged too. */
+static void orphan_parts(const struct managed_node *host)
+{
+	struct nodes *nodes = host->nodes;
+
+	LIST_FOR_EACH(struct managed_node, part, &nodes->list, link) {
+		if (!is_part_of(part->host, host))
+			continue;
+		if (part->device && host->host)
+			withdraw_part(part);
+		if (part->device)
+			leave_device(part);
+		part->error = ENODEV;
+		nodes->rescan_soon(nodes);
+	}
+	LIST_FOR_EACH(struct managed_node, part, &nodes->list, link)
+		if (part != host && part->error)
+			part->host = NULL;
+}
+
 void nodes_remove(struct managed_node *managed)
 {
-	struct nodes *nodes = managed->nodes;
+	struct device_entry *device = managed->device;
 
 	assert(list_is_linked(&managed->link));
-	if (managed->device) {
-		grab_remove(&managed->grab);
-		rumble_finish(&managed->rumble);
-		problems_clear(nodes->registry->problems, managed->node.identity.path);
-		stop_reading(managed);
-		registry_remove(nodes->registry, managed->device);
-		managed->device = NULL;
-	}
+	orphan_parts(managed);
+	if (device && managed->host)
+		withdraw_part(managed);
+	if (device)
+		leave_device(managed);
+	if (device && !managed->host)
+		registry_remove(managed->nodes->registry, device);
 	list_remove(&managed->link);
 	if (!job_is_pending(&managed->open_job))
 		worker_add(&managed->worker, &managed->close_job, close_node, on_closed);
@@ -331,6 +497,21 @@ void nodes_set_desktop_active(struct nodes *nodes, bool active)
 	nodes->circumstances.desktop_active = active;
 }
 
+void nodes_set_sensing(struct nodes *nodes, bool sensing)
+{
+	nodes->sensing = sensing;
+	LIST_FOR_EACH(struct managed_node, managed, &nodes->list, link)
+		if (managed->device && is_sensor(managed))
+			follow_sensing(managed);
+}
+
+void nodes_watch_batteries(struct nodes *nodes, bool watching)
+{
+	nodes->watching_batteries = watching;
+	LIST_FOR_EACH(struct managed_node, managed, &nodes->list, link)
+		battery_set_watched(managed->battery, watching);
+}
+
 static void hand_to_libinput(struct managed_node *managed)
 {
 	managed->awaits_libinput = false;
@@ -374,6 +555,12 @@ static void read_evdev_node(struct managed_node *managed, bool may_ioctl)
 	}
 }
 
+static bool is_uploading(const struct managed_node *managed)
+{
+	return job_is_pending(&managed->rumble.job) ||
+	       (managed->forces && job_is_pending(&managed->forces->job));
+}
+
 static void read_evdev_nodes(struct nodes *nodes)
 {
 	struct epoll_event ready[32];
@@ -382,7 +569,8 @@ static void read_evdev_nodes(struct nodes *nodes)
 	for (int i = 0; i < count; i++) {
 		struct managed_node *managed = ready[i].data.ptr;
 
-		read_evdev_node(managed, !job_is_pending(&managed->rumble.job));
+		if (managed->evdev_reader) /* its host may have been found gone just now */
+			read_evdev_node(managed, !is_uploading(managed));
 	}
 }
 
@@ -409,7 +597,7 @@ void nodes_read(struct nodes *nodes, bool libinput, bool libevdev)
 struct managed_node *nodes_find_device(const struct nodes *nodes, uint32_t id)
 {
 	LIST_FOR_EACH(struct managed_node, managed, &nodes->list, link)
-		if (managed->device && managed->device->info.public.id == id)
+		if (managed->device && !managed->host && managed->device->info.public.id == id)
 			return managed;
 	return NULL;
 }

@@ -1,33 +1,7 @@
 /* The life of each node: opened on a worker, given to one reader, and closed on a worker. */
 #pragma once
 
-#include "daemon/devices/registry.h"
-#include "daemon/evdev/evdev-reader.h"
-#include "daemon/evdev/grab.h"
-#include "daemon/evdev/libinput-reader.h"
-#include "daemon/evdev/rumble.h"
-
-/* A node, with the part that each module keeps for it. The last of its jobs frees it. */
-struct managed_node {
-	struct list link; /* in the list of nodes, until it is removed */
-	struct nodes *nodes;
-	struct node node;
-	struct worker worker; /* for all that may block on this node, once it is open */
-	struct job open_job, close_job;
-	struct job idle_job; /* does nothing, and so tells when the worker has done the rest */
-	int open_status;
-	int error; /* why it is not read though it should be, as an errno */
-
-	/* While it is read. It has either a libevdev reader or a libinput device. */
-	struct device_entry *device;
-	struct stream stream;
-	struct evdev_reader *evdev_reader;
-	struct libinput_node libinput;
-	bool awaits_libinput; /* libevdev reads it only until the keys found down have come up */
-	bool axes_noted; /* the resume file says that it has reported */
-	struct grab grab;
-	struct rumble rumble;
-};
+#include "daemon/evdev/managed-node.h"
 
 struct nodes {
 	sd_event *loop;
@@ -37,6 +11,7 @@ struct nodes {
 	struct libinput_reader libinput;
 	int epoll_fd; /* around the nodes that libevdev reads */
 	size_t evdev_count;
+	bool sensing, watching_batteries;
 	struct grabs grabs;
 	struct node_circumstances circumstances;
 
@@ -55,12 +30,19 @@ void nodes_remove(struct managed_node *managed);
 /* Whether the node would now be read in another way than it was opened for. */
 bool nodes_is_outdated(const struct managed_node *managed);
 
+/* Whether the node would now be a part of another device than it is. */
+bool nodes_has_new_host(const struct managed_node *managed);
+
 /* Takes a configuration, which is borrowed until replaced, for the nodes to come and for libinput. */
 void nodes_configure(struct nodes *nodes, const struct configuration *configuration);
 void nodes_set_desktop_active(struct nodes *nodes, bool active);
 
+/* Sensors stream all the time, so they stay open but are neither read nor waited for until this. */
+void nodes_set_sensing(struct nodes *nodes, bool sensing);
+void nodes_watch_batteries(struct nodes *nodes, bool watching);
+
 /* Reads all that waits for either reader, or both. */
 void nodes_read(struct nodes *nodes, bool libinput, bool libevdev);
 
-/* The node behind a device, or NULL for one that is virtual or gone. */
+/* The main node of a device, or NULL for one that is virtual or gone. */
 struct managed_node *nodes_find_device(const struct nodes *nodes, uint32_t id);

@@ -63,3 +63,14 @@ void stream_report_overflow(const struct stream *stream)
 	report_add(&report, (struct event){ .type = EVENT_OVERFLOW });
 	report_end(&report);
 }
+
+void stream_inherit_switches(const struct stream *stream)
+{
+	struct report report = stream_begin_untimed_report(stream);
+
+	report.flags = EVENT_INHERITED;
+	for (uint32_t code = 0; code <= SW_MAX; code++)
+		if (libevdev_get_event_value(stream->node->evdev, EV_SW, code))
+			report_switch(&report, code, 1);
+	report_end(&report);
+}

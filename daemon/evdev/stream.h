@@ -31,3 +31,6 @@ static inline struct report stream_begin_report(struct stream *stream, uint64_t 
 struct report stream_begin_untimed_report(const struct stream *stream);
 
 void stream_report_overflow(const struct stream *stream);
+
+/* Reports the switches that were on when the node was opened. */
+void stream_inherit_switches(const struct stream *stream);

@@ -50,7 +50,7 @@ static struct outcome outcome_of(const struct server *server, const struct devic
 		struct device_info info = managed->node.identity.info;
 
 		info.public.kind = managed->node.config.matched_kind;
-		if (!managed->device)
+		if (!managed->device || managed->host)
 			try_device(&outcome, section, &info, NULL);
 	}
 	return outcome;

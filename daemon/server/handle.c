@@ -76,6 +76,8 @@ static const char *handle_query(struct peer *peer, const void *request, UNUSED s
 	int result = -EOPNOTSUPP;
 
 	if (query == QUERY_STATUS) {
+		if (peer->server->hardware)
+			hardware_read_batteries(peer->server->hardware);
 		result = status_to_file(peer->server);
 		snprintf(error, sizeof(error), "the daemon cannot write its status: %s",
 			 strerror(abs(result)));
@@ -153,6 +155,8 @@ static const char *handle_virtual_input(struct peer *peer, const void *request, 
 		event.device = peer->virtual_devices[place].device;
 		if (i + 1 == count)
 			event.flags &= (uint16_t)~EVENT_MORE;
+		if (event.type == EVENT_BATTERY)
+			registry_note_battery(&peer->server->registry, &event);
 		engine_feed(peer->server->engine, &event);
 		peer->server->event_count++;
 	}

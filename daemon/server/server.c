@@ -46,8 +46,16 @@ static void apply_to_hardware(struct server *server, const struct effect *effect
 		hardware_rumble(server->hardware, effect->device, effect->strong, effect->weak,
 				effect->number);
 		break;
+	case EFFECT_FORCE:
+		hardware_play_force(server->hardware, effect->device, effect->number,
+				    &effect->force);
+		break;
+	case EFFECT_LIGHTS:
+		hardware_set_lights(server->hardware, effect->device, effect->number,
+				    effect->colour);
+		break;
 	case EFFECT_STOP_FEEDBACK:
-		hardware_stop_rumble(server->hardware);
+		hardware_stop_feedback(server->hardware);
 		break;
 	case EFFECT_SWITCH_VT:
 		vt_switch_request(&server->vt_switch, effect->device, effect->number);
@@ -65,9 +73,10 @@ static void follow_seat(struct server *server)
 	if (is_held && !server->seat_is_held)
 		console_search_for_x(&server->console);
 	if (!is_held && server->seat_is_held)
-		hardware_stop_rumble(server->hardware);
+		hardware_stop_feedback(server->hardware);
 	if (grabbed != server->grabbed)
 		hardware_set_grabbed(server->hardware, grabbed);
+	hardware_set_demand(server->hardware, engine_wants_sensors(server->engine), is_held);
 	server->seat_is_held = is_held;
 	server->grabbed = grabbed;
 }
@@ -216,8 +225,19 @@ int server_start(struct server *server, bool hardware, void (*warn)(void *server
 	return 0;
 }
 
+/* A game's colour and autocentre would otherwise outlast the daemon. Its clients have gone. */
+static void restore_outputs(struct server *server)
+{
+	for (struct effect effect; engine_next_effect(server->engine, &effect);)
+		if (effect.type == EFFECT_LIGHTS)
+			apply_to_hardware(server, &effect);
+	hardware_stop_feedback(server->hardware);
+}
+
 void server_finish(struct server *server)
 {
+	if (server->engine && server->hardware)
+		restore_outputs(server);
 	problems_set_listener(&server->problems, NULL, NULL);
 	/* A job that ends now may still need any of what follows. */
 	worker_pool_drain(&server->workers);

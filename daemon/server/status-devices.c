@@ -46,6 +46,41 @@ static json_object *describe_dead_zone(const struct server *server, uint32_t id)
 						      NULL;
 }
 
+static void add_abilities(json_object *object, const struct tact_device *device)
+{
+	static const struct {
+		const char *key;
+		uint32_t flag;
+	} flags[] = {
+		{ "rumbles", TACT_DEVICE_RUMBLES },
+		{ "gyro", TACT_DEVICE_HAS_GYRO },
+		{ "accelerometer", TACT_DEVICE_HAS_ACCELEROMETER },
+		{ "touchpad", TACT_DEVICE_HAS_TOUCHPAD },
+		{ "light", TACT_DEVICE_HAS_LIGHT },
+		{ "player_lights", TACT_DEVICE_HAS_PLAYER_LIGHTS },
+		{ "pen", TACT_DEVICE_HAS_PEN },
+		{ "wheel", TACT_DEVICE_IS_WHEEL },
+		{ "gun", TACT_DEVICE_IS_GUN },
+		{ "autocentres", TACT_DEVICE_AUTOCENTRES },
+	};
+	static const char *const force_names[] = { NULL,       "constant", "spring",
+						   "damper",   "sine",	   "square",
+						   "triangle", "saw-up",   "saw-down" };
+
+	for (size_t i = 0; i < LENGTH(flags); i++)
+		json_put_switch(object, flags[i].key, device->flags & flags[i].flag);
+
+	json_object *forces = json_put_value(object, "forces", json_object_new_array());
+
+	for (size_t type = TACT_FORCE_CONSTANT; type < LENGTH(force_names); type++)
+		if (device->forces >> type & 1)
+			json_append(forces, json_object_new_string(force_names[type]));
+	if (device->flags & TACT_DEVICE_HAS_BATTERY) {
+		json_put_whole(object, "battery", device->battery);
+		json_put_switch(object, "charging", device->flags & TACT_DEVICE_CHARGING);
+	}
+}
+
 static json_object *describe_device(const struct server *server, const struct device_info *info)
 {
 	const struct tact_device *device = &info->public;
@@ -66,7 +101,8 @@ static json_object *describe_device(const struct server *server, const struct de
 	json_put_switch(object, "own_layout", info->layout != 0);
 	json_put_value(object, "dead_zone", describe_dead_zone(server, device->id));
 	json_put_switch(object, "text_only", info->options & DEVICE_TEXT_ONLY);
-	json_put_switch(object, "rumbles", device->flags & TACT_DEVICE_RUMBLES);
+	add_abilities(object, device);
+	json_put_text(object, "part_of", NULL);
 	json_put_text(object, "mapping", NULL);
 	json_put_value(object, "matrix", describe_matrix(info->matrix));
 	json_put_switch(object, "grabbed", false);
@@ -87,8 +123,9 @@ static void add_notes(const struct managed_node *managed, json_object *entry, js
 	char text[1024], named[1280];
 	size_t length = 0;
 
-	node_config_init(&unused, identity, &managed->nodes->circumstances, &notes);
-	if (device && device->is_accessory && !device->info.public.player)
+	if (!managed->host || managed->node.config.role == ROLE_CONTROLS)
+		node_config_init(&unused, identity, &managed->nodes->circumstances, &notes);
+	if (device && !managed->host && device->is_accessory && !device->info.public.player)
 		messages_add(
 			&notes,
 			"it has no player, since %s; to make it part of a player's controller, use \"tactctl assign\"",
@@ -105,13 +142,27 @@ static void add_notes(const struct managed_node *managed, json_object *entry, js
 	json_put_text(all, identity->path, named);
 }
 
+/* A part has its own name, and its device's id and player. */
+static struct device_info info_of(const struct managed_node *managed)
+{
+	struct device_info info = managed->node.identity.info;
+
+	if (managed->device && !managed->host)
+		return managed->device->info;
+	if (managed->device) {
+		info.public.id = managed->device->info.public.id;
+		info.public.player = managed->device->info.public.player;
+	}
+	return info;
+}
+
 static json_object *describe_node(const struct server *server, const struct managed_node *managed)
 {
 	const struct node *node = &managed->node;
-	struct device_info info = managed->device ? managed->device->info : node->identity.info;
+	struct device_info info = info_of(managed);
 	const struct mapping *mapping = &node->config.mapping;
 	const char *reader = managed->libinput.device ? "libinput" :
-			     managed->evdev_reader    ? "libevdev" :
+			     managed->device	      ? "libevdev" :
 							NULL;
 	const char *ignored = managed->error ? strerror(managed->error) : node->config.ignored;
 
@@ -120,6 +171,7 @@ static json_object *describe_node(const struct server *server, const struct mana
 	json_object *object = describe_device(server, &info);
 
 	json_put_text(object, "node", node->identity.path);
+	json_put_text(object, "part_of", managed->host ? managed->host->node.identity.path : NULL);
 	json_put_text(object, "reader", reader);
 	json_put_text(object, "mapping", mapping->count ? mapping->name : NULL);
 	json_put_switch(object, "grabbed", grab_is_on(&managed->grab));
@@ -139,6 +191,9 @@ static void describe_hardware(const struct server *server, json_object *list, js
 	json_put_switch(console, "desktop", server->hardware->desktop_in_front);
 	json_put_text(console, "reading",
 		      nodes->circumstances.desktop_active ? "pads only" : "everything");
+	json_put_switch(console, "sensing", nodes->sensing);
+	json_put_switch(console, "reading_batteries",
+			hardware_is_reading_batteries(server->hardware));
 	json_put_whole(console, "pad_mappings", (int64_t)server->configuration->database.count);
 }
 

@@ -98,6 +98,9 @@ static json_object *describe_pad(const struct engine *engine, size_t index)
 
 	json_put_whole(object, "id", device->id);
 	json_put_text(object, "name", device->name);
+	json_put_whole(object, "player", device->player);
+	if (device->flags & TACT_DEVICE_HAS_BATTERY)
+		json_put_whole(object, "battery", device->battery);
 
 	json_object *controls = json_put_value(object, "controls", json_object_new_object());
 

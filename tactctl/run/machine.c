@@ -45,7 +45,7 @@ bool machine_read(struct machine *machine)
 	for (size_t i = 0; i < json_length(entries); i++) {
 		json_object *entry = json_object_array_get_idx(entries, i);
 
-		if (!*json_text(entry, "ignored"))
+		if (!*json_text(entry, "ignored") && !*json_text(entry, "part_of"))
 			devices[machine->count++] = read_device(entry);
 	}
 	return true;

@@ -44,6 +44,16 @@ static void claim(const char *name, uint32_t player)
 	update();
 }
 
+TEST(only_pad_in_the_room_is_player_1)
+{
+	unplug(rig.pad);
+	unplug(plug_pad("red"));
+	plug_pad("green");
+	assert_int_equal(player_of("green"), 1);
+	plug_pad("red");
+	assert_int_equal(player_of("red"), 2);
+}
+
 TEST(returning_pad_gets_its_own_player_if_that_is_free)
 {
 	int blue = plug_pad("blue");
@@ -149,6 +159,7 @@ TEST(loss_without_the_seat_is_told_when_it_returns)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		both_tests(only_pad_in_the_room_is_player_1),
 		both_tests(returning_pad_gets_its_own_player_if_that_is_free),
 		both_tests(claim_gives_the_player_that_device_and_no_other),
 		both_tests(claims_leave_the_next_games_players_alone),

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "protocol/control.h"
 #include "tests/support/test.h"
 
 #define XY ABS(ABS_X), ABS(ABS_Y)
@@ -63,6 +64,11 @@ static struct gadget *create(const struct libevdev *evdev, const char *port)
 
 static struct input_absinfo range_of(const struct design *design, uint32_t code)
 {
+	for (const struct range *range = design->ranges; range && range->maximum; range++)
+		if (range->code == code)
+			return (struct input_absinfo){ .minimum = range->minimum,
+						       .maximum = range->maximum,
+						       .resolution = range->resolution };
 	if (code == ABS_HAT0X || code == ABS_HAT0Y)
 		return (struct input_absinfo){ .minimum = -1, .maximum = 1 };
 	if (code == ABS_Z || code == ABS_RZ || code == ABS_MT_TRACKING_ID)
@@ -74,11 +80,15 @@ static struct input_absinfo range_of(const struct design *design, uint32_t code)
 
 static uint16_t type_of(uint32_t control)
 {
+	if (control_is_switch(control))
+		return EV_SW;
 	return control >= TACT_ABS ? EV_ABS : control >= TACT_REL ? EV_REL : EV_KEY;
 }
 
 static uint16_t code_of(uint32_t control)
 {
+	if (control_is_switch(control))
+		return (uint16_t)(control - TACT_SW);
 	return (uint16_t)(control - (control >= TACT_ABS ? TACT_ABS :
 				     control >= TACT_REL ? TACT_REL :
 							   0));
@@ -106,6 +116,10 @@ struct gadget *gadget_create(struct design design)
 		libevdev_enable_event_type(evdev, EV_REP);
 	if (design.rumbles)
 		libevdev_enable_event_code(evdev, EV_FF, FF_RUMBLE, NULL);
+	for (const uint16_t *force = design.forces; force && *force; force++)
+		libevdev_enable_event_code(evdev, EV_FF, *force, NULL);
+	if (design.timestamps)
+		libevdev_enable_event_code(evdev, EV_MSC, MSC_TIMESTAMP, NULL);
 	if (design.scan_codes)
 		libevdev_enable_event_code(evdev, EV_MSC, MSC_SCAN, NULL);
 	for (uint32_t property = 0; property <= INPUT_PROP_MAX; property++)

@@ -8,14 +8,22 @@
 #define REL(code) (TACT_REL + (code))
 #define CONTROLS(...) ((const uint16_t[]){ __VA_ARGS__, 0 })
 
+struct range {
+	uint16_t code;
+	int32_t minimum, maximum, resolution;
+};
+
 struct design {
 	const char *name;
 	const char *port;
 	const uint16_t *controls;
 	uint16_t vendor, product;
 	int32_t minimum, maximum; /* of every axis but hats, triggers, slots and tracking ids */
+	const struct range
+		*ranges; /* for the axes that differ from that; it ends with a maximum of 0 */
+	const uint16_t *forces; /* FF_* codes */
 	uint32_t properties; /* a bit for each INPUT_PROP_* */
-	bool all_keys, repeats, leds, direct, rumbles, scan_codes;
+	bool all_keys, repeats, leds, direct, rumbles, scan_codes, timestamps;
 };
 
 struct gadget {

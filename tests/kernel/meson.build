@@ -5,13 +5,15 @@ if not evemu.found() or not sdl.found()
   subdir_done()
 endif
 
-rig_dependencies = [support, evemu]
+rig_dependencies = [support, evemu, threads]
 rig = static_library(
-  'rig', 'gadget.c', 'game.c', 'rig.c', 'run-rig.c', 'terminal.c', dependencies: rig_dependencies,
+  'rig', 'gadget.c', 'game.c', 'hid-pad.c', 'rig.c', 'run-rig.c', 'terminal.c',
+  dependencies: rig_dependencies,
 )
 
 foreach name : [
-  'cabinet', 'console', 'hotplug', 'kiosk', 'panels', 'pointing', 'recordings', 'releases',
+  'cabinet', 'console', 'hotplug', 'instruments', 'kiosk', 'pads', 'panels', 'pointing',
+  'recordings', 'releases',
   'run-ending', 'run-input', 'run-programs', 'service', 'shapes', 'short-of-memory', 'system', 'tools', 'typing',
 ]
   executable(

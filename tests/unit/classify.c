@@ -83,10 +83,29 @@ TEST(what_merely_has_axes_is_not_a_pad)
 			"sensor");
 }
 
-TEST(power_buttons_and_switches_are_left_alone)
+TEST(gun_is_an_absolute_pointer_and_a_flight_stick_is_not)
+{
+	assert_class(node(0, XY, BTN_LEFT, BTN_START), TABLET, LIBEVDEV);
+	assert_true(usb_node("Arcade Gun", XY, BTN_TRIGGER).is_gun);
+	assert_true(usb_node("Namco GunCon 2", XY, BTN_LEFT).is_gun);
+	assert_false(usb_node("Top Gun Afterburner", XY, BTN_TRIGGER).is_gun);
+	assert_false(usb_node("Gunfighter", XY, BTN_TRIGGER).is_gun);
+	assert_false(usb_node("Lightgun Keyboard", KEY_A).is_gun);
+}
+
+TEST(switch_is_read_and_not_grabbed)
+{
+	assert_class(node(0, TACT_SW + SW_LID), OTHER, LIBEVDEV);
+	assert_true(node(0, TACT_SW + SW_LID, KEY_POWER).needs_no_grab);
+	assert_false(node(0, TACT_SW + SW_LID, KEY_A).needs_no_grab);
+}
+
+TEST(power_buttons_and_sound_jacks_are_left_alone)
 {
 	assert_contains(node(0, KEY_POWER, KEY_WAKEUP).leave_alone, "power button");
-	assert_contains(node(0, 0).leave_alone, "switch");
+	assert_non_null(classify_list((struct capabilities){ .is_sound_card = true }, "Headphone",
+				      (const uint16_t[]){ TACT_SW + SW_HEADPHONE_INSERT, 0 })
+				.leave_alone);
 }
 
 TEST(pedals_are_a_joystick_with_no_player_and_an_accelerometer_is_not)
@@ -157,7 +176,9 @@ int main(void)
 		cmocka_unit_test(encoder_keeps_its_buttons_and_axes_beside_its_keys),
 		cmocka_unit_test(spinners_dials_and_remotes_go_to_libevdev),
 		cmocka_unit_test(what_merely_has_axes_is_not_a_pad),
-		cmocka_unit_test(power_buttons_and_switches_are_left_alone),
+		cmocka_unit_test(gun_is_an_absolute_pointer_and_a_flight_stick_is_not),
+		cmocka_unit_test(switch_is_read_and_not_grabbed),
+		cmocka_unit_test(power_buttons_and_sound_jacks_are_left_alone),
 		cmocka_unit_test(pedals_are_a_joystick_with_no_player_and_an_accelerometer_is_not),
 		cmocka_unit_test(few_stray_pad_buttons_are_an_accessory),
 		cmocka_unit_test(remote_that_claims_motion_is_no_mouse),

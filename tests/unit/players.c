@@ -55,9 +55,80 @@ TEST(each_port_keeps_its_player_in_any_order)
 TEST(nobody_moves_up_when_one_leaves)
 {
 	plug(stick("a", ""), 0);
-	players_leave(&players, last_id);
+	plug(stick("b", ""), 0);
+	restart();
 	assert_int_equal(plug(stick("b", ""), 0), 2);
 	assert_int_equal(plug(stick("a", ""), 0), 1);
+}
+
+TEST(only_pad_in_the_room_is_player_1_and_the_old_one_returns_beside_it)
+{
+	plug(stick("a", ""), 0);
+	restart();
+	assert_int_equal(plug(stick("b", ""), 0), 1);
+	assert_int_equal(plug(stick("a", ""), 0), 2);
+	restart();
+	assert_int_equal(plug(stick("a", ""), 0), 1);
+}
+
+TEST(pad_that_stands_in_for_another_player_keeps_that_over_a_replug)
+{
+	plug(stick("a", ""), 0);
+	restart();
+	plug(stick("b", ""), 0);
+	plug(stick("c", ""), 0);
+	assert_int_equal(plug(stick("a", ""), 0), 3);
+	players_leave(&players, last_id);
+	players_leave(&players, last_id - 1);
+	assert_int_equal(plug(stick("a", ""), 0), 3);
+}
+
+static void assign(struct device_info info, uint32_t player)
+{
+	info.public.player = player;
+	players_assign(&players, &info, 0, false);
+}
+
+TEST(assignment_keeps_its_player_while_the_device_is_away)
+{
+	assign(stick("a", ""), 1);
+	restart();
+	assert_int_equal(plug(stick("b", ""), 0), 2);
+	assert_int_equal(plug(stick("a", ""), 0), 1);
+}
+
+TEST(two_sticks_of_one_player_return_in_either_order)
+{
+	plug(stick("stick", ""), 0);
+	assign(stick("throttle", ""), 1);
+	restart();
+	assert_int_equal(plug(stick("throttle", ""), 0), 1);
+	assert_int_equal(plug(stick("stick", ""), 0), 1);
+}
+
+TEST(serial_identifies_a_pad_whatever_its_name_and_link)
+{
+	struct device_info wireless = stick("adapter", "A0:B1:C2:D3:E4:F5");
+
+	snprintf(wireless.public.name, sizeof(wireless.public.name), "Wireless");
+	wireless.public.product = 7;
+	plug(stick("a", ""), 0);
+	plug(stick("b", "a0:b1:c2:d3:e4:f5"), 0);
+	restart();
+	assert_int_equal(plug(wireless, 0), 2);
+	assert_int_equal(plug(stick("c", "a0:b1:c2:d3:e4:f5"), 0), 2);
+}
+
+TEST(encoders_sticks_share_a_serial_and_stay_two_players)
+{
+	struct device_info one = stick("a/input0", "0001"), two = stick("a/input1", "0001");
+
+	snprintf(two.public.name, sizeof(two.public.name), "Player 2");
+	plug(one, 0);
+	assert_int_equal(plug(two, 0), 2);
+	restart();
+	assert_int_equal(plug(two, 0), 2);
+	assert_int_equal(plug(one, 0), 1);
 }
 
 TEST(serial_follows_its_pad_to_another_port)
@@ -74,25 +145,26 @@ TEST(clones_with_one_serial_go_by_port)
 	assert_int_equal(plug(stick("a", "0001"), 0), 1);
 	assert_int_equal(plug(stick("b", "0001"), 0), 2);
 	restart();
-	assert_int_equal(plug(stick("c", "0001"), 0), 3);
 	assert_int_equal(plug(stick("b", "0001"), 0), 2);
 	assert_int_equal(plug(stick("a", "0001"), 0), 1);
+	assert_int_equal(plug(stick("c", "0001"), 0), 3);
 }
 
 TEST(other_model_takes_over_a_port_but_not_the_lack_of_one)
 {
 	struct device_info in_port = stick("a", ""), portless = stick("", "");
 
+	plug(stick("b", ""), 0);
 	plug(stick("a", ""), 0);
 	plug(stick("", ""), 0);
 	restart();
 	in_port.public.product = portless.public.product = 7;
-	assert_int_equal(plug(in_port, 0), 1);
-	assert_int_equal(plug(portless, 0), 3);
-	assert_int_equal(plug(stick("", ""), 0), 2);
+	assert_int_equal(plug(in_port, 0), 2);
+	assert_int_equal(plug(portless, 0), 1);
+	assert_int_equal(plug(stick("", ""), 0), 3);
 }
 
-TEST(absent_player_is_reused_only_when_all_are_taken)
+TEST(pad_that_returns_to_a_full_room_has_no_player)
 {
 	for (uint32_t order = 0; order < TACT_MAX_PLAYERS; order++)
 		assert_int_equal(plug(stick("hub", ""), order), order + 1);
@@ -160,6 +232,15 @@ TEST(version_1_still_reads_the_same)
 	assert_int_equal(plug(stick("usb-1.1/input0", ""), 1), 3);
 }
 
+TEST(version_2_still_reads_the_same)
+{
+	assert_true(players_decode(&players, read_text(SOURCE_DIR "/tests/samples/players-2.json"),
+				   NULL, 0));
+	assert_int_equal(plug(stick("new", ""), 0), 2);
+	assert_int_equal(plug(stick("usb-1.2/input0", ""), 0), 3);
+	assert_int_equal(plug(stick("usb-1.1/input0", ""), 0), 1);
+}
+
 TEST(damaged_file_gives_its_cause_and_no_players)
 {
 	static const char *const cases[][2] = {
@@ -167,7 +248,7 @@ TEST(damaged_file_gives_its_cause_and_no_players)
 		{ "{\"version\": 1, \"devices\": [{", "not JSON" },
 		{ "null", "missing" },
 		{ "[]", "missing" },
-		{ "{\"version\": 2}", "version 2 is newer" },
+		{ "{\"version\": 3}", "version 3 is newer" },
 		{ "{\"version\": 1, \"devices\": [{\"player\": 17}]}", "missing or wrong" },
 	};
 	char error[100];
@@ -203,16 +284,23 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		test(each_port_keeps_its_player_in_any_order),
 		test(nobody_moves_up_when_one_leaves),
+		test(only_pad_in_the_room_is_player_1_and_the_old_one_returns_beside_it),
+		test(pad_that_stands_in_for_another_player_keeps_that_over_a_replug),
+		test(assignment_keeps_its_player_while_the_device_is_away),
+		test(two_sticks_of_one_player_return_in_either_order),
+		test(serial_identifies_a_pad_whatever_its_name_and_link),
+		test(encoders_sticks_share_a_serial_and_stay_two_players),
 		test(serial_follows_its_pad_to_another_port),
 		test(clones_with_one_serial_go_by_port),
 		test(other_model_takes_over_a_port_but_not_the_lack_of_one),
-		test(absent_player_is_reused_only_when_all_are_taken),
+		test(pad_that_returns_to_a_full_room_has_no_player),
 		test(keyboard_has_a_player_only_once_assigned),
 		test(pad_given_to_nobody_stays_so),
 		test(player_named_in_settings_is_not_given_out),
 		test(virtual_pad_with_no_port_is_not_remembered),
 		test(forgetting_spares_what_is_plugged_in),
 		test(version_1_still_reads_the_same),
+		test(version_2_still_reads_the_same),
 		test(damaged_file_gives_its_cause_and_no_players),
 		test(oldest_absent_device_is_forgotten_past_512),
 	};

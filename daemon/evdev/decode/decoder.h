@@ -14,6 +14,8 @@
 struct decoder_source {
 	const struct libevdev *evdev; /* its state is that at the end of the present report */
 	uint32_t kind;
+	uint32_t flags; /* enum tact_device_flags: what this node gives its device */
+	const char *driver;
 	const struct mapping *mapping;
 	const struct mapping *alternative; /* with Z and RZ in their other role, or empty */
 	const float *calibration; /* udev's matrix for a surface, or NULL */

@@ -1,13 +1,12 @@
 #include "daemon/evdev/decode/decoders.h"
 
-extern const struct decoder touch_decoder, position_decoder, relative_decoder, controls_decoder;
+extern const struct decoder sensors_decoder, switches_decoder, pen_decoder, touch_decoder,
+	position_decoder, relative_decoder, controls_decoder;
 
 /* Buttons come last, so that a press happens where its report leaves the pointer. */
 static const struct decoder *const table[] = {
-	&touch_decoder,
-	&position_decoder,
-	&relative_decoder,
-	&controls_decoder,
+	&sensors_decoder,  &switches_decoder, &pen_decoder,	 &touch_decoder,
+	&position_decoder, &relative_decoder, &controls_decoder,
 };
 
 struct decoders {

@@ -11,7 +11,8 @@ static bool probe(void *state, const struct decoder_source *source)
 	struct position *position = state;
 
 	position->source = source;
-	return source->kind == TACT_DEVICE_TABLET || source->kind == TACT_DEVICE_TOUCHPAD;
+	return source->kind == TACT_DEVICE_TABLET || (source->kind == TACT_DEVICE_TOUCHPAD &&
+						      !(source->flags & TACT_DEVICE_HAS_TOUCHPAD));
 }
 
 static bool take_event(void *state, struct input_event *event, UNUSED struct report *report)
@@ -20,7 +21,7 @@ static bool take_event(void *state, struct input_event *event, UNUSED struct rep
 
 	if (event->type == EV_ABS) {
 		position->changed |= event->code == ABS_X || event->code == ABS_Y;
-		return true;
+		return !(position->source->flags & TACT_DEVICE_IS_GUN); /* its axes bind too */
 	}
 	if (event->type != EV_KEY)
 		return false;

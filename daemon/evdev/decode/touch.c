@@ -1,4 +1,4 @@
-/* Follows the fingers on a touch panel that libinput does not read. */
+/* Follows the fingers on a touch panel that libinput does not read, or on a pad's touchpad. */
 #include <math.h>
 
 #include "daemon/evdev/decode/decoder.h"
@@ -21,6 +21,8 @@ struct panel {
 	const struct decoder_source *source;
 	struct fingers down;
 	uint32_t last_number;
+	bool is_on_pad;
+	bool clicked; /* a pad's touchpad has gone down or come up in this report */
 
 	/* libevdev has these too, but it is a step ahead when a report has been split. */
 	struct finger slots[MAX_SLOTS];
@@ -62,7 +64,8 @@ static bool probe(void *state, const struct decoder_source *source)
 				    libevdev_get_slot_value(source->evdev, slot, code));
 	}
 	panel->slot = (size_t)libevdev_get_current_slot(source->evdev);
-	return source->kind == TACT_DEVICE_TOUCHSCREEN;
+	panel->is_on_pad = source->flags & TACT_DEVICE_HAS_TOUCHPAD;
+	return source->kind == TACT_DEVICE_TOUCHSCREEN || panel->is_on_pad;
 }
 
 static void add(struct fingers *fingers, struct finger finger)
@@ -111,6 +114,7 @@ static bool take_event(void *state, struct input_event *event, struct report *re
 	struct panel *panel = state;
 	bool is_new = !(report->flags & EVENT_INHERITED);
 
+	panel->clicked |= panel->is_on_pad && event->type == EV_KEY && event->code == BTN_LEFT;
 	if (is_new && panel->slot_count && event->type == EV_ABS)
 		add_to_slot(panel, event->code, event->value);
 	else if (is_new)
@@ -193,7 +197,7 @@ static void report_finger(const struct panel *panel, struct report *report,
 			  const struct finger *finger, enum tact_phase phase)
 {
 	report_position(report, panel->source,
-			(struct event){ .type = EVENT_TOUCH,
+			(struct event){ .type = panel->is_on_pad ? EVENT_FINGER : EVENT_TOUCH,
 					.control = (uint16_t)phase,
 					.number = finger->number,
 					.x = finger->x,
@@ -236,7 +240,11 @@ static void end_report(void *state, struct report *report)
 	}
 	panel->down = now;
 	panel->list.count = 0;
-	panel->listed = panel->lifted = false;
+	if (panel->clicked)
+		report_control(
+			report, TACT_PAD_TOUCHPAD,
+			libevdev_get_event_value(panel->source->evdev, EV_KEY, BTN_LEFT) ? 1 : 0);
+	panel->listed = panel->lifted = panel->clicked = false;
 }
 
 const struct decoder touch_decoder = {

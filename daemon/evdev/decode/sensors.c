@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+/* A pad's motion sensors, which have a node of their own. Each report is one sample. */
+#include "daemon/evdev/decode/decoder.h"
+
+#define VENDOR_NINTENDO 0x057e
+
+/* After a longer gap nobody knows how the pad has turned, so the next sample covers no time. */
+#define LONGEST_INTERVAL_US (250 * US_PER_MS)
+
+/* Without a clock a node is silent until a value changes, so a gap was not spent at the new rate. */
+#define LONGEST_UNTIMED_INTERVAL_US (20 * US_PER_MS)
+
+/* For each of SDL's axes, which of the driver's it is, and which way round. */
+struct axis_source {
+	uint8_t axis;
+	int8_t sign;
+};
+
+static const struct axis_source same_as_sdl[3] = { { 0, 1 }, { 1, 1 }, { 2, 1 } };
+
+/* Nintendo's X points away from the player, Y to the left and Z up. */
+static const struct axis_source nintendo[3] = { { 1, -1 }, { 2, 1 }, { 0, -1 } };
+
+struct sensors {
+	const struct decoder_source *source;
+	const struct axis_source *axes;
+	bool has_clock;
+	bool has_sample; /* in this report */
+	bool has_earlier;
+	uint32_t stamp_us, earlier_us; /* they wrap round */
+};
+
+static bool probe(void *state, const struct decoder_source *source)
+{
+	struct sensors *sensors = state;
+	bool is_nintendo = libevdev_get_id_vendor(source->evdev) == VENDOR_NINTENDO ||
+			   strcmp(source->driver, "nintendo") == 0;
+
+	sensors->source = source;
+	sensors->axes = is_nintendo ? nintendo : same_as_sdl;
+	sensors->has_clock = libevdev_has_event_code(source->evdev, EV_MSC, MSC_TIMESTAMP);
+	return source->flags & (TACT_DEVICE_HAS_GYRO | TACT_DEVICE_HAS_ACCELEROMETER);
+}
+
+static bool take_event(void *state, struct input_event *event, struct report *report)
+{
+	struct sensors *sensors = state;
+
+	if (sensors->has_clock ? event->type == EV_MSC && event->code == MSC_TIMESTAMP :
+				 event->type == EV_ABS) {
+		sensors->stamp_us =
+			sensors->has_clock ? (uint32_t)event->value : (uint32_t)report->time_us;
+		sensors->has_sample = true;
+	}
+	return true;
+}
+
+/* The kernel sends only what has changed, so the values come from libevdev's state. */
+static void read_axes(const struct sensors *sensors, uint32_t first_code, float values[3])
+{
+	for (size_t i = 0; i < 3; i++) {
+		const struct input_absinfo *axis = libevdev_get_abs_info(
+			sensors->source->evdev, first_code + sensors->axes[i].axis);
+
+		values[i] = report_bounded((double)axis->value * sensors->axes[i].sign /
+					   axis->resolution);
+	}
+}
+
+static uint32_t interval_us(const struct sensors *sensors)
+{
+	uint32_t interval_us = sensors->has_earlier ? sensors->stamp_us - sensors->earlier_us : 0;
+
+	if (!sensors->has_clock)
+		return MIN(interval_us, LONGEST_UNTIMED_INTERVAL_US);
+	return interval_us <= LONGEST_INTERVAL_US ? interval_us : 0;
+}
+
+static void end_report(void *state, struct report *report)
+{
+	struct sensors *sensors = state;
+
+	if (!sensors->has_sample)
+		return;
+
+	struct event sample = { .type = EVENT_SENSORS, .number = interval_us(sensors) };
+
+	if (sensors->source->flags & TACT_DEVICE_HAS_GYRO) {
+		sample.control |= SENSOR_GYRO;
+		read_axes(sensors, ABS_RX, sample.gyro);
+	}
+	if (sensors->source->flags & TACT_DEVICE_HAS_ACCELEROMETER) {
+		sample.control |= SENSOR_ACCELEROMETER;
+		read_axes(sensors, ABS_X, sample.accelerometer);
+	}
+	report_add(report, sample);
+	sensors->earlier_us = sensors->stamp_us;
+	sensors->has_earlier = true;
+	sensors->has_sample = false;
+}
+
+const struct decoder sensors_decoder = {
+	.state_size = sizeof(struct sensors),
+	.probe = probe,
+	.event = take_event,
+	.end_report = end_report,
+};

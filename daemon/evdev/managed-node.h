@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* A node, with the part that each module keeps for it. nodes.c runs its life. */
+#pragma once
+
+#include "daemon/evdev/battery.h"
+#include "daemon/evdev/evdev-reader.h"
+#include "daemon/evdev/forces.h"
+#include "daemon/evdev/grab.h"
+#include "daemon/evdev/libinput-reader.h"
+#include "daemon/evdev/lights.h"
+#include "daemon/evdev/rumble.h"
+
+/* The last of its jobs frees it. */
+struct managed_node {
+	struct list link; /* in the list of nodes, until it is removed */
+	struct nodes *nodes;
+	struct node node;
+	struct managed_node *host; /* whose device it is a part of, or NULL */
+	struct worker worker; /* for all that may block on this node, once it is open */
+	struct job open_job, close_job;
+	struct job idle_job; /* does nothing, and so tells when the worker has done the rest */
+	int open_status;
+	int error; /* why it is not read though it should be, as an errno */
+
+	/* While it is read. Only a sensor may have no reader: see nodes_set_sensing(). */
+	struct device_entry *device; /* its host's, if it has one */
+	uint64_t latest_us; /* the time of a part's last event */
+	struct stream stream;
+	struct evdev_reader *evdev_reader;
+	struct libinput_node libinput;
+	bool awaits_libinput; /* libevdev reads it only until the keys found down have come up */
+	bool axes_noted; /* the resume file says that it has reported */
+	struct grab grab;
+	struct rumble rumble;
+	struct forces *forces; /* these three are NULL where there can be none */
+	struct lights *lights;
+	struct battery *battery;
+};

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Which nodes are one device. A pad's sensors and touchpad are nodes of their own, and the driver
+ * may make them before the pad or after it. Each becomes a part of the pad's node, its host. No I/O.
+ */
+#pragma once
+
+#include "daemon/evdev/managed-node.h"
+
+/* The host for a node with this configuration, among a list of struct managed_node, or NULL. */
+struct managed_node *parts_find_host(const struct list *nodes, const struct managed_node *part,
+				     const struct node_config *config);
