@@ -62,6 +62,7 @@ subdir('common')
 subdir('protocol')
 subdir('engine')
 subdir('libclient')
+subdir('sdl')
 if have_daemon
   subdir('daemon')
   subdir('profiles')

@@ -33,7 +33,7 @@ game = files(
   'kms-game/draw-menu.c', 'kms-game/draw.c', 'kms-game/game.c', 'kms-game/menu.c',
   'kms-game/world.c', 'paint.c',
 )
-sdl_input = files('kms-game/sdl-input.c')
+netplay = files('netplay/bad-link.c', 'netplay/rollback.c', 'netplay/thumbs.c', 'netplay/world.c')
 launcher = files('launcher.c', 'paint.c')
 
 executable(
@@ -41,16 +41,11 @@ executable(
   dependencies: [with_daemon, found['libdrm'], found['pangocairo']],
 )
 executable(
-  'sdl-game', game, sdl_input, 'kms-game/host-sdl.c',
-  dependencies: [with_local, found['sdl2'], found['pangocairo']],
+  'sdl-game', game, 'kms-game/host-sdl.c',
+  dependencies: [public.get('tact-sdl2', disabler()), libm, found['pangocairo']],
 )
 executable(
   'launcher', launcher, 'display.c',
   dependencies: [with_daemon, found['libdrm'], found['pangocairo']],
 )
-foreach name, libraries : {'client': with_local, 'server': with_daemon}
-  executable(
-    'netplay-' + name, 'netplay' / name + '.c', 'netplay/shared.c',
-    dependencies: [libraries, found['libenet']],
-  )
-endforeach
+executable('netplay', netplay, 'netplay/main.c', dependencies: [with_local, found['libenet']])

@@ -45,6 +45,18 @@ int tact_local_advance(struct tact *tact, uint64_t elapsed_us);
  */
 int tact_local_advance_to(struct tact *tact, uint64_t time_us);
 
+/*
+ * Reports a window's mouse, which has both a position, from 0 to 1 across the viewport, and counts.
+ * Returns 0, or -ENODEV for an unknown handle, or -EINVAL for a bad value or a connection to a daemon.
+ */
+int tact_local_move_pointer(struct tact *tact, int device, float x, float y, float dx, float dy);
+
+/*
+ * Returns the channels that the game captures now, as a set of enum tact_channel. A host opens an
+ * on-screen keyboard while that has TACT_CAPTURE_TEXT.
+ */
+uint32_t tact_local_captures(struct tact *tact);
+
 struct tact_rumble {
 	int device; /* a handle from tact_virtual_add() */
 	float strong, weak;

@@ -210,7 +210,7 @@ bool event_is_valid_input(const struct event *event)
 {
 	const struct event_spec *spec = event_spec(event->type);
 
-	return spec && spec->is_input && event_is_valid(event);
+	return spec && spec->is_input && !(event->flags & EVENT_PLACED) && event_is_valid(event);
 }
 
 uint32_t field_get(const struct whole_event *whole, const struct field *field)

@@ -96,6 +96,7 @@ enum event_flag {
 	EVENT_MORE = 1 << 0, /* the next event belongs to the same device report */
 	EVENT_INHERITED = 1 << 1, /* the control was already there when the device was opened */
 	EVENT_ALIAS_NEGATIVE = 1 << 2, /* the alias reads minus the value, as a hat's left does */
+	EVENT_PLACED = 1 << 3, /* a motion whose x, y are as for EVENT_POSITION; only in-process */
 };
 
 struct event {

@@ -52,11 +52,11 @@ BEGIN {
 	       "[a-z][a-z0-9_*]*\\(\\)|((enum|struct) )?tact_[a-z0-9_]+|[A-Z]+_[A-Z0-9_*]+|NULL"
 	print "<!-- tools/make-api makes this page from include/. Edit the headers, and run it. -->\n"
 	print "# API reference\n"
-	print "This is `<tact.h>` and `<tact-local.h>`. [Concepts](concepts.md) explains the terms, and"
-	print "[the guide](guide.md) shows the calls in use.\n"
+	print "This is `<tact.h>`, `<tact-local.h>` and `<tact-sdl.h>`. [Concepts](concepts.md) explains the"
+	print "terms, and [the guide](guide.md) shows the calls in use.\n"
 }
 
-depth == 0 && (/SPDX|^#(include|if|endif|pragma|define TACT_(LOCAL_)?H$)|^extern "C"|^}$/) { next }
+depth == 0 && (/SPDX|^#(include|if|endif|pragma|define TACT_(LOCAL_|SDL_)?H$)|^extern "C"|^}$/) { next }
 
 /^\/\* ---- / {
 	gsub(/^\/\* -+ | -+ \*\/$/, "")

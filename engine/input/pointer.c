@@ -42,6 +42,9 @@ void pointer_take_motion(struct engine *engine, struct device *device, const str
 	if (!engine->focus.holder)
 		return;
 	pointer_move_by(engine->focus.holder, device_player(device), event);
+	if (event->flags & EVENT_PLACED)
+		pointer_move_to(engine->focus.holder, device_player(device),
+				pointer_locate(engine->focus.holder, device, event));
 	record_pointer(engine, device, TACT_RECORD_POINTER, event->dx, event->dy);
 	route_delta(engine, device, TACT_REL + REL_X, event->dx);
 	route_delta(engine, device, TACT_REL + REL_Y, event->dy);

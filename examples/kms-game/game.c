@@ -104,11 +104,11 @@ static void join(struct game *game, uint32_t pad)
 	}
 }
 
-bool game_update(struct game *game)
+bool game_update(struct game *game, const struct tact_frame *frame)
 {
-	const struct tact_frame *frame = game->frame = tact_update(game->input);
 	struct tact_vector pointer = on_stage(game, tact_pointer(frame, game->menu));
 
+	game->frame = frame;
 	game->pointer_moved = pointer.x != game->pointer.x || pointer.y != game->pointer.y;
 	game->clicked =
 		tact_pointer_blocked(frame) && tact_pressed(frame, game->menu, TACT_UI_CLICK);

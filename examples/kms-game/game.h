@@ -51,5 +51,5 @@ bool game_init(struct game *game, struct tact *input, cairo_surface_t *canvas);
 void game_finish(struct game *game);
 
 /* Takes a frame and runs its ticks. False when it is time to quit. */
-bool game_update(struct game *game);
+bool game_update(struct game *game, const struct tact_frame *frame);
 void game_draw(const struct game *game);

@@ -20,7 +20,7 @@ int main(void)
 		display_close(display);
 		return 1;
 	}
-	while (game_update(&game)) {
+	while (game_update(&game, tact_update(input))) {
 		if (display_ready(display)) {
 			game_draw(&game);
 			display_present(display);

@@ -320,3 +320,34 @@ bool tact_local_wants_sensors(struct tact *tact)
 
 	return engine_wants_sensors(local_engine(tact));
 }
+
+uint32_t tact_local_captures(struct tact *tact)
+{
+	LOCKED(&tact->lock);
+
+	return tact->desired.state.capture;
+}
+
+int tact_local_move_pointer(struct tact *tact, int device, float x, float y, float dx, float dy)
+{
+	struct event event = { .type = EVENT_MOTION,
+			       .device = (uint32_t)device,
+			       .flags = EVENT_PLACED };
+
+	if (need_local(tact) < 0)
+		return -EINVAL;
+	if (!number_is_bounded(x) || !number_is_bounded(y) || !number_is_bounded(dx) ||
+	    !number_is_bounded(dy))
+		return fail(-EINVAL, "a pointer's position and counts are limited to a million");
+	event.x = x;
+	event.y = y;
+	event.dx = dx;
+	event.dy = dy;
+
+	LOCKED(&tact->lock);
+
+	if (virtual_devices_find(&tact->desired.virtual_devices, event.device) < 0)
+		return -ENODEV;
+	engine_feed(local_engine(tact), &event);
+	return 0;
+}

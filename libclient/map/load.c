@@ -21,7 +21,7 @@ static int check_keys(struct tact_map *map, struct json_object *object, const ch
 
 		for (size_t i = 0; i < count; i++)
 			suggestion_offer(&suggestion, known[i]);
-		if (strcmp(member.key, suggestion.best) != 0)
+		if (suggestion.best && strcmp(member.key, suggestion.best) != 0)
 			return map_fail(map, -EINVAL, UNKNOWN_KEY, member.key, suggestion.best);
 	}
 	return 0;

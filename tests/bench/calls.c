@@ -39,19 +39,27 @@ static SDL_GameController *open_sdl_pad(void)
 	return pad;
 }
 
-static void measure_query(const struct tact_frame *frame, tact_context player)
+static void measure_queries(struct tact *tact, const struct tact_frame *frame, tact_context player)
 {
 	struct row row = { "query", "ns", "SDL_GameControllerGetButton", 1,
 			   .note = "Eight of 32 actions by name, and SDL's first eight buttons." };
+	struct row by_id = { "query_id", "ns", "SDL_GameControllerGetButton", 0.5,
+			     .note = "The same actions by id." };
 	SDL_GameController *pad = open_sdl_pad();
+	uint64_t ids[ASKED];
 
+	for (size_t i = 0; i < ASKED; i++)
+		ids[i] = tact_action_id(tact, player, asked[i]);
 	for (int round = 0; round < ROUNDS; round++) {
 		time_calls(&row.tact, tact_held(frame, player, asked[i % ASKED]), CALLS / ASKED);
+		time_calls(&by_id.tact, tact_id_held(frame, ids[i % ASKED]), CALLS / ASKED);
 		time_calls(&row.baseline,
 			   SDL_GameControllerGetButton(pad, (SDL_GameControllerButton)(i % ASKED)),
 			   CALLS / ASKED);
 	}
+	by_id.baseline = row.baseline;
 	row_print(&row);
+	row_print(&by_id);
 	SDL_Quit();
 }
 
@@ -102,8 +110,8 @@ int main(UNUSED int argc, char **argv)
 
 	struct tact_command command = tact_command(tact, player);
 
-	if (row_wanted("query"))
-		measure_query(frame, player);
+	if (row_wanted("query") || row_wanted("query_id"))
+		measure_queries(tact, frame, player);
 	if (row_wanted("encode") || row_wanted("decode"))
 		measure_encoding(&command);
 	tact_disconnect(tact);

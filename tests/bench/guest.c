@@ -98,6 +98,24 @@ static void measure_frames(struct row *row, const char *peers_order, double rate
 	print_with_shares(row, &sdl);
 }
 
+static void measure_sdl_host(void)
+{
+	static struct side host = { "host", READER("sdl-host") },
+			   events = { "events", READER("sdl-events") };
+	struct row row = { "update_sdl_host", "us", "SDL2's event loop", 1.5 };
+
+	side_add(&host);
+	side_add(&events);
+	for (int i = 0; i < ROUNDS; i++) {
+		samples_add(&row.tact, side_stream(&host, "frames 1", 1000).figure / 1e3);
+		samples_add(&row.baseline, side_stream(&events, "frames 1", 1000).figure / 1e3);
+	}
+	snprintf(row.note, sizeof(row.note),
+		 "Of a 1000 Hz mouse's motion, tact-sdl received %.1f%%; the peer, %.1f%%.",
+		 share_of(host.tally), share_of(events.tally));
+	row_print(&row);
+}
+
 static double us_per_report(struct side *side, pid_t pid, const char *what, double rate_hz)
 {
 	double before_ns = process_ns(pid), received = side_stream(side, what, rate_hz).motion;
@@ -203,6 +221,8 @@ int main(UNUSED int argc, char **argv)
 		measure_daemon();
 	if (row_wanted("daemon_cpu_125hz"))
 		measure_cpu(&(struct row){ "daemon_cpu_125hz", "us", "libinput loop" }, 125);
+	if (row_wanted("update_sdl_host"))
+		measure_sdl_host();
 	if (row_wanted("latency_run") || row_wanted("run_memory"))
 		measure_remapping();
 }

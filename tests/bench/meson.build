@@ -15,6 +15,12 @@ foreach name, libraries : {'tact': public['tact'], 'sdl': sdl, 'libinput': [libi
     'reader-' + name, 'reader.c', 'reader-@0@.c'.format(name), dependencies: [row, libraries],
   )
 endforeach
+foreach name, through_tact : {'sdl-events': '0', 'sdl-host': '1'}
+  benchmarks += executable(
+    'reader-' + name, 'reader.c', 'reader-sdl-events.c',
+    c_args: '-DTHROUGH_TACT=' + through_tact, dependencies: [row, public.get('tact-sdl2', disabler())],
+  )
+endforeach
 foreach name, libraries : {
   'calls': [public['tact-local'], sdl],
   'files': [support, devices],

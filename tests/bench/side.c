@@ -7,8 +7,6 @@
 #include "tests/support/daemon.h"
 #include "tests/support/scratch.h"
 
-#define READER(name) (BUILD_DIR "/tests/bench/reader-" name)
-
 struct side grid = { "grid", READER("tact"), "" },
 	    eager = { "eager", READER("tact"), "eager = yes" }, sdl = { "sdl", READER("sdl") },
 	    loop = { "loop", READER("libinput") };
@@ -62,17 +60,30 @@ void side_use_cpu(size_t cpu)
 	require(sched_setaffinity(0, sizeof(cpus), &cpus) == 0);
 }
 
+static void plug_in(struct side *side)
+{
+	side->gadgets[NODE_KEYBOARD] = gadget_create(in_port(keyboard, side->name));
+	side->gadgets[NODE_MOUSE] = gadget_create(in_port(mouse, side->name));
+	side->gadgets[NODE_PAD] = gadget_create(in_port(pad, side->name));
+}
+
+void side_add(struct side *side)
+{
+	plug_in(side);
+	program_run(0, (const char *[]){ "/bin/udevadm", "settle", NULL });
+	side_use_cpu(READERS_CPU);
+	start(side);
+	side_use_cpu(WRITERS_CPU);
+}
+
 void sides_start(void)
 {
 	struct side *const sides[] = { &grid, &eager, &sdl, &loop };
 
 	daemon_set_environment();
 	setenv("LC_ALL", "C.UTF-8", true);
-	for (size_t i = 0; i < LENGTH(sides); i++) {
-		sides[i]->gadgets[NODE_KEYBOARD] = gadget_create(in_port(keyboard, sides[i]->name));
-		sides[i]->gadgets[NODE_MOUSE] = gadget_create(in_port(mouse, sides[i]->name));
-		sides[i]->gadgets[NODE_PAD] = gadget_create(in_port(pad, sides[i]->name));
-	}
+	for (size_t i = 0; i < LENGTH(sides); i++)
+		plug_in(sides[i]);
 	program_run(0, (const char *[]){ "/bin/udevadm", "settle", NULL });
 	side_use_cpu(READERS_CPU);
 	for (size_t i = 0; i < LENGTH(sides); i++)

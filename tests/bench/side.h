@@ -8,6 +8,8 @@
 #include "tests/kernel/gadget.h"
 #include "tests/support/program.h"
 
+#define READER(name) (BUILD_DIR "/tests/bench/reader-" name)
+
 struct side {
 	const char *name, *program;
 	const char *settings; /* of its daemon, or NULL if it has none */
@@ -26,6 +28,9 @@ struct answer {
 extern struct side grid, eager, sdl, loop;
 
 void sides_start(void);
+
+/* Starts a side that only one row needs. */
+void side_add(struct side *side);
 
 /* It reads only the devices in the port that has the side's name, and TACT_SOCKET names it. */
 void side_start_daemon(struct side *side);

@@ -18,7 +18,7 @@ static void run_ms(uint64_t ms)
 {
 	for (; ms; ms -= 20) {
 		tact_local_advance(game.input, 20000);
-		assert_true(game_update(&game));
+		assert_true(game_update(&game, tact_update(game.input)));
 	}
 }
 

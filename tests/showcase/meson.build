@@ -2,8 +2,7 @@
 showcase_tests = {
   'game': [game, found['pangocairo']],
   'launcher': [[], found['pangocairo']],
-  'netplay': [[], found['libenet']],
-  'sdl-input': [sdl_input, found['sdl2']],
+  'netplay': [netplay, found['libenet']],
 }
 
 foreach name, parts : showcase_tests

@@ -26,6 +26,7 @@ TEST(sdl_game_plays_with_real_key_and_mouse_events)
 	setenv("SDL_VIDEODRIVER", "x11", 1);
 	setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", 1);
 	program_start(&game, EXAMPLES "sdl-game");
+	program_expect(&game, "input comes from SDL: the game is on a desktop\n");
 	program_expect(&game, "ready\n");
 
 	play("search --sync --onlyvisible --name Star.Chase windowfocus --sync", "");

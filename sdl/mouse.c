@@ -1,0 +1,91 @@
+/*
+ * SDL makes up a mouse from a finger and a finger from a mouse. Both are ignored, because the engine
+ * moves the pointer with the first finger itself.
+ */
+#include "sdl/mouse.h"
+
+#include <linux/input-event-codes.h>
+
+void mouse_init(struct mouse *mouse, struct tact *tact, SDL_Window *window)
+{
+	struct tact_virtual_options options = { "SDL mouse" };
+
+	mouse->tact = tact;
+	mouse->window = window;
+	mouse->device = tact_virtual_add(tact, TACT_DEVICE_MOUSE, &options);
+}
+
+void mouse_take_motion(struct mouse *mouse, const SDL_Event *event)
+{
+	const SDL_MouseMotionEvent *motion = &event->motion;
+
+	if (motion->which == SDL_TOUCH_MOUSEID)
+		return;
+	if (!mouse->width || SDL_GetWindowRelativeMouseMode(mouse->window))
+		tact_virtual_motion(mouse->tact, mouse->device, (float)motion->xrel,
+				    (float)motion->yrel);
+	else
+		tact_local_move_pointer(mouse->tact, mouse->device,
+					(float)motion->x / (float)mouse->width,
+					(float)motion->y / (float)mouse->height,
+					(float)motion->xrel, (float)motion->yrel);
+}
+
+bool mouse_measure(struct mouse *mouse)
+{
+	int width = 0, height = 0;
+
+	if (mouse->window)
+		sdl_mouse_area(mouse->window, &width, &height);
+	if (width < 1 || height < 1 || (width == mouse->width && height == mouse->height))
+		return false;
+	mouse->width = width;
+	mouse->height = height;
+	return true;
+}
+
+void mouse_take_button(struct mouse *mouse, const SDL_Event *event)
+{
+	static const uint16_t buttons[] = { 0,	       BTN_LEFT,    BTN_MIDDLE, BTN_RIGHT, BTN_SIDE,
+					    BTN_EXTRA, BTN_FORWARD, BTN_BACK,	BTN_TASK };
+	const SDL_MouseButtonEvent *button = &event->button;
+
+	if (button->which != SDL_TOUCH_MOUSEID && button->button &&
+	    button->button < LENGTH(buttons))
+		tact_virtual_control(mouse->tact, mouse->device, buttons[button->button],
+				     event->type == SDL_EVENT_MOUSE_BUTTON_DOWN ? 1 : 0);
+}
+
+/* Natural scrolling is the user's choice, as it is in tactd's settings, so it is not undone. */
+void mouse_take_wheel(struct mouse *mouse, const SDL_Event *event)
+{
+	tact_virtual_scroll(mouse->tact, mouse->device, WHEEL_Y(event), WHEEL_X(event));
+}
+
+/* A laptop's touchpad and a pen move the mouse already. */
+static bool is_touchscreen(SDL_TouchID touch)
+{
+#if SDL_API == 3
+	if (touch == SDL_PEN_TOUCHID)
+		return false;
+#endif
+	return touch != SDL_MOUSE_TOUCHID &&
+	       SDL_GetTouchDeviceType(touch) <= SDL_TOUCH_DEVICE_DIRECT;
+}
+
+void mouse_take_finger(struct mouse *mouse, const SDL_Event *event, enum tact_phase phase)
+{
+	struct tact_virtual_options options = { "SDL touchscreen" };
+	const SDL_TouchFingerEvent *finger = &event->tfinger;
+
+	if (!is_touchscreen(finger->touchID))
+		return;
+	if (mouse->touchscreen <= 0)
+		mouse->touchscreen =
+			tact_virtual_add(mouse->tact, TACT_DEVICE_TOUCHSCREEN, &options);
+
+	/* Two panels can both have a finger 1. */
+	uint32_t number = (uint32_t)finger->fingerID + (uint32_t)finger->touchID * 0x9e3779b9;
+
+	tact_virtual_touch(mouse->tact, mouse->touchscreen, number, phase, finger->x, finger->y);
+}

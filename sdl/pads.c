@@ -1,0 +1,219 @@
+#include "sdl/pads.h"
+
+struct battery {
+	int percent; /* negative if it has none */
+	bool charging;
+};
+
+#if SDL_API == 3
+typedef SDL_JoystickID pad_address;
+
+static uint32_t output_flags(SDL_Joystick *joystick)
+{
+	SDL_PropertiesID has = SDL_GetJoystickProperties(joystick);
+
+	return SDL_GetBooleanProperty(has, SDL_PROP_JOYSTICK_CAP_RGB_LED_BOOLEAN, false) ?
+		       TACT_DEVICE_HAS_LIGHT :
+		       0;
+}
+
+static struct battery battery_of(SDL_Joystick *joystick)
+{
+	int percent = -1;
+	SDL_PowerState state = SDL_GetJoystickPowerInfo(joystick, &percent);
+
+	return (struct battery){ state == SDL_POWERSTATE_NO_BATTERY ? -1 : percent,
+				 state == SDL_POWERSTATE_CHARGING };
+}
+#else
+/* SDL2 opens a joystick by its place in the list, and not by its id. */
+typedef int pad_address;
+
+static uint32_t output_flags(SDL_Joystick *joystick)
+{
+	return SDL_JoystickHasLED(joystick) ? TACT_DEVICE_HAS_LIGHT : 0;
+}
+
+/* SDL2 has four levels, and these are their upper ends. */
+static struct battery battery_of(SDL_Joystick *joystick)
+{
+	static const int percents[] = { 5, 20, 70, 100 };
+	size_t level = (size_t)SDL_JoystickCurrentPowerLevel(joystick);
+
+	return (struct battery){ level < LENGTH(percents) ? percents[level] : -1 };
+}
+#endif
+
+struct pad *pads_find(struct pads *pads, SDL_JoystickID id)
+{
+	for (size_t i = 0; i < pads->count; i++)
+		if (pads->items[i].id == id)
+			return &pads->items[i];
+	return NULL;
+}
+
+static SDL_Joystick *joystick_of(const struct pads *pads, int device)
+{
+	for (size_t i = 0; i < pads->count; i++)
+		if (pads->items[i].device == device)
+			return pads->items[i].joystick;
+	return NULL;
+}
+
+static uint32_t flags_of(const struct pad *pad)
+{
+	uint32_t flags = TACT_DEVICE_HAS_PLAYER_LIGHTS | output_flags(pad->joystick);
+
+	if (SDL_GetJoystickType(pad->joystick) == SDL_JOYSTICK_TYPE_WHEEL)
+		flags |= TACT_DEVICE_IS_WHEEL;
+	if (!pad->gamepad)
+		return flags;
+	if (SDL_GamepadHasSensor(pad->gamepad, SDL_SENSOR_GYRO))
+		flags |= TACT_DEVICE_HAS_GYRO;
+	if (SDL_GamepadHasSensor(pad->gamepad, SDL_SENSOR_ACCEL))
+		flags |= TACT_DEVICE_HAS_ACCELEROMETER;
+	return flags |
+	       (SDL_GetNumGamepadTouchpads(pad->gamepad) > 0 ? TACT_DEVICE_HAS_TOUCHPAD : 0);
+}
+
+static void set_sensors(struct pad *pad, bool on)
+{
+	static const SDL_SensorType types[] = { SDL_SENSOR_GYRO, SDL_SENSOR_ACCEL };
+
+	for (size_t i = 0; pad->gamepad && i < LENGTH(types); i++)
+		if (SDL_GamepadHasSensor(pad->gamepad, types[i]))
+			SDL_SetGamepadSensorEnabled(pad->gamepad, types[i], on);
+	memset(pad->sensor_times_us, 0, sizeof(pad->sensor_times_us));
+}
+
+static void report_battery(const struct pads *pads, const struct pad *pad)
+{
+	struct battery battery = battery_of(pad->joystick);
+
+	if (battery.percent >= 0)
+		tact_virtual_battery(pads->tact, pad->device, (uint32_t)battery.percent,
+				     battery.charging);
+}
+
+static void close_pad(const struct pad *pad)
+{
+	if (pad->gamepad)
+		SDL_CloseGamepad(pad->gamepad);
+	SDL_CloseJoystick(pad->joystick);
+}
+
+static void add(struct pads *pads, pad_address address)
+{
+	struct pad pad = { .joystick = SDL_OpenJoystick(address) };
+
+	if (!pad.joystick)
+		return;
+	pad.id = SDL_GetJoystickID(pad.joystick);
+	if (pads->count == MAX_PADS || pads_find(pads, pad.id)) {
+		close_pad(&pad);
+		return;
+	}
+	pad.gamepad = SDL_IsGamepad(address) ? SDL_OpenGamepad(address) : NULL;
+
+	struct tact_virtual_options options = {
+		.name = SDL_GetJoystickName(pad.joystick),
+		.serial = SDL_GetJoystickSerial(pad.joystick),
+		.vendor = SDL_GetJoystickVendor(pad.joystick),
+		.product = SDL_GetJoystickProduct(pad.joystick),
+		.device_flags = flags_of(&pad),
+	};
+
+	pad.device = tact_virtual_add(
+		pads->tact, pad.gamepad ? TACT_DEVICE_PAD : TACT_DEVICE_JOYSTICK, &options);
+	if (pads->sensors_on)
+		set_sensors(&pad, true);
+	report_battery(pads, &pad);
+	pads->items[pads->count++] = pad;
+}
+
+/* The game may have taken the events that announced these before it opened the host. */
+static void add_present(struct pads *pads)
+{
+#if SDL_API == 3
+	SDL_JoystickID *ids = SDL_GetJoysticks(NULL);
+
+	for (size_t i = 0; ids && ids[i]; i++)
+		add(pads, ids[i]);
+	SDL_free(ids);
+#else
+	for (int i = 0; i < SDL_NumJoysticks(); i++)
+		add(pads, i);
+#endif
+}
+
+bool pads_init(struct pads *pads, struct tact *tact)
+{
+#if SDL_API == 2
+	/* PAD_SOUTH is a position, on a Nintendo pad too. SDL3 always names buttons so. */
+	SDL_SetHint(SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, "0");
+#endif
+	pads->tact = tact;
+	pads->started = sdl_start(SDL_INIT_GAMEPAD);
+	if (pads->started)
+		add_present(pads);
+	return pads->started;
+}
+
+void pads_finish(struct pads *pads)
+{
+	for (size_t i = 0; i < pads->count; i++) {
+		SDL_RumbleJoystick(pads->items[i].joystick, 0, 0, 0);
+		close_pad(&pads->items[i]);
+	}
+	if (pads->started)
+		SDL_QuitSubSystem(SDL_INIT_GAMEPAD);
+}
+
+void pads_take_added(struct pads *pads, const SDL_Event *event)
+{
+	add(pads, event->jdevice.which);
+}
+
+void pads_take_removed(struct pads *pads, const SDL_Event *event)
+{
+	struct pad *pad = pads_find(pads, event->jdevice.which);
+
+	if (!pad)
+		return;
+	tact_virtual_remove(pads->tact, pad->device);
+	close_pad(pad);
+	array_remove(pads->items, &pads->count, (size_t)(pad - pads->items), sizeof(*pad));
+}
+
+void pads_take_battery(struct pads *pads, const SDL_Event *event)
+{
+	const struct pad *pad = pads_find(pads, event->jbattery.which);
+
+	if (pad)
+		report_battery(pads, pad);
+}
+
+static void show_light(SDL_Joystick *joystick, const struct tact_light *light)
+{
+	SDL_SetJoystickPlayerIndex(joystick, (int)light->player - 1);
+	if (output_flags(joystick) & TACT_DEVICE_HAS_LIGHT)
+		SDL_SetJoystickLED(joystick, (Uint8)(light->colour >> 16),
+				   (Uint8)(light->colour >> 8), (Uint8)light->colour);
+}
+
+void pads_apply_requests(struct pads *pads)
+{
+	if (!pads->count)
+		return;
+	for (struct tact_rumble rumble; tact_local_next_rumble(pads->tact, &rumble);)
+		SDL_RumbleJoystick(joystick_of(pads, rumble.device),
+				   (Uint16)(rumble.strong * UINT16_MAX),
+				   (Uint16)(rumble.weak * UINT16_MAX), rumble.ms);
+	for (struct tact_light light; tact_local_next_light(pads->tact, &light);)
+		show_light(joystick_of(pads, light.device), &light);
+	if (tact_local_wants_sensors(pads->tact) == pads->sensors_on)
+		return;
+	pads->sensors_on = !pads->sensors_on;
+	for (size_t i = 0; i < pads->count; i++)
+		set_sensors(&pads->items[i], pads->sensors_on);
+}

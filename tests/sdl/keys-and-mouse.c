@@ -1,0 +1,209 @@
+/* What a window's keyboard, mouse, fingers and focus become. */
+#include "tests/sdl/stage.h"
+
+static uint32_t control_of(SDL_Scancode scancode)
+{
+	push(key_event(scancode, true));
+	push(key_event(scancode, false));
+	pump();
+
+	const struct tact_record *record = tact_next_record(stage.frame, NULL);
+
+	return record ? record->control : 0;
+}
+
+/* SDL's scancodes are USB's, in which a full keyboard has all from A to F24. */
+TEST(every_key_of_a_keyboard_has_a_control_of_its_own)
+{
+	bool seen[KEY_CNT] = { true };
+
+	tact_capture(stage.game, TACT_CAPTURE_EVENTS);
+	for (SDL_Scancode key = SDL_SCANCODE_A; key <= SDL_SCANCODE_RGUI; key++) {
+		if (key == SDL_SCANCODE_NONUSHASH ||
+		    (key > SDL_SCANCODE_VOLUMEDOWN && key < SDL_SCANCODE_LCTRL))
+			continue;
+
+		uint32_t control = control_of(key);
+
+		assert_false(seen[control]);
+		seen[control] = true;
+	}
+	for (uint32_t key = KEY_ESC; key <= KEY_KPDOT; key++)
+		assert_true(seen[key]);
+	assert_int_equal(control_of(SDL_SCANCODE_LEFTBRACKET), KEY_LEFTBRACE);
+	assert_int_equal(control_of(SDL_SCANCODE_KP_DIVIDE), KEY_KPSLASH);
+	assert_int_equal(control_of(SDL_SCANCODE_INTERNATIONAL3), KEY_YEN);
+	assert_int_equal(control_of(SDL_SCANCODE_AC_BACK), KEY_BACK);
+	assert_int_equal(control_of(SDL_SCANCODE_UNKNOWN), 0);
+	assert_int_equal(control_of(SDL_SCANCODE_COUNT), 0);
+}
+
+TEST(text_is_the_desktops_and_text_input_runs_only_while_it_is_wanted)
+{
+	uint32_t letters[8];
+	struct tact_field field = { letters, LENGTH(letters) };
+	tact_lease lease = tact_begin_editing(stage.game, 1);
+
+	pump();
+	assert_true(SDL_TextInputActive(stage.window));
+	push(key_event(SDL_SCANCODE_Q, true));
+	push_text("é€");
+	push(key_event(SDL_SCANCODE_Q, false));
+	push(key_event(SDL_SCANCODE_BACKSPACE, true));
+	push(key_event(SDL_SCANCODE_BACKSPACE, false));
+	push_text("b");
+	pump();
+	tact_edit(stage.frame, lease, &field);
+	assert_true(field.length == 2 && letters[0] == 0xe9 && letters[1] == 'b');
+	tact_release(stage.game, lease);
+	pump();
+	assert_false(SDL_TextInputActive(stage.window));
+}
+
+TEST(mouse_gives_its_position_and_its_counts_in_one_record)
+{
+	define("Look", "REL_X");
+	tact_capture(stage.game, TACT_CAPTURE_EVENTS);
+	push_motion(200, 150, 7, -3);
+	pump();
+
+	const struct tact_record *record = tact_next_record(stage.frame, NULL);
+	struct tact_pointer pointer = tact_pointer(stage.frame, stage.player);
+
+	assert_true(record->x == 200 && record->y == 150 && record->dx == 7);
+	assert_null(tact_next_record(stage.frame, record));
+	assert_true(pointer.x == 200 && pointer.y == 150 && pointer.dx == 7 && pointer.dy == -3);
+	assert_near(value("Look"), 7);
+}
+
+TEST(viewport_follows_the_window_unless_the_game_has_its_own)
+{
+	SDL_SetWindowSize(stage.window, 2 * WIDTH, 2 * HEIGHT);
+	pump();
+	push_motion(1500, 900, 0, 0);
+	pump();
+	assert_near(tact_pointer(stage.frame, stage.player).x, 1500);
+
+	stage_open(&(struct tact_sdl_options){ .flags = TACT_SDL_OWN_VIEWPORT });
+	tact_set_viewport(stage.game, 160, 120);
+	push_motion(1500, 900, 0, 0);
+	pump();
+	assert_near(tact_pointer(stage.frame, stage.player).x, 150);
+}
+
+TEST(buttons_and_both_wheels_arrive)
+{
+	define("Middle", "BTN_MIDDLE");
+	define("Thumb", "BTN_EXTRA");
+	define("Next", "WHEEL_UP");
+	push_button(SDL_BUTTON_MIDDLE, true);
+	push_button(SDL_BUTTON_X2, true);
+	push_button(SDL_BUTTON_X2, false);
+	push_button(200, true);
+	push_wheel(-1, 0.5F);
+	push_wheel(0, 0.75F);
+	pump();
+	assert_counts("Middle", "1 1 0 0");
+	assert_counts("Thumb", "0 1 1 0");
+	assert_counts("Next", "0 1 1 0");
+	assert_near(tact_pointer(stage.frame, stage.player).wheel, 1.25);
+	assert_near(tact_pointer(stage.frame, stage.player).hwheel, -1);
+}
+
+TEST(fingers_stay_apart_and_the_first_clicks_once)
+{
+	push((SDL_Event){ .button = { .type = SDL_EVENT_MOUSE_BUTTON_DOWN,
+				      .which = SDL_TOUCH_MOUSEID,
+				      .button = SDL_BUTTON_LEFT } });
+	push_finger(SDL_EVENT_FINGER_DOWN, 70, 0.25F, 0.5F);
+	push_finger(SDL_EVENT_FINGER_DOWN, 71, 0.75F, 0.5F);
+	push_finger(SDL_EVENT_FINGER_MOTION, 70, 0.5F, 0.25F);
+	pump();
+	assert_counts(TACT_UI_CLICK, "1 1 0 0");
+	assert_near(tact_pointer(stage.frame, stage.player).y, 150);
+	push_finger(SDL_EVENT_FINGER_UP, 70, 1.5F, 0.25F);
+	pump();
+	assert_counts(TACT_UI_CLICK, "0 0 1 0");
+	assert_near(tact_contact(stage.frame, 0)->x, 600);
+	assert_null(tact_contact(stage.frame, 1));
+}
+
+TEST(window_that_loses_focus_cancels_its_keys)
+{
+	define("Charge", "KEY_SPACE");
+	push(key_event(SDL_SCANCODE_SPACE, true));
+	pump();
+	push(key_event(SDL_SCANCODE_SPACE, false));
+	push_focus(false);
+	pump();
+	assert_counts("Charge", "0 0 1 1");
+	assert_false(tact_frame_info(stage.frame).focused);
+
+	push_focus(true);
+	push(key_event(SDL_SCANCODE_SPACE, true));
+	push(key_event(SDL_SCANCODE_SPACE, false));
+	pump();
+	assert_counts("Charge", "0 1 1 0");
+}
+
+TEST(keys_of_another_window_and_repeats_are_no_presses)
+{
+	SDL_Event elsewhere = key_event(SDL_SCANCODE_SPACE, true), repeat = elsewhere;
+
+	define("Jump", "KEY_SPACE");
+	elsewhere.key.windowID = SDL_GetWindowID(stage.window) + 1;
+	repeat.key.repeat = true;
+	push(elsewhere);
+	push(repeat);
+	pump();
+	assert_counts("Jump", "0 0 0 0");
+}
+
+static void hand_over_at(SDL_Event event, uint64_t time_us)
+{
+#if SDL_API == 3
+	event.common.timestamp = time_us * 1000;
+#else
+	event.common.timestamp = (Uint32)(time_us / US_PER_MS);
+#endif
+	tact_sdl_event(stage.host, &event);
+}
+
+TEST(events_count_at_their_own_times_on_the_monotonic_clock)
+{
+	struct tact_edge edge = { 0 };
+
+	define("Jump", "KEY_SPACE");
+	tact_capture(stage.game, TACT_CAPTURE_EDGES);
+	pump();
+
+	uint64_t start_us = sdl_now_us(), before_us = tact_frame_info(stage.frame).time_us;
+
+	while (sdl_now_us() < start_us + 12 * US_PER_MS)
+		SDL_Delay(1);
+	hand_over_at(key_event(SDL_SCANCODE_SPACE, true), start_us + 3 * US_PER_MS);
+	hand_over_at(key_event(SDL_SCANCODE_SPACE, false), start_us + 8 * US_PER_MS);
+	hand_over_at(key_event(SDL_SCANCODE_A, true), start_us + 3600 * US_PER_S);
+	pump();
+	assert_int_equal(tact_down_us(stage.frame, stage.player, "Jump"), 5 * US_PER_MS);
+	assert_true(tact_next_edge(stage.frame, stage.player, "Jump", &edge));
+	assert_in_range(edge.time_us, before_us + 3 * US_PER_MS, clock_now_us());
+	assert_in_range(tact_frame_info(stage.frame).time_us, before_us, clock_now_us());
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		stage_test(every_key_of_a_keyboard_has_a_control_of_its_own),
+		stage_test(text_is_the_desktops_and_text_input_runs_only_while_it_is_wanted),
+		stage_test(mouse_gives_its_position_and_its_counts_in_one_record),
+		stage_test(viewport_follows_the_window_unless_the_game_has_its_own),
+		stage_test(buttons_and_both_wheels_arrive),
+		stage_test(fingers_stay_apart_and_the_first_clicks_once),
+		stage_test(window_that_loses_focus_cancels_its_keys),
+		stage_test(keys_of_another_window_and_repeats_are_no_presses),
+		stage_test(events_count_at_their_own_times_on_the_monotonic_clock),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,12 @@
+# Each program is built for each version of SDL that was found.
+foreach major, libraries : sdl_hosts
+  foreach name : ['keys-and-mouse', 'pads', 'sources']
+    test_name = 'sdl@0@-@1@'.format(major, name)
+    program = executable(
+      test_name, name + '.c', 'stage.c', '../support/daemon.c', '../support/scratch.c',
+      common_sources,
+      c_args: test_args, include_directories: includes, dependencies: [libraries, cmocka, libm],
+    )
+    test(test_name, program, suite: 'sdl', protocol: 'tap', env: test_env, timeout: 300, depends: tactd)
+  endforeach
+endforeach
