@@ -8,7 +8,9 @@ devices_sources = files(
   'base/worker.c',
   'gamepad/convention.c',
   'gamepad/database.c',
+  'gamepad/known-pads.c',
   'gamepad/mapping.c',
+  'gamepad/presets.c',
   'config/configuration.c',
   'config/file.c',
   'config/keys.c',
@@ -16,7 +18,9 @@ devices_sources = files(
   'config/match.c',
   'config/settings.c',
   'config/system.c',
+  'devices/encoders.c',
   'devices/layouts.c',
+  'devices/pad.c',
   'devices/players-format.c',
   'devices/players-store.c',
   'devices/players.c',
@@ -25,7 +29,6 @@ devices_sources = files(
   'devices/resume.c',
   'evdev/decode/controls.c',
   'evdev/decode/decoders.c',
-  'evdev/decode/pad.c',
   'evdev/decode/pen.c',
   'evdev/decode/position.c',
   'evdev/decode/relative.c',
@@ -65,13 +68,30 @@ devices_sources = files(
   'session/switch-vt.c',
 )
 
+# The list of known pads is SDL's, taken from the SDL2 of the machine that builds.
+known_pads = []
+builders_sdl = dependency('sdl2', native: true, required: false, include_type: 'system')
+if builders_sdl.found() and add_languages('c', native: true, required: false)
+  lister = executable(
+    'list-known-pads', 'gamepad/list-known-pads.c',
+    c_args: '-D_GNU_SOURCE', dependencies: builders_sdl, native: true,
+    override_options: 'b_sanitize=none',
+  )
+  known_pads = declare_dependency(
+    sources: custom_target(output: 'known-pads.inc', command: lister, capture: true),
+    compile_args: '-DHAVE_KNOWN_PADS',
+  )
+else
+  warning('SDL2 is not installed, so tactd will know no pads by their ids; see docs/install.md')
+endif
+
 devices_dependencies = [engine, dependency('dl'), json_c, libevdev, libinput, libsystemd, libudev, threads]
 devices_lib = static_library(
   'devices', devices_sources,
   c_args: [
     '-DLIBINPUT_DATA_DIR="@0@"'.format(libinput.get_variable('prefix') / 'share/libinput'),
   ],
-  dependencies: devices_dependencies,
+  dependencies: [devices_dependencies, known_pads],
 )
 devices = declare_dependency(
   link_with: devices_lib,

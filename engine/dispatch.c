@@ -8,9 +8,10 @@
 #include "engine/seat/seat.h"
 
 /* In these handlers, the device is NULL if the event names none that is known. */
-static void handle_overflow(struct engine *engine, struct device *device,
-			    UNUSED const struct event *event)
+static void handle_overflow(struct engine *engine, struct device *device, const struct event *event)
 {
+	if (device)
+		inputs_handle(engine, device, event);
 	if (device && engine->focus.holder)
 		outbox_open_for_input(engine->focus.holder)->flags |= POLL_OVERFLOWED;
 }

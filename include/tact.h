@@ -96,6 +96,7 @@ typedef struct {
 #define TACT_MAX_CONTACTS 64
 #define TACT_MAX_AXIS_STEPS 32767
 #define TACT_MAX_FINGERS 32 /* on the touchpads of all pads */
+#define TACT_MAX_SCAN 8192 /* bytes in one scan of a barcode */
 #define TACT_MAX_FORCES 8 /* playing at once on a device */
 #define TACT_SLOTS 32 /* actions in a command */
 #define TACT_WIDE_SLOTS 256 /* actions in a wide command */
@@ -817,7 +818,8 @@ enum tact_channel {
 	TACT_CAPTURE_SENSORS = 1 << 3, /* TACT_RECORD_GYRO and TACT_RECORD_ACCELEROMETER */
 	TACT_CAPTURE_TOUCHPADS = 1 << 4, /* TACT_RECORD_FINGER */
 	TACT_CAPTURE_BATTERIES = 1 << 5, /* TACT_RECORD_BATTERY */
-	TACT_CAPTURE_PENS = 1 << 6 /* a pen's proximity, pressure and tilt, as buttons and axes */
+	TACT_CAPTURE_PENS = 1 << 6, /* a pen's proximity, pressure and tilt, as buttons and axes */
+	TACT_CAPTURE_SCANS = 1 << 7 /* TACT_RECORD_SCAN */
 };
 
 enum tact_lease_mode {
@@ -895,7 +897,8 @@ enum tact_record_type {
 	TACT_RECORD_GYRO, /* degrees a second about each axis, with the drift left in */
 	TACT_RECORD_ACCELEROMETER, /* in g: a pad that lies level reads 0, 1, 0 */
 	TACT_RECORD_FINGER, /* on a pad's touchpad: contact, phase, and x, y from 0 to 1 */
-	TACT_RECORD_BATTERY /* value in per cent; x is 1 while it charges, else 0 */
+	TACT_RECORD_BATTERY, /* value in per cent; x is 1 while it charges, else 0 */
+	TACT_RECORD_SCAN /* a whole barcode, which tact_scan_text() gives */
 };
 
 enum tact_phase {
@@ -956,6 +959,15 @@ const struct tact_record *tact_next_record(const struct tact_frame *frame,
  */
 const struct tact_record *tact_next_lease_record(const struct tact_frame *frame, tact_lease lease,
 						 const struct tact_record *after);
+
+/*
+ * Puts the text of one of the frame's TACT_RECORD_SCAN records in "buffer", and terminates it. It is
+ * UTF-8, with the code's separators, such as 0x1d, and without the key that ended it. TACT_MAX_SCAN
+ * plus 1 bytes are always enough. Returns its length, or -ENOSPC for a small buffer, or -EINVAL for
+ * any other record.
+ */
+int tact_scan_text(const struct tact_frame *frame, const struct tact_record *scan, char *buffer,
+		   size_t size);
 
 /* A line of text in your memory. Capacity, length and cursor count characters. */
 struct tact_field {
@@ -1362,7 +1374,8 @@ enum tact_device_flags {
 	TACT_DEVICE_HAS_PEN = 1 << 9,
 	TACT_DEVICE_AUTOCENTRES = 1 << 10,
 	TACT_DEVICE_IS_WHEEL = 1 << 11,
-	TACT_DEVICE_IS_GUN = 1 << 12 /* its kind is TACT_DEVICE_TABLET */
+	TACT_DEVICE_IS_GUN = 1 << 12, /* its kind is TACT_DEVICE_TABLET */
+	TACT_DEVICE_IS_SCANNER = 1 << 13 /* what it types comes only as TACT_RECORD_SCAN */
 };
 
 struct tact_device {

@@ -24,6 +24,7 @@ client_sources = map_sources + files(
   'frame/presence.c',
   'frame/read.c',
   'frame/retain.c',
+  'frame/scans.c',
   'state/contexts.c',
   'state/desired.c',
   'state/leases.c',

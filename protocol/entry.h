@@ -92,6 +92,25 @@ struct entry_players {
 /* An action's edge travels as a record: "contact" is its context, and "control" its number. */
 #define RECORD_EDGE 0x100
 
+/*
+ * A scan's text travels in these, just before its TACT_RECORD_SCAN, whose "codepoint" is its length.
+ * The bytes fill each from "control" to its end.
+ */
+#define RECORD_SCAN_PART 0x101
+#define SCAN_PART_OFFSET offsetof(struct tact_record, control)
+#define SCAN_PART_SIZE (sizeof(struct tact_record) - SCAN_PART_OFFSET)
+
+static inline size_t scan_part_count(size_t length)
+{
+	return (length + SCAN_PART_SIZE - 1) / SCAN_PART_SIZE;
+}
+
+/* Whether a game never meets it among a frame's records. */
+static inline bool record_is_hidden(const struct tact_record *record)
+{
+	return record->type == RECORD_EDGE || record->type == RECORD_SCAN_PART;
+}
+
 struct entry_record {
 	struct entry header;
 	struct tact_record record;

@@ -78,6 +78,11 @@ static const struct field device_fields[] = {
 	{ "autocentres", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_AUTOCENTRES },
 	{ "is_wheel", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_IS_WHEEL },
 	{ "is_gun", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_IS_GUN },
+	{ "is_scanner", FIELD_BIT, AT(info.public.flags), TACT_DEVICE_IS_SCANNER },
+	{ "scan_separator", FIELD_CONTROL, AT(info.options),
+	  SCAN_KEY_MASK << SCAN_SEPARATOR_SHIFT },
+	{ "scan_terminator", FIELD_CONTROL, AT(info.options),
+	  SCAN_KEY_MASK << SCAN_TERMINATOR_SHIFT },
 	{ "battery", FIELD_WHOLE, AT(info.public.battery) },
 	{ "forces", FIELD_WHOLE, AT(info.public.forces) },
 	{ "still_pointer", FIELD_BIT, AT(info.options), DEVICE_STILL_POINTER },
@@ -222,15 +227,15 @@ uint32_t field_get(const struct whole_event *whole, const struct field *field)
 
 	uint32_t value = field->size == 2 ? *(const uint16_t *)place : *(const uint32_t *)place;
 
-	return field->type == FIELD_BIT ? !!(value & field->bit) : value;
+	return field->mask ? (value & field->mask) >> __builtin_ctz(field->mask) : value;
 }
 
 void field_set(struct whole_event *whole, const struct field *field, uint32_t value)
 {
 	void *place = (char *)whole + field->offset;
 
-	if (field->type == FIELD_BIT)
-		value = value ? field->bit : 0;
+	if (field->mask)
+		value = value << __builtin_ctz(field->mask) & field->mask;
 	if (field->type == FIELD_SWITCH)
 		*(bool *)place = value;
 	else if (field->size == 2)

@@ -28,7 +28,7 @@ struct field {
 	char name[20]; /* empty at the end of a list */
 	enum field_type type;
 	uint16_t offset, size; /* in struct whole_event */
-	uint32_t bit;
+	uint32_t mask; /* of its bits, if it shares its place with others */
 };
 
 struct event_spec {

@@ -26,6 +26,13 @@ enum device_option {
 	DEVICE_OWN_DEAD_ZONE = 1 << 6, /* its own settings ask for one, so those axes have it too */
 };
 
+/* A scanner's options also hold two keys. Where one is 0, it has no separator, or Enter ends a scan. */
+#define SCAN_SEPARATOR_SHIFT 12
+#define SCAN_TERMINATOR_SHIFT 22
+#define SCAN_KEY_MASK 0x3ffU
+#define SCAN_NO_TERMINATOR KEY_MAX
+#define DEFAULT_SCAN_PAUSE_MS 200
+
 /* A device with its settings resolved. Strings are terminated and printable. */
 struct device_info {
 	struct tact_device public;
@@ -35,7 +42,7 @@ struct device_info {
 	uint32_t layout; /* the number of an earlier EVENT_LAYOUT; 0 is the default layout */
 	uint32_t repeat_delay_ms;
 	uint32_t repeat_hz; /* 0: no repeat */
-	uint32_t debounce_us;
+	uint32_t debounce_us; /* for a scanner, the pause that ends a scan, or 0 for the default */
 	float dead_zone;
 	float matrix[6]; /* two rows that take the panel's 0..1 to the viewport's 0..1 */
 };
@@ -150,9 +157,33 @@ uint32_t device_info_hash(const struct device_info *info, bool trust_serial);
 /* The options that follow from what a device is. */
 static inline uint32_t device_options_for(uint32_t flags)
 {
+	if (flags & TACT_DEVICE_IS_SCANNER)
+		return DEVICE_TEXT_ONLY | DEVICE_OWN_MODIFIERS;
 	return flags & (TACT_DEVICE_IS_WHEEL | TACT_DEVICE_IS_GUN) ?
 		       DEVICE_LONE_X_Y | DEVICE_LONE_RX_RY :
 		       0;
+}
+
+static inline uint16_t device_scan_separator(const struct device_info *info)
+{
+	return info->options >> SCAN_SEPARATOR_SHIFT & SCAN_KEY_MASK;
+}
+
+static inline uint16_t device_scan_terminator(const struct device_info *info)
+{
+	return (uint16_t)(info->options >> SCAN_TERMINATOR_SHIFT);
+}
+
+static inline uint32_t device_scan_pause_us(const struct device_info *info)
+{
+	return info->debounce_us ? info->debounce_us : DEFAULT_SCAN_PAUSE_MS * 1000;
+}
+
+/* Whether it can be an encoder, of which the settings make several players' pads. */
+static inline bool device_kind_can_be_split(uint32_t kind)
+{
+	return kind == TACT_DEVICE_KEYBOARD || kind == TACT_DEVICE_JOYSTICK ||
+	       kind == TACT_DEVICE_OTHER;
 }
 
 /* Whether it gets a player without being assigned one. */

@@ -7,6 +7,7 @@
 
 #include "common/json-put.h"
 #include "tactctl/connection.h"
+#include "tactctl/section.h"
 #include "tactctl/stop.h"
 #include "tactctl/subcommands.h"
 
@@ -160,14 +161,6 @@ static double fit_row(const struct calibration *calibration, bool vertical, doub
 	return worst;
 }
 
-static void print_match(json_object *device, const char *key)
-{
-	const char *value = json_text(device, key);
-
-	if (*value)
-		printf(strchr(value, '"') ? "%s = '%s'\n" : "%s = \"%s\"\n", key, value);
-}
-
 static void print_result(json_object *device, const double matrix[6], double error, bool json)
 {
 	CLEANUP(cli_put_json) json_object *result = json_object_new_object();
@@ -184,14 +177,14 @@ static void print_result(json_object *device, const double matrix[6], double err
 		cli_print_json(result);
 		return;
 	}
-	puts("\n[device calibrated panel]");
-	print_match(device, "name");
-	print_match(device, "port");
+	section_begin("calibrated panel");
+	section_print_match(device, "name");
+	section_print_match(device, "port");
 	printf("rotation = 0\ncalibration =");
 	for (size_t i = 0; i < 6; i++)
 		printf(" %g", round(matrix[i] * 1e5) / 1e5 + 0.0);
 	puts("");
-	cli_note("add this section to the end of the settings file, then run \"tactctl reload\"");
+	section_end();
 }
 
 static int run(int argc, char **argv)

@@ -133,11 +133,16 @@ char **cli_parse(int argc, char **argv, const struct cli_option *options, int mi
 	return argv + optind;
 }
 
-void cli_print_string(const char *text)
+void cli_print_bytes(const char *text, int length)
 {
-	CLEANUP(cli_put_json) json_object *string = json_object_new_string(text);
+	CLEANUP(cli_put_json) json_object *string = json_object_new_string_len(text, length);
 
 	fputs(json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE), stdout);
+}
+
+void cli_print_string(const char *text)
+{
+	cli_print_bytes(text, (int)strlen(text));
 }
 
 void cli_print_json(json_object *object)

@@ -46,6 +46,7 @@ PRINTF(1, 2) _Noreturn void cli_usage_error(const char *format, ...);
 
 /* Prints the text in quotes, with JSON's escapes. */
 void cli_print_string(const char *text);
+void cli_print_bytes(const char *text, int length);
 void cli_print_json(json_object *object);
 
 static inline void cli_put_json(json_object **object)

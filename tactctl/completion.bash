@@ -13,7 +13,7 @@ _tact() {
 	elif [[ $word == -* ]]; then
 		words="--help $("$program" "${COMP_WORDS[1]}" --help 2>&1 | grep -oE -- '--[a-z-]+')"
 	elif [[ ${COMP_WORDS[1]} == inject && $previous != --* ]]; then
-		words='press release tap type text move point scroll hscroll axis touch lift wait'
+		words='press release tap type text move point scroll hscroll axis touch lift scan wait'
 	fi
 	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word" | sort -u)
 }

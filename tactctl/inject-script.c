@@ -35,6 +35,7 @@ static const struct {
 	[VERB_BATTERY] = { "battery", "b", "PERCENT" },
 	[VERB_CHARGE] = { "charge", "b", "PERCENT" },
 	[VERB_PEN] = { "pen", "ppp", "X Y PRESSURE" },
+	[VERB_SCAN] = { "scan", "t", "TEXT" },
 };
 
 static const struct range {
@@ -95,6 +96,7 @@ static bool check_text(struct script *script, const struct step *step, const cha
 		uint32_t character = utf8_next(&text);
 		bool is_key = step->verb == VERB_TYPE && (character == '\n' || character == '\t');
 
+		is_key |= step->verb == VERB_SCAN && character == GROUP_SEPARATOR;
 		if (!is_key && !unicode_is_printable(character))
 			return refuse(script, "%s needs UTF-8 with no control characters",
 				      verbs[step->verb].name);
@@ -153,6 +155,14 @@ static bool add_step(struct script *script, char ***words)
 	return true;
 }
 
+static char unescape(char letter)
+{
+	return (char)(letter == 'n' ? '\n' :
+		      letter == 't' ? '\t' :
+		      letter == 'g' ? GROUP_SEPARATOR :
+				      letter);
+}
+
 /* Undoes the escapes in place. Returns what follows the closing quote, or NULL if there is none. */
 static char *unquote(char *word)
 {
@@ -164,7 +174,7 @@ static char *unquote(char *word)
 		in += escaped;
 		if (!*in)
 			return NULL;
-		*word++ = (char)(escaped && *in == 'n' ? '\n' : escaped && *in == 't' ? '\t' : *in);
+		*word++ = (char)(escaped ? unescape(*in) : *in);
 	}
 	*word = '\0';
 	return in + 1;

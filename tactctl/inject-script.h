@@ -24,8 +24,10 @@ enum verb {
 	VERB_BATTERY,
 	VERB_CHARGE,
 	VERB_PEN,
+	VERB_SCAN,
 };
 
+#define GROUP_SEPARATOR '\x1d'
 #define MAX_FINGERS 10
 
 struct step {

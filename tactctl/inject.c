@@ -21,6 +21,7 @@ struct injector {
 		float x, y;
 	} fingers[MAX_FINGERS], pad_fingers[MAX_FINGERS];
 	bool has_pen;
+	int scanner;
 };
 
 static void injector_finish(struct injector *injector)
@@ -145,6 +146,32 @@ static void draw(struct injector *injector, float x, float y, float pressure)
 	check(tact_virtual_control(injector->tact, pen, BTN_LEFT, pressure > 0 ? 1 : 0));
 }
 
+static void scan(struct injector *injector, char *text)
+{
+	static const struct {
+		uint32_t key;
+		float value;
+	} separator[] = {
+		{ KEY_LEFTCTRL, 1 }, { KEY_RIGHTBRACE, 1 }, { KEY_RIGHTBRACE }, { KEY_LEFTCTRL }
+	};
+	struct tact_virtual_options options = injector->options;
+	struct tact *tact = injector->tact;
+
+	options.device_flags = TACT_DEVICE_IS_SCANNER;
+	if (!injector->scanner)
+		injector->scanner = tact_virtual_add(tact, TACT_DEVICE_KEYBOARD, &options);
+	check(injector->scanner);
+	while (text) {
+		check(tact_virtual_text(tact, injector->scanner,
+					strsep(&text, (char[]){ GROUP_SEPARATOR, 0 })));
+		for (size_t i = 0; text && i < LENGTH(separator); i++)
+			check(tact_virtual_control(tact, injector->scanner, separator[i].key,
+						   separator[i].value));
+	}
+	check(tact_virtual_control(tact, injector->scanner, KEY_ENTER, 1));
+	check(tact_virtual_control(tact, injector->scanner, KEY_ENTER, 0));
+}
+
 /* The wait starts once the daemon has applied the earlier steps. */
 static void wait_ms(struct tact *tact, double ms)
 {
@@ -208,6 +235,9 @@ static void play(struct injector *injector, const struct step *step)
 		break;
 	case VERB_PEN:
 		draw(injector, numbers[0], numbers[1], numbers[2]);
+		break;
+	case VERB_SCAN:
+		scan(injector, step->text);
 		break;
 	case VERB_WAIT:
 		wait_ms(tact, numbers[0]);
@@ -312,6 +342,7 @@ const struct subcommand inject_subcommand = {
 		"  accelerometer X Y Z one sample, in g\n"
 		"  battery PERCENT     a pad's battery; charge PERCENT while it charges\n"
 		"  pen X Y PRESSURE    bring a pen near, and press with it\n"
+		"  scan TEXT           a whole barcode; in a script's quotes, \\g is a separator\n"
 		"  wait MILLISECONDS\n\n"
 		"  tactctl inject press KEY_D wait 500 release KEY_D type \"hello\" tap KEY_ENTER\n",
 	.run = run,

@@ -23,6 +23,7 @@ static const struct subcommand *const subcommands[] = {
 	&reload_subcommand,
 	&doctor_subcommand,
 	&calibrate_subcommand,
+	&map_subcommand,
 };
 
 static int print_help(FILE *out, int status)

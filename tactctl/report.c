@@ -187,13 +187,17 @@ void report_daemon(FILE *out, json_object *status, json_object *earlier)
 
 void report_devices(FILE *out, json_object *status, bool narrow)
 {
-	static const char *const notes[][2] = {
-		{ "grabbed", "grabbed" }, { "text_only", "text only" },
-		{ "rumbles", "rumbles" }, { "wheel", "wheel" },
-		{ "gun", "gun" },	  { "pen", "pen" },
-		{ "gyro", "gyro" },	  { "touchpad", "touchpad" },
-		{ "light", "light" },	  { NULL }
-	};
+	static const char *const notes[][2] = { { "grabbed", "grabbed" },
+						{ "text_only", "text only" },
+						{ "rumbles", "rumbles" },
+						{ "wheel", "wheel" },
+						{ "gun", "gun" },
+						{ "pen", "pen" },
+						{ "gyro", "gyro" },
+						{ "touchpad", "touchpad" },
+						{ "light", "light" },
+						{ "scanner", "scanner" },
+						{ NULL } };
 	const struct column columns[] = {
 		{ "ID", "id" },	       { "DEVICE", "name", narrow ? 26 : 0 },
 		{ "KIND", "kind" },    { "READER", "reader" },

@@ -12,6 +12,7 @@ extern const struct subcommand forget_players_subcommand;
 extern const struct subcommand hand_subcommand;
 extern const struct subcommand idle_subcommand;
 extern const struct subcommand inject_subcommand;
+extern const struct subcommand map_subcommand;
 extern const struct subcommand pin_subcommand;
 extern const struct subcommand record_subcommand;
 extern const struct subcommand reload_subcommand;

@@ -127,6 +127,33 @@ static bool has_text(const struct watch *watch, const struct tact_frame *frame)
 	return length;
 }
 
+static const struct tact_record *next_scan(const struct tact_frame *frame,
+					   const struct tact_record *after)
+{
+	do
+		after = tact_next_record(frame, after);
+	while (after && after->type != TACT_RECORD_SCAN);
+	return after;
+}
+
+/* A frame with no scan prints nothing here. */
+static void print_scans(const struct tact_frame *frame, const char *first, const char *later,
+			const char *last)
+{
+	char text[TACT_MAX_SCAN + 1];
+	const char *before = first;
+
+	for (const struct tact_record *scan = NULL; (scan = next_scan(frame, scan));
+	     before = later) {
+		int length = tact_scan_text(frame, scan, text, sizeof(text));
+
+		fputs(before, stdout);
+		cli_print_bytes(text, MAX(length, 0));
+	}
+	if (before != first)
+		fputs(last, stdout);
+}
+
 static void print_edges(const struct watch *watch, const struct tact_frame *frame)
 {
 	struct tact_edge edge = { 0 };
@@ -168,6 +195,7 @@ static void print_frame_json(struct watch *watch, const struct tact_frame *frame
 
 	fputs("{\"type\":\"frame\",\"text\":", stdout);
 	print_text(watch, frame);
+	print_scans(frame, ",\"scans\":[", ",", "]");
 	printf(",\"dropped\":%u,\"overflowed\":%s", info.dropped,
 	       info.overflowed ? "true" : "false");
 	if (watch->events)
@@ -182,6 +210,7 @@ static void print_frame_changes(struct watch *watch, const struct tact_frame *fr
 		fputs("  text ", stdout);
 		print_text(watch, frame);
 	}
+	print_scans(frame, "  scan ", " ", "");
 	print_count(" records dropped", tact_frame_info(frame).dropped);
 	print_count(" kernel overflow", tact_frame_info(frame).overflowed);
 	print_sample(watch, &watch->last_frame);
@@ -204,8 +233,8 @@ static void print_frame(struct watch *watch, const struct tact_frame *frame)
 	print_players(watch, frame);
 	print_edges(watch, frame);
 
-	bool changed = has_text(watch, frame) || info.dropped || info.overflowed ||
-		       sample_changed(watch, &watch->last_frame);
+	bool changed = has_text(watch, frame) || next_scan(frame, NULL) || info.dropped ||
+		       info.overflowed || sample_changed(watch, &watch->last_frame);
 
 	if (!watch->json) {
 		watch_print_records(watch->tact, frame);

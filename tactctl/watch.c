@@ -86,7 +86,7 @@ static bool make_requests(struct watch *watch, const struct watch_options *optio
 	if (options->edges)
 		channels |= TACT_CAPTURE_EDGES;
 	if (bare || options->text || options->keyboard_focus)
-		channels |= TACT_CAPTURE_TEXT;
+		channels |= TACT_CAPTURE_TEXT | TACT_CAPTURE_SCANS;
 	watch->context = tact_attach(tact, watch->map, NULL);
 	return watch->context.id &&
 	       set_viewport(watch, options->viewport ? options->viewport : "1920x1080") >= 0 &&

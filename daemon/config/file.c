@@ -56,6 +56,10 @@ static void check_section(struct parser *parser)
 		fault(parser, section->line,
 		      "this section's calibration flattens the panel to a line; "
 		      "tactctl calibrate finds the right one");
+	if (section_makes_pads(section) && (section->mapping[0] || section->scanner))
+		fault(parser, section->line,
+		      "this section splits its device into pads, so it cannot also have \"%s\"",
+		      section->scanner ? "scanner" : "mapping");
 	if (parser->settings->section_count == MAX_SECTIONS)
 		fault(parser, section->line, "more than %d [device] sections", MAX_SECTIONS);
 }
@@ -76,7 +80,7 @@ static void warn_of_rival(struct parser *parser)
 			messages_add(
 				&settings->warnings,
 				"%s: the sections at lines %u and %u are for the same devices, so only the later one's %s counts. "
-				"A device is one player's: tell two devices apart by \"port\", or let the game bind each player's keys",
+				"A device is one player's: tell two devices apart by \"port\", or split an encoder with \"pad1\" and \"pad2\"",
 				settings->path, earlier->line, later->line,
 				players ? "player" : "mapping");
 			return;
@@ -96,6 +100,7 @@ static void end_section(struct parser *parser)
 			&settings->warnings,
 			"%s:%u: this whole [device] section is skipped, because it has a fault",
 			settings->path, parser->section.line);
+		section_finish(&parser->section);
 		return;
 	}
 	warn_of_rival(parser);
@@ -105,6 +110,7 @@ static void end_section(struct parser *parser)
 
 	if (!sections) {
 		fault(parser, parser->line, "out of memory");
+		section_finish(&parser->section);
 		return;
 	}
 	sections[settings->section_count++] = parser->section;

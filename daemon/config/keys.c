@@ -7,11 +7,17 @@
 #include "common/utf8.h"
 #include "common/util.h"
 #include "daemon/gamepad/mapping.h"
+#include "daemon/gamepad/presets.h"
 #include "protocol/control-name.h"
 
 #define DAEMON(field) offsetof(struct settings, field), sizeof((struct settings){ 0 }.field)
 #define DEVICE(field) \
 	offsetof(struct device_settings, field), sizeof((struct device_settings){ 0 }.field)
+
+/* clang-format off */
+#define PAD(player) { "pad" #player, SCOPE_DEVICE, TYPE_PAD, \
+	offsetof(struct device_settings, pads[(player) - 1]), sizeof(char *), player }
+/* clang-format on */
 
 const struct key settings_keys[] = {
 	{ "version", SCOPE_DAEMON, TYPE_WHOLE, DAEMON(version), 1, 1000000, "" },
@@ -50,10 +56,32 @@ const struct key settings_keys[] = {
 	{ "own-modifiers", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(own_modifiers) },
 	{ "player", SCOPE_DEVICE, TYPE_WHOLE, DEVICE(player), 1, TACT_MAX_PLAYERS, "" },
 	{ "mapping", SCOPE_DEVICE, TYPE_MAPPING, DEVICE(mapping) },
+	PAD(1),
+	PAD(2),
+	PAD(3),
+	PAD(4),
+	PAD(5),
+	PAD(6),
+	PAD(7),
+	PAD(8),
+	PAD(9),
+	PAD(10),
+	PAD(11),
+	PAD(12),
+	PAD(13),
+	PAD(14),
+	PAD(15),
+	PAD(16),
+	{ "scanner", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(scanner) },
+	{ "scan-separator", SCOPE_DEVICE, TYPE_KEY, DEVICE(scan_separator) },
+	{ "scan-terminator", SCOPE_DEVICE, TYPE_KEY, DEVICE(scan_terminator) },
+	{ "scan-pause", SCOPE_DEVICE, TYPE_WHOLE, DEVICE(scan_pause_ms), 10, 10000, "ms" },
 	{ "calibration", SCOPE_DEVICE, TYPE_NUMBERS, DEVICE(calibration), -1000, 1000 },
 	{ "region", SCOPE_DEVICE, TYPE_NUMBERS, DEVICE(region), 0, 1 },
 	{ NULL },
 };
+
+_Static_assert(LENGTH(settings_keys) <= 64, "each key has a bit of \"given\"");
 
 static bool same_name(const char *a, const char *b)
 {
@@ -93,6 +121,29 @@ bool section_names_layout(const struct device_settings *section)
 {
 	return key_is_given(section, "layout") || key_is_given(section, "variant") ||
 	       key_is_given(section, "options") || key_is_given(section, "model");
+}
+
+bool section_makes_pads(const struct device_settings *section)
+{
+	for (size_t i = 0; i < LENGTH(section->pads); i++)
+		if (section->pads[i])
+			return true;
+	return false;
+}
+
+uint32_t section_players(const struct device_settings *section)
+{
+	uint32_t players = section->player ? 1U << section->player : 0;
+
+	for (size_t i = 0; i < LENGTH(section->pads); i++)
+		players |= section->pads[i] ? 1U << (i + 1) : 0;
+	return players;
+}
+
+void section_finish(struct device_settings *section)
+{
+	for (size_t i = 0; i < LENGTH(section->pads); i++)
+		free(section->pads[i]);
 }
 
 static bool parse_switch(bool *value, const char *text, char *error, size_t size)
@@ -160,6 +211,41 @@ static bool parse_chord(struct chord *result, const char *text, char *error, siz
 	}
 	*result = chord;
 	return true;
+}
+
+/* A key that no device has stands for none. */
+static bool parse_key(uint32_t *key, const char *text, char *error, size_t size)
+{
+	uint32_t control = strcasecmp(text, "none") == 0 ? KEY_MAX : control_from_name(text);
+
+	if (control_is_key(control) && control_class(control) == CLASS_KEYBOARD) {
+		*key = control;
+		return true;
+	}
+	snprintf(error, size, "must be a key, such as KEY_F8 or KEY_TAB, or none");
+	return false;
+}
+
+/* The row's "low" is its player. */
+static bool parse_pad(const struct key *key, char **value, const char *text, char *error,
+		      size_t size)
+{
+	const char *refusal = NULL;
+	char *expanded = preset_expand(text, (uint32_t)key->low, &refusal), cause[200];
+	struct mapping mapping;
+
+	if (!expanded) {
+		snprintf(error, size, "%s", refusal);
+	} else if (!utf8_is_printable(text, strlen(text) + 1)) {
+		snprintf(error, size, "must be printable UTF-8");
+	} else if (!mapping_parse(&mapping, expanded, cause, sizeof(cause))) {
+		snprintf(error, size, "is neither \"mame\" nor a pad mapping: %s", cause);
+	} else {
+		*value = expanded;
+		return true;
+	}
+	free(expanded);
+	return false;
 }
 
 static bool parse_whole(const struct key *key, uint32_t *value, const char *text, char *error,
@@ -287,6 +373,10 @@ bool key_parse(const struct key *key, void *base, const char *text, char *error,
 		return parse_lock(value, text, error, size);
 	case TYPE_CHORD:
 		return parse_chord(value, text, error, size);
+	case TYPE_KEY:
+		return parse_key(value, text, error, size);
+	case TYPE_PAD:
+		return parse_pad(key, value, text, error, size);
 	case TYPE_IDS:
 		return parse_ids(value, text, error, size);
 	case TYPE_KIND:
@@ -315,10 +405,19 @@ static void print_chord(const struct chord *chord, FILE *out)
 		fputs(" \"\"", out);
 }
 
+static void print_key(uint32_t key, FILE *out)
+{
+	char spelling[CONTROL_NAME_SIZE];
+
+	fprintf(out, " %s", key == KEY_MAX ? "none" : control_spelling(key, spelling));
+}
+
 void key_print(const struct key *key, const void *base, FILE *out)
 {
 	const void *value = (const char *)base + key->offset;
 
+	if (key->type == TYPE_PAD)
+		value = *(char *const *)value;
 	fprintf(out, "%s =", key->name);
 	if (key->type == TYPE_SWITCH)
 		fputs(*(const bool *)value ? " yes" : " no", out);
@@ -326,6 +425,8 @@ void key_print(const struct key *key, const void *base, FILE *out)
 		fprintf(out, " %s", lock_mode_name(*(const uint32_t *)value));
 	else if (key->type == TYPE_CHORD)
 		print_chord(value, out);
+	else if (key->type == TYPE_KEY)
+		print_key(*(const uint32_t *)value, out);
 	else if (key->type == TYPE_WHOLE)
 		fprintf(out, " %u", *(const uint32_t *)value);
 	else if (key->type == TYPE_NUMBERS)

@@ -20,6 +20,8 @@ enum key_type {
 	TYPE_MAPPING,
 	TYPE_LOCK,
 	TYPE_CHORD,
+	TYPE_KEY,
+	TYPE_PAD,
 };
 
 struct key {
@@ -46,6 +48,13 @@ static inline uint64_t key_bit(const struct key *key)
 
 bool key_is_given(const struct device_settings *section, const char *name);
 bool section_names_layout(const struct device_settings *section);
+
+/* A bit for each player to whom it gives a device or a pad. */
+uint32_t section_players(const struct device_settings *section);
+bool section_makes_pads(const struct device_settings *section);
+
+/* Frees what a section's keys have allocated. */
+void section_finish(struct device_settings *section);
 
 const char *lock_mode_name(uint32_t mode);
 

@@ -145,6 +145,8 @@ void settings_destroy(struct settings *settings)
 		return;
 	messages_finish(&settings->faults);
 	messages_finish(&settings->warnings);
+	for (size_t i = 0; i < settings->section_count; i++)
+		section_finish(&settings->sections[i]);
 	free(settings->sections);
 	free(settings->path);
 	free(settings);

@@ -46,6 +46,9 @@ struct device_settings {
 	bool ignore;
 	bool text_only;
 	bool own_modifiers;
+	bool scanner;
+	uint32_t scan_separator, scan_terminator; /* keys, or 0 */
+	uint32_t scan_pause_ms;
 	bool tap_to_click;
 	bool touchpad_pointer;
 	struct layout_names layout;
@@ -59,6 +62,7 @@ struct device_settings {
 	float calibration[6];
 	float region[4];
 	char mapping[1024];
+	char *pads[TACT_MAX_PLAYERS]; /* mappings or NULL, which the section that gives them owns */
 };
 
 struct settings {

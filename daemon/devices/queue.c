@@ -36,7 +36,10 @@ static struct event *insert(struct queue *queue, const struct event *event, uint
 
 void queue_push(struct queue *queue, const struct event *event, uint64_t *latest_us)
 {
-	insert(queue, event, latest_us);
+	struct event copy = *event;
+
+	if (!queue->divert || !queue->divert(queue->divert_data, &copy))
+		insert(queue, &copy, latest_us);
 }
 
 /* Queues an event of the present time that owns a copy of its detail. False if memory runs out. */

@@ -13,6 +13,9 @@ struct batch {
 /* All zeros is empty. One batch fills while the engine reads the other. */
 struct queue {
 	struct batch filling, taken;
+	/* May be NULL. It sees each event but for those with a detail, and returns true to drop it. */
+	bool (*divert)(void *data, struct event *event);
+	void *divert_data;
 	bool broken; /* an event was lost for want of memory */
 };
 

@@ -4,7 +4,9 @@
 #include <errno.h>
 
 #include "common/clock.h"
+#include "common/utf8.h"
 #include "daemon/base/log.h"
+#include "daemon/config/keys.h"
 #include "daemon/config/match.h"
 
 int registry_init(struct device_registry *registry, struct queue *queue, struct problems *problems,
@@ -40,7 +42,7 @@ int registry_configure(struct device_registry *registry, struct configuration *c
 	uint32_t reserved = 0;
 
 	for (size_t i = 0; i < settings->section_count; i++)
-		reserved |= 1U << settings->sections[i].player;
+		reserved |= section_players(&settings->sections[i]);
 	players_reserve(&registry->players, reserved);
 	registry->settings = settings;
 	return layouts_configure(&registry->layouts, configuration);
@@ -63,6 +65,9 @@ bool devices_are_identical(const struct device_info *a, const struct device_info
 
 struct device_info registry_matched_info(const struct device_entry *device)
 {
+	if (device->encoder)
+		device = device->encoder;
+
 	struct device_info info = device->info;
 
 	info.public.kind = device->matched_kind;
@@ -117,7 +122,7 @@ static struct device_info info_for_players(const struct device_entry *device)
 {
 	struct device_info info = device->info;
 
-	if (device->is_accessory)
+	if (device->is_accessory || device->is_encoder)
 		info.public.kind = TACT_DEVICE_OTHER;
 	return info;
 }
@@ -143,6 +148,21 @@ static void choose_player(struct device_registry *registry, struct device_entry 
 			     TACT_MAX_PLAYERS);
 }
 
+static void apply_scanning(struct device_entry *device, const struct device_settings *settings)
+{
+	struct device_info *info = &device->info;
+
+	info->public.flags &= ~(uint32_t)TACT_DEVICE_IS_SCANNER;
+	if (!device->scanner_from_client &&
+	    (!settings->scanner || device->encoder || !device_kind_can_be_split(info->public.kind)))
+		return;
+	info->public.flags |= TACT_DEVICE_IS_SCANNER;
+	info->options |= device_options_for(info->public.flags) |
+			 settings->scan_separator << SCAN_SEPARATOR_SHIFT |
+			 settings->scan_terminator << SCAN_TERMINATOR_SHIFT;
+	info->debounce_us = settings->scan_pause_ms * (uint32_t)US_PER_MS;
+}
+
 static void apply_settings(struct device_registry *registry, struct device_entry *device,
 			   bool is_new)
 {
@@ -150,6 +170,8 @@ static void apply_settings(struct device_registry *registry, struct device_entry
 	struct device_settings settings = registry_settings(registry, device);
 	uint32_t player = device->player_from_client ? device->fixed_player : settings.player;
 	uint32_t old_layout = info->layout;
+	bool is_encoder =
+		section_makes_pads(&settings) && device_kind_can_be_split(info->public.kind);
 
 	info->options = (info->options & (DEVICE_OWN_TEXT | DEVICE_LONE_X_Y | DEVICE_LONE_RX_RY)) |
 			(settings.text_only ? DEVICE_TEXT_ONLY : 0) |
@@ -165,8 +187,10 @@ static void apply_settings(struct device_registry *registry, struct device_entry
 	info->debounce_us = settings.debounce_ms * (uint32_t)US_PER_MS;
 	info->dead_zone = settings.dead_zone;
 	settings_matrix(&settings, info->matrix);
+	apply_scanning(device, &settings);
 	device->player_line = device->player_from_client ? 0 : settings.player_line;
-	if (is_new || player != device->fixed_player) {
+	if (is_new || player != device->fixed_player || is_encoder != device->is_encoder) {
+		device->is_encoder = is_encoder;
 		device->fixed_player = player;
 		choose_player(registry, device);
 	}
@@ -197,8 +221,33 @@ int registry_add(struct device_registry *registry, const struct device_info *inf
 	device->is_accessory = is_accessory;
 	device->fixed_player = info->public.player;
 	device->player_from_client = info->public.player != 0;
+	device->scanner_from_client = info->public.flags & TACT_DEVICE_IS_SCANNER;
 	apply_settings(registry, device, true);
 	announce(registry, device);
+	return 0;
+}
+
+int registry_add_pad(struct device_registry *registry, const struct device_entry *encoder,
+		     uint32_t player, struct device_entry **added)
+{
+	struct device_info info = encoder->info;
+	char name[sizeof(info.public.name) + 16];
+
+	snprintf(name, sizeof(name), "Pad %u of %s", player, encoder->info.public.name);
+	utf8_sanitize(info.public.name, sizeof(info.public.name), name);
+	info.public.kind = TACT_DEVICE_PAD;
+	info.public.flags &= TACT_DEVICE_VIRTUAL;
+	info.public.forces = info.public.battery = info.options = 0;
+
+	int status = create_entry(registry, &info, encoder->instance_index, added);
+
+	if (status < 0)
+		return status;
+	(*added)->encoder = encoder;
+	(*added)->fixed_player = player;
+	(*added)->player_from_client = true;
+	apply_settings(registry, *added, true);
+	announce(registry, *added);
 	return 0;
 }
 

@@ -12,7 +12,9 @@ struct device_entry {
 	uint32_t matched_kind; /* the kind that settings know it by */
 	uint32_t fixed_player; /* from its settings or from the client that made it, or 0 */
 	uint32_t player_line; /* where the section that fixes its player starts, or 0 */
-	bool player_from_client;
+	const struct device_entry *encoder; /* whose pad it is, or NULL */
+	bool is_encoder; /* its pads have the players, so it takes none */
+	bool player_from_client, scanner_from_client;
 	bool touchpad_is_still; /* the settings of its touchpad's own node say so */
 	bool is_accessory; /* it has a player only if it is assigned one */
 	bool recorded; /* it is being replayed, so settings do not apply to it */
@@ -23,6 +25,7 @@ struct device_registry {
 		*settings; /* of the configuration, which is borrowed until replaced */
 	struct queue *queue;
 	struct problems *problems;
+	struct encoders *encoders; /* only kept here, for those who add and remove devices */
 	struct resume resume;
 	struct layouts layouts;
 	struct players players;
@@ -52,6 +55,10 @@ void registry_refresh(struct device_registry *registry);
 int registry_add(struct device_registry *registry, const struct device_info *info,
 		 uint32_t instance_index, uint32_t matched_kind, bool is_accessory,
 		 struct device_entry **added);
+/* Adds one player's pad of an encoder. The settings match it as they do the encoder. */
+int registry_add_pad(struct device_registry *registry, const struct device_entry *encoder,
+		     uint32_t player, struct device_entry **added);
+
 void registry_remove(struct device_registry *registry, struct device_entry *device);
 
 /* Sets the flags in "mask", for a part that has come or gone, and queues any change. */

@@ -93,6 +93,13 @@ static void start_task(struct grab *grab)
 	worker_add(grab->worker, &grab->task.job, grab_task_run, on_task_done);
 }
 
+/* A grab that began or ended now would give the console a part of the scan. */
+static bool is_scanning(const struct stream *stream, uint64_t now_us)
+{
+	return stream->info->public.flags & TACT_DEVICE_IS_SCANNER &&
+	       now_us < stream->keys.last_event_us + device_scan_pause_us(stream->info);
+}
+
 static void move_towards_off(struct grabs *grabs, struct grab *grab, uint64_t now_us)
 {
 	if (grab->state == GRAB_ON) {
@@ -100,16 +107,16 @@ static void move_towards_off(struct grabs *grabs, struct grab *grab, uint64_t no
 		grab->deadline_us = now_us + WAIT_US;
 	}
 	if (grab->state == GRAB_LETTING_GO && now_us < grab->deadline_us && !grabs->at_once &&
-	    holds_repeating_key(&grab->stream->keys))
+	    (holds_repeating_key(&grab->stream->keys) || is_scanning(grab->stream, now_us)))
 		return;
 	grab->state = GRAB_OFF;
 	problems_clear(grabs->problems, grab->stream->node->identity.path);
 }
 
 /* What waits unread on a keyboard may be a press that the console has already seen. */
-static bool is_busy(const struct stream *stream)
+static bool is_busy(const struct stream *stream, uint64_t now_us)
 {
-	return stream->keys.count > 0 ||
+	return stream->keys.count > 0 || is_scanning(stream, now_us) ||
 	       (stream->node->config.kind == TACT_DEVICE_KEYBOARD &&
 		poll(&(struct pollfd){ .fd = stream->node->fd, .events = POLLIN }, 1, 0) > 0);
 }
@@ -126,7 +133,8 @@ static void move_towards_on(struct grab *grab, uint64_t now_us)
 		grab->state = GRAB_WAITING;
 		grab->deadline_us = now_us + WAIT_US;
 	}
-	if (grab->state == GRAB_WAITING && (now_us >= grab->deadline_us || !is_busy(grab->stream)))
+	if (grab->state == GRAB_WAITING &&
+	    (now_us >= grab->deadline_us || !is_busy(grab->stream, now_us)))
 		grab->state = GRAB_ON;
 }
 

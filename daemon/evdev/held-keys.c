@@ -10,6 +10,7 @@ bool held_keys_update(struct held_keys *keys, uint32_t key, bool down, uint64_t 
 	    time_us <= keys->echo_until_us)
 		return false;
 	keys->event_count++;
+	keys->last_event_us = time_us;
 	if (!is_tool && control_set_has(&keys->down, key) != down) {
 		assert(down || keys->count > 0);
 		keys->down.words[key / 64] ^= UINT64_C(1) << key % 64;

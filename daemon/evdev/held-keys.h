@@ -10,7 +10,7 @@
 struct held_keys {
 	struct control_set down;
 	uint32_t count;
-	uint64_t event_count;
+	uint64_t event_count, last_event_us;
 	struct control_set echo;
 	uint64_t echo_from_us, echo_until_us;
 };

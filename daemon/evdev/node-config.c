@@ -2,6 +2,7 @@
 
 #include "daemon/config/keys.h"
 #include "daemon/gamepad/convention.h"
+#include "daemon/gamepad/known-pads.h"
 #include "protocol/run.h"
 
 /* One node on its way to a configuration. */
@@ -23,6 +24,37 @@ static bool has_pad_buttons(const struct node_identity *identity)
 	return false;
 }
 
+static bool has_all_buttons(const struct node_identity *identity, const struct mapping *mapping)
+{
+	uint32_t count = 0;
+
+	for (uint32_t key = 1; key <= KEY_MAX; key++)
+		count += control_set_has(&identity->capabilities.controls, key);
+	for (size_t i = 0; i < mapping->count; i++)
+		if (mapping->entries[i].source == SOURCE_BUTTON &&
+		    mapping->entries[i].index >= count)
+			return false;
+	return true;
+}
+
+/*
+ * A driver that was written for a pad names its buttons rightly, and SDL's lines may be for the
+ * same pad under hid-generic, which only numbers them.
+ */
+static bool find_known_pad(const struct node_identity *identity, struct mapping *mapping)
+{
+	bool is_named = control_set_has(&identity->capabilities.controls, BTN_SOUTH) &&
+			strcmp(identity->driver, "hid-generic") != 0;
+	struct mapping known;
+
+	if ((is_named && identity->driver[0]) ||
+	    !known_pads_find(&identity->info.public, is_named, &known) ||
+	    (is_named && !has_all_buttons(identity, &known)))
+		return false;
+	*mapping = known;
+	return true;
+}
+
 /* Makes a joystick a pad, if the database or the kernel's convention has names for it. */
 static void find_mapping(const struct decision *decision, bool may_be_partial)
 {
@@ -32,7 +64,8 @@ static void find_mapping(const struct decision *decision, bool may_be_partial)
 	struct node_config *config = decision->config;
 
 	if (pad_database_find(&decision->circumstances->configuration->database, device,
-			      &config->mapping))
+			      &config->mapping) ||
+	    find_known_pad(identity, &config->mapping))
 		config->kind = TACT_DEVICE_PAD;
 	else if (pad_convention(&config->mapping, controls, device, identity->driver))
 		pad_convention_alternative(&config->alternative, controls, device,
@@ -126,6 +159,21 @@ static void apply_mapping(struct decision *decision)
 	config->reason = "the settings give it a mapping";
 	config->kind = config->form == FORM_GUN ? TACT_DEVICE_TABLET : TACT_DEVICE_PAD;
 	config->reader = READER_LIBEVDEV;
+}
+
+/* Its pads are made from its raw codes. */
+static void apply_pads(struct decision *decision)
+{
+	struct node_config *config = decision->config;
+
+	if (!section_makes_pads(&decision->settings))
+		return;
+	decision->class.doubt = NULL;
+	config->is_accessory = false;
+	if (config->kind == TACT_DEVICE_PAD) {
+		config->kind = TACT_DEVICE_JOYSTICK;
+		config->mapping.count = config->alternative.count = 0;
+	}
 }
 
 /* Its axes would be taken for the host's own, so only a node that has none joins unasked. */
@@ -229,6 +277,7 @@ void node_config_init(struct node_config *config, const struct node_identity *id
 	decision.settings = settings_for_device(circumstances->configuration->settings, &info);
 	apply_treat_as(&decision);
 	apply_mapping(&decision);
+	apply_pads(&decision);
 	if (circumstances->libinput_unsafe)
 		config->reader = READER_LIBEVDEV;
 	config->ignored = reason_to_ignore(&decision, ROLE_DEVICE);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "daemon/base/log.h"
+#include "daemon/devices/encoders.h"
 #include "daemon/evdev/parts.h"
 
 static const char *cure_for(int error)
@@ -144,6 +145,7 @@ static void configure_libinput(const struct managed_node *managed)
 
 static void set_output(struct managed_node *managed, uint64_t *latest_us)
 {
+	managed->stream.info = &managed->device->info;
 	kernel_release_set_output(&managed->stream.kernel_release,
 				  (struct report){ .queue = managed->nodes->registry->queue,
 						   .latest_us = latest_us,
@@ -186,6 +188,7 @@ static int register_device(struct managed_node *managed)
 		return status;
 	set_output(managed, &managed->device->latest_us);
 	add_outputs(managed);
+	encoders_add(managed->nodes->registry->encoders, managed->device, node->evdev);
 	log_info("%s: %s \"%s\"", node->identity.path, device_kind_name(info.public.kind),
 		 info.public.name);
 	log_debug("%s: read through %s", node->identity.path,
@@ -446,8 +449,10 @@ void nodes_remove(struct managed_node *managed)
 		withdraw_part(managed);
 	if (device)
 		leave_device(managed);
-	if (device && !managed->host)
+	if (device && !managed->host) {
+		encoders_remove(managed->nodes->registry->encoders, device->info.public.id);
 		registry_remove(managed->nodes->registry, device);
+	}
 	list_remove(&managed->link);
 	if (!job_is_pending(&managed->open_job))
 		worker_add(&managed->worker, &managed->close_job, close_node, on_closed);

@@ -7,6 +7,7 @@
 
 struct stream {
 	const struct node *node;
+	const struct device_info *info; /* of its device, once it has one */
 	struct held_keys keys;
 	struct kernel_release kernel_release;
 

@@ -9,12 +9,6 @@
 
 #define MAX_FILE_MIB 16
 
-/* Places in a GUID, in hex digits. */
-#define GUID_CRC 4
-#define GUID_VERSION 24
-#define GUID_DRIVER 28
-#define GUID_DIGITS 32
-
 /* A mapping in no more memory than it needs. */
 struct known_pad {
 	char guid[GUID_DIGITS + 1];
@@ -110,14 +104,15 @@ void pad_database_add_file(struct pad_database *database, const char *path)
 }
 
 /* SDL puts the start of the name where a device has no ids. */
-static void guid_of(const struct tact_device *device, char guid[GUID_DIGITS + 1])
+void pad_guid_of(const struct tact_device *device, char guid[GUID_DIGITS + 1])
 {
 	snprintf(guid, GUID_DIGITS + 1, "%04x0000%04x0000%04x0000%04x0000", bswap_16(device->bus),
 		 bswap_16(device->vendor), bswap_16(device->product), bswap_16(device->version));
 	if (device->vendor && device->product)
 		return;
 	for (size_t i = 0, length = strnlen(device->name, 11); i < 12; i++)
-		snprintf(guid + 8 + 2 * i, 3, "%02x", i < length ? (uint8_t)device->name[i] : 0);
+		snprintf(guid + GUID_VENDOR + 2 * i, 3, "%02x",
+			 i < length ? (uint8_t)device->name[i] : 0);
 }
 
 /* CRC-16/ARC, which SDL takes of a device's name. */
@@ -166,7 +161,7 @@ bool pad_database_find(const struct pad_database *database, const struct tact_de
 {
 	char guid[GUID_DIGITS + 1];
 
-	guid_of(device, guid);
+	pad_guid_of(device, guid);
 
 	const struct known_pad *pad = best_match(database, guid, crc_of(device->name), false);
 

@@ -5,6 +5,13 @@
 
 #include "daemon/gamepad/mapping.h"
 
+/* Places in a GUID, in hex digits. */
+#define GUID_CRC 4
+#define GUID_VENDOR 8
+#define GUID_VERSION 24
+#define GUID_DRIVER 28
+#define GUID_DIGITS 32
+
 struct known_pad;
 
 /* All zeros is empty. */
@@ -18,6 +25,9 @@ struct pad_database {
 /* Later lines win. "origin" names the text in a problem. */
 void pad_database_add_text(struct pad_database *database, const char *text, const char *origin);
 void pad_database_add_file(struct pad_database *database, const char *path);
+
+/* As SDL would have it, with no CRC. */
+void pad_guid_of(const struct tact_device *device, char guid[GUID_DIGITS + 1]);
 
 /* By bus, ids and version, else by bus and ids, and by the name's CRC where a line has one. */
 bool pad_database_find(const struct pad_database *database, const struct tact_device *device,

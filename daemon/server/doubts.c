@@ -2,6 +2,7 @@
 
 #include "common/json-put.h"
 #include "common/utf8.h"
+#include "daemon/config/keys.h"
 #include "daemon/config/match.h"
 
 PRINTF(4, 5)
@@ -20,6 +21,7 @@ static void put(json_object *object, const char *subject, size_t number, const c
 /* What became of one section of the settings. */
 struct outcome {
 	bool matches, gives_player;
+	uint32_t pads; /* a bit for each player for whom it has made one */
 	uint32_t rival_line; /* of a section whose player beat this one's */
 };
 
@@ -29,6 +31,8 @@ static void try_device(struct outcome *outcome, const struct device_settings *se
 	if (!section_matches(section, info))
 		return;
 	outcome->matches = true;
+	if (device && device->encoder)
+		outcome->pads |= 1U << device->fixed_player;
 	if (device && device->player_line && device->fixed_player != section->player)
 		outcome->rival_line = device->player_line;
 	else
@@ -56,17 +60,29 @@ static struct outcome outcome_of(const struct server *server, const struct devic
 	return outcome;
 }
 
+static void check_pads(const struct server *server, const struct device_settings *section,
+		       const struct outcome *outcome, json_object *problems)
+{
+	for (uint32_t player = 1; outcome->matches && player <= TACT_MAX_PLAYERS; player++)
+		if (section->pads[player - 1] && !(outcome->pads >> player & 1))
+			put(problems, "encoder", section->line,
+			    "%s:%u: pad%u is not made: its device is not being read, or has none of the controls "
+			    "that it names; \"tactctl map --pad %u\" writes a mapping that fits",
+			    server->settings->path, section->line, player, player);
+}
+
 static void check_section(const struct server *server, const struct device_settings *section,
 			  json_object *problems, json_object *notes)
 {
 	struct outcome outcome = outcome_of(server, section);
 	const char *path = server->settings->path;
 
-	if (!outcome.matches && section->player)
+	check_pads(server, section, &outcome, problems);
+	if (!outcome.matches && section_players(section))
 		put(problems, "missing", section->line,
 		    "%s:%u: player %u's device is missing: this section matches nothing that is plugged in; "
 		    "plug it in, or compare the section with \"tactctl devices --json\"",
-		    path, section->line, section->player);
+		    path, section->line, (unsigned)__builtin_ctz(section_players(section)));
 	else if (!outcome.matches)
 		put(notes, "section", section->line,
 		    "%s:%u: this section matches no device; if its device is plugged in, compare the "

@@ -119,6 +119,8 @@ static const char *handle_virtual_add(struct peer *peer, const void *body, UNUSE
 		engine_warn(peer->client, error);
 		return NULL;
 	}
+	encoders_add(&peer->server->encoders,
+		     registry_find(&peer->server->registry, (uint32_t)device), NULL);
 	peer->virtual_devices[peer->virtual_count].handle = request->handle;
 	peer->virtual_devices[peer->virtual_count++].device = (uint32_t)device;
 	server_feed(peer->server);
@@ -131,6 +133,7 @@ static const char *handle_virtual_remove(struct peer *peer, const void *request,
 
 	if (i == peer->virtual_count)
 		return NULL;
+	encoders_remove(&peer->server->encoders, peer->virtual_devices[i].device);
 	registry_remove_virtual(&peer->server->registry, peer->virtual_devices[i].device);
 	array_remove(peer->virtual_devices, &peer->virtual_count, i,
 		     sizeof(peer->virtual_devices[0]));
@@ -157,6 +160,10 @@ static const char *handle_virtual_input(struct peer *peer, const void *request, 
 			event.flags &= (uint16_t)~EVENT_MORE;
 		if (event.type == EVENT_BATTERY)
 			registry_note_battery(&peer->server->registry, &event);
+		if (encoders_divert(&peer->server->encoders, &event)) {
+			server_feed(peer->server);
+			continue;
+		}
 		engine_feed(peer->server->engine, &event);
 		peer->server->event_count++;
 	}

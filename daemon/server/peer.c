@@ -49,8 +49,10 @@ void peer_destroy(struct peer *peer)
 		log_debug("client %u has gone", peer->id);
 		engine_remove_client(peer->client);
 	}
-	for (size_t i = 0; i < peer->virtual_count; i++)
+	for (size_t i = 0; i < peer->virtual_count; i++) {
+		encoders_remove(&peer->server->encoders, peer->virtual_devices[i].device);
 		registry_remove_virtual(&peer->server->registry, peer->virtual_devices[i].device);
+	}
 	shared_finish(&peer->shared);
 	sd_event_source_disable_unref(peer->input);
 	sd_event_source_disable_unref(peer->exit);

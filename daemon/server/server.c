@@ -138,6 +138,7 @@ static void adopt_configuration(struct reload *reload, struct configuration *con
 	if (server->hardware)
 		hardware_configure(server->hardware, configuration);
 	registry_refresh(&server->registry);
+	encoders_refresh(&server->encoders);
 	configure_engine(server);
 	server_feed(server);
 	configuration_destroy(old);
@@ -192,6 +193,7 @@ static int start_devices(struct server *server, bool hardware)
 		log_error("cannot start: %s", strerror(-result));
 		return result;
 	}
+	encoders_init(&server->encoders, &server->registry);
 	reload_init(&server->reload, &server->source, &server->registry, &server->workers,
 		    adopt_configuration);
 	server->reads_hardware = hardware;
@@ -246,6 +248,7 @@ void server_finish(struct server *server)
 	reload_finish(&server->reload);
 	vt_switch_finish(&server->vt_switch);
 	console_finish(&server->console);
+	encoders_finish(&server->encoders);
 	registry_finish(&server->registry);
 	worker_pool_finish(&server->workers);
 	queue_finish(&server->queue);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/list.h"
+#include "daemon/devices/encoders.h"
 #include "daemon/server/lock.h"
 #include "daemon/server/pins.h"
 #include "daemon/server/reload.h"
@@ -28,6 +29,7 @@ struct server {
 	struct problems problems;
 	struct queue queue; /* of the events that the engine has yet to see */
 	struct device_registry registry;
+	struct encoders encoders;
 	struct hardware *hardware; /* NULL under --no-devices, and then the next two are unused */
 	struct console console;
 	struct vt_switch vt_switch;

@@ -2,6 +2,7 @@
 
 #include "common/json-put.h"
 #include "daemon/config/keys.h"
+#include "daemon/gamepad/known-pads.h"
 #include "daemon/server/doubts.h"
 
 static json_object *describe_number(float number)
@@ -61,6 +62,7 @@ static void add_abilities(json_object *object, const struct tact_device *device)
 		{ "pen", TACT_DEVICE_HAS_PEN },
 		{ "wheel", TACT_DEVICE_IS_WHEEL },
 		{ "gun", TACT_DEVICE_IS_GUN },
+		{ "scanner", TACT_DEVICE_IS_SCANNER },
 		{ "autocentres", TACT_DEVICE_AUTOCENTRES },
 	};
 	static const char *const force_names[] = { NULL,       "constant", "spring",
@@ -110,6 +112,19 @@ static json_object *describe_device(const struct server *server, const struct de
 	json_put_text(object, "problem", NULL);
 	json_put_text(object, "note", NULL);
 	json_put_text(object, "player_from", player_source(server, device->id, source));
+	return object;
+}
+
+/* For a device that has no node. */
+static json_object *describe_entry(const struct server *server, const struct device_entry *device)
+{
+	json_object *object = describe_device(server, &device->info);
+
+	if (device->encoder) {
+		json_put_text(object, "reader", "encoder");
+		json_put_text(object, "mapping", "settings");
+		json_put_whole(object, "encoder", device->encoder->info.public.id);
+	}
 	return object;
 }
 
@@ -194,6 +209,7 @@ static void describe_hardware(const struct server *server, json_object *list, js
 	json_put_switch(console, "sensing", nodes->sensing);
 	json_put_switch(console, "reading_batteries",
 			hardware_is_reading_batteries(server->hardware));
+	json_put_whole(console, "known_pads", (int64_t)known_pads_count());
 	json_put_whole(console, "pad_mappings", (int64_t)server->configuration->database.count);
 }
 
@@ -232,8 +248,8 @@ void status_add_devices(json_object *status, const struct server *server)
 	if (server->hardware)
 		describe_hardware(server, list, console, notes);
 	LIST_FOR_EACH(const struct device_entry, device, &server->registry.devices, link)
-		if (device->info.public.flags & TACT_DEVICE_VIRTUAL)
-			json_append(list, describe_device(server, &device->info));
+		if (device->info.public.flags & TACT_DEVICE_VIRTUAL || device->encoder)
+			json_append(list, describe_entry(server, device));
 	json_put_value(status, "layout", describe_layout(&server->registry.layouts.list[0]));
 	doubts_describe(server,
 			json_put_value(status, "problems", describe_problems(&server->problems)),

@@ -14,6 +14,7 @@ enum timer_priority {
 	PRIORITY_IDLE,
 	PRIORITY_SEAT,
 	PRIORITY_LISTEN,
+	PRIORITY_SCAN,
 };
 
 struct clock {

@@ -17,6 +17,8 @@ typedef void input_handler(struct engine *engine, struct device *device, const s
 
 /* Any function may be NULL. */
 struct input_kind {
+	/* Sees each event of a device first, and returns true to keep it from every handler. */
+	bool (*takes)(struct engine *engine, struct device *device, const struct event *event);
 	input_handler *handle[EVENT_TYPE_END]; /* by the type of the event */
 
 	/* Private state, zeroed at first, which blocks_find() gives for the kind's own address. */

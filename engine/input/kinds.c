@@ -2,12 +2,13 @@
 
 extern const struct input_kind pointer_input, pointer_change_input, wheel_input, touch_input,
 	button_input, axis_parts_input, keyboard_input, sensors_input, touchpad_input,
-	battery_input;
+	battery_input, scanner_input;
 
 /* On an unplug, fingers lift before buttons come up, and keys before their modifiers are dropped. */
 static const struct input_kind *const table[] = {
-	&pointer_input,	   &pointer_change_input, &wheel_input,	  &touch_input,	   &button_input,
-	&axis_parts_input, &keyboard_input,	  &sensors_input, &touchpad_input, &battery_input,
+	&pointer_input,	 &pointer_change_input, &wheel_input,	 &touch_input,
+	&button_input,	 &axis_parts_input,	&keyboard_input, &sensors_input,
+	&touchpad_input, &battery_input,	&scanner_input,
 };
 
 static_assert(LENGTH(table) <= MAX_BLOCKS, "each kind may need a block of its own");
@@ -52,6 +53,9 @@ void inputs_finish(struct engine *engine)
 void inputs_handle(struct engine *engine, struct device *device, const struct event *event)
 {
 	assert(event->type < EVENT_TYPE_END);
+	for (size_t row = 0; row < LENGTH(table); row++)
+		if (table[row]->takes && table[row]->takes(engine, device, event))
+			return;
 	CALL_EACH(handle[event->type], engine, device, event);
 }
 

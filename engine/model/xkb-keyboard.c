@@ -122,6 +122,14 @@ void xkb_keyboard_type(struct xkb_keyboard *keyboard, uint32_t key, bool repeat,
 		xkb_state_key_get_utf8(keyboard->state, key + XKB_OFFSET, text, MAX_KEY_TEXT);
 }
 
+uint32_t xkb_keyboard_control_character(const struct xkb_keyboard *keyboard, uint32_t key)
+{
+	uint32_t character =
+		keyboard->state ? xkb_state_key_get_utf32(keyboard->state, key + XKB_OFFSET) : 0;
+
+	return character < ' ' ? character : 0;
+}
+
 void xkb_keyboard_forget_dead_keys(struct xkb_keyboard *keyboard)
 {
 	if (keyboard->compose)

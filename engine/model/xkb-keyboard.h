@@ -29,6 +29,9 @@ bool xkb_keyboard_repeats(const struct xkb_keyboard *keyboard, uint32_t key);
 /* What a key types now, as UTF-8. A repeat is no part of a Compose sequence. */
 void xkb_keyboard_type(struct xkb_keyboard *keyboard, uint32_t key, bool repeat,
 		       char text[MAX_KEY_TEXT]);
+/* What a key gives while Ctrl is held, such as 0x1e for "^", or 0. */
+uint32_t xkb_keyboard_control_character(const struct xkb_keyboard *keyboard, uint32_t key);
+
 void xkb_keyboard_forget_dead_keys(struct xkb_keyboard *keyboard);
 
 /* By key code, the character printed on each key, or 0. */

@@ -35,6 +35,7 @@ static uint32_t channel_of(const struct tact_record *record)
 		[TACT_RECORD_ACCELEROMETER] = TACT_CAPTURE_SENSORS,
 		[TACT_RECORD_FINGER] = TACT_CAPTURE_TOUCHPADS,
 		[TACT_RECORD_BATTERY] = TACT_CAPTURE_BATTERIES,
+		[TACT_RECORD_SCAN] = TACT_CAPTURE_SCANS,
 	};
 
 	return record->type < LENGTH(channels) && channels[record->type] ? channels[record->type] :
@@ -171,4 +172,31 @@ void record_pointer(struct engine *engine, const struct device *device, enum tac
 	    pointers_blocked(&client->pointers, device_player(device)))
 		record.flags |= TACT_RECORD_BLOCKED;
 	record_add(engine, record);
+}
+
+void record_scan(struct engine *engine, const struct device *device, const char *text,
+		 size_t length)
+{
+	struct client *client = engine->focus.holder;
+
+	if (!(client->state.capture & TACT_CAPTURE_SCANS))
+		return;
+
+	struct poll_contents *contents = outbox_open_for_input(client);
+	struct tact_record scan = record_stamp(engine, device, TACT_RECORD_SCAN, CLASS_KEYBOARD);
+	size_t count_before = contents->record_count;
+	bool is_whole = true;
+
+	for (size_t done = 0; is_whole && done < length; done += SCAN_PART_SIZE) {
+		struct tact_record part = { .time_us = scan.time_us, .type = RECORD_SCAN_PART };
+
+		memcpy((char *)&part + SCAN_PART_OFFSET, text + done,
+		       MIN(length - done, SCAN_PART_SIZE));
+		is_whole = contents_add_record(contents, part);
+	}
+	scan.codepoint = (uint32_t)length;
+	if (is_whole && contents_add_record(contents, scan))
+		engine->report.has_edge = true;
+	else
+		contents->record_count = count_before;
 }

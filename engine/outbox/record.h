@@ -23,3 +23,7 @@ void record_axis(struct engine *engine, const struct press *press);
 /* TACT_RECORD_POINTER or TACT_RECORD_SCROLL. */
 void record_pointer(struct engine *engine, const struct device *device, enum tact_record_type type,
 		    float dx, float dy);
+
+/* Adds a scan whole, or else counts it as one dropped record. */
+void record_scan(struct engine *engine, const struct device *device, const char *text,
+		 size_t length);

@@ -285,7 +285,7 @@ const struct tact_record *tact_next_record(const struct tact_frame *frame,
 	const struct tact_record *next = after ? after + 1 : frame->records;
 	const struct tact_record *end = frame->records + frame->record_count;
 
-	while (next < end && next->type == RECORD_EDGE)
+	while (next < end && record_is_hidden(next))
 		next++;
 	return next < end ? next : NULL;
 }

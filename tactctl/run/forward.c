@@ -101,6 +101,15 @@ static void forward_text(struct forwarder *forwarder, const struct tact_record *
 		release(forwarder, source);
 }
 
+static void forward_scan(struct forwarder *forwarder, const struct tact_record *record)
+{
+	char text[TACT_MAX_SCAN + 1];
+
+	if (tact_scan_text(forwarder->frame, record, text, sizeof(text)) > 0 &&
+	    retyper_use_layout(&forwarder->retyper, &forwarder->layers.machine->layout))
+		retype_scan(&forwarder->retyper, text);
+}
+
 static void move(struct forwarder *forwarder, const struct tact_record *record, uint32_t control,
 		 float delta)
 {
@@ -172,11 +181,12 @@ static void (*const forwarders[])(struct forwarder *, const struct tact_record *
 	[TACT_RECORD_KEY] = forward_key,       [TACT_RECORD_TEXT] = forward_text,
 	[TACT_RECORD_BUTTON] = forward_button, [TACT_RECORD_POINTER] = forward_pointer,
 	[TACT_RECORD_SCROLL] = forward_scroll, [TACT_RECORD_TOUCH] = forward_touch,
-	[TACT_RECORD_AXIS] = forward_dial,
+	[TACT_RECORD_AXIS] = forward_dial,     [TACT_RECORD_SCAN] = forward_scan,
 };
 
 void forward_frame(struct forwarder *forwarder, const struct tact_frame *frame)
 {
+	forwarder->frame = frame;
 	layers_begin_frame(&forwarder->layers, frame);
 	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));) {
 		layers_apply_edges_before(&forwarder->layers, frame, record->time_us);

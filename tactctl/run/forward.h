@@ -17,6 +17,7 @@ struct held_button {
 struct forwarder {
 	struct layers layers;
 	struct retyper retyper;
+	const struct tact_frame *frame; /* while it is being forwarded */
 	struct held_button held[MAX_HELD_BUTTONS];
 	size_t held_count;
 	uint32_t fingers[TACT_MAX_CONTACTS]; /* the contact in each slot, or 0 */

@@ -42,7 +42,8 @@ static void prepare_for_machine(struct relay *relay)
 static bool take_seat(struct relay *relay)
 {
 	struct tact *tact = relay->tact;
-	uint32_t channels = TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT | TACT_CAPTURE_EDGES;
+	uint32_t channels =
+		TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT | TACT_CAPTURE_EDGES | TACT_CAPTURE_SCANS;
 
 	if (!layers_attach(&relay->forwarder.layers))
 		return false;

@@ -39,6 +39,14 @@ void retyper_rest(struct retyper *retyper)
 	set_modifiers(retyper, false, false);
 }
 
+static void tap(const struct retyper *retyper, uint16_t key)
+{
+	if (!key)
+		return;
+	output_hold(retyper->keyboard, key, true);
+	output_hold(retyper->keyboard, key, false);
+}
+
 uint16_t retype_character(struct retyper *retyper, uint32_t character)
 {
 	struct chord strokes[2];
@@ -58,10 +66,32 @@ uint16_t retype_character(struct retyper *retyper, uint32_t character)
 			      chord_has(&strokes[i], KEY_RIGHTALT));
 		if (is_last)
 			return chord_last(&strokes[i]);
-		output_hold(retyper->keyboard, chord_last(&strokes[i]), true);
-		output_hold(retyper->keyboard, chord_last(&strokes[i]), false);
+		tap(retyper, chord_last(&strokes[i]));
 	}
 	return 0;
+}
+
+/* The character that gives a control character with Ctrl: "]" for 0x1d, and "d" for 0x04. */
+static uint32_t with_ctrl(uint32_t control)
+{
+	return control <= 'z' - '`' ? control + '`' : control + '@';
+}
+
+void retype_scan(struct retyper *retyper, const char *text)
+{
+	while (*text) {
+		uint32_t character = utf8_next(&text);
+		bool needs_ctrl = character < ' ' && character != '\t' && character != '\r';
+
+		if (needs_ctrl)
+			output_hold(retyper->keyboard, KEY_LEFTCTRL, true);
+		tap(retyper,
+		    retype_character(retyper, needs_ctrl ? with_ctrl(character) : character));
+		if (needs_ctrl)
+			output_hold(retyper->keyboard, KEY_LEFTCTRL, false);
+	}
+	retyper_rest(retyper);
+	tap(retyper, KEY_ENTER);
 }
 
 static bool only_chooses_characters(xkb_keysym_t keysym)

@@ -22,6 +22,9 @@ void retyper_finish(struct retyper *retyper);
 /* Types all but the last key of a character, and returns that key to be held, or 0. */
 uint16_t retype_character(struct retyper *retyper, uint32_t character);
 
+/* Types a scan as a scanner would: control characters with Ctrl, and Enter at the end. */
+void retype_scan(struct retyper *retyper, const char *text);
+
 /* The key to hold for a press, or 0 if it makes text or only helps to. */
 uint16_t retype_key(struct retyper *retyper, const struct tact_record *press);
 

@@ -4,7 +4,7 @@ foreach name : [
   'actions', 'axis-bindings', 'modifiers', 'rebinding',
   'contexts', 'devices', 'each-player', 'editing', 'focus', 'frames', 'idle', 'limits',
   'listening', 'network', 'owners', 'pointer', 'polls', 'reservations', 'seat', 'sync', 'text',
-  'feedback', 'instruments', 'lobby', 'sensors', 'touchpad',
+  'feedback', 'instruments', 'lobby', 'scans', 'sensors', 'touchpad',
   'threads', 'tick-rate', 'ticks',
 ]
   test(

@@ -1,6 +1,7 @@
 # One program for each NAME.c, with what it links beside tests/support. These run the real tactd.
 daemon_tests = {
   'cost': [allocations],
+  'encoders': [],
   'event-loop': [],
   'exact-replay': [],
   'examples': [],
@@ -21,8 +22,10 @@ daemon_tests = {
   'stored-state': [],
   'tactctl-doctor': [],
   'tactctl-launcher': [],
+  'tactctl-map': [],
   'tactctl-replay': [],
   'tactctl-run': [],
+  'tactctl-scans': [],
   'tactctl-stopping': [],
   'tactctl-usage': [],
   'tactctl-watch': [],

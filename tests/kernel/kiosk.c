@@ -5,60 +5,23 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "tests/kernel/rig.h"
+#include "tests/kernel/manual.h"
 #include "tests/support/usage.h"
 
 #define GAME_OUTPUT RIG_FOLDER "/game-output"
 #define CRASH_FLAG RIG_FOLDER "/crash"
 #define CRASH_LOG RIG_FOLDER "/crashes"
 
-/* The page's shell blocks from the line that starts with this heading on. */
-#define COMMANDS_OF(page, heading)                             \
-	"sed -n '/^" heading "/,$p' " SOURCE_DIR "/docs/" page \
-	" | sed -n '/^```sh$/,/^```$/ { /^```/!p }' >" RIG_FOLDER "/commands"
-
-#define assert_runs(command)                                  \
-	do {                                                  \
-		const char *output_ = shell("%s", command);   \
-                                                              \
-		if (shell_status != 0)                        \
-			fail_msg("%s: %s", command, output_); \
-	} while (0)
-
 static struct gadget *keys;
 
-static size_t count_in(const char *path, const char *text)
-{
-	return access(path, F_OK) == 0 ? count_of(read_text(path), text) : 0;
-}
-
-/* Each command takes seconds in the guest, so the wait starts again whenever one begins. */
-static void run_commands(void)
-{
-	spawn("bash -ex " RIG_FOLDER "/commands >" RIG_FOLDER "/trace 2>&1;"
-	      "echo \"+ ended with $?\" >>" RIG_FOLDER "/trace");
-	for (size_t begun = 0; !count_in(RIG_FOLDER "/trace", "+ ended with");
-	     begun = count_in(RIG_FOLDER "/trace", "+ "))
-		await(count_in(RIG_FOLDER "/trace", "+ ") > begun ||
-		      count_in(RIG_FOLDER "/trace", "+ ended with"));
-	assert_contains(read_text(RIG_FOLDER "/trace"), "+ ended with 0");
-	unlink(RIG_FOLDER "/trace");
-}
-
-/* Installing needs a network, so the built files stand in for that one section. */
 static int follow_the_page(void **state)
 {
-	rig_set_up(state);
-	unsetenv("TACT_SOCKET");
-	unsetenv("STATE_DIRECTORY");
-	assert_runs("cp -r " BUILD_DIR "/kernel-stage/usr/. /usr");
-	assert_runs("sed -i '/^kiosk:/d; s/:kiosk$/:/' /etc/passwd /etc/shadow /etc/group");
+	install_as_the_manual_does(state);
 	assert_runs("printf '%s\\n' '#!/bin/sh' "
 		    "'[ ! -e " CRASH_FLAG " ] || { echo crash >>" CRASH_LOG "; exit 1; }' "
 		    "'exec tactctl watch --json --text >>" GAME_OUTPUT " 2>&1' "
 		    ">/usr/local/bin/my-game; chmod 755 /usr/local/bin/my-game");
-	assert_runs(COMMANDS_OF("operators.md", "## Start the daemon"));
-	run_commands();
+	follow_page("operators.md", "## Start the daemon", "## Programs that know");
 	keys = gadget_create(keyboard);
 	return 0;
 }
@@ -204,8 +167,7 @@ TEST(players_file_can_be_edited_by_the_steps_on_its_page)
 	assert_runs("printf '%s\\n' '#!/bin/sh' 'sleep 1' "
 		    "'sed -i -E \"s/(player.: *)1/\\\\17/\" \"$1\"' "
 		    ">/usr/local/bin/editor; chmod 755 /usr/local/bin/editor");
-	assert_runs(COMMANDS_OF("formats/players.md", "# "));
-	run_commands();
+	follow_page("formats/players.md", "# ", "no such heading");
 	await(node_is(stick, "player", "7"));
 	await(count_in(GAME_OUTPUT, "\"focused\":true") > before);
 	assert_locked_and_playing();

@@ -7,14 +7,14 @@ endif
 
 rig_dependencies = [support, evemu, threads]
 rig = static_library(
-  'rig', 'gadget.c', 'game.c', 'hid-pad.c', 'rig.c', 'run-rig.c', 'terminal.c',
+  'rig', 'gadget.c', 'game.c', 'hid-pad.c', 'rig.c', 'manual.c', 'run-rig.c', 'terminal.c',
   dependencies: rig_dependencies,
 )
 
 foreach name : [
   'cabinet', 'console', 'hotplug', 'instruments', 'kiosk', 'pads', 'panels', 'pointing',
   'recordings', 'releases',
-  'run-ending', 'run-input', 'run-programs', 'service', 'shapes', 'short-of-memory', 'system', 'tools', 'typing',
+  'encoders', 'recipes', 'run-ending', 'run-input', 'run-programs', 'service', 'shapes', 'short-of-memory', 'system', 'tools', 'typing',
 ]
   executable(
     name, name + '.c',

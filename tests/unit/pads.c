@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "daemon/evdev/decode/pad.h"
+#include "daemon/devices/pad.h"
 #include "daemon/gamepad/convention.h"
 #include "daemon/gamepad/database.h"
 #include "protocol/event-table.h"

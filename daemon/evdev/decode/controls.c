@@ -1,6 +1,6 @@
 /* Keys, buttons and absolute axes, under their pad names where a mapping gives them any. */
+#include "daemon/devices/pad.h"
 #include "daemon/evdev/decode/decoder.h"
-#include "daemon/evdev/decode/pad.h"
 #include "daemon/evdev/decode/right-stick.h"
 
 struct controls {

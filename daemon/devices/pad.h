@@ -29,4 +29,14 @@ void pad_remap(struct pad *pad, struct report *report, const struct mapping *map
 /* Reports a key's or an axis's new raw value. */
 void pad_change(struct pad *pad, struct report *report, uint32_t source, int32_t raw);
 
+/* Reports a control's value as a device with no mapping has already reported it. */
+void pad_follow(struct pad *pad, struct report *report, uint32_t source, float value);
+
+/* Counts every control as at rest, and reports nothing. */
+void pad_rest(struct pad *pad);
+
+/* Whether this source is away from its rest, as far as the pad has heard. */
+bool pad_is_moved_by(const struct pad *pad, uint32_t source);
+
+bool pads_map_alike(const struct pad *a, const struct pad *b);
 bool pad_maps(const struct pad *pad, uint32_t source);

@@ -1,4 +1,4 @@
-#include "daemon/evdev/decode/pad.h"
+#include "daemon/devices/pad.h"
 
 #include <math.h>
 
@@ -186,9 +186,8 @@ static void report_binding(const struct pad *pad, struct report *report,
 	report_add(report, event);
 }
 
-void pad_change(struct pad *pad, struct report *report, uint32_t source, int32_t raw)
+static void set_source(struct pad *pad, struct report *report, uint32_t source, float value)
 {
-	float value = control_is_key(source) ? raw != 0 : normalise(pad, source - TACT_ABS, raw);
 	bool named = false;
 
 	/* A hat can go from left to right in one report, and left must come up first. */
@@ -209,6 +208,46 @@ void pad_change(struct pad *pad, struct report *report, uint32_t source, int32_t
 	}
 	if (!named)
 		report_control(report, source, value);
+}
+
+void pad_change(struct pad *pad, struct report *report, uint32_t source, int32_t raw)
+{
+	set_source(pad, report, source,
+		   control_is_key(source) ? raw != 0 : normalise(pad, source - TACT_ABS, raw));
+}
+
+void pad_follow(struct pad *pad, struct report *report, uint32_t source, float value)
+{
+	if (!control_is_key(source)) {
+		bool is_one_sided = pad->one_sided >> (source - TACT_ABS) & 1;
+
+		if (is_one_sided != rests_at_one_end(pad->evdev, source - TACT_ABS))
+			value = is_one_sided ? (value + 1) / 2 : 2 * value - 1;
+	}
+	set_source(pad, report, source, value);
+}
+
+void pad_rest(struct pad *pad)
+{
+	for (size_t i = 0; i < pad->count; i++)
+		pad->bindings[i].value = 0;
+}
+
+bool pad_is_moved_by(const struct pad *pad, uint32_t source)
+{
+	for (size_t i = 0; i < pad->count; i++)
+		if (pad->bindings[i].source == source && pad->bindings[i].value != 0)
+			return true;
+	return false;
+}
+
+bool pads_map_alike(const struct pad *a, const struct pad *b)
+{
+	for (size_t i = 0; i < MIN(a->count, b->count); i++)
+		if (memcmp(&a->bindings[i].entry, &b->bindings[i].entry,
+			   sizeof(struct mapping_entry)) != 0)
+			return false;
+	return a->count == b->count;
 }
 
 static struct pad_binding *find_same(struct pad *pad, const struct pad_binding *other)

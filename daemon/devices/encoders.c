@@ -1,0 +1,211 @@
+#include "daemon/devices/encoders.h"
+
+#include "daemon/base/log.h"
+#include "daemon/devices/pad.h"
+
+struct players_pad {
+	struct device_entry *device;
+	struct pad pad;
+};
+
+struct encoder {
+	struct list link;
+	struct device_entry *device;
+	const struct libevdev *evdev;
+	struct libevdev *pretended; /* a virtual device's, made when it is first needed */
+	struct players_pad *pads[TACT_MAX_PLAYERS];
+	bool has_pads;
+};
+
+void encoders_init(struct encoders *encoders, struct device_registry *registry)
+{
+	encoders->registry = registry;
+	list_init(&encoders->list);
+	registry->encoders = encoders;
+	registry->queue->divert = encoders_divert;
+	registry->queue->divert_data = encoders;
+}
+
+static void destroy(struct encoder *encoder)
+{
+	for (size_t i = 0; i < LENGTH(encoder->pads); i++)
+		free(encoder->pads[i]);
+	libevdev_free(encoder->pretended);
+	list_remove(&encoder->link);
+	free(encoder);
+}
+
+void encoders_finish(struct encoders *encoders)
+{
+	if (!encoders->registry)
+		return;
+	LIST_FOR_EACH_SAFE(struct encoder, encoder, &encoders->list, link)
+		destroy(encoder);
+}
+
+/* A virtual keyboard has every key, and a virtual joystick every button and axis. */
+static struct libevdev *pretend_controls(uint32_t kind)
+{
+	struct libevdev *evdev = libevdev_new();
+	enum control_class class = kind == TACT_DEVICE_JOYSTICK ? CLASS_PAD : CLASS_KEYBOARD;
+	struct input_absinfo range = { .minimum = -1, .maximum = 1 };
+
+	for (uint32_t key = 1; evdev && key <= KEY_MAX; key++)
+		if (control_class(key) == class)
+			libevdev_enable_event_code(evdev, EV_KEY, key, NULL);
+	for (uint32_t axis = 0; evdev && class == CLASS_PAD && axis <= ABS_HAT3Y; axis++)
+		libevdev_enable_event_code(evdev, EV_ABS, axis, &range);
+	return evdev;
+}
+
+/* It has no bindings if the device lacks all that the mapping names, as an encoder's mouse does. */
+static void map_pad(struct pad *pad, struct encoder *encoder, const char *text)
+{
+	struct mapping mapping;
+
+	*pad = (struct pad){ 0 };
+	if (!text || !device_kind_can_be_split(encoder->device->info.public.kind))
+		return;
+	if (!encoder->evdev)
+		encoder->evdev = encoder->pretended =
+			pretend_controls(encoder->device->info.public.kind);
+	if (encoder->evdev && mapping_parse(&mapping, text, NULL, 0))
+		pad_init(pad, encoder->evdev, &mapping);
+}
+
+static void remove_pad(struct encoders *encoders, struct players_pad **place)
+{
+	if (*place)
+		registry_remove(encoders->registry, (*place)->device);
+	free(*place);
+	*place = NULL;
+}
+
+static struct players_pad *add_pad(struct encoders *encoders, const struct encoder *encoder,
+				   uint32_t player, const struct pad *pad)
+{
+	struct players_pad *added = malloc(sizeof(*added));
+
+	if (added &&
+	    registry_add_pad(encoders->registry, encoder->device, player, &added->device) == 0) {
+		added->pad = *pad;
+		return added;
+	}
+	log_warning("\"%s\": there is no room for player %u's pad; the limit is %d devices",
+		    encoder->device->info.public.name, player, TACT_MAX_DEVICES);
+	free(added);
+	return NULL;
+}
+
+static void follow_settings(struct encoders *encoders, struct encoder *encoder)
+{
+	struct device_settings settings = registry_settings(encoders->registry, encoder->device);
+
+	encoder->has_pads = false;
+	for (uint32_t i = 0; i < TACT_MAX_PLAYERS; i++) {
+		struct pad wanted;
+
+		map_pad(&wanted, encoder, settings.pads[i]);
+		if (encoder->pads[i] && !pads_map_alike(&encoder->pads[i]->pad, &wanted))
+			remove_pad(encoders, &encoder->pads[i]);
+		if (!encoder->pads[i] && wanted.count)
+			encoder->pads[i] = add_pad(encoders, encoder, i + 1, &wanted);
+		encoder->has_pads |= encoder->pads[i] != NULL;
+	}
+}
+
+void encoders_add(struct encoders *encoders, struct device_entry *device,
+		  const struct libevdev *evdev)
+{
+	if (device->recorded || !device_kind_can_be_split(device->info.public.kind))
+		return;
+
+	struct encoder *encoder = calloc(1, sizeof(*encoder));
+
+	if (!encoder) {
+		encoders->registry->queue->broken = true;
+		return;
+	}
+	*encoder = (struct encoder){ .device = device, .evdev = evdev };
+	list_append(&encoders->list, &encoder->link);
+	follow_settings(encoders, encoder);
+}
+
+static struct encoder *find(const struct encoders *encoders, uint32_t id)
+{
+	LIST_FOR_EACH(struct encoder, encoder, &encoders->list, link)
+		if (encoder->device->info.public.id == id)
+			return encoder;
+	return NULL;
+}
+
+void encoders_remove(struct encoders *encoders, uint32_t id)
+{
+	struct encoder *encoder = find(encoders, id);
+
+	if (!encoder)
+		return;
+	for (size_t i = 0; i < LENGTH(encoder->pads); i++)
+		remove_pad(encoders, &encoder->pads[i]);
+	destroy(encoder);
+}
+
+void encoders_refresh(struct encoders *encoders)
+{
+	LIST_FOR_EACH(struct encoder, encoder, &encoders->list, link)
+		follow_settings(encoders, encoder);
+}
+
+/* The encoder was inhibited or suspended, which cancels what its pads hold too. */
+static void reset_pads(struct encoders *encoders, struct encoder *encoder)
+{
+	for (size_t i = 0; i < LENGTH(encoder->pads); i++) {
+		if (!encoder->pads[i])
+			continue;
+		pad_rest(&encoder->pads[i]->pad);
+		registry_reset(encoders->registry, encoder->pads[i]->device);
+	}
+}
+
+/* A control that two pads name is the later player's. */
+static struct players_pad *find_pad(const struct encoder *encoder, uint16_t control)
+{
+	for (size_t i = LENGTH(encoder->pads); i-- > 0;)
+		if (encoder->pads[i] && pad_maps(&encoder->pads[i]->pad, control))
+			return encoder->pads[i];
+	return NULL;
+}
+
+bool encoders_divert(void *data, struct event *event)
+{
+	struct encoders *encoders = data;
+	struct encoder *encoder = find(encoders, event->device);
+
+	if (!encoder || !encoder->has_pads)
+		return false;
+	/* The rest of its report may be another device's. */
+	event->flags &= (uint16_t)~EVENT_MORE;
+	if (event->type == EVENT_UNPLUG)
+		reset_pads(encoders, encoder);
+
+	struct players_pad *pad =
+		event->type == EVENT_CONTROL ? find_pad(encoder, event->control) : NULL;
+
+	if (!pad)
+		return false;
+
+	struct report report = {
+		.queue = encoders->registry->queue,
+		.latest_us = &pad->device->latest_us,
+		.time_us = event->time_us,
+		.device = pad->device->info.public.id,
+		.flags = event->flags & EVENT_INHERITED,
+	};
+	bool was_down = pad_is_moved_by(&pad->pad, event->control);
+
+	pad_follow(&pad->pad, &report, event->control, event->value);
+	report_end(&report);
+
+	/* The key may have gone down as the encoder's own, before a reload gave it to the pad. */
+	return was_down || event->value != 0;
+}

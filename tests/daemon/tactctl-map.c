@@ -1,0 +1,86 @@
+/* "tactctl map", answered through a virtual stick. */
+#include <stdio.h>
+
+#include "tests/daemon/tactctl.h"
+
+#define SKIP "tap BTN_TRIGGER"
+
+static struct program mapper, player;
+
+static void answer(const char *question, const char *steps)
+{
+	program_expect(&mapper, question);
+	dprintf(player.input, "%s\n", steps);
+}
+
+static void skip_until(const char *last_question)
+{
+	for (bool done = false; !done;) {
+		size_t from = mapper.seen;
+
+		program_expect(&mapper, ": ");
+		done = strstr(mapper.text + from, last_question);
+		dprintf(player.input, SKIP "\n");
+	}
+}
+
+TEST(answers_become_a_section_that_the_daemon_takes)
+{
+	program_start(&player, TACTCTL, "inject", "--name", "Odd \"stick\"");
+	dprintf(player.input, "axis ABS_RZ -1; wait 0; tap KEY_F9\n");
+	while (!strstr(run_tactctl(0, "devices"), "keyboard"))
+		continue;
+	program_start(&mapper, TACTCTL, "map", "--pad", "2");
+	answer("bottom face button: ", "tap BTN_TRIGGER");
+	answer("right face button: ", "tap KEY_A; tap BTN_THUMB2");
+	skip_until("top face");
+	answer("up on the d-pad: ", "axis ABS_HAT0Y -1; axis ABS_HAT0Y 0");
+	answer("down on the d-pad: ", "axis ABS_HAT0Y 1; axis ABS_HAT0Y 0");
+	skip_until("left trigger");
+	answer("right trigger: ", "axis ABS_RZ 0; axis ABS_RZ 1; axis ABS_RZ -1");
+	answer("left stick right: ", "axis ABS_X -1; axis ABS_X 0");
+	answer("left stick down: ", "tap BTN_BASE");
+	answer("left stick up: ", "tap BTN_BASE2");
+	answer("right stick right: ", "axis ABS_X 1; axis ABS_X 0");
+	skip_until("Click the right stick");
+	assert_int_equal(program_finish(&mapper, 0), 0);
+	assert_contains(
+		mapper.text,
+		"name = 'Odd \"stick\"'\nids = \"0000:0000\"\n"
+		"pad2 = south:BTN_TRIGGER, east:BTN_THUMB2, dpup:-ABS_HAT0Y, dpdown:+ABS_HAT0Y, "
+		"righttrigger:ABS_RZ, leftx:ABS_X~, +lefty:BTN_BASE, -lefty:BTN_BASE2\n");
+	*strstr(mapper.text, "tactctl: add this") = '\0';
+	program_run(0, (const char *[]){
+			       TACTD, "--check-config",
+			       scratch_write("mapped.ini", strstr(mapper.text, "[device")), NULL });
+	assert_int_equal(program_finish(&player, 0), 0);
+}
+
+TEST(escape_or_an_unplug_ends_it_with_no_section)
+{
+	assert_contains(run_tactctl(1, "map", "--device", "99"), "there is no device 99");
+	program_start(&mapper, TACTCTL, "map");
+	program_expect(&mapper, "bottom face button: ");
+	run_tactctl(0, "inject", "tap", "KEY_ESC");
+	assert_int_equal(program_finish(&mapper, 0), 1);
+	assert_contains(mapper.text, "cancelled");
+
+	program_start(&player, TACTCTL, "inject");
+	program_start(&mapper, TACTCTL, "map");
+	answer("bottom face button: ", SKIP);
+	program_expect(&mapper, "right face button: ");
+	program_finish(&player, 0);
+	assert_int_equal(program_finish(&mapper, 0), 1);
+	assert_contains(mapper.text, "unplugged");
+	assert_null(strstr(mapper.text, "[device"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		german_test(answers_become_a_section_that_the_daemon_takes),
+		german_test(escape_or_an_unplug_ends_it_with_no_section),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

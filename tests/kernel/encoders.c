@@ -1,0 +1,92 @@
+/* Encoders, known pads and scanners as the kernel gives them, for a game and under run. */
+#include <signal.h>
+
+#include "tests/kernel/run-rig.h"
+
+#define SCANNER "[device]\nport = usb-1\nscanner = yes\nscan-pause = 10000\nlayout = us\n"
+
+TEST(keyboard_encoder_is_two_pads_and_an_unplug_cancels_both)
+{
+	daemon_start("[device]\nport = usb-1\npad1 = mame\npad2 = mame\n");
+
+	struct game *game = game_start("PAD_SOUTH; PAD_DPAD_UP; KEY_ESC", 0);
+	struct gadget *encoder = plug(in_port(keyboard, "usb-1/input0"));
+
+	plug(in_port(mouse, "usb-1/input1"));
+	put(encoder, KEY_LEFTCTRL, 1);
+	put(encoder, KEY_ESC, 1);
+	set(encoder, KEY_R, 1);
+	await(heard(game, "PAD_DPAD_UP").held && heard(game, "PAD_SOUTH").held);
+	assert_true(heard(game, "KEY_ESC").held);
+	assert_int_equal(last_record(game, TACT_RECORD_BUTTON, TACT_PHASE_PRESS)->player, 2);
+	assert_int_equal(count_of(status_of("/devices"), "Pad "), 2);
+	unplug(encoder);
+	settle();
+	assert_edges(heard(game, "PAD_SOUTH"), 1, 1, 1);
+	assert_edges(heard(game, "PAD_DPAD_UP"), 1, 1, 1);
+}
+
+/* Logitech's Dual Action, whose bottom button is its second. */
+TEST(pad_that_sdl_knows_is_named_with_no_file)
+{
+	struct design design = { "Logitech Dual Action", .vendor = 0x046d, .product = 0xc216,
+				 .maximum = 255,
+				 .controls = CONTROLS(BTN_TRIGGER, BTN_THUMB, BTN_THUMB2, BTN_TOP,
+						      ABS(ABS_X), ABS(ABS_Y)) };
+
+	daemon_start("");
+
+	struct game *game = game_start("PAD_SOUTH; PAD_WEST", 0);
+	struct gadget *stick = plug(design);
+
+	tap(stick, BTN_THUMB);
+	await(heard(game, "PAD_SOUTH").releases == 1);
+	assert_edges(heard(game, "PAD_WEST"), 0, 0, 0);
+	assert_contains(node_status(stick, "mapping"), "Logitech");
+}
+
+TEST(scan_is_typed_for_a_program_under_run_in_the_main_layout)
+{
+	users_daemon_start("layout = de\n" SCANNER);
+
+	struct gadget *scanner = plug(in_port(keyboard, "usb-1"));
+	pid_t run = run_start("", "");
+	struct listener *typed = listen_to("game/keyboard");
+
+	tap(scanner, KEY_Y);
+	tap_with(scanner, KEY_LEFTCTRL, KEY_RIGHTBRACE);
+	tap(scanner, KEY_1);
+	tap(scanner, KEY_ENTER);
+	assert_sent(typed,
+		    "KEY_Z=1 KEY_Z=0 KEY_LEFTCTRL=1 KEY_RIGHTALT=1 KEY_9=1 KEY_9=0 "
+		    "KEY_LEFTCTRL=0 KEY_RIGHTALT=0 KEY_1=1 KEY_1=0 KEY_ENTER=1 KEY_ENTER=0 ");
+	finish(run, SIGTERM);
+}
+
+TEST(console_gets_no_part_of_a_scan_when_the_game_ends)
+{
+	daemon_start(SCANNER);
+
+	struct game *game = game_start("", 0);
+	struct gadget *scanner = plug(in_port(keyboard, "usb-1")), *keys = plug(keyboard);
+
+	tap(scanner, KEY_1);
+	settle();
+	game_stop(game);
+	await(node_is(keys, "grabbed", "false"));
+	tap(scanner, KEY_2);
+	tap(scanner, KEY_ENTER);
+	assert_terminal_read(keys, 5, ".");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		test_of_run(keyboard_encoder_is_two_pads_and_an_unplug_cancels_both),
+		test_of_run(pad_that_sdl_knows_is_named_with_no_file),
+		test_of_run(scan_is_typed_for_a_program_under_run_in_the_main_layout),
+		test_of_run(console_gets_no_part_of_a_scan_when_the_game_ends),
+	};
+
+	return run_kernel_tests(tests);
+}
