@@ -63,6 +63,8 @@ subdir('protocol')
 subdir('engine')
 subdir('libclient')
 subdir('sdl')
+subdir('cmake')
+subdir('python')
 if have_daemon
   subdir('daemon')
   subdir('profiles')

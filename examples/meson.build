@@ -29,6 +29,7 @@ endforeach
 # A program is left out when one of its libraries is a disabler.
 with_daemon = [public['tact'], libm]
 with_local = [have_local ? public['tact-local'] : disabler(), libm]
+with_sdl2 = 'tact-sdl2' in public ? public['tact-sdl2'] : disabler()
 game = files(
   'kms-game/draw-menu.c', 'kms-game/draw.c', 'kms-game/game.c', 'kms-game/menu.c',
   'kms-game/world.c', 'paint.c',
@@ -42,7 +43,7 @@ executable(
 )
 executable(
   'sdl-game', game, 'kms-game/host-sdl.c',
-  dependencies: [public.get('tact-sdl2', disabler()), libm, found['pangocairo']],
+  dependencies: [with_sdl2, libm, found['pangocairo']],
 )
 executable(
   'launcher', launcher, 'display.c',

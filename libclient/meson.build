@@ -100,6 +100,7 @@ if json_c.type_name() == 'pkgconfig'
   json_c_archive = import('fs').is_file(json_c_path) ? [json_c_path] : []
 endif
 
+install_headers('../include/tact.hpp')
 foreach name, library : products
   # Some distributions link with -Bsymbolic-functions, which would undo base/message.c.
   script_args = cc.get_supported_link_arguments('-Wl,--export-dynamic-symbol=tact_error')

@@ -22,11 +22,12 @@ struct tact_sdl {
 	struct pads pads;
 };
 
-static bool has_variable(const char *name)
+/* An empty variable counts as unset. */
+static const char *variable_or(const char *name, const char *otherwise)
 {
 	const char *value = getenv(name);
 
-	return value && *value;
+	return value && *value ? value : otherwise;
 }
 
 /* There the window system owns the keyboard and the mouse, and tactd would read only pads. */
@@ -35,7 +36,7 @@ static bool is_on_desktop(void)
 	const char *driver = SDL_GetCurrentVideoDriver();
 
 	if (!driver)
-		return has_variable("WAYLAND_DISPLAY") || has_variable("DISPLAY");
+		return variable_or("WAYLAND_DISPLAY", NULL) || variable_or("DISPLAY", NULL);
 	return strcmp(driver, "x11") == 0 || strcmp(driver, "wayland") == 0;
 }
 
@@ -49,7 +50,7 @@ static void choose(struct tact_sdl *host, enum tact_sdl_source source, const cha
 /* Leaves the source as TACT_SDL_AUTO if only an attempt to connect can decide. */
 static bool choose_without_asking(struct tact_sdl *host, enum tact_sdl_source wanted)
 {
-	const char *word = has_variable("TACT_SDL_SOURCE") ? getenv("TACT_SDL_SOURCE") : "auto";
+	const char *word = variable_or("TACT_SDL_SOURCE", "auto");
 
 	if (wanted != TACT_SDL_AUTO) {
 		choose(host, wanted, "the game chose it");
@@ -188,9 +189,19 @@ static bool begin(struct tact_sdl *host, const SDL_Event *event, Uint32 window_i
 {
 	if (!is_own(host, window_id))
 		return false;
+	mouse_flush(&host->mouse);
 	keyboard_flush(&host->keyboard);
 	host_clock_advance(&host->clock, host_clock_time_of(&host->clock, event));
 	return true;
+}
+
+static void take_motion(struct tact_sdl *host, const SDL_Event *event)
+{
+	uint64_t time_us = host_clock_time_of(&host->clock, event);
+
+	if (is_own(host, event->motion.windowID) &&
+	    !mouse_merge_motion(&host->mouse, event, time_us) && begin(host, event, 0))
+		mouse_take_motion(&host->mouse, event, time_us);
 }
 
 static void take_finger(struct tact_sdl *host, const SDL_Event *event, enum tact_phase phase)
@@ -204,6 +215,7 @@ static void take_window_event(struct tact_sdl *host, const SDL_Event *event)
 	switch (sdl_event_type(event)) {
 	case SDL_EVENT_WINDOW_FOCUS_LOST:
 		if (is_own(host, event->window.windowID)) {
+			mouse_flush(&host->mouse);
 			host_clock_advance(&host->clock, host_clock_time_of(&host->clock, event));
 			tact_release_seat(host->tact);
 		}
@@ -213,6 +225,7 @@ static void take_window_event(struct tact_sdl *host, const SDL_Event *event)
 			tact_request_seat(host->tact, NULL);
 		break;
 	case SDL_EVENT_KEY_UP:
+		mouse_flush(&host->mouse);
 		if (is_own(host, event->key.windowID))
 			keyboard_take_release(&host->keyboard, event);
 		break;
@@ -225,8 +238,7 @@ static void take_window_event(struct tact_sdl *host, const SDL_Event *event)
 			keyboard_take_text(&host->keyboard, event);
 		break;
 	case SDL_EVENT_MOUSE_MOTION:
-		if (begin(host, event, event->motion.windowID))
-			mouse_take_motion(&host->mouse, event);
+		take_motion(host, event);
 		break;
 	case SDL_EVENT_MOUSE_BUTTON_DOWN:
 	case SDL_EVENT_MOUSE_BUTTON_UP:
@@ -308,6 +320,7 @@ const struct tact_frame *tact_sdl_update(struct tact_sdl *host)
 	follow_window(host);
 	if (host->source != TACT_SDL_FROM_SDL)
 		return tact_update(host->tact);
+	mouse_flush(&host->mouse);
 	keyboard_flush(&host->keyboard);
 	host_clock_catch_up(&host->clock);
 	if (host->mouse.window && !(host->flags & TACT_SDL_OWN_TEXT_INPUT))

@@ -15,20 +15,42 @@ void mouse_init(struct mouse *mouse, struct tact *tact, SDL_Window *window)
 	mouse->device = tact_virtual_add(tact, TACT_DEVICE_MOUSE, &options);
 }
 
-void mouse_take_motion(struct mouse *mouse, const SDL_Event *event)
+static void add_motion(struct motion *sum, const SDL_MouseMotionEvent *motion)
 {
-	const SDL_MouseMotionEvent *motion = &event->motion;
+	sum->x = (float)motion->x;
+	sum->y = (float)motion->y;
+	sum->dx += (float)motion->xrel;
+	sum->dy += (float)motion->yrel;
+}
 
-	if (motion->which == SDL_TOUCH_MOUSEID)
+bool mouse_merge_motion(struct mouse *mouse, const SDL_Event *event, uint64_t time_us)
+{
+	if (event->motion.which == SDL_TOUCH_MOUSEID)
+		return true;
+	if (!mouse->motion.waiting || time_us - mouse->motion.time_us > US_PER_MS)
+		return false;
+	add_motion(&mouse->motion, &event->motion);
+	return true;
+}
+
+void mouse_take_motion(struct mouse *mouse, const SDL_Event *event, uint64_t time_us)
+{
+	mouse->motion = (struct motion){ .waiting = true, .time_us = time_us };
+	add_motion(&mouse->motion, &event->motion);
+}
+
+void mouse_flush(struct mouse *mouse)
+{
+	const struct motion motion = mouse->motion;
+
+	if (!motion.waiting)
 		return;
+	mouse->motion = (struct motion){ 0 };
 	if (!mouse->width || SDL_GetWindowRelativeMouseMode(mouse->window))
-		tact_virtual_motion(mouse->tact, mouse->device, (float)motion->xrel,
-				    (float)motion->yrel);
+		tact_virtual_motion(mouse->tact, mouse->device, motion.dx, motion.dy);
 	else
-		tact_local_move_pointer(mouse->tact, mouse->device,
-					(float)motion->x / (float)mouse->width,
-					(float)motion->y / (float)mouse->height,
-					(float)motion->xrel, (float)motion->yrel);
+		tact_local_move_pointer(mouse->tact, mouse->device, motion.x / (float)mouse->width,
+					motion.y / (float)mouse->height, motion.dx, motion.dy);
 }
 
 bool mouse_measure(struct mouse *mouse)

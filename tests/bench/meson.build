@@ -18,7 +18,7 @@ endforeach
 foreach name, through_tact : {'sdl-events': '0', 'sdl-host': '1'}
   benchmarks += executable(
     'reader-' + name, 'reader.c', 'reader-sdl-events.c',
-    c_args: '-DTHROUGH_TACT=' + through_tact, dependencies: [row, public.get('tact-sdl2', disabler())],
+    c_args: '-DTHROUGH_TACT=' + through_tact, dependencies: [row, with_sdl2],
   )
 endforeach
 foreach name, libraries : {

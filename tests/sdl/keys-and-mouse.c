@@ -76,6 +76,20 @@ TEST(mouse_gives_its_position_and_its_counts_in_one_record)
 	assert_near(value("Look"), 7);
 }
 
+TEST(quick_motions_add_up_and_stay_on_their_side_of_a_click)
+{
+	define("Drag", "BTN_LEFT+REL_X");
+	push_motion(10, 10, 1, 0);
+	push_motion(20, 10, 2, 0);
+	push_button(SDL_BUTTON_LEFT, true);
+	push_motion(30, 10, 4, 0);
+	push_motion(40, 10, 8, 0);
+	pump();
+	assert_near(value("Drag"), 12);
+	assert_int_equal(tact_pointer(stage.frame, stage.player).dx, 15);
+	assert_near(tact_pointer(stage.frame, stage.player).x, 40);
+}
+
 TEST(viewport_follows_the_window_unless_the_game_has_its_own)
 {
 	SDL_SetWindowSize(stage.window, 2 * WIDTH, 2 * HEIGHT);
@@ -197,6 +211,7 @@ int main(void)
 		stage_test(every_key_of_a_keyboard_has_a_control_of_its_own),
 		stage_test(text_is_the_desktops_and_text_input_runs_only_while_it_is_wanted),
 		stage_test(mouse_gives_its_position_and_its_counts_in_one_record),
+		stage_test(quick_motions_add_up_and_stay_on_their_side_of_a_click),
 		stage_test(viewport_follows_the_window_unless_the_game_has_its_own),
 		stage_test(buttons_and_both_wheels_arrive),
 		stage_test(fingers_stay_apart_and_the_first_clicks_once),

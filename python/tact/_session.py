@@ -1,0 +1,47 @@
+"""The lifetime of a connection, on which its frames, contexts and rebindings depend."""
+import os
+import threading
+import weakref
+from functools import partial
+from typing import Any
+
+from ._calls import Handle
+from ._library import ffi, function
+from .errors import ClosedError
+
+
+def _disconnect(rebindings: set[Any], pointer: Any) -> None:
+    while rebindings:
+        function("tact_rebind_end")(rebindings.pop())
+    function("tact_disconnect")(pointer)
+
+
+class Session(Handle):
+    def __init__(self, pointer: Any) -> None:
+        self._locks = (threading.RLock(),)
+        self._rebindings: set[Any] = set()
+        self._updates = 0
+        # A call that is under way keeps the owner, so even a signal handler may close this.
+        self._owner = ffi.gc(pointer, partial(_disconnect, self._rebindings))
+        self._pointer = pointer
+        # This pipe wakes whoever is waiting for input when the connection is closed.
+        self._closed_fd, self._closing_fd = os.pipe()
+        for fd in self._closed_fd, self._closing_fd:
+            weakref.finalize(self, os.close, fd)
+
+    def _borrow(self, kept: list[Any]) -> Any:
+        kept.append(self._owner)
+        if kept[-1] is None:
+            raise ClosedError("connection")
+        return self._pointer
+
+    @property
+    def closed(self) -> bool:
+        return self._owner is None
+
+    def close(self) -> None:
+        """Ends the connection, with its contexts, leases and virtual devices."""
+        with self._locks[0]:
+            if not self.closed:
+                self._owner = None
+                os.write(self._closing_fd, b"\0")

@@ -1,0 +1,183 @@
+"""Commands, and the queue and the history that hold them."""
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+from ._calls import Handle, call, floats, own, query, struct, to_python
+from ._library import ffi, new
+from .maps import Map
+from .values import WIDE_MAX_BYTES, ActionState, CommandFlags, Pointer, Vector
+
+
+class Command(Handle):
+    """One player's input for one tick. It is read with its own map, which may be wide.
+
+    Commands are equal if they have the same input, whatever their ticks.
+    """
+
+    def __init__(self, map: Map, tick: int = 0) -> None:
+        self.map = map
+        self._pointer = struct("tact_wide_command")
+        self._pointer.parts[0] = query("tact_command_make", map, tick)
+
+    @property
+    def _first(self) -> Any:
+        return self._pointer.parts + 0
+
+    @staticmethod
+    def decode(map: Map, data: bytes | bytearray | memoryview) -> Command:
+        command = Command(map)
+        with ffi.from_buffer(data) as buffer:
+            call("tact_wide_decode", command, buffer, len(buffer))
+        return command
+
+    def encode(self) -> bytes:
+        buffer = new("char[]", WIDE_MAX_BYTES)
+        return ffi.unpack(buffer, call("tact_wide_encode", self, buffer, len(buffer)))
+
+    def copy(self) -> Command:
+        copy = Command(self.map)
+        copy._pointer[0] = self._pointer[0]
+        return copy
+
+    def __copy__(self) -> Command:
+        return self.copy()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Command) and query("tact_wide_equal", self, other)
+
+    def predict(self) -> Command:
+        """The next tick's command, if the player changes nothing."""
+        prediction = Command(self.map)
+        query("tact_wide_predict", self, self.map, prediction)
+        return prediction
+
+    def action(self, action: str) -> ActionState:
+        return query("tact_wide_action", self, self.map, action)
+
+    def held(self, action: str) -> bool:
+        return self.action(action).held
+
+    def pressed(self, action: str) -> bool:
+        return self.action(action).presses > 0
+
+    def released(self, action: str) -> bool:
+        return self.action(action).releases > 0
+
+    def cancelled(self, action: str) -> bool:
+        return self.action(action).cancels > 0
+
+    def axis(self, action: str) -> float:
+        return self.action(action).value
+
+    def vector(self, x_action: str, y_action: str) -> Vector:
+        """Both actions must be among the map's first SLOTS."""
+        return query("tact_command_vector", self._first, self.map, x_action, y_action)
+
+    def press_time(self, action: str) -> float | None:
+        time = query("tact_wide_press_time", self, self.map, action)
+        return time if time >= 0 else None
+
+    def set_axis(self, action: str, value: float) -> None:
+        """Moves an action as a player would, which counts its press or release."""
+        call("tact_wide_set_axis", self, self.map, action, value)
+
+    def set_action(self, action: str, state: ActionState) -> None:
+        call("tact_wide_set_action", self, self.map, action,
+             struct("tact_action_state", **dataclasses.asdict(state)))
+
+    @property
+    def tick(self) -> int:
+        return self._first.tick
+
+    @tick.setter
+    def tick(self, tick: int) -> None:
+        self._first.tick = tick
+
+    @property
+    def sequence(self) -> int:
+        return self._first.sequence
+
+    @property
+    def fingerprint(self) -> int:
+        return self._first.fingerprint
+
+    @property
+    def flags(self) -> CommandFlags:
+        return CommandFlags(self._first.flags)
+
+    @property
+    def view(self) -> Sequence[float]:
+        return tuple(self._first.view)
+
+    @view.setter
+    def view(self, quaternion: Sequence[float]) -> None:
+        self._first.view = list(floats(quaternion, 4))
+
+    @property
+    def pointer(self) -> Pointer:
+        return to_python(self._first.pointer)
+
+    @pointer.setter
+    def pointer(self, pointer: Pointer) -> None:
+        self._first.pointer = dataclasses.asdict(pointer)
+
+
+class Queue(Handle):
+    """A server's queue of one player's commands."""
+
+    def __init__(self, map: Map, first_tick: int = 0) -> None:
+        self._pointer = own(query("tact_queue_create", map, first_tick), "tact_queue_destroy")
+        self._map = map.copy()
+
+    def push(self, command: Command) -> bool:
+        """Returns False for a duplicate."""
+        return call("tact_queue_push_wide", self, command) == 1
+
+    def resync(self, command: Command) -> bool:
+        return call("tact_queue_resync_wide", self, command) == 1
+
+    def pop(self) -> Command:
+        command = Command(self._map)
+        query("tact_queue_pop_wide", self, command)
+        return command
+
+    def set_depth(self, ticks: int) -> None:
+        call("tact_queue_set_depth", self, ticks)
+
+    @property
+    def ready(self) -> bool:
+        return query("tact_queue_ready", self)
+
+    @property
+    def depth(self) -> int:
+        return query("tact_queue_depth", self)
+
+
+class History(Handle):
+    """One player's commands, real and predicted, for rollback."""
+
+    def __init__(self, map: Map, first_tick: int = 0) -> None:
+        self._pointer = own(query("tact_history_create", map, first_tick), "tact_history_destroy")
+        self._map = map.copy()
+
+    def add(self, command: Command) -> bool:
+        """Returns False for a duplicate."""
+        return call("tact_history_add_wide", self, command) == 1
+
+    def get(self, tick: int) -> Command:
+        """The real command, or a prediction with CommandFlags.PREDICTED."""
+        command = Command(self._map)
+        call("tact_history_get_wide", self, tick, command)
+        return command
+
+    def rollback(self) -> int | None:
+        """The earliest tick whose prediction has proved wrong since the last call."""
+        tick = new("uint64_t *")
+        return tick[0] if query("tact_history_rollback", self, tick) else None
+
+    @property
+    def first_missing(self) -> int:
+        return query("tact_history_first_missing", self)

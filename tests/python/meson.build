@@ -1,0 +1,7 @@
+# A sanitized library cannot be loaded into an interpreter that is not.
+if get_option('b_sanitize') == 'none'
+  test(
+    'python', files('run'),
+    args: meson.project_build_root(), suite: 'python', protocol: 'tap', timeout: 300, depends: tactd,
+  )
+endif

@@ -1,0 +1,129 @@
+"""Each part of the interface, on an engine in this process."""
+from pathlib import Path
+
+import pytest
+from conftest import Game
+
+import tact
+
+
+def test_frame_reads_actions_by_name_and_by_id(game: Game) -> None:
+    run = game.player.action_id("Run")
+    game.input.capture(tact.Channel.EDGES)
+    game.keyboard.tap("KEY_SPACE")
+    game.keyboard.press("KEY_A")
+    game.input.advance(10_000)
+    frame = game.input.update()
+    assert frame.action(game.player, "Jump") == tact.ActionState(presses=1, releases=1)
+    assert frame.id_action(run) == frame.action(game.player, "Run")
+    assert frame.id_held(run) and frame.id_pressed(run) and frame.id_axis(run) == -1
+    assert frame.vector(game.player, "Run", "Jump") == tact.Vector(-1, 0)
+    assert frame.down_us(game.player, "Run") == frame.info.interval_us == 10_000
+    assert [(edge.action, edge.phase) for edge in frame.edges(game.player, "Jump")] == [
+        ("Jump", tact.Phase.PRESS), ("Jump", tact.Phase.RELEASE)]
+    assert frame.last_used(game.player) is tact.DeviceKind.KEYBOARD
+
+
+def test_field_takes_the_keyboard_inside_a_with_block(game: Game) -> None:
+    field = tact.Field("né")
+    with game.input.begin_editing() as lease:
+        for key in "KEY_SPACE", "KEY_X", "KEY_BACKSPACE", "KEY_ENTER":
+            game.keyboard.tap(key)
+        frame = game.input.update()
+        assert tact.EditResult.ENTER in field.edit(frame, lease)
+        assert (field.text, field.cursor, frame.text()) == ("né ", 3, " x")
+        assert frame.typed("KEY_BACKSPACE") and not frame.pressed(game.player, "Jump")
+        assert frame.records(lease)[0].type is tact.RecordType.KEY
+    game.keyboard.tap("KEY_SPACE")
+    assert game.input.update().pressed(game.player, "Jump")
+
+
+def test_pad_is_listed_prompts_and_gets_rumble_lights_and_forces(game: Game) -> None:
+    with game.input.virtual_add(tact.DeviceKind.PAD, name="Pâd", forces=0xff,
+                                device_flags=tact.DeviceFlags.HAS_LIGHT) as pad:
+        pad.battery(40)
+        pad.tap("PAD_SOUTH")
+        pad.finger(1, tact.Phase.PRESS, 0.25, 0.5)
+        frame = game.input.update()
+        device = game.input.device_by_id(frame.pressed_by(game.player, "Jump"))
+        assert device and (device.name, device.battery, device.player) == ("Pâd", 40, 1)
+        assert tact.DeviceFlags.VIRTUAL in device.flags and device in game.input.devices()
+        assert frame.touchpad_fingers()[0].x == 0.25
+        prompt = game.player.prompt("Jump")
+        assert prompt and prompt.binding == "PAD_SOUTH"
+
+        force = tact.Force(tact.ForceType.CONSTANT, strength=0.5)
+        game.input.rumble_player(1, 1, 0.5, 100)
+        game.input.set_light(1, 0x123456)
+        game.input.play_force(device.id, 2, force)
+        assert game.input.next_rumble() == tact.Rumble(pad.handle, 1, 0.5, 100)
+        assert game.input.next_rumble() is None
+        assert game.input.next_light() == tact.Light(pad.handle, 1, 0x123456)
+        assert game.input.next_force() == tact.ForceChange(pad.handle, 2, force)
+    assert tact.PlayerFlags.LOST_DEVICE in game.input.update().player_state(1)
+
+
+def test_scan_comes_whole(game: Game) -> None:
+    game.input.capture(tact.Channel.SCANS)
+    scanner = game.input.virtual_add(tact.DeviceKind.KEYBOARD,
+                                     device_flags=tact.DeviceFlags.IS_SCANNER)
+    for key in "KEY_4", "KEY_2", "KEY_ENTER":
+        scanner.tap(key)
+    assert game.input.update().scans() == ["42"]
+
+
+def test_pointer_is_blocked_over_the_games_panels(game: Game) -> None:
+    game.input.set_viewport(200, 100)
+    game.input.set_blockers([tact.Rect(0, 0, 100, 100)])
+    game.input.virtual_add(tact.DeviceKind.MOUSE).move_pointer(0.25, 0.5, 3, 4)
+    frame = game.input.update()
+    assert frame.pointer() == tact.Pointer(50, 50, 3, 4) and frame.pointer_blocked()
+
+
+def test_rebinding_changes_the_map_which_saves_and_loads(game: Game, tmp_path: Path) -> None:
+    defaults = game.map.copy()
+    with tact.Rebinding(game.player, game.map, "Jump") as rebinding:
+        game.keyboard.tap("KEY_D")
+        assert rebinding.update(game.input.update()) is tact.RebindState.CONFLICT
+        assert (rebinding.binding, rebinding.conflict) == ("KEY_D", "Run")
+        assert rebinding.resolve(tact.RebindAnswer.KEEP_BOTH) is tact.RebindState.DONE
+    game.map.save_changes(defaults, tmp_path / "saved.json")
+    defaults.load_changes(tmp_path / "saved.json")
+    assert defaults.bindings("Jump") == ["KEY_D", "PAD_SOUTH"]
+    assert defaults.conflicts("KEY_D") == ["Jump", "Run"]
+
+
+def test_map_has_options_and_settings() -> None:
+    map = tact.Map()
+    map.define("Run", "KEY_D, -KEY_A", opposed="last", hold_ms=400)
+    map.axis_steps = 8
+    assert (map.option("Run", "opposed"), map.option("Run", "hold_ms")) == (tact.Opposed.LAST, 400)
+    assert map.option("Run", "dead_zone") is None and map.copy().axis_steps == 8
+    assert map.actions() == ["Run", tact.UI_CLICK] and "Run" in map and "Fly" not in map
+
+
+def test_wide_command_crosses_a_network_and_a_queue(game: Game) -> None:
+    game.map.wide = True
+    for number in range(100):
+        game.map.define(f"Skill{number}", "KEY_1")
+    game.player.remap(game.map)
+    game.input.set_tick_rate(60)
+    game.keyboard.press("KEY_1")
+    game.input.advance(20_000)
+    game.input.update()
+    assert game.input.next_tick() and not game.input.next_tick()
+    queue = tact.Queue(game.map)
+    assert queue.push(tact.Command.decode(game.map, game.player.command().encode()))
+    assert queue.pop().pressed("Skill99")
+    assert queue.pop().flags == tact.CommandFlags.REPEATED
+
+
+def test_history_names_the_tick_of_a_wrong_prediction(game: Game) -> None:
+    history, first = tact.History(game.map), tact.Command(game.map)
+    first.set_axis("Run", 0.25)
+    history.add(first)
+    second = first.predict()
+    assert history.get(1) == second and history.rollback() is None
+    second.set_axis("Jump", 1)
+    history.add(second)
+    assert history.rollback() == 1 and history.get(1).axis("Run") == pytest.approx(0.25)

@@ -1,0 +1,116 @@
+"""Misuse raises an exception, and never crashes."""
+import copy
+import errno
+import gc
+import inspect
+import itertools
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from typing import Any
+
+import pytest
+from conftest import Game
+
+import tact
+
+
+def test_frame_ends_with_the_next_update_unless_it_is_retained(game: Game) -> None:
+    game.keyboard.tap("KEY_SPACE")
+    frame = game.input.update()
+    kept = frame.retain()
+    game.input.update()
+    with pytest.raises(tact.StaleFrameError, match="retain"):
+        frame.pressed(game.player, "Jump")
+    game.input.close()
+    assert kept.pressed(game.player, "Jump")
+
+
+def test_all_that_belongs_to_a_closed_connection_says_so(game: Game) -> None:
+    frame = game.input.update()
+    with game.input.begin_editing(), tact.Rebinding(game.player, game.map, "Jump") as rebinding:
+        game.input.close()
+        uses: list[Any] = [game.input.update, game.input.wait, frame.records, game.player.command,
+                           lambda: game.keyboard.tap("KEY_A"), lambda: rebinding.binding]
+        for use in uses:
+            with pytest.raises(tact.ClosedError, match="the connection is closed"):
+                use()
+    game.input.close()
+
+
+def test_frame_keeps_a_forgotten_connection_alive() -> None:
+    frame = tact.LocalConnection().update()
+    gc.collect()
+    assert frame.info.focused
+
+
+def test_errors_carry_the_librarys_code_and_message(game: Game) -> None:
+    with pytest.raises(tact.Error, match='"KEY_SPCAE"; did you mean KEY_SPACE') as caught:
+        game.map.define("Jump", "KEY_SPCAE")
+    assert caught.value.errno == errno.EINVAL
+    with pytest.raises(tact.Error, match="there is no player 99"):
+        game.input.attach(game.map, player=99)
+    with pytest.raises(tact.Error, match='opposed must be "sum", "neutral"'):
+        game.map.define("Run", "KEY_D", opposed="newest")
+    with pytest.raises(tact.Error, match='no control "KEY_NONE"'):
+        game.keyboard.tap("KEY_NONE")
+    with pytest.raises(tact.Error, match="cut short"):
+        tact.Command.decode(game.map, b"\x01")
+    with pytest.raises(ValueError, match="NUL"):
+        game.map.define("Ju\0mp", "KEY_A")
+    with pytest.raises(TypeError):
+        copy.copy(game.input)
+
+
+def test_missing_library_is_named_with_its_cure() -> None:
+    result = subprocess.run([sys.executable, "-c", "import tact; tact.Map()"], capture_output=True,
+                            text=True, env={**os.environ, "TACT_LIBRARY": "/nowhere/libtact.so"})
+    assert "/nowhere/libtact.so" in result.stderr and "set TACT_LIBRARY" in result.stderr
+
+
+def test_no_arguments_at_all_can_crash_a_method(game: Game, tmp_path: Any,
+                                                monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    frame, lease = game.input.update().retain(), game.input.begin_editing()
+    objects = [game.input, game.map.copy(), game.player, game.keyboard, frame, tact.Field("abc"),
+               tact.Command(game.map), tact.Queue(game.map), tact.History(game.map),
+               tact.Rebinding(game.player, game.map, "Jump")]
+    junk: list[Any] = [
+        None, -1, 0, 2 ** 31 - 1, float("nan"), "Jump", [], game.map, game.player, lease]
+    succeeded = 0
+    for owner in objects:
+        for name, method in inspect.getmembers(owner, inspect.ismethod):
+            if name[0] == "_" or name in ("close", "detach", "remove", "wait_async"):
+                continue
+            count = len([parameter for parameter in inspect.signature(method).parameters.values()
+                         if parameter.kind == parameter.POSITIONAL_OR_KEYWORD])
+            for first in itertools.product(junk, repeat=min(count, 3)):
+                with suppress(tact.Error, TypeError, ValueError, OverflowError, AttributeError):
+                    method(*first, *[1] * (count - 3))
+                    succeeded += 1
+    assert succeeded > 100
+
+
+def test_threads_can_read_while_another_updates_and_closes(game: Game) -> None:
+    game.input.capture(tact.Channel.EVENTS)
+    frames, reading = [game.input.update()], threading.Event()
+
+    def read() -> None:
+        with suppress(tact.ClosedError):
+            while True:
+                with suppress(tact.StaleFrameError):
+                    frames[-1].records()
+                    reading.set()
+
+    reader = threading.Thread(target=read)
+    reader.start()
+    reading.wait()
+    for _ in range(50):
+        game.keyboard.tap("KEY_A")
+        frames.append(game.input.update())
+    game.input.close()
+    reader.join(20)
+    assert not reader.is_alive()
