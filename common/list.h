@@ -50,6 +50,14 @@ static inline void list_remove(struct list *link)
 }
 
 /* Puts a link at the front of the list or takes it out, unless that is already so. */
+static inline void list_move_to_front(struct list *head, struct list *link)
+{
+	if (head->next == link)
+		return;
+	list_remove(link);
+	list_insert_after(head, link);
+}
+
 static inline void list_set_member(struct list *head, struct list *link, bool member)
 {
 	if (!member)

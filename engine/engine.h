@@ -18,6 +18,7 @@ struct engine_options {
 	uint32_t rate_hz;
 	bool eager; /* publish at the first press or release of a poll period */
 	bool locked; /* no emergency chord, and no switching of terminals */
+	bool early_motion; /* publish a lone report at once, unless it presses or releases something */
 };
 
 struct client_options {

@@ -75,13 +75,21 @@ static void act_on_hotkey(struct engine *engine)
 	seat_declare_emergency(engine);
 }
 
+/* Waiting for the end of the period would wake the daemon again, and gather nothing more. */
+static bool is_due_at_once(const struct engine *engine)
+{
+	if (engine->report.has_edge)
+		return engine->options.eager;
+	return engine->options.early_motion && outbox_has_lone_input(engine->focus.holder);
+}
+
 static void end_report(struct engine *engine)
 {
 	struct report *report = &engine->report;
 
 	act_on_hotkey(engine);
 	actions_evaluate(engine, CAUSE_PLAYER);
-	if (report->has_edge && engine->options.eager && engine->focus.holder)
+	if (engine->focus.holder && is_due_at_once(engine))
 		outbox_hasten(engine->focus.holder);
 	report->has_edge = report->continues = report->swallowed = false;
 }

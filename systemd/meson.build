@@ -1,12 +1,14 @@
 prefix = get_option('prefix')
 units = {
   'bindir': prefix / get_option('bindir'),
-  'hardening': '''NoNewPrivileges=yes
+  'hardening': '''# tactd takes real-time priority and locks its memory. Its own guards keep it from hanging the machine.
+LimitRTPRIO=10
+LimitMEMLOCK=infinity
+NoNewPrivileges=yes
 LockPersonality=yes
 MemoryDenyWriteExecute=yes
 RestrictAddressFamilies=AF_UNIX AF_NETLINK
 RestrictNamespaces=yes
-RestrictRealtime=yes
 RestrictSUIDSGID=yes
 SystemCallArchitectures=native
 SystemCallFilter=@system-service

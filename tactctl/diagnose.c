@@ -171,6 +171,28 @@ static bool check_reading(json_object *findings, json_object *client)
 	return true;
 }
 
+/* An older daemon does not say. */
+static void check_priority(json_object *findings, json_object *status)
+{
+	const char *state = json_text(status, "realtime");
+	bool is_locked = json_is_set(status, "memory_locked");
+
+	if (strcmp(state, "refused") == 0)
+		add_finding(
+			findings, NOTE, "priority",
+			"use the system unit, or install rtkit, or give user@.service LimitRTPRIO=10 and LimitMEMLOCK=infinity",
+			"tactd has %s, so a game that keeps every core busy can delay or lose input",
+			is_locked ? "no real-time priority" :
+				    "neither real-time priority nor locked memory");
+	else if (strcmp(state, "paused") == 0)
+		add_finding(findings, NOTE, "priority", "see in \"tactctl top\" what keeps it busy",
+			    "tactd has given up its real-time priority until it has less to do");
+	else if (strcmp(state, "yes") == 0)
+		add_finding(findings, FINE, "priority", NULL, "tactd has real-time priority, %s",
+			    is_locked ? "and its memory is locked" :
+					"but its memory is not locked");
+}
+
 static void check_seat(json_object *findings, json_object *status)
 {
 	static const struct {
@@ -219,5 +241,6 @@ void diagnose_status(json_object *findings, json_object *status)
 						     "no settings file");
 	check_devices(findings, status);
 	check_problems(findings, status);
+	check_priority(findings, status);
 	check_seat(findings, status);
 }

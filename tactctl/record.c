@@ -94,7 +94,8 @@ static int run(int argc, char **argv)
 		.writer.file = open_private(path),
 		.options = { .rate_hz = (uint32_t)json_number(status, "rate"),
 			     .eager = json_is_set(status, "eager"),
-			     .locked = json_is_set(status, "locked") },
+			     .locked = json_is_set(status, "locked"),
+			     .early_motion = json_is_set(status, "early_motion") },
 	};
 
 	if (!recorder.writer.file)

@@ -94,6 +94,8 @@ enum recording_result recording_open(struct recording_reader *reader)
 		.rate_hz = (uint32_t)rate_hz,
 		.eager = json_object_get_boolean(json_object_object_get(header, "eager")),
 		.locked = json_object_get_boolean(json_object_object_get(header, "locked")),
+		.early_motion =
+			json_object_get_boolean(json_object_object_get(header, "early_motion")),
 	};
 	return RECORDING_OK;
 }

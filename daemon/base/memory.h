@@ -1,7 +1,8 @@
-/* The C library's heap. */
+/* The daemon's own memory. */
 #pragma once
 
 #include <malloc.h>
+#include <stdbool.h>
 
 /* Gives freed memory back to the system. Only glibc has to be asked to. */
 static inline void memory_trim(void)
@@ -10,3 +11,13 @@ static inline void memory_trim(void)
 	malloc_trim(0);
 #endif
 }
+
+/*
+ * Also lets go of the code that has been run so far. Most of it, such as the libraries' own set-up,
+ * never runs again, and locking it would keep it from a small machine's game.
+ */
+void memory_release_start_up(void);
+
+/* Keeps each page that is in use from now on in memory, so that input never waits for a disk. */
+bool memory_lock(void);
+void memory_unlock(void);

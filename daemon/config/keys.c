@@ -23,6 +23,7 @@ const struct key settings_keys[] = {
 	{ "version", SCOPE_DAEMON, TYPE_WHOLE, DAEMON(version), 1, 1000000, "" },
 	{ "rate", SCOPE_DAEMON, TYPE_WHOLE, DAEMON(rate_hz), 30, 8000, "Hz" },
 	{ "eager", SCOPE_DAEMON, TYPE_SWITCH, DAEMON(eager) },
+	{ "realtime", SCOPE_DAEMON, TYPE_SWITCH, DAEMON(realtime) },
 	{ "locked", SCOPE_DAEMON, TYPE_LOCK, DAEMON(locked) },
 	{ "service-chord", SCOPE_DAEMON, TYPE_CHORD, DAEMON(service_chord) },
 	{ "under-desktop", SCOPE_DAEMON, TYPE_SWITCH, DAEMON(under_desktop) },

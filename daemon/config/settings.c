@@ -129,6 +129,7 @@ int settings_load(struct settings **result, const struct settings_source *source
 		return -ENOMEM;
 	settings->version = SETTINGS_VERSION;
 	settings->rate_hz = 1000;
+	settings->realtime = true;
 
 	int status = load(settings, source, error, size);
 

@@ -70,6 +70,7 @@ struct settings {
 	uint32_t version;
 	uint32_t rate_hz;
 	bool eager;
+	bool realtime; /* and locked memory */
 	uint32_t locked; /* enum lock_mode */
 	struct chord service_chord; /* lifts the lock; of length 0 if there is none */
 	bool under_desktop; /* read and grab everything even while a desktop is in front */

@@ -14,6 +14,7 @@
  * Letting go waits in the same way, or the key that quit the game would repeat into the shell.
  */
 #define WAIT_US US_PER_S
+#define SCANNER_WAIT_US (10 * US_PER_S)
 
 static const uint16_t modifiers[] = {
 	KEY_LEFTCTRL, KEY_RIGHTCTRL, KEY_LEFTSHIFT, KEY_RIGHTSHIFT,
@@ -93,21 +94,32 @@ static void start_task(struct grab *grab)
 	worker_add(grab->worker, &grab->task.job, grab_task_run, on_task_done);
 }
 
-/* A grab that began or ended now would give the console a part of the scan. */
-static bool is_scanning(const struct stream *stream, uint64_t now_us)
+static bool is_scanner(const struct stream *stream)
 {
-	return stream->info->public.flags & TACT_DEVICE_IS_SCANNER &&
-	       now_us < stream->keys.last_event_us + device_scan_pause_us(stream->info);
+	return stream->info->public.flags & TACT_DEVICE_IS_SCANNER;
+}
+
+/* A grab that began or ended before this time would give the console a part of a scan. */
+static uint64_t scan_end_us(const struct stream *stream)
+{
+	return is_scanner(stream) ?
+		       stream->keys.last_event_us + device_scan_pause_us(stream->info) :
+		       0;
+}
+
+static uint64_t longest_wait_us(const struct stream *stream)
+{
+	return is_scanner(stream) ? SCANNER_WAIT_US : WAIT_US;
 }
 
 static void move_towards_off(struct grabs *grabs, struct grab *grab, uint64_t now_us)
 {
 	if (grab->state == GRAB_ON) {
 		grab->state = GRAB_LETTING_GO;
-		grab->deadline_us = now_us + WAIT_US;
+		grab->deadline_us = now_us + longest_wait_us(grab->stream);
 	}
 	if (grab->state == GRAB_LETTING_GO && now_us < grab->deadline_us && !grabs->at_once &&
-	    (holds_repeating_key(&grab->stream->keys) || is_scanning(grab->stream, now_us)))
+	    (holds_repeating_key(&grab->stream->keys) || now_us < scan_end_us(grab->stream)))
 		return;
 	grab->state = GRAB_OFF;
 	problems_clear(grabs->problems, grab->stream->node->identity.path);
@@ -116,7 +128,7 @@ static void move_towards_off(struct grabs *grabs, struct grab *grab, uint64_t no
 /* What waits unread on a keyboard may be a press that the console has already seen. */
 static bool is_busy(const struct stream *stream, uint64_t now_us)
 {
-	return stream->keys.count > 0 || is_scanning(stream, now_us) ||
+	return stream->keys.count > 0 || now_us < scan_end_us(stream) ||
 	       (stream->node->config.kind == TACT_DEVICE_KEYBOARD &&
 		poll(&(struct pollfd){ .fd = stream->node->fd, .events = POLLIN }, 1, 0) > 0);
 }
@@ -131,11 +143,18 @@ static void move_towards_on(struct grab *grab, uint64_t now_us)
 		grab->state = GRAB_ON;
 	if (grab->state == GRAB_OFF || may_retry) {
 		grab->state = GRAB_WAITING;
-		grab->deadline_us = now_us + WAIT_US;
+		grab->deadline_us = now_us + longest_wait_us(grab->stream);
 	}
 	if (grab->state == GRAB_WAITING &&
 	    (now_us >= grab->deadline_us || !is_busy(grab->stream, now_us)))
 		grab->state = GRAB_ON;
+}
+
+static uint64_t next_look_us(const struct grab *grab, uint64_t now_us)
+{
+	uint64_t end_us = scan_end_us(grab->stream);
+
+	return end_us > now_us ? MIN(end_us, grab->deadline_us) : grab->deadline_us;
 }
 
 static void update(struct grabs *grabs)
@@ -150,7 +169,7 @@ static void update(struct grabs *grabs)
 			move_towards_off(grabs, grab, now_us);
 		start_task(grab);
 		if (grab->state == GRAB_WAITING || grab->state == GRAB_LETTING_GO)
-			next_us = MIN(next_us, grab->deadline_us);
+			next_us = MIN(next_us, next_look_us(grab, now_us));
 		grabs->unsettled |= grab->state != GRAB_ON && grab->state != GRAB_OFF;
 	}
 	loop_timer_set(&grabs->timer, next_us);

@@ -14,6 +14,10 @@
 
 /* A fast mouse overflows its kernel buffer in 5 ms. */
 #define MAX_READ_DELAY_US US_PER_MS
+
+/* Reports that are further apart than this are no stream. */
+#define STREAM_GAP_US (2 * US_PER_MS)
+
 #define MAX_LAST_TURNS 64
 #define TIMER_SLACK_NS 1000
 
@@ -57,6 +61,7 @@ static int run_loop(struct server *server)
 		[WATCH_LOOP] = { .fd = sd_event_get_fd(server->loop), .events = POLLIN },
 	};
 	bool streaming = false, busy = true;
+	uint64_t last_input_us = 0;
 
 	for (size_t i = WATCH_INPUT; i < WATCH_COUNT; i++)
 		watched[i].fd = -1;
@@ -69,7 +74,11 @@ static int run_loop(struct server *server)
 
 		if (readable && server->hardware)
 			hardware_read(server->hardware, &watched[WATCH_INPUT]);
-		streaming = server_feed(server) && readable;
+
+		bool has_input = server_feed(server) && readable;
+
+		streaming = has_input && now_us - last_input_us < STREAM_GAP_US;
+		last_input_us = has_input ? now_us : last_input_us;
 		engine_advance(server->engine, now_us);
 
 		/* One source a turn, so that no client can keep input waiting. */
@@ -89,6 +98,7 @@ static int run_loop(struct server *server)
 		}
 		server_apply_effects(server);
 		seat_watch_update(server);
+		realtime_guard(&server->realtime, now_us);
 		busy = loop_timers_were_set() || dispatched > 0;
 	}
 	return EXIT_SUCCESS;
@@ -187,8 +197,8 @@ static int start(struct server *server, bool hardware)
 	pins_restore(&server->pins, server_runtime_path(server, ".pins", path), server->loop,
 		     server->engine);
 
-	/* Compiling a keymap leaves a heap that is mostly holes. */
-	memory_trim();
+	memory_release_start_up();
+	server_claim_resources(server);
 	return sockets_listen(&server->sockets, server->loop, on_accepted, server);
 }
 

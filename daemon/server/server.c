@@ -5,11 +5,32 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "daemon/base/log.h"
+#include "daemon/base/memory.h"
+
+/* At a lower rate, a game may have chosen the grid for its even spacing. */
+#define EARLY_MOTION_FROM_HZ 1000
 
 static struct engine_options engine_options_of(const struct server *server)
 {
-	return (struct engine_options){ server->settings->rate_hz, server->settings->eager,
-					kiosk_lock_in_force(&server->lock) != LOCK_NO };
+	const struct settings *settings = server->settings;
+
+	return (struct engine_options){
+		.rate_hz = settings->rate_hz,
+		.eager = settings->eager,
+		.locked = kiosk_lock_in_force(&server->lock) != LOCK_NO,
+		.early_motion = !settings->eager && settings->rate_hz >= EARLY_MOTION_FROM_HZ,
+	};
+}
+
+/* With no hardware there is no kernel buffer to overflow. */
+void server_claim_resources(struct server *server)
+{
+	bool wanted = server->hardware && server->settings->realtime;
+
+	realtime_set_wanted(&server->realtime, wanted);
+	if (!wanted && server->memory_is_locked)
+		memory_unlock();
+	server->memory_is_locked = wanted && (server->memory_is_locked || memory_lock());
 }
 
 static void configure_engine(struct server *server)
@@ -139,6 +160,7 @@ static void adopt_configuration(struct reload *reload, struct configuration *con
 		hardware_configure(server->hardware, configuration);
 	registry_refresh(&server->registry);
 	encoders_refresh(&server->encoders);
+	server_claim_resources(server);
 	configure_engine(server);
 	server_feed(server);
 	configuration_destroy(old);
@@ -193,6 +215,7 @@ static int start_devices(struct server *server, bool hardware)
 		log_error("cannot start: %s", strerror(-result));
 		return result;
 	}
+	realtime_init(&server->realtime, &server->workers);
 	encoders_init(&server->encoders, &server->registry);
 	reload_init(&server->reload, &server->source, &server->registry, &server->workers,
 		    adopt_configuration);

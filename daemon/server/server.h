@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/list.h"
+#include "daemon/base/realtime.h"
 #include "daemon/devices/encoders.h"
 #include "daemon/server/lock.h"
 #include "daemon/server/pins.h"
@@ -26,6 +27,8 @@ struct server {
 	struct kiosk_lock lock;
 	sd_event *loop;
 	struct worker_pool workers;
+	struct realtime realtime;
+	bool memory_is_locked;
 	struct problems problems;
 	struct queue queue; /* of the events that the engine has yet to see */
 	struct device_registry registry;
@@ -56,6 +59,9 @@ void server_finish(struct server *server);
  */
 const char *server_runtime_path(const struct server *server, const char *suffix,
 				char path[PATH_MAX]);
+
+/* Takes or gives up real-time priority and locked memory, as the settings say. */
+void server_claim_resources(struct server *server);
 
 /* Feeds the engine all that the devices have queued. Returns whether there was any. */
 bool server_feed(struct server *server);

@@ -138,6 +138,9 @@ static void describe(json_object *status, const struct server *server)
 	json_put_text(status, "settings", server->settings->path);
 	json_put_whole(status, "rate", summary.options.rate_hz);
 	json_put_switch(status, "eager", summary.options.eager);
+	json_put_switch(status, "early_motion", summary.options.early_motion);
+	json_put_text(status, "realtime", realtime_state(&server->realtime));
+	json_put_switch(status, "memory_locked", server->memory_is_locked);
 	json_put_switch(status, "locked", summary.options.locked);
 	json_put_switch(status, "emergency", summary.emergency);
 	json_put_whole(status, "uptime_us", (int64_t)(clock_now_us() - server->started_us));

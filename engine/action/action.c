@@ -14,7 +14,8 @@ void action_mark(struct context *context, size_t index)
 	assert(index < context->action_count);
 	if (!action->stale)
 		context->stale.items[context->stale.count++] = (uint16_t)index;
-	action->stale = context->client->contexts->stale = true;
+	action->stale = true;
+	context->client->contexts->stale |= context->bit;
 }
 
 void action_mark_pressed(struct context *context, size_t index, const struct press *press,
@@ -38,7 +39,7 @@ void actions_mark_axis(struct client *client, const struct press *press)
 {
 	if (!client || (!control_is_axis(press->control) && !control_is_axis(press->alias)))
 		return;
-	FOR_EACH_CONTEXT(client, context) {
+	FOR_EACH_CONTEXT_IN(client, client->contexts->index.with_axes, context) {
 		for (size_t i = 0; i < context->active.count; i++) {
 			const struct active_binding *active = &context->active.items[i];
 
@@ -207,14 +208,14 @@ void actions_evaluate(struct engine *engine, enum cause cause)
 
 	if (!client || !client->contexts->stale)
 		return;
-	FOR_EACH_CONTEXT(client, context) {
+	FOR_EACH_CONTEXT_IN(client, client->contexts->stale, context) {
 		for (size_t i = 0; i < context->stale.count; i++) {
 			context->actions[context->stale.items[i]].stale = false;
 			evaluate(context, context->stale.items[i], cause);
 		}
 		context->stale.count = 0;
 	}
-	client->contexts->stale = false;
+	client->contexts->stale = 0;
 }
 
 void actions_carry_over(struct context *next, const struct context *previous)

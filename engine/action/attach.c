@@ -56,16 +56,35 @@ static void index_chord(struct context_index *index, const struct chord *chord, 
 	}
 }
 
+static void index_controls(struct context_index *index, const struct context *context)
+{
+	for (size_t word = 0; word < LENGTH(context->bound.words); word++) {
+		index->bound.words[word] |= context->bound.words[word];
+		index->with_windows |= context->window_parts.words[word] ? context->bit : 0;
+		for (uint64_t left = context->bound.words[word]; left; left &= left - 1) {
+			uint32_t control = (uint32_t)(64 * word) + (uint32_t)__builtin_ctzll(left);
+
+			index->binders[control % BINDER_BUCKETS] |= context->bit;
+			index->with_axes |= control_is_axis(control) ? context->bit : 0;
+		}
+	}
+	/* A part may still be waiting from before a new map took its chord away. */
+	index->with_windows |= context->waiting.count ? context->bit : 0;
+}
+
 static void build_index(struct context_set *set)
 {
 	set->index = (struct context_index){ .lowest_threshold = DOWN_FROM };
 	set->players = 0;
+	set->stale = set->changed = 0;
 	for (size_t i = 0; i < set->count; i++) {
-		const struct context *context = set->items[i];
+		struct context *context = set->items[i];
 
+		context->bit = UINT64_C(1) << i;
+		set->stale |= context->stale.count ? context->bit : 0;
+		set->changed |= context->changed.count ? context->bit : 0;
+		index_controls(&set->index, context);
 		set->players |= 1U << context->audience.player;
-		for (size_t word = 0; word < LENGTH(context->bound.words); word++)
-			set->index.bound.words[word] |= context->bound.words[word];
 		for (size_t j = 0; j < context->binding_count; j++)
 			index_chord(&set->index, &context->bindings[j].chord,
 				    context_has_window(context, j));

@@ -12,6 +12,7 @@ static struct action_change *open_at(struct context *context, size_t index, uint
 	if (!(change->flags & CHANGE_TOUCHED)) {
 		assert(context->changed.count < context->action_count);
 		context->changed.items[context->changed.count++] = (uint16_t)index;
+		context->client->contexts->changed |= context->bit;
 		change->flags |= CHANGE_TOUCHED;
 		change->first_us = change->last_us = time_us;
 	}
@@ -161,14 +162,14 @@ size_t changes_publish_size(const struct client *client)
 {
 	size_t count = 0;
 
-	FOR_EACH_CONTEXT(client, context)
+	FOR_EACH_CONTEXT_IN(client, client->contexts->changed, context)
 		count += context->changed.count;
 	return count * sizeof(struct entry_action);
 }
 
 void changes_publish(struct client *client)
 {
-	FOR_EACH_CONTEXT(client, context) {
+	FOR_EACH_CONTEXT_IN(client, client->contexts->changed, context) {
 		for (size_t i = 0; i < context->changed.count; i++) {
 			uint16_t index = context->changed.items[i];
 			struct action_change *change = &context->actions[index].state.change;
@@ -182,6 +183,7 @@ void changes_publish(struct client *client)
 		}
 		context->changed.count = 0;
 	}
+	client->contexts->changed = 0;
 }
 
 void changes_publish_holds(struct client *client)

@@ -213,7 +213,10 @@ void windows_let_go(struct client *client, const struct press *press)
 {
 	if (!client)
 		return;
-	FOR_EACH_CONTEXT(client, context)
+	FOR_EACH_CONTEXT_IN(client,
+			    contexts_binding(client->contexts, press) |
+				    client->contexts->index.with_windows,
+			    context)
 		window_let_go(context, press);
 }
 

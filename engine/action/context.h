@@ -58,6 +58,7 @@ struct waiting_part {
 struct context {
 	struct client *client;
 	uint32_t id;
+	uint64_t bit; /* in a mask of contexts: 1 shifted by its place in its client's list */
 	struct audience audience;
 
 	size_t action_count, binding_count;
@@ -80,12 +81,17 @@ struct context {
 	} waiting;
 };
 
+#define BINDER_BUCKETS 256
+
 /* What a client's contexts bind, so that most presses need not look into any of them. */
 struct context_index {
 	struct control_set bound; /* what they may act on */
 	struct control_set chord_parts; /* of the chords that have several */
 	struct control_set axis_modifiers; /* the modifiers of chords that follow theirs... */
 	struct control_set chord_axes; /* ...and the axes in which those end */
+	uint64_t binders
+		[BINDER_BUCKETS]; /* the contexts that bind a control, or another of its bucket */
+	uint64_t with_axes, with_windows; /* those that bind any axis, or have chord_ms */
 	bool has_parts; /* of axes */
 	float lowest_threshold; /* of any action, and at most DOWN_FROM */
 };
@@ -96,7 +102,7 @@ struct context_set {
 	size_t count;
 	struct context_index index;
 	uint32_t players; /* a bit for each player that has a context, and bit 0 for "everyone" */
-	bool stale; /* some action is */
+	uint64_t stale, changed; /* the contexts whose lists of those names are not empty */
 	bool has_latched, has_rates; /* some action may be latched, or have a rate other than 0 */
 	bool holds_changed;
 	struct timer timer; /* for the first action or part that is waiting */
@@ -107,7 +113,24 @@ struct context_set {
 	for (struct context **next_ = (client)->contexts->items, *each;                        \
 	     next_ < (client)->contexts->items + (client)->contexts->count && (each = *next_); \
 	     next_++)
+
+/* The same for the contexts in a mask, which is read once. */
+#define FOR_EACH_CONTEXT_IN(client, mask, each)                                                \
+	for (uint64_t left_ = (mask); left_; left_ &= left_ - 1)                               \
+		for (struct context *each = (client)->contexts->items[__builtin_ctzll(left_)]; \
+		     each; each = NULL)
 // NOLINTEND(bugprone-macro-parentheses)
+
+/* A mask with every context that binds any name of a press, and seldom any other. */
+static inline uint64_t contexts_binding(const struct context_set *set, const struct press *press)
+{
+	const uint64_t *binders = set->index.binders;
+	uint64_t mask = binders[press->control % BINDER_BUCKETS];
+
+	for (size_t i = 0; i < press->synonym_count; i++)
+		mask |= binders[press->synonyms[i] % BINDER_BUCKETS];
+	return press->alias ? mask | binders[press->alias % BINDER_BUCKETS] : mask;
+}
 
 /* Takes a request that context_is_understood() has passed. NULL if memory runs out. */
 struct context *context_create(struct client *client, const struct request_context *request,

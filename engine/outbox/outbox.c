@@ -3,6 +3,7 @@
 #include "common/utf8.h"
 
 #define RETRY_US (10 * US_PER_MS)
+#define LONE_AFTER_US (3 * US_PER_MS)
 
 void outbox_init(struct outbox *outbox, struct client *client)
 {
@@ -57,6 +58,14 @@ struct poll_contents *outbox_open_for_input(struct client *client)
 	return contents;
 }
 
+bool outbox_has_lone_input(const struct client *client)
+{
+	const struct outbox *outbox = client->outbox;
+
+	return outbox_is_open(outbox) && outbox->input_us == client->engine->clock.now_us &&
+	       outbox->input_us - outbox->earlier_input_us >= LONE_AFTER_US;
+}
+
 void outbox_hasten(struct client *client)
 {
 	const struct poll_grid *grid = client->engine->poll_grid;
@@ -72,6 +81,8 @@ void outbox_close(struct outbox *outbox, bool written)
 {
 	assert(outbox_is_open(outbox));
 	outbox->stalled = !written;
+	if (outbox->input_us != NEVER)
+		outbox->earlier_input_us = outbox->input_us;
 	if (written)
 		list_remove(&outbox->open_link);
 	else

@@ -16,6 +16,7 @@ struct outbox {
 	uint64_t number; /* of the open poll, else of the last */
 	uint64_t due_us;
 	uint64_t input_us; /* when the open poll's first input happened, or NEVER */
+	uint64_t earlier_input_us; /* the same of the last poll that had any */
 	uint32_t published_serial; /* the last request that a published poll names */
 	struct poll_contents contents;
 };
@@ -33,6 +34,9 @@ struct poll_contents *outbox_open(struct client *client);
 
 /* The same, for input. From then on, the client's requests wait for the next poll. */
 struct poll_contents *outbox_open_for_input(struct client *client);
+
+/* Whether the open poll's first input has just happened, after a few periods with none. */
+bool outbox_has_lone_input(const struct client *client);
 
 /* Makes the open poll due as soon as its period has begun. */
 void outbox_hasten(struct client *client);

@@ -78,7 +78,7 @@ static void offer(struct client *client, struct press *press, enum offer what, d
 	lowest[SIDE_GAME] = lowest[SIDE_HOST] = INT64_MIN;
 	if (!client)
 		return;
-	FOR_EACH_CONTEXT(client, context) {
+	FOR_EACH_CONTEXT_IN(client, contexts_binding(client->contexts, press), context) {
 		const struct audience *audience = &context->audience;
 		bool taken = false;
 

@@ -103,6 +103,8 @@ static void dequeue(struct accumulator *accumulator)
 	else if (context)
 		fold_in_action(accumulator, context, item->number, &item->change,
 			       item->during_pause);
+	if (context)
+		list_move_to_front(&accumulator->contexts, &context->link);
 
 	/* An empty queue starts again at the front, so that its later pages are never touched. */
 	accumulator->first = --accumulator->count ? (accumulator->first + 1) % QUEUE_SIZE : 0;

@@ -40,8 +40,11 @@ static void handle_action(struct tact *tact, const struct entry_action *entry)
 {
 	struct frame_context *context = frame_find_context(&tact->frame, entry->context);
 
-	if (context && entry->action < context->table->names.count)
-		actions_apply(tact, context, entry->action, &entry->change);
+	if (!context || entry->action >= context->table->names.count)
+		return;
+	list_move_to_front(&tact->frame.contexts,
+			   &context->link); /* to be found sooner next time */
+	actions_apply(tact, context, entry->action, &entry->change);
 }
 
 static ALWAYS_INLINE void handle_pointer(struct tact *tact, uint32_t player,

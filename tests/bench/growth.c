@@ -9,9 +9,20 @@
 
 struct job {
 	unsigned contexts, actions, devices, rate_hz;
+	unsigned idle_contexts; /* which bind none of the controls that are used */
 };
 
 static const struct job usual = { 2, USUAL_ACTIONS, 4, 1000 };
+
+static void attach_idle(struct tact *tact, unsigned actions)
+{
+	struct tact_map *map = play_map(actions);
+
+	require(tact_map_define(map, "Jump", "KEY_F1") >= 0);
+	require(tact_map_define(map, "Look/Right", "REL_DIAL") >= 0);
+	require(tact_attach(tact, map, NULL).id);
+	tact_map_destroy(map);
+}
 
 /* Nine events in ten move a mouse, and the tenth is a press or release. Every context hears all. */
 static double ns_per_event(struct job job)
@@ -24,6 +35,8 @@ static double ns_per_event(struct job job)
 	float motion = 0;
 
 	require(tact && job.devices > 1);
+	for (unsigned i = 0; i < job.idle_contexts; i++)
+		attach_idle(tact, job.actions);
 	for (unsigned i = 0; i < job.contexts; i++)
 		last = play_attach(tact, job.actions, 0);
 	for (unsigned i = 0; i < job.devices - 1; i++)
@@ -71,14 +84,17 @@ static void measure(const char *name, const char *peer, const char *note, struct
 
 int main(UNUSED int argc, char **argv)
 {
-	struct job contexts = usual, actions = usual, devices = usual, rate = usual;
+	struct job contexts = usual, actions = usual, devices = usual, rate = usual, idle = usual;
 
 	contexts.contexts *= 10;
+	idle.idle_contexts = 9 * usual.contexts;
 	actions.actions *= 10;
 	devices.devices *= 10;
 	rate.rate_hz *= 10;
 	rows_init(argv);
 	measure("growth_contexts", "2 contexts", "with 20 that all hear it", contexts, 10);
+	measure("growth_idle_contexts", "2 contexts", "with 18 more that bind other controls", idle,
+		1.1);
 	measure("growth_actions", "32 actions", "with 320 in each context", actions, 10);
 	measure("growth_devices", "4 devices", "from 40", devices, 10);
 	measure("growth_rate", "1000 events a second", "at 10000", rate, 1);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "tests/bench/busy.h"
 #include "tests/bench/remapping.h"
 #include "tests/bench/side.h"
 #include "tests/support/usage.h"
@@ -136,7 +137,7 @@ static void measure_cpu(struct row *row, double rate_hz)
 /* Memory comes after the streams, when the ring has been round and the heaps have grown. */
 static void measure_daemon(void)
 {
-	struct row memory = { "daemon_memory", "KiB", "libinput loop", 1.5 };
+	struct row memory = { "daemon_memory", "KiB", "libinput loop", 1.3 };
 
 	measure_cpu(&(struct row){ "daemon_cpu", "us", "libinput loop", 1.3 }, mouse_hz());
 	samples_add(&memory.tact, (double)status_number(grid.daemon.pid, "VmRSS:"));
@@ -209,18 +210,20 @@ int main(UNUSED int argc, char **argv)
 	if (row_wanted("update_125hz"))
 		measure_frames(&(struct row){ "update_125hz", "us", "SDL2" }, "frames 1", 125);
 	if (row_wanted("update_8khz"))
-		measure_frames(&(struct row){ "update_8khz", "us", "SDL2", 1.0 / 20 }, "frames 1",
+		measure_frames(&(struct row){ "update_8khz", "us", "SDL2" }, "frames 1",
 			       mouse_hz());
 	if (row_wanted("update_8khz_lossless"))
 		measure_frames(&(struct row){ "update_8khz_lossless", "us",
-					      "SDL2, pumped four times a frame", 1.0 / 20 },
+					      "SDL2, pumped four times a frame" },
 			       "frames 4", mouse_hz());
 	if (row_wanted("latency_eager") || row_wanted("latency"))
 		measure_latency();
 	if (row_wanted("daemon_cpu") || row_wanted("daemon_memory"))
 		measure_daemon();
 	if (row_wanted("daemon_cpu_125hz"))
-		measure_cpu(&(struct row){ "daemon_cpu_125hz", "us", "libinput loop" }, 125);
+		measure_cpu(&(struct row){ "daemon_cpu_125hz", "us", "libinput loop", 1.3 }, 125);
+	if (row_wanted("loss_busy") || row_wanted("latency_busy"))
+		measure_busy(mouse_hz());
 	if (row_wanted("update_sdl_host"))
 		measure_sdl_host();
 	if (row_wanted("latency_run") || row_wanted("run_memory"))

@@ -70,7 +70,7 @@ static void print_json(struct row *row)
 	} else {
 		printf(",\"peer\":null,\"baseline\":null");
 	}
-	if (row->target > 0)
+	if (row->target > 0 || row->must_be_zero)
 		printf(",\"target\":%.4g,\"met\":%s", row->target,
 		       score_of(row) <= row->target ? "true" : "false");
 	printf(",\"samples\":%zu,\"note\":\"%s\"}\n", row->tact.count, row->note);
@@ -100,7 +100,7 @@ static void print_line(struct row *row)
 		printf(" %-7.3g", score_of(row));
 	else
 		printf(" %-7s", "");
-	if (row->target > 0)
+	if (row->target > 0 || row->must_be_zero)
 		printf(" %.3g, %s", row->target, score_of(row) <= row->target ? "met" : "MISSED");
 	printf("\n   ");
 	if (row->peer)

@@ -23,6 +23,7 @@ struct row {
 	double target; /* the most that meets it, as a ratio if there is a peer; 0 for none */
 	bool has_tail; /* also print the 99th percentile */
 	char note[160];
+	bool must_be_zero; /* the target, which a target of 0 cannot say */
 	struct samples tact, baseline;
 };
 

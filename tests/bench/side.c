@@ -1,5 +1,6 @@
 #include "tests/bench/side.h"
 
+#include <poll.h>
 #include <sched.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -91,43 +92,76 @@ void sides_start(void)
 	side_use_cpu(WRITERS_CPU);
 }
 
-struct answer side_jump(struct side *side, double *written_ns)
+/* Returns the time of the write. */
+static double press_jump(struct side *side)
 {
 	const struct input_event press[] = {
 		{ .type = EV_KEY, .code = KEY_SPACE, .value = 1 },
 		{ .type = EV_SYN },
 	};
+	double written_ns = read_ns(CLOCK_MONOTONIC);
 
-	*written_ns = read_ns(CLOCK_MONOTONIC);
 	require(write(side->gadgets[NODE_KEYBOARD]->fd, press, sizeof(press)) == sizeof(press));
+	return written_ns;
+}
 
+static struct answer release_jump_once_answered(struct side *side)
+{
 	struct answer answer = side_answer(side);
 
 	set(side->gadgets[NODE_KEYBOARD], KEY_SPACE, 0);
 	return answer;
 }
 
-/* It spins, since the guest cannot sleep so briefly, and makes up at most 1 ms of a stall. */
-struct answer side_stream(struct side *side, const char *what, double rate_hz)
+struct answer side_jump(struct side *side, double *written_ns)
+{
+	*written_ns = press_jump(side);
+	return release_jump_once_answered(side);
+}
+
+/*
+ * Returns how many reports it sent. It spins, since the guest cannot sleep so briefly, and makes up
+ * at most 1 ms of a stall.
+ */
+static double move_for(struct side *side, double length_ns, double rate_hz)
 {
 	const struct input_event report[] = {
 		{ .type = EV_REL, .code = REL_X, .value = 1 },
 		{ .type = EV_REL, .code = REL_Y, .value = 1 },
 		{ .type = EV_SYN },
 	};
-
-	side_order(side, what);
-
 	double start_ns = read_ns(CLOCK_MONOTONIC), due_ns = start_ns, now_ns = start_ns;
 	double sent = 0;
 
-	while (now_ns < start_ns + 1e9) {
+	while (now_ns < start_ns + length_ns) {
 		while ((now_ns = read_ns(CLOCK_MONOTONIC)) < due_ns)
 			continue;
 		require(write(side->gadgets[NODE_MOUSE]->fd, report, sizeof(report)) > 0);
 		sent++;
 		due_ns = MAX(due_ns + 1e9 / rate_hz, now_ns - 1e6);
 	}
+	return sent;
+}
+
+double side_jump_while_moving(struct side *side, double rate_hz)
+{
+	side_order(side, "wait");
+	move_for(side, 1e6 * (20 + arc4random_uniform(20)), rate_hz);
+
+	double written_ns = press_jump(side);
+
+	while (poll(&(struct pollfd){ side->reader.output, POLLIN }, 1, 0) == 0)
+		move_for(side, 1e6, rate_hz);
+	return release_jump_once_answered(side).figure - written_ns;
+}
+
+struct answer side_stream(struct side *side, const char *what, double rate_hz)
+{
+	side_order(side, what);
+
+	double start_ns = read_ns(CLOCK_MONOTONIC), sent = move_for(side, 1e9, rate_hz);
+	double now_ns = read_ns(CLOCK_MONOTONIC);
+
 	side->tally.seconds += (now_ns - start_ns) / 1e9;
 	pause_ms(20);
 

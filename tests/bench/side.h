@@ -46,5 +46,8 @@ struct answer side_answer(struct side *side);
 /* Taps Jump, which ends an order. Also gives the time of the write. */
 struct answer side_jump(struct side *side, double *written_ns);
 
+/* Taps Jump for a waiting reader while the mouse moves, and returns the nanoseconds that it took. */
+double side_jump_while_moving(struct side *side, double rate_hz);
+
 /* Moves the mouse for a second while the reader follows an order. */
 struct answer side_stream(struct side *side, const char *what, double rate_hz);

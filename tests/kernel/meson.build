@@ -14,7 +14,7 @@ rig = static_library(
 foreach name : [
   'cabinet', 'console', 'hotplug', 'instruments', 'kiosk', 'pads', 'panels', 'pointing',
   'recordings', 'releases',
-  'encoders', 'recipes', 'run-ending', 'run-input', 'run-programs', 'service', 'shapes', 'short-of-memory', 'system', 'tools', 'typing',
+  'encoders', 'load', 'recipes', 'run-ending', 'run-input', 'run-programs', 'service', 'shapes', 'short-of-memory', 'system', 'tools', 'typing',
 ]
   executable(
     name, name + '.c',

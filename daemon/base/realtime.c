@@ -1,0 +1,149 @@
+#include "daemon/base/realtime.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <systemd/sd-bus.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "daemon/base/log.h"
+
+/* Below audio and the kernel's interrupt threads, and within what rtkit allows. */
+#define PRIORITY 10
+
+#define LONGEST_RUN_US (100 * US_PER_MS)
+#define RTKIT_LONGEST_RUN_US (200 * US_PER_MS)
+#define RTKIT_TIMEOUT_US (2 * US_PER_S)
+
+#define WINDOW_US (250 * US_PER_MS)
+#define PAUSE_ABOVE_PERCENT 80
+#define RESUME_BELOW_PERCENT 60
+
+/* The main thread's id is the process's. musl has no calls for a thread's policy by its id. */
+static bool set_policy(int policy, int priority)
+{
+	return syscall(SYS_sched_setscheduler, getpid(), policy | SCHED_RESET_ON_FORK,
+		       &(struct sched_param){ .sched_priority = priority }) == 0;
+}
+
+static bool is_realtime(void)
+{
+	return (syscall(SYS_sched_getscheduler, getpid()) & ~SCHED_RESET_ON_FORK) != SCHED_OTHER;
+}
+
+static void on_long_run(UNUSED int signal_number)
+{
+	int saved_errno = errno;
+
+	set_policy(SCHED_OTHER, 0);
+	errno = saved_errno;
+}
+
+/* The kernel raises the soft limit each time that it signals. Past the hard one, it kills. */
+static void limit_runs(rlim_t hard_us)
+{
+	struct rlimit limit = { 0, RLIM_INFINITY };
+
+	getrlimit(RLIMIT_RTTIME, &limit);
+	limit.rlim_max = MIN(limit.rlim_max, hard_us);
+	limit.rlim_cur = MIN(limit.rlim_max / 2, LONGEST_RUN_US);
+	setrlimit(RLIMIT_RTTIME, &limit);
+}
+
+static void ask_rtkit(struct job *job)
+{
+	struct realtime *realtime = CONTAINER_OF(job, struct realtime, rtkit_job);
+	CLEANUP(sd_bus_flush_close_unrefp) sd_bus *bus = NULL;
+	int status = sd_bus_open_system(&bus);
+
+	if (status >= 0)
+		status = sd_bus_set_method_call_timeout(bus, RTKIT_TIMEOUT_US);
+	if (status >= 0) {
+		limit_runs(RTKIT_LONGEST_RUN_US);
+		status = sd_bus_call_method(
+			bus, "org.freedesktop.RealtimeKit1", "/org/freedesktop/RealtimeKit1",
+			"org.freedesktop.RealtimeKit1", "MakeThreadRealtime", NULL, NULL, "tu",
+			(uint64_t)getpid(), (uint32_t)PRIORITY);
+	}
+	realtime->rtkit_status = status;
+}
+
+static void on_rtkit_answer(struct job *job)
+{
+	struct realtime *realtime = CONTAINER_OF(job, struct realtime, rtkit_job);
+
+	realtime->is_refused = realtime->rtkit_status < 0;
+	realtime->is_granted |= !realtime->is_refused;
+	if (realtime->is_refused)
+		log_debug("no real-time priority: the limit forbids it, and rtkit: %s",
+			  strerror(-realtime->rtkit_status));
+	else if (!realtime->is_wanted)
+		set_policy(SCHED_OTHER, 0);
+}
+
+static void raise_priority(struct realtime *realtime)
+{
+	limit_runs(RLIM_INFINITY);
+	if (is_realtime() || set_policy(SCHED_FIFO, PRIORITY))
+		realtime->is_granted = true;
+	else if (!job_is_pending(&realtime->rtkit_job))
+		worker_add(&realtime->worker, &realtime->rtkit_job, ask_rtkit, on_rtkit_answer);
+}
+
+void realtime_init(struct realtime *realtime, struct worker_pool *pool)
+{
+	*realtime = (struct realtime){ 0 };
+	worker_init(&realtime->worker, pool);
+	sigaction(SIGXCPU, &(struct sigaction){ .sa_handler = on_long_run, .sa_flags = SA_RESTART },
+		  NULL);
+}
+
+static uint64_t thread_cpu_us(void)
+{
+	struct timespec used;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+	return (uint64_t)used.tv_sec * US_PER_S + (uint64_t)used.tv_nsec / 1000;
+}
+
+void realtime_set_wanted(struct realtime *realtime, bool wanted)
+{
+	if (!wanted && realtime->is_wanted)
+		set_policy(SCHED_OTHER, 0);
+	realtime->is_wanted = wanted;
+	realtime->is_refused = false;
+	realtime->window_us = clock_now_us();
+	realtime->window_cpu_us = thread_cpu_us();
+	if (wanted)
+		raise_priority(realtime);
+}
+
+void realtime_guard(struct realtime *realtime, uint64_t now_us)
+{
+	if (now_us < realtime->window_us + WINDOW_US || !realtime->is_wanted ||
+	    realtime->is_refused)
+		return;
+
+	uint64_t cpu_us = thread_cpu_us();
+	uint64_t percent =
+		100 * (cpu_us - realtime->window_cpu_us) / (now_us - realtime->window_us);
+
+	realtime->window_us = now_us;
+	realtime->window_cpu_us = cpu_us;
+	if (percent > PAUSE_ABOVE_PERCENT)
+		set_policy(SCHED_OTHER, 0);
+	else if (percent < RESUME_BELOW_PERCENT && !is_realtime())
+		raise_priority(realtime);
+}
+
+const char *realtime_state(const struct realtime *realtime)
+{
+	if (is_realtime())
+		return "yes";
+	if (!realtime->is_wanted)
+		return "off";
+	return realtime->is_granted && !realtime->is_refused ? "paused" : "refused";
+}
