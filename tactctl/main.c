@@ -14,6 +14,8 @@ static const struct subcommand *const subcommands[] = {
 	&status_subcommand,
 	&devices_subcommand,
 	&top_subcommand,
+	&test_subcommand,
+	&metrics_subcommand,
 	&pin_subcommand,
 	&hand_subcommand,
 	&reserve_subcommand,

@@ -1,11 +1,10 @@
 #include <curses.h>
 #include <locale.h>
 #include <unistd.h>
-#include <wchar.h>
 
-#include "common/utf8.h"
 #include "tactctl/connection.h"
 #include "tactctl/report.h"
+#include "tactctl/screen.h"
 #include "tactctl/stop.h"
 #include "tactctl/subcommands.h"
 #include "tactctl/top-pad.h"
@@ -19,27 +18,6 @@ struct top {
 	bool pads;
 	int first; /* the line or pad at the top of the screen */
 };
-
-/* Cuts at the screen's edge, where ncurses would wrap. */
-static void draw_line(int row, int attributes, const char *text)
-{
-	int width = 0;
-
-	move(row, 0);
-	attrset(attributes);
-	while (*text) {
-		uint32_t character = utf8_next(&text);
-		bool shown = character != UTF8_INVALID && wcwidth((wchar_t)character) >= 0;
-		wchar_t wide = shown ? (wchar_t)character : L'?';
-
-		if (width + wcwidth(wide) > COLS)
-			break;
-		width += wcwidth(wide);
-		printw("%lc", (wint_t)wide);
-	}
-	printw("%*s", COLS - width, "");
-	attrset(A_NORMAL);
-}
 
 static void draw_overview(struct top *top)
 {
@@ -63,7 +41,7 @@ static void draw_overview(struct top *top)
 
 	for (int row = -top->first; row < LINES - 1 && (line = strsep(&rest, "\n")); row++) {
 		if (row >= 0)
-			draw_line(row, heading ? A_BOLD : A_NORMAL, line);
+			screen_draw_line(row, heading ? A_BOLD : A_NORMAL, line);
 		heading = !*line;
 	}
 }
@@ -92,10 +70,10 @@ static void draw_pad(int row, json_object *pad)
 	if (*json_text(pad, "battery"))
 		snprintf(title + strlen(title), sizeof(title) - strlen(title), ", battery %s%%",
 			 json_text(pad, "battery"));
-	draw_line(row, A_BOLD, title);
+	screen_draw_line(row, A_BOLD, title);
 	top_draw_pad(row + 1, values);
 	if (row + PAD_ROWS <= LINES)
-		draw_line(row + PAD_ROWS - 1, A_NORMAL, raw);
+		screen_draw_line(row + PAD_ROWS - 1, A_NORMAL, raw);
 }
 
 static void draw_pads(struct top *top)
@@ -107,7 +85,7 @@ static void draw_pads(struct top *top)
 	for (int i = top->first; i < MIN(count, top->first + room); i++)
 		draw_pad((i - top->first) * PAD_ROWS, json_object_array_get_idx(pads, (size_t)i));
 	if (!count)
-		draw_line(0, A_NORMAL, "No pad or joystick is plugged in.");
+		screen_draw_line(0, A_NORMAL, "No pad or joystick is plugged in.");
 }
 
 static void refresh_status(struct top *top)
@@ -128,9 +106,9 @@ static void draw(struct top *top)
 		draw_pads(top);
 	else
 		draw_overview(top);
-	draw_line(LINES - 1, A_REVERSE,
-		  top->pads ? " p overview   Up/Down scroll   q quit" :
-			      " p pads   Up/Down scroll   q quit");
+	screen_draw_line(LINES - 1, A_REVERSE,
+			 top->pads ? " p overview   Up/Down scroll   q quit" :
+				     " p pads   Up/Down scroll   q quit");
 	refresh();
 }
 

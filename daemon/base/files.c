@@ -47,3 +47,15 @@ char *file_read_text(const char *path, size_t limit_mib, char *error, size_t siz
 	errno = status < 0 ? -status : EILSEQ;
 	return NULL;
 }
+
+char *file_state_path(const char *name)
+{
+	const char *folder = getenv("STATE_DIRECTORY");
+	char path[PATH_MAX];
+
+	if (folder && folder[0] == '/')
+		snprintf(path, sizeof(path), "%.*s/%s", (int)strcspn(folder, ":"), folder, name);
+	else if (!file_in_home(path, "XDG_STATE_HOME", ".local/state", name))
+		return NULL;
+	return strdup(path);
+}

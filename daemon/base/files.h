@@ -15,3 +15,6 @@ bool file_in_home(char path[PATH_MAX], const char *variable, const char *fallbac
  * /dev/null reads as empty.
  */
 char *file_read_text(const char *path, size_t limit_mib, char *error, size_t size);
+
+/* Where the daemon keeps a file across reboots, to free(), or NULL if there is no such place. */
+char *file_state_path(const char *name);

@@ -44,6 +44,7 @@ const struct key settings_keys[] = {
 	{ "repeat-delay", SCOPE_BOTH, TYPE_WHOLE, DEVICE(repeat_delay_ms), 1, 10000, "ms" },
 	{ "repeat-rate", SCOPE_BOTH, TYPE_WHOLE, DEVICE(repeat_hz), 0, 1000, "Hz" },
 	{ "debounce", SCOPE_BOTH, TYPE_WHOLE, DEVICE(debounce_ms), 0, 1000, "ms" },
+	{ "stuck-after", SCOPE_BOTH, TYPE_WHOLE, DEVICE(stuck_ms), 0, 3600000, "ms" },
 	{ "dead-zone", SCOPE_BOTH, TYPE_NUMBERS, DEVICE(dead_zone), 0, 0.95F },
 	{ "tap-to-click", SCOPE_BOTH, TYPE_SWITCH, DEVICE(tap_to_click) },
 	{ "touchpad-pointer", SCOPE_BOTH, TYPE_SWITCH, DEVICE(touchpad_pointer) },
@@ -77,6 +78,9 @@ const struct key settings_keys[] = {
 	{ "scan-separator", SCOPE_DEVICE, TYPE_KEY, DEVICE(scan_separator) },
 	{ "scan-terminator", SCOPE_DEVICE, TYPE_KEY, DEVICE(scan_terminator) },
 	{ "scan-pause", SCOPE_DEVICE, TYPE_WHOLE, DEVICE(scan_pause_ms), 10, 10000, "ms" },
+	{ "required", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(required) },
+	{ "switches", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(switches) },
+	{ "meter", SCOPE_DEVICE, TYPE_METERS, DEVICE(meters) },
 	{ "calibration", SCOPE_DEVICE, TYPE_NUMBERS, DEVICE(calibration), -1000, 1000 },
 	{ "region", SCOPE_DEVICE, TYPE_NUMBERS, DEVICE(region), 0, 1 },
 	{ NULL },
@@ -378,6 +382,8 @@ bool key_parse(const struct key *key, void *base, const char *text, char *error,
 		return parse_key(value, text, error, size);
 	case TYPE_PAD:
 		return parse_pad(key, value, text, error, size);
+	case TYPE_METERS:
+		return meter_list_parse(value, text, error, size);
 	case TYPE_IDS:
 		return parse_ids(value, text, error, size);
 	case TYPE_KIND:
@@ -428,6 +434,8 @@ void key_print(const struct key *key, const void *base, FILE *out)
 		print_chord(value, out);
 	else if (key->type == TYPE_KEY)
 		print_key(*(const uint32_t *)value, out);
+	else if (key->type == TYPE_METERS)
+		meter_list_print(value, out);
 	else if (key->type == TYPE_WHOLE)
 		fprintf(out, " %u", *(const uint32_t *)value);
 	else if (key->type == TYPE_NUMBERS)

@@ -22,6 +22,7 @@ enum key_type {
 	TYPE_CHORD,
 	TYPE_KEY,
 	TYPE_PAD,
+	TYPE_METERS,
 };
 
 struct key {

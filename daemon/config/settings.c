@@ -14,6 +14,7 @@
 static const struct device_settings built_in = {
 	.repeat_delay_ms = DEFAULT_REPEAT_DELAY_MS,
 	.repeat_hz = DEFAULT_REPEAT_HZ,
+	.stuck_ms = 30000,
 	.dead_zone = DEFAULT_DEAD_ZONE,
 	.touchpad_pointer = true,
 	.calibration = { 1, 0, 0, 0, 1, 0 },

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "daemon/base/messages.h"
+#include "daemon/config/meter-list.h"
 #include "protocol/event.h"
 
 #define SETTINGS_VERSION 1
@@ -49,6 +50,10 @@ struct device_settings {
 	bool scanner;
 	uint32_t scan_separator, scan_terminator; /* keys, or 0 */
 	uint32_t scan_pause_ms;
+	bool required;
+	bool switches; /* nobody types on it, so its keys may be counted */
+	uint32_t stuck_ms;
+	struct meter_list meters;
 	bool tap_to_click;
 	bool touchpad_pointer;
 	struct layout_names layout;

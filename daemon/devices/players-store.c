@@ -9,19 +9,6 @@
 
 #define MAX_FILE_MIB 1
 
-static char *find_path(void)
-{
-	const char *folder = getenv("STATE_DIRECTORY");
-	char path[PATH_MAX];
-
-	if (folder && folder[0] == '/')
-		snprintf(path, sizeof(path), "%.*s/players.json", (int)strcspn(folder, ":"),
-			 folder);
-	else if (!file_in_home(path, "XDG_STATE_HOME", ".local/state", "players.json"))
-		return NULL;
-	return strdup(path);
-}
-
 /* Someone may want to mend the file, so it is never written over. */
 static void give_up_file(struct players_store *store, const char *cause, const char *why)
 {
@@ -85,7 +72,9 @@ int players_store_init(struct players_store *store, struct players *players,
 	*store = (struct players_store){
 		.players = players,
 		.problems = problems,
-		.file = { .path = find_path(), .encode = encode, .written = on_written },
+		.file = { .path = file_state_path("players.json"),
+			  .encode = encode,
+			  .written = on_written },
 	};
 	if (store->file.path)
 		read_file(store);

@@ -71,6 +71,42 @@ static void check_pads(const struct server *server, const struct device_settings
 			    server->settings->path, section->line, player, player);
 }
 
+/* A player, a pad or a meter implies it, unless the section says otherwise. */
+static bool is_required(const struct device_settings *section)
+{
+	if (key_is_given(section, "required"))
+		return section->required;
+	return section_players(section) || section->meters.count;
+}
+
+/* Such as "name = EETI*, port = usb-1". */
+static json_object *describe_match(const struct device_settings *section)
+{
+	char text[512] = "";
+
+	for (const struct key *key = settings_keys; key->name; key++)
+		if (key->scope == SCOPE_MATCH && section->given & key_bit(key))
+			snprintf(text + strlen(text), sizeof(text) - strlen(text), "%s%s = %s",
+				 *text ? ", " : "", key->name, (const char *)section + key->offset);
+	return json_object_new_string(text);
+}
+
+void doubts_list_required(const struct server *server, json_object *list)
+{
+	for (size_t i = 0; i < server->settings->section_count; i++) {
+		const struct device_settings *section = &server->settings->sections[i];
+
+		if (!is_required(section))
+			continue;
+
+		json_object *object = json_append(list, json_object_new_object());
+
+		json_put_whole(object, "line", section->line);
+		json_put_value(object, "match", describe_match(section));
+		json_put_switch(object, "present", outcome_of(server, section).matches);
+	}
+}
+
 static void check_section(const struct server *server, const struct device_settings *section,
 			  json_object *problems, json_object *notes)
 {
@@ -78,11 +114,16 @@ static void check_section(const struct server *server, const struct device_setti
 	const char *path = server->settings->path;
 
 	check_pads(server, section, &outcome, problems);
-	if (!outcome.matches && section_players(section))
+	if (!outcome.matches && is_required(section) && section_players(section))
 		put(problems, "missing", section->line,
 		    "%s:%u: player %u's device is missing: this section matches nothing that is plugged in; "
 		    "plug it in, or compare the section with \"tactctl devices --json\"",
 		    path, section->line, (unsigned)__builtin_ctz(section_players(section)));
+	else if (!outcome.matches && is_required(section))
+		put(problems, "missing", section->line,
+		    "%s:%u: a required device is missing: this section matches nothing that is plugged in; "
+		    "plug it in, or compare the section with \"tactctl devices --json\"",
+		    path, section->line);
 	else if (!outcome.matches)
 		put(notes, "section", section->line,
 		    "%s:%u: this section matches no device; if its device is plugged in, compare the "

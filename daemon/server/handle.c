@@ -164,6 +164,7 @@ static const char *handle_virtual_input(struct peer *peer, const void *request, 
 			server_feed(peer->server);
 			continue;
 		}
+		tallies_feed(&peer->server->tallies, &event);
 		engine_feed(peer->server->engine, &event);
 		peer->server->event_count++;
 	}

@@ -13,6 +13,7 @@ tactd_sources = files(
   'shared.c',
   'sockets.c',
   'status-devices.c',
+  'status-switches.c',
   'status.c',
   'throttle.c',
   'unread.c',

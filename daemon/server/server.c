@@ -51,6 +51,7 @@ bool server_feed(struct server *server)
 						       "the kiosk is locked again");
 			configure_engine(server);
 		}
+		tallies_feed(&server->tallies, &events[i]);
 		engine_feed(server->engine, &events[i]);
 	}
 	server->event_count += count;
@@ -145,6 +146,7 @@ static int apply_configuration(struct server *server)
 		problems_clear(&server->problems, "mappings");
 	server->settings = settings;
 	kiosk_lock_configure(&server->lock, settings);
+	meters_configure(&server->meters, settings);
 	return registry_configure(&server->registry, server->configuration);
 }
 
@@ -160,6 +162,7 @@ static void adopt_configuration(struct reload *reload, struct configuration *con
 		hardware_configure(server->hardware, configuration);
 	registry_refresh(&server->registry);
 	encoders_refresh(&server->encoders);
+	tallies_refresh(&server->tallies);
 	server_claim_resources(server);
 	configure_engine(server);
 	server_feed(server);
@@ -211,12 +214,16 @@ static int start_devices(struct server *server, bool hardware)
 		result = registry_init(&server->registry, &server->queue, &server->problems,
 				       server_runtime_path(server, ".resume", path), server->loop,
 				       &server->workers);
+	if (result >= 0)
+		result = meters_init(&server->meters, &server->problems, server->loop,
+				     &server->workers);
 	if (result < 0) {
 		log_error("cannot start: %s", strerror(-result));
 		return result;
 	}
 	realtime_init(&server->realtime, &server->workers);
 	encoders_init(&server->encoders, &server->registry);
+	tallies_init(&server->tallies, &server->registry, &server->meters);
 	reload_init(&server->reload, &server->source, &server->registry, &server->workers,
 		    adopt_configuration);
 	server->reads_hardware = hardware;
@@ -271,6 +278,8 @@ void server_finish(struct server *server)
 	reload_finish(&server->reload);
 	vt_switch_finish(&server->vt_switch);
 	console_finish(&server->console);
+	tallies_finish(&server->tallies);
+	meters_finish(&server->meters);
 	encoders_finish(&server->encoders);
 	registry_finish(&server->registry);
 	worker_pool_finish(&server->workers);

@@ -4,6 +4,7 @@
 #include "common/list.h"
 #include "daemon/base/realtime.h"
 #include "daemon/devices/encoders.h"
+#include "daemon/devices/tallies.h"
 #include "daemon/server/lock.h"
 #include "daemon/server/pins.h"
 #include "daemon/server/reload.h"
@@ -33,6 +34,8 @@ struct server {
 	struct queue queue; /* of the events that the engine has yet to see */
 	struct device_registry registry;
 	struct encoders encoders;
+	struct meters meters;
+	struct tallies tallies;
 	struct hardware *hardware; /* NULL under --no-devices, and then the next two are unused */
 	struct console console;
 	struct vt_switch vt_switch;

@@ -8,6 +8,7 @@
 #include "common/json-put.h"
 #include "daemon/server/peer.h"
 #include "daemon/server/status-devices.h"
+#include "daemon/server/status-switches.h"
 #include "protocol/control-name.h"
 
 static const char *status_name(enum tact_status status)
@@ -159,6 +160,7 @@ static void describe(json_object *status, const struct server *server)
 		if (device_kind_is_pad(device->public.kind))
 			json_append(pads, describe_pad(engine, i));
 	status_add_devices(status, server);
+	status_add_switches(status, server);
 }
 
 int status_to_file(const struct server *server)

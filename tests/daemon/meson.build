@@ -20,6 +20,7 @@ daemon_tests = {
   'stalls': [],
   'startup': [],
   'stored-state': [],
+  'switches': [],
   'tactctl-doctor': [],
   'tactctl-launcher': [],
   'tactctl-map': [],

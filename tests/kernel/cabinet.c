@@ -57,6 +57,26 @@ TEST(encoder_keeps_its_keys_buttons_and_stick)
 	assert_string_equal(node_status(gadget, "kind"), "joystick");
 }
 
+TEST(real_coin_is_metered_once_and_outlasts_a_killed_daemon)
+{
+	const char *settings = "[device]\nkind = keyboard\nmeter = coin:KEY_5\ndebounce = 1000";
+
+	daemon_start(settings);
+
+	struct gadget *gadget = plug(keyboard);
+
+	tap(gadget, KEY_5);
+	tap(gadget, KEY_5);
+	await(count_of(status_of("/tallies"), "\"presses\": 2"));
+	await(strcmp(status_of("/meters_saved"), "true") == 0);
+	set(gadget, KEY_5, 1);
+	daemon_stop(SIGKILL);
+	daemon_start(settings);
+	await_gadget(gadget);
+	assert_string_equal(status_of("/meters/0/total"), "1");
+	assert_string_equal(status_of("/meters/0/virtual"), "0");
+}
+
 TEST(four_identical_pads_keep_their_ports_players)
 {
 	static const char *const ports[] = { "usb-1.1", "usb-1.2", "usb-1.3", "usb-1.4" };
@@ -372,6 +392,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		kernel_test(pad_reads_by_position_and_by_raw_code),
 		kernel_test(encoder_keeps_its_keys_buttons_and_stick),
+		kernel_test(real_coin_is_metered_once_and_outlasts_a_killed_daemon),
 		kernel_test(four_identical_pads_keep_their_ports_players),
 		kernel_test(sticks_of_one_adapter_keep_their_order),
 		kernel_test(pad_that_drops_out_is_cancelled_and_returns_as_its_player),

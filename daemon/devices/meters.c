@@ -1,0 +1,201 @@
+#include "daemon/devices/meters.h"
+
+#include <errno.h>
+
+#include "common/file.h"
+#include "common/json-put.h"
+#include "common/util.h"
+#include "daemon/base/files.h"
+
+#define MAX_FILE_MIB 1
+
+static struct meter *find(const struct meters *meters, const char *name)
+{
+	for (size_t i = 0; i < meters->count; i++)
+		if (strcmp(meters->list[i].name, name) == 0)
+			return &meters->list[i];
+	return NULL;
+}
+
+/* NULL if memory runs out. */
+static struct meter *find_or_add(struct meters *meters, const char *name)
+{
+	struct meter *meter = find(meters, name);
+
+	if (meter)
+		return meter;
+
+	struct meter *list =
+		array_grow(meters->list, meters->count, &meters->capacity, sizeof(*list));
+
+	if (!list)
+		return NULL;
+	meters->list = list;
+	meter = &list[meters->count++];
+	*meter = (struct meter){ 0 };
+	snprintf(meter->name, sizeof(meter->name), "%s", name);
+	return meter;
+}
+
+/* A name needs no escapes. */
+static char *encode(struct saved_file *file)
+{
+	const struct meters *meters = CONTAINER_OF(file, struct meters, file);
+	char *text = NULL;
+	size_t size;
+	FILE *out = open_memstream(&text, &size);
+
+	if (!out)
+		return NULL;
+	fprintf(out, "{\n  \"version\": %d,\n  \"meters\": {", METERS_VERSION);
+	for (size_t i = 0; i < meters->count; i++)
+		fprintf(out, "%s\n    \"%s\": {\"total\": %lld, \"virtual\": %lld}", i ? "," : "",
+			meters->list[i].name, (long long)meters->list[i].total,
+			(long long)meters->list[i].virtual_total);
+	fputs("\n  }\n}\n", out);
+
+	bool failed = ferror(out);
+
+	if (fclose(out) == 0 && !failed)
+		return text;
+	free(text);
+	return NULL;
+}
+
+/* Negative unless it is a whole number. */
+static int64_t get_count(json_object *object, const char *key)
+{
+	json_object *value = json_object_object_get(object, key);
+
+	return json_object_is_type(value, json_type_int) ? json_object_get_int64(value) : -1;
+}
+
+/* Returns 0, -EINVAL for a damaged file, -EPROTONOSUPPORT for a newer one, or -ENOMEM. */
+static int decode(struct meters *meters, json_object *root)
+{
+	json_object *all = json_object_object_get(root, "meters");
+	struct json_object_iter entry;
+
+	if (get_count(root, "version") > METERS_VERSION)
+		return -EPROTONOSUPPORT;
+	if (get_count(root, "version") < 1 || !json_object_is_type(all, json_type_object))
+		return -EINVAL;
+	json_object_object_foreachC(all, entry) {
+		int64_t total = get_count(entry.val, "total"),
+			virtual_total = get_count(entry.val, "virtual");
+
+		if (!meter_name_is_valid(entry.key) || total < 0 || virtual_total < 0)
+			return -EINVAL;
+
+		struct meter *meter = find_or_add(meters, entry.key);
+
+		if (!meter)
+			return -ENOMEM;
+		meter->total = total;
+		meter->virtual_total = virtual_total;
+	}
+	return 0;
+}
+
+/* The file has takings in it, so one that cannot be read is never written over. */
+static void handle_fault(struct meters *meters, const char *cause, bool is_damaged)
+{
+	AUTO_FREE char *aside = NULL;
+
+	meters->count = 0;
+	if (is_damaged && file_set_aside(meters->file.path, &aside) == 0) {
+		problems_set(meters->problems, "meters file",
+			     "%s; it is now %s, and the meters start at 0", cause, aside);
+		return;
+	}
+	problems_set(meters->problems, "meters file",
+		     "%s; it is left as it is, so the meters start at 0 and are not saved", cause);
+	free(meters->file.path);
+	meters->file.path = NULL;
+}
+
+static void read_file(struct meters *meters)
+{
+	char cause[300];
+	AUTO_FREE char *text =
+		file_read_text(meters->file.path, MAX_FILE_MIB, cause, sizeof(cause));
+
+	if (!text) {
+		if (errno != ENOENT && errno != ENOTDIR)
+			handle_fault(meters, cause, errno == EFBIG || errno == EILSEQ);
+		return;
+	}
+
+	json_object *root = json_tokener_parse(text);
+	int status = decode(meters, root);
+
+	json_object_put(root);
+	if (status == 0)
+		return;
+	snprintf(cause, sizeof(cause), "%s: %s", meters->file.path,
+		 status == -EINVAL ? "it is damaged" :
+		 status == -ENOMEM ? "out of memory" :
+				     "its version is newer than this tactd");
+	handle_fault(meters, cause, status == -EINVAL);
+}
+
+static void on_written(struct saved_file *file, int status)
+{
+	struct problems *problems = CONTAINER_OF(file, struct meters, file)->problems;
+
+	if (status < 0)
+		problems_set(problems, "saving meters",
+			     "%s: cannot save the meters: %s; tactd keeps trying", file->path,
+			     strerror(-status));
+	else
+		problems_clear(problems, "saving meters");
+}
+
+int meters_init(struct meters *meters, struct problems *problems, sd_event *loop,
+		struct worker_pool *pool)
+{
+	*meters = (struct meters){
+		.problems = problems,
+		.file = { .path = file_state_path("meters.json"),
+			  .encode = encode,
+			  .written = on_written },
+	};
+	if (meters->file.path)
+		read_file(meters);
+	return saved_file_init(&meters->file, loop, pool);
+}
+
+void meters_finish(struct meters *meters)
+{
+	saved_file_finish(&meters->file);
+	free(meters->list);
+}
+
+void meters_configure(struct meters *meters, const struct settings *settings)
+{
+	for (size_t i = 0; i < settings->section_count; i++)
+		for (size_t j = 0; j < settings->sections[i].meters.count; j++)
+			find_or_add(meters, settings->sections[i].meters.items[j].name);
+	if (meters->count && !meters->file.path && !problems_find(meters->problems, "meters file"))
+		problems_set(
+			meters->problems, "meters file",
+			"the meters are not saved: none of STATE_DIRECTORY, XDG_STATE_HOME and HOME is set");
+}
+
+void meters_count(struct meters *meters, const char *name, bool is_virtual)
+{
+	struct meter *meter = find_or_add(meters, name);
+
+	if (!meter)
+		return;
+
+	int64_t *total = is_virtual ? &meter->virtual_total : &meter->total;
+
+	*total += *total < INT64_MAX;
+	saved_file_update(&meters->file);
+}
+
+bool meters_are_saved(const struct meters *meters)
+{
+	return !job_is_pending(&meters->file.job) && !meters->file.outdated;
+}

@@ -1,0 +1,237 @@
+#include "daemon/devices/tallies.h"
+
+#include "common/util.h"
+
+#define MAX_ABSENT_DEVICES 64
+
+/* The levels at which an action goes down and comes up. */
+#define DOWN_LEVEL 0.5F
+#define UP_LEVEL 0.4F
+
+void tallies_init(struct tallies *tallies, const struct device_registry *registry,
+		  struct meters *meters)
+{
+	tallies->registry = registry;
+	tallies->meters = meters;
+	list_init(&tallies->list);
+}
+
+static void destroy(struct tally *tally)
+{
+	list_remove(&tally->link);
+	free(tally->switches);
+	free(tally);
+}
+
+void tallies_finish(struct tallies *tallies)
+{
+	if (!tallies->registry)
+		return;
+	LIST_FOR_EACH_SAFE(struct tally, tally, &tallies->list, link)
+		destroy(tally);
+}
+
+static struct tally *find_present(const struct tallies *tallies, uint32_t id)
+{
+	LIST_FOR_EACH(struct tally, tally, &tallies->list, link)
+		if (tally->present && tally->device.id == id)
+			return tally;
+	return NULL;
+}
+
+static struct tally *find_key(const struct tallies *tallies, uint32_t key)
+{
+	LIST_FOR_EACH(struct tally, tally, &tallies->list, link)
+		if (tally->key == key)
+			return tally;
+	return NULL;
+}
+
+static bool is_meter(const struct tally *tally, uint32_t control)
+{
+	for (size_t i = 0; i < tally->meters.count; i++)
+		if (tally->meters.items[i].control == control)
+			return true;
+	return false;
+}
+
+static bool is_counted(const struct tally *tally, uint32_t control)
+{
+	if (control_is_axis(control))
+		return control >= TACT_PAD_LEFT_X ||
+		       (control >= TACT_ABS + ABS_HAT0X && control <= TACT_ABS + ABS_HAT3Y) ||
+		       (control <= TACT_ABS + ABS_Y && tally->counts_raw_stick);
+	if (is_meter(tally, control))
+		return true;
+	if (control_class(control) == CLASS_KEYBOARD)
+		return tally->counts_keys;
+	/* A click may be on an on-screen keyboard, and a pen's tools are no switches. */
+	return control_is_button(control) &&
+	       (control_class(control) != CLASS_POINTER || tally->counts_keys ||
+		tally->device.flags & TACT_DEVICE_IS_GUN);
+}
+
+static void apply_settings(struct tally *tally, const struct device_registry *registry,
+			   const struct device_entry *device)
+{
+	struct device_settings settings = registry_settings(registry, device);
+	bool types = settings.text_only || device->info.public.flags & TACT_DEVICE_IS_SCANNER;
+
+	tally->device = device->info.public;
+	tally->counts_keys = settings.switches && !types;
+	tally->counts_raw_stick = tally->device.kind == TACT_DEVICE_JOYSTICK &&
+				  !(device->info.options & DEVICE_LONE_X_Y);
+	tally->debounce_us = settings.debounce_ms * (uint32_t)US_PER_MS;
+	tally->stuck_us = settings.stuck_ms * US_PER_MS;
+	tally->meters = types ? (struct meter_list){ 0 } : settings.meters;
+
+	/* Their releases would no longer be seen. */
+	for (size_t i = tally->count; i-- > 0;)
+		if (!is_counted(tally, control_whole(tally->switches[i].control)))
+			array_remove(tally->switches, &tally->count, i, sizeof(*tally->switches));
+}
+
+void tallies_refresh(struct tallies *tallies)
+{
+	LIST_FOR_EACH(const struct device_entry, device, &tallies->registry->devices, link) {
+		struct tally *tally = find_present(tallies, device->info.public.id);
+
+		if (tally)
+			apply_settings(tally, tallies->registry, device);
+	}
+}
+
+/* The tally that the device had before, or a new one. NULL if memory runs out. */
+static struct tally *claim(struct tallies *tallies, const struct device_entry *device)
+{
+	uint32_t key = device_info_hash(&device->info, false) + device->instance_index;
+	struct tally *tally;
+
+	key ^= device->info.public.flags & TACT_DEVICE_VIRTUAL ? 1U << 31 : 0;
+	while ((tally = find_key(tallies, key)) && tally->present)
+		key++;
+	if (!tally && (tally = calloc(1, sizeof(*tally)))) {
+		tally->key = key;
+		list_append(&tallies->list, &tally->link);
+	}
+	return tally;
+}
+
+/* A recording has been counted once already, and may hold typing. */
+static void handle_device(struct tallies *tallies, uint32_t id)
+{
+	const struct device_entry *device = registry_find(tallies->registry, id);
+	struct tally *tally = find_present(tallies, id);
+
+	if (!device || device->recorded || (!tally && !(tally = claim(tallies, device))))
+		return;
+	tally->present = true;
+	apply_settings(tally, tallies->registry, device);
+}
+
+/* Virtual devices are forgotten first, so that they cannot push a real one's counts out. */
+static void limit_absent(struct tallies *tallies)
+{
+	struct tally *oldest = NULL, *oldest_virtual = NULL;
+	size_t absent = 0;
+
+	LIST_FOR_EACH(struct tally, tally, &tallies->list, link) {
+		if (tally->present)
+			continue;
+		absent++;
+		oldest = oldest ? oldest : tally;
+		if (!oldest_virtual && tally->device.flags & TACT_DEVICE_VIRTUAL)
+			oldest_virtual = tally;
+	}
+	if (absent > MAX_ABSENT_DEVICES)
+		destroy(oldest_virtual ? oldest_virtual : oldest);
+}
+
+static void handle_unplug(struct tallies *tallies, struct tally *tally)
+{
+	tally->present = false;
+	tally->unplugs++;
+	for (size_t i = 0; i < tally->count; i++) {
+		tally->switches[i].counts.down = false;
+		tally->switches[i].counts.changed_us = 0;
+	}
+	limit_absent(tallies);
+}
+
+/* NULL for a switch that has never been down, unless "add" is set, or if memory runs out. */
+static struct switch_counts *counts_of(struct tally *tally, uint32_t control, bool add)
+{
+	for (size_t i = 0; i < tally->count; i++)
+		if (tally->switches[i].control == control)
+			return &tally->switches[i].counts;
+
+	struct tallied_switch *list =
+		add ? array_grow(tally->switches, tally->count, &tally->capacity, sizeof(*list)) :
+		      NULL;
+
+	if (!list)
+		return NULL;
+	tally->switches = list;
+	list[tally->count] = (struct tallied_switch){ .control = control };
+	return &list[tally->count++].counts;
+}
+
+/* Returns as switch_counts_add() does. What was down when the device was opened is no press. */
+static uint64_t follow(struct tally *tally, uint32_t control, float level,
+		       const struct event *event)
+{
+	struct switch_counts *counts = counts_of(tally, control, level >= DOWN_LEVEL);
+
+	if (!counts)
+		return 0;
+
+	bool down = level >= (counts->down ? UP_LEVEL : DOWN_LEVEL);
+
+	if (!(event->flags & EVENT_INHERITED))
+		return switch_counts_add(counts, down, event->time_us);
+	counts->down = down;
+	counts->changed_us = event->time_us;
+	return 0;
+}
+
+static void handle_control(struct tallies *tallies, struct tally *tally, const struct event *event)
+{
+	uint32_t control = event->control;
+
+	if (!is_counted(tally, control))
+		return;
+	if (control_is_axis(control)) {
+		follow(tally, control_part(control, PART_POS), event->value, event);
+		follow(tally, control_part(control, PART_NEG), -event->value, event);
+		return;
+	}
+	if (follow(tally, control, event->value, event) <= tally->debounce_us)
+		return;
+	for (const struct meter_switch *meter = tally->meters.items;
+	     meter < tally->meters.items + tally->meters.count; meter++)
+		if (meter->control == control || meter->control == event->alias)
+			meters_count(tallies->meters, meter->name,
+				     tally->device.flags & TACT_DEVICE_VIRTUAL);
+}
+
+void tallies_feed(struct tallies *tallies, const struct event *event)
+{
+	if (event->type == EVENT_DEVICE)
+		handle_device(tallies, event->device);
+	if (event->type != EVENT_CONTROL && event->type != EVENT_UNPLUG)
+		return;
+
+	struct tally *tally = find_present(tallies, event->device);
+
+	if (tally && event->type == EVENT_CONTROL)
+		handle_control(tallies, tally, event);
+	else if (tally)
+		handle_unplug(tallies, tally);
+}
+
+bool tallied_switch_is_stuck(const struct tally *tally, const struct tallied_switch *item,
+			     uint64_t now_us)
+{
+	return item->counts.down && !control_is_switch(item->control) && tally->stuck_us &&
+	       now_us >= item->counts.changed_us + tally->stuck_us;
+}

@@ -1,0 +1,55 @@
+/*
+ * The presses and chatter of each switch since the daemon started, whoever has the seat and before
+ * any debouncing. A count of each key would tell what was typed, so keys are left out unless the
+ * settings call them switches or meters.
+ */
+#pragma once
+
+#include "common/switch-counts.h"
+#include "daemon/devices/meters.h"
+#include "daemon/devices/registry.h"
+
+struct tallied_switch {
+	uint32_t control; /* a button, or one half of an axis */
+	struct switch_counts counts;
+};
+
+/* One device's. It outlasts an unplug, so that a loose cable shows and resets nothing. */
+struct tally {
+	struct list link;
+	uint32_t key; /* the same when the device returns, and no other tally's */
+	bool present;
+	uint64_t unplugs;
+	struct tact_device device; /* as it last was */
+
+	/* From its settings. */
+	bool counts_keys, counts_raw_stick;
+	uint32_t debounce_us;
+	uint64_t stuck_us;
+	struct meter_list meters;
+
+	struct tallied_switch *switches;
+	size_t count, capacity;
+};
+
+struct tallies {
+	const struct device_registry *registry;
+	struct meters *meters;
+	struct list list; /* of struct tally, the oldest first */
+};
+
+void tallies_init(struct tallies *tallies, const struct device_registry *registry,
+		  struct meters *meters);
+
+/* Accepts all zeros. */
+void tallies_finish(struct tallies *tallies);
+
+/* Call it with each event that goes to the engine. */
+void tallies_feed(struct tallies *tallies, const struct event *event);
+
+/* Applies new settings. */
+void tallies_refresh(struct tallies *tallies);
+
+/* A door's or a lid's switch may stay down, so it never is. */
+bool tallied_switch_is_stuck(const struct tally *tally, const struct tallied_switch *item,
+			     uint64_t now_us);

@@ -1,0 +1,29 @@
+/*
+ * The switches on the technician's screen. Most are the daemon's counts. It counts no keys or clicks
+ * that could be typing, so for those the screen counts what it hears itself.
+ */
+#pragma once
+
+#include "common/switch-counts.h"
+#include "tactctl/cli.h"
+
+#define MAX_TEST_ROWS 1024
+
+struct test_row {
+	char key[16]; /* of its device's tally */
+	char device[128], control[40];
+	bool from_daemon, stuck;
+	uint64_t presses_before; /* this test began */
+	struct switch_counts counts;
+};
+
+struct test_rows {
+	bool started;
+	size_t count;
+	size_t newest; /* the row that was last pressed, plus one, or 0 */
+	struct test_row items[MAX_TEST_ROWS];
+};
+
+void test_rows_take_status(struct test_rows *rows, json_object *status, uint64_t now_us);
+void test_rows_take_record(struct test_rows *rows, json_object *status,
+			   const struct tact_record *record);

@@ -1,0 +1,212 @@
+/*
+ * The technician's screen. Every control is under test, so none can move a cursor: the list follows
+ * the last switch that was pressed, and otherwise turns its own pages.
+ */
+#include <curses.h>
+#include <inttypes.h>
+#include <locale.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "tactctl/connection.h"
+#include "tactctl/screen.h"
+#include "tactctl/stop.h"
+#include "tactctl/subcommands.h"
+#include "tactctl/test-rows.h"
+
+#define REFRESH_MS 50
+#define PAGE_US (4 * US_PER_S)
+#define HEADER_LINES 5
+
+struct test {
+	struct tact *tact;
+	json_object *status;
+	uint32_t hold_ms, idle_ms;
+	uint64_t started_us;
+	struct tact_record last_press;
+	size_t page;
+	uint64_t page_turn_us;
+	struct test_rows rows;
+};
+
+/* A stuck switch never comes up, and one that was down at the start has no press. */
+static bool asks_to_leave(struct test *test, const struct tact_record *record)
+{
+	const struct tact_record *press = &test->last_press;
+
+	/* A door that is opened and shut is no request. */
+	if ((record->type != TACT_RECORD_KEY && record->type != TACT_RECORD_BUTTON) ||
+	    (record->control >= TACT_SW && record->control < TACT_ABS))
+		return false;
+	if (record->phase == TACT_PHASE_PRESS)
+		test->last_press = *record;
+	return record->phase == TACT_PHASE_RELEASE && record->device == press->device &&
+	       record->control == press->control &&
+	       record->time_us - press->time_us >= test->hold_ms * US_PER_MS;
+}
+
+/* False when it is time to leave. */
+static bool update(struct test *test)
+{
+	const struct tact_frame *frame = tact_update(test->tact);
+	AUTO_FREE char *text = NULL;
+	uint64_t active_us = MAX(test->started_us, test->last_press.time_us);
+	bool leaves = test->idle_ms && clock_now_us() >= active_us + test->idle_ms * US_PER_MS;
+
+	/* After the update, so that the status knows every device of the frame's records. */
+	json_object_put(test->status);
+	test->status = tact_daemon_status(&text) < 0 ? NULL : json_tokener_parse(text);
+	test_rows_take_status(&test->rows, test->status, clock_now_us());
+	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));) {
+		test_rows_take_record(&test->rows, test->status, record);
+		leaves |= asks_to_leave(test, record);
+	}
+	return !leaves;
+}
+
+static const char *verdict_of(const struct test_row *row)
+{
+	if (row->stuck)
+		return "STUCK";
+	if (row->counts.chatter)
+		return "CHATTERS";
+	return row->counts.presses > row->presses_before ? "good" : "untried";
+}
+
+static void draw_row(int line, const struct test_row *row)
+{
+	char text[256];
+
+	snprintf(text, sizeof(text), "%-9s%-5s%-22s%5" PRIu64 "%8" PRIu64 "%8" PRIu64 "  %s",
+		 verdict_of(row), row->counts.down ? "down" : "", row->control,
+		 row->counts.presses - row->presses_before, row->counts.presses,
+		 row->counts.chatter, row->device);
+	screen_draw_line(line,
+			 (row->counts.down ? A_REVERSE : 0) |
+				 (row->stuck || row->counts.chatter ? A_BOLD : 0),
+			 text);
+}
+
+static void turn_page(struct test *test, size_t room, size_t pages)
+{
+	uint64_t now_us = clock_now_us();
+
+	if (!test->rows.newest && now_us < test->page_turn_us && test->page < pages)
+		return;
+	test->page = test->rows.newest ? (test->rows.newest - 1) / room : (test->page + 1) % pages;
+	test->page_turn_us = now_us + PAGE_US;
+	test->rows.newest = 0;
+}
+
+static void draw_meters(int line, json_object *status)
+{
+	json_object *meters = json_object_object_get(status, "meters");
+	char text[1024] = "";
+
+	for (size_t i = 0; i < json_length(meters); i++) {
+		json_object *meter = json_object_array_get_idx(meters, i);
+
+		snprintf(text + strlen(text), sizeof(text) - strlen(text), "%s %s %s",
+			 i ? "," : "Meters:", json_text(meter, "name"), json_text(meter, "total"));
+	}
+	screen_draw_line(line, A_NORMAL, text);
+}
+
+static void draw_missing(int line, json_object *status)
+{
+	json_object *required = json_object_object_get(status, "required");
+	char text[1024] = "";
+
+	for (size_t i = 0; i < json_length(required); i++) {
+		json_object *section = json_object_array_get_idx(required, i);
+
+		if (!json_is_set(section, "present"))
+			snprintf(text + strlen(text), sizeof(text) - strlen(text), "%s %s",
+				 *text ? ";" : "MISSING:", json_text(section, "match"));
+	}
+	screen_draw_line(line, A_BOLD, text);
+}
+
+static void draw(struct test *test)
+{
+	const struct test_rows *rows = &test->rows;
+	size_t room = (size_t)MAX(LINES - HEADER_LINES - 1, 1);
+	size_t pages = MAX((rows->count + room - 1) / room, 1), stuck = 0, chattering = 0;
+	char text[256];
+
+	turn_page(test, room, pages);
+	erase();
+	for (size_t i = 0; i < rows->count; i++) {
+		stuck += rows->items[i].stuck;
+		chattering += rows->items[i].counts.chatter > 0;
+		if (i / room == test->page)
+			draw_row(HEADER_LINES + (int)(i % room), &rows->items[i]);
+	}
+	snprintf(text, sizeof(text),
+		 "Switch test: %zu seen, %zu stuck, %zu chattering. Page %zu of %zu", rows->count,
+		 stuck, chattering, test->page + 1, pages);
+	screen_draw_line(0, A_BOLD, text);
+	draw_meters(1, test->status);
+	draw_missing(2, test->status);
+	screen_draw_line(3, A_NORMAL,
+			 tact_status(test->tact) == TACT_STATUS_FOCUSED ?
+				 "Press every switch. One that does not show here is dead." :
+				 tact_status_text(test->tact));
+	snprintf(text, sizeof(text), "%-14s%-22s%5s%8s%8s  %s", "", "Switch", "Now", "In all",
+		 "Chatter", "Device");
+	screen_draw_line(4, A_UNDERLINE, text);
+	snprintf(text, sizeof(text), " To leave, hold any button for %g s and let go",
+		 test->hold_ms / 1000.0);
+	screen_draw_line(LINES - 1, A_REVERSE, text);
+	refresh();
+}
+
+static int run(int argc, char **argv)
+{
+	static struct test test = { .hold_ms = 3000, .idle_ms = 120000 };
+	const struct cli_option options[] = {
+		{ "hold", .number = &test.hold_ms, .min = 1, .max = 60000 },
+		{ "idle", .number = &test.idle_ms, .max = UINT32_MAX },
+		{ 0 },
+	};
+
+	cli_parse(argc, argv, options, 0, 0);
+	if (!isatty(STDOUT_FILENO))
+		return cli_fail(
+			"test needs a terminal; \"tactctl metrics\" prints the same counts once");
+
+	CLEANUP(connection_close) struct tact *tact = test.tact = connection_open("tactctl test");
+
+	if (!tact)
+		return EXIT_FAILURE;
+	tact_capture(tact, TACT_CAPTURE_EVENTS);
+	test.started_us = clock_now_us();
+	tact_request_seat(tact, NULL);
+	if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0)
+		return cli_fail("%s", tact_error());
+	setlocale(LC_CTYPE, "");
+	stop_catch_signals();
+	initscr();
+	cbreak();
+	noecho();
+	curs_set(0);
+	timeout(0);
+	/* The cabinet's keys are grabbed, so a "q" comes from a terminal elsewhere. */
+	while (update(&test) && !stop_requested() && getch() != 'q') {
+		draw(&test);
+		stop_sleep(-1, REFRESH_MS * US_PER_MS);
+	}
+	endwin();
+	json_object_put(test.status);
+	return EXIT_SUCCESS;
+}
+
+const struct subcommand test_subcommand = {
+	.name = "test",
+	.operands = "[--hold MS] [--idle MS]",
+	.summary = "Test a cabinet's switches, with only its own controls",
+	.help = "It takes the seat, and shows each switch's presses, and which chatter or are stuck.\n\n"
+		"  --hold MS  how long to hold a button to leave; 3000 unless given\n"
+		"  --idle MS  leave after this long with no press; 120000 unless given, 0 for never\n",
+	.run = run,
+};
