@@ -103,6 +103,7 @@ static void apply_treat_as(struct decision *decision)
 	config->form = settings_form(&decision->settings);
 	config->is_accessory = config->form == FORM_PEDALS;
 	decision->class.leave_alone = decision->class.doubt = NULL;
+	config->needs_no_grab &= !decision->class.is_sensor;
 	decision->class.is_sensor = false;
 	if (config->form == FORM_GUN) {
 		make_gun(decision);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "tests/bench/busy.h"
+#include "tests/bench/gyro.h"
 #include "tests/bench/remapping.h"
 #include "tests/bench/side.h"
 #include "tests/support/usage.h"
@@ -228,4 +229,6 @@ int main(UNUSED int argc, char **argv)
 		measure_sdl_host();
 	if (row_wanted("latency_run") || row_wanted("run_memory"))
 		measure_remapping();
+	if (row_wanted("update_gyro"))
+		measure_gyro();
 }

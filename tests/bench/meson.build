@@ -10,7 +10,13 @@ row = declare_dependency(
 
 # What stands for a game links the shared libraries, as a game does.
 benchmarks = [tactd, tactctl]
-foreach name, libraries : {'tact': public['tact'], 'sdl': sdl, 'libinput': [libinput, xkbcommon]}
+foreach name, libraries : {
+  'gyro-evdev': [],
+  'gyro-tact': public['tact'],
+  'libinput': [libinput, xkbcommon],
+  'sdl': sdl,
+  'tact': public['tact'],
+}
   benchmarks += executable(
     'reader-' + name, 'reader.c', 'reader-@0@.c'.format(name), dependencies: [row, libraries],
   )
@@ -25,7 +31,7 @@ foreach name, libraries : {
   'calls': [public['tact-local'], sdl],
   'files': [support, devices],
   'growth': public['tact-local'],
-  'guest': [declare_dependency(sources: ['busy.c', 'remapping.c', 'side.c'], link_with: rig), rig_dependencies],
+  'guest': [declare_dependency(sources: ['busy.c', 'gyro.c', 'remapping.c', 'side.c'], link_with: rig), rig_dependencies],
   'native': [support, sdl],
   'reader-pad': [],
   'relay': libevdev,

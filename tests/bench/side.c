@@ -43,7 +43,7 @@ void side_start_daemon(struct side *side)
 	program_expect(&side->daemon, "listening on");
 }
 
-static void start(struct side *side)
+void side_start(struct side *side)
 {
 	if (side->settings)
 		side_start_daemon(side);
@@ -73,7 +73,7 @@ void side_add(struct side *side)
 	plug_in(side);
 	program_run(0, (const char *[]){ "/bin/udevadm", "settle", NULL });
 	side_use_cpu(READERS_CPU);
-	start(side);
+	side_start(side);
 	side_use_cpu(WRITERS_CPU);
 }
 
@@ -88,7 +88,7 @@ void sides_start(void)
 	program_run(0, (const char *[]){ "/bin/udevadm", "settle", NULL });
 	side_use_cpu(READERS_CPU);
 	for (size_t i = 0; i < LENGTH(sides); i++)
-		start(sides[i]);
+		side_start(sides[i]);
 	side_use_cpu(WRITERS_CPU);
 }
 

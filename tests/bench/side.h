@@ -29,6 +29,9 @@ extern struct side grid, eager, sdl, loop;
 
 void sides_start(void);
 
+/* Starts the daemon and the reader of a side whose gadgets are there. */
+void side_start(struct side *side);
+
 /* Starts a side that only one row needs. */
 void side_add(struct side *side);
 

@@ -30,6 +30,7 @@ daemon_tests = {
   'tactctl-stopping': [],
   'tactctl-usage': [],
   'tactctl-watch': [],
+  'whole-devices': [],
 }
 
 foreach name, libraries : daemon_tests

@@ -25,6 +25,17 @@ const struct design pad = {
 	.controls = CONTROLS(BTN_SOUTH, BTN_EAST, BTN_NORTH, BTN_START, BTN_SELECT, XY, ABS(ABS_Z),
 			     ABS(ABS_RZ), ABS(ABS_HAT0X), ABS(ABS_HAT0Y)),
 };
+const struct design pad_sensors = {
+	"Pad Motion Sensors",
+	.vendor = 0x1209,
+	.product = 1,
+	.controls = CONTROLS(XY, ABS(ABS_Z), ABS(ABS_RX), ABS(ABS_RY), ABS(ABS_RZ)),
+	.ranges = RANGES({ ABS_X, -999, 999, 100 }, { ABS_Y, -999, 999, 100 },
+			 { ABS_Z, -999, 999, 100 }, { ABS_RX, -9999, 9999, 10 },
+			 { ABS_RY, -9999, 9999, 10 }, { ABS_RZ, -9999, 9999, 10 }),
+	.properties = 1 << INPUT_PROP_ACCELEROMETER,
+	.timestamps = true,
+};
 const struct design joystick = {
 	"Stick",
 	.vendor = 0x1209,

@@ -7,6 +7,7 @@
 #define ABS(code) (TACT_ABS + (code))
 #define REL(code) (TACT_REL + (code))
 #define CONTROLS(...) ((const uint16_t[]){ __VA_ARGS__, 0 })
+#define RANGES(...) ((const struct range[]){ __VA_ARGS__, { 0 } })
 
 struct range {
 	uint16_t code;
@@ -32,7 +33,7 @@ struct gadget {
 	struct libevdev_uinput *uinput;
 };
 
-extern const struct design keyboard, mouse, pad, joystick, single_touch, multitouch;
+extern const struct design keyboard, mouse, pad, pad_sensors, joystick, single_touch, multitouch;
 
 static inline struct design in_port(struct design design, const char *port)
 {

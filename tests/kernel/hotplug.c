@@ -73,7 +73,7 @@ TEST(device_that_goes_at_once_leaves_no_trace)
 	struct game *game = game_start("KEY_A", 0);
 	AUTO_FREE char *before = NULL;
 
-	settle();
+	await(!strstr(status_of("/devices"), "\"grabbed\": false, \"ignored\": null"));
 	before = strdup(status_of("/devices"));
 	for (int i = 0; i < 10; i++)
 		gadget_destroy(gadget_create(i % 2 ? keyboard : pad));

@@ -5,7 +5,6 @@
 
 #include "tests/kernel/rig.h"
 
-#define RANGES(...) ((const struct range[]){ __VA_ARGS__, { 0 } })
 #define XY ABS(ABS_X), ABS(ABS_Y)
 
 static const struct design wheel = {
@@ -14,18 +13,6 @@ static const struct design wheel = {
 	.maximum = 255,
 	.ranges = RANGES({ ABS_X, 0, 65535 }),
 	.forces = CONTROLS(FF_CONSTANT, FF_SPRING, FF_DAMPER, FF_PERIODIC, FF_SINE, FF_AUTOCENTER),
-};
-
-static const struct design sensors = {
-	"Pad Motion Sensors",
-	.vendor = 0x1209,
-	.product = 1,
-	.controls = CONTROLS(XY, ABS(ABS_Z), ABS(ABS_RX), ABS(ABS_RY), ABS(ABS_RZ)),
-	.ranges = RANGES({ ABS_X, -999, 999, 100 }, { ABS_Y, -999, 999, 100 },
-			 { ABS_Z, -999, 999, 100 }, { ABS_RX, -9999, 9999, 10 },
-			 { ABS_RY, -9999, 9999, 10 }, { ABS_RZ, -9999, 9999, 10 }),
-	.properties = 1 << INPUT_PROP_ACCELEROMETER,
-	.timestamps = true,
 };
 
 TEST(wheel_and_pedals_have_no_dead_zone_and_a_stick_keeps_its_own)
@@ -230,13 +217,13 @@ TEST(nodes_that_share_a_port_are_one_device_in_any_order_and_the_clock_may_wrap)
 	daemon_start("");
 
 	struct game *game = game_start("PAD_GYRO_YAW; PAD_SOUTH", 0);
-	struct gadget *early = gadget_create(in_port(sensors, "usb-2/input1"));
+	struct gadget *early = gadget_create(in_port(pad_sensors, "usb-2/input1"));
 
 	await(strstr(node_status(early, "ignored"), "motion sensor"));
 
 	struct gadget *first = plug(in_port(pad, "usb-1/input0")),
 		      *second = plug(in_port(pad, "usb-2/input0"));
-	struct gadget *late = gadget_create(in_port(sensors, "usb-1/input0"));
+	struct gadget *late = gadget_create(in_port(pad_sensors, "usb-1/input0"));
 
 	await_part(early, second);
 	await_part(late, first);
@@ -263,7 +250,7 @@ TEST(setting_joins_the_parts_of_a_handheld)
 	struct gadget *home = plug((struct design){ "Home", "built-in-1", CONTROLS(BTN_MODE) });
 	struct gadget *left = plug(in_port(pad, "built-in-2"));
 	struct gadget *right = gadget_create(in_port(joystick, "built-in-3"));
-	struct gadget *gyro = gadget_create(in_port(sensors, "built-in-4"));
+	struct gadget *gyro = gadget_create(in_port(pad_sensors, "built-in-4"));
 
 	await_part(home, left);
 	await_part(right, left);
