@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A node, with the part that each module keeps for it. nodes.c runs its life. */
+/* The nodes, each with the part that each module keeps for it. nodes.c runs their lives. */
 #pragma once
 
 #include "daemon/evdev/battery.h"
@@ -36,3 +36,24 @@ struct managed_node {
 	struct lights *lights;
 	struct battery *battery;
 };
+
+struct nodes {
+	sd_event *loop;
+	struct device_registry *registry;
+	struct worker opener; /* one for all nodes, since players are given out in their order */
+	struct list list; /* of struct managed_node, in the order in which the kernel made them */
+	struct libinput_reader libinput;
+	int epoll_fd; /* around the nodes that libevdev reads */
+	size_t evdev_count;
+	bool sensing, watching_batteries;
+	struct grabs grabs;
+	struct node_circumstances circumstances;
+
+	/* Called when some node should be opened again later, as after a lack of descriptors. */
+	void (*rescan_soon)(struct nodes *nodes);
+};
+
+static inline bool managed_is_sensor(const struct managed_node *managed)
+{
+	return managed->node.config.role == ROLE_SENSORS;
+}

@@ -3,22 +3,6 @@
 
 #include "daemon/evdev/managed-node.h"
 
-struct nodes {
-	sd_event *loop;
-	struct device_registry *registry;
-	struct worker opener; /* one for all nodes, since players are given out in their order */
-	struct list list; /* of struct managed_node, in the order in which the kernel made them */
-	struct libinput_reader libinput;
-	int epoll_fd; /* around the nodes that libevdev reads */
-	size_t evdev_count;
-	bool sensing, watching_batteries;
-	struct grabs grabs;
-	struct node_circumstances circumstances;
-
-	/* Called when some node should be opened again later, as after a lack of descriptors. */
-	void (*rescan_soon)(struct nodes *nodes);
-};
-
 /* Zero or a negative errno. Finish it after a failure too. */
 int nodes_init(struct nodes *nodes, sd_event *loop, struct device_registry *registry,
 	       struct worker_pool *pool, void (*rescan_soon)(struct nodes *nodes));

@@ -3,10 +3,11 @@
 
 #include "common/util.h"
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the last argument names a variable to declare
+// NOLINTBEGIN(bugprone-macro-parentheses): the last argument names a variable to declare
 #define FOR_EACH_DEVICE(list, each)                                                           \
 	for (struct local_device *each = (list)->items; each < (list)->items + (list)->count; \
 	     each++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The pad's own player if it has been here before and that is free, else the lowest that is. */
 static uint32_t choose_player(struct local_devices *devices, const struct device_info *info)

@@ -4,7 +4,7 @@
 
 #include "tests/daemon/tactctl.h"
 
-#define SAMPLES SOURCE_DIR "/tests/samples/"
+#define SAMPLE (SOURCE_DIR "/tests/samples/recording-2.jsonl")
 #define WATCHING "--json", "--events", "--sensors", "--players", "--bindings", bindings()
 
 static struct program watch;
@@ -87,8 +87,8 @@ TEST(recording_begins_with_the_drift_that_was_learnt_before_it)
 
 TEST(version_2_sample_replays_as_it_always_has)
 {
-	assert_string_equal(run_tactctl(0, "replay", SAMPLES "recording-2.jsonl", WATCHING),
-			    read_text(SAMPLES "recording-2.replay"));
+	assert_string_equal(run_tactctl(0, "replay", SAMPLE, WATCHING),
+			    read_text(SOURCE_DIR "/tests/samples/recording-2.replay"));
 }
 
 TEST(battery_is_in_devices_outlasts_a_reload_and_doctor_notes_a_low_one)

@@ -242,6 +242,24 @@ TEST(nodes_that_share_a_port_are_one_device_in_any_order_and_the_clock_may_wrap)
 	assert_edges(heard(game, "PAD_SOUTH"), 1, 0, 0);
 }
 
+TEST(sensor_without_access_is_one_warning_and_the_pad_works)
+{
+	set_udev_rule("ATTRS{name}==\"*Sensors\", MODE=\"0600\"");
+	daemon_start_under("setpriv --reuid=65534 --regid=65534 --groups=input", "");
+
+	struct game *game = game_start("PAD_GYRO_YAW; PAD_SOUTH", 0);
+	struct gadget *buttons = plug(pad);
+
+	gadget_create(pad_sensors);
+	await(strstr(game->warnings, "Sensors): permission denied; add this user to the group"));
+	unplug(plug(mouse));
+	plug(mouse);
+	tap(buttons, BTN_SOUTH);
+	await(heard(game, "PAD_SOUTH").releases == 1);
+	assert_int_equal(count_of(game->warnings, "permission denied"), 1);
+	assert_string_equal(node_status(buttons, "gyro"), "false");
+}
+
 TEST(setting_joins_the_parts_of_a_handheld)
 {
 	daemon_start("[device]\nport = built-in*\njoin = handheld");
@@ -277,6 +295,7 @@ int main(void)
 		kernel_test(pen_gives_pressure_tilt_eraser_and_proximity_through_either_reader),
 		kernel_test(
 			nodes_that_share_a_port_are_one_device_in_any_order_and_the_clock_may_wrap),
+		kernel_test(sensor_without_access_is_one_warning_and_the_pad_works),
 		kernel_test(setting_joins_the_parts_of_a_handheld),
 	};
 

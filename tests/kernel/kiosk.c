@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "tests/kernel/hid-pad.h"
 #include "tests/kernel/manual.h"
 #include "tests/support/usage.h"
 
@@ -71,6 +72,14 @@ TEST(kiosk_is_locked_and_starts_at_boot)
 	assert_locked_and_playing();
 	assert_string_equal(shell("systemctl is-enabled tactd game game-pin game-rescue"),
 			    "enabled\nenabled\nenabled\nenabled\n");
+}
+
+TEST(pads_lights_work_under_the_unit_with_the_installed_rule)
+{
+	struct hid_pad *hid = hid_pad_create(DUALSENSE, 1, BUS_USB);
+
+	await(strcmp(hid_pad_read(hid, "leds/*indicator/multi_intensity"), "0 0 64") == 0);
+	hid_pad_destroy(hid);
 }
 
 TEST(doctor_as_the_games_user_has_only_a_note)
@@ -200,6 +209,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(kiosk_is_locked_and_starts_at_boot),
+		cmocka_unit_test(pads_lights_work_under_the_unit_with_the_installed_rule),
 		cmocka_unit_test(doctor_as_the_games_user_has_only_a_note),
 		cmocka_unit_test(game_that_crashes_at_once_leaves_it_locked_and_comes_back),
 		cmocka_unit_test(game_hears_after_any_part_is_killed),
