@@ -117,7 +117,7 @@ TEST(every_line_of_the_installed_sample_is_valid)
 			hash[1] = ' ';
 	assert_int_equal(load(text), 0);
 	free(text);
-	assert_int_equal(settings->section_count, 6);
+	assert_int_equal(settings->section_count, 8);
 }
 
 TEST(file_as_people_save_it_reads_like_a_clean_one)
