@@ -25,6 +25,10 @@ endforeach
 
 # These stand for programs that know nothing of tact.
 executable('sdl-player', 'sdl-player.c', dependencies: sdl)
+sdl3 = dependency('sdl3', required: false, method: 'pkg-config', include_type: 'system')
+if sdl3.found()
+  executable('sdl3-player', 'sdl3-player.c', dependencies: sdl3)
+endif
 libretro = ['-isystem', '/usr/include/libretro-common']
 if cc.has_header('libretro.h', args: libretro)
   shared_module('retro-core', 'retro-core.c', c_args: libretro, include_directories: includes)

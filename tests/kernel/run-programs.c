@@ -27,10 +27,10 @@ static void await_output(const char *text)
 	await(strstr(run_output(), text));
 }
 
-TEST(sdl_sees_a_game_controller_for_each_player_in_order)
+static void assert_sdl_has_the_players_in_order(const char *program)
 {
 	users_daemon_start(SECOND_IS_FIRST);
-	give_to_user(BUILT "sdl-player");
+	shell("install -m755 %s " RIG_FOLDER "/sdl-player", program);
 
 	struct gadget *second = plug(in_port(pad, "usb-1")), *first = plug(in_port(pad, "usb-2"));
 	pid_t run = run_spawn("--players 3 -- ./sdl-player");
@@ -45,8 +45,22 @@ TEST(sdl_sees_a_game_controller_for_each_player_in_order)
 	await_output("1:dpup ");
 	set(first, ABS(ABS_Z), 255);
 	await_output("0:lefttrigger ");
-	assert_string_equal(run_output(), "3 controllers\n0:a 1:start 1:dpup 0:lefttrigger ");
+	tap(second, BTN_NORTH);
+	await_output("1:y ");
+	assert_string_equal(run_output(), "3 controllers\n0:a 1:start 1:dpup 0:lefttrigger 1:y ");
 	assert_int_equal(finish(run, SIGTERM), 0);
+}
+
+TEST(sdl2_sees_a_game_controller_for_each_player_in_order)
+{
+	assert_sdl_has_the_players_in_order(BUILT "sdl-player");
+}
+
+TEST(sdl3_sees_a_gamepad_for_each_player_in_order)
+{
+	if (access(BUILT "sdl3-player", X_OK) < 0)
+		skip(); /* this build has no SDL3 */
+	assert_sdl_has_the_players_in_order(BUILT "sdl3-player");
 }
 
 TEST(retroarch_knows_the_pads_and_sees_every_short_tap)
@@ -130,7 +144,8 @@ TEST(libinput_sees_a_rotated_panel_turned_once)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		test_of_run(sdl_sees_a_game_controller_for_each_player_in_order),
+		test_of_run(sdl2_sees_a_game_controller_for_each_player_in_order),
+		test_of_run(sdl3_sees_a_gamepad_for_each_player_in_order),
 		test_of_run(retroarch_knows_the_pads_and_sees_every_short_tap),
 		test_of_run(chocolate_doom_is_played_with_a_pad_and_quit_by_its_own_key),
 		test_of_run(libinput_sees_a_rotated_panel_turned_once),
