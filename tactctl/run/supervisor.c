@@ -45,6 +45,14 @@ static void begin_to_end(struct supervisor *run, int status)
 	run->is_ending = true;
 	run->status = status;
 	run->terminate_us = clock_deadline_us(relay_ask_to_quit(&run->relay) ? GRACE_MS : 0);
+	for (size_t i = 0; i < run->nested_count; i++)
+		kill(run->nested[i], SIGTERM);
+}
+
+/* A front end outlasts its games, whose own runs need all their steps to end them. */
+static uint64_t time_to_terminate(const struct supervisor *run)
+{
+	return run->nested_count ? NEVER : run->terminate_us;
 }
 
 /* The chord ends the game that a front end has started, and only the next press the front end. */
@@ -124,7 +132,7 @@ static void serve_sources(struct supervisor *run)
 	if (sources[FROM_PROFILE].revents &&
 	    file_watch_read(sources[FROM_PROFILE].fd, run->options->profile))
 		reload_profile(run);
-	if (sources[FROM_NEST].revents)
+	if (sources[FROM_NEST].revents && !run->is_ending)
 		start_nested_run(run);
 	for (uint32_t i = 0; i < run->relay.outputs.players; i++)
 		if (sources[FROM_PADS + i].revents)
@@ -144,7 +152,7 @@ static bool follow_frame(struct supervisor *run, const struct tact_frame *frame)
 		on_exit_chord(run);
 	if (tact_idle(frame))
 		begin_to_end(run, STATUS_IDLE);
-	if (run->terminate_us != NEVER && run->terminate_us <= clock_now_us()) {
+	if (time_to_terminate(run) != NEVER && time_to_terminate(run) <= clock_now_us()) {
 		sandbox_terminate(&run->sandbox);
 		run->terminate_us = NEVER;
 	}
@@ -158,9 +166,10 @@ static void sleep_until(struct supervisor *run, uint64_t wake_us)
 	struct timespec timeout = timespec_from_us(wake_us > now_us ? wake_us - now_us : 0);
 	nfds_t count = FROM_PADS + run->relay.outputs.players;
 
-	/* Further callers wait their turn. */
-	run->sources[FROM_NEST].fd =
-		run->nested_count < MAX_NESTED_RUNS ? run->sandbox.listener : -1;
+	/* Further callers wait their turn, and no game starts once the front end is being ended. */
+	bool takes_callers = run->nested_count < MAX_NESTED_RUNS && !run->is_ending;
+
+	run->sources[FROM_NEST].fd = takes_callers ? run->sandbox.listener : -1;
 	for (nfds_t i = 0; i < count; i++)
 		run->sources[i] = (struct pollfd){ run->sources[i].fd, POLLIN };
 	ppoll(run->sources, count, wake_us == NEVER ? NULL : &timeout, NULL);
@@ -183,7 +192,7 @@ static void loop(struct supervisor *run)
 			may_sleep &= !run->sources[i].revents;
 		serve_sources(run);
 		may_sleep = tact_prepare_wait(tact) && may_sleep;
-		sleep_until(run, may_sleep ? MIN(wake_us, run->terminate_us) : 0);
+		sleep_until(run, may_sleep ? MIN(wake_us, time_to_terminate(run)) : 0);
 	}
 }
 

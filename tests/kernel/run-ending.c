@@ -200,6 +200,27 @@ TEST(front_end_starts_a_game_and_gets_the_input_back)
 	assert_nothing_is_left();
 }
 
+TEST(front_end_that_is_stopped_lets_its_game_end_step_by_step)
+{
+	users_daemon_start("");
+	write_profile("'Quit': 'KEY_Q'");
+	shell("echo 'trap \"sleep 0.5; echo saved; exit\" TERM; echo trapped; sleep 1000 & wait' "
+	      ">" RIG_FOLDER "/saver");
+
+	pid_t run = run_start("", USERS_TACTCTL " run --profile profile.json -- " LISTER
+						" inner \". ./saver\"");
+
+	await(strstr(run_output(), "trapped"));
+
+	struct listener *keys = listen_to("inner/keyboard");
+
+	kill(run, SIGTERM);
+	assert_sent(keys, "KEY_Q=1 KEY_Q=0 ");
+	run_status(run);
+	assert_contains(run_output(), "saved");
+	assert_nothing_is_left();
+}
+
 TEST(killed_front_end_takes_its_game_with_it)
 {
 	users_daemon_start("");
@@ -264,6 +285,7 @@ int main(void)
 		test_of_run(run_with_no_terminal_warns_and_still_cannot_leave_the_kiosk),
 		test_of_run(program_hears_nothing_and_holds_nothing_on_another_terminal),
 		test_of_run(front_end_starts_a_game_and_gets_the_input_back),
+		test_of_run(front_end_that_is_stopped_lets_its_game_end_step_by_step),
 		test_of_run(killed_front_end_takes_its_game_with_it),
 		test_of_run(example_launcher_starts_an_unmodified_game_under_its_pin),
 		test_of_run(run_and_doctor_name_the_cure_for_uinput),
