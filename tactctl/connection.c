@@ -50,7 +50,7 @@ size_t connection_print_warnings(struct tact *tact)
 	return count;
 }
 
-static json_object *fetch_status(void)
+json_object *connection_status_at_once(void)
 {
 	AUTO_FREE char *text = NULL;
 
@@ -74,12 +74,12 @@ static bool is_reading_batteries(json_object *status)
 /* Asking makes the daemon read the batteries again, which it does not wait for. */
 json_object *connection_status(void)
 {
-	json_object *status = fetch_status();
+	json_object *status = connection_status_at_once();
 
 	for (int tries = 0; tries < BATTERY_TRIES && is_reading_batteries(status); tries++) {
 		stop_sleep(-1, BATTERY_WAIT_US);
 		json_object_put(status);
-		status = fetch_status();
+		status = connection_status_at_once();
 	}
 	return status;
 }

@@ -18,6 +18,9 @@ size_t connection_print_warnings(struct tact *tact);
 /* tact_daemon_status(), parsed, or NULL. */
 json_object *connection_status(void);
 
+/* The same, with no wait for the daemon to read the batteries again. */
+json_object *connection_status_at_once(void);
+
 static inline void connection_close(struct tact **tact)
 {
 	tact_disconnect(*tact);

@@ -28,7 +28,7 @@ static struct real_device read_device(json_object *entry)
 
 bool machine_read(struct machine *machine)
 {
-	CLEANUP(cli_put_json) json_object *status = connection_status();
+	CLEANUP(cli_put_json) json_object *status = connection_status_at_once();
 	json_object *entries = json_object_object_get(status, "devices");
 	json_object *console = json_object_object_get(status, "console");
 	struct real_device *devices =
