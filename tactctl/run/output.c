@@ -16,6 +16,9 @@
 #define UDEV_TIMEOUT_MS 30000
 #define UDEV_POLL_MS 2
 
+/* No hand gets a pad this far behind, but a stick's own autofire does. */
+#define PILED_UP_STEPS 64
+
 static int create_device(struct output *output)
 {
 	const struct shape *shape = output->shape;
@@ -118,6 +121,14 @@ void output_add_step(struct output *output, struct step step)
 {
 	if (!stretcher_add(&output->stretcher, step))
 		cli_note("warning: out of memory, so some input is lost");
+	if (output->stretcher.count > PILED_UP_STEPS && output->shape == &pad_shape &&
+	    !output->has_warned) {
+		cli_note(
+			"warning: player %u's presses come faster than --tap lets them through, so "
+			"they are late; give a smaller one",
+			output->player);
+		output->has_warned = true;
+	}
 }
 
 static float value_at(uint16_t control, int32_t level)

@@ -19,6 +19,7 @@ struct output {
 	struct libevdev_uinput *uinput;
 	const struct console *console; /* of a keyboard */
 	bool caps_lock; /* as the program reckons it, from the presses that it has been given */
+	bool has_warned; /* that its steps pile up */
 	int32_t levels[FIRST_PART];
 	struct stretcher stretcher;
 	struct writer writer;

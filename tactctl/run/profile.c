@@ -2,29 +2,40 @@
 
 #include <errno.h>
 #include <strings.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 #include "libclient/map/map.h"
 #include "tactctl/cli.h"
 #include "tactctl/run/outputs.h"
 
 #define QUIT_ACTION "Quit"
+#define OPERATORS_FOLDER "/etc/tact/profiles"
 
+static bool is_file(const char *path)
+{
+	struct stat file;
+
+	return stat(path, &file) == 0 && S_ISREG(file.st_mode);
+}
+
+/* Every name with ".json" comes first, since a profile is often named for a program or a folder. */
 bool profile_locate(const char *name, char *path, size_t size)
 {
-	static const char *const folders[] = { "/etc/tact/profiles", PROFILE_FOLDER };
-	const char *ending = strchr(name, '.') ? "" : ".json";
+	static const char *const folders[] = { "", OPERATORS_FOLDER "/", PROFILE_FOLDER "/" };
+	static const char *const endings[] = { ".json", "" };
 
 	snprintf(path, size, "%s", name);
-	if (strchr(name, '/') || access(name, F_OK) == 0)
+	if (strchr(name, '/'))
 		return true;
-	for (size_t i = 0; i < LENGTH(folders); i++) {
-		snprintf(path, size, "%s/%s%s", folders[i], name, ending);
-		if (access(path, F_OK) == 0)
-			return true;
+	for (size_t i = 0; i < LENGTH(endings); i++) {
+		for (size_t j = 0; j < LENGTH(folders); j++) {
+			snprintf(path, size, "%s%s%s", folders[j], name, endings[i]);
+			if (is_file(path))
+				return true;
+		}
 	}
-	cli_fail("there is no profile \"%s\" here, in %s or in %s; give its path", name, folders[0],
-		 folders[1]);
+	cli_fail("there is no profile \"%s\" here, in %s or in %s; give its path", name,
+		 OPERATORS_FOLDER, PROFILE_FOLDER);
 	return false;
 }
 
@@ -104,19 +115,23 @@ static void add_sources(struct profile *profile, const struct map_action *action
 }
 
 /* Presses that came faster than they can be stretched would go on long after the release. */
-static void limit_rates(struct tact_map *map, const char *path, const char *action, uint32_t tap_ms)
+static void limit_rate(struct tact_map *map, const char *path, const char *action, const char *key,
+		       uint32_t tap_ms)
 {
-	static const char *const keys[] = { "turbo_hz", "repeat_hz" };
-	double most_hz = 1000 / (2.0 * MAX(tap_ms, 1));
+	double most_hz = stretcher_most_hz(tap_ms);
 
-	for (size_t i = 0; i < LENGTH(keys); i++) {
-		if (tact_map_option(map, action, keys[i]) <= most_hz)
-			continue;
-		tact_map_set_option(map, action, keys[i], most_hz);
-		cli_note("warning: %s: action \"%s\": %s is lowered to %.3g, since each press and "
-			 "gap lasts %u ms; a smaller --tap allows more",
-			 path, action, keys[i], most_hz, tap_ms);
-	}
+	if (tact_map_option(map, action, key) <= most_hz)
+		return;
+	tact_map_set_option(map, action, key, most_hz);
+	cli_note("warning: %s: action \"%s\": %s is lowered to %.3g, since each press and gap "
+		 "lasts %u ms; a smaller --tap allows more",
+		 path, action, key, most_hz, tap_ms);
+}
+
+/* A key's repeats and a wheel's notches have no press or gap that must last. */
+static bool repeats_by_pressing(uint16_t control)
+{
+	return !keyboard_shape.has(control) && !control_is_notch(control);
 }
 
 static bool read_action(struct profile *profile, const char *path, const char *name)
@@ -158,7 +173,9 @@ static bool read_file(struct profile *profile, const char *path, uint32_t tap_ms
 
 		if (strcmp(name, TACT_UI_CLICK) != 0 && !read_action(profile, path, name))
 			return false;
-		limit_rates(map, path, name, tap_ms);
+		limit_rate(map, path, name, "turbo_hz", tap_ms);
+		if (repeats_by_pressing(profile_target(name).control))
+			limit_rate(map, path, name, "repeat_hz", tap_ms);
 	}
 	return true;
 }

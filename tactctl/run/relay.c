@@ -31,12 +31,28 @@ static void warn_of_players_left_out(struct relay *relay)
 	relay->warned_players |= players;
 }
 
+/* The program shows such a stick's Back and Start working, so a dead exit chord would puzzle. */
+static void warn_of_guess(struct relay *relay, uint32_t player)
+{
+	if (!(relay->guessed_players >> player & 1))
+		cli_note(
+			"warning: player %u's joystick has no mapping, so its controls are guessed, "
+			"and have no PAD_* names for --exit or a profile; run \"tactctl map\"",
+			player);
+	relay->guessed_players |= 1U << player;
+}
+
 static void prepare_for_machine(struct relay *relay)
 {
 	warn_of_players_left_out(relay);
-	for (size_t i = 0; i < relay->machine.count; i++)
-		if (relay->machine.devices[i].is_retyped)
+	for (size_t i = 0; i < relay->machine.count; i++) {
+		const struct real_device *device = &relay->machine.devices[i];
+
+		if (device->is_retyped)
 			retyper_use_layout(&relay->forwarder.retyper, &relay->machine.layout);
+		if (device->kind == TACT_DEVICE_JOYSTICK && device->player)
+			warn_of_guess(relay, device->player);
+	}
 }
 
 static bool take_seat(struct relay *relay)

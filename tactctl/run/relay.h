@@ -14,6 +14,7 @@ struct relay {
 	struct motors motors[TACT_MAX_PLAYERS]; /* of outputs.all, which begins with the pads */
 	bool has_seat;
 	uint32_t warned_players; /* a bit for each who has a pad but no virtual one */
+	uint32_t guessed_players; /* a bit for each who has had a joystick with no mapping */
 };
 
 /*

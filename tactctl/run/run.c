@@ -31,6 +31,8 @@ static struct run_options parse(int argc, char **argv)
 	};
 
 	run.command = cli_parse(argc, argv, options, 1, ANY_OPERANDS);
+	if (run.exit_hold_ms && !run.exit_chords)
+		cli_usage_error("--exit-hold needs a chord to hold; give one with --exit");
 	return run;
 }
 

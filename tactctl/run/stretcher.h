@@ -47,6 +47,15 @@ struct stretcher {
 	struct control_timing controls[FIRST_PART];
 };
 
+/*
+ * The most presses a second that never pile up. A press or a gap counts from its write, which comes
+ * a little after it is due, so a tenth of the time is left spare.
+ */
+static inline double stretcher_most_hz(uint32_t least_ms)
+{
+	return 0.9 * 1000 / (2.0 * (least_ms ? least_ms : 1));
+}
+
 /* Returns false if memory runs out. */
 bool stretcher_add(struct stretcher *stretcher, struct step step);
 

@@ -3,6 +3,8 @@
  * no case can make a device on this machine. tests/kernel has the rest.
  */
 #include <glob.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "tests/daemon/tactctl.h"
 
@@ -46,7 +48,7 @@ TEST(bad_profile_is_named_with_its_action_and_the_cure)
 		{ "{\"actions\": {\"Quit\": \"PAD_LEFT_X\"}}", "make the program quit" },
 		{ "{\"actions\": {\"KEY_A\": \"KEY_SPCAE\"}}", "did you mean KEY_SPACE?" },
 		{ "{\"actions\": {\"KEY_A\": {\"bindings\": \"KEY_A\", \"turbo_hz\": 60}}}",
-		  "turbo_hz is lowered to 20" },
+		  "turbo_hz is lowered to 18" },
 	};
 
 	for (size_t i = 0; i < LENGTH(cases); i++)
@@ -69,6 +71,32 @@ TEST(shipped_profiles_and_names_in_any_case_load_without_a_word)
 			   "profile.json"));
 }
 
+TEST(only_repeats_that_are_presses_are_slowed)
+{
+	assert_null(
+		strstr(run_with("{\"actions\": {"
+				"\"KEY_UP\": {\"bindings\": \"PAD_NORTH\", \"repeat_hz\": 30},"
+				"\"WHEEL_UP\": {\"bindings\": \"PAD_EAST\", \"repeat_hz\": 30}}}"),
+		       "lowered"));
+	assert_contains(run_with("{\"actions\": {"
+				 "\"BTN_LEFT\": {\"bindings\": \"PAD_EAST\", \"repeat_hz\": 30}}}"),
+			"repeat_hz is lowered to 18");
+}
+
+TEST(profile_is_found_by_the_name_of_its_game)
+{
+	assert_int_equal(chdir(scratch_path("")), 0);
+	assert_int_equal(mkdir("Dr. Mario", 0700), 0);
+	scratch_write("Dr. Mario.json", "{\"actions\": {\"Jump\": \"KEY_A\"}}");
+	assert_contains(run_tactctl(125, "run", "--profile", "Dr. Mario", "/bin/true"),
+			"Dr. Mario.json: action \"Jump\"");
+}
+
+TEST(hold_with_no_chord_is_refused)
+{
+	assert_contains(run_tactctl(2, "run", "--exit-hold", "500", "/bin/true"), "with --exit");
+}
+
 TEST(doctor_notes_what_run_lacks_and_stays_healthy)
 {
 	assert_contains(run_tactctl(0, "doctor"), "note  sandbox   bubblewrap");
@@ -87,6 +115,9 @@ int main(void)
 		cmocka_unit_test(missing_daemon_and_bubblewrap_are_both_named),
 		german_test(bad_profile_is_named_with_its_action_and_the_cure),
 		german_test(shipped_profiles_and_names_in_any_case_load_without_a_word),
+		german_test(only_repeats_that_are_presses_are_slowed),
+		german_test(profile_is_found_by_the_name_of_its_game),
+		german_test(hold_with_no_chord_is_refused),
 		german_test(doctor_notes_what_run_lacks_and_stays_healthy),
 		german_test(first_process_of_a_sandbox_refuses_to_run_anywhere_else),
 	};

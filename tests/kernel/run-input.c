@@ -210,6 +210,82 @@ TEST(profile_remaps_what_it_binds_and_the_rest_passes_through)
 	finish(run, SIGTERM);
 }
 
+TEST(half_of_a_stick_that_a_profile_does_not_bind_passes_through)
+{
+	users_daemon_start(NO_REPEAT);
+	write_profile("'KEY_W': 'PAD_LEFT_Y.NEG'");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start("--profile " PROFILE, "");
+	struct listener *one = listen_to("game/pad1"), *typed = listen_to("game/keyboard");
+
+	set(stick, ABS(ABS_Y), -32768);
+	assert_sent(typed, "KEY_W=1 ");
+	set(stick, ABS(ABS_Y), 32767);
+	assert_sent(typed, "KEY_W=0 ");
+	assert_sent(one, "ABS_Y=32767 ");
+	finish(run, SIGTERM);
+}
+
+TEST(joystick_that_comes_later_is_guessed_at_aloud_and_disturbs_no_hold)
+{
+	users_daemon_start("");
+
+	struct gadget *first = plug(pad);
+	pid_t run = run_start("--players 2", "");
+	struct listener *one = listen_to("game/pad1"), *two = listen_to("game/pad2");
+
+	set(first, BTN_SOUTH, 1);
+	assert_sent(one, "BTN_SOUTH=1 ");
+
+	struct gadget *stick = plug(joystick);
+
+	await(strstr(run_output(), "player 2's joystick has no mapping"));
+	set(stick, BTN_THUMB, 1);
+	set(first, BTN_EAST, 1);
+	assert_sent(one, "BTN_EAST=1 ");
+	set(stick, BTN_THUMB, 0);
+	tap(stick, BTN_TRIGGER);
+	await(strstr(sent(two), "BTN_SOUTH=1 BTN_SOUTH=0 "));
+	finish(run, SIGTERM);
+}
+
+TEST(presses_that_pile_up_get_one_warning)
+{
+	users_daemon_start("");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start("--tap 1000", "");
+
+	for (int i = 0; i < 50; i++) {
+		tap(stick, BTN_SOUTH);
+		pause_ms(10);
+	}
+	await(strstr(run_output(), "faster than --tap"));
+	finish(run, SIGTERM);
+	assert_int_equal(count_of(run_output(), "faster than --tap"), 1);
+}
+
+TEST(gun_is_its_players_absolute_pointer)
+{
+	struct design design = { .name = "Gun",
+				 .controls = CONTROLS(BTN_LEFT, BTN_RIGHT, ABS(ABS_X), ABS(ABS_Y)),
+				 .maximum = 4095 };
+
+	users_daemon_start("[device gun]\nname = Gun\nplayer = 2\n");
+
+	struct gadget *gun = plug(design);
+	pid_t run = run_start("--players 2", "");
+	struct listener *aim = listen_to("game/pointer2"), *motion = listen_to("game/mouse");
+
+	put(gun, ABS(ABS_X), 1024);
+	set(gun, ABS(ABS_Y), 3072);
+	tap(gun, BTN_LEFT);
+	assert_sent(aim, "ABS_X=8192 ABS_Y=24576 BTN_LEFT=1 BTN_LEFT=0 ");
+	assert_string_equal(sent(motion), "");
+	finish(run, SIGTERM);
+}
+
 TEST(saved_profile_applies_at_once_and_a_bad_one_changes_nothing)
 {
 	users_daemon_start("");
@@ -229,6 +305,21 @@ TEST(saved_profile_applies_at_once_and_a_bad_one_changes_nothing)
 	assert_contains(run_output(), "did you mean PAD_START?");
 	tap(stick, BTN_EAST);
 	assert_sent(one, "BTN_START=1 BTN_START=0 ");
+	finish(run, SIGTERM);
+}
+
+TEST(linked_profile_is_reloaded_when_its_file_is_saved)
+{
+	users_daemon_start("");
+	write_profile("'PAD_SOUTH': 'PAD_EAST'");
+	shell("ln -sf " PROFILE " /tmp/linked.json");
+
+	pid_t run = run_start("--profile /tmp/linked.json", "");
+
+	write_profile("'PAD_STRAT': 'PAD_EAST'");
+	await(strstr(run_output(), "stays as it was"));
+	kill(run, SIGHUP);
+	await(count_of(run_output(), "stays as it was") == 2);
 	finish(run, SIGTERM);
 }
 
@@ -291,6 +382,11 @@ int main(void)
 		test_of_run(reserved_chords_and_idle_wakes_do_not_arrive),
 		test_of_run(every_tap_lasts_long_enough_for_a_frame),
 		test_of_run(profile_remaps_what_it_binds_and_the_rest_passes_through),
+		test_of_run(half_of_a_stick_that_a_profile_does_not_bind_passes_through),
+		test_of_run(joystick_that_comes_later_is_guessed_at_aloud_and_disturbs_no_hold),
+		test_of_run(presses_that_pile_up_get_one_warning),
+		test_of_run(gun_is_its_players_absolute_pointer),
+		test_of_run(linked_profile_is_reloaded_when_its_file_is_saved),
 		test_of_run(saved_profile_applies_at_once_and_a_bad_one_changes_nothing),
 		test_of_run(rumble_reaches_that_players_pad_until_the_effect_ends),
 	};

@@ -131,6 +131,19 @@ TEST(flood_is_passed_on_early_and_none_of_it_is_lost)
 	assert_int_equal(taken + stretcher.count, added);
 }
 
+TEST(turbo_at_the_highest_rate_builds_no_backlog_though_each_write_is_late)
+{
+	const uint64_t half_period_us = (uint64_t)(0.5 * US_PER_S / stretcher_most_hz(LEAST_MS));
+	uint64_t wake_us = NEVER;
+	struct step step;
+
+	for (size_t i = 0; i < 1000; i++, now_us += half_period_us) {
+		stretcher_add(&stretcher, (struct step){ STEP_BUTTON, KEY_A, i % 2 == 0 });
+		assert_true(stretcher_take(&stretcher, now_us, &step, &wake_us));
+		stretcher_note_sent(&stretcher, &step, now_us + 2 * US_PER_MS);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -144,6 +157,9 @@ int main(void)
 		cmocka_unit_test_setup(motion_waits_only_for_a_press, set_up),
 		cmocka_unit_test_setup(clearing_drops_what_waits_and_starts_a_gap, set_up),
 		cmocka_unit_test_setup(flood_is_passed_on_early_and_none_of_it_is_lost, set_up),
+		cmocka_unit_test_setup(
+			turbo_at_the_highest_rate_builds_no_backlog_though_each_write_is_late,
+			set_up),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
