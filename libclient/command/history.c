@@ -145,6 +145,7 @@ static int add(struct tact_history *history, const struct tact_command *parts, s
 	if (check_window(history, parts->tick) < 0)
 		return -ERANGE;
 	command_copy(command, history->shape.part_count, parts, part_count);
+	command->flags &= ~(uint32_t)TACT_COMMAND_PREDICTED; /* a bot makes its own by predicting */
 	store(history, command);
 	while (state_at(history, history->missing_tick) == ARRIVED || fill_skipped_ticks(history))
 		history->missing_tick++;

@@ -167,6 +167,14 @@ TEST(rollbacks_end_with_the_real_commands_whatever_their_order)
 	assert_in_range(rollbacks, 100, TICKS);
 }
 
+TEST(command_that_a_bot_made_from_a_prediction_comes_out_as_real)
+{
+	struct tact_command first = running(FIRST, 1), next = tact_command_predict(&first, map);
+
+	assert_int_equal(tact_history_add(history, &next), 1);
+	assert_true(get(FIRST + 1, 1) == 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -176,6 +184,7 @@ int main(void)
 		history_test(peer_that_runs_ahead_cannot_push_out_unread_ticks),
 		history_test(window_limits_predictions_and_replays),
 		history_test(ticks_that_a_folded_command_skipped_are_not_waited_for),
+		history_test(command_that_a_bot_made_from_a_prediction_comes_out_as_real),
 		history_test(rollbacks_end_with_the_real_commands_whatever_their_order),
 	};
 
