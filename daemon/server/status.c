@@ -52,6 +52,7 @@ static void describe_desired_state(json_object *object, const struct request_sta
 	json_put_text(object, "keyboard_target", state->keyboard.epoch ? target : NULL);
 	json_put_switch(object, "captures_events", state->capture & TACT_CAPTURE_EVENTS);
 	json_put_switch(object, "captures_text", state->capture & TACT_CAPTURE_TEXT);
+	json_put_switch(object, "captures_scans", state->capture & TACT_CAPTURE_SCANS);
 	json_put_switch(object, "holds_keyboard", state->holds & TACT_HOLD_KEYBOARD);
 	json_put_switch(object, "holds_pointer", state->holds & TACT_HOLD_POINTER);
 	json_put_switch(object, "pins", state->pinned);

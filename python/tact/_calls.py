@@ -23,6 +23,8 @@ PLAIN_DATA_LOCK = threading.RLock()
 class Handle:
     _locks: tuple[threading.RLock, ...] = (PLAIN_DATA_LOCK,)
     _pointer: Any
+    # The same for a connection and all that comes from it, and None for plain data.
+    _origin: object = None
 
     def _borrow(self, kept: list[Any]) -> Any:
         """Returns the C value. Whatever is put in `kept` stays alive until the call is over."""
@@ -115,13 +117,21 @@ def _to_c(argument: object, kept: list[Any]) -> Any:
     raise TypeError(f"tact cannot take a {type(argument).__name__} here")
 
 
+def _check_origins(handles: list[Handle]) -> None:
+    """Each connection numbers its contexts and leases from 1, so C would take one for another."""
+    if len({handle._origin for handle in handles} - {None}) > 1:
+        raise ValueError("this context, lease or frame belongs to another connection")
+
+
 def borrowing(use: Callable[..., Any], *arguments: object) -> Any:
     """Calls `use` with the arguments as C values, which are valid only until it returns."""
+    handles = [argument for argument in arguments if isinstance(argument, Handle)]
     held: list[threading.RLock] = []
     kept: list[Any] = []
+    _check_origins(handles)
     try:
-        for argument in arguments:
-            for lock in argument._locks if isinstance(argument, Handle) else ():
+        for handle in handles:
+            for lock in handle._locks:
                 lock.acquire()
                 held.append(lock)
         return use(*[_to_c(argument, kept) for argument in arguments])

@@ -1,4 +1,5 @@
 """The lifetime of a connection, on which its frames, contexts and rebindings depend."""
+import errno
 import os
 import threading
 import weakref
@@ -19,6 +20,8 @@ def _disconnect(rebindings: set[Any], pointer: Any) -> None:
 class Session(Handle):
     def __init__(self, pointer: Any) -> None:
         self._locks = (threading.RLock(),)
+        self._origin = object()
+        self._pid = os.getpid()
         self._rebindings: set[Any] = set()
         self._updates = 0
         # A call that is under way keeps the owner, so even a signal handler may close this.
@@ -32,7 +35,7 @@ class Session(Handle):
     def _borrow(self, kept: list[Any]) -> Any:
         kept.append(self._owner)
         if kept[-1] is None:
-            raise ClosedError("connection")
+            raise ClosedError(errno.EBADF, "the connection is closed")
         return self._pointer
 
     @property
@@ -44,4 +47,6 @@ class Session(Handle):
         with self._locks[0]:
             if not self.closed:
                 self._owner = None
-                os.write(self._closing_fd, b"\0")
+                # A forked child shares the pipe, and its parent's connection stays open.
+                if os.getpid() == self._pid:
+                    os.write(self._closing_fd, b"\0")

@@ -2,13 +2,15 @@
 from __future__ import annotations
 
 import dataclasses
+import errno
 from collections.abc import Sequence
 from typing import Any
 
 from ._calls import Handle, call, floats, own, query, struct, to_python
 from ._library import ffi, new
+from .errors import Error
 from .maps import Map
-from .values import WIDE_MAX_BYTES, ActionState, CommandFlags, Pointer, Vector
+from .values import SLOTS, WIDE_MAX_BYTES, ActionState, CommandFlags, Pointer, Vector
 
 
 class Command(Handle):
@@ -45,6 +47,9 @@ class Command(Handle):
     def __copy__(self) -> Command:
         return self.copy()
 
+    def __deepcopy__(self, _: object) -> Command:
+        return self.copy()
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Command) and query("tact_wide_equal", self, other)
 
@@ -74,6 +79,9 @@ class Command(Handle):
 
     def vector(self, x_action: str, y_action: str) -> Vector:
         """Both actions must be among the map's first SLOTS."""
+        if any((self.map.slot(action) or 0) >= SLOTS for action in (x_action, y_action)):
+            raise Error(errno.ERANGE, f"a vector's actions must be among the first {SLOTS}; "
+                                      "define them earlier, or use axis()")
         return query("tact_command_vector", self._first, self.map, x_action, y_action)
 
     def press_time(self, action: str) -> float | None:

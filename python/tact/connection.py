@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from . import _waiting
@@ -53,20 +54,18 @@ class Connection(Session):
 
     def __iter__(self) -> Iterator[Frame]:
         """Yields a frame at once, and then whenever there is something new, until it is closed."""
-        try:
+        yield self.update()
+        with suppress(ClosedError):
             while True:
-                yield self.update()
                 self.wait()
-        except ClosedError:
-            return
+                yield self.update()
 
     async def __aiter__(self) -> AsyncIterator[Frame]:
-        try:
+        yield self.update()
+        with suppress(ClosedError):
             while True:
-                yield self.update()
                 await self.wait_async()
-        except ClosedError:
-            return
+                yield self.update()
 
     def fileno(self) -> int:
         return query("tact_fd", self)

@@ -18,7 +18,7 @@ class Context(Handle):
 
     def __init__(self, session: Session, id: int, map: Map) -> None:
         self.id = id
-        self._session = session
+        self._session, self._origin = session, session._origin
         self._pointer = new("tact_context *", [id])[0]
         self._map = map.copy()
 

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import errno
 from typing import Any
 
 from ._calls import (Handle, borrowing, call, chained, filled, listed, optional, own, query,
@@ -32,19 +33,22 @@ class Frame(Handle):
         self._pointer = pointer
         self._session = session
         if session:
-            self._locks = session._locks
+            self._locks, self._origin = session._locks, session._origin
             self._update = session._updates
 
     def _borrow(self, kept: list[Any]) -> Any:
         if self._session:
             self._session._borrow(kept)
             if self._session._updates != self._update:
-                raise StaleFrameError
+                raise StaleFrameError(errno.ESTALE, "this frame ended with the next update; "
+                                                    "keep frame.retain() instead")
         return self._pointer
 
     def retain(self) -> Frame:
         """A copy that outlives updates and the connection."""
-        return Frame(own(query("tact_frame_retain", self), "tact_frame_release"), None)
+        copy = Frame(own(query("tact_frame_retain", self), "tact_frame_release"), None)
+        copy._origin = self._origin
+        return copy
 
     @property
     def info(self) -> FrameInfo:

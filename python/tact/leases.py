@@ -14,7 +14,7 @@ class Lease(Handle):
 
     def __init__(self, session: Session, id: int) -> None:
         self.id = id
-        self._session = session
+        self._session, self._origin = session, session._origin
         self._pointer = new("tact_lease *", [id])[0]
 
     def release(self) -> None:

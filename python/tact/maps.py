@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ._calls import Handle, call, chained, listed, optional, own, query
 from .values import Opposed
@@ -13,7 +13,9 @@ Where = str | os.PathLike[str]
 class Map(Handle):
     """Named actions and the controls bound to them: `Map({"Jump": "KEY_SPACE, PAD_SOUTH"})`."""
 
-    def __init__(self, actions: Mapping[str, str] | None = None) -> None:
+    def __init__(self, actions: Mapping[str, str | Sequence[str]] | None = None) -> None:
+        if not isinstance(actions, Mapping | None):
+            raise TypeError("a Map is made from a dict of actions; its load() reads a file")
         self._pointer = own(query("tact_map_create"), "tact_map_destroy")
         for action, bindings in (actions or {}).items():
             self.define(action, bindings)
@@ -32,9 +34,10 @@ class Map(Handle):
     def reset(self) -> None:
         query("tact_map_reset", self)
 
-    def define(self, action: str, bindings: str, **options: float | str) -> None:
+    def define(self, action: str, bindings: str | Sequence[str], **options: float | str) -> None:
         """Options have their keys in bindings files, as in `hold_ms=400` or `opposed="last"`."""
-        call("tact_map_define", self, action, bindings)
+        text = bindings if isinstance(bindings, str) else ", ".join(bindings)
+        call("tact_map_define", self, action, text)
         for key, value in options.items():
             self.set_option(action, key, value)
 

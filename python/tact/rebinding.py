@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import errno
 from typing import Any
 
 from ._calls import PLAIN_DATA_LOCK, Handle, create, failure, query, struct
@@ -20,6 +21,7 @@ class Rebinding(Handle):
         options = struct("tact_rebind_options", flags=flags, timeout_ms=timeout_ms,
                          cancel=control(cancel) if cancel else 0)
         self._context, self._map, self._session = context, map, context._session
+        self._origin = context._origin
         self._locks = (*self._session._locks, PLAIN_DATA_LOCK)
         with self._locks[0]:
             self._pointer = create(
@@ -29,7 +31,7 @@ class Rebinding(Handle):
     def _borrow(self, kept: list[Any]) -> Any:
         self._session._borrow(kept)
         if self._pointer is None:
-            raise ClosedError("rebinding")
+            raise ClosedError(errno.EBADF, "the rebinding is closed")
         return self._pointer
 
     def close(self) -> None:

@@ -80,8 +80,9 @@ def _status() -> dict[str, Any]:
 
 
 def _listeners() -> list[dict[str, Any]]:
+    ways = "contexts", "keyboard_lease", "captures_events", "captures_text", "captures_scans"
     return [client for client in _status().get("clients", [])
-            if client["status"] == "focused" and (client["contexts"] or client["keyboard_lease"])]
+            if client["status"] == "focused" and any(client.get(way) for way in ways)]
 
 
 class Rig:
@@ -105,8 +106,8 @@ class Rig:
     def start(self, *argv: str | os.PathLike[str], ready: bool = True) -> Program:
         """Runs a program until the test ends.
 
-        With `ready`, it first waits until a new client has the seat and a context or a keyboard
-        lease, because earlier input would not reach it.
+        With `ready`, it first waits until a new client has the seat and a context, a capture
+        or a keyboard lease, because earlier input would not reach it.
         """
         __tracebackhide__ = True
         earlier = {client["id"] for client in _status().get("clients", [])}
@@ -116,14 +117,14 @@ class Rig:
         self._cleanup.callback(program.kill)
         if ready:
             program.wait_until(lambda: any(client["id"] not in earlier for client in _listeners()),
-                               "a client with the seat and a context")
+                               "a client with the seat and a context or a capture")
         return program
 
     def wait_for_client(self, program: Program, name: str) -> None:
         """Waits as start() does, for a client that the program starts later."""
         __tracebackhide__ = True
         program.wait_until(lambda: any(client["name"] == name for client in _listeners()),
-                           f'"{name}" to have the seat and a context')
+                           f'"{name}" to have the seat and a context or a capture')
 
     def plug(self, kind: DeviceKind, **options: Any) -> VirtualDevice:
         """Another device, with the options of Connection.virtual_add()."""

@@ -1,5 +1,6 @@
 """Waiting, asyncio and the fixture, against the real tactd."""
 import asyncio
+import subprocess
 import sys
 import threading
 
@@ -17,6 +18,23 @@ with tact.connect("game") as input:
         print("jump " * frame.action(player, "Jump").presses, end="")
         if frame.pressed(player, "Quit"):
             raise SystemExit(3)
+"""
+KIOSK = """
+import tact
+with tact.connect("kiosk") as input, input.capture(tact.Channel.SCANS):
+    for frame in input:
+        print(frame.scans())
+"""
+FORKER = """
+import os, tact
+with tact.connect("game") as input:
+    input.sync()
+    if os.fork() == 0:
+        raise SystemExit
+    os.wait()
+    while input.wait(0.01):
+        input.update()
+    assert input.status is tact.Status.FOCUSED
 """
 
 
@@ -40,6 +58,20 @@ def test_fixture_drives_a_program_with_no_hardware(tact_rig: Rig) -> None:
 def test_fixture_shows_the_output_of_a_program_that_dies(tact_rig: Rig) -> None:
     with pytest.raises(pytest.fail.Exception, match="(?s)status 1.*no screen"):
         tact_rig.start(sys.executable, "-c", "raise SystemExit('no screen')")
+
+
+def test_fixture_drives_a_kiosk_that_has_no_actions(tact_rig: Rig) -> None:
+    scanner = tact_rig.plug(tact.DeviceKind.KEYBOARD, device_flags=tact.DeviceFlags.IS_SCANNER)
+    kiosk = tact_rig.start(sys.executable, "-c", KIOSK)
+    scanner.tap("KEY_4")
+    scanner.tap("KEY_2")
+    scanner.tap("KEY_ENTER")
+    kiosk.expect("['42']")
+
+
+@pytest.mark.usefixtures("tact_rig")
+def test_forked_child_that_closes_leaves_its_parent_asleep() -> None:
+    subprocess.run([sys.executable, "-c", FORKER], check=True, timeout=20)
 
 
 def test_wait_ends_for_input_or_for_its_timeout(tact_rig: Rig) -> None:

@@ -1,4 +1,5 @@
 """Each part of the interface, on an engine in this process."""
+import copy
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,17 @@ def test_frame_reads_actions_by_name_and_by_id(game: Game) -> None:
     assert [(edge.action, edge.phase) for edge in frame.edges(game.player, "Jump")] == [
         ("Jump", tact.Phase.PRESS), ("Jump", tact.Phase.RELEASE)]
     assert frame.last_used(game.player) is tact.DeviceKind.KEYBOARD
+
+
+def test_bindings_can_be_a_list_as_in_a_file() -> None:
+    assert tact.Map({"Jump": ["KEY_A", "PAD_SOUTH"]}).bindings("Jump") == ["KEY_A", "PAD_SOUTH"]
+
+
+def test_command_is_copied_with_a_games_state(game: Game) -> None:
+    state = {"last": tact.Command(game.map)}
+    saved = copy.deepcopy(state)
+    state["last"].set_axis("Run", 1)
+    assert saved["last"] == tact.Command(game.map) != state["last"]
 
 
 def test_field_takes_the_keyboard_inside_a_with_block(game: Game) -> None:

@@ -5,6 +5,7 @@ import gc
 import inspect
 import itertools
 import os
+import pickle
 import subprocess
 import sys
 import threading
@@ -33,11 +34,32 @@ def test_all_that_belongs_to_a_closed_connection_says_so(game: Game) -> None:
     with game.input.begin_editing(), tact.Rebinding(game.player, game.map, "Jump") as rebinding:
         game.input.close()
         uses: list[Any] = [game.input.update, game.input.wait, frame.records, game.player.command,
-                           lambda: game.keyboard.tap("KEY_A"), lambda: rebinding.binding]
+                           lambda: game.keyboard.tap("KEY_A"), lambda: rebinding.binding,
+                           lambda: list(game.input)]
         for use in uses:
             with pytest.raises(tact.ClosedError, match="the connection is closed"):
                 use()
     game.input.close()
+
+
+def test_context_of_an_earlier_connection_is_not_taken_for_a_new_one(game: Game) -> None:
+    lease = game.input.begin_editing()
+    game.input.close()
+    with tact.LocalConnection() as input:
+        assert input.attach(game.map).id == game.player.id
+        frame = input.update()
+        uses: list[Any] = [lambda: frame.held(game.player, "Jump"), lambda: frame.records(lease),
+                           lambda: frame.retain().held(game.player, "Jump")]
+        for use in uses:
+            with pytest.raises(ValueError, match="another connection"):
+                use()
+
+
+def test_vector_past_the_first_slots_is_refused_and_not_read_as_zero() -> None:
+    map = tact.Map({f"Action {number}": "KEY_A" for number in range(40)})
+    map.wide = True
+    with pytest.raises(tact.Error, match="first 32"):
+        tact.Command(map).vector("Action 0", "Action 39")
 
 
 def test_frame_keeps_a_forgotten_connection_alive() -> None:
@@ -62,6 +84,17 @@ def test_errors_carry_the_librarys_code_and_message(game: Game) -> None:
         game.map.define("Ju\0mp", "KEY_A")
     with pytest.raises(TypeError):
         copy.copy(game.input)
+    with pytest.raises(TypeError, match="load"):
+        tact.Map("bindings.json")  # type: ignore[arg-type]
+
+
+def test_errors_survive_the_way_back_from_a_worker_process(game: Game) -> None:
+    frame = game.input.update()
+    for ending in game.input.update, game.input.close:
+        ending()
+        with pytest.raises(tact.Error) as caught:
+            frame.records()
+        assert repr(pickle.loads(pickle.dumps(caught.value))) == repr(caught.value)
 
 
 def test_missing_library_is_named_with_its_cure() -> None:
