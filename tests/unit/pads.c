@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "daemon/devices/pad.h"
+#include "daemon/evdev/decode/decoders.h"
 #include "daemon/gamepad/convention.h"
 #include "daemon/gamepad/database.h"
 #include "protocol/event-table.h"
@@ -346,6 +347,43 @@ TEST(steam_controller_has_its_x_button_on_the_left)
 
 #define test(function) cmocka_unit_test_setup_teardown(function, make_stick, free_stick)
 
+/* The time that three reports cover, of three samples each and with this much more between them. */
+static uint32_t time_of_reports(const char *driver, int32_t jump_us)
+{
+	struct mapping none = { 0 };
+	struct decoders *decoders = decoders_create(&(struct decoder_source){
+		evdev, TACT_DEVICE_OTHER, TACT_DEVICE_HAS_GYRO, driver, &none, &none });
+	struct queue queue = { 0 };
+	struct report report = { .queue = &queue, .latest_us = &(uint64_t){ 0 } };
+	const struct event *samples = NULL;
+	uint32_t total_us = 0;
+
+	for (int32_t i = 0; i < 9; i++) {
+		struct input_event stamp = { .type = EV_MSC,
+					     .code = MSC_TIMESTAMP,
+					     .value = i * 5000 + i / 3 * jump_us };
+
+		decoders_run(decoders, &stamp, 1, &report);
+	}
+	for (size_t count = queue_take(&queue, &samples); count-- > 0;)
+		total_us += samples[count].number;
+	queue_finish(&queue);
+	decoders_destroy(decoders);
+	return total_us;
+}
+
+TEST(time_that_nintendos_older_driver_counts_twice_counts_once)
+{
+	libevdev_enable_event_code(evdev, EV_MSC, MSC_TIMESTAMP, NULL);
+	for (uint32_t code = ABS_RX; code <= ABS_RZ; code++)
+		libevdev_enable_event_code(
+			evdev, EV_ABS, code,
+			&(struct input_absinfo){ .maximum = 1, .resolution = 1 });
+	assert_int_equal(time_of_reports("nintendo", 15000), 40000);
+	assert_int_equal(time_of_reports("nintendo", 0), 40000);
+	assert_int_equal(time_of_reports("playstation", 15000), 70000);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -367,6 +405,7 @@ int main(void)
 		test(line_that_names_buttons_by_label_reads_by_position),
 		test(hat_mask_of_several_directions_is_pressed_by_any),
 		test(steam_controller_has_its_x_button_on_the_left),
+		test(time_that_nintendos_older_driver_counts_twice_counts_once),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

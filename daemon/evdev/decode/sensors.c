@@ -24,20 +24,23 @@ static const struct axis_source nintendo[3] = { { 1, -1 }, { 2, 1 }, { 0, -1 } }
 struct sensors {
 	const struct decoder_source *source;
 	const struct axis_source *axes;
-	bool has_clock;
+	bool has_clock, clock_may_jump;
 	bool has_sample; /* in this report */
 	bool has_earlier;
 	uint32_t stamp_us, earlier_us; /* they wrap round */
+	uint32_t earlier_step_us; /* from the sample before that one */
 };
 
 static bool probe(void *state, const struct decoder_source *source)
 {
 	struct sensors *sensors = state;
-	bool is_nintendo = libevdev_get_id_vendor(source->evdev) == VENDOR_NINTENDO ||
-			   strcmp(source->driver, "nintendo") == 0;
+	bool has_nintendos_driver = strcmp(source->driver, "nintendo") == 0;
+	bool is_nintendo =
+		has_nintendos_driver || libevdev_get_id_vendor(source->evdev) == VENDOR_NINTENDO;
 
 	sensors->source = source;
 	sensors->axes = is_nintendo ? nintendo : same_as_sdl;
+	sensors->clock_may_jump = has_nintendos_driver;
 	sensors->has_clock = libevdev_has_event_code(source->evdev, EV_MSC, MSC_TIMESTAMP);
 	return source->flags & (TACT_DEVICE_HAS_GYRO | TACT_DEVICE_HAS_ACCELEROMETER);
 }
@@ -67,13 +70,19 @@ static void read_axes(const struct sensors *sensors, uint32_t first_code, float 
 	}
 }
 
-static uint32_t interval_us(const struct sensors *sensors)
+/*
+ * hid-nintendo makes its clock up, in even steps for the three samples of a report. Kernels from
+ * before late 2026 also add the whole report's time before its first sample, which would double
+ * every turn.
+ */
+static uint32_t interval_us(const struct sensors *sensors, uint32_t step_us)
 {
-	uint32_t interval_us = sensors->has_earlier ? sensors->stamp_us - sensors->earlier_us : 0;
-
 	if (!sensors->has_clock)
-		return MIN(interval_us, LONGEST_UNTIMED_INTERVAL_US);
-	return interval_us <= LONGEST_INTERVAL_US ? interval_us : 0;
+		return MIN(step_us, LONGEST_UNTIMED_INTERVAL_US);
+	if (sensors->clock_may_jump && step_us / 2 > sensors->earlier_step_us &&
+	    sensors->earlier_step_us)
+		step_us = sensors->earlier_step_us;
+	return step_us <= LONGEST_INTERVAL_US ? step_us : 0;
 }
 
 static void end_report(void *state, struct report *report)
@@ -83,7 +92,8 @@ static void end_report(void *state, struct report *report)
 	if (!sensors->has_sample)
 		return;
 
-	struct event sample = { .type = EVENT_SENSORS, .number = interval_us(sensors) };
+	uint32_t step_us = sensors->has_earlier ? sensors->stamp_us - sensors->earlier_us : 0;
+	struct event sample = { .type = EVENT_SENSORS, .number = interval_us(sensors, step_us) };
 
 	if (sensors->source->flags & TACT_DEVICE_HAS_GYRO) {
 		sample.control |= SENSOR_GYRO;
@@ -95,6 +105,7 @@ static void end_report(void *state, struct report *report)
 	}
 	report_add(report, sample);
 	sensors->earlier_us = sensors->stamp_us;
+	sensors->earlier_step_us = step_us;
 	sensors->has_earlier = true;
 	sensors->has_sample = false;
 }
