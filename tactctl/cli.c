@@ -154,8 +154,11 @@ json_object *json_find(json_object *object, const char *list, double id)
 {
 	json_object *items = json_object_object_get(object, list);
 
-	for (size_t i = 0; i < json_length(items); i++)
-		if (json_number(json_object_array_get_idx(items, i), "id") == id)
-			return json_object_array_get_idx(items, i);
+	for (size_t i = 0; i < json_length(items); i++) {
+		json_object *item = json_object_array_get_idx(items, i);
+
+		if (json_number(item, "id") == id && !*json_text(item, "part_of"))
+			return item;
+	}
 	return NULL;
 }

@@ -125,18 +125,34 @@ static void print_answer(const struct interview *interview, const struct answer 
 		printf("%c%s", movement->direction < 0 ? '-' : '+', source);
 }
 
+/* Whether another of the same model is plugged in elsewhere. It may be wired differently. */
+static bool has_twin(json_object *status, json_object *device)
+{
+	json_object *devices = json_object_object_get(status, "devices");
+
+	for (size_t i = 0; i < json_length(devices); i++) {
+		json_object *other = json_object_array_get_idx(devices, i);
+
+		if (strcmp(json_text(other, "name"), json_text(device, "name")) == 0 &&
+		    strcmp(json_text(other, "ids"), json_text(device, "ids")) == 0 &&
+		    strcmp(json_text(other, "port"), json_text(device, "port")) != 0)
+			return true;
+	}
+	return false;
+}
+
 static int print_section(const struct interview *interview, uint32_t player)
 {
 	CLEANUP(cli_put_json) json_object *status = connection_status();
 	json_object *device = json_find(status, "devices", interview->controls.device);
 
-	if (json_is_set(device, "encoder"))
-		device = json_find(status, "devices", json_number(device, "encoder"));
 	if (!device)
 		return status ? cli_fail("the device was unplugged") : EXIT_FAILURE;
 	section_begin("mapped pad");
 	section_print_match(device, "name");
 	section_print_match(device, "ids");
+	if (has_twin(status, device))
+		section_print_match(device, "port");
 	if (player)
 		printf("pad%u =", player);
 	else
@@ -167,9 +183,13 @@ static int run(int argc, char **argv)
 		return EXIT_FAILURE;
 	fputs("To skip a control, press one that you have already named. Escape cancels.\n",
 	      stderr);
-	for (size_t i = 0; i < LENGTH(questions); i++)
+	for (size_t i = 0; i < LENGTH(questions); i++) {
 		if (!ask_question(&interview, &questions[i]))
 			return EXIT_FAILURE;
+		if (interview.controls.pad_count && !player)
+			return cli_fail(
+				"the settings split this encoder into pads; say which to map with --pad");
+	}
 	return print_section(&interview, player);
 }
 

@@ -36,6 +36,13 @@ static struct tact_map *make_map(const struct tact_device *device)
 	return NULL;
 }
 
+/* Attaching warns of each of the hundreds of actions that no command has a slot for. */
+static void drop_warnings(struct tact *tact)
+{
+	while (tact_next_warning(tact))
+		continue;
+}
+
 static void next_frame(struct raw_controls *controls)
 {
 	controls->frame = tact_update(controls->tact);
@@ -50,6 +57,32 @@ static float axis_value(const struct raw_controls *controls, uint32_t control)
 	return name ? tact_axis(controls->frame, controls->context, name) : 0;
 }
 
+/* A pad stands for its encoder, since the controls that it should have may now be another's. */
+static bool find_encoder(struct raw_controls *controls, uint32_t id)
+{
+	CLEANUP(cli_put_json) json_object *status = connection_status();
+	json_object *devices = json_object_object_get(status, "devices");
+	uint32_t encoder = (uint32_t)json_number(json_find(status, "devices", id), "encoder");
+
+	controls->device = encoder ? encoder : id;
+	for (size_t i = 0; i < json_length(devices) && controls->pad_count < TACT_MAX_PLAYERS;
+	     i++) {
+		json_object *device = json_object_array_get_idx(devices, i);
+
+		if (json_number(device, "encoder") == controls->device)
+			controls->pads[controls->pad_count++] = (uint32_t)json_number(device, "id");
+	}
+	return status;
+}
+
+static bool is_heard(const struct raw_controls *controls, uint32_t id)
+{
+	for (size_t i = 0; i < controls->pad_count; i++)
+		if (controls->pads[i] == id)
+			return true;
+	return !controls->device || controls->device == id;
+}
+
 /* Whoever uses a device first begins with a button, so its axes are at rest. */
 static bool choose_device(struct raw_controls *controls, uint32_t id)
 {
@@ -62,12 +95,14 @@ static bool choose_device(struct raw_controls *controls, uint32_t id)
 
 	CLEANUP(cli_destroy_map) struct tact_map *map = make_map(device);
 
-	controls->device = id;
+	if (!find_encoder(controls, id))
+		return false;
 	if (!map || tact_remap(controls->tact, controls->context, map) < 0 ||
 	    tact_sync(controls->tact, DAEMON_TIMEOUT_MS) < 0) {
 		cli_fail("cannot hear the device's axes: %s", tact_error());
 		return false;
 	}
+	drop_warnings(controls->tact);
 	next_frame(controls);
 	for (uint32_t code = 0; code <= ABS_MAX; code++)
 		controls->rests[code] = axis_value(controls, TACT_ABS + code);
@@ -86,6 +121,7 @@ bool raw_controls_start(struct raw_controls *controls, struct tact *tact, uint32
 		cli_fail("cannot take the seat: %s", tact_error());
 		return false;
 	}
+	drop_warnings(tact);
 	next_frame(controls);
 	if (tact_status(tact) == TACT_STATUS_FOCUSED)
 		return !device || choose_device(controls, device);
@@ -110,7 +146,7 @@ static bool follow_edge(const struct raw_controls *controls, struct movement *mo
 	const struct tact_edge *edge = &controls->edge;
 	uint32_t control = tact_control_from_name(edge->action);
 
-	if (!control || (controls->device && edge->device != controls->device))
+	if (!control || !is_heard(controls, edge->device))
 		return false;
 	if (control_is_axis(control))
 		return follow_axis(controls, movement, control, edge->value);

@@ -8,9 +8,15 @@ void section_begin(const char *label)
 void section_print_match(json_object *device, const char *key)
 {
 	const char *value = json_text(device, key);
+	char quote = strchr(value, '"') ? '\'' : '"';
 
-	if (*value)
-		printf(strchr(value, '"') ? "%s = '%s'\n" : "%s = \"%s\"\n", key, value);
+	if (!*value)
+		return;
+	/* A value has no escapes, so a quote that would end it becomes a wildcard. */
+	printf("%s = %c", key, quote);
+	for (; *value; value++)
+		putchar(*value == quote ? '?' : *value);
+	printf("%c\n", quote);
 }
 
 void section_end(void)

@@ -1,4 +1,5 @@
 /* "tactctl map", answered through a virtual stick. */
+#include <linux/input-event-codes.h>
 #include <stdio.h>
 
 #include "tests/daemon/tactctl.h"
@@ -49,11 +50,55 @@ TEST(answers_become_a_section_that_the_daemon_takes)
 		"name = 'Odd \"stick\"'\nids = \"0000:0000\"\n"
 		"pad2 = south:BTN_TRIGGER, east:BTN_THUMB2, dpup:-ABS_HAT0Y, dpdown:+ABS_HAT0Y, "
 		"righttrigger:ABS_RZ, leftx:ABS_X~, +lefty:BTN_BASE, -lefty:BTN_BASE2\n");
+	assert_null(strstr(mapper.text, "warning"));
 	*strstr(mapper.text, "tactctl: add this") = '\0';
 	program_run(0, (const char *[]){
 			       TACTD, "--check-config",
 			       scratch_write("mapped.ini", strstr(mapper.text, "[device")), NULL });
 	assert_int_equal(program_finish(&player, 0), 0);
+}
+
+static struct tact *hands;
+
+static int plug_encoder(const char *port)
+{
+	return tact_virtual_add(hands, TACT_DEVICE_KEYBOARD,
+				&(struct tact_virtual_options){ "Bob's 7\" panel", port });
+}
+
+static void answer_with(int encoder, uint32_t key)
+{
+	program_expect(&mapper, ": ");
+	tact_virtual_control(hands, encoder, key, 1);
+	tact_virtual_control(hands, encoder, key, 0);
+	assert_int_equal(tact_sync(hands, TEST_TIMEOUT_MS), 0);
+}
+
+TEST(encoder_that_is_split_is_heard_whole_and_told_from_its_twin)
+{
+	const char *settings = "[device]\nname = Bob*\npad1 = mame\npad2 = mame\n";
+
+	daemon_start("--config", scratch_write("split.ini", settings), NULL);
+	hands = tact_connect("hands", TACT_CONTROL | TACT_NO_SEAT);
+	plug_encoder("usb-1");
+
+	int encoder = plug_encoder("usb-2");
+
+	program_start(&mapper, TACTCTL, "map");
+	answer_with(encoder, KEY_A);
+	assert_int_equal(program_finish(&mapper, 0), 1);
+	assert_contains(mapper.text, "say which to map with --pad");
+
+	program_start(&mapper, TACTCTL, "map", "--pad", "2");
+	answer_with(encoder, KEY_A);
+	answer_with(encoder, KEY_Z);
+	for (int question = 3; question <= 21; question++)
+		answer_with(encoder, KEY_M);
+	assert_int_equal(program_finish(&mapper, 0), 0);
+	assert_contains(mapper.text,
+			"name = 'Bob?s 7\" panel'\nids = \"0000:0000\"\nport = \"usb-2\"\n"
+			"pad2 = south:KEY_A, east:KEY_Z, west:KEY_M\n");
+	tact_disconnect(hands);
 }
 
 TEST(escape_or_an_unplug_ends_it_with_no_section)
@@ -79,6 +124,9 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		german_test(answers_become_a_section_that_the_daemon_takes),
+		cmocka_unit_test_teardown(
+			encoder_that_is_split_is_heard_whole_and_told_from_its_twin,
+			stop_german_daemon),
 		german_test(escape_or_an_unplug_ends_it_with_no_section),
 	};
 

@@ -244,6 +244,25 @@ TEST(dualshock_4_has_its_nodes_in_another_order_and_three_lights_for_a_colour)
 	      shows(hid, "leds/*:blue/brightness", "3"));
 }
 
+TEST(map_names_the_pad_and_not_the_part_that_was_made_first)
+{
+	daemon_start("");
+
+	struct gadget *sensors = gadget_create(in_port(pad_sensors, "usb-1/input1"));
+	struct gadget *buttons = plug(in_port(pad, "usb-1/input0"));
+
+	await(node_is(sensors, "part_of", buttons->node));
+
+	pid_t mapper = spawn("exec " TACTCTL " map >" RIG_FOLDER "/mapped 2>&1");
+
+	for (size_t asked = 1; asked <= 21; asked++) {
+		await(count_of(shell("cat " RIG_FOLDER "/mapped"), ": ") == asked);
+		tap(buttons, BTN_SOUTH);
+	}
+	finish(mapper, 0);
+	assert_contains(shell("cat " RIG_FOLDER "/mapped"), "name = \"Pad\"\n");
+}
+
 TEST(dualshock_3_has_only_an_accelerometer_with_no_clock)
 {
 	daemon_start("[device]\nids = 054c:0268\nplayer = 3");
@@ -273,9 +292,9 @@ TEST(switch_pad_gives_sdls_axes_and_a_battery_that_has_only_a_word)
 	turn(hid, (float[]){ 100, 50, 25 }, (float[]){ 0.25F, 0.5F, 1 }, 3);
 	assert_sample(game, TACT_RECORD_GYRO, -50, 25, -100);
 	assert_sample(game, TACT_RECORD_ACCELEROMETER, -0.5F, 1, -0.25F);
-	assert_true(heard(game, "PAD_GYRO_YAW").sum > 0);
-	assert_float_equal(heard(game, "PAD_GYRO_ROLL").sum / heard(game, "PAD_GYRO_YAW").sum, -4,
-			   0.1F);
+	/* Twelve samples that are 5 ms apart, of which the first only starts the clock. */
+	assert_float_equal(heard(game, "PAD_GYRO_ROLL").sum, -100 * 0.055F, 0.05F);
+	assert_float_equal(heard(game, "PAD_GYRO_YAW").sum, 25 * 0.055F, 0.05F);
 	await(node_is(&hid->buttons, "battery", "20"));
 	await(shows(hid, "leds/*green:player*/brightness", "1 1 0 0"));
 }
@@ -289,6 +308,7 @@ int main(void)
 		kernel_test(lights_without_access_are_one_warning_and_the_udev_rule_cures_it),
 		kernel_test(
 			dualshock_4_has_its_nodes_in_another_order_and_three_lights_for_a_colour),
+		kernel_test(map_names_the_pad_and_not_the_part_that_was_made_first),
 		kernel_test(dualshock_3_has_only_an_accelerometer_with_no_clock),
 		kernel_test(switch_pad_gives_sdls_axes_and_a_battery_that_has_only_a_word),
 	};
