@@ -37,7 +37,11 @@ char *preset_expand(const char *text, uint32_t player, const char **cause)
 		if (isdigit((unsigned char)*text))
 			player = (uint32_t)(*text++ - '0');
 		*cause = "can have MAME's keys only for players 1 to 4: say which, as in mame1";
-		if (player < 1 || player > LENGTH(mame) || isalnum((unsigned char)*text))
+		if (player < 1 || player > LENGTH(mame) || isdigit((unsigned char)*text))
+			return NULL;
+		text += strspn(text, " \t");
+		*cause = "needs a comma between \"mame\" and what follows it";
+		if (*text && *text != ',')
 			return NULL;
 		preset = mame[player - 1];
 	}

@@ -102,6 +102,7 @@ TEST(mistakes_in_an_encoders_section_are_named)
 {
 	assert_contains(reload(1, ENCODER "pad5 = mame\n"), "only for players 1 to 4");
 	assert_contains(reload(1, ENCODER "pad1 = suoth:KEY_A\n"), "did you mean \"south\"?");
+	assert_contains(reload(1, ENCODER "pad1 = mame guide:KEY_P\n"), "needs a comma");
 	assert_contains(reload(1, ENCODER "pad17 = mame1\n"), "pad17");
 	assert_contains(reload(1, ENCODER "pad1 = mame\nmapping = south:KEY_A\n"), "cannot also");
 	reload(0, ENCODER "pad5 = mame 1\npad6 = south:BTN_TRIGGER\n");
