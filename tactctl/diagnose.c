@@ -73,11 +73,12 @@ static void check_devices(json_object *findings, json_object *status)
 				    "\"fuser -v\" on that node names the program",
 				    "%s (%s): another program has grabbed it", node,
 				    json_text(device, "name"));
+		/* Pedals, and an encoder that is split into pads, have no player. */
 		if (*node && strcmp(json_text(device, "kind"), "joystick") == 0 &&
-		    !json_is_set(device, "wheel"))
+		    json_is_set(device, "player") && !json_is_set(device, "wheel"))
 			add_finding(
 				findings, NOTE, "mapping",
-				"put gamecontrollerdb.txt in /etc/tact, or give it a mapping in the settings",
+				"name its controls with \"tactctl map\", or put gamecontrollerdb.txt in /etc/tact",
 				"\"%s\" has no mapping, so PAD_* bindings do not hear it",
 				json_text(device, "name"));
 	}
@@ -96,6 +97,35 @@ static void check_devices(json_object *findings, json_object *status)
 	else
 		add_finding(findings, FINE, "devices", NULL, "the daemon reads %zu of %zu devices",
 			    in_use, json_length(devices));
+}
+
+/* These are only notes, since a player may be holding a button down. */
+static void check_switch(json_object *findings, json_object *tally, json_object *item)
+{
+	const char *control = json_text(item, "control"), *name = json_text(tally, "name");
+
+	if (json_is_set(item, "stuck"))
+		add_finding(findings, NOTE, "switch", "free it or replace it",
+			    "%s of \"%s\" is stuck", control, name);
+	else if (json_is_set(item, "chatter"))
+		add_finding(
+			findings, NOTE, "switch",
+			"replace it, or set \"debounce\" in the device's section",
+			"%s of \"%s\" chatters: %s of its %s presses came too fast for a finger",
+			control, name, json_text(item, "chatter"), json_text(item, "presses"));
+}
+
+static void check_switches(json_object *findings, json_object *status)
+{
+	json_object *tallies = json_object_object_get(status, "tallies");
+
+	for (size_t i = 0; i < json_length(tallies); i++) {
+		json_object *tally = json_object_array_get_idx(tallies, i);
+		json_object *switches = json_object_object_get(tally, "switches");
+
+		for (size_t j = 0; json_is_set(tally, "id") && j < json_length(switches); j++)
+			check_switch(findings, tally, json_object_array_get_idx(switches, j));
+	}
 }
 
 /* These findings need no cure of their own: the daemon's messages already include one. */
@@ -240,6 +270,7 @@ void diagnose_status(json_object *findings, json_object *status)
 		    *json_text(status, "settings") ? json_text(status, "settings") :
 						     "no settings file");
 	check_devices(findings, status);
+	check_switches(findings, status);
 	check_problems(findings, status);
 	check_priority(findings, status);
 	check_seat(findings, status);

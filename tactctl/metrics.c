@@ -152,6 +152,8 @@ static void print_switches(FILE *out, json_object *status)
 		print_heading(out, metric);
 		for (size_t i = 0; (tally = item_of(status, "tallies", i)); i++) {
 			for (size_t j = 0; (item = item_of(tally, "switches", j)); j++) {
+				if (!*json_text(item, metric->key))
+					continue; /* a stuck key that is not counted */
 				print_device(out, metric, tally);
 				print_label(out, ",", "control", json_text(item, "control"));
 				fprintf(out, "} %.0f\n", json_number(item, metric->key));

@@ -43,6 +43,16 @@ static void print_kept_pins(FILE *out, json_object *pins)
 	}
 }
 
+static void print_meters(FILE *out, json_object *meters)
+{
+	for (size_t i = 0; i < json_length(meters); i++) {
+		json_object *meter = json_object_array_get_idx(meters, i);
+
+		fprintf(out, "%s%s %s%s", i ? ", " : "meters:   ", json_text(meter, "name"),
+			json_text(meter, "total"), i + 1 == json_length(meters) ? "\n" : "");
+	}
+}
+
 static void print_summary(FILE *out, json_object *status, json_object *earlier)
 {
 	json_object *layout = json_object_object_get(status, "layout");
@@ -178,6 +188,7 @@ void report_daemon(FILE *out, json_object *status, json_object *earlier)
 	if (json_object_deep_copy(status, &copy, NULL) < 0)
 		return;
 	print_summary(out, status, earlier);
+	print_meters(out, json_object_object_get(status, "meters"));
 	if (problems)
 		json_object_object_foreachC(problems, problem)
 			fprintf(out, "warning:  %s\n", json_object_get_string(problem.val));

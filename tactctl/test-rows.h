@@ -12,18 +12,22 @@
 struct test_row {
 	char key[16]; /* of its device's tally */
 	char device[128], control[40];
-	bool from_daemon, stuck;
+	bool from_daemon; /* its counts are */
+	bool stuck, unplugged;
 	uint64_t presses_before; /* this test began */
+	uint64_t pressed_us; /* when the screen heard it go down, or 0 */
 	struct switch_counts counts;
 };
 
 struct test_rows {
 	bool started;
 	size_t count;
-	size_t newest; /* the row that was last pressed, plus one, or 0 */
+	size_t newest; /* the row that was last pressed, chatter aside, plus one; or 0 */
 	struct test_row items[MAX_TEST_ROWS];
 };
 
-void test_rows_take_status(struct test_rows *rows, json_object *status, uint64_t now_us);
-void test_rows_take_record(struct test_rows *rows, json_object *status,
-			   const struct tact_record *record);
+void test_rows_take_status(struct test_rows *rows, json_object *status);
+
+/* Returns for how long the button was held if this is its release, and otherwise 0. */
+uint64_t test_rows_take_record(struct test_rows *rows, json_object *status,
+			       const struct tact_record *record);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "protocol/control.h"
 #include "tactctl/connection.h"
 #include "tactctl/screen.h"
 #include "tactctl/stop.h"
@@ -22,50 +23,38 @@ struct test {
 	struct tact *tact;
 	json_object *status;
 	uint32_t hold_ms, idle_ms;
-	uint64_t started_us;
-	struct tact_record last_press;
+	uint64_t active_us; /* of the last press, or else the start */
 	size_t page;
 	uint64_t page_turn_us;
 	struct test_rows rows;
 };
-
-/* A stuck switch never comes up, and one that was down at the start has no press. */
-static bool asks_to_leave(struct test *test, const struct tact_record *record)
-{
-	const struct tact_record *press = &test->last_press;
-
-	/* A door that is opened and shut is no request. */
-	if ((record->type != TACT_RECORD_KEY && record->type != TACT_RECORD_BUTTON) ||
-	    (record->control >= TACT_SW && record->control < TACT_ABS))
-		return false;
-	if (record->phase == TACT_PHASE_PRESS)
-		test->last_press = *record;
-	return record->phase == TACT_PHASE_RELEASE && record->device == press->device &&
-	       record->control == press->control &&
-	       record->time_us - press->time_us >= test->hold_ms * US_PER_MS;
-}
 
 /* False when it is time to leave. */
 static bool update(struct test *test)
 {
 	const struct tact_frame *frame = tact_update(test->tact);
 	AUTO_FREE char *text = NULL;
-	uint64_t active_us = MAX(test->started_us, test->last_press.time_us);
-	bool leaves = test->idle_ms && clock_now_us() >= active_us + test->idle_ms * US_PER_MS;
 
 	/* After the update, so that the status knows every device of the frame's records. */
 	json_object_put(test->status);
 	test->status = tact_daemon_status(&text) < 0 ? NULL : json_tokener_parse(text);
-	test_rows_take_status(&test->rows, test->status, clock_now_us());
+	test_rows_take_status(&test->rows, test->status);
 	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));) {
-		test_rows_take_record(&test->rows, test->status, record);
-		leaves |= asks_to_leave(test, record);
+		uint64_t held_us = test_rows_take_record(&test->rows, test->status, record);
+
+		/* It takes a release, which a stuck button never gives. A door that shuts is none. */
+		if (held_us >= test->hold_ms * US_PER_MS && !control_is_switch(record->control))
+			return false;
 	}
-	return !leaves;
+	if (test->rows.newest)
+		test->active_us = clock_now_us();
+	return !test->idle_ms || clock_now_us() < test->active_us + test->idle_ms * US_PER_MS;
 }
 
 static const char *verdict_of(const struct test_row *row)
 {
+	if (row->unplugged)
+		return "gone";
 	if (row->stuck)
 		return "STUCK";
 	if (row->counts.chatter)
@@ -75,16 +64,16 @@ static const char *verdict_of(const struct test_row *row)
 
 static void draw_row(int line, const struct test_row *row)
 {
+	bool is_down = !row->unplugged && (row->counts.down || row->stuck);
 	char text[256];
 
 	snprintf(text, sizeof(text), "%-9s%-5s%-22s%5" PRIu64 "%8" PRIu64 "%8" PRIu64 "  %s",
-		 verdict_of(row), row->counts.down ? "down" : "", row->control,
+		 verdict_of(row), is_down ? "down" : "", row->control,
 		 row->counts.presses - row->presses_before, row->counts.presses,
 		 row->counts.chatter, row->device);
-	screen_draw_line(line,
-			 (row->counts.down ? A_REVERSE : 0) |
-				 (row->stuck || row->counts.chatter ? A_BOLD : 0),
-			 text);
+	screen_draw_line(
+		line, (is_down ? A_REVERSE : 0) | (row->stuck || row->counts.chatter ? A_BOLD : 0),
+		text);
 }
 
 static void turn_page(struct test *test, size_t room, size_t pages)
@@ -180,7 +169,7 @@ static int run(int argc, char **argv)
 	if (!tact)
 		return EXIT_FAILURE;
 	tact_capture(tact, TACT_CAPTURE_EVENTS);
-	test.started_us = clock_now_us();
+	test.active_us = clock_now_us();
 	tact_request_seat(tact, NULL);
 	if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0)
 		return cli_fail("%s", tact_error());

@@ -60,6 +60,12 @@ static void check_section(struct parser *parser)
 		fault(parser, section->line,
 		      "this section splits its device into pads, so it cannot also have \"%s\"",
 		      section->scanner ? "scanner" : "mapping");
+	if (section->meters.count && (section->ignore || section->scanner || section->text_only))
+		fault(parser, section->line,
+		      "this section's meter would count nothing, since it also has \"%s\"",
+		      section->ignore  ? "ignore" :
+		      section->scanner ? "scanner" :
+					 "text-only");
 	if (parser->settings->section_count == MAX_SECTIONS)
 		fault(parser, section->line, "more than %d [device] sections", MAX_SECTIONS);
 }

@@ -70,31 +70,64 @@ static int64_t get_count(json_object *object, const char *key)
 	return json_object_is_type(value, json_type_int) ? json_object_get_int64(value) : -1;
 }
 
-/* Returns 0, -EINVAL for a damaged file, -EPROTONOSUPPORT for a newer one, or -ENOMEM. */
-static int decode(struct meters *meters, json_object *root)
+/* Returns 0, or else -EINVAL or -ENOMEM with the cause. */
+static int decode_meter(struct meters *meters, const char *name, json_object *entry, char *cause,
+			size_t size)
 {
-	json_object *all = json_object_object_get(root, "meters");
-	struct json_object_iter entry;
+	bool has_virtual = json_object_object_get_ex(entry, "virtual", NULL);
+	int64_t total = get_count(entry, "total");
+	int64_t virtual_total = has_virtual ? get_count(entry, "virtual") : 0;
 
-	if (get_count(root, "version") > METERS_VERSION)
-		return -EPROTONOSUPPORT;
-	if (get_count(root, "version") < 1 || !json_object_is_type(all, json_type_object))
+	if (!meter_name_is_valid(name)) {
+		snprintf(
+			cause, size,
+			"a meter's name must be up to %d lower-case letters, digits, \"-\" and \"_\"",
+			METER_NAME_SIZE - 1);
 		return -EINVAL;
-	json_object_object_foreachC(all, entry) {
-		int64_t total = get_count(entry.val, "total"),
-			virtual_total = get_count(entry.val, "virtual");
-
-		if (!meter_name_is_valid(entry.key) || total < 0 || virtual_total < 0)
-			return -EINVAL;
-
-		struct meter *meter = find_or_add(meters, entry.key);
-
-		if (!meter)
-			return -ENOMEM;
-		meter->total = total;
-		meter->virtual_total = virtual_total;
 	}
+	if (total < 0 || virtual_total < 0) {
+		snprintf(cause, size, "the \"%s\" of \"%s\" must be a whole number, 0 or more",
+			 total < 0 ? "total" : "virtual", name);
+		return -EINVAL;
+	}
+
+	struct meter *meter = find_or_add(meters, name);
+
+	if (!meter) {
+		snprintf(cause, size, "out of memory");
+		return -ENOMEM;
+	}
+	meter->total = total;
+	meter->virtual_total = virtual_total;
 	return 0;
+}
+
+/* Returns as decode_meter() does, or -EPROTONOSUPPORT for a newer file. */
+static int decode(struct meters *meters, const char *text, char *cause, size_t size)
+{
+	enum json_tokener_error error = json_tokener_success;
+	json_object *root = json_tokener_parse_verbose(text, &error);
+	json_object *all = json_object_object_get(root, "meters");
+	int64_t version = get_count(root, "version");
+	struct json_object_iter entry;
+	int status = -EINVAL;
+
+	if (error != json_tokener_success) {
+		snprintf(cause, size, "not JSON: %s", json_tokener_error_desc(error));
+	} else if (version > METERS_VERSION) {
+		snprintf(cause, size, "its version is newer than this tactd");
+		status = -EPROTONOSUPPORT;
+	} else if (version < 1 || !json_object_is_type(all, json_type_object)) {
+		snprintf(cause, size, "\"%s\" is missing or wrong",
+			 version < 1 ? "version" : "meters");
+	} else {
+		status = 0;
+		json_object_object_foreachC(all, entry)
+			if (status == 0)
+				status = decode_meter(meters, entry.key, entry.val, cause, size);
+	}
+	json_object_put(root);
+	return status;
 }
 
 /* The file has takings in it, so one that cannot be read is never written over. */
@@ -116,7 +149,7 @@ static void handle_fault(struct meters *meters, const char *cause, bool is_damag
 
 static void read_file(struct meters *meters)
 {
-	char cause[300];
+	char cause[300], fault[128];
 	AUTO_FREE char *text =
 		file_read_text(meters->file.path, MAX_FILE_MIB, cause, sizeof(cause));
 
@@ -126,16 +159,11 @@ static void read_file(struct meters *meters)
 		return;
 	}
 
-	json_object *root = json_tokener_parse(text);
-	int status = decode(meters, root);
+	int status = decode(meters, text, fault, sizeof(fault));
 
-	json_object_put(root);
 	if (status == 0)
 		return;
-	snprintf(cause, sizeof(cause), "%s: %s", meters->file.path,
-		 status == -EINVAL ? "it is damaged" :
-		 status == -ENOMEM ? "out of memory" :
-				     "its version is newer than this tactd");
+	snprintf(cause, sizeof(cause), "%s: %s", meters->file.path, fault);
 	handle_fault(meters, cause, status == -EINVAL);
 }
 

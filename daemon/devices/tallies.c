@@ -3,6 +3,7 @@
 #include "common/util.h"
 
 #define MAX_ABSENT_DEVICES 64
+#define LONGEST_TYPED_HOLD_US (5 * US_PER_S)
 
 /* The levels at which an action goes down and comes up. */
 #define DOWN_LEVEL 0.5F
@@ -57,6 +58,8 @@ static bool is_meter(const struct tally *tally, uint32_t control)
 
 static bool is_counted(const struct tally *tally, uint32_t control)
 {
+	if (tally->only_types)
+		return control_is_switch(control);
 	if (control_is_axis(control))
 		return control >= TACT_PAD_LEFT_X ||
 		       (control >= TACT_ABS + ABS_HAT0X && control <= TACT_ABS + ABS_HAT3Y) ||
@@ -75,15 +78,15 @@ static void apply_settings(struct tally *tally, const struct device_registry *re
 			   const struct device_entry *device)
 {
 	struct device_settings settings = registry_settings(registry, device);
-	bool types = settings.text_only || device->info.public.flags & TACT_DEVICE_IS_SCANNER;
 
 	tally->device = device->info.public;
-	tally->counts_keys = settings.switches && !types;
+	tally->only_types = settings.text_only || tally->device.flags & TACT_DEVICE_IS_SCANNER;
+	tally->counts_keys = settings.switches;
 	tally->counts_raw_stick = tally->device.kind == TACT_DEVICE_JOYSTICK &&
 				  !(device->info.options & DEVICE_LONE_X_Y);
 	tally->debounce_us = settings.debounce_ms * (uint32_t)US_PER_MS;
 	tally->stuck_us = settings.stuck_ms * US_PER_MS;
-	tally->meters = types ? (struct meter_list){ 0 } : settings.meters;
+	tally->meters = settings.meters;
 
 	/* Their releases would no longer be seen. */
 	for (size_t i = tally->count; i-- > 0;)
@@ -151,6 +154,7 @@ static void handle_unplug(struct tallies *tallies, struct tally *tally)
 {
 	tally->present = false;
 	tally->unplugs++;
+	tally->held_count = 0;
 	for (size_t i = 0; i < tally->count; i++) {
 		tally->switches[i].counts.down = false;
 		tally->switches[i].counts.changed_us = 0;
@@ -161,9 +165,12 @@ static void handle_unplug(struct tallies *tallies, struct tally *tally)
 /* NULL for a switch that has never been down, unless "add" is set, or if memory runs out. */
 static struct switch_counts *counts_of(struct tally *tally, uint32_t control, bool add)
 {
-	for (size_t i = 0; i < tally->count; i++)
-		if (tally->switches[i].control == control)
-			return &tally->switches[i].counts;
+	size_t place = 0;
+
+	while (place < tally->count && tally->switches[place].control < control)
+		place++;
+	if (place < tally->count && tally->switches[place].control == control)
+		return &tally->switches[place].counts;
 
 	struct tallied_switch *list =
 		add ? array_grow(tally->switches, tally->count, &tally->capacity, sizeof(*list)) :
@@ -172,8 +179,9 @@ static struct switch_counts *counts_of(struct tally *tally, uint32_t control, bo
 	if (!list)
 		return NULL;
 	tally->switches = list;
-	list[tally->count] = (struct tallied_switch){ .control = control };
-	return &list[tally->count++].counts;
+	memmove(&list[place + 1], &list[place], (tally->count++ - place) * sizeof(*list));
+	list[place] = (struct tallied_switch){ .control = control };
+	return &list[place].counts;
 }
 
 /* Returns as switch_counts_add() does. What was down when the device was opened is no press. */
@@ -194,18 +202,42 @@ static uint64_t follow(struct tally *tally, uint32_t control, float level,
 	return 0;
 }
 
+/* Each direction of an axis is a switch. Returns as follow() does. */
+static uint64_t follow_control(struct tally *tally, const struct event *event)
+{
+	uint32_t control = event->control;
+
+	if (!control_is_axis(control))
+		return follow(tally, control, event->value, event);
+
+	uint64_t positive_us = follow(tally, control_part(control, PART_POS), event->value, event);
+	uint64_t negative_us = follow(tally, control_part(control, PART_NEG), -event->value, event);
+
+	return MAX(positive_us, negative_us);
+}
+
+static void follow_held_keys(struct tally *tally, const struct event *event)
+{
+	uint32_t control = event->control;
+	bool is_tool = control >= BTN_DIGI && control < BTN_WHEEL;
+	size_t i = 0;
+
+	while (i < tally->held_count && tally->held_keys[i].control != control)
+		i++;
+	if (i < tally->held_count && event->value == 0)
+		array_remove(tally->held_keys, &tally->held_count, i, sizeof(*tally->held_keys));
+	else if (i == tally->held_count && i < MAX_HELD_KEYS && event->value != 0 &&
+		 control_is_key(control) && !is_tool && !is_counted(tally, control))
+		tally->held_keys[tally->held_count++] =
+			(struct held_key){ control, event->time_us };
+}
+
 static void handle_control(struct tallies *tallies, struct tally *tally, const struct event *event)
 {
 	uint32_t control = event->control;
 
-	if (!is_counted(tally, control))
-		return;
-	if (control_is_axis(control)) {
-		follow(tally, control_part(control, PART_POS), event->value, event);
-		follow(tally, control_part(control, PART_NEG), -event->value, event);
-		return;
-	}
-	if (follow(tally, control, event->value, event) <= tally->debounce_us)
+	follow_held_keys(tally, event);
+	if (!is_counted(tally, control) || follow_control(tally, event) <= tally->debounce_us)
 		return;
 	for (const struct meter_switch *meter = tally->meters.items;
 	     meter < tally->meters.items + tally->meters.count; meter++)
@@ -234,4 +266,10 @@ bool tallied_switch_is_stuck(const struct tally *tally, const struct tallied_swi
 {
 	return item->counts.down && !control_is_switch(item->control) && tally->stuck_us &&
 	       now_us >= item->counts.changed_us + tally->stuck_us;
+}
+
+bool held_key_is_stuck(const struct tally *tally, const struct held_key *key, uint64_t now_us)
+{
+	return tally->stuck_us &&
+	       now_us >= key->since_us + MAX(tally->stuck_us, LONGEST_TYPED_HOLD_US);
 }

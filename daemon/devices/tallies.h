@@ -1,13 +1,15 @@
 /*
  * The presses and chatter of each switch since the daemon started, whoever has the seat and before
  * any debouncing. A count of each key would tell what was typed, so keys are left out unless the
- * settings call them switches or meters.
+ * settings call them switches or meters. Any other key shows only while it is stuck.
  */
 #pragma once
 
 #include "common/switch-counts.h"
 #include "daemon/devices/meters.h"
 #include "daemon/devices/registry.h"
+
+#define MAX_HELD_KEYS 16
 
 struct tallied_switch {
 	uint32_t control; /* a button, or one half of an axis */
@@ -23,13 +25,22 @@ struct tally {
 	struct tact_device device; /* as it last was */
 
 	/* From its settings. */
+	bool only_types; /* a scanner or a text-only device */
 	bool counts_keys, counts_raw_stick;
 	uint32_t debounce_us;
 	uint64_t stuck_us;
 	struct meter_list meters;
 
+	/* In the order of their controls, since that of their first presses could spell a word. */
 	struct tallied_switch *switches;
 	size_t count, capacity;
+
+	/* The keys that are down now and are not counted. */
+	struct held_key {
+		uint32_t control;
+		uint64_t since_us;
+	} held_keys[MAX_HELD_KEYS];
+	size_t held_count;
 };
 
 struct tallies {
@@ -53,3 +64,6 @@ void tallies_refresh(struct tallies *tallies);
 /* A door's or a lid's switch may stay down, so it never is. */
 bool tallied_switch_is_stuck(const struct tally *tally, const struct tallied_switch *item,
 			     uint64_t now_us);
+
+/* However short "stuck-after" is, this takes longer than anyone holds a key to type. */
+bool held_key_is_stuck(const struct tally *tally, const struct held_key *key, uint64_t now_us);

@@ -24,6 +24,17 @@ static json_object *describe_switch(const struct tally *tally, const struct tall
 	return object;
 }
 
+static json_object *describe_stuck_key(const struct held_key *key)
+{
+	json_object *object = json_object_new_object();
+	char spelling[CONTROL_NAME_SIZE];
+
+	json_put_text(object, "control", control_spelling(key->control, spelling));
+	json_put_switch(object, "down", true);
+	json_put_switch(object, "stuck", true);
+	return object;
+}
+
 static json_object *describe_tally(const struct tally *tally, uint64_t now_us)
 {
 	json_object *object = json_object_new_object();
@@ -43,6 +54,9 @@ static json_object *describe_tally(const struct tally *tally, uint64_t now_us)
 
 	for (size_t i = 0; i < tally->count; i++)
 		json_append(list, describe_switch(tally, &tally->switches[i], now_us));
+	for (size_t i = 0; i < tally->held_count; i++)
+		if (held_key_is_stuck(tally, &tally->held_keys[i], now_us))
+			json_append(list, describe_stuck_key(&tally->held_keys[i]));
 	return object;
 }
 

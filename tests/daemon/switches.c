@@ -106,6 +106,7 @@ TEST(presses_and_chatter_are_counted_with_no_client_and_across_a_replug)
 	assert_in_range(sample("tact_switch_chatter_total", "PAD_EAST"), 1, 19);
 	assert_int_equal(sample("tact_switch_presses_total", "PAD_LEFT_X.NEG"), 1);
 	assert_int_equal(sample("tact_device_unplugs_total", "Stick"), 1);
+	assert_contains(run_tactctl(0, "doctor"), "PAD_EAST of \"Stick\" chatters");
 }
 
 TEST(button_that_stays_down_is_stuck_but_a_door_is_not)
@@ -118,8 +119,40 @@ TEST(button_that_stays_down_is_stuck_but_a_door_is_not)
 	tact_virtual_control(hands, pad, TACT_PAD_START, 1);
 	await_sample("tact_switch_stuck", "PAD_START", 1);
 	assert_int_equal(sample("tact_switch_stuck", "SW_LID"), 0);
+	assert_contains(run_tactctl(0, "doctor"), "PAD_START of \"Stick\" is stuck");
 	tact_virtual_control(hands, pad, TACT_PAD_START, 0);
 	assert_int_equal(sample("tact_switch_stuck", "PAD_START"), 0);
+}
+
+TEST(key_that_is_not_counted_shows_only_while_it_is_stuck)
+{
+	start("stuck-after = 10 ms");
+
+	int keys = plug(TACT_DEVICE_KEYBOARD, "Panel");
+	uint64_t pressed_us = clock_now_us();
+
+	tact_virtual_control(hands, keys, KEY_W, 1);
+	let_pass(3000);
+	await_sample("tact_switch_stuck", "KEY_W", 1);
+	assert_true(clock_now_us() - pressed_us >= 5 * US_PER_S);
+	assert_int_equal(sample("tact_switch_presses_total", "KEY_W"), -1);
+	tact_virtual_control(hands, keys, KEY_W, 0);
+	assert_null(strstr(metrics(), "KEY_W"));
+}
+
+TEST(order_of_the_counts_does_not_tell_the_order_of_the_presses)
+{
+	start("[device]\nname = Panel\nswitches = yes");
+
+	int keys = plug(TACT_DEVICE_KEYBOARD, "Panel");
+
+	tap(keys, KEY_3);
+	tap(keys, KEY_1);
+	tap(keys, KEY_2);
+
+	const char *first = strstr(metrics(), "KEY_1"), *second = strstr(first, "KEY_2");
+
+	assert_true(second < strstr(first, "KEY_3"));
 }
 
 static char *metrics_but_uptime(void)
@@ -134,7 +167,7 @@ static char *metrics_but_uptime(void)
 TEST(typing_changes_no_figure_unless_the_keys_are_called_switches)
 {
 	start(COIN
-	      "[device]\nname = Encoder\nswitches = yes\n[device]\nname = Reader\nswitches = yes\ntext-only = yes");
+	      "[device]\nname = Encoder\nswitches = yes\n[device]\nname = Reader\nswitches = yes\ntext-only = yes\npad1 = south:KEY_8");
 
 	int panel = plug(TACT_DEVICE_KEYBOARD, "Panel"), mouse = plug(TACT_DEVICE_MOUSE, "Mouse");
 	int encoder = plug(TACT_DEVICE_KEYBOARD, "Encoder"),
@@ -143,6 +176,7 @@ TEST(typing_changes_no_figure_unless_the_keys_are_called_switches)
 
 	tap(panel, KEY_P);
 	tap(reader, KEY_7);
+	tap(reader, KEY_8);
 	tap(mouse, BTN_LEFT);
 	tact_virtual_control(hands, panel, KEY_W, 1);
 
@@ -210,6 +244,7 @@ TEST(meter_carries_on_from_the_sample_and_survives_a_kill)
 	assert_contains(metrics(), "tact_meter_total{meter=\"coin\"} 5000000000\n");
 	assert_int_equal(sample("tact_meter_virtual_total", "coin"), 3);
 	assert_int_equal(sample("tact_meter_total", "old-tickets"), 7);
+	assert_contains(run_tactctl(0, "status"), "meters:   coin 5000000000, old-tickets 7\n");
 }
 
 TEST(meter_counts_a_bouncing_coin_once_also_on_an_encoders_pad)
@@ -221,12 +256,28 @@ TEST(meter_counts_a_bouncing_coin_once_also_on_an_encoders_pad)
 	assert_int_equal(sample("tact_switch_presses_total", "Pad 1 of Panel"), 20);
 }
 
+TEST(meter_counts_a_key_that_a_pad_makes_a_trigger)
+{
+	start(COIN "pad1 = lefttrigger:KEY_5");
+	tap(plug(TACT_DEVICE_KEYBOARD, "Panel"), KEY_5);
+	assert_int_equal(sample("tact_meter_virtual_total", "coin"), 1);
+}
+
+TEST(meters_file_that_was_edited_is_read_or_its_fault_is_named)
+{
+	start_with_file("{\"version\": 1, \"meters\": {\"coin\": {\"total\": 12}}}");
+	assert_int_equal(sample("tact_meter_total", "coin"), 12);
+	await_sample("tact_meters_saved", "", 1);
+	start_with_file("{\"version\": 1, \"meters\": {\"coin\": {\"total\": \"12\"}}}");
+	assert_contains(daemon_log(), "the \"total\" of \"coin\" must be a whole number");
+}
+
 TEST(damaged_meters_are_set_aside_and_newer_ones_left_alone)
 {
 	const char *newer = "{\"version\": 2}";
 
 	start_with_file("{\"version\": 1, \"meters\": {\"coin\": {\"total\": 4");
-	assert_contains(daemon_log(), "meters.json: it is damaged; it is now ");
+	assert_contains(daemon_log(), "meters.json: not JSON: unexpected end of data; it is now ");
 	await_sample("tact_meters_saved", "", 1);
 	assert_contains(read_text(scratch_path(METERS_FILE)),
 			"\"coin\": {\"total\": 0, \"virtual\": 1}");
@@ -254,6 +305,7 @@ TEST(meter_setting_is_read_as_people_type_it_or_its_fault_is_named)
 	assert_contains(check_meter(1, "coin:KEY_SPCAE"), "did you mean \"KEY_SPACE\"");
 	assert_contains(check_meter(1, "coin:REL_X"), "REL_X is none");
 	assert_contains(check_meter(1, "a:KEY_5, a:KEY_5"), "twice");
+	assert_contains(check_meter(1, "a:KEY_5\ntext-only = yes"), "would count nothing");
 }
 
 TEST(technician_sees_faults_and_leaves_with_the_cabinets_own_controls)
@@ -284,7 +336,11 @@ TEST(technician_sees_faults_and_leaves_with_the_cabinets_own_controls)
 	program_expect(&screen, "CHATTERS");
 	assert_null(strstr(metrics(), "KEY_LEFTALT"));
 
+	/* A switch that fires by itself does not spoil the hold. */
 	tact_virtual_control(hands, panel, KEY_1, 1);
+	tap(pad, TACT_PAD_WEST);
+	tact_virtual_remove(hands, pad);
+	program_expect(&screen, "gone");
 	let_pass(1600);
 	tact_virtual_control(hands, panel, KEY_1, 0);
 	program_expect(&screen, "\033[?25h");
@@ -311,11 +367,15 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		switch_test(presses_and_chatter_are_counted_with_no_client_and_across_a_replug),
 		switch_test(button_that_stays_down_is_stuck_but_a_door_is_not),
+		switch_test(key_that_is_not_counted_shows_only_while_it_is_stuck),
+		switch_test(order_of_the_counts_does_not_tell_the_order_of_the_presses),
 		switch_test(typing_changes_no_figure_unless_the_keys_are_called_switches),
 		switch_test(device_that_should_be_there_is_reported_until_it_is),
 		switch_test(promtool_accepts_the_figures_whatever_devices_are_called),
 		switch_test(meter_carries_on_from_the_sample_and_survives_a_kill),
 		switch_test(meter_counts_a_bouncing_coin_once_also_on_an_encoders_pad),
+		switch_test(meter_counts_a_key_that_a_pad_makes_a_trigger),
+		switch_test(meters_file_that_was_edited_is_read_or_its_fault_is_named),
 		switch_test(damaged_meters_are_set_aside_and_newer_ones_left_alone),
 		switch_test(meter_setting_is_read_as_people_type_it_or_its_fault_is_named),
 		switch_test(technician_sees_faults_and_leaves_with_the_cabinets_own_controls),

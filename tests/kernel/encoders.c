@@ -26,6 +26,26 @@ TEST(keyboard_encoder_is_two_pads_and_an_unplug_cancels_both)
 	assert_edges(heard(game, "PAD_DPAD_UP"), 1, 1, 1);
 }
 
+TEST(doctor_advises_map_for_an_unknown_stick_but_not_for_one_that_is_split)
+{
+	daemon_start("[device]\nport = usb-1\npad1 = south:BTN_TRIGGER\n");
+	plug(in_port(joystick, "usb-1"));
+	assert_null(strstr(shell(TACTCTL " doctor"), "no mapping"));
+	plug(in_port(joystick, "usb-2"));
+	assert_contains(shell(TACTCTL " doctor"), "name its controls with \"tactctl map\"");
+}
+
+TEST(key_that_was_stuck_before_the_daemon_started_is_on_the_test_screen)
+{
+	struct gadget *encoder = gadget_create(keyboard);
+
+	set(encoder, KEY_F7, 1);
+	daemon_start("stuck-after = 10 ms");
+	await(strstr(status_of("/tallies"), "KEY_F7"));
+	assert_contains(shell("TERM=linux script -qec '" TACTCTL " test --idle 1000' /dev/null"),
+			"STUCK    down KEY_F7");
+}
+
 /* Logitech's Dual Action, whose bottom button is its second. */
 TEST(pad_that_sdl_knows_is_named_with_no_file)
 {
@@ -83,6 +103,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		test_of_run(keyboard_encoder_is_two_pads_and_an_unplug_cancels_both),
+		test_of_run(doctor_advises_map_for_an_unknown_stick_but_not_for_one_that_is_split),
+		test_of_run(key_that_was_stuck_before_the_daemon_started_is_on_the_test_screen),
 		test_of_run(pad_that_sdl_knows_is_named_with_no_file),
 		test_of_run(scan_is_typed_for_a_program_under_run_in_the_main_layout),
 		test_of_run(console_gets_no_part_of_a_scan_when_the_game_ends),
