@@ -144,3 +144,12 @@ static inline void sdl_mouse_area(SDL_Window *window, int *width, int *height)
 #define SDL_StartTextInput(window) SDL_StartTextInput()
 #define SDL_StopTextInput(window) SDL_StopTextInput()
 #endif
+
+/*
+ * The two versions share their names, so a game that links the other's host gets no error from the
+ * linker. But starting nothing always succeeds, which SDL2 says with 0 and SDL3 with true.
+ */
+static inline bool sdl_is_own_version(void)
+{
+	return sdl_start(0);
+}

@@ -9,6 +9,7 @@
 #include "sdl/pad-input.h"
 
 #define DAEMON_PATIENCE_MS 250
+#define OTHER_SDL_API (SDL_API == 2 ? 3 : 2)
 
 struct tact_sdl {
 	struct tact *tact;
@@ -133,6 +134,11 @@ struct tact_sdl *tact_sdl_open(const char *name, SDL_Window *window,
 		SDL_SetError(
 			"a host needs known flags, a known source, and a name within the limit of %d bytes",
 			TACT_MAX_NAME);
+		return NULL;
+	}
+	if (!sdl_is_own_version()) {
+		SDL_SetError("this game does not use SDL%d; link tact-sdl%d in place of tact-sdl%d",
+			     SDL_API, OTHER_SDL_API, SDL_API);
 		return NULL;
 	}
 
