@@ -23,6 +23,7 @@ devices_sources = files(
   'config/system.c',
   'devices/encoders.c',
   'devices/layouts.c',
+  'devices/meter-totals.c',
   'devices/meters.c',
   'devices/pad.c',
   'devices/players-format.c',

@@ -23,7 +23,6 @@ tactctl_sources = files(
   'inject.c',
   'key-finder.c',
   'launcher.c',
-  'main.c',
   'manage.c',
   'map.c',
   'metrics.c',
@@ -74,12 +73,17 @@ tactctl_sources = files(
   'watch.c',
 )
 
-tactctl = executable(
-  'tactctl', tactctl_sources,
-  c_args: '-DPROFILE_FOLDER="@0@"'.format(profile_folder),
-  dependencies: [diagnose, local, recording, stretcher, ncursesw],
-  install: true,
+subcommands_dependencies = [diagnose, local, recording, stretcher, ncursesw]
+subcommands = declare_dependency(
+  link_with: static_library(
+    'subcommands', tactctl_sources,
+    c_args: '-DPROFILE_FOLDER="@0@"'.format(profile_folder),
+    dependencies: subcommands_dependencies,
+  ),
+  dependencies: subcommands_dependencies,
 )
+
+tactctl = executable('tactctl', 'main.c', dependencies: subcommands, install: true)
 install_data(
   'completion.bash',
   rename: 'tactctl', install_dir: get_option('datadir') / 'bash-completion/completions',

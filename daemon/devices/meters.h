@@ -4,20 +4,12 @@
 #include "daemon/base/problems.h"
 #include "daemon/base/saved-file.h"
 #include "daemon/config/settings.h"
-
-#define METERS_VERSION 1
-
-struct meter {
-	char name[METER_NAME_SIZE];
-	int64_t total;
-	int64_t virtual_total; /* any client of the control socket can make these, so they are no money */
-};
+#include "daemon/devices/meter-totals.h"
 
 struct meters {
 	struct problems *problems;
 	struct saved_file file;
-	struct meter *list;
-	size_t count, capacity;
+	struct meter_totals totals;
 };
 
 /* Reads the file. Zero or a negative errno. */

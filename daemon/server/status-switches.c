@@ -78,8 +78,8 @@ void status_add_switches(json_object *status, const struct server *server)
 
 	LIST_FOR_EACH(const struct tally, tally, &server->tallies.list, link)
 		json_append(tallies, describe_tally(tally, now_us));
-	for (size_t i = 0; i < server->meters.count; i++)
-		json_append(meters, describe_meter(&server->meters.list[i]));
+	for (size_t i = 0; i < server->meters.totals.count; i++)
+		json_append(meters, describe_meter(&server->meters.totals.list[i]));
 	doubts_list_required(server, json_put_value(status, "required", json_object_new_array()));
 	json_put_switch(status, "meters_saved", meters_are_saved(&server->meters));
 }

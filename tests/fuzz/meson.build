@@ -1,10 +1,14 @@
 fuzz_targets = {
   'binding': [declare_dependency(link_args: '-Wl,--wrap=control_nearest_name')],
+  'bindings-file': [declare_dependency(link_args: '-Wl,--wrap=cli_fail,--wrap=cli_note'), subcommands],
   'command': [],
   'mapping': [devices],
   'recording': [],
   'request': [],
   'ring': [],
+  'script': [subcommands],
+  'settings': [devices],
+  'state': [devices],
 }
 
 foreach name, libraries : fuzz_targets

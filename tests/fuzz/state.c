@@ -1,0 +1,53 @@
+/* What the daemon stores between runs: what it can read, it can write and read again. */
+#include "daemon/devices/meter-totals.h"
+#include "daemon/devices/players-format.h"
+#include "tests/fuzz/fuzz.h"
+
+static void check_players(const char *text)
+{
+	struct players players = { 0 }, again = { 0 };
+	char error[256] = "";
+
+	if (!players_decode(&players, text, error, sizeof(error))) {
+		require(error[0] && !players.count);
+		return;
+	}
+
+	char *stored = players_encode(&players);
+
+	require(players_decode(&again, stored, error, sizeof(error)));
+	require(again.count == players.count);
+	free(stored);
+	players_finish(&again);
+	players_finish(&players);
+}
+
+static void check_meters(const char *text)
+{
+	struct meter_totals totals = { 0 }, again = { 0 };
+	char cause[256] = "";
+
+	if (meter_totals_decode(&totals, text, cause, sizeof(cause)) == 0) {
+		char *stored = meter_totals_encode(&totals);
+
+		require(meter_totals_decode(&again, stored, cause, sizeof(cause)) == 0);
+		require(again.count == totals.count);
+		for (size_t i = 0; i < totals.count; i++)
+			require(again.list[i].total == totals.list[i].total);
+		free(stored);
+	} else {
+		require(cause[0]);
+	}
+	free(again.list);
+	free(totals.list);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *text = strndup((const char *)data, size);
+
+	check_players(text);
+	check_meters(text);
+	free(text);
+	return 0;
+}
