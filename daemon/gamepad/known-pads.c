@@ -8,7 +8,7 @@ static const struct known_line {
 	const char *text;
 } lines[] = {
 #ifdef HAVE_KNOWN_PADS
-#include "known-pads.inc"
+#include <known-pads.inc> /* made by the build */
 #endif
 	{ "" },
 };

@@ -16,11 +16,6 @@ void motors_init(struct motors *motors)
 	*motors = (struct motors){ .gain = 1, .wake_us = NEVER };
 }
 
-static struct played_effect *find_effect(struct motors *motors, uint32_t id)
-{
-	return id < LENGTH(motors->effects) ? &motors->effects[id] : NULL;
-}
-
 static void play(struct played_effect *played, uint32_t times, uint64_t now_us)
 {
 	const struct ff_replay *replay = &played->effect.replay;
@@ -41,9 +36,9 @@ static void upload(struct motors *motors, int uinput, uint32_t request, uint64_t
 	if (ioctl(uinput, UI_BEGIN_FF_UPLOAD, &upload) < 0)
 		return;
 
-	struct played_effect *played = find_effect(motors, (uint32_t)upload.effect.id);
+	if ((size_t)upload.effect.id < LENGTH(motors->effects)) {
+		struct played_effect *played = &motors->effects[upload.effect.id];
 
-	if (played) {
 		played->effect = upload.effect;
 		play(played, played->end_us > now_us, now_us);
 	}
@@ -70,8 +65,8 @@ void motors_serve(struct motors *motors, int uinput, uint64_t now_us)
 			erase(uinput, value);
 		else if (event.type == EV_FF && event.code == FF_GAIN)
 			motors->gain = (float)MIN(value, UINT16_MAX) / UINT16_MAX;
-		else if (event.type == EV_FF && find_effect(motors, event.code))
-			play(find_effect(motors, event.code), value, now_us);
+		else if (event.type == EV_FF && event.code < LENGTH(motors->effects))
+			play(&motors->effects[event.code], value, now_us);
 	}
 	motors->wake_us = 0;
 }

@@ -77,7 +77,7 @@ static double frame_ns(void (*run_frame)(void))
 		run_frame();
 		total_ns += read_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns - (start_ns - empty_ns);
 	}
-	require(motion > 0.9 * FRAMES * FRAME_US / REPORT_US);
+	require((double)motion > 0.9 * FRAMES * FRAME_US / REPORT_US);
 	return total_ns / FRAMES;
 }
 

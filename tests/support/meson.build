@@ -1,10 +1,5 @@
-support_sources = files(
-  'daemon.c',
-  'program.c',
-  'rig.c',
-  'scratch.c',
-  'usage.c',
-)
+daemon_starter_sources = files('daemon.c', 'scratch.c')
+support_sources = daemon_starter_sources + files('program.c', 'rig.c', 'usage.c')
 
 # Apart from the rest, because it needs no cmocka and the fuzzers use it too.
 internals_dependencies = [local, recording, diagnose]
