@@ -63,7 +63,6 @@ void ring_shorten_lap(struct ring_writer *writer)
 		place(writer, ENTRY_PADDING, RING_SIZE - offset - written);
 }
 
-/* Both sides exchange the flag, so either the writer sees it set or the reader sees the head. */
 bool ring_commit(struct ring_writer *writer, uint32_t serial)
 {
 	writer->head = writer->end;
@@ -74,7 +73,7 @@ bool ring_commit(struct ring_writer *writer, uint32_t serial)
 
 void ring_request_wake(struct ring_reader *reader)
 {
-	atomic_exchange(&reader->cursor->wake, 1);
+	atomic_exchange(&reader->cursor->wake, 1); /* a store would not do: see ring.h */
 }
 
 void ring_release(struct ring_reader *reader)

@@ -1,6 +1,20 @@
 /*
  * One writer and one reader, in memory that two processes share. The writer never overwrites and
  * never waits, and trusts nothing that the reader can write. Positions count bytes, and wrap.
+ *
+ * A weakly ordered CPU, such as an ARM, may reorder plain loads and stores. Three pairs forbid the
+ * orders that would do harm:
+ *
+ * 1. The writer stores "head" with release, after the entries, and the reader loads it with
+ *    acquire, before them. So an entry before the head is never seen half written. "serial" is
+ *    stored after "head", so whoever sees a poll's serial also sees its entries.
+ * 2. The reader stores "tail" with release, after its last look at the entries, and the writer loads
+ *    it with acquire, before it reuses their room. So no entry is overwritten while it is read.
+ * 3. The writer stores "head" and then looks at "wake". The reader sets "wake" and then looks at
+ *    "head". With plain stores, each could miss the other's, and the reader would sleep on input.
+ *    So both exchange "wake", and one of the exchanges comes first. If it is the reader's, the
+ *    writer gets a 1 and wakes it. If it is the writer's, the reader's acquires all that the writer
+ *    did before, and finds the new head.
  */
 #pragma once
 
@@ -10,6 +24,9 @@
 #include "protocol/entry.h"
 
 #define RING_SIZE (UINT32_C(1) << 20)
+
+/* An atomic that needs a lock would keep it in one process, where the other cannot see it. */
+_Static_assert(ATOMIC_INT_LOCK_FREE == 2, "the ring needs lock-free atomics of 32 bits");
 
 /* The daemon's to write. */
 struct ring {

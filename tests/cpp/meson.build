@@ -1,4 +1,6 @@
-add_languages('cpp', native: false)
+if not add_languages('cpp', native: false, required: want_tests)
+  subdir_done()
+endif
 
 strict_cpp = [
   '-Wpedantic', '-Wconversion', '-Wsign-conversion', '-Wshadow', '-Wold-style-cast', '-Wextra-semi',

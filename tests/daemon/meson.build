@@ -33,9 +33,13 @@ daemon_tests = {
   'whole-devices': [],
 }
 
+# These watch a process's memory. Under an emulator that is mostly the emulator's, so it skips them.
+memory_tests = ['misbehaving', 'recovery', 'soak']
+
 foreach name, libraries : daemon_tests
   program = executable(name, name + '.c', dependencies: [libraries, support])
-  test(name, program, suite: 'daemon', protocol: 'tap', env: test_env, timeout: 300)
+  suites = name in memory_tests ? ['daemon', 'memory'] : ['daemon']
+  test(name, program, suite: suites, protocol: 'tap', env: test_env, timeout: 300)
 endforeach
 
 executable(

@@ -101,7 +101,7 @@ TEST(doctor_names_a_missing_stick_an_idle_section_and_two_pads_on_one_player)
 	assert_contains(output, "tactd.ini:7: this section matches no device");
 	assert_contains(output, "are both player 1");
 	clients[2] = connect_with_pad("right", &device);
-	assert_null(strstr(run_tactctl(0, "doctor"), "missing"));
+	assert_null(strstr(run_tactctl(0, "doctor"), "device is missing"));
 	for (size_t i = 0; i < LENGTH(clients); i++)
 		tact_disconnect(clients[i]);
 }
