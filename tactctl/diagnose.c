@@ -210,7 +210,7 @@ static void check_priority(json_object *findings, json_object *status)
 	if (strcmp(state, "refused") == 0)
 		add_finding(
 			findings, NOTE, "priority",
-			"use the system unit, or install rtkit, or give user@.service LimitRTPRIO=10 and LimitMEMLOCK=infinity",
+			"use the system unit; or install rtkit, log in and reload tactd; or raise this user's rtprio limit, as tactd(1) shows",
 			"tactd has %s, so a game that keeps every core busy can delay or lose input",
 			is_locked ? "no real-time priority" :
 				    "neither real-time priority nor locked memory");

@@ -18,6 +18,6 @@ static inline void memory_trim(void)
  */
 void memory_release_start_up(void);
 
-/* Keeps each page that is in use from now on in memory, so that input never waits for a disk. */
+/* Each page that is mapped now stays in memory once it is used, so input does not wait for a disk. */
 bool memory_lock(void);
 void memory_unlock(void);

@@ -17,6 +17,7 @@
 #define LONGEST_RUN_US (100 * US_PER_MS)
 #define RTKIT_LONGEST_RUN_US (200 * US_PER_MS)
 #define RTKIT_TIMEOUT_US (2 * US_PER_S)
+#define RTKIT_RETRY_US (5 * US_PER_S)
 
 #define WINDOW_US (250 * US_PER_MS)
 #define PAUSE_ABOVE_PERCENT 80
@@ -77,6 +78,11 @@ static void on_rtkit_answer(struct job *job)
 
 	realtime->is_refused = realtime->rtkit_status < 0;
 	realtime->is_granted |= !realtime->is_refused;
+	/* rtkit can be slow to start, and for a while it refuses a user who has asked too often. */
+	if (realtime->is_granted || realtime->rtkit_status == -ETIMEDOUT)
+		realtime->retry_us = clock_now_us() + RTKIT_RETRY_US;
+	else
+		realtime->retry_us = NEVER;
 	if (realtime->is_refused)
 		log_debug("no real-time priority: the limit forbids it, and rtkit: %s",
 			  strerror(-realtime->rtkit_status));
@@ -123,19 +129,19 @@ void realtime_set_wanted(struct realtime *realtime, bool wanted)
 
 void realtime_guard(struct realtime *realtime, uint64_t now_us)
 {
-	if (now_us < realtime->window_us + WINDOW_US || !realtime->is_wanted ||
-	    realtime->is_refused)
+	if (now_us < realtime->window_us + WINDOW_US || !realtime->is_wanted)
 		return;
 
 	uint64_t cpu_us = thread_cpu_us();
 	uint64_t percent =
 		100 * (cpu_us - realtime->window_cpu_us) / (now_us - realtime->window_us);
+	bool may_ask = !realtime->is_refused || now_us >= realtime->retry_us;
 
 	realtime->window_us = now_us;
 	realtime->window_cpu_us = cpu_us;
 	if (percent > PAUSE_ABOVE_PERCENT)
 		set_policy(SCHED_OTHER, 0);
-	else if (percent < RESUME_BELOW_PERCENT && !is_realtime())
+	else if (percent < RESUME_BELOW_PERCENT && may_ask && !is_realtime())
 		raise_priority(realtime);
 }
 

@@ -12,7 +12,8 @@
 
 struct realtime {
 	bool is_wanted;
-	bool is_refused; /* by the kernel and by rtkit, so it is not asked for again */
+	bool is_refused; /* by the kernel and by rtkit */
+	uint64_t retry_us; /* when to ask again after a refusal, or NEVER */
 	bool is_granted; /* at some time */
 	uint64_t window_us, window_cpu_us; /* when the present look at its share began */
 	struct worker worker;

@@ -139,6 +139,35 @@ TEST(user_unit_switches_terminals_through_logind_once_its_user_logs_in)
 	assert_runs("systemctl stop login");
 }
 
+static bool priority_is(const char *state)
+{
+	return strcmp(status_of("/realtime"), state) == 0;
+}
+
+TEST(user_unit_gets_priority_from_rtkit_and_gets_it_back_after_a_pause)
+{
+	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
+	assert_runs("useradd --system rtkit && systemctl reset-failed && busybox chvt 4");
+	log_in("tty");
+	assert_runs(USER_MANAGER "start tactd");
+	await(priority_is("yes"));
+
+	long pid = strtol(status_of("/pid"), NULL, 10);
+
+	/* Of the ways to priority, only rtkit gives this policy. */
+	assert_int_equal(count_of(shell("chrt -ap %ld", pid), "SCHED_RR"), 1);
+	assert_contains(shell(TACTCTL " doctor"), "ok    priority");
+
+	/* The signal is the kernel's guard. rtkit is too slow to answer the first request after it. */
+	assert_runs("systemctl kill -s STOP rtkit-daemon");
+	kill((pid_t)pid, SIGXCPU);
+	await(priority_is("refused"));
+	assert_runs("systemctl kill -s CONT rtkit-daemon");
+	await(priority_is("yes"));
+	assert_runs(USER_MANAGER "stop tactd.socket tactd.service");
+	assert_runs("systemctl stop login");
+}
+
 TEST(only_pads_are_read_under_a_desktop_unless_settings_opt_in)
 {
 	assert_runs("busybox chvt 4");
@@ -221,6 +250,7 @@ int main(void)
 		kernel_test(game_types_through_the_user_unit_and_outlives_its_daemon),
 		kernel_test(system_unit_runs_a_locked_kiosk),
 		kernel_test(user_unit_switches_terminals_through_logind_once_its_user_logs_in),
+		kernel_test(user_unit_gets_priority_from_rtkit_and_gets_it_back_after_a_pause),
 		kernel_test(only_pads_are_read_under_a_desktop_unless_settings_opt_in),
 		kernel_test(log_has_no_priorities_outside_the_journal),
 		kernel_test(system_unit_stays_locked_without_its_file_and_is_never_given_up_on),
