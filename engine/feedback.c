@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "engine/feedback.h"
 
 #include "engine/outbox/outbox.h"

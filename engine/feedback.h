@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* What the seat holder plays on devices: rumble and forces. The requests of others do nothing. */
 #pragma once
 

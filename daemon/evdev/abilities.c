@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "daemon/evdev/abilities.h"
 
 #include "common/util.h"

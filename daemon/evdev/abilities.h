@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* What an open node can do, and what sort of controller it is. No I/O. */
 #pragma once
 

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /*
  * A device's battery, which a worker of its own reads from sysfs. Sony's drivers tell nobody of a
  * change, so it is read again now and then, but only while a game could show it.

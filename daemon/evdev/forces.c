@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "daemon/evdev/forces.h"
 
 #include <errno.h>

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* The forces of one wheel or stick. Uploading an effect waits for the driver, so a worker does it. */
 #pragma once
 

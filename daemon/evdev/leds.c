@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "daemon/evdev/leds.h"
 
 #include <fnmatch.h>

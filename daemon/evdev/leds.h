@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* A pad's lights in sysfs, as each driver names them. It blocks, so it belongs on a worker. */
 #pragma once
 

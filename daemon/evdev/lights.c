@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "daemon/evdev/lights.h"
 
 #include <errno.h>

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Keeps a pad's lights as the engine wants them. A worker of their own finds and writes them. */
 #pragma once
 

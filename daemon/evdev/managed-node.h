@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* The nodes, each with the part that each module keeps for it. nodes.c runs their lives. */
 #pragma once
 

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "daemon/evdev/node-device.h"
 
 #include "daemon/base/log.h"

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Gives an open node its device in the registry: a new one, or that of its host. */
 #pragma once
 

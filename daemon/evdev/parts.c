@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "daemon/evdev/parts.h"
 
 static bool is_usable(const struct managed_node *managed)

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Gives an open node to libinput or to the decoders, and takes it back. */
 #pragma once
 

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* The attributes of a folder in sysfs. A driver may ask its device, so these belong on a worker. */
 #pragma once
 

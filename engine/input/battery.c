@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* A device's battery. A change reaches the seat holder as a new list of devices, and a record. */
 #include "engine/input/kind.h"
 #include "engine/outbox/outbox.h"

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* A pad's gyro and accelerometer. They never end idleness, since a pad on a table trembles too. */
 #include "engine/input/kind.h"
 #include "engine/outbox/record.h"

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Fingers on pads' touchpads. The oldest on each pad moves its player's pointer, as a mouse would. */
 #include "engine/input/kind.h"
 #include "engine/input/pointer.h"

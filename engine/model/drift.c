@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "engine/model/drift.h"
 
 #include <math.h>

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /*
  * A gyro's drift: what it reads while its pad lies still. Samples are gathered for a second at a
  * time. If they were all slow and steady, and gravity did not move, the pad was at rest and their

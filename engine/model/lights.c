@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "engine/model/lights.h"
 
 #define ANY_LIGHTS (TACT_DEVICE_HAS_LIGHT | TACT_DEVICE_HAS_PLAYER_LIGHTS)

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* What each device's lights show: its player, in the seat holder's colour or the player's own. */
 #pragma once
 

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "engine/model/lobby.h"
 
 #include "engine/model/root.h"

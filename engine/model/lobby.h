@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* A client's claims on devices. While it has the seat, they decide who is which player. */
 #pragma once
 

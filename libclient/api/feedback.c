@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* What a game plays and shows on devices: rumble, forces and lights. */
 #include "libclient/api/connection.h"
 #include "protocol/request-table.h"

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "libclient/backend/local-devices.h"
 
 #include "common/util.h"

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* The devices of a local connection: their players, and what waits for the host to play or show. */
 #pragma once
 

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "libclient/frame/presence.h"
 
 static const struct tact_device *find(const struct tact_device *list, size_t count, uint32_t id)

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Which players have lost or regained a device, found by comparing each list with the one before. */
 #pragma once
 

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* The row of four pads that stream motion, and what its driver and its two readers agree on. */
 #pragma once
 

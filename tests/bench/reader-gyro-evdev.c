@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* The least that a game can do for four gyros by itself: one read of each node, and the sums. */
 #include <fcntl.h>
 #include <glob.h>

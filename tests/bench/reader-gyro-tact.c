@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* A game of four players who aim with their gyros, on the shared libtact. */
 #include "tests/bench/gyro.h"
 #include "tests/bench/play.h"

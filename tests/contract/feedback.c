@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Lights, batteries and forces. */
 #include <errno.h>
 #include <math.h>

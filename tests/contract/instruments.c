@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Wheels, guns, switches and pens. */
 #include <errno.h>
 #include <math.h>

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Players on a couch: who a new pad is, a lobby's claims, and pads that drop out. */
 #include <errno.h>
 #include <math.h>

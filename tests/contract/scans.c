@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Barcode scanners. */
 #include <errno.h>
 #include <stdio.h>

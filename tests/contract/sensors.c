@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* A pad's gyro and accelerometer. */
 #include <errno.h>
 #include <math.h>

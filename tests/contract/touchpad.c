@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* A pad's touchpad: its fingers, its click and its player's pointer. */
 #include <errno.h>
 #include <math.h>

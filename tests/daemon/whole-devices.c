@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Sensors, touchpads, batteries, switches, pens and claims, through tactctl and across a restart. */
 #include <stdio.h>
 

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 #include "tests/kernel/hid-pad.h"
 
 #include <fcntl.h>

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Pads made through uhid, so that the kernel's own drivers make their nodes, lights and batteries. */
 #pragma once
 

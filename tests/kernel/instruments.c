@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Wheels, pedals, guns, switches and pens, and devices whose nodes share only a port or a setting. */
 #include <linux/uinput.h>
 #include <unistd.h>

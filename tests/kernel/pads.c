@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Sony's and Nintendo's pads on the kernel's own drivers: one device, with all that it has. */
 #include <math.h>
 #include <signal.h>

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* The proximity, eraser, pressure and tilt of a pen that libinput does not read. */
 #include <math.h>
 

@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* A pad's motion sensors, which have a node of their own. Each report is one sample. */
 #include "daemon/evdev/decode/decoder.h"
 

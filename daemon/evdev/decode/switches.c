@@ -1,4 +1,3 @@
-/* SPDX-License-Identifier: MIT */
 /* Switches, such as a lid or a coin door. */
 #include "daemon/evdev/decode/decoder.h"
 
