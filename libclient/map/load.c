@@ -80,11 +80,21 @@ static int get_number(struct tact_map *map, struct json_object *value, enum opti
 	return map_fail(map, -EINVAL, "\"%s\" must be a number from %s to %s", spec->key, min, max);
 }
 
+static bool is_word(const char *text, const char *word)
+{
+	static const char blanks[] = " \t\r\n";
+	size_t length = strlen(word);
+
+	text += strspn(text, blanks);
+	return strncasecmp(text, word, length) == 0 &&
+	       !text[length + strspn(text + length, blanks)];
+}
+
 /* -1 for anything but one of the choice's words. */
 static int find_word(const struct option_spec *spec, struct json_object *value)
 {
 	for (int i = 0; json_object_is_type(value, json_type_string) && i <= (int)spec->max; i++)
-		if (strcasecmp(json_object_get_string(value), spec->words[i]) == 0)
+		if (is_word(json_object_get_string(value), spec->words[i]))
 			return i;
 	return -1;
 }

@@ -78,6 +78,15 @@ TEST(bad_option_is_named_and_changes_nothing)
 	assert_int_equal(tact_map_options(map, "Jump").flags, 0);
 }
 
+TEST(word_in_a_file_may_have_capitals_and_spaces_round_it)
+{
+	const char *text =
+		"{\"actions\": {\"Jump\": {\"bindings\": \"KEY_A\", \"opposed\": \" Last \"}}}";
+
+	assert_int_equal(tact_map_load(map, scratch_write("word.json", text)), 0);
+	assert_true(tact_map_option(map, "Jump", "opposed") == TACT_OPPOSED_LAST);
+}
+
 TEST(bad_binding_or_mix_in_a_file_is_named_and_changes_nothing)
 {
 	static const char *const cases[][2] = {
@@ -92,6 +101,7 @@ TEST(bad_binding_or_mix_in_a_file_is_named_and_changes_nothing)
 		{ "\"KEY_A\", \"turbo_hz\": -1", "\"turbo_hz\" must be a number from 0.1 to 500" },
 		{ "\"KEY_A\", \"opposed\": \"lats\"",
 		  "opposed must be \"sum\", \"neutral\", \"last\"" },
+		{ "\"KEY_A\", \"opposed\": \"last one\"", "opposed must be" },
 		{ "\"KEY_A.POS\"", "KEY_A is not an absolute axis" },
 		{ "\"ABS_X.UP\"", "the parts are .POS, .NEG, .FULL and .INV" },
 		{ "\"ABS_X@46d\"", "\"46d\" is no model" },
@@ -155,6 +165,7 @@ int main(void)
 		test(option_set_by_key_reads_back_by_key_and_in_the_struct),
 		test(option_that_is_not_set_reads_its_default),
 		test(bad_option_is_named_and_changes_nothing),
+		test(word_in_a_file_may_have_capitals_and_spaces_round_it),
 		test(bad_binding_or_mix_in_a_file_is_named_and_changes_nothing),
 		test(parts_models_and_rates_read_as_people_type_them),
 		test(samples_of_version_2_load_and_are_written_back_the_same),
