@@ -1,9 +1,22 @@
 #include "tactctl/screen.h"
 
 #include <curses.h>
+#include <locale.h>
 #include <wchar.h>
 
 #include "common/utf8.h"
+#include "tactctl/stop.h"
+
+/* Signals come first, or ncurses would install handlers of its own. */
+void screen_begin(void)
+{
+	setlocale(LC_CTYPE, "");
+	stop_catch_signals();
+	initscr();
+	cbreak();
+	noecho();
+	curs_set(0);
+}
 
 void screen_draw_line(int row, unsigned attributes, const char *text)
 {

@@ -4,7 +4,6 @@
  */
 #include <curses.h>
 #include <inttypes.h>
-#include <locale.h>
 #include <unistd.h>
 
 #include "common/clock.h"
@@ -173,12 +172,7 @@ static int run(int argc, char **argv)
 	tact_request_seat(tact, NULL);
 	if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0)
 		return cli_fail("%s", tact_error());
-	setlocale(LC_CTYPE, "");
-	stop_catch_signals();
-	initscr();
-	cbreak();
-	noecho();
-	curs_set(0);
+	screen_begin();
 	timeout(0);
 	/* The cabinet's keys are grabbed, so a "q" comes from a terminal elsewhere. */
 	while (update(&test) && !stop_requested() && getch() != 'q') {

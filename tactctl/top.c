@@ -1,5 +1,4 @@
 #include <curses.h>
-#include <locale.h>
 #include <unistd.h>
 
 #include "tactctl/connection.h"
@@ -138,12 +137,7 @@ static int run(int argc, char **argv)
 		return cli_fail("top needs a terminal; \"tactctl status\" prints the same once");
 	if (!(top.status = connection_status()))
 		return EXIT_FAILURE;
-	setlocale(LC_CTYPE, "");
-	stop_catch_signals();
-	initscr();
-	cbreak();
-	noecho();
-	curs_set(0);
+	screen_begin();
 	keypad(stdscr, true);
 	do
 		draw(&top);

@@ -4,7 +4,7 @@
 
 #include "engine/action/change.h"
 
-/* A timer that is noticed this late means that the daemon was stalled. */
+/* Turbo and repeat catch up after a slow frame, but not after a longer stall than this. */
 #define STALL_US (250 * US_PER_MS)
 
 void action_mark(struct context *context, size_t index)
@@ -159,8 +159,7 @@ static bool evaluate_once(struct context *context, size_t index, enum cause caus
 	struct signal signal = {
 		.now_us = clock->now_us,
 		.input_us = clock->now_us - action->state.delay_us,
-		.resume_us = clock->target_us - clock->now_us > STALL_US ? clock->target_us :
-									   clock->now_us,
+		.resume_us = clock_resume_us(clock, STALL_US),
 		.cause = cause,
 		.interrupted = action->state.interrupted,
 		.inputs = inputs.items,

@@ -78,25 +78,33 @@ static size_t longest_own_match(const struct context *context, const struct pres
 	return longest;
 }
 
-static struct press synonym_of(const struct press *press, size_t index)
+/* Walks a press's synonyms that the context binds, each as a press of its own. Start "at" at 0. */
+static bool next_synonym(const struct context *context, const struct press *press, size_t *at,
+			 struct press *synonym)
 {
-	return (struct press){ .device = press->device,
-			       .control = press->synonyms[index],
-			       .route = press->route };
+	while (*at < press->synonym_count) {
+		uint16_t control = press->synonyms[(*at)++];
+
+		if (control_set_has(&context->bound, control)) {
+			*synonym = (struct press){ .device = press->device,
+						   .control = control,
+						   .route = press->route };
+			return true;
+		}
+	}
+	return false;
 }
 
 /* A longer chord on a synonym takes the movement from shorter ones on the press's own names. */
 size_t chord_longest_match(const struct context *context, const struct press *press)
 {
 	size_t longest = longest_own_match(context, press);
+	struct press synonym;
 
-	for (size_t i = 0; i < press->synonym_count; i++) {
-		if (!control_set_has(&context->bound, press->synonyms[i]))
-			continue;
+	for (size_t at = 0; next_synonym(context, press, &at, &synonym);) {
+		size_t length = longest_own_match(context, &synonym);
 
-		struct press other = synonym_of(press, i);
-
-		longest = MAX(longest, longest_own_match(context, &other));
+		longest = MAX(longest, length);
 	}
 	return longest;
 }
@@ -220,13 +228,11 @@ static bool is_driven_by(struct active_binding active, const struct press *press
 static bool has_plain_synonym(const struct context *context, const struct press *press)
 {
 	struct active_binding match = { 0 };
+	struct press synonym;
 
-	for (size_t i = 0; i < press->synonym_count; i++) {
-		struct press other = synonym_of(press, i);
-
-		if (next_match(context, &other, 1, &(size_t){ 0 }, &match))
+	for (size_t at = 0; next_synonym(context, press, &at, &synonym);)
+		if (next_match(context, &synonym, 1, &(size_t){ 0 }, &match))
 			return true;
-	}
 	return false;
 }
 

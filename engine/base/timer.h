@@ -43,6 +43,15 @@ bool clock_run_next_timer(struct clock *clock);
 /* When the first timer of this priority or a later one is due, or NEVER. */
 uint64_t clock_next_due_us(const struct clock *clock, enum timer_priority from);
 
+/*
+ * The time from which something that repeats should go on. That is now, unless the engine is more
+ * than "stall_us" behind: then its owner was held up, and the missed repeats are skipped.
+ */
+static inline uint64_t clock_resume_us(const struct clock *clock, uint64_t stall_us)
+{
+	return clock->target_us - clock->now_us > stall_us ? clock->target_us : clock->now_us;
+}
+
 void timer_init(struct timer *timer, struct clock *clock, enum timer_priority priority,
 		void (*expire)(void *data), void *data);
 

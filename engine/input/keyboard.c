@@ -7,7 +7,7 @@
 #include "engine/route/idle.h"
 #include "engine/route/listen.h"
 
-/* A repeat noticed this late means that the process was stalled, and it does not catch up. */
+/* Key repeat does not catch up after a longer stall than this. Recordings depend on the value. */
 #define STALL_US (100 * US_PER_MS)
 
 /* A key that repeats for longer than this may be a stuck switch, so it lets idleness begin. */
@@ -221,8 +221,7 @@ static void repeat(void *data)
 {
 	struct engine *engine = data;
 	const struct clock *clock = &engine->clock;
-	uint64_t from_us =
-		clock->target_us - clock->now_us > STALL_US ? clock->target_us : clock->now_us;
+	uint64_t from_us = clock_resume_us(clock, STALL_US);
 
 	for (size_t i = 0; i < engine->devices.count; i++) {
 		struct device *device = engine->devices.items[i];
