@@ -140,7 +140,7 @@ static bool is_valid_text(const struct event *event)
 	return unicode_is_printable(event->number);
 }
 
-/* The other five numbers share their places with those that every event has checked. */
+/* A sample's other five numbers overlay fields that are checked in every event. */
 static bool is_valid_sample(const struct event *event)
 {
 	return event->number <= MAX_SENSOR_INTERVAL_US &&

@@ -211,7 +211,7 @@ static const char *virtual_input_fault(const void *request, size_t size,
 #define ITEMS(type, most) sizeof(struct request), sizeof(struct type), most
 #define AT_LEAST(type) sizeof(struct type), 1, MAX_REQUEST_SIZE
 
-/* The handlers are in engine/requests.c, and in the server for what does not wait for a poll. */
+/* The handlers are in engine/handlers.c, and in the server for what does not wait for a poll. */
 static const struct request_spec requests[] = {
 	[REQUEST_HELLO] = { "hello", TIMING_OPENING, ANYONE, FIXED(request_hello), hello_fault },
 	[REQUEST_QUERY] = { "query", TIMING_OPENING, CONTROL_ONLY, FIXED(request_query),

@@ -47,7 +47,7 @@ static void print_health(FILE *out, json_object *status)
 
 	for (size_t i = 0; (client = item_of(status, "clients", i)); i++) {
 		clients++;
-		/* Not its age, which would be above 0 just when someone has typed. */
+		/* Export only a count: the age of unread input would show when someone types. */
 		unresponsive += json_number(client, "unread_us") > 5e6;
 	}
 	print_heading(out, &info);

@@ -41,7 +41,7 @@ static bool update(struct test *test)
 	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));) {
 		uint64_t held_us = test_rows_take_record(&test->rows, test->status, record);
 
-		/* It takes a release, which a stuck button never gives. A door that shuts is none. */
+		/* Leave on the release, so that a stuck button cannot end the test. Nor can a door. */
 		if (held_us >= test->hold_ms * US_PER_MS && !control_is_switch(record->control))
 			return false;
 	}

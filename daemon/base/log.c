@@ -87,7 +87,7 @@ int log_start_writer(void)
 	struct stat stream;
 	int ends[2];
 
-	/* Nobody has to read a file for a write to finish, and written at once it survives a crash. */
+	/* A regular file never waits for a reader. Written directly, its lines survive a crash. */
 	if (fstat(STDERR_FILENO, &stream) < 0 || S_ISREG(stream.st_mode))
 		return 0;
 	if (pipe2(ends, O_CLOEXEC) < 0 || fcntl(ends[1], F_SETFL, O_NONBLOCK) < 0)

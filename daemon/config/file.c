@@ -40,7 +40,7 @@ static void check_section(struct parser *parser)
 	const struct device_settings *section = &parser->section;
 	const float *region = section->region, *matrix = section->calibration;
 
-	/* The line that was to say so may be one that has been named already. */
+	/* In a bad section, the line that names its devices may be the one that was refused. */
 	if (!parser->section_is_bad && !section->name[0] && !section->ids[0] && !section->port[0] &&
 	    !section->serial[0] && !section->kind[0])
 		fault(parser, section->line,

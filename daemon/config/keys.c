@@ -218,7 +218,7 @@ static bool parse_chord(struct chord *result, const char *text, char *error, siz
 	return true;
 }
 
-/* A key that no device has stands for none. */
+/* "none" becomes KEY_MAX, which no device sends. */
 static bool parse_key(uint32_t *key, const char *text, char *error, size_t size)
 {
 	uint32_t control = strcasecmp(text, "none") == 0 ? KEY_MAX : control_from_name(text);

@@ -183,7 +183,7 @@ bool encoders_divert(void *data, struct event *event)
 
 	if (!encoder || !encoder->has_pads)
 		return false;
-	/* The rest of its report may be another device's. */
+	/* End the report here, since its next event may be diverted to a different device. */
 	event->flags &= (uint16_t)~EVENT_MORE;
 	if (event->type == EVENT_UNPLUG)
 		reset_pads(encoders, encoder);

@@ -164,7 +164,7 @@ static bool has_no_pad(const struct players *players, uint32_t player)
 	return true;
 }
 
-/* Its own player stays on record, so a cabinet is itself again once a visitor's pad has gone. */
+/* A temporary player for a pad whose own is taken. Its own stays on record for the next time. */
 static uint32_t choose_stand_in(const struct players *players, const struct player_entry *entry)
 {
 	if (entry->assigned || has_no_pad(players, entry->player))

@@ -117,7 +117,7 @@ static int create_entry(struct device_registry *registry, const struct device_in
 	return 0;
 }
 
-/* Players are given out to pads, so to that end an accessory is no pad. */
+/* Every pad is given a player, so an accessory or a split encoder must not look like one. */
 static struct device_info info_for_players(const struct device_entry *device)
 {
 	struct device_info info = device->info;

@@ -88,7 +88,7 @@ static void apply_settings(struct tally *tally, const struct device_registry *re
 	tally->stuck_us = settings.stuck_ms * US_PER_MS;
 	tally->meters = settings.meters;
 
-	/* Their releases would no longer be seen. */
+	/* Drop the switches that are no longer counted, or one that is down would stay down. */
 	for (size_t i = tally->count; i-- > 0;)
 		if (!is_counted(tally, control_whole(tally->switches[i].control)))
 			array_remove(tally->switches, &tally->count, i, sizeof(*tally->switches));

@@ -1,6 +1,5 @@
 tactd_sources = files(
   '../main.c',
-  'doubts.c',
   'handle.c',
   'lock.c',
   'loop.c',
@@ -13,6 +12,7 @@ tactd_sources = files(
   'shared.c',
   'sockets.c',
   'status-devices.c',
+  'status-findings.c',
   'status-switches.c',
   'status.c',
   'throttle.c',

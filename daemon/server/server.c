@@ -156,7 +156,7 @@ static void adopt_configuration(struct reload *reload, struct configuration *con
 	struct configuration *old = server->configuration;
 
 	server->configuration = configuration;
-	/* Should no layout load any more, the one from before stays. */
+	/* This fails only if no layout loads, and then the one from before stays. */
 	apply_configuration(server);
 	if (server->hardware)
 		hardware_configure(server->hardware, configuration);

@@ -2,7 +2,7 @@
 
 #include "common/clock.h"
 #include "common/json-put.h"
-#include "daemon/server/doubts.h"
+#include "daemon/server/status-findings.h"
 #include "protocol/control-name.h"
 
 static json_object *describe_switch(const struct tally *tally, const struct tallied_switch *item,
@@ -80,6 +80,6 @@ void status_add_switches(json_object *status, const struct server *server)
 		json_append(tallies, describe_tally(tally, now_us));
 	for (size_t i = 0; i < server->meters.totals.count; i++)
 		json_append(meters, describe_meter(&server->meters.totals.list[i]));
-	doubts_list_required(server, json_put_value(status, "required", json_object_new_array()));
+	status_list_required(server, json_put_value(status, "required", json_object_new_array()));
 	json_put_switch(status, "meters_saved", meters_are_saved(&server->meters));
 }

@@ -44,7 +44,7 @@ static void add_change(struct client *client, uint32_t pointer, struct pointer_c
 	changes->changed |= 1U << pointer;
 }
 
-/* What pointer 0 has yet to publish was every player's too. */
+/* Until now all players shared pointer 0, so each new one starts with its unpublished changes. */
 static void split(struct client *client)
 {
 	struct pointer_changes *changes = changes_of(client);

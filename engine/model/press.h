@@ -22,7 +22,7 @@ enum owner {
 /* In an editor, the game's contexts and the host's consume controls independently. */
 enum side { SIDE_GAME, SIDE_HOST, SIDE_COUNT };
 
-/* Some controls only say how a device is held. No listener hears them, and they are not use. */
+/* Some controls only say how a device is held. They reach no listener, and do not end idleness. */
 enum press_role { PRESS_ORDINARY, PRESS_PEN_STATE, PRESS_GUN_AIM };
 
 /* Written in route/. */

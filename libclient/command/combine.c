@@ -62,7 +62,7 @@ static void add_part(struct tact_command *sum, const struct tact_command *comman
 		struct tact_slot *slot = &sum->slots[i];
 		uint32_t bit = UINT32_C(1) << i;
 
-		/* The sum holds a level only if the sender has just rebound the action. Keep that. */
+		/* After a rebinding the sum may hold a level, and a delta must not be added to that. */
 		if (is_delta(command, i, presumed_deltas) &&
 		    (slot->value == 0 || is_delta(sum, i, presumed_deltas))) {
 			add_delta(&slot->value, command->slots[i].value);

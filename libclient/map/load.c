@@ -229,7 +229,7 @@ int load_action(struct tact_map *map, const char *name, struct json_object *valu
 		result = map_check_together(map, name, &given,
 					    has_bindings && tact_map_relative(map, name));
 
-	/* It need not go with the defaults, which may have changed since it was saved. */
+	/* The file may clash with defaults that have changed since it was saved, and then it wins. */
 	for (enum option_id id = 0; is_object && id < OPTION_COUNT; id++)
 		if (json_object_object_get_ex(value, option_table[id].key, NULL))
 			option_clear(&inherited, id);

@@ -2,8 +2,8 @@
 
 #include "tactctl/cli.h"
 
-/* The numbers of the devices gain a digit twice at most, and each time that spoils a row of pads. */
-#define MAX_PAD_ROWS 3
+/* An attempt fails if a node's number gains a digit part-way, and a node has two numbers. */
+#define MAX_ATTEMPTS 3
 
 static struct output *add(struct outputs *outputs, const struct shape *shape, uint32_t player,
 			  uint32_t tap_ms)
@@ -31,23 +31,23 @@ static bool are_in_order(const struct outputs *pads)
 	return true;
 }
 
-/* A row that is out of order stays until the next is made, or that would get the same nodes. */
+/* Pads that are out of order are kept until the end, or the next attempt would get the same nodes. */
 static bool add_pads(struct outputs *outputs, struct outputs_plan plan)
 {
-	struct outputs rows[MAX_PAD_ROWS] = { 0 };
-	size_t row = 0;
+	struct outputs attempts[MAX_ATTEMPTS] = { 0 };
+	size_t last = 0;
 	bool made = true;
 
-	for (;; row++) {
+	for (;; last++) {
 		for (uint32_t player = 1; made && player <= plan.players; player++)
-			made = add(&rows[row], &pad_shape, player, plan.tap_ms);
-		if (!made || are_in_order(&rows[row]) || row + 1 == MAX_PAD_ROWS)
+			made = add(&attempts[last], &pad_shape, player, plan.tap_ms);
+		if (!made || are_in_order(&attempts[last]) || last + 1 == MAX_ATTEMPTS)
 			break;
 	}
-	*outputs = rows[row];
+	*outputs = attempts[last];
 	outputs->players = plan.players;
-	while (row > 0)
-		outputs_destroy(&rows[--row]);
+	while (last > 0)
+		outputs_destroy(&attempts[--last]);
 	return made;
 }
 

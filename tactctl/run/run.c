@@ -11,7 +11,7 @@
 #include "tactctl/run/words.h"
 #include "tactctl/subcommands.h"
 
-/* A frame and a half at 60 Hz. It still allows a turbo of 20 Hz. */
+/* A frame and a half at 60 Hz. It still allows a turbo of 18 Hz. */
 #define DEFAULT_TAP_MS 25
 
 static struct run_options parse(int argc, char **argv)

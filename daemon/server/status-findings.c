@@ -1,4 +1,4 @@
-#include "daemon/server/doubts.h"
+#include "daemon/server/status-findings.h"
 
 #include "common/json-put.h"
 #include "common/utf8.h"
@@ -91,7 +91,7 @@ static json_object *describe_match(const struct device_settings *section)
 	return json_object_new_string(text);
 }
 
-void doubts_list_required(const struct server *server, json_object *list)
+void status_list_required(const struct server *server, json_object *list)
 {
 	for (size_t i = 0; i < server->settings->section_count; i++) {
 		const struct device_settings *section = &server->settings->sections[i];
@@ -158,7 +158,7 @@ static void check_player(const struct device_registry *registry, uint32_t player
 	}
 }
 
-void doubts_describe(const struct server *server, json_object *problems, json_object *notes)
+void status_add_findings(const struct server *server, json_object *problems, json_object *notes)
 {
 	const struct messages *refused = &server->reload.faults;
 	const struct saved_pin *pin;
