@@ -147,7 +147,8 @@ static bool priority_is(const char *state)
 TEST(user_unit_gets_priority_from_rtkit_and_gets_it_back_after_a_pause)
 {
 	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
-	assert_runs("useradd --system rtkit && systemctl reset-failed && busybox chvt 4");
+	assert_runs("id rtkit || useradd --system rtkit");
+	assert_runs("systemctl reset-failed && busybox chvt 4");
 	log_in("tty");
 	assert_runs(USER_MANAGER "start tactd");
 	await(priority_is("yes"));
