@@ -257,14 +257,21 @@ static void answer_subcommand(const struct hid_pad *hid, const uint8_t *request)
 	send_event(hid, &event);
 }
 
+/* Newer drivers send a Switch pad nothing until its reports have come 8 to 17 ms apart. */
+#define STEADY_REPORT_MS 11
+
 static void *be_firmware(void *data)
 {
 	struct hid_pad *hid = data;
 	struct uhid_event event;
 
 	while (!hid->stopping) {
-		if (poll(&(struct pollfd){ hid->fd, POLLIN }, 1, 50) <= 0 ||
-		    read(hid->fd, &event, sizeof(event)) <= 0)
+		int ready = poll(&(struct pollfd){ hid->fd, POLLIN }, 1, STEADY_REPORT_MS);
+
+		/* An answer to no subcommand is a report with no samples in it. */
+		if (ready == 0 && hid->model == SWITCH_PRO)
+			answer_subcommand(hid, (uint8_t[16]){ 0 });
+		if (ready <= 0 || read(hid->fd, &event, sizeof(event)) <= 0)
 			continue;
 		if (event.type == UHID_GET_REPORT)
 			answer_feature(hid, &event.u.get_report);

@@ -101,6 +101,8 @@ static void assert_touchpad_is_the_players(struct game *game, struct hid_pad *hi
 	hid->state.touch_x = 960;
 	hid->state.click = hid->state.south = true;
 	hid_pad_send(hid, 0);
+	hid_pad_send(hid,
+		     0); /* from Linux 6.2, a DualShock 4's click arrives with the next report */
 	await(heard(game, "PAD_TOUCHPAD").held && heard(game, "PAD_SOUTH").held);
 
 	const struct tact_record *finger = last_record(game, TACT_RECORD_FINGER, TACT_PHASE_MOVE);
@@ -215,7 +217,7 @@ TEST(lights_without_access_are_one_warning_and_the_udev_rule_cures_it)
 	hid_pad_send(hid, 0);
 	await(heard(game, "PAD_SOUTH").held);
 	assert_contains(shell(TACTCTL " doctor"), "cannot set the lights");
-	assert_int_equal(count_of(daemon_log(), "cannot set the lights"), 1);
+	await(count_of(daemon_log(), "cannot set the lights") == 1);
 
 	shell("install -D " SOURCE_DIR "/udev/70-tact-pads.rules " RULES
 	      "; udevadm control --reload; "
