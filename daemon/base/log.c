@@ -82,13 +82,12 @@ static void *copy_to_stderr(UNUSED void *data)
 	return NULL;
 }
 
-int log_start_writer(void)
+int log_start_writer(bool also_for_a_file)
 {
 	struct stat stream;
 	int ends[2];
 
-	/* A regular file never waits for a reader. Written directly, its lines survive a crash. */
-	if (fstat(STDERR_FILENO, &stream) < 0 || S_ISREG(stream.st_mode))
+	if (fstat(STDERR_FILENO, &stream) < 0 || (S_ISREG(stream.st_mode) && !also_for_a_file))
 		return 0;
 	if (pipe2(ends, O_CLOEXEC) < 0 || fcntl(ends[1], F_SETFL, O_NONBLOCK) < 0)
 		return -errno;

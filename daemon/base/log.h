@@ -20,8 +20,10 @@ PRINTF(3, 4) void log_line(const char *priority, const char *label, const char *
  * From now on a terminal, pipe or journal that is not being read cannot block the caller: lines wait
  * for a thread, and past 64 KiB they are dropped and counted. Zero or a negative errno. Only the
  * main thread may log.
+ *
+ * A regular file can wait only for its disk. Written directly, its last lines survive a crash.
  */
-int log_start_writer(void);
+int log_start_writer(bool also_for_a_file);
 
 /* Waits up to a second for the lines that are left. */
 void log_stop_writer(void);

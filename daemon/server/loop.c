@@ -183,7 +183,7 @@ static int start(struct server *server, bool hardware)
 		return -1;
 
 	/* The steps above change the environment, which is safe only before the first thread. */
-	int result = log_start_writer();
+	int result = log_start_writer(hardware);
 
 	if (result < 0) {
 		log_error("cannot start the log's thread: %s", strerror(-result));

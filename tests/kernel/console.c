@@ -127,7 +127,7 @@ static void assert_switch_fails(const char *before, uint32_t key, const char *re
 
 	press_hotkey(keys, key);
 	await(strstr(daemon_log(), "cannot switch"));
-	assert_contains(daemon_log(), reason);
+	await(strstr(daemon_log(), reason));
 	assert_int_equal(front(), 5);
 	assert_string_equal(node_status(keys, "grabbed"), "true");
 	tap(keys, KEY_A);
@@ -240,7 +240,7 @@ TEST(node_without_permission_is_named_and_recovers)
 
 	await(strstr(game->warnings, keys->node));
 	assert_contains(game->warnings, "permission denied; add this user to the group \"input\"");
-	assert_contains(daemon_log(), "(Keyboard): permission denied");
+	await(strstr(daemon_log(), "(Keyboard): permission denied"));
 	assert_contains(shell(TACTCTL " doctor"), "group \"input\"");
 	assert_int_equal(shell_status, 1);
 	tap(keys, KEY_ESC);

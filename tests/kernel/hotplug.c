@@ -212,9 +212,9 @@ TEST(verbose_log_says_why_a_node_has_its_kind_and_when_it_is_grabbed)
 
 	tap(plug(keyboard), KEY_Q);
 	await(strcmp(game->text, "q") == 0);
+	await(strstr(daemon_log(), ": grabbed"));
 	assert_contains(daemon_log(),
 			"(Keyboard): of the kind \"keyboard\", since it has keys to type");
-	assert_contains(daemon_log(), ": grabbed");
 	assert_null(strstr(daemon_log(), "KEY_"));
 }
 

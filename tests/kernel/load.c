@@ -83,6 +83,23 @@ TEST(busy_machine_costs_no_motion)
 	assert_false(game->overflowed);
 }
 
+TEST(input_thread_hands_its_log_to_another_even_if_that_is_a_file)
+{
+	daemon_start("");
+	shell("touch " RIG_FOLDER "/attached");
+
+	pid_t tracer = spawn("exec strace -e trace=write -o " RIG_FOLDER
+			     "/writes -p %s 2>" RIG_FOLDER "/attached",
+			     status_of("/pid"));
+
+	await(strstr(read_text(RIG_FOLDER "/attached"), "attached"));
+	daemon_reload("");
+	await(strstr(daemon_log(), "settings reloaded"));
+	finish(tracer, SIGINT);
+	assert_contains(read_text(RIG_FOLDER "/writes"), "settings reloaded");
+	assert_null(strstr(read_text(RIG_FOLDER "/writes"), "write(2,"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -90,6 +107,7 @@ int main(void)
 		kernel_test(limit_is_enough_for_a_user_and_doctor_says_when_there_is_none),
 		kernel_test(flood_cannot_keep_the_daemon_at_real_time_priority),
 		kernel_test(busy_machine_costs_no_motion),
+		kernel_test(input_thread_hands_its_log_to_another_even_if_that_is_a_file),
 	};
 
 	return run_kernel_tests(tests);

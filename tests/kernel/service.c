@@ -202,7 +202,7 @@ TEST(log_has_no_priorities_outside_the_journal)
 {
 	daemon_start_under("env JOURNAL_STREAM=8:1234", "");
 	daemon_reload("");
-	assert_contains(daemon_log(), "tactd: settings reloaded");
+	await(strstr(daemon_log(), "tactd: settings reloaded"));
 }
 
 TEST(system_unit_stays_locked_without_its_file_and_is_never_given_up_on)
@@ -245,6 +245,22 @@ TEST(system_unit_stays_locked_without_its_file_and_is_never_given_up_on)
 	assert_runs("systemctl stop tactd.socket tactd-control.socket tactd.service");
 }
 
+TEST(user_unit_gets_priority_from_the_limits_in_the_manual)
+{
+	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
+	assert_runs("mkdir -p /etc/security/limits.d && grep '^@input ' " SOURCE_DIR
+		    "/docs/tactd.md >/etc/security/limits.d/tact.conf");
+	assert_runs("usermod --append --groups input kiosk");
+	assert_runs("systemctl restart user@1000 && " USER_MANAGER "start tactd");
+	await(priority_is("yes"));
+	assert_string_equal(status_of("/memory_locked"), "true");
+
+	long pid = strtol(status_of("/pid"), NULL, 10);
+
+	assert_int_equal(count_of(shell("chrt -ap %ld", pid), "SCHED_FIFO"), 1);
+	assert_runs(USER_MANAGER "stop tactd.socket tactd.service");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -255,6 +271,7 @@ int main(void)
 		kernel_test(only_pads_are_read_under_a_desktop_unless_settings_opt_in),
 		kernel_test(log_has_no_priorities_outside_the_journal),
 		kernel_test(system_unit_stays_locked_without_its_file_and_is_never_given_up_on),
+		kernel_test(user_unit_gets_priority_from_the_limits_in_the_manual),
 	};
 
 	cmocka_set_test_filter(getenv("TACT_TESTS"));

@@ -55,7 +55,7 @@ static void assert_typing_survives(const char *before, const char *settings, con
 	assert_edges(heard(game, "KEY_SPACE"), 1, 1, 0);
 	assert_int_equal(count_of(game->warnings, "\n"), 1);
 	assert_contains(game->warnings, cause);
-	assert_int_equal(count_of(daemon_log(), "warning"), 1);
+	await(count_of(daemon_log(), "warning") == 1);
 }
 
 TEST(broken_compose_file_costs_one_warning)
