@@ -12,9 +12,9 @@ rig = static_library(
 )
 
 foreach name : [
-  'cabinet', 'console', 'hotplug', 'instruments', 'kiosk', 'pads', 'panels', 'pointing',
-  'recordings', 'releases',
-  'encoders', 'load', 'recipes', 'run-ending', 'run-input', 'run-programs', 'service', 'shapes', 'short-of-memory', 'system', 'tools', 'typing',
+  'cabinet', 'console', 'encoders', 'endurance', 'hotplug', 'instruments', 'kiosk', 'load', 'pads',
+  'panels', 'pointing', 'recipes', 'recordings', 'releases', 'run-ending', 'run-input',
+  'run-programs', 'service', 'shapes', 'short-of-memory', 'system', 'tools', 'typing',
 ]
   executable(
     name, name + '.c',
