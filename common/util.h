@@ -28,6 +28,7 @@
 #define PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 #define UNUSED __attribute__((unused))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define CLEANUP(function) __attribute__((cleanup(function)))
 
 static inline void free_pointer(void *address)

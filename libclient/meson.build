@@ -2,7 +2,6 @@ subdir('map')
 
 client_sources = map_sources + files(
   'base/error.c',
-  'base/message.c',
   'base/names.c',
   'base/warnings.c',
   'command/combine.c',
@@ -57,7 +56,15 @@ client_sources = map_sources + files(
 )
 
 client_dependencies = [protocol, json_c, libevdev, threads]
-client_lib = static_library('client', client_sources, dependencies: client_dependencies, pic: true)
+
+# Link-time optimisation would bind tact_error() to this copy, which base/message.c must avoid.
+message_lib = static_library(
+  'message', 'base/message.c', dependencies: protocol, pic: true, override_options: 'b_lto=false',
+)
+client_lib = static_library(
+  'client', client_sources, objects: message_lib.extract_all_objects(recursive: false),
+  dependencies: client_dependencies, pic: true,
+)
 
 # With its private symbols, for tactctl and the tests.
 client = declare_dependency(link_with: client_lib, dependencies: client_dependencies)
@@ -100,6 +107,12 @@ if json_c.type_name() == 'pkgconfig'
   json_c_archive = import('fs').is_file(json_c_path) ? [json_c_path] : []
 endif
 
+# With link-time optimisation the objects hold the compiler's own form, in which objcopy hides nothing.
+machine_code = []
+if get_option('b_lto')
+  machine_code = cc.get_id() == 'gcc' ? ['-flto=auto', '-flinker-output=nolto-rel'] : ['-flto']
+endif
+
 install_headers('../include/tact.hpp')
 foreach name, library : products
   # Some distributions link with -Bsymbolic-functions, which would undo base/message.c.
@@ -123,7 +136,7 @@ foreach name, library : products
     input: library['parts'],
     output: name + '-linked.o',
     command: [
-      cc.cmd_array(), get_option('c_link_args'), '-r', '-nostdlib', '-o', '@OUTPUT@',
+      cc.cmd_array(), get_option('c_link_args'), machine_code, '-r', '-nostdlib', '-o', '@OUTPUT@',
       '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive', json_c_archive,
     ],
   )

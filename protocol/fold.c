@@ -38,9 +38,10 @@ static void fold_values(struct action_change *into, const struct action_change *
 		into->peak = next->peak;
 }
 
-void fold_action(struct action_change *into, const struct action_change *next, uint64_t start_us)
+void fold_any_action(struct action_change *into, const struct action_change *next,
+		     uint64_t start_us)
 {
-	/* Under a fast mouse, nearly every change is of an action that is not down and has no edge. */
+	/* A stick that moves below its threshold is not down and has no edge. */
 	if (!((into->flags | next->flags) & ~(uint32_t)CHANGE_TOUCHED) &&
 	    !(next->presses | next->releases | next->down_us)) {
 		fold_times(into, next);

@@ -55,7 +55,31 @@ static inline void fold_age_press(struct action_change *change, uint64_t elapsed
 	change->press_age_us += (uint32_t)MIN(elapsed_us, UINT32_MAX - change->press_age_us);
 }
 
-void fold_action(struct action_change *into, const struct action_change *next, uint64_t start_us);
+/* Whether it has a delta and its times, and nothing else. */
+static inline bool fold_is_motion(const struct action_change *change)
+{
+	static const struct action_change motion = { .flags = CHANGE_TOUCHED };
+	size_t start = offsetof(struct action_change, value);
+
+	return !change->down_us &&
+	       memcmp((const char *)change + start, (const char *)&motion + start,
+		      sizeof(motion) - start) == 0;
+}
+
+void fold_any_action(struct action_change *into, const struct action_change *next,
+		     uint64_t start_us);
+
+/* Under a mouse or a gyro nearly every change is mere motion, so that case is inline. */
+static ALWAYS_INLINE void fold_action(struct action_change *into, const struct action_change *next,
+				      uint64_t start_us)
+{
+	if (LIKELY(fold_is_motion(next) && fold_is_motion(into))) {
+		into->delta += next->delta;
+		into->last_us = next->last_us;
+	} else {
+		fold_any_action(into, next, start_us);
+	}
+}
 
 /* Starts the next window: what is held carries over, and so does a stretched tap's release. */
 void fold_restart(struct action_change *change, bool stretch);
@@ -91,6 +115,8 @@ static inline void fold_pointer(struct pointer_change *into, const struct pointe
 	fold_pointer_position(into, next);
 	add_saturating(&into->dx, next->dx);
 	add_saturating(&into->dy, next->dy);
+	if (LIKELY(!(next->wheel_v120 | next->hwheel_v120)))
+		return;
 	add_saturating(&into->wheel_v120, next->wheel_v120);
 	add_saturating(&into->hwheel_v120, next->hwheel_v120);
 }

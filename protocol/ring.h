@@ -24,6 +24,8 @@
 #include "protocol/entry.h"
 
 #define RING_SIZE (UINT32_C(1) << 20)
+#define RING_PREFETCH_SIZE 8192
+#define CACHE_LINE_SIZE 64
 
 /* An atomic that needs a lock would keep it in one process, where the other cannot see it. */
 _Static_assert(ATOMIC_INT_LOCK_FREE == 2, "the ring needs lock-free atomics of 32 bits");
@@ -77,6 +79,15 @@ bool ring_commit(struct ring_writer *writer, uint32_t serial);
 static inline uint32_t ring_head(const struct ring_reader *reader)
 {
 	return atomic_load_explicit(&reader->ring->head, memory_order_acquire);
+}
+
+/* Another core wrote the entries, so ask for the first few KiB at once and not line by line. */
+static inline void ring_prefetch(const struct ring_reader *reader, uint32_t head)
+{
+	uint32_t size = MIN(head - reader->tail, RING_PREFETCH_SIZE);
+
+	for (uint32_t offset = 0; offset < size; offset += CACHE_LINE_SIZE)
+		__builtin_prefetch(&reader->ring->bytes[(reader->tail + offset) % RING_SIZE]);
 }
 
 /* The next entry before "head", or NULL. A damaged ring is skipped up to there. */

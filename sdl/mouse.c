@@ -78,7 +78,7 @@ void mouse_take_button(struct mouse *mouse, const SDL_Event *event)
 				     event->type == SDL_EVENT_MOUSE_BUTTON_DOWN ? 1 : 0);
 }
 
-/* Natural scrolling is the user's choice, as it is in tactd's settings, so it is not undone. */
+/* Natural scrolling is the user's choice, so it is not undone. */
 void mouse_take_wheel(struct mouse *mouse, const SDL_Event *event)
 {
 	tact_virtual_scroll(mouse->tact, mouse->device, WHEEL_Y(event), WHEEL_X(event));

@@ -10,10 +10,10 @@ static inline uint64_t action_id_make(uint32_t context, uint16_t number)
 	return (uint64_t)context << ACTION_ID_SHIFT | number;
 }
 
-/* Returns 0, which no context has, for a number that is no id. */
-static inline uint32_t action_id_context(uint64_t id)
+/* For a number that is no id, this is wider than any context's id, and so matches none. */
+static inline uint64_t action_id_context(uint64_t id)
 {
-	return id >> ACTION_ID_SHIFT <= UINT32_MAX ? (uint32_t)(id >> ACTION_ID_SHIFT) : 0;
+	return id >> ACTION_ID_SHIFT;
 }
 
 static inline uint16_t action_id_number(uint64_t id)

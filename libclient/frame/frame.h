@@ -82,10 +82,10 @@ void frame_context_finish(struct frame_context *context);
 void frame_set_table(struct tact_frame *frame, struct frame_context *context,
 		     struct action_table *table, struct action_change *actions);
 
-static inline struct frame_context *frame_find_context(const struct tact_frame *frame, uint32_t id)
+static inline struct frame_context *frame_find_context(const struct tact_frame *frame, uint64_t id)
 {
 	for (struct list *link = frame->contexts.next; link != &frame->contexts; link = link->next)
-		if (CONTAINER_OF(link, struct frame_context, link)->id == id)
+		if (LIKELY(CONTAINER_OF(link, struct frame_context, link)->id == id))
 			return CONTAINER_OF(link, struct frame_context, link);
 	return NULL;
 }

@@ -36,6 +36,8 @@ static ALWAYS_INLINE struct reading look_up_id(const struct tact_frame *frame, u
 
 static ALWAYS_INLINE bool is_held(struct reading reading)
 {
+	if (LIKELY(!reading.change->presses))
+		return reading.change->flags & CHANGE_HELD;
 	return reading.change->flags & CHANGE_HELD ||
 	       fold_is_stretched(reading.change, reading.stretch);
 }

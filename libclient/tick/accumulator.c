@@ -74,15 +74,6 @@ static void fold_in_pointer(struct accumulator *accumulator, uint32_t player,
 		fold_restart_pointer(&sides[SIDE_HOST]);
 }
 
-static void fold_in_action(const struct accumulator *accumulator, struct tick_context *context,
-			   uint32_t action, const struct action_change *change, bool during_pause)
-{
-	context->changed = true;
-	fold_action(&context->actions[action], change, accumulator->start_us);
-	if (during_pause)
-		fold_drop_edges(&context->actions[action]);
-}
-
 static struct tick_context *find_context(const struct accumulator *accumulator, uint32_t id)
 {
 	LIST_FOR_EACH(struct tick_context, context, &accumulator->contexts, link)
@@ -101,8 +92,8 @@ static void dequeue(struct accumulator *accumulator)
 		fold_in_pointer(accumulator, item->number, &item->pointer, item->host_only,
 				item->during_pause);
 	else if (context)
-		fold_in_action(accumulator, context, item->number, &item->change,
-			       item->during_pause);
+		accumulator_fold_action(accumulator, context, item->number, &item->change,
+					item->during_pause);
 	if (context)
 		list_move_to_front(&accumulator->contexts, &context->link);
 
@@ -119,16 +110,14 @@ static struct queued_change *enqueue(struct accumulator *accumulator)
 	return &accumulator->queue[(accumulator->first + accumulator->count++) % QUEUE_SIZE];
 }
 
-void accumulator_add_action(struct accumulator *accumulator, struct tick_context *context,
-			    uint32_t action, const struct action_change *change, bool during_pause)
+void accumulator_queue_action(struct accumulator *accumulator, const struct tick_context *context,
+			      uint32_t action, const struct action_change *change,
+			      bool during_pause)
 {
-	if (accumulator->queueing)
-		*enqueue(accumulator) = (struct queued_change){ .context = context->frame->id,
-								.number = (uint16_t)action,
-								.during_pause = during_pause,
-								.change = *change };
-	else
-		fold_in_action(accumulator, context, action, change, during_pause);
+	*enqueue(accumulator) = (struct queued_change){ .context = context->frame->id,
+							.number = (uint16_t)action,
+							.during_pause = during_pause,
+							.change = *change };
 }
 
 void accumulator_add_pointer(struct accumulator *accumulator, uint32_t player,

@@ -5,8 +5,8 @@
 #include "libclient/api/context.h"
 #include "libclient/frame/fill.h"
 
-static inline void actions_apply(struct tact *tact, struct frame_context *context, uint32_t action,
-				 const struct action_change *change)
+static ALWAYS_INLINE void actions_apply(struct tact *tact, struct frame_context *context,
+					uint32_t action, const struct action_change *change)
 {
 	frame_add_action(&tact->frame, context, action, change);
 	accumulator_add_action(

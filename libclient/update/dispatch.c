@@ -158,7 +158,7 @@ static void dispatch_entry(struct tact *tact, const struct entry *entry)
 {
 	const void *body = entry;
 
-	switch (entry->type) {
+	switch (__builtin_expect(entry->type, ENTRY_ACTION)) {
 	case ENTRY_POLL:
 		handle_poll(tact, body);
 		break;
@@ -253,6 +253,7 @@ void dispatch_ring(struct tact *tact)
 		dispatch_saved_rings(tact);
 	if (head == reader->tail)
 		return;
+	ring_prefetch(reader, head);
 	dispatch_entries(tact, reader, head);
 	ring_release(reader);
 }

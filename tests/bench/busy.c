@@ -35,14 +35,18 @@ static double lost_percent(struct side *side, const char *order, double rate_hz)
 	return 100 * (1 - side->tally.received / side->tally.sent);
 }
 
-static void measure_loss(double rate_hz)
+/* The host stalls the emulator now and then, so the note says what is lost on an idle guest too. */
+static void measure_loss(double rate_hz, double idle_percent)
 {
 	struct row row = { "loss_busy", "%", .must_be_zero = true };
+	double slower_percent = lost_percent(&grid, "frames 1", rate_hz / 2);
 
 	samples_add(&row.tact, lost_percent(&grid, "frames 1", rate_hz));
-	snprintf(row.note, sizeof(row.note),
-		 "Of %.0f reports at %.0f Hz. The libinput loop lost %.1f%%.", grid.tally.sent,
-		 grid.tally.sent / grid.tally.seconds, lost_percent(&loop, "wait", rate_hz));
+	snprintf(
+		row.note, sizeof(row.note),
+		"Of %.0f reports at %.0f Hz. Idle: %.2f%%. At half the rate: %.2f%%. The libinput loop: %.1f%%.",
+		grid.tally.sent, grid.tally.sent / grid.tally.seconds, idle_percent, slower_percent,
+		lost_percent(&loop, "wait", rate_hz));
 	row_print(&row);
 }
 
@@ -65,11 +69,13 @@ static void measure_latency(double rate_hz)
 
 void measure_busy(double mouse_hz)
 {
+	double idle_percent =
+		row_wanted("loss_busy") ? lost_percent(&grid, "frames 1", mouse_hz) : 0;
 	pid_t spinners[SPINNERS];
 
 	start_spinners(spinners);
 	if (row_wanted("loss_busy"))
-		measure_loss(mouse_hz);
+		measure_loss(mouse_hz, idle_percent);
 	if (row_wanted("latency_busy"))
 		measure_latency(mouse_hz);
 	for (size_t i = 0; i < SPINNERS; i++) {

@@ -59,6 +59,12 @@ static void sdls_frame(void)
 		motion += events[i].motion.xrel;
 }
 
+/* The least that any update does, since a frame has a time. */
+static void clock_frame(void)
+{
+	motion += clock_now_us() ? REPORTS_A_FRAME : 0;
+}
+
 /* The mean over a second at 60 Hz. The time to read the clock is taken off. */
 static double frame_ns(void (*run_frame)(void))
 {
@@ -83,8 +89,7 @@ static double frame_ns(void (*run_frame)(void))
 
 int main(UNUSED int argc, char **argv)
 {
-	struct row row = { "update_native", "ns", "SDL2", 1.0 / 20,
-			   .note = "A 60 Hz frame under an 8 kHz mouse." };
+	struct row row = { "update_native", "ns", "SDL2", 1.0 / 20 };
 
 	rows_init(argv);
 	daemon_start(NULL);
@@ -102,6 +107,9 @@ int main(UNUSED int argc, char **argv)
 		samples_add(&row.tact, frame_ns(tacts_frame));
 		samples_add(&row.baseline, frame_ns(sdls_frame));
 	}
+	snprintf(row.note, sizeof(row.note),
+		 "A 60 Hz frame under an 8 kHz mouse. One that only reads the clock takes %.0f ns.",
+		 frame_ns(clock_frame));
 	row_print(&row);
 	kill(mouse, SIGKILL);
 	waitpid(mouse, NULL, 0);
