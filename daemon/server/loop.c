@@ -15,7 +15,7 @@
 /* A fast mouse overflows its kernel buffer in 5 ms. */
 #define MAX_READ_DELAY_US US_PER_MS
 
-/* Reports that are further apart than this are no stream. */
+/* Two reports within this time start a stream. It lasts until a read finds nothing. */
 #define STREAM_GAP_US (2 * US_PER_MS)
 
 #define MAX_LAST_TURNS 64
@@ -77,7 +77,7 @@ static int run_loop(struct server *server)
 
 		bool has_input = server_feed(server) && readable;
 
-		streaming = has_input && now_us - last_input_us < STREAM_GAP_US;
+		streaming = has_input && (streaming || now_us - last_input_us < STREAM_GAP_US);
 		last_input_us = has_input ? now_us : last_input_us;
 		engine_advance(server->engine, now_us);
 
