@@ -82,7 +82,7 @@ builders_sdl = dependency('sdl2', native: true, required: false, include_type: '
 if builders_sdl.found() and add_languages('c', native: true, required: false)
   lister = executable(
     'list-known-pads', 'gamepad/list-known-pads.c',
-    c_args: '-D_GNU_SOURCE', dependencies: builders_sdl, native: true,
+    c_args: ['-D_GNU_SOURCE', '-fno-sanitize=all'], dependencies: builders_sdl, native: true,
     override_options: 'b_sanitize=none',
   )
   known_pads = declare_dependency(
