@@ -158,7 +158,7 @@ static void dispatch_entry(struct tact *tact, const struct entry *entry)
 {
 	const void *body = entry;
 
-	switch (__builtin_expect(entry->type, ENTRY_ACTION)) {
+	switch (__builtin_expect((int)entry->type, ENTRY_ACTION)) {
 	case ENTRY_POLL:
 		handle_poll(tact, body);
 		break;
