@@ -24,7 +24,7 @@
 #include "protocol/entry.h"
 
 #define RING_SIZE (UINT32_C(1) << 20)
-#define RING_PREFETCH_SIZE 8192
+#define PREFETCH_SIZE 8192
 #define CACHE_LINE_SIZE 64
 
 /* An atomic that needs a lock would keep it in one process, where the other cannot see it. */
@@ -84,7 +84,7 @@ static inline uint32_t ring_head(const struct ring_reader *reader)
 /* Another core wrote the entries, so ask for the first few KiB at once and not line by line. */
 static inline void ring_prefetch(const struct ring_reader *reader, uint32_t head)
 {
-	uint32_t size = MIN(head - reader->tail, RING_PREFETCH_SIZE);
+	uint32_t size = MIN(head - reader->tail, PREFETCH_SIZE);
 
 	for (uint32_t offset = 0; offset < size; offset += CACHE_LINE_SIZE)
 		__builtin_prefetch(&reader->ring->bytes[(reader->tail + offset) % RING_SIZE]);
