@@ -225,6 +225,7 @@ int rig_set_up(UNUSED void **state)
 	setenv("TACT_SOCKET", RIG_FOLDER "/seat0", 1);
 	setenv("STATE_DIRECTORY", RIG_FOLDER, 1);
 	unlink(RIG_FOLDER "/players.json");
+	unlink(RIG_FOLDER "/meters.json");
 	unlink(RIG_FOLDER "/watch");
 	return file_write_atomic(RIG_FOLDER "/log", "", 0, 0666);
 }
