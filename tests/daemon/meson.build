@@ -33,12 +33,12 @@ daemon_tests = {
   'whole-devices': [],
 }
 
-# These watch a process's memory. Under an emulator that is mostly the emulator's, so it skips them.
-memory_tests = ['misbehaving', 'recovery', 'soak']
+# These watch a process's memory or system calls. Under an emulator they would see the emulator's.
+native_tests = ['cost', 'misbehaving', 'recovery', 'soak']
 
 foreach name, libraries : daemon_tests
   program = executable(name, name + '.c', dependencies: [libraries, support])
-  suites = name in memory_tests ? ['daemon', 'memory'] : ['daemon']
+  suites = name in native_tests ? ['daemon', 'native'] : ['daemon']
   test(name, program, suite: suites, protocol: 'tap', env: test_env, timeout: 300)
 endforeach
 
