@@ -68,7 +68,8 @@ static void check_devices(json_object *findings, json_object *status)
 			continue;
 		in_use++;
 		check_battery(findings, device);
-		if (*node && !json_is_set(status, "seat") && is_grabbed_elsewhere(node))
+		if (*node && !json_is_set(status, "seat") && !json_is_set(device, "grabbed") &&
+		    is_grabbed_elsewhere(node))
 			add_finding(findings, FAULT, "grabber",
 				    "\"fuser -v\" on that node names the program",
 				    "%s (%s): another program has grabbed it", node,

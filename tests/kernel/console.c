@@ -290,6 +290,7 @@ TEST(kiosk_that_is_locked_always_keeps_its_terminal_without_a_game)
 	tap_with(scanner, KEY_F1, KEY_F12);
 	assert_string_equal(status_of("/locked"), "true");
 	assert_int_equal(front(), 5);
+	assert_null(strstr(shell(TACTCTL " doctor"), "another program has grabbed it"));
 
 	tap_with(keys, KEY_F12, KEY_F1);
 	await(node_is(keys, "grabbed", "false"));
