@@ -37,6 +37,7 @@ static inline void sdl_mouse_area(SDL_Window *window, int *width, int *height)
 }
 
 #define KEY_SCANCODE(event) ((event)->key.scancode)
+#define KEY_MODIFIERS(event) ((event)->key.mod)
 #define WHEEL_X(event) ((event)->wheel.x)
 #define WHEEL_Y(event) ((event)->wheel.y)
 #define SENSOR_TIME_US(event) ((event)->gsensor.sensor_timestamp / 1000)
@@ -79,6 +80,7 @@ static inline void sdl_mouse_area(SDL_Window *window, int *width, int *height)
 }
 
 #define KEY_SCANCODE(event) ((event)->key.keysym.scancode)
+#define KEY_MODIFIERS(event) ((event)->key.keysym.mod)
 #define WHEEL_X(event) ((event)->wheel.preciseX)
 #define WHEEL_Y(event) ((event)->wheel.preciseY)
 #define SENSOR_TIME_US(event) ((event)->gsensor.timestamp_us)
@@ -109,6 +111,9 @@ static inline void sdl_mouse_area(SDL_Window *window, int *width, int *height)
 #define SDL_EVENT_JOYSTICK_REMOVED SDL_JOYDEVICEREMOVED
 #define SDL_EVENT_KEY_DOWN SDL_KEYDOWN
 #define SDL_EVENT_KEY_UP SDL_KEYUP
+#define SDL_KMOD_CTRL KMOD_CTRL
+#define SDL_KMOD_GUI KMOD_GUI
+#define SDL_KMOD_LALT KMOD_LALT
 #define SDL_EVENT_MOUSE_BUTTON_DOWN SDL_MOUSEBUTTONDOWN
 #define SDL_EVENT_MOUSE_BUTTON_UP SDL_MOUSEBUTTONUP
 #define SDL_EVENT_MOUSE_MOTION SDL_MOUSEMOTION

@@ -2,6 +2,9 @@
 
 #include "sdl/scancodes.h"
 
+/* Right Alt is left out, since SDL reports AltGr as that. */
+#define SHORTCUT_MODIFIERS (SDL_KMOD_CTRL | SDL_KMOD_LALT | SDL_KMOD_GUI)
+
 void keyboard_init(struct keyboard *keyboard, struct host_clock *clock)
 {
 	struct tact_virtual_options options = { "SDL keyboard", .flags = TACT_VIRTUAL_OWN_TEXT };
@@ -24,6 +27,7 @@ void keyboard_take_release(struct keyboard *keyboard, const SDL_Event *event)
 {
 	uint32_t control = scancode_control(KEY_SCANCODE(event));
 
+	keyboard->in_shortcut = KEY_MODIFIERS(event) & SHORTCUT_MODIFIERS;
 	if (!control)
 		return;
 	if (keyboard->release_count == LENGTH(keyboard->releases))
@@ -37,13 +41,16 @@ void keyboard_take_press(struct keyboard *keyboard, const SDL_Event *event)
 {
 	uint32_t control = scancode_control(KEY_SCANCODE(event));
 
+	keyboard->in_shortcut = KEY_MODIFIERS(event) & SHORTCUT_MODIFIERS;
 	if (control && !event->key.repeat)
 		tact_virtual_control(keyboard->clock->tact, keyboard->device, control, 1);
 }
 
+/* X11 gives the letter of Alt+A as text, which tactd does not. */
 void keyboard_take_text(struct keyboard *keyboard, const SDL_Event *event)
 {
-	tact_virtual_text(keyboard->clock->tact, keyboard->device, event->text.text);
+	if (!keyboard->in_shortcut)
+		tact_virtual_text(keyboard->clock->tact, keyboard->device, event->text.text);
 }
 
 void keyboard_set_text_input(struct keyboard *keyboard, UNUSED SDL_Window *window, bool on)

@@ -12,6 +12,7 @@ struct keyboard {
 	struct host_clock *clock;
 	int device;
 	bool text_started;
+	bool in_shortcut; /* as of the last key event */
 	size_t release_count;
 	struct {
 		uint64_t time_us;

@@ -60,6 +60,26 @@ TEST(text_is_the_desktops_and_text_input_runs_only_while_it_is_wanted)
 	assert_false(SDL_TextInputActive(stage.window));
 }
 
+TEST(shortcut_is_not_text)
+{
+	static const Uint16 modifiers[] = { SDL_KMOD_LALT, SDL_KMOD_CTRL, SDL_KMOD_GUI, 0 };
+	size_t length;
+
+	tact_begin_editing(stage.game, 1);
+	pump();
+	for (size_t i = 0; i < LENGTH(modifiers); i++) {
+		SDL_Event press = key_event(SDL_SCANCODE_1, true);
+
+		KEY_MODIFIERS(&press) = modifiers[i];
+		push(press);
+		push_text("1");
+		push(key_event(SDL_SCANCODE_1, false));
+		pump();
+		tact_text(stage.frame, (tact_context){ 0 }, &length);
+		assert_int_equal(length, modifiers[i] ? 0 : 1);
+	}
+}
+
 TEST(mouse_gives_its_position_and_its_counts_in_one_record)
 {
 	define("Look", "REL_X");
@@ -210,6 +230,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		stage_test(every_key_of_a_keyboard_has_a_control_of_its_own),
 		stage_test(text_is_the_desktops_and_text_input_runs_only_while_it_is_wanted),
+		stage_test(shortcut_is_not_text),
 		stage_test(mouse_gives_its_position_and_its_counts_in_one_record),
 		stage_test(quick_motions_add_up_and_stay_on_their_side_of_a_click),
 		stage_test(viewport_follows_the_window_unless_the_game_has_its_own),
