@@ -25,7 +25,17 @@ static void lay_wires(const struct layers *layers, struct layer *layer)
 	}
 }
 
-/* Takes the map, which may be NULL. Devices with no player are the first's, unless one is named. */
+/* No command is made here, so this is only to be spared warnings of actions that do not fit one. */
+static struct tact_map *widened(struct tact_map *map)
+{
+	tact_map_set_wide(map, true);
+	return map;
+}
+
+/*
+ * Takes the map, which may be NULL. Devices with no player, such as a keyboard, are heard by player
+ * 1's layers, and by any layer whose actions name their player.
+ */
 static bool attach(struct layers *layers, struct tact_map *map, uint32_t player,
 		   enum priority priority)
 {
@@ -41,7 +51,7 @@ static bool attach(struct layers *layers, struct tact_map *map, uint32_t player,
 		.wires = map ? calloc(map->names.count, sizeof(*layer->wires)) : NULL,
 	};
 	if (layer->wires)
-		layer->context = tact_attach(layers->tact, map, &options);
+		layer->context = tact_attach(layers->tact, widened(map), &options);
 	if (!map || !layer->context.id)
 		return false;
 	layer->wire_count = map->names.count;
@@ -92,7 +102,7 @@ void layers_follow_machine(struct layers *layers)
 			pass_through_map(layers->profile, layers->machine, layer->player);
 
 		if (map)
-			tact_remap(layers->tact, layer->context, map);
+			tact_remap(layers->tact, layer->context, widened(map));
 	}
 }
 

@@ -2,7 +2,10 @@
 
 #include "tactctl/cli.h"
 
-/* An attempt fails if a node's number gains a digit part-way, and a node has two numbers. */
+/*
+ * Programs sort pads by name, which puts event10 before event9. That can spoil one attempt by the
+ * node's number, and another by the number of its folder in sysfs.
+ */
 #define MAX_ATTEMPTS 3
 
 static struct output *add(struct outputs *outputs, const struct shape *shape, uint32_t player,

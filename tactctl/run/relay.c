@@ -31,7 +31,7 @@ static void warn_of_players_left_out(struct relay *relay)
 	relay->warned_players |= players;
 }
 
-/* The program shows such a stick's Back and Start working, so a dead exit chord would puzzle. */
+/* Such a stick's Back and Start work in the program, but not in the exit chord. Say why. */
 static void warn_of_guess(struct relay *relay, uint32_t player)
 {
 	if (!(relay->guessed_players >> player & 1))

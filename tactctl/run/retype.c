@@ -39,12 +39,16 @@ void retyper_rest(struct retyper *retyper)
 	set_modifiers(retyper, false, false);
 }
 
+/* A key that is held on another keyboard comes up first, and is left down. */
 static void tap(const struct retyper *retyper, uint16_t key)
 {
+	int32_t held = retyper->keyboard->levels[key];
+
 	if (!key)
 		return;
-	output_hold(retyper->keyboard, key, true);
-	output_hold(retyper->keyboard, key, false);
+	output_add_level(retyper->keyboard, key, -held);
+	output_add_level(retyper->keyboard, key, FULL_LEVEL);
+	output_add_level(retyper->keyboard, key, held - FULL_LEVEL);
 }
 
 uint16_t retype_character(struct retyper *retyper, uint32_t character)
@@ -77,7 +81,7 @@ static uint32_t with_ctrl(uint32_t control)
 	return control <= 'z' - '`' ? control + '`' : control + '@';
 }
 
-void retype_scan(struct retyper *retyper, const char *text)
+static void type_line(struct retyper *retyper, const char *text)
 {
 	while (*text) {
 		uint32_t character = utf8_next(&text);
@@ -92,6 +96,24 @@ void retype_scan(struct retyper *retyper, const char *text)
 	}
 	retyper_rest(retyper);
 	tap(retyper, KEY_ENTER);
+}
+
+/* Modifiers that someone holds on another keyboard are lifted meanwhile, or they would change it. */
+void retype_scan(struct retyper *retyper, const char *text)
+{
+	static const uint16_t modifiers[] = { KEY_LEFTSHIFT, KEY_RIGHTSHIFT, KEY_LEFTCTRL,
+					      KEY_RIGHTCTRL, KEY_LEFTALT,    KEY_RIGHTALT,
+					      KEY_LEFTMETA,  KEY_RIGHTMETA };
+	int32_t held[LENGTH(modifiers)];
+
+	retyper_rest(retyper);
+	for (size_t i = 0; i < LENGTH(modifiers); i++) {
+		held[i] = retyper->keyboard->levels[modifiers[i]];
+		output_add_level(retyper->keyboard, modifiers[i], -held[i]);
+	}
+	type_line(retyper, text);
+	for (size_t i = 0; i < LENGTH(modifiers); i++)
+		output_add_level(retyper->keyboard, modifiers[i], held[i]);
 }
 
 static bool only_chooses_characters(xkb_keysym_t keysym)

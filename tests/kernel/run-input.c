@@ -121,6 +121,50 @@ TEST(settings_apply_and_other_layouts_are_retyped)
 	finish(run, SIGTERM);
 }
 
+TEST(scan_is_unchanged_by_keys_that_are_held_on_a_keyboard)
+{
+	users_daemon_start(NO_REPEAT
+			   "[device till]\nport = usb-1\nscanner = yes\nscan-pause = 10000\n");
+
+	struct gadget *scanner = plug(in_port(keyboard, "usb-1")), *held = plug(keyboard);
+	pid_t run = run_start("", "");
+	struct listener *keys = listen_to("game/keyboard");
+
+	set(held, KEY_LEFTSHIFT, 1);
+	set(held, KEY_W, 1);
+	assert_sent(keys, "KEY_LEFTSHIFT=1 KEY_W=1 ");
+	tap(scanner, KEY_1);
+	tap(scanner, KEY_W);
+	tap(scanner, KEY_ENTER);
+	assert_sent(keys, "KEY_LEFTSHIFT=0 KEY_1=1 KEY_1=0 KEY_W=0 KEY_W=1 KEY_ENTER=1 KEY_ENTER=0 "
+			  "KEY_LEFTSHIFT=1 ");
+	set(held, KEY_W, 0);
+	set(held, KEY_LEFTSHIFT, 0);
+	assert_sent(keys, "KEY_W=0 KEY_LEFTSHIFT=0 ");
+	finish(run, SIGTERM);
+}
+
+TEST(profile_of_many_keys_gets_no_warning_about_commands)
+{
+	char actions[2048] = "\"PAD_SOUTH\": [\"KEY_1\"]";
+
+	for (int letter = 'A'; letter <= 'T'; letter++)
+		snprintf(actions + strlen(actions), sizeof(actions) - strlen(actions),
+			 ", \"KEY_%c\": [\"KEY_%c\"], \"KEY_F%d\": [\"KEY_%c\"]", letter, letter,
+			 letter - 'A' + 1, letter);
+	users_daemon_start(NO_REPEAT);
+	write_profile(actions);
+
+	struct gadget *keys = plug(keyboard);
+	pid_t run = run_start("--profile " PROFILE, "");
+	struct listener *one = listen_to("game/pad1");
+
+	tap(keys, KEY_1);
+	assert_sent(one, "BTN_SOUTH=1 BTN_SOUTH=0 ");
+	finish(run, SIGTERM);
+	assert_null(strstr(run_output(), "slots of a command"));
+}
+
 TEST(reserved_chords_and_idle_wakes_do_not_arrive)
 {
 	users_daemon_start(NO_REPEAT);
@@ -379,6 +423,8 @@ int main(void)
 		test_of_run(program_sees_only_standard_devices_and_no_way_round_them),
 		test_of_run(pads_keep_their_players_through_a_replug_and_a_restart),
 		test_of_run(settings_apply_and_other_layouts_are_retyped),
+		test_of_run(scan_is_unchanged_by_keys_that_are_held_on_a_keyboard),
+		test_of_run(profile_of_many_keys_gets_no_warning_about_commands),
 		test_of_run(reserved_chords_and_idle_wakes_do_not_arrive),
 		test_of_run(every_tap_lasts_long_enough_for_a_frame),
 		test_of_run(profile_remaps_what_it_binds_and_the_rest_passes_through),
