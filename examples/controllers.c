@@ -43,7 +43,7 @@ static void join_by_pad(struct tact *input, struct controller *controllers, uint
 	}
 	for (uint32_t player = 1; player <= PLAYERS; player++) {
 		if (!controllers[player - 1].context.id) {
-			tact_assign_device(input, pad, player);
+			tact_claim_device(input, pad, player);
 			join_or_leave(input, &controllers[player - 1], player);
 			return;
 		}

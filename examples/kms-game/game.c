@@ -96,7 +96,7 @@ static void join(struct game *game, uint32_t pad)
 	for (uint32_t i = 0; i < PLAYERS; i++) {
 		if (!tact_device_by_id(game->input, players[i].pad)) {
 			players[i].pad = pad;
-			tact_assign_device(game->input, pad, i + 1);
+			tact_claim_device(game->input, pad, i + 1);
 			tact_rumble_device(game->input, pad, 0.5F, 0.5F, 150);
 			fprintf(stderr, "player %u has a pad\n", i + 1);
 			return;
