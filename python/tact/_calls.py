@@ -165,9 +165,10 @@ def call(name: str, *arguments: object) -> Any:
 
 def create(name: str, *arguments: object) -> Any:
     """Makes a call that returns NULL or an id of 0 when it fails."""
+    ffi.errno = 0
     result = query(name, *arguments)
     if not result:
-        raise failure()
+        raise failure(ffi.errno or errno.EINVAL)
     return result
 
 

@@ -1,5 +1,6 @@
 """Waiting, asyncio and the fixture, against the real tactd."""
 import asyncio
+import errno
 import subprocess
 import sys
 import threading
@@ -123,6 +124,12 @@ def test_close_ends_another_threads_loop_and_frees_the_seat(tact_rig: Rig) -> No
     thread.join(20)
     assert not thread.is_alive()
     tact_rig.daemon.wait_until(lambda: not tact.daemon_status()["seat"], "a free seat")
+
+
+def test_refused_lease_raises_the_cause_as_its_errno(tact_rig: Rig) -> None:
+    with tact.connect("game") as input, pytest.raises(tact.Error, match="CONTROL") as raised:
+        input.reserve("KEY_5")
+    assert raised.value.errno == errno.EPERM
 
 
 def test_launcher_hears_its_coin_while_a_game_has_the_seat(tact_rig: Rig) -> None:
