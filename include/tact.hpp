@@ -36,7 +36,9 @@ public:
 	handle() noexcept = default;
 	explicit handle(T *owned) noexcept : pointer_(owned) {}
 
-	operator T *() const noexcept { return pointer_.get(); }
+	operator T *() const &noexcept { return pointer_.get(); }
+	operator T *() const && = delete; /* a temporary's pointer would dangle */
+	explicit operator bool() const noexcept { return pointer_ != nullptr; }
 	[[nodiscard]] T *get() const noexcept { return pointer_.get(); }
 	[[nodiscard]] T *release() noexcept { return pointer_.release(); }
 	void reset() noexcept { pointer_.reset(); }
@@ -70,7 +72,8 @@ public:
 		return *this;
 	}
 
-	operator Id() const noexcept { return id_; }
+	operator Id() const &noexcept { return id_; }
+	operator Id() const && = delete; /* a temporary would end it at once */
 	explicit operator bool() const noexcept { return id_.id != 0; }
 	[[nodiscard]] Id get() const noexcept { return id_; }
 	[[nodiscard]] Id release() noexcept { return std::exchange(id_, Id{}); }

@@ -15,6 +15,9 @@ extern "C" {
 static_assert(!std::is_copy_constructible_v<tactpp::connection>);
 static_assert(!std::is_copy_constructible_v<tactpp::context>);
 static_assert(std::is_nothrow_move_assignable_v<tactpp::lease>);
+static_assert(std::is_convertible_v<tactpp::context &, tact_context>);
+static_assert(!std::is_convertible_v<tactpp::context, tact_context>);
+static_assert(!std::is_convertible_v<tactpp::map, tact_map *>);
 static_assert(sizeof(tactpp::map) == sizeof(void *));
 #if __cplusplus >= 202002L
 static_assert(std::ranges::input_range<decltype(tactpp::records(nullptr))>);
