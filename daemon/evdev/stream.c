@@ -1,5 +1,6 @@
 #include "daemon/evdev/stream.h"
 
+#include "common/clock.h"
 #include "daemon/evdev/libinput-hook.h"
 
 /* libevdev drops a tracking id that replaces another, and tells only its log. */
@@ -56,10 +57,12 @@ struct report stream_begin_untimed_report(const struct stream *stream)
 	return report;
 }
 
+/* All that was sent up to now is lost, so a scan that is still arriving counts as damaged. */
 void stream_report_overflow(const struct stream *stream)
 {
 	struct report report = stream_begin_untimed_report(stream);
 
+	report.time_us = clock_now_us();
 	report_add(&report, (struct event){ .type = EVENT_OVERFLOW });
 	report_end(&report);
 }

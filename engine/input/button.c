@@ -47,7 +47,9 @@ static bool is_bouncing(struct engine *engine, const struct device *device,
 			return true;
 		}
 	}
-	if (!device->info.debounce_us || !changes_state(device, event))
+	/* A scanner keeps the pause that ends a scan in that field. */
+	if (!device->info.debounce_us || device->info.public.flags & TACT_DEVICE_IS_SCANNER ||
+	    !changes_state(device, event))
 		return false;
 
 	struct bounce bounce = { *event, engine->clock.now_us + device->info.debounce_us };

@@ -240,14 +240,17 @@ static void repeat(void *data)
 	schedule_repeat(engine);
 }
 
-/* Repeat stops, and a half-finished dead key is forgotten. */
+/* Repeat stops, and a half-finished dead key is forgotten, unless it is part of a scan. */
 static void focus_changed(struct engine *engine, uint32_t changes)
 {
 	if (!(changes & (FOCUS_SEAT | FOCUS_KEYBOARD)))
 		return;
 	for (size_t i = 0; i < engine->devices.count; i++) {
-		device_state(engine->devices.items[i])->repeating = NULL;
-		xkb_keyboard_forget_dead_keys(engine->devices.items[i]->keyboard);
+		struct device *device = engine->devices.items[i];
+
+		device_state(device)->repeating = NULL;
+		if (!(device->info.public.flags & TACT_DEVICE_IS_SCANNER))
+			xkb_keyboard_forget_dead_keys(device->keyboard);
 	}
 	schedule_repeat(engine);
 }

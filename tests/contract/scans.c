@@ -120,6 +120,16 @@ TEST(no_idle_wake_focus_change_hotkey_or_reservation_takes_a_part)
 	assert_string_equal(scans_in(update()), "");
 }
 
+TEST(dead_key_in_a_scan_outlasts_a_change_of_focus)
+{
+	plug_scanner();
+	scan(KEY_GRAVE);
+	tact_begin_editing(rig.game, 1);
+	settle();
+	scan(KEY_SPACE, KEY_ENTER);
+	assert_string_equal(scans_in(update()), "<^>");
+}
+
 TEST(scan_past_the_limit_is_dropped_whole_and_the_next_is_not_harmed)
 {
 	static char longest[TACT_MAX_SCAN + 1];
@@ -167,6 +177,7 @@ TEST(retained_frame_keeps_its_scan_and_a_small_buffer_gets_no_part)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		local_test_in(dead_key_in_a_scan_outlasts_a_change_of_focus, "de"),
 		local_test(scans_are_whole_with_their_separators_and_no_terminator),
 		local_test(scan_is_one_record_apart_from_other_typing),
 		local_test(scan_ends_after_a_pause_without_its_suffix),

@@ -83,6 +83,31 @@ TEST(scan_is_typed_for_a_program_under_run_in_the_main_layout)
 	finish(run, SIGTERM);
 }
 
+TEST(rest_of_a_scan_that_overflowed_is_not_a_scan)
+{
+	daemon_start("[device]\nport = usb-1\nscanner = yes\nscan-pause = 3000\n");
+
+	struct game *game = game_start("", 0);
+	struct gadget *scanner = plug(in_port(keyboard, "usb-1"));
+
+	/* The daemon last saw the time more than a pause ago. */
+	tact_capture(game->tact, TACT_CAPTURE_SCANS);
+	settle();
+	daemon_freeze();
+	for (uint64_t until_us = clock_deadline_us(3100); clock_now_us() < until_us;)
+		tap(scanner, KEY_1);
+	kill(daemon_pid, SIGCONT);
+	await(game->overflowed);
+	tap(scanner, KEY_2);
+	tap(scanner, KEY_ENTER);
+	settle();
+	assert_contains(game->warnings, "the kernel lost some of its keys");
+	assert_int_equal(count_records(game, TACT_RECORD_SCAN, 0, 0), 0);
+	tap(scanner, KEY_3);
+	tap(scanner, KEY_ENTER);
+	await(count_records(game, TACT_RECORD_SCAN, 0, 0) == 1);
+}
+
 TEST(console_gets_no_part_of_a_scan_when_the_game_ends)
 {
 	daemon_start(SCANNER);
@@ -107,6 +132,7 @@ int main(void)
 		test_of_run(key_that_was_stuck_before_the_daemon_started_is_on_the_test_screen),
 		test_of_run(pad_that_sdl_knows_is_named_with_no_file),
 		test_of_run(scan_is_typed_for_a_program_under_run_in_the_main_layout),
+		test_of_run(rest_of_a_scan_that_overflowed_is_not_a_scan),
 		test_of_run(console_gets_no_part_of_a_scan_when_the_game_ends),
 	};
 
