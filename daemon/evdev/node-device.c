@@ -82,6 +82,14 @@ void node_device_join(struct managed_node *part)
 		 part->node.identity.info.public.name, part->host->node.identity.path);
 }
 
+void node_device_reset(const struct managed_node *managed)
+{
+	registry_reset(managed->nodes->registry, managed->device);
+	while (managed->host)
+		managed = managed->host;
+	stream_inherit_switches(&managed->stream);
+}
+
 /* The engine cancels only whole devices, so that is done only if this part may hold something. */
 void node_device_withdraw(const struct managed_node *part)
 {
@@ -89,6 +97,6 @@ void node_device_withdraw(const struct managed_node *part)
 
 	if (part->node.config.role == ROLE_CONTROLS || part->stream.kernel_release.holding ||
 	    part->stream.keys.count || libevdev_get_event_value(evdev, EV_KEY, BTN_TOUCH))
-		registry_reset(part->nodes->registry, part->device);
+		node_device_reset(part);
 	describe_part(part, false);
 }

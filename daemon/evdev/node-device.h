@@ -11,3 +11,6 @@ void node_device_join(struct managed_node *part);
 
 /* For a part that goes while its device stays. */
 void node_device_withdraw(const struct managed_node *part);
+
+/* Cancels all that the node's device holds. Its switches stay as they are. */
+void node_device_reset(const struct managed_node *managed);

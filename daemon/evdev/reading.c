@@ -5,6 +5,7 @@
 #include <sys/epoll.h>
 
 #include "daemon/base/log.h"
+#include "daemon/evdev/node-device.h"
 
 static bool has_keys_down(const struct node *node)
 {
@@ -49,10 +50,7 @@ static void stop_evdev_reader(struct managed_node *managed)
 
 static void cancel_device(struct kernel_release *release)
 {
-	struct managed_node *managed =
-		CONTAINER_OF(release, struct managed_node, stream.kernel_release);
-
-	registry_reset(managed->nodes->registry, managed->device);
+	node_device_reset(CONTAINER_OF(release, struct managed_node, stream.kernel_release));
 }
 
 void reading_follow_sensing(struct managed_node *managed)

@@ -33,5 +33,5 @@ struct report stream_begin_untimed_report(const struct stream *stream);
 
 void stream_report_overflow(const struct stream *stream);
 
-/* Reports the switches that were on when the node was opened. */
+/* Reports the switches that are on, for a device that is new or has been reset. */
 void stream_inherit_switches(const struct stream *stream);

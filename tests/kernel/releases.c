@@ -108,6 +108,27 @@ TEST(inhibited_device_is_cancelled_and_centred_and_then_works_again)
 	assert_string_equal(node_status(stick, "player"), "1");
 }
 
+TEST(switch_is_still_on_after_its_device_is_cancelled)
+{
+	struct design docking = keyboard;
+
+	docking.controls = CONTROLS(TACT_SW + SW_DOCK);
+	daemon_start("");
+
+	struct game *game = game_start("KEY_W; SW_DOCK", 0);
+	struct gadget *keys = plug(docking);
+
+	set(keys, TACT_SW + SW_DOCK, 1);
+	set(keys, KEY_W, 1);
+	settle();
+	inhibit(keys, true);
+	await(heard(game, "KEY_W").cancels == 1);
+	inhibit(keys, false);
+	await(heard(game, "SW_DOCK").held);
+	set(keys, TACT_SW + SW_DOCK, 0);
+	await(!heard(game, "SW_DOCK").held);
+}
+
 TEST(stick_held_up_and_left_and_caps_lock_outlast_a_restart)
 {
 	daemon_start("");
@@ -167,6 +188,7 @@ int main(void)
 		kernel_test(keys_that_come_up_together_and_fill_the_buffer_are_released_at_once),
 		kernel_test(unplug_while_the_daemon_is_stopped_cancels),
 		kernel_test(inhibited_device_is_cancelled_and_centred_and_then_works_again),
+		kernel_test(switch_is_still_on_after_its_device_is_cancelled),
 		kernel_test(stick_held_up_and_left_and_caps_lock_outlast_a_restart),
 		kernel_test(key_held_as_the_daemon_ends_does_not_repeat_into_the_console),
 	};
