@@ -395,7 +395,7 @@ void registry_remember_player(struct device_registry *registry, uint32_t id, uin
 {
 	struct device_entry *device = registry_find(registry, id);
 
-	if (device && player <= TACT_MAX_PLAYERS && device->info.public.player != player) {
+	if (device && player <= TACT_MAX_PLAYERS) {
 		device->info.public.player = player;
 
 		struct device_info info = info_for_players(device);

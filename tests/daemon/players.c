@@ -19,6 +19,32 @@ TEST(pad_past_the_last_player_gets_none_and_a_warning)
 			    "\"Late\" has no player: tact is limited to 16");
 }
 
+static const struct tact_device *last_device(void)
+{
+	size_t count = 0;
+
+	while (tact_device(rig.game, count))
+		count++;
+	return tact_device(rig.game, count - 1);
+}
+
+TEST(pad_that_is_assigned_the_player_it_has_keeps_it_while_it_is_away)
+{
+	struct tact_virtual_options own = { .name = "Own", .port = "usb-1" };
+	int handle = tact_virtual_add(rig.game, TACT_DEVICE_PAD, &own);
+
+	update();
+	assert_int_equal(last_device()->player, 2);
+	tact_assign_device(rig.game, last_device()->id, 2);
+	update();
+	tact_virtual_remove(rig.game, handle);
+	tact_virtual_add(rig.game, TACT_DEVICE_PAD,
+			 &(struct tact_virtual_options){ .name = "Visitor", .port = "usb-2" });
+	update();
+	assert_string_equal(last_device()->name, "Visitor");
+	assert_int_equal(last_device()->player, 3);
+}
+
 static const char *warning_for_file_of(size_t size)
 {
 	static char text[512];
@@ -53,6 +79,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		daemon_test(pad_past_the_last_player_gets_none_and_a_warning),
+		daemon_test(pad_that_is_assigned_the_player_it_has_keeps_it_while_it_is_away),
 		cmocka_unit_test(players_file_may_have_1_mib_and_no_more),
 	};
 
