@@ -17,7 +17,7 @@ static void on_timer(void *data)
 
 void contexts_init(struct context_set *set, struct client *client)
 {
-	*set = (struct context_set){ .index.lowest_threshold = DOWN_FROM };
+	*set = (struct context_set){ .index.needs.lowest_threshold = DOWN_FROM };
 	timer_init(&set->timer, &client->engine->clock, PRIORITY_ACTION, on_timer, client);
 }
 
@@ -38,22 +38,47 @@ static size_t position_of(const struct context_set *set, uint32_t id)
 	return i;
 }
 
-static void index_chord(struct context_index *index, const struct chord *chord, bool has_window)
+static void note_chord(struct binding_needs *needs, const struct chord *chord, bool has_window)
 {
 	bool follows = control_is_part(chord_last(chord)) ?
 			       !has_window :
 			       control_is_axis(chord_last(chord)) && !chord_is_unordered(chord);
 
 	for (size_t i = 0; i < chord->length; i++) {
-		index->has_parts |= control_is_part(chord->controls[i]);
+		needs->has_parts |= control_is_part(chord->controls[i]);
 		if (chord->length == 1)
 			return;
-		control_set_add(&index->chord_parts, chord->controls[i]);
+		control_set_add(&needs->chord_parts, chord->controls[i]);
 		if (follows)
-			control_set_add(i + 1 < chord->length ? &index->axis_modifiers :
-								&index->chord_axes,
+			control_set_add(i + 1 < chord->length ? &needs->axis_modifiers :
+								&needs->chord_axes,
 					chord->controls[i]);
 	}
+}
+
+/* Once for each map, so that a change to one context does not walk the bindings of the others. */
+static void find_needs(struct context *context)
+{
+	struct binding_needs *needs = &context->needs;
+
+	needs->lowest_threshold = DOWN_FROM;
+	for (size_t i = 0; i < context->binding_count; i++)
+		note_chord(needs, &context->bindings[i].chord, context_has_window(context, i));
+	for (size_t i = 0; i < context->action_count; i++)
+		needs->lowest_threshold =
+			MIN(needs->lowest_threshold,
+			    option_value(&context->actions[i].modifiers.options, OPTION_THRESHOLD));
+}
+
+static void add_needs(struct binding_needs *all, const struct binding_needs *one)
+{
+	for (size_t word = 0; word < LENGTH(all->chord_parts.words); word++) {
+		all->chord_parts.words[word] |= one->chord_parts.words[word];
+		all->axis_modifiers.words[word] |= one->axis_modifiers.words[word];
+		all->chord_axes.words[word] |= one->chord_axes.words[word];
+	}
+	all->has_parts |= one->has_parts;
+	all->lowest_threshold = MIN(all->lowest_threshold, one->lowest_threshold);
 }
 
 static void index_controls(struct context_index *index, const struct context *context)
@@ -74,7 +99,7 @@ static void index_controls(struct context_index *index, const struct context *co
 
 static void build_index(struct context_set *set)
 {
-	set->index = (struct context_index){ .lowest_threshold = DOWN_FROM };
+	set->index = (struct context_index){ .needs.lowest_threshold = DOWN_FROM };
 	set->players = 0;
 	set->stale = set->changed = 0;
 	for (size_t i = 0; i < set->count; i++) {
@@ -85,14 +110,7 @@ static void build_index(struct context_set *set)
 		set->changed |= context->changed.count ? context->bit : 0;
 		index_controls(&set->index, context);
 		set->players |= 1U << context->audience.player;
-		for (size_t j = 0; j < context->binding_count; j++)
-			index_chord(&set->index, &context->bindings[j].chord,
-				    context_has_window(context, j));
-		for (size_t j = 0; j < context->action_count; j++)
-			set->index.lowest_threshold =
-				MIN(set->index.lowest_threshold,
-				    option_value(&context->actions[j].modifiers.options,
-						 OPTION_THRESHOLD));
+		add_needs(&set->index.needs, &context->needs);
 	}
 }
 
@@ -144,6 +162,7 @@ static const char *attach(struct client *client, const struct request_context *r
 		chords_carry_over(context, previous);
 		context->waiting = previous->waiting;
 	}
+	find_needs(context);
 	contexts_detach(set, request->id);
 	insert(set, context);
 	return NULL;

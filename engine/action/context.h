@@ -55,6 +55,15 @@ struct waiting_part {
 	bool absorbed; /* it was, so it does nothing else until it comes up */
 };
 
+/* What the bindings of one context, or of all of a client's, need beyond their last controls. */
+struct binding_needs {
+	struct control_set chord_parts; /* of the chords that have several */
+	struct control_set axis_modifiers; /* of chords that end in an axis; they must stay held */
+	struct control_set chord_axes; /* the axes in which those chords end */
+	bool has_parts; /* of axes */
+	float lowest_threshold; /* of any action, and at most DOWN_FROM */
+};
+
 struct context {
 	struct client *client;
 	uint32_t id;
@@ -72,6 +81,7 @@ struct context {
 	uint16_t *triggers;
 	struct control_set bound, ui_controls, window_parts;
 	struct control_set contested; /* by a chord or a model, so that a press has to be matched */
+	struct binding_needs needs; /* written by attach.c */
 
 	struct active_bindings active;
 	struct action_list stale, changed;
@@ -86,14 +96,10 @@ struct context {
 /* What a client's contexts bind, so that most presses need not look into any of them. */
 struct context_index {
 	struct control_set bound; /* what they may act on */
-	struct control_set chord_parts; /* of the chords that have several */
-	struct control_set axis_modifiers; /* the modifiers of chords that follow theirs... */
-	struct control_set chord_axes; /* ...and the axes in which those end */
-	uint64_t binders
-		[BINDER_BUCKETS]; /* the contexts that bind a control, or another of its bucket */
+	struct binding_needs needs;
+	/* The contexts that bind a control, or another of its bucket. */
+	uint64_t binders[BINDER_BUCKETS];
 	uint64_t with_axes, with_windows; /* those that bind any axis, or have chord_ms */
-	bool has_parts; /* of axes */
-	float lowest_threshold; /* of any action, and at most DOWN_FROM */
 };
 
 /* A client's contexts. attach.c changes the list. */

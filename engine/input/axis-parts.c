@@ -24,7 +24,7 @@ static bool is_wanted(const struct engine *engine, uint16_t control)
 	const struct client *client = engine->focus.holder;
 
 	return client && (control_set_has(&client->contexts->index.bound, control) ||
-			  control_set_has(&client->contexts->index.chord_parts, control));
+			  control_set_has(&client->contexts->index.needs.chord_parts, control));
 }
 
 /* Releases go first, so that a flick across the centre never has both halves down. */
@@ -61,7 +61,7 @@ static void handle_control(struct engine *engine, struct device *device, const s
 
 	if (!axis)
 		return;
-	device->axes.has_parts |= client && client->contexts->index.has_parts;
+	device->axes.has_parts |= client && client->contexts->index.needs.has_parts;
 	if (!device->axes.has_parts)
 		return;
 
@@ -74,7 +74,7 @@ static void handle_control(struct engine *engine, struct device *device, const s
 /* A new context inherits the parts of axes that are already away from rest. */
 static void focus_changed(struct engine *engine, uint32_t changes)
 {
-	if (!(changes & FOCUS_CONTEXTS) || !engine->focus.holder->contexts->index.has_parts)
+	if (!(changes & FOCUS_CONTEXTS) || !engine->focus.holder->contexts->index.needs.has_parts)
 		return;
 	for (size_t i = 0; i < engine->devices.count; i++) {
 		struct device *device = engine->devices.items[i];

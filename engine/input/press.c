@@ -88,7 +88,7 @@ static void begin(struct engine *engine, struct device *device, const struct eve
 /* A swallowed axis stays so for as long as it could still put some action down. */
 static bool is_freed(const struct client *client, const struct press *press)
 {
-	float threshold = client ? client->contexts->index.lowest_threshold : DOWN_FROM;
+	float threshold = client ? client->contexts->index.needs.lowest_threshold : DOWN_FROM;
 
 	return press->route.owner == OWNER_NOBODY && press->travel != TRAVEL_DOWN &&
 	       fabsf(press->value) < threshold;
@@ -129,7 +129,8 @@ static void give_back(struct engine *engine, struct press *press)
 void press_end(struct engine *engine, struct press *press, enum tact_phase phase)
 {
 	assert(phase == TACT_PHASE_RELEASE || phase == TACT_PHASE_CANCEL);
-	if (press->route.lent && phase == TACT_PHASE_RELEASE)
+	if (press->route.lent && phase == TACT_PHASE_RELEASE &&
+	    engine->clock.now_us < press->route.lent_until_us)
 		give_back(engine, press);
 	if (control_is_axis(press->control)) {
 		press->value = 0;

@@ -211,6 +211,7 @@ static void begin_attempt(struct reservations *owner, const struct wire_reservat
 
 	if (spec->hold_ms)
 		attempt.due_us = attempt.since_us + spec->hold_ms * US_PER_MS;
+	press->route.lent_until_us = attempt.due_us;
 	if (spec->hold_ms || could_grow(engine, &spec->chord, press->device))
 		attempts = array_grow(owner->attempts, owner->attempt_count,
 				      &owner->attempt_capacity, sizeof(attempt));

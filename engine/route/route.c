@@ -61,7 +61,8 @@ static enum owner owner_in_client(struct client *client, const struct press *pre
 	bool on_screen = owner == OWNER_UI && control_class(press->control) == CLASS_POINTER;
 
 	/* A listener hears an axis at half its travel, and no action may go down on the way. */
-	bool could_press_early = !down && client->contexts->index.lowest_threshold < DOWN_FROM;
+	bool could_press_early =
+		!down && client->contexts->index.needs.lowest_threshold < DOWN_FROM;
 
 	if (control_is_part(press->control) || could_press_early)
 		return listen_is_on(client, press->device) ? OWNER_NOBODY : owner;
@@ -138,11 +139,12 @@ void route_follow_part(struct engine *engine, const struct press *part)
 {
 	struct client *client = engine->focus.holder;
 
-	if (!client || !press_is_in(part, &client->contexts->index.chord_parts))
+	if (!client || !press_is_in(part, &client->contexts->index.needs.chord_parts))
 		return;
-	if (press_is_in(part, &client->contexts->index.axis_modifiers)) {
+	if (press_is_in(part, &client->contexts->index.needs.axis_modifiers)) {
 		FOR_EACH_PRESS(engine, axis) {
-			if (axis == part || !press_is_in(axis, &client->contexts->index.chord_axes))
+			if (axis == part ||
+			    !press_is_in(axis, &client->contexts->index.needs.chord_axes))
 				continue;
 			windows_let_go(client, axis);
 			offer(client, axis, OFFER_PRESS, 0);

@@ -101,6 +101,16 @@ TEST(tap_that_is_too_short_for_a_hold_reaches_the_game_on_request)
 	release(KEY_1);
 	assert_int_equal(tact_reserved(update(), menu), 1);
 	assert_action("Start", "");
+
+	/* A long hold is no tap, even if the reservation ends before it can fire. */
+	press(KEY_1);
+	settle();
+	tact_release(rig.game, menu);
+	settle();
+	pass_ms(2000);
+	release(KEY_1);
+	update();
+	assert_action("Start", "");
 	options.hold_ms = 0;
 	assert_int_equal(tact_reserve_with(rig.game, "KEY_3", &options).id, 0);
 }
