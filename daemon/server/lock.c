@@ -13,7 +13,8 @@ static bool may_press(const struct device_registry *registry, uint32_t id)
 {
 	const struct device_entry *device = registry_find(registry, id);
 
-	return device && !(device->info.options & DEVICE_TEXT_ONLY);
+	return device && !(device->info.options & DEVICE_TEXT_ONLY) &&
+	       !(device->info.public.flags & TACT_DEVICE_VIRTUAL);
 }
 
 static bool completes_chord(struct kiosk_lock *lock, const struct event *event,
