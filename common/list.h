@@ -49,7 +49,6 @@ static inline void list_remove(struct list *link)
 	*link = (struct list){ 0 };
 }
 
-/* Puts a link at the front of the list or takes it out, unless that is already so. */
 static inline void list_move_to_front(struct list *head, struct list *link)
 {
 	if (head->next == link)
@@ -58,6 +57,7 @@ static inline void list_move_to_front(struct list *head, struct list *link)
 	list_insert_after(head, link);
 }
 
+/* Puts a link at the front of the list or takes it out, unless that is already so. */
 static inline void list_set_member(struct list *head, struct list *link, bool member)
 {
 	if (!member)

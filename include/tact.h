@@ -170,11 +170,13 @@ const char *tact_control_name(uint32_t control);
 
 /*
  * A binding is a string: an optional sign, controls joined by "+", and an optional "*scale".
- * "KEY_D", "-KEY_A", "KEY_LEFTCTRL+KEY_S" and "REL_X*0.1" are bindings.
+ * "KEY_D", "-KEY_A", "KEY_LEFTCTRL+KEY_S" and "REL_X*0.1" are bindings. So are a part of an axis,
+ * "PAD_LEFT_Y.NEG", one model's control, "ABS_X@046d:c266", and a rate, "PAD_RIGHT_X*180/s".
  *
  * An action's value is the sum of its bindings, clamped to -1..1. The action is down when its value
- * reaches 0.5 or -0.5. An action bound to REL_* controls is relative: it sums their deltas, and
- * cannot also have keys. Actions take command slots in the order in which they are defined.
+ * reaches 0.5 or -0.5. An action bound to REL_* controls or to rates is relative: it sums their
+ * deltas, and can have a key or a stick only as a rate. Actions take command slots in the order in
+ * which they are defined.
  */
 
 /* The action in slot 0 of every map. It starts bound to BTN_LEFT. See tact_set_blockers(). */
@@ -185,7 +187,7 @@ enum tact_action_flags {
 	TACT_ACTION_DEAD_ZONE = 1 << 1 /* use dead_zone below, not the device's own */
 };
 
-/* None of these affects a relative action. */
+/* None of these affects a REL_* control. */
 struct tact_action_options {
 	uint32_t flags;
 	uint32_t hold_ms; /* goes down only after this long; 60000 at most */
@@ -241,9 +243,9 @@ int tact_map_set_binding(struct tact_map *map, const char *action, size_t index,
 int tact_map_clear_bindings(struct tact_map *map, const char *action);
 
 /*
- * Sets an action's hold time, multi-tap and dead zone. NULL restores the defaults. Returns 0, or
- * -ENOENT for an undefined action, -ERANGE for a value past its limit, or -EINVAL for unknown
- * flags.
+ * Sets an action's hold time, multi-tap and dead zone. NULL restores the default of every option,
+ * also of those set by key. Returns 0, or -ENOENT for an undefined action, -ERANGE for a value past
+ * its limit, or -EINVAL for unknown flags.
  */
 int tact_map_set_options(struct tact_map *map, const char *action,
 			 const struct tact_action_options *options);
@@ -347,7 +349,7 @@ const char *tact_map_binding(const struct tact_map *map, const char *action, siz
  */
 int tact_map_slot(const struct tact_map *map, const char *action);
 
-/* Returns whether an action is bound to REL_* controls, so that its value is a sum of deltas. */
+/* Returns whether an action has REL_* controls or rates, so that its value is a sum of deltas. */
 bool tact_map_relative(const struct tact_map *map, const char *action);
 
 /*
@@ -844,7 +846,7 @@ tact_lease tact_capture(struct tact *tact, uint32_t channels);
 tact_lease tact_lease_keyboard(struct tact *tact, uint64_t target, uint32_t mode);
 
 /*
- * Starts text entry: an exclusive keyboard lease for this target, with both channels captured.
+ * Starts text entry: an exclusive keyboard lease for this target, with events and text captured.
  * Returns the lease, whose id is 0 on failure. Any thread.
  */
 tact_lease tact_begin_editing(struct tact *tact, uint64_t target);
@@ -898,7 +900,7 @@ enum tact_record_type {
 	TACT_RECORD_ACCELEROMETER, /* in g: a pad that lies level reads 0, 1, 0 */
 	TACT_RECORD_FINGER, /* on a pad's touchpad: contact, phase, and x, y from 0 to 1 */
 	TACT_RECORD_BATTERY, /* value in per cent; x is 1 while it charges, else 0 */
-	TACT_RECORD_SCAN /* a whole barcode, which tact_scan_text() gives */
+	TACT_RECORD_SCAN /* a whole barcode, which tact_scan_text() gives; codepoint is private */
 };
 
 enum tact_phase {
@@ -906,7 +908,7 @@ enum tact_phase {
 	TACT_PHASE_REPEAT,
 	TACT_PHASE_RELEASE,
 	TACT_PHASE_CANCEL,
-	TACT_PHASE_MOVE /* touches only */
+	TACT_PHASE_MOVE /* of a touch or a finger */
 };
 
 enum tact_modifier {
@@ -1543,8 +1545,9 @@ enum tact_listen_state { TACT_LISTEN_WAITING, TACT_LISTEN_HEARD, TACT_LISTEN_CAN
  * Listens for the next control that a player presses, or that anyone does for player 0. That press
  * fires no action, but a click over a blocker still goes to the UI. "flags" is a set of enum
  * tact_listen_flags. The listener ends when it hears a control. It is cancelled when you release
- * it, when another replaces it, or when its player's last device goes away. Returns the lease,
- * whose id is 0 on failure. Any thread.
+ * it, when another replaces it, or when its player's last device goes away. With a flag other than
+ * CHORDS, MOTION and ESCAPE, this is tact_listen_with(). Returns the lease, whose id is 0 on
+ * failure. Any thread.
  */
 tact_lease tact_listen(struct tact *tact, uint32_t player, uint32_t flags);
 
@@ -1590,10 +1593,11 @@ struct tact_prompt {
 };
 
 /*
- * Gives an action's binding on the device that a context's player last used in earnest. Until there
- * is one, that is the player's first pad, else the keyboard. "flags" is a set of enum
- * tact_prompt_flags. Returns 1, or 0 with empty strings if the action has no binding on that device,
- * or -ENOENT for an undefined action.
+ * Gives an action's binding on the device that a context's player last used on purpose, which a
+ * drifting stick or a nudged mouse is not. Until there is one, that is the player's first pad, else
+ * the keyboard. "flags" is a set of enum tact_prompt_flags. Returns 1, or 0 with empty strings if
+ * the action has no binding on that device, or -ENOENT for an undefined action, -EINVAL for unknown
+ * flags, or -ENOSPC if the label does not fit.
  */
 int tact_action_prompt(const struct tact *tact, tact_context context, const struct tact_map *map,
 		       const char *action, uint32_t flags, struct tact_prompt *prompt);
@@ -1626,8 +1630,9 @@ enum tact_rebind_answer {
 
 /*
  * Starts to rebind an action for a context's player. Each player can do so at the same time. A pad's
- * control replaces the action's first binding for pads, and a key or a mouse's its first for those.
- * The map is the one that the context has. It and the connection must outlive the rebinding.
+ * control replaces the action's first pad binding. A key or a mouse button replaces its first
+ * keyboard or mouse binding. The map is the one that the context has. It and the connection must
+ * outlive the rebinding.
  * "options" may be NULL. Returns the rebinding, or NULL on failure.
  */
 struct tact_rebinding *tact_rebind_begin(struct tact *tact, tact_context context,

@@ -40,7 +40,7 @@ enum poll_flag {
 	POLL_BLOCKED = 1 << 1, /* the pointer is over a blocker */
 	POLL_OVERFLOWED = 1 << 2,
 	POLL_EVENTS = 1 << 3, /* that channel is captured, or another that has presses */
-	POLL_TAP_LOST = 1 << 4, /* the tap fell behind, and has been ended */
+	POLL_TAP_LOST = 1 << 4, /* the monitor fell behind, and has been ended */
 	POLL_EDGES = 1 << 5, /* that channel is captured */
 };
 
@@ -50,8 +50,8 @@ struct entry_poll {
 	uint64_t end_us; /* nothing earlier is still to come, so ticks up to here are whole */
 	uint64_t keyboard_epoch;
 	uint64_t seat_since_us; /* with vt, what to tell a restarted daemon */
-	uint64_t
-		heir_since_us; /* with heir_pid, the hand-over that a pinning client must restore */
+	/* These two are the hand-over in force, which a pinning client must restore. */
+	uint64_t heir_since_us;
 	int32_t heir_pid;
 	uint32_t reserved;
 	uint32_t serial;
@@ -185,7 +185,7 @@ struct entry_text {
 	char text[496];
 };
 
-/* For a tap: a struct device_info follows EVENT_DEVICE, and a struct wire_layout EVENT_LAYOUT. */
+/* For a monitor: a struct device_info follows EVENT_DEVICE, and a struct wire_layout EVENT_LAYOUT. */
 struct entry_event {
 	struct entry header;
 	struct event event;

@@ -30,7 +30,7 @@ enum device_option {
 #define SCAN_SEPARATOR_SHIFT 12
 #define SCAN_TERMINATOR_SHIFT 22
 #define SCAN_KEY_MASK 0x3ffU
-#define SCAN_NO_TERMINATOR KEY_MAX
+#define SCAN_NO_TERMINATOR KEY_MAX /* which no device sends */
 #define DEFAULT_SCAN_PAUSE_MS 200
 
 /* A device with its settings resolved. Strings are terminated and printable. */

@@ -57,7 +57,7 @@ enum request_type {
 	REQUEST_FORCE,
 	REQUEST_HAND = 64,
 	REQUEST_RESERVE,
-	REQUEST_TAP,
+	REQUEST_TAP, /* starts a monitor, which gets a copy of every event */
 	REQUEST_VIRTUAL_ADD,
 	REQUEST_VIRTUAL_REMOVE,
 	REQUEST_VIRTUAL_INPUT,

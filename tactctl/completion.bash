@@ -13,7 +13,8 @@ _tact() {
 	elif [[ $word == -* ]]; then
 		words="--help $("$program" "${COMP_WORDS[1]}" --help 2>&1 | grep -oE -- '--[a-z-]+')"
 	elif [[ ${COMP_WORDS[1]} == inject && $previous != --* ]]; then
-		words='press release tap type text move point scroll hscroll axis touch lift scan wait'
+		words='press release tap type text move point scroll hscroll axis touch lift scan wait
+			gyro accelerometer pad-touch pad-lift battery charge pen'
 	fi
 	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word" | sort -u)
 }

@@ -57,7 +57,7 @@ static float axis_value(const struct raw_controls *controls, uint32_t control)
 	return name ? tact_axis(controls->frame, controls->context, name) : 0;
 }
 
-/* A pad stands for its encoder, since the controls that it should have may now be another's. */
+/* If this pad is part of an encoder, selects the whole encoder: its present split may be wrong. */
 static bool find_encoder(struct raw_controls *controls, uint32_t id)
 {
 	CLEANUP(cli_put_json) json_object *status = connection_status();

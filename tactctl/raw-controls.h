@@ -16,8 +16,8 @@ struct raw_controls {
 	struct tact *tact;
 	tact_context context;
 	uint32_t device; /* 0 until one has been used */
-	uint32_t pads
-		[TACT_MAX_PLAYERS]; /* the ids of an encoder's, whose controls are its own too */
+	/* If the device is an encoder, the pads that it is split into. They are heard too. */
+	uint32_t pads[TACT_MAX_PLAYERS];
 	size_t pad_count;
 	const struct tact_frame *frame;
 	struct tact_edge edge; /* the last of that frame that was read */

@@ -11,8 +11,9 @@ static int run(int argc, char **argv)
 					      { 0 } };
 	const char *path = cli_parse(argc, argv, options, 1, 1)[0];
 
-	if (live && (watch.json || watch.text || watch.events || watch.fps || watch.bindings ||
-		     watch.tick_rate || watch.viewport || watch.keyboard_focus))
+	if (live && (watch.json || watch.text || watch.events || watch.edges || watch.sensors ||
+		     watch.players || watch.fps || watch.bindings || watch.tick_rate ||
+		     watch.viewport || watch.keyboard_focus))
 		cli_usage_error("--live prints nothing, so it takes none of watch's options");
 
 	CLEANUP(recording_close) struct recording_reader reader = { .file = fopen(path, "re") };

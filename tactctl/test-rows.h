@@ -12,9 +12,9 @@
 struct test_row {
 	char key[16]; /* of its device's tally */
 	char device[128], control[40];
-	bool from_daemon; /* its counts are */
+	bool from_daemon; /* the counts are the daemon's, and not this screen's own */
 	bool stuck, unplugged;
-	uint64_t presses_before; /* this test began */
+	uint64_t presses_before; /* the count when this test began */
 	uint64_t pressed_us; /* when the screen heard it go down, or 0 */
 	struct switch_counts counts;
 };

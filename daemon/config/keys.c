@@ -218,10 +218,10 @@ static bool parse_chord(struct chord *result, const char *text, char *error, siz
 	return true;
 }
 
-/* "none" becomes KEY_MAX, which no device sends. */
 static bool parse_key(uint32_t *key, const char *text, char *error, size_t size)
 {
-	uint32_t control = strcasecmp(text, "none") == 0 ? KEY_MAX : control_from_name(text);
+	uint32_t control =
+		strcasecmp(text, "none") == 0 ? SCAN_NO_TERMINATOR : control_from_name(text);
 
 	if (control_is_key(control) && control_class(control) == CLASS_KEYBOARD) {
 		*key = control;
@@ -416,7 +416,7 @@ static void print_key(uint32_t key, FILE *out)
 {
 	char spelling[CONTROL_NAME_SIZE];
 
-	fprintf(out, " %s", key == KEY_MAX ? "none" : control_spelling(key, spelling));
+	fprintf(out, " %s", key == SCAN_NO_TERMINATOR ? "none" : control_spelling(key, spelling));
 }
 
 void key_print(const struct key *key, const void *base, FILE *out)

@@ -1,4 +1,7 @@
-/* The daemon's state as JSON, for tactctl. It shows pads, but never a key or a pointer. */
+/*
+ * The daemon's state as JSON, for tactctl. It shows pads and the counts of switches, but never text
+ * or a pointer.
+ */
 #pragma once
 
 #include "daemon/server/server.h"

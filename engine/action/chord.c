@@ -272,7 +272,7 @@ static void review(struct context *context, struct active_binding *active)
 			       (option_is_set(&action->modifiers.options, OPTION_HOLD_MS) &&
 				!action->state.has_input);
 
-	/* The others stay broken until their last control is pressed again. */
+	/* Any other chord that is broken stays so until its last control is pressed again. */
 	if (!follows_parts && (!(hold_is_running || has_window) || active->broken))
 		return;
 

@@ -33,7 +33,7 @@ void chord_let_go(struct context *context, const struct press *press);
 /* Lets a press drive one binding, whatever else is held. */
 void chord_activate(struct context *context, struct active_binding active, uint64_t time_us);
 
-/* Applies those exceptions. Call it when a part of a chord may have come or gone. */
+/* Breaks or mends the chords that need all their parts. Call it when a part has come or gone. */
 void chords_review(struct client *client);
 
 /* Keeps the bindings active that a context and its replacement both have. */

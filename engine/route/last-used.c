@@ -3,7 +3,7 @@
 #include "engine/action/context.h"
 #include "engine/outbox/outbox.h"
 
-void last_used_note(struct client *client, const struct device *device, bool earnest)
+void last_used_note(struct client *client, const struct device *device, bool deliberate)
 {
 	struct last_used *last = client->last_used;
 	const struct tact_device *used = &device->info.public;
@@ -11,7 +11,7 @@ void last_used_note(struct client *client, const struct device *device, bool ear
 	if (last->kind != used->kind)
 		outbox_open_for_input(client);
 	last->kind = (uint16_t)used->kind;
-	if (!earnest || device_is_text_only(device) ||
+	if (!deliberate || device_is_text_only(device) ||
 	    (last->device == used->id && last->player == used->player))
 		return;
 

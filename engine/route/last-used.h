@@ -1,4 +1,4 @@
-/* Which device each player last used in earnest, so that a game can show the right prompts. */
+/* Which device each player last used on purpose, so that a game can show the right prompts. */
 #pragma once
 
 #include "engine/model/root.h"
@@ -11,8 +11,8 @@ struct last_used {
 	bool changed;
 };
 
-/* "earnest" is false for what may be noise, which still counts for tact_last_used(). */
-void last_used_note(struct client *client, const struct device *device, bool earnest);
+/* "deliberate" is false for what may be noise, which still counts for tact_last_used(). */
+void last_used_note(struct client *client, const struct device *device, bool deliberate);
 
 /* Writes an ENTRY_PLAYERS, if the client can read one and anything in it has changed. */
 void last_used_publish(struct client *client);

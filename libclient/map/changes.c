@@ -180,7 +180,7 @@ int tact_map_save_changes(struct tact_map *map, const struct tact_map *defaults,
 	return save_changes(map, defaults, where, 0);
 }
 
-static int check_player(struct tact_map *map, uint32_t player)
+static int need_player(struct tact_map *map, uint32_t player)
 {
 	if (player >= 1 && player <= TACT_MAX_PLAYERS)
 		return 0;
@@ -190,11 +190,11 @@ static int check_player(struct tact_map *map, uint32_t player)
 
 int tact_map_load_player_changes(struct tact_map *map, const char *where, uint32_t player)
 {
-	return check_player(map, player) < 0 ? -EINVAL : load_changes(map, where, player);
+	return need_player(map, player) < 0 ? -EINVAL : load_changes(map, where, player);
 }
 
 int tact_map_save_player_changes(struct tact_map *map, const struct tact_map *defaults,
 				 const char *where, uint32_t player)
 {
-	return check_player(map, player) < 0 ? -EINVAL : save_changes(map, defaults, where, player);
+	return need_player(map, player) < 0 ? -EINVAL : save_changes(map, defaults, where, player);
 }

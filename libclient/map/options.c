@@ -7,7 +7,8 @@
 #include "common/suggest.h"
 #include "libclient/map/number.h"
 
-int map_refuse_choice(struct tact_map *map, const char *action, enum option_id id)
+/* Fails with the words that a choice has. */
+static int refuse_choice(struct tact_map *map, const char *action, enum option_id id)
 {
 	const struct option_spec *spec = &option_table[id];
 	char words[MESSAGE_SIZE], *end = words;
@@ -42,7 +43,7 @@ int map_check_option(struct tact_map *map, const char *action, enum option_id id
 	number_format(spec->min, min);
 	number_format(spec->max, max);
 	if (spec->type == OPTION_CHOICE)
-		return map_refuse_choice(map, action, id);
+		return refuse_choice(map, action, id);
 	if (spec->type == OPTION_SWITCH)
 		return map_fail(map, -ERANGE, "action \"%s\": %s must be 0 or 1", action,
 				spec->key);

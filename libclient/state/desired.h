@@ -11,7 +11,7 @@
 #include "libclient/state/virtual-devices.h"
 #include "protocol/entry.h"
 
-/* Parts are sent in this order. The seat is last, so that input finds the contexts in place. */
+/* Parts are sent in this order. The seat follows the contexts, so that input finds them in place. */
 enum desired_part {
 	DESIRED_CONTEXTS = 1 << 0,
 	DESIRED_HANDOVER = 1 << 1, /* before the pin, which would take the seat from that client */
@@ -21,8 +21,8 @@ enum desired_part {
 	DESIRED_RESERVATIONS = 1 << 5,
 	DESIRED_VIRTUAL_DEVICES = 1 << 6,
 	DESIRED_SEAT = 1 << 7,
-	DESIRED_PLAYER_WARPS =
-		1 << 8, /* the rest wait for the daemon's features, so they are last */
+	/* The rest wait for the daemon's features, so they are last. */
+	DESIRED_PLAYER_WARPS = 1 << 8,
 	DESIRED_LISTENERS = 1 << 9,
 	DESIRED_CLAIMS = 1 << 10,
 	DESIRED_LIGHTS = 1 << 11,
@@ -43,14 +43,14 @@ struct desired_state {
 	struct virtual_devices virtual_devices;
 	uint64_t last_lease;
 	struct wire_listener listeners[LISTENER_SLOTS]; /* that of slot 0 is in "state" instead */
-	uint64_t
-		released_listeners[LISTENER_SLOTS]; /* the newest that the game has ended in each */
+	/* For each slot, the newest listener that the game has ended. */
+	uint64_t released_listeners[LISTENER_SLOTS];
 	struct request_seat seat;
 	struct request_hand handover; /* the one in force, for a restarted daemon */
 	struct request_state state;
 	struct request_lights lights;
 	struct request_warp warp;
-	uint32_t warped_players; /* a bit for each of the next that has yet to be sent */
+	uint32_t warped_players; /* a bit for each of player_warps that has yet to be sent */
 	struct tact_vector player_warps[TACT_MAX_PLAYERS + 1];
 	size_t capture_count, blocker_count, reservation_count, claim_count;
 	struct capture captures[TACT_MAX_CAPTURES];

@@ -43,14 +43,20 @@ static void check_reserve_options(const struct desired_state *desired)
 	}
 }
 
+#define WHOLE_DEVICE_CHANNELS                                                     \
+	(TACT_CAPTURE_SENSORS | TACT_CAPTURE_TOUCHPADS | TACT_CAPTURE_BATTERIES | \
+	 TACT_CAPTURE_PENS | TACT_CAPTURE_SCANS)
+
 void desired_check_state(const struct desired_state *desired)
 {
 	const struct request_state *state = &desired->state;
 
 	if (sender_lacks(&desired->sender, FEATURE_WHOLE_DEVICES) &&
-	    state->capture & TACT_CAPTURE_SENSORS)
-		warnings_add(desired->sender.warnings,
-			     "the daemon cannot read sensors; update tactd");
+	    state->capture & WHOLE_DEVICE_CHANNELS)
+		warnings_add(
+			desired->sender.warnings,
+			"the daemon cannot capture sensors, touchpads, batteries, pens or scans; "
+			"update tactd");
 	if (!sender_lacks(&desired->sender, FEATURE_RICH_ACTIONS))
 		return;
 	if (state->capture & TACT_CAPTURE_EDGES)

@@ -56,7 +56,7 @@ static enum tact_rebind_state rebind(const char *action, uint32_t flags, uint32_
 	return state;
 }
 
-TEST(prompt_is_in_the_words_of_the_device_last_used_in_earnest)
+TEST(prompt_is_in_the_words_of_the_device_last_used_on_purpose)
 {
 	int sony = plug_as(TACT_DEVICE_PAD, 2, 0x054c, 0x0ce6);
 	int nintendo = plug_as(TACT_DEVICE_PAD, 3, 0x057e, 0x2009);
@@ -284,7 +284,7 @@ TEST(prompt_follows_the_kind_last_used_if_the_daemon_names_no_device)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		both_tests(prompt_is_in_the_words_of_the_device_last_used_in_earnest),
+		both_tests(prompt_is_in_the_words_of_the_device_last_used_on_purpose),
 		both_tests(listener_chooses_the_part_by_where_the_axis_rested),
 		both_tests(pad_replaces_the_pads_binding_and_leaves_the_keyboards),
 		both_tests(neither_the_binding_itself_nor_the_click_is_a_conflict),
