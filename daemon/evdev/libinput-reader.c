@@ -93,6 +93,10 @@ static int read_for_libinput(void *data, struct libevdev *evdev, unsigned flags,
 		stream_report_overflow(stream);
 	else if (status >= 0 && (is_dial(event) || event->type == EV_SW))
 		report_dropped(stream, event);
+
+	/* libinput has a libevdev of its own, and a reset takes the switches from the node's. */
+	if (status >= 0 && event->type == EV_SW)
+		libevdev_set_event_value(stream->node->evdev, EV_SW, event->code, event->value);
 	return status;
 }
 
