@@ -13,11 +13,6 @@
 #include "tests/support/random.h"
 #include "tests/support/test.h"
 
-#ifdef __SANITIZE_ADDRESS__
-#define SEQUENCES 500
-#else
-#define SEQUENCES 10000
-#endif
 #define STEPS 80
 
 static const char *const action_names[] = { "Jump", "Right", "Save", "Back", "Fire" };
