@@ -36,6 +36,7 @@ tactctl_sources = files(
   'run/console.c',
   'run/file-watch.c',
   'run/forward.c',
+  'run/games.c',
   'run/init.c',
   'run/layers.c',
   'run/machine.c',

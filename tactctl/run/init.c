@@ -62,7 +62,7 @@ static bool reap(struct family *family, int options)
 		if (pid != family->program)
 			continue;
 		family->program = 0;
-		family->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+		family->status = shell_status_of(status);
 		terminate(family);
 	}
 	return pid == 0;

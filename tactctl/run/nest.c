@@ -128,28 +128,29 @@ static void become_nested_run(int caller)
 	cli_fail("cannot start a run in %s: %m", buffers.folder);
 }
 
-pid_t nest_accept(int listener)
+pid_t nest_accept(int listener, int *caller)
 {
-	int caller = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-	pid_t pid = caller < 0 ? -1 : fork();
+	*caller = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+
+	pid_t pid = *caller < 0 ? -1 : fork();
 
 	if (pid == 0) {
 		/* It holds copies of the virtual devices until its exec. */
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		become_nested_run(caller);
+		become_nested_run(*caller);
 		_exit(STATUS_FAILED);
 	}
-	if (caller >= 0)
-		close(caller);
+	if (pid < 0 && *caller >= 0)
+		close(*caller);
 	return pid;
-}
-
-int nest_read_signal(int caller)
-{
-	return read_byte(caller, SIGKILL);
 }
 
 void nest_send_status(int caller, int status)
 {
 	send_byte(caller, status);
+}
+
+int nest_read_signal(int caller)
+{
+	return read_byte(caller, SIGKILL);
 }

@@ -18,10 +18,10 @@ int nest_ask(char *const *arguments);
 
 /*
  * The outer side. It starts "tactctl run-nested CALLER ENVIRONMENT ARGUMENT...", where the first two
- * are descriptors. Returns its pid, or -1.
+ * are descriptors. Returns its pid, and the socket that waits for its exit status, or else -1.
  */
-pid_t nest_accept(int listener);
+pid_t nest_accept(int listener, int *caller);
+void nest_send_status(int caller, int status);
 
 /* The nested run's side. Returns the signal that the caller got, or SIGKILL if it has gone. */
 int nest_read_signal(int caller);
-void nest_send_status(int caller, int status);

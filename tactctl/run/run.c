@@ -69,11 +69,7 @@ static int run_nested(int argc, char **argv)
 	options.environment = variables;
 	options.caller = (int)cli_number("a descriptor", argv[1], 0, INT32_MAX);
 	fcntl(options.caller, F_SETFD, FD_CLOEXEC);
-
-	int status = variables ? run_here(options) : STATUS_FAILED;
-
-	nest_send_status(options.caller, status);
-	return status;
+	return variables ? run_here(options) : STATUS_FAILED;
 }
 
 const struct subcommand run_subcommand = {

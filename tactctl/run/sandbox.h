@@ -1,7 +1,7 @@
 /* The program and its children, under bubblewrap, with init.c as their first process. */
 #pragma once
 
-#include <sys/types.h>
+#include <sys/wait.h>
 
 #include "tactctl/run/outputs.h"
 
@@ -16,6 +16,11 @@ struct sandbox {
 	int lifeline; /* all in the sandbox is killed when this closes */
 	int listener; /* at NEST_SOCKET */
 };
+
+static inline int shell_status_of(int wait_status)
+{
+	return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
+}
 
 /* Returns once the sandbox stands. Prints the cause of a failure. */
 bool sandbox_start(struct sandbox *sandbox, char *const *command, char *const *environment,

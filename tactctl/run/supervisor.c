@@ -8,17 +8,14 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "libclient/api/connection.h"
 #include "tactctl/connection.h"
 #include "tactctl/run/file-watch.h"
+#include "tactctl/run/games.h"
 #include "tactctl/run/needs.h"
 #include "tactctl/run/nest.h"
 #include "tactctl/run/relay.h"
 #include "tactctl/run/sandbox.h"
-
-#define MAX_NESTED_RUNS 16
-
-/* Tells a nested run that the exit chord of its front end was pressed. */
-#define CHORD_SIGNAL SIGUSR1
 
 #define PROGRAMS_STATUS (-1)
 
@@ -29,10 +26,7 @@ struct supervisor {
 	struct relay relay;
 	struct sandbox sandbox;
 	struct pollfd sources[FROM_PADS + TACT_MAX_PLAYERS];
-	tact_lease exit_chords[TACT_MAX_RESERVED];
-	size_t exit_chord_count;
-	pid_t nested[MAX_NESTED_RUNS];
-	size_t nested_count;
+	struct games games;
 	bool is_ending;
 	uint64_t terminate_us; /* when the wait after the quit keys is over */
 	int status;
@@ -45,22 +39,19 @@ static void begin_to_end(struct supervisor *run, int status)
 	run->is_ending = true;
 	run->status = status;
 	run->terminate_us = clock_deadline_us(relay_ask_to_quit(&run->relay) ? GRACE_MS : 0);
-	for (size_t i = 0; i < run->nested_count; i++)
-		kill(run->nested[i], SIGTERM);
+	games_terminate(&run->games);
 }
 
 /* A front end outlasts its games, whose own runs need all their steps to end them. */
 static uint64_t time_to_terminate(const struct supervisor *run)
 {
-	return run->nested_count ? NEVER : run->terminate_us;
+	return run->games.count ? NEVER : run->terminate_us;
 }
 
 /* The chord ends the game that a front end has started, and only the next press the front end. */
-static void on_exit_chord(struct supervisor *run)
+static void on_exit_chord(struct supervisor *run, uint64_t pressed_us)
 {
-	if (run->nested_count)
-		kill(run->nested[run->nested_count - 1], CHORD_SIGNAL);
-	else
+	if (!games_take_chord(&run->games, pressed_us))
 		begin_to_end(run, STATUS_EXIT_CHORD);
 }
 
@@ -81,42 +72,31 @@ static void reap(struct supervisor *run)
 	int status;
 
 	for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
-		for (size_t i = run->nested_count; i-- > 0;)
-			if (run->nested[i] == pid)
-				array_remove(run->nested, &run->nested_count, i, sizeof(pid));
+		games_note_exit(&run->games, pid, shell_status_of(status));
 		if (pid != run->sandbox.pid)
 			continue;
 		run->sandbox.pid = 0;
 		run->is_ending = true;
 		sandbox_kill(&run->sandbox); /* in case it was bubblewrap that died */
 		if (run->status == PROGRAMS_STATUS)
-			run->status =
-				WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+			run->status = shell_status_of(status);
 	}
 }
 
-static void on_signal(struct supervisor *run, int signal)
+static void on_signal(struct supervisor *run, int signal, int value)
 {
 	if (signal == SIGCHLD) {
 		reap(run);
 	} else if (signal == SIGHUP && run->options->profile) {
 		reload_profile(run);
 	} else if (signal == CHORD_SIGNAL) {
-		on_exit_chord(run);
+		on_exit_chord(run, games_chord_time(value));
 	} else if (signal == SIGKILL) {
 		run->sources[FROM_CALLER].fd = -1;
 		sandbox_kill(&run->sandbox);
 	} else if (signal != SIGPIPE) {
 		begin_to_end(run, PROGRAMS_STATUS);
 	}
-}
-
-static void start_nested_run(struct supervisor *run)
-{
-	pid_t pid = nest_accept(run->sandbox.listener);
-
-	if (pid > 0)
-		run->nested[run->nested_count++] = pid;
 }
 
 static void serve_sources(struct supervisor *run)
@@ -126,14 +106,14 @@ static void serve_sources(struct supervisor *run)
 
 	if (sources[FROM_SIGNALS].revents &&
 	    read(sources[FROM_SIGNALS].fd, &signal, sizeof(signal)) > 0)
-		on_signal(run, (int)signal.ssi_signo);
+		on_signal(run, (int)signal.ssi_signo, signal.ssi_int);
 	if (sources[FROM_CALLER].revents)
-		on_signal(run, nest_read_signal(run->options->caller));
+		on_signal(run, nest_read_signal(run->options->caller), 0);
 	if (sources[FROM_PROFILE].revents &&
 	    file_watch_read(sources[FROM_PROFILE].fd, run->options->profile))
 		reload_profile(run);
 	if (sources[FROM_NEST].revents && !run->is_ending)
-		start_nested_run(run);
+		games_start(&run->games, run->sandbox.listener);
 	for (uint32_t i = 0; i < run->relay.outputs.players; i++)
 		if (sources[FROM_PADS + i].revents)
 			motors_serve(&run->relay.motors[i], sources[FROM_PADS + i].fd,
@@ -144,12 +124,10 @@ static void serve_sources(struct supervisor *run)
 static bool follow_frame(struct supervisor *run, const struct tact_frame *frame)
 {
 	bool was_ending = run->is_ending;
-	uint32_t firings = 0;
+	const struct tact_firing *firing;
 
-	for (size_t i = 0; i < run->exit_chord_count; i++)
-		firings += tact_reserved(frame, run->exit_chords[i]);
-	if (firings)
-		on_exit_chord(run);
+	for (size_t i = 0; (firing = tact_reserved_firing(frame, i)); i++)
+		on_exit_chord(run, firing->time_us - run->options->exit_hold_ms * US_PER_MS);
 	if (tact_idle(frame))
 		begin_to_end(run, STATUS_IDLE);
 	if (time_to_terminate(run) != NEVER && time_to_terminate(run) <= clock_now_us()) {
@@ -167,7 +145,7 @@ static void sleep_until(struct supervisor *run, uint64_t wake_us)
 	nfds_t count = FROM_PADS + run->relay.outputs.players;
 
 	/* Further callers wait their turn, and no game starts once the front end is being ended. */
-	bool takes_callers = run->nested_count < MAX_NESTED_RUNS && !run->is_ending;
+	bool takes_callers = run->games.count < MAX_GAMES && !run->is_ending;
 
 	run->sources[FROM_NEST].fd = takes_callers ? run->sandbox.listener : -1;
 	for (nfds_t i = 0; i < count; i++)
@@ -175,15 +153,12 @@ static void sleep_until(struct supervisor *run, uint64_t wake_us)
 	ppoll(run->sources, count, wake_us == NEVER ? NULL : &timeout, NULL);
 }
 
-/*
- * A program that closes a pad waits for its effects to be erased, so the loop goes on to the end.
- * The frame comes before the signals: a chord that has ended a nested run must still find it there.
- */
+/* A program that closes a pad waits for its effects to be erased, so the loop goes on to the end. */
 static void loop(struct supervisor *run)
 {
 	struct tact *tact = run->relay.tact;
 
-	while (run->sandbox.pid || run->nested_count) {
+	while (run->sandbox.pid || run->games.count) {
 		const struct tact_frame *frame = tact_update(tact);
 		uint64_t wake_us = relay_frame(&run->relay, frame);
 		bool may_sleep = follow_frame(run, frame);
@@ -205,14 +180,10 @@ static bool reserve_exit_chords(struct supervisor *run)
 
 		rest += *rest == ',';
 		snprintf(chord, sizeof(chord), "%.*s", (int)strcspn(rest, ","), rest);
-
-		tact_lease lease = tact_reserve(run->relay.tact, chord, options->exit_hold_ms);
-
-		if (!lease.id) {
+		if (!tact_reserve(run->relay.tact, chord, options->exit_hold_ms).id) {
 			cli_fail("--exit: %s", tact_error());
 			return false;
 		}
-		run->exit_chords[run->exit_chord_count++] = lease;
 	}
 	return true;
 }
@@ -232,6 +203,16 @@ static int catch_signals(void)
 	return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
+/* An older one would read the virtual devices, and so feed the program's input back to it. */
+static bool is_daemon_new_enough(struct tact *tact)
+{
+	if (connection_need_feature(tact, FEATURE_WHOLE_DEVICES, "run") == 0)
+		return true;
+	cli_fail(
+		"the tactd that is running is too old for run; update it, or restart it if you have");
+	return false;
+}
+
 /* All that can be checked is checked before anything is made, and each fault is printed. */
 static bool prepare(struct supervisor *run)
 {
@@ -245,7 +226,7 @@ static bool prepare(struct supervisor *run)
 
 	fine &= needs_are_met();
 	relay->tact = connection_open("tactctl run");
-	return relay->tact && reserve_exit_chords(run) && fine;
+	return relay->tact && is_daemon_new_enough(relay->tact) && reserve_exit_chords(run) && fine;
 }
 
 static bool start(struct supervisor *run)

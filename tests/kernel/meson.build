@@ -13,8 +13,8 @@ rig = static_library(
 
 foreach name : [
   'cabinet', 'console', 'encoders', 'endurance', 'hotplug', 'instruments', 'kiosk', 'load', 'pads',
-  'panels', 'pointing', 'recipes', 'recordings', 'releases', 'run-ending', 'run-input',
-  'run-programs', 'service', 'shapes', 'short-of-memory', 'system', 'tools', 'typing',
+  'panels', 'pointing', 'recipes', 'recordings', 'releases', 'run-ending', 'run-front-ends',
+  'run-input', 'run-programs', 'service', 'shapes', 'short-of-memory', 'system', 'tools', 'typing',
 ]
   executable(
     name, name + '.c',

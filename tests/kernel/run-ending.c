@@ -8,18 +8,6 @@
 #include "tests/support/usage.h"
 
 #define NO_REPEAT "repeat-rate = 0\n"
-#define EXIT "--exit PAD_BACK+PAD_START"
-
-static void press_exit_chord(struct gadget *stick)
-{
-	tap_with(stick, BTN_SELECT, BTN_START);
-}
-
-static void assert_nothing_is_left(void)
-{
-	await(!process_exists("sleep") && !process_exists("bwrap") &&
-	      !process_exists("tact-run-init") && !any_virtual_device_exists());
-}
 
 TEST(exit_status_is_the_programs_and_its_children_end_with_it)
 {
@@ -165,74 +153,6 @@ TEST(program_hears_nothing_and_holds_nothing_on_another_terminal)
 	finish(run, SIGTERM);
 }
 
-TEST(front_end_starts_a_game_and_gets_the_input_back)
-{
-	users_daemon_start("");
-	write_profile("'PAD_EAST': 'PAD_SOUTH'");
-
-	struct gadget *stick = plug(pad);
-	pid_t run =
-		run_start(EXIT, "TITLE=inner " USERS_TACTCTL " run " EXIT
-				" --profile profile.json -- sh -c \"exec " LISTER " \\$TITLE\"; "
-				"echo first ended $?; " USERS_TACTCTL " run -- " LISTER
-				" last; echo last ended");
-	struct listener *menu = listen_to("game/pad1");
-
-	await(strstr(run_output(), "inner is ready"));
-	assert_int_equal(count_of(run_output(), "inner/"), 3);
-
-	struct listener *game = listen_to("inner/pad1");
-
-	tap(stick, BTN_SOUTH);
-	assert_sent(game, "BTN_EAST=1 BTN_EAST=0 ");
-	press_exit_chord(stick);
-	await(strstr(run_output(), "last is ready"));
-	assert_contains(run_output(), "first ended 123\n");
-
-	/* This game has no chord of its own, so the front end's ends it. */
-	press_exit_chord(stick);
-	await(strstr(run_output(), "last ended"));
-	assert_null(strstr(sent(menu), "BTN_SOUTH"));
-	tap(stick, BTN_EAST);
-	await(strstr(sent(menu), "BTN_EAST=1 BTN_EAST=0 "));
-	press_exit_chord(stick);
-	assert_int_equal(run_status(run), 123);
-	assert_nothing_is_left();
-}
-
-TEST(front_end_that_is_stopped_lets_its_game_end_step_by_step)
-{
-	users_daemon_start("");
-	write_profile("'Quit': 'KEY_Q'");
-	shell("echo 'trap \"sleep 0.5; echo saved; exit\" TERM; echo trapped; sleep 1000 & wait' "
-	      ">" RIG_FOLDER "/saver");
-
-	pid_t run = run_start("", USERS_TACTCTL " run --profile profile.json -- " LISTER
-						" inner \". ./saver\"");
-
-	await(strstr(run_output(), "trapped"));
-
-	struct listener *keys = listen_to("inner/keyboard");
-
-	kill(run, SIGTERM);
-	assert_sent(keys, "KEY_Q=1 KEY_Q=0 ");
-	run_status(run);
-	assert_contains(run_output(), "saved");
-	assert_nothing_is_left();
-}
-
-TEST(killed_front_end_takes_its_game_with_it)
-{
-	users_daemon_start("");
-
-	pid_t run = run_start("", USERS_TACTCTL " run -- " LISTER " inner");
-
-	await(strstr(run_output(), "inner is ready"));
-	finish(run, SIGKILL);
-	assert_nothing_is_left();
-	assert_false(process_exists("exe") || process_exists("tactctl"));
-}
-
 TEST(example_launcher_starts_an_unmodified_game_under_its_pin)
 {
 	users_daemon_start("");
@@ -284,9 +204,6 @@ int main(void)
 		test_of_run(keys_are_only_keys_on_a_locked_kiosk),
 		test_of_run(run_with_no_terminal_warns_and_still_cannot_leave_the_kiosk),
 		test_of_run(program_hears_nothing_and_holds_nothing_on_another_terminal),
-		test_of_run(front_end_starts_a_game_and_gets_the_input_back),
-		test_of_run(front_end_that_is_stopped_lets_its_game_end_step_by_step),
-		test_of_run(killed_front_end_takes_its_game_with_it),
 		test_of_run(example_launcher_starts_an_unmodified_game_under_its_pin),
 		test_of_run(run_and_doctor_name_the_cure_for_uinput),
 	};

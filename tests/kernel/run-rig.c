@@ -165,3 +165,14 @@ bool process_exists(const char *name)
 	shell("grep -qs '^[0-9]* (%s) [^Z]' /proc/[0-9]*/stat", name);
 	return shell_status == 0;
 }
+
+void press_exit_chord(struct gadget *stick)
+{
+	tap_with(stick, BTN_SELECT, BTN_START);
+}
+
+void assert_nothing_is_left(void)
+{
+	await(!process_exists("sleep") && !process_exists("bwrap") &&
+	      !process_exists("tact-run-init") && !any_virtual_device_exists());
+}

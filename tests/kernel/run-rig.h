@@ -9,6 +9,7 @@
 #define USERS_TACTCTL RIG_FOLDER "/tactctl"
 #define RUN_OUTPUT RIG_FOLDER "/run-output"
 #define PROFILE RIG_FOLDER "/profile.json"
+#define EXIT "--exit PAD_BACK+PAD_START"
 
 /* A script that lists the fixed paths under a title, runs its other arguments, and then waits. */
 #define LISTER RIG_FOLDER "/lister"
@@ -36,6 +37,8 @@ const char *run_output(void);
 pid_t run_start(const char *options, const char *script);
 void await_grabs(void);
 
+void press_exit_chord(struct gadget *stick);
+
 /* Waits for it to end, and returns its exit status. */
 int run_status(pid_t pid);
 
@@ -52,3 +55,4 @@ int32_t total_of(struct listener *listener, uint16_t type, uint16_t code);
 
 bool any_virtual_device_exists(void);
 bool process_exists(const char *name);
+void assert_nothing_is_left(void);

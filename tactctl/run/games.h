@@ -1,0 +1,40 @@
+/* The nested runs that a front end has started, which are its games. */
+#pragma once
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define MAX_GAMES 16
+
+/* Tells a game's run that the exit chord of its front end was pressed, and when. */
+#define CHORD_SIGNAL SIGUSR1
+
+struct game {
+	pid_t pid;
+	int caller; /* the socket of the front end's "tactctl run", which waits for the status */
+};
+
+/* All zeros is empty. */
+struct games {
+	struct game running[MAX_GAMES]; /* the newest is last */
+	size_t count;
+	uint64_t last_end_us;
+};
+
+/* Starts the game that is asked for on the listener. There must be room. */
+void games_start(struct games *games, int listener);
+
+/*
+ * Call it for any child that has ended. Only now does the front end get a game's status, so it
+ * never shows its menu while the exit chord still goes to the game.
+ */
+void games_note_exit(struct games *games, pid_t pid, int status);
+
+void games_terminate(const struct games *games);
+
+/* Gives a chord to the game that it was pressed in. Returns false if it is the front end's own. */
+bool games_take_chord(const struct games *games, uint64_t pressed_us);
+
+/* When the chord was pressed, from the value that came with CHORD_SIGNAL. */
+uint64_t games_chord_time(int value);
