@@ -19,6 +19,7 @@ struct claim {
 	struct client *client;
 	bool wanted, lapsed;
 	bool waiting; /* it is restored, and the client that held the seat may still return */
+	bool is_last_holder; /* it is the one that the others wait for */
 	struct rank rank;
 	enum tact_status status;
 

@@ -16,6 +16,13 @@ static uint32_t default_vt(const struct client *client)
 	return client->options.vt ? client->options.vt : client->engine->focus.front_vt;
 }
 
+static void stop_waiting_for_last_holder(struct engine *engine)
+{
+	engine->seat->grace_us = 0;
+	FOR_EACH_CLIENT(engine, client)
+		client->claim->waiting = false;
+}
+
 void seat_request(struct client *client, const struct request_seat *request)
 {
 	struct engine *engine = client->engine;
@@ -34,6 +41,9 @@ void seat_request(struct client *client, const struct request_seat *request)
 	claim->timeout_ms = request->timeout_ms;
 	claim->lapsed = false;
 	claim->unread_us = NEVER;
+	claim->is_last_holder |= restored && request->flags & SEAT_HELD;
+	if (claim->is_last_holder && !claim->wanted)
+		stop_waiting_for_last_holder(engine);
 	claim->waiting =
 		restored && engine->clock.now_us < seat->grace_us && !(request->flags & SEAT_HELD);
 	if (claim->waiting)

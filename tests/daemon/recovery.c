@@ -88,6 +88,21 @@ TEST(seat_goes_back_to_the_game_though_its_launcher_reconnects_first)
 	await_status(rig.game, TACT_STATUS_SEAT_TAKEN);
 }
 
+TEST(launcher_waits_no_longer_once_the_game_has_returned_and_left)
+{
+	struct tact *game = join(false);
+
+	tact_request_seat(game, NULL);
+	update_of(game);
+	update();
+	restart_daemon(rig.game, game);
+	await_status(game, TACT_STATUS_FOCUSED);
+	await_status(rig.game, TACT_STATUS_SEAT_TAKEN);
+	tact_release_seat(game);
+	update_until(rig.game, tact_status(rig.game) != TACT_STATUS_SEAT_TAKEN);
+	assert_int_equal(tact_status(rig.game), TACT_STATUS_FOCUSED);
+}
+
 TEST(launcher_gets_the_seat_if_the_game_does_not_return)
 {
 	struct tact *game = tact_connect("game", 0);
@@ -347,6 +362,7 @@ int main(void)
 		daemon_test(dead_daemon_cancels_all_that_is_held),
 		daemon_test(reconnecting_restores_contexts_leases_and_the_pointer_on_the_same_fd),
 		daemon_test(seat_goes_back_to_the_game_though_its_launcher_reconnects_first),
+		daemon_test(launcher_waits_no_longer_once_the_game_has_returned_and_left),
 		daemon_test(launcher_gets_the_seat_if_the_game_does_not_return),
 		cmocka_unit_test(game_may_start_first_and_its_ticks_go_on_meanwhile),
 		daemon_test(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press),
