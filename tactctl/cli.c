@@ -1,7 +1,9 @@
 #include "tactctl/cli.h"
 
 #include <getopt.h>
+#include <poll.h>
 #include <stdarg.h>
+#include <unistd.h>
 
 #include "common/suggest.h"
 #include "common/utf8.h"
@@ -10,11 +12,19 @@
 #define FIRST_OPTION 256
 
 static const struct subcommand *current;
+static bool drops_blocked_lines;
+
+void cli_drop_blocked_lines(void)
+{
+	drops_blocked_lines = true;
+}
 
 PRINTF(1, 0) static void say(const char *format, va_list arguments)
 {
 	char safe[1024];
 
+	if (drops_blocked_lines && poll(&(struct pollfd){ STDERR_FILENO, POLLOUT }, 1, 0) == 0)
+		return;
 	utf8_format(safe, sizeof(safe), format, arguments);
 	fflush(stdout); /* so that the two streams interleave in order */
 	fprintf(stderr, "tactctl: %s\n", safe);

@@ -10,6 +10,7 @@
 #include "protocol/address.h"
 #include "tactctl/diagnose.h"
 #include "tactctl/run/needs.h"
+#include "tactctl/run/nest.h"
 #include "tactctl/subcommands.h"
 
 #define LOG_CURE "\"journalctl -t tactd\" has the daemon's log"
@@ -102,9 +103,6 @@ static void check_as_game(json_object *findings)
 		for (const char *warning; (warning = tact_next_warning(tact));)
 			add_finding(findings, FAULT, "daemon", NULL, "%s", warning);
 	}
-	add_finding(findings, NOTE, "control",
-		    "run doctor as root to check devices and the seat too",
-		    "this user may not use the control socket, which is right for a game's user");
 	tact_disconnect(tact);
 }
 
@@ -115,6 +113,10 @@ static void check_daemon(json_object *findings)
 
 	if (error == -EACCES) {
 		check_as_game(findings);
+		add_finding(
+			findings, NOTE, "control",
+			"run doctor as root to check devices and the seat too",
+			"this user may not use the control socket, which is right for a game's user");
 		return;
 	}
 	if (error) {
@@ -127,6 +129,21 @@ static void check_daemon(json_object *findings)
 	diagnose_status(findings, status);
 }
 
+static void check_everything(json_object *findings)
+{
+	if (!nest_is_inside()) {
+		if (check_socket(findings))
+			check_daemon(findings);
+		needs_diagnose(findings);
+		return;
+	}
+	if (check_socket(findings))
+		check_as_game(findings);
+	add_finding(
+		findings, NOTE, "control", "run doctor from another terminal to check them too",
+		"this is under \"tactctl run\", which hides the devices and the control socket");
+}
+
 static int run(int argc, char **argv)
 {
 	bool json = false, healthy = true;
@@ -137,9 +154,7 @@ static int run(int argc, char **argv)
 	CLEANUP(cli_put_json) json_object *report = json_object_new_object();
 	json_object *findings = json_object_new_array();
 
-	if (check_socket(findings))
-		check_daemon(findings);
-	needs_diagnose(findings);
+	check_everything(findings);
 	for (size_t i = 0; i < json_length(findings); i++) {
 		json_object *finding = json_object_array_get_idx(findings, i);
 

@@ -9,6 +9,19 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+static void close_console(struct console *console)
+{
+	if (console->fd >= 0)
+		close(console->fd);
+	*console = (struct console){ .fd = -1 };
+}
+
+bool console_save_modes(struct console *console)
+{
+	return ioctl(console->fd, KDGETMODE, &console->display_mode) == 0 &&
+	       ioctl(console->fd, KDGKBMODE, &console->keyboard_mode) == 0;
+}
+
 static bool try_open(struct console *console, const char *path)
 {
 	unsigned device = 0;
@@ -16,13 +29,12 @@ static bool try_open(struct console *console, const char *path)
 	console->fd = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
 	/* Setting the mode that it has shows whether this process may set one. */
 	if (ioctl(console->fd, TIOCGDEV, &device) == 0 && major(device) == TTY_MAJOR &&
-	    ioctl(console->fd, KDGETMODE, &console->display_mode) == 0 &&
-	    ioctl(console->fd, KDGKBMODE, &console->keyboard_mode) == 0 &&
+	    console_save_modes(console) &&
 	    ioctl(console->fd, KDSKBMODE, console->keyboard_mode) == 0) {
 		console->vt = minor(device);
 		return true;
 	}
-	console_close(console);
+	close_console(console);
 	return false;
 }
 
@@ -60,34 +72,23 @@ void console_write_unheard(const struct console *console, int keyboard, struct i
 		ioctl(console->fd, KDSKBMODE, mode);
 }
 
-static bool set_modes(const struct console *console, int fd)
+bool console_restore_modes(const struct console *console)
 {
-	return ioctl(fd, KDSETMODE, console->display_mode) == 0 &&
-	       ioctl(fd, KDSKBMODE, console->keyboard_mode) == 0;
+	return ioctl(console->fd, KDSETMODE, console->display_mode) == 0 &&
+	       ioctl(console->fd, KDSKBMODE, console->keyboard_mode) == 0;
 }
 
-void console_restore(const struct console *console)
+void console_finish(struct console *console)
 {
 	char path[32];
 
-	if (console->fd < 0 || set_modes(console, console->fd))
-		return;
-
 	/* A killed run that led its session has hung the terminal up, so it must be taken anew. */
-	snprintf(path, sizeof(path), "/dev/tty%u", console->vt);
-	setsid();
-
-	int fd = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
-
-	if (fd >= 0) {
-		set_modes(console, fd);
-		close(fd);
-	}
-}
-
-void console_close(struct console *console)
-{
-	if (console->fd >= 0)
+	if (console->fd >= 0 && !console_restore_modes(console)) {
+		snprintf(path, sizeof(path), "/dev/tty%u", console->vt);
+		setsid();
 		close(console->fd);
-	*console = (struct console){ .fd = -1 };
+		console->fd = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+		console_restore_modes(console);
+	}
+	close_console(console);
 }

@@ -14,17 +14,19 @@
 struct console {
 	int fd; /* -1 if this process may change no virtual terminal */
 	uint32_t vt;
-	int keyboard_mode, display_mode; /* when it was opened */
+	int keyboard_mode, display_mode; /* as last saved */
 };
 
-/* Finds the process's own virtual terminal or else, with the privilege, the one in front. */
+/* Finds the process's own terminal or else, with the privilege, the one in front. Saves its modes. */
 void console_open(struct console *console);
 
 /* Writes a keyboard's events so that no console hears a press. It may turn presses into releases. */
 void console_write_unheard(const struct console *console, int keyboard, struct input_event *events,
 			   size_t count);
 
-/* Undoes what a killed program left set, and discards what is unread. Call it last of all. */
-void console_restore(const struct console *console);
+/* A killed program leaves its modes set, so run has to undo them. */
+bool console_save_modes(struct console *console);
+bool console_restore_modes(const struct console *console);
 
-void console_close(struct console *console);
+/* Restores the modes even after a hang-up, for which it starts a session. Call it last of all. */
+void console_finish(struct console *console);

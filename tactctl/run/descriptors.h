@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 struct descriptor_name {
 	char text[16];
@@ -16,4 +17,13 @@ static inline struct descriptor_name descriptor_pass(int fd)
 	fcntl(fd, F_SETFD, 0);
 	snprintf(name.text, sizeof(name.text), "%d", fd);
 	return name;
+}
+
+/* The other end of descriptor_pass(). */
+static inline int descriptor_take(const char *name)
+{
+	int fd = (int)strtol(name, NULL, 10);
+
+	fcntl(fd, F_SETFD, FD_CLOEXEC);
+	return fd;
 }

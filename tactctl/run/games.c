@@ -5,42 +5,59 @@
 #include "common/clock.h"
 #include "tactctl/run/nest.h"
 
-void games_start(struct games *games, int listener)
+void games_start(struct games *games, int listener, const struct console *console)
 {
 	struct game *game = &games->running[games->count];
 
-	game->pid = nest_accept(listener, &game->caller);
+	*game = (struct game){ .console = *console, .start_us = clock_now_us() };
+	console_save_modes(&game->console);
+	game->pid = nest_accept(listener, console, &game->caller);
 	games->count += game->pid > 0;
 }
 
 void games_note_exit(struct games *games, pid_t pid, int status)
 {
 	for (size_t i = 0; i < games->count; i++) {
-		if (games->running[i].pid != pid)
+		struct game *game = &games->running[i];
+
+		if (game->pid != pid)
 			continue;
-		games->last_end_us = clock_now_us();
-		nest_send_status(games->running[i].caller, status);
-		close(games->running[i].caller);
-		array_remove(games->running, &games->count, i, sizeof(struct game));
+		game->end_us = clock_now_us();
+		games->ended[games->ended_count++ % MAX_GAMES] = *game;
+		console_restore_modes(&game->console);
+		nest_send_status(game->caller, status);
+		close(game->caller);
+		array_remove(games->running, &games->count, i, sizeof(*game));
 		return;
 	}
 }
 
-void games_terminate(const struct games *games)
+/* A front end may have paused its game by stopping the whole process group. */
+void games_signal(const struct games *games, int signal)
 {
-	for (size_t i = 0; i < games->count; i++)
-		kill(games->running[i].pid, SIGTERM);
+	for (size_t i = 0; i < games->count; i++) {
+		kill(games->running[i].pid, signal);
+		kill(games->running[i].pid, SIGCONT);
+	}
 }
 
 /* A game may have the same chord, and be gone by the time that the front end hears of it. */
 bool games_take_chord(const struct games *games, uint64_t pressed_us)
 {
-	if (pressed_us < games->last_end_us)
-		return true;
-	if (games->count)
-		sigqueue(games->running[games->count - 1].pid, CHORD_SIGNAL,
+	for (const struct game *game = games->ended; game < games->ended + MAX_GAMES; game++)
+		if (game->start_us <= pressed_us && pressed_us < game->end_us)
+			return true;
+	for (size_t i = games->count; i-- > 0;) {
+		const struct game *game = &games->running[i];
+
+		if (game->start_us > pressed_us)
+			continue;
+		sigqueue(game->pid, CHORD_SIGNAL,
 			 (union sigval){ .sival_int = (int)(uint32_t)pressed_us });
-	return games->count > 0;
+		kill(game->pid, SIGCONT);
+		return true;
+	}
+	return false;
 }
 
 /* A signal has room for the time's low 32 bits, which place it within 35 minutes of now. */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <signal.h>
-#include <stdbool.h>
-#include <stdint.h>
+
+#include "tactctl/run/console.h"
 
 #define MAX_GAMES 16
 
@@ -13,17 +13,20 @@
 struct game {
 	pid_t pid;
 	int caller; /* the socket of the front end's "tactctl run", which waits for the status */
+	struct console console; /* as the front end had it */
+	uint64_t start_us, end_us;
 };
 
 /* All zeros is empty. */
 struct games {
 	struct game running[MAX_GAMES]; /* the newest is last */
 	size_t count;
-	uint64_t last_end_us;
+	struct game ended[MAX_GAMES]; /* the latest, in a ring */
+	size_t ended_count;
 };
 
 /* Starts the game that is asked for on the listener. There must be room. */
-void games_start(struct games *games, int listener);
+void games_start(struct games *games, int listener, const struct console *console);
 
 /*
  * Call it for any child that has ended. Only now does the front end get a game's status, so it
@@ -31,7 +34,7 @@ void games_start(struct games *games, int listener);
  */
 void games_note_exit(struct games *games, pid_t pid, int status);
 
-void games_terminate(const struct games *games);
+void games_signal(const struct games *games, int signal);
 
 /* Gives a chord to the game that it was pressed in. Returns false if it is the front end's own. */
 bool games_take_chord(const struct games *games, uint64_t pressed_us);

@@ -1,10 +1,10 @@
 /*
  * The first process in the sandbox. It starts the program, and stays until the last process has
  * gone, so that an emulator can finish saving after the script that started it has died. It
- * outlives a killed run, and then cleans up for it.
+ * outlives a killed run, and then cleans up for it. On the lifeline it sends one byte when it is
+ * ready and another when the program has ended, and a byte from run asks for SIGTERM.
  */
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -16,17 +16,19 @@
 
 #include "common/clock.h"
 #include "protocol/run.h"
+#include "tactctl/run/descriptors.h"
 #include "tactctl/run/needs.h"
 #include "tactctl/run/sandbox.h"
 #include "tactctl/subcommands.h"
 
 #define EVERY_PROCESS (-1)
 
-enum argument { ARGUMENT_SELF = 1, ARGUMENT_LIFELINE, ARGUMENT_LISTENER, ARGUMENT_PROGRAM };
+enum { ARGUMENT_SELF = 1, ARGUMENT_LIFELINE, ARGUMENT_LISTENER, ARGUMENT_PLACE, ARGUMENT_PROGRAM };
 
 struct family {
 	pid_t program; /* 0 once it has ended */
 	int status;
+	int lifeline;
 	uint64_t kill_us;
 };
 
@@ -63,20 +65,20 @@ static bool reap(struct family *family, int options)
 			continue;
 		family->program = 0;
 		family->status = shell_status_of(status);
-		terminate(family);
+		send(family->lifeline, "", 1, MSG_NOSIGNAL);
 	}
 	return pid == 0;
 }
 
-static void supervise(struct family *family, int lifeline, int signals)
+static void supervise(struct family *family, int signals)
 {
 	while (reap(family, WNOHANG)) {
-		struct pollfd sources[] = { { lifeline, POLLIN }, { signals, POLLIN } };
+		struct pollfd sources[] = { { family->lifeline, POLLIN }, { signals, POLLIN } };
 		struct signalfd_siginfo ignored;
 		char order;
 
 		if (poll(sources, LENGTH(sources), clock_remaining_ms(family->kill_us)) == 0 ||
-		    (sources[0].revents && read(lifeline, &order, 1) <= 0))
+		    (sources[0].revents && read(family->lifeline, &order, 1) <= 0))
 			break;
 		if (sources[0].revents)
 			terminate(family);
@@ -86,35 +88,29 @@ static void supervise(struct family *family, int lifeline, int signals)
 	reap(family, 0);
 }
 
-static int descriptor(char **argv, enum argument which)
-{
-	int fd = (int)cli_number("a descriptor", argv[which], 0, INT32_MAX);
-
-	fcntl(fd, F_SETFD, FD_CLOEXEC);
-	return fd;
-}
-
 static int run(int argc, char **argv)
 {
 	/* Anywhere else, a signal to every process would end the user's whole session. */
 	if (argc <= ARGUMENT_PROGRAM || getpid() != 1)
 		cli_usage_error("only \"tactctl run\" may start " INIT_COMMAND);
 
-	int lifeline = descriptor(argv, ARGUMENT_LIFELINE);
-	int listener = descriptor(argv, ARGUMENT_LISTENER);
+	int lifeline = descriptor_take(argv[ARGUMENT_LIFELINE]);
+	int listener = descriptor_take(argv[ARGUMENT_LISTENER]);
 	struct sockaddr_un address = { AF_UNIX, NEST_SOCKET };
-	struct console console;
+	struct console console = { .fd = -1 };
 	sigset_t children;
 
 	prctl(PR_SET_NAME, "tact-run-init");
-	close(descriptor(argv, ARGUMENT_SELF));
+	close(descriptor_take(argv[ARGUMENT_SELF]));
 	sigemptyset(&children);
 	sigaddset(&children, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &children, NULL);
-	console_open(&console);
+	/* For a nested run the one above restores the console, so that the two do it in order. */
+	if (strcmp(argv[ARGUMENT_PLACE], PLACE_OUTERMOST) == 0)
+		console_open(&console);
 
 	int signals = signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC);
-	struct family family = { .status = STATUS_FAILED, .kill_us = NEVER };
+	struct family family = { .status = STATUS_FAILED, .lifeline = lifeline, .kill_us = NEVER };
 
 	if (signals < 0 || bind(listener, (struct sockaddr *)&address, sizeof(address)) < 0 ||
 	    listen(listener, SOMAXCONN) < 0 || close(listener) < 0 ||
@@ -123,8 +119,8 @@ static int run(int argc, char **argv)
 		cli_fail("cannot start the program: %m");
 		return STATUS_FAILED;
 	}
-	supervise(&family, lifeline, signals);
-	console_restore(&console);
+	supervise(&family, signals);
+	console_finish(&console);
 	return family.status;
 }
 

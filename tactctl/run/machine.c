@@ -56,6 +56,13 @@ void machine_finish(struct machine *machine)
 	free(machine->devices);
 }
 
+uint32_t machine_terminal_of(uint32_t client)
+{
+	CLEANUP(cli_put_json) json_object *status = connection_status_at_once();
+
+	return (uint32_t)json_number(json_find(status, "clients", client), "vt");
+}
+
 struct real_device machine_device(const struct machine *machine, uint32_t id)
 {
 	for (size_t i = 0; i < machine->count; i++)

@@ -24,6 +24,9 @@ struct machine {
 bool machine_read(struct machine *machine);
 void machine_finish(struct machine *machine);
 
+/* The terminal to which the daemon has tied a client's seat, or 0. */
+uint32_t machine_terminal_of(uint32_t client);
+
 /* A device that is not known reads as all zeros. */
 struct real_device machine_device(const struct machine *machine, uint32_t id);
 

@@ -103,12 +103,14 @@ int nest_ask(char *const *arguments)
 }
 
 /* The caller's environment is for the program alone, since the nested run is outside the sandbox. */
-static void become_nested_run(int caller)
+static void become_nested_run(int caller, const struct console *console)
 {
 	struct request_buffers buffers = { 0 };
 	struct msghdr message = message_in(&buffers);
 	int fds[PASSED_COUNT], list = words_create();
+	char vt[16];
 
+	snprintf(vt, sizeof(vt), "%u", console->vt);
 	if (recvmsg(caller, &message, MSG_CMSG_CLOEXEC) <= 0 || !CMSG_FIRSTHDR(&message) ||
 	    CMSG_FIRSTHDR(&message)->cmsg_len != CMSG_LEN(sizeof(fds)))
 		return;
@@ -119,7 +121,8 @@ static void become_nested_run(int caller)
 	char **arguments = words_read(fds[PASSED_ARGUMENTS]);
 	bool fine = arguments && chdir(buffers.folder) == 0 &&
 		    words_add(list, WORDS("tactctl", NESTED_COMMAND, descriptor_pass(caller).text,
-					  descriptor_pass(fds[PASSED_ENVIRONMENT]).text)) &&
+					  descriptor_pass(fds[PASSED_ENVIRONMENT]).text,
+					  descriptor_pass(console->fd).text, vt)) &&
 		    words_add(list, (const char *const *)arguments);
 	char **command = fine ? words_read(list) : NULL;
 
@@ -128,7 +131,7 @@ static void become_nested_run(int caller)
 	cli_fail("cannot start a run in %s: %m", buffers.folder);
 }
 
-pid_t nest_accept(int listener, int *caller)
+pid_t nest_accept(int listener, const struct console *console, int *caller)
 {
 	*caller = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
 
@@ -137,7 +140,7 @@ pid_t nest_accept(int listener, int *caller)
 	if (pid == 0) {
 		/* It holds copies of the virtual devices until its exec. */
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		become_nested_run(*caller);
+		become_nested_run(*caller, console);
 		_exit(STATUS_FAILED);
 	}
 	if (pid < 0 && *caller >= 0)
@@ -148,6 +151,17 @@ pid_t nest_accept(int listener, int *caller)
 void nest_send_status(int caller, int status)
 {
 	send_byte(caller, status);
+}
+
+bool nest_join_callers_group(int caller)
+{
+	struct ucred peer = { 0 };
+
+	getsockopt(caller, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) });
+	if (setpgid(0, getpgid(peer.pid)) == 0)
+		return true;
+	setpgid(0, 0);
+	return false;
 }
 
 int nest_read_signal(int caller)

@@ -5,10 +5,14 @@
  */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/types.h>
 
+#include "tactctl/run/console.h"
+
 #define NESTED_COMMAND "run-nested"
+
+/* Its arguments. The first three are descriptors, and run's own arguments follow the last. */
+enum { NESTED_CALLER = 1, NESTED_ENVIRONMENT, NESTED_CONSOLE, NESTED_VT };
 
 /* Whether this process is under a run. */
 bool nest_is_inside(void);
@@ -17,11 +21,17 @@ bool nest_is_inside(void);
 int nest_ask(char *const *arguments);
 
 /*
- * The outer side. It starts "tactctl run-nested CALLER ENVIRONMENT ARGUMENT...", where the first two
- * are descriptors. Returns its pid, and the socket that waits for its exit status, or else -1.
+ * The outer side. It starts NESTED_COMMAND on its own console. Returns that pid, and the socket that
+ * waits for its exit status, or else -1.
  */
-pid_t nest_accept(int listener, int *caller);
+pid_t nest_accept(int listener, const struct console *console, int *caller);
 void nest_send_status(int caller, int status);
 
-/* The nested run's side. Returns the signal that the caller got, or SIGKILL if it has gone. */
+/*
+ * The nested run's side. It joins the process group that the front end chose, so that a signal to a
+ * group reaches the same programs as without run. Returns false if that is in another session.
+ */
+bool nest_join_callers_group(int caller);
+
+/* Returns the signal that the caller got, or SIGKILL if it has gone. */
 int nest_read_signal(int caller);

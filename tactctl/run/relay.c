@@ -74,7 +74,6 @@ static bool take_seat(struct relay *relay)
 
 bool relay_start(struct relay *relay, struct outputs_plan plan)
 {
-	console_open(&relay->console);
 	if (!machine_read(&relay->machine))
 		return false;
 	if (!plan.players)
@@ -92,7 +91,11 @@ bool relay_start(struct relay *relay, struct outputs_plan plan)
 	relay->forwarder.layers =
 		(struct layers){ relay->tact, &relay->outputs, &relay->profile, &relay->machine };
 	prepare_for_machine(relay);
-	return take_seat(relay);
+	if (!take_seat(relay))
+		return false;
+	if (!relay->console.vt)
+		relay->console.vt = machine_terminal_of(tact_client_id(relay->tact));
+	return true;
 }
 
 /* Keys come up before the seat goes, and the slow removal of the devices comes after. */

@@ -18,8 +18,9 @@ struct relay {
 };
 
 /*
- * Makes the devices and takes the seat. The connection and the profile are already there. A plan
- * with 0 players gets as many as the machine and the profile have. Prints the cause of a failure.
+ * Makes the devices and takes the seat. The connection, the console and the profile are already
+ * there. A plan with 0 players gets as many as the machine and the profile have. Prints the cause of
+ * a failure.
  */
 bool relay_start(struct relay *relay, struct outputs_plan plan);
 void relay_finish(struct relay *relay);

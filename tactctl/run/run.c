@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "tactctl/run/descriptors.h"
 #include "tactctl/run/needs.h"
 #include "tactctl/run/nest.h"
 #include "tactctl/run/profile.h"
@@ -17,7 +18,7 @@
 static struct run_options parse(int argc, char **argv)
 {
 	struct run_options run = { .plan.tap_ms = DEFAULT_TAP_MS,
-				   .environment = environ,
+				   .sandbox.environment = environ,
 				   .caller = -1 };
 	const struct cli_option options[] = {
 		{ "players", .number = &run.plan.players, .min = 1, .max = TACT_MAX_PLAYERS },
@@ -30,7 +31,7 @@ static struct run_options parse(int argc, char **argv)
 		{ 0 },
 	};
 
-	run.command = cli_parse(argc, argv, options, 1, ANY_OPERANDS);
+	run.sandbox.command = cli_parse(argc, argv, options, 1, ANY_OPERANDS);
 	if (run.exit_hold_ms && !run.exit_chords)
 		cli_usage_error("--exit-hold needs a chord to hold; give one with --exit");
 	return run;
@@ -46,29 +47,45 @@ static int run_here(struct run_options options)
 	return supervise_run(&options);
 }
 
+/* Otherwise a socket would take the number of a closed one, and be passed on or written to as it. */
+static void open_standard_streams(void)
+{
+	for (int stream = 0; stream <= STDERR_FILENO; stream++)
+		if (fcntl(stream, F_GETFD) < 0)
+			open("/dev/null", O_RDWR);
+}
+
 static int run(int argc, char **argv)
 {
 	struct run_options options = parse(argc, argv);
-	int error = needs_find_program(options.command[0]);
+	int error = needs_find_program(options.sandbox.command[0]);
 
 	if (error)
-		return needs_report_program(options.command[0], error);
-	return nest_is_inside() ? nest_ask(argv + 1) : run_here(options);
+		return needs_report_program(options.sandbox.command[0], error);
+	open_standard_streams();
+	if (nest_is_inside())
+		return nest_ask(argv + 1);
+	console_open(&options.console);
+	return run_here(options);
 }
 
 static int run_nested(int argc, char **argv)
 {
-	if (argc < 3)
+	if (argc <= NESTED_VT)
 		cli_usage_error("only \"tactctl run\" may start " NESTED_COMMAND);
 
-	struct run_options options = parse(argc - 2, argv + 2);
-	int environment = (int)cli_number("a descriptor", argv[2], 0, INT32_MAX);
+	struct run_options options = parse(argc - NESTED_VT, argv + NESTED_VT);
+	int environment = descriptor_take(argv[NESTED_ENVIRONMENT]);
 	AUTO_FREE char **variables = words_read(environment);
 
 	close(environment);
-	options.environment = variables;
-	options.caller = (int)cli_number("a descriptor", argv[1], 0, INT32_MAX);
-	fcntl(options.caller, F_SETFD, FD_CLOEXEC);
+	options.caller = descriptor_take(argv[NESTED_CALLER]);
+	options.console =
+		(struct console){ descriptor_take(argv[NESTED_CONSOLE]),
+				  cli_number("a terminal", argv[NESTED_VT], 0, UINT32_MAX) };
+	options.sandbox.environment = variables;
+	options.sandbox.is_nested = true;
+	options.sandbox.has_own_session = !nest_join_callers_group(options.caller);
 	return variables ? run_here(options) : STATUS_FAILED;
 }
 

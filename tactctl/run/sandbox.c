@@ -11,23 +11,25 @@
 #include "tactctl/run/words.h"
 
 /* The first process is this same program, by a descriptor, since its path may be out of reach. */
-static char **make_command(int arguments, int lifeline, int listener, char *const *command)
+static char **make_command(int arguments, int lifeline, int listener,
+			   const struct sandbox_plan *plan)
 {
 	int list = words_create(), self = open("/proc/self/exe", O_PATH);
 	char self_path[32];
 
 	snprintf(self_path, sizeof(self_path), "/proc/self/fd/%d", self);
 
-	bool fine = words_add(list, WORDS(BUBBLEWRAP, "--args", descriptor_pass(arguments).text,
-					  self_path, INIT_COMMAND, descriptor_pass(self).text,
-					  descriptor_pass(lifeline).text,
-					  descriptor_pass(listener).text)) &&
-		    words_add(list, (const char *const *)command);
+	bool fine = words_add(list,
+			      WORDS(BUBBLEWRAP, "--args", descriptor_pass(arguments).text,
+				    self_path, INIT_COMMAND, descriptor_pass(self).text,
+				    descriptor_pass(lifeline).text, descriptor_pass(listener).text,
+				    plan->is_nested ? "nested" : PLACE_OUTERMOST)) &&
+		    words_add(list, (const char *const *)plan->command);
 
 	return fine ? words_read(list) : NULL;
 }
 
-bool sandbox_start(struct sandbox *sandbox, char *const *command, char *const *environment,
+bool sandbox_start(struct sandbox *sandbox, const struct sandbox_plan *plan,
 		   const struct outputs *outputs, const struct layout_names *layout)
 {
 	int ends[2];
@@ -42,13 +44,15 @@ bool sandbox_start(struct sandbox *sandbox, char *const *command, char *const *e
 	}
 	if (sandbox->pid == 0) {
 		int arguments = words_create();
-		bool fine = view_add_devices(arguments, outputs) &&
-			    retroarch_add_pad_file(arguments, environment) &&
-			    view_add_environment(arguments, environment, layout) &&
-			    words_add(arguments,
-				      WORDS("--unshare-pid", "--as-pid-1", "--proc", "/proc"));
+		bool fine =
+			view_add_devices(arguments, outputs) &&
+			retroarch_add_pad_file(arguments, plan->environment) &&
+			view_add_environment(arguments, plan->environment, layout) &&
+			(!plan->has_own_session || words_add(arguments, WORDS("--new-session"))) &&
+			words_add(arguments,
+				  WORDS("--unshare-pid", "--as-pid-1", "--proc", "/proc"));
 		char **words =
-			fine ? make_command(arguments, ends[1], sandbox->listener, command) : NULL;
+			fine ? make_command(arguments, ends[1], sandbox->listener, plan) : NULL;
 
 		if (words)
 			execvp(BUBBLEWRAP, words);

@@ -6,14 +6,22 @@
 #include "tactctl/run/outputs.h"
 
 #define INIT_COMMAND "run-init"
+#define PLACE_OUTERMOST "outermost"
 #define NEST_SOCKET RUN_FOLDER "/socket"
 
 /* How long a program gets to end, after its quit key and again after SIGTERM. */
 #define GRACE_MS 2000
 
+struct sandbox_plan {
+	char *const *command;
+	char *const *environment;
+	bool is_nested;
+	bool has_own_session;
+};
+
 struct sandbox {
 	pid_t pid; /* bubblewrap's, or 0 once it has ended; it exits with the program's status */
-	int lifeline; /* all in the sandbox is killed when this closes */
+	int lifeline; /* readable once the program has ended; closing it kills all in the sandbox */
 	int listener; /* at NEST_SOCKET */
 };
 
@@ -23,7 +31,7 @@ static inline int shell_status_of(int wait_status)
 }
 
 /* Returns once the sandbox stands. Prints the cause of a failure. */
-bool sandbox_start(struct sandbox *sandbox, char *const *command, char *const *environment,
+bool sandbox_start(struct sandbox *sandbox, const struct sandbox_plan *plan,
 		   const struct outputs *outputs, const struct layout_names *layout);
 
 /* SIGTERM to every process in it, and after GRACE_MS, SIGKILL. */

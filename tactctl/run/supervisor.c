@@ -19,7 +19,18 @@
 
 #define PROGRAMS_STATUS (-1)
 
-enum source { FROM_DAEMON, FROM_SIGNALS, FROM_PROFILE, FROM_CALLER, FROM_NEST, FROM_PADS };
+/* A game's run needs two grace periods. One that has not ended long after them is stuck. */
+#define GAMES_GRACE_MS (5 * GRACE_MS)
+
+enum source {
+	FROM_DAEMON,
+	FROM_SIGNALS,
+	FROM_PROFILE,
+	FROM_CALLER,
+	FROM_PROGRAM,
+	FROM_NEST,
+	FROM_PADS
+};
 
 struct supervisor {
 	const struct run_options *options;
@@ -29,23 +40,51 @@ struct supervisor {
 	struct games games;
 	bool is_ending;
 	uint64_t terminate_us; /* when the wait after the quit keys is over */
+	uint64_t kill_games_us;
 	int status;
 };
+
+static void end_games(struct supervisor *run)
+{
+	if (run->is_ending)
+		return;
+	run->is_ending = true;
+	run->kill_games_us = clock_deadline_us(GAMES_GRACE_MS);
+	games_signal(&run->games, SIGTERM);
+}
 
 static void begin_to_end(struct supervisor *run, int status)
 {
 	if (run->is_ending)
 		return;
-	run->is_ending = true;
 	run->status = status;
 	run->terminate_us = clock_deadline_us(relay_ask_to_quit(&run->relay) ? GRACE_MS : 0);
-	games_terminate(&run->games);
+	end_games(run);
+}
+
+/* What it has left running goes too, and a chord or idleness no longer changes the status. */
+static void on_program_end(struct supervisor *run)
+{
+	run->sources[FROM_PROGRAM].fd = -1;
+	run->terminate_us = 0;
+	end_games(run);
 }
 
 /* A front end outlasts its games, whose own runs need all their steps to end them. */
-static uint64_t time_to_terminate(const struct supervisor *run)
+static uint64_t next_step_us(const struct supervisor *run)
 {
-	return run->games.count ? NEVER : run->terminate_us;
+	return run->games.count ? run->kill_games_us : run->terminate_us;
+}
+
+static void take_next_step(struct supervisor *run)
+{
+	if (run->games.count) {
+		games_signal(&run->games, SIGKILL);
+		run->kill_games_us = NEVER;
+	} else {
+		sandbox_terminate(&run->sandbox);
+		run->terminate_us = NEVER;
+	}
 }
 
 /* The chord ends the game that a front end has started, and only the next press the front end. */
@@ -76,21 +115,19 @@ static void reap(struct supervisor *run)
 		if (pid != run->sandbox.pid)
 			continue;
 		run->sandbox.pid = 0;
-		run->is_ending = true;
+		end_games(run);
 		sandbox_kill(&run->sandbox); /* in case it was bubblewrap that died */
 		if (run->status == PROGRAMS_STATUS)
 			run->status = shell_status_of(status);
 	}
 }
 
-static void on_signal(struct supervisor *run, int signal, int value)
+static void on_signal(struct supervisor *run, int signal)
 {
 	if (signal == SIGCHLD) {
 		reap(run);
 	} else if (signal == SIGHUP && run->options->profile) {
 		reload_profile(run);
-	} else if (signal == CHORD_SIGNAL) {
-		on_exit_chord(run, games_chord_time(value));
 	} else if (signal == SIGKILL) {
 		run->sources[FROM_CALLER].fd = -1;
 		sandbox_kill(&run->sandbox);
@@ -99,21 +136,33 @@ static void on_signal(struct supervisor *run, int signal, int value)
 	}
 }
 
+static void read_signal(struct supervisor *run)
+{
+	struct signalfd_siginfo signal;
+
+	if (read(run->sources[FROM_SIGNALS].fd, &signal, sizeof(signal)) <= 0)
+		return;
+	if (signal.ssi_signo == CHORD_SIGNAL && signal.ssi_code == SI_QUEUE)
+		on_exit_chord(run, games_chord_time(signal.ssi_int));
+	else
+		on_signal(run, (int)signal.ssi_signo);
+}
+
 static void serve_sources(struct supervisor *run)
 {
 	struct pollfd *sources = run->sources;
-	struct signalfd_siginfo signal;
 
-	if (sources[FROM_SIGNALS].revents &&
-	    read(sources[FROM_SIGNALS].fd, &signal, sizeof(signal)) > 0)
-		on_signal(run, (int)signal.ssi_signo, signal.ssi_int);
+	if (sources[FROM_PROGRAM].revents)
+		on_program_end(run);
+	if (sources[FROM_SIGNALS].revents)
+		read_signal(run);
 	if (sources[FROM_CALLER].revents)
-		on_signal(run, nest_read_signal(run->options->caller), 0);
+		on_signal(run, nest_read_signal(run->options->caller));
 	if (sources[FROM_PROFILE].revents &&
 	    file_watch_read(sources[FROM_PROFILE].fd, run->options->profile))
 		reload_profile(run);
 	if (sources[FROM_NEST].revents && !run->is_ending)
-		games_start(&run->games, run->sandbox.listener);
+		games_start(&run->games, run->sandbox.listener, &run->relay.console);
 	for (uint32_t i = 0; i < run->relay.outputs.players; i++)
 		if (sources[FROM_PADS + i].revents)
 			motors_serve(&run->relay.motors[i], sources[FROM_PADS + i].fd,
@@ -130,10 +179,8 @@ static bool follow_frame(struct supervisor *run, const struct tact_frame *frame)
 		on_exit_chord(run, firing->time_us - run->options->exit_hold_ms * US_PER_MS);
 	if (tact_idle(frame))
 		begin_to_end(run, STATUS_IDLE);
-	if (time_to_terminate(run) != NEVER && time_to_terminate(run) <= clock_now_us()) {
-		sandbox_terminate(&run->sandbox);
-		run->terminate_us = NEVER;
-	}
+	if (run->is_ending && next_step_us(run) <= clock_now_us())
+		take_next_step(run);
 	connection_print_warnings(run->relay.tact);
 	return was_ending == run->is_ending;
 }
@@ -158,6 +205,7 @@ static void loop(struct supervisor *run)
 {
 	struct tact *tact = run->relay.tact;
 
+	cli_drop_blocked_lines();
 	while (run->sandbox.pid || run->games.count) {
 		const struct tact_frame *frame = tact_update(tact);
 		uint64_t wake_us = relay_frame(&run->relay, frame);
@@ -167,7 +215,7 @@ static void loop(struct supervisor *run)
 			may_sleep &= !run->sources[i].revents;
 		serve_sources(run);
 		may_sleep = tact_prepare_wait(tact) && may_sleep;
-		sleep_until(run, may_sleep ? MIN(wake_us, time_to_terminate(run)) : 0);
+		sleep_until(run, may_sleep ? MIN(wake_us, next_step_us(run)) : 0);
 	}
 }
 
@@ -241,19 +289,30 @@ static bool start(struct supervisor *run)
 	run->sources[FROM_CALLER].fd = options->caller;
 	for (uint32_t i = 0; i < relay->outputs.players; i++)
 		run->sources[FROM_PADS + i].fd = relay->outputs.all[i]->fd;
-	return sandbox_start(&run->sandbox, options->command, options->environment, &relay->outputs,
-			     &relay->machine.layout) &&
-	       tact_watch_idle(relay->tact, options->idle_ms, 0) == 0;
+	if (!sandbox_start(&run->sandbox, &options->sandbox, &relay->outputs,
+			   &relay->machine.layout))
+		return false;
+	run->sources[FROM_PROGRAM].fd = run->sandbox.lifeline;
+	return tact_watch_idle(relay->tact, options->idle_ms, 0) == 0;
 }
 
 int supervise_run(const struct run_options *options)
 {
-	struct supervisor run = { options, .terminate_us = NEVER, .status = PROGRAMS_STATUS };
+	struct supervisor run = {
+		options,
+		.relay.console = options->console,
+		.terminate_us = NEVER,
+		.kill_games_us = NEVER,
+		.status = PROGRAMS_STATUS,
+	};
 
 	if (start(&run))
 		loop(&run);
 	else
 		run.status = STATUS_FAILED;
 	relay_finish(&run.relay);
+	/* Again, since a game can outlive the sandbox of its front end. */
+	if (run.games.ended_count && !options->sandbox.is_nested)
+		console_restore_modes(&options->console);
 	return run.status;
 }

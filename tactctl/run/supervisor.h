@@ -1,15 +1,15 @@
 /* One run from its start to its end: the main loop, and the ways in which the program is ended. */
 #pragma once
 
-#include "tactctl/run/outputs.h"
+#include "tactctl/run/sandbox.h"
 
 struct run_options {
 	struct outputs_plan plan;
 	const char *profile; /* its path, or NULL */
 	const char *exit_chords; /* separated by commas, or NULL */
 	uint32_t exit_hold_ms, idle_ms;
-	char *const *command;
-	char *const *environment;
+	struct sandbox_plan sandbox;
+	struct console console;
 	int caller; /* the socket of the run that asked for this one, or -1 */
 };
 

@@ -104,7 +104,7 @@ TEST(doctor_notes_what_run_lacks_and_stays_healthy)
 
 TEST(first_process_of_a_sandbox_refuses_to_run_anywhere_else)
 {
-	assert_contains(run_tactctl(2, "run-init", "0", "0", "0", "/bin/true"),
+	assert_contains(run_tactctl(2, "run-init", "0", "0", "0", "nested", "/bin/true"),
 			"only \"tactctl run\"");
 }
 

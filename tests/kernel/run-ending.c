@@ -18,6 +18,31 @@ TEST(exit_status_is_the_programs_and_its_children_end_with_it)
 	assert_int_equal(run_status(run_spawn("--idle 300 -- sleep 1000")), 124);
 }
 
+TEST(exit_chord_after_the_programs_end_does_not_replace_its_status)
+{
+	users_daemon_start("");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start(EXIT, "(trap \"echo left over\" TERM; echo trapped; "
+				    "while :; do sleep 1000 & wait; done) & " AWAIT_CUE "exit 7");
+
+	await(strstr(run_output(), "trapped"));
+	give_cue();
+	await(strstr(run_output(), "left over"));
+	press_exit_chord(stick);
+	assert_int_equal(run_status(run), 7);
+}
+
+TEST(no_plain_signal_passes_for_the_exit_chord)
+{
+	users_daemon_start("");
+
+	pid_t run = run_start(EXIT, "");
+
+	kill(run, SIGUSR1);
+	assert_int_equal(run_status(run), 128 + SIGTERM);
+}
+
 TEST(exit_chord_sends_the_quit_keys_then_sigterm_then_sigkill)
 {
 	users_daemon_start("");
@@ -195,10 +220,20 @@ TEST(run_and_doctor_name_the_cure_for_uinput)
 	assert_null(strstr(run_output(), "started"));
 }
 
+TEST(doctor_under_run_finds_no_fault_in_what_is_hidden)
+{
+	users_daemon_start("");
+	assert_int_equal(run_status(run_spawn("-- " USERS_TACTCTL " doctor")), 0);
+	assert_contains(run_output(), "this is under \"tactctl run\"");
+	assert_null(strstr(run_output(), "uinput"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		test_of_run(exit_status_is_the_programs_and_its_children_end_with_it),
+		test_of_run(exit_chord_after_the_programs_end_does_not_replace_its_status),
+		test_of_run(no_plain_signal_passes_for_the_exit_chord),
 		test_of_run(exit_chord_sends_the_quit_keys_then_sigterm_then_sigkill),
 		test_of_run(killed_run_leaves_no_device_process_key_or_typing),
 		test_of_run(keys_are_only_keys_on_a_locked_kiosk),
@@ -206,6 +241,7 @@ int main(void)
 		test_of_run(program_hears_nothing_and_holds_nothing_on_another_terminal),
 		test_of_run(example_launcher_starts_an_unmodified_game_under_its_pin),
 		test_of_run(run_and_doctor_name_the_cure_for_uinput),
+		test_of_run(doctor_under_run_finds_no_fault_in_what_is_hidden),
 	};
 
 	return run_kernel_tests(tests);

@@ -1,4 +1,5 @@
 /* A front end under "tactctl run" that starts its games under "tactctl run". */
+#include <linux/kd.h>
 #include <signal.h>
 
 #include "tests/kernel/run-rig.h"
@@ -6,6 +7,18 @@
 #define RUN_GAME USERS_TACTCTL " run " EXIT " -- " LISTER " inner"
 #define NESTED_RUN "exe" /* the name of its process */
 #define HOLD_MS 2000
+#define SAVER "trap \"sleep 0.5; echo saved; exit\" TERM; echo trapped; sleep 1000 & wait"
+
+static void write_script(const char *name, const char *text)
+{
+	shell("echo '%s' >" RIG_FOLDER "/%s", text, name);
+}
+
+static void hold_exit_chord(struct gadget *stick)
+{
+	set(stick, BTN_SELECT, 1);
+	set(stick, BTN_START, 1);
+}
 
 TEST(front_end_starts_a_game_and_gets_the_input_back)
 {
@@ -71,8 +84,7 @@ TEST(chord_that_is_held_on_after_its_game_has_ended_leaves_the_front_end_running
 	struct listener *menu = listen_to("game/pad1");
 
 	await(strstr(run_output(), "inner is ready"));
-	set(stick, BTN_SELECT, 1);
-	set(stick, BTN_START, 1);
+	hold_exit_chord(stick);
 	await(strstr(run_output(), "game ended"));
 
 	uint64_t held_us = clock_deadline_us(HOLD_MS);
@@ -84,30 +96,37 @@ TEST(chord_that_is_held_on_after_its_game_has_ended_leaves_the_front_end_running
 	assert_int_equal(run_status(run), 128 + SIGTERM);
 }
 
-/* The middle one hears the chord twice: from the daemon, and late from the run above it. */
+/*
+ * The middle one hears the chord twice: from the daemon, and late from the run above it. That run
+ * has passed it on by the time that it has served another caller.
+ */
 TEST(one_chord_ends_only_the_innermost_of_three)
 {
 	users_daemon_start("");
-	shell("echo '" RUN_GAME "; echo inner ended $?' >" RIG_FOLDER "/middle");
+	write_script("middle", RUN_GAME "; echo inner ended $?");
 
 	struct gadget *stick = plug(pad);
-	pid_t run = run_start(EXIT, "trap \"\" TERM; " USERS_TACTCTL " run " EXIT " -- " LISTER
-				    " middle \". ./middle\"; echo middle ended $?; exit");
+	pid_t run = run_start(EXIT,
+			      USERS_TACTCTL " run " EXIT " -- " LISTER
+					    " middle \". ./middle\" & " AWAIT_CUE USERS_TACTCTL
+					    " run -- true; kill $!; wait $!; echo middle ended $?");
 
 	await(strstr(run_output(), "inner is ready"));
 	kill(run, SIGSTOP);
 	press_exit_chord(stick);
 	await(strstr(run_output(), "inner ended 123\n"));
-	finish(run, SIGTERM);
+	kill(run, SIGCONT);
+	give_cue();
+	await(strstr(run_output(), "middle ended"));
 	assert_contains(run_output(), "middle ended 143\n");
+	finish(run, SIGTERM);
 }
 
 TEST(front_end_that_is_stopped_lets_its_game_end_step_by_step)
 {
 	users_daemon_start("");
 	write_profile("'Quit': 'KEY_Q'");
-	shell("echo 'trap \"sleep 0.5; echo saved; exit\" TERM; echo trapped; sleep 1000 & wait' "
-	      ">" RIG_FOLDER "/saver");
+	write_script("saver", SAVER);
 
 	pid_t run = run_start("", USERS_TACTCTL " run --profile profile.json -- " LISTER
 						" inner \". ./saver\"");
@@ -135,6 +154,163 @@ TEST(killed_front_end_takes_its_game_with_it)
 	assert_false(process_exists(NESTED_RUN) || process_exists("tactctl"));
 }
 
+TEST(chord_that_began_in_the_menu_ends_the_front_end_whatever_games_come_and_go)
+{
+	users_daemon_start("");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start(EXIT " --exit-hold " TEXT_OF(HOLD_MS),
+			      AWAIT_CUE USERS_TACTCTL " run --profile missing -- true; " RUN_GAME);
+
+	hold_exit_chord(stick);
+	give_cue();
+	assert_int_equal(run_status(run), 123);
+}
+
+TEST(front_end_that_crashes_lets_its_game_end_step_by_step_and_leaves_the_console_as_it_was)
+{
+	users_daemon_start("");
+	write_profile("'Quit': 'KEY_Q'");
+	write_script("saver", SAVER);
+
+	int mode = keyboard_mode();
+	pid_t run = run_start("", "kbd_mode -f -s; " USERS_TACTCTL
+				  " run --profile profile.json -- sh saver & " AWAIT_CUE "exit 9");
+
+	await(strstr(run_output(), "trapped"));
+	give_cue();
+	assert_int_equal(run_status(run), 9);
+	assert_contains(run_output(), "saved");
+	open_terminal(5);
+	assert_int_equal(keyboard_mode(), mode);
+}
+
+/* run does not lead the session here, so no hang-up resets the terminal. */
+TEST(console_returns_to_the_front_ends_mode_and_after_a_kill_to_the_shells)
+{
+	users_daemon_start("");
+	write_script("menu", "kbd_mode -f -s; " USERS_TACTCTL
+			     " run -- kbd_mode -f -k; echo back; " AWAIT_CUE RUN_GAME);
+
+	int mode = keyboard_mode();
+	pid_t login = spawn(
+		"cd " RIG_FOLDER "; exec setsid -c " AS_USER " sh -c '" USERS_TACTCTL
+		" run -- sh menu & echo $! >/tmp/run-pid; exec tail -f /dev/null' </dev/tty5 >>" RUN_OUTPUT
+		" 2>&1");
+
+	await(strstr(run_output(), "back\n"));
+	assert_int_equal(keyboard_mode(), K_RAW);
+	give_cue();
+	await(strstr(run_output(), "inner is ready"));
+	shell("kill -KILL $(cat /tmp/run-pid)");
+	assert_nothing_is_left();
+	assert_int_equal(keyboard_mode(), mode);
+	finish(login, SIGKILL);
+}
+
+TEST(game_takes_the_terminal_of_its_front_end_and_not_the_one_in_front)
+{
+	users_daemon_start("");
+
+	struct gadget *keys = plug(keyboard);
+	pid_t run = spawn("cd /; exec setsid " AS_USER " " USERS_TACTCTL " run -- " LISTER
+			  " game '" AWAIT_CUE RUN_GAME "' >>" RUN_OUTPUT " 2>&1");
+
+	await(strstr(run_output(), "game is ready"));
+	bring_to_front(3);
+	await(node_is(keys, "grabbed", "false"));
+	give_cue();
+	await(strstr(run_output(), "inner is ready"));
+	assert_string_equal(status_of("/seat"), "null");
+
+	struct listener *game = listen_to("inner/keyboard");
+
+	bring_to_front(5);
+	await_grabs();
+	tap(keys, KEY_A);
+	await(strstr(sent(game), "KEY_A=0"));
+	finish(run, SIGTERM);
+}
+
+TEST(game_that_signals_the_group_that_it_was_given_spares_the_front_end)
+{
+	users_daemon_start("");
+	write_script("wrapper", "kill 0; sleep 1000");
+	write_script("menu",
+		     "setsid -w " USERS_TACTCTL " run -- sh wrapper; echo session $?; "
+		     "timeout 1000 " USERS_TACTCTL " run -- sh wrapper; echo group $?; exit 7");
+	assert_int_equal(run_status(run_spawn("-- sh menu")), 7);
+	assert_contains(run_output(), "session 143\n");
+	assert_contains(run_output(), "group 143\n");
+}
+
+TEST(exit_chord_ends_a_game_whose_output_nobody_reads)
+{
+	users_daemon_start("");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start(EXIT, USERS_TACTCTL " run -- yes 2>&1 | sleep 1000");
+
+	await(*shell("grep -ls '(yes) S' /proc/[0-9]*/stat"));
+
+	/* The game has no pad for a second player, which is worth a warning. */
+	plug(in_port(pad, "second"));
+	press_exit_chord(stick);
+	await(!process_exists("yes") && !process_exists(NESTED_RUN));
+	finish(run, SIGTERM);
+}
+
+TEST(front_end_that_is_stopped_does_not_wait_for_ever_for_a_stuck_run)
+{
+	users_daemon_start("");
+
+	pid_t run = run_start("", RUN_GAME);
+
+	await(strstr(run_output(), "inner is ready"));
+	shell("mkdir -p /tmp/freezer && mount -t cgroup2 none /tmp/freezer; cd /tmp/freezer && mkdir -p stuck && "
+	      "grep -hs '(" NESTED_RUN
+	      ")' /proc/[0-9]*/stat | cut -d' ' -f1 >stuck/cgroup.procs && echo 1 >stuck/cgroup.freeze");
+	assert_int_equal(shell_status, 0);
+	finish(run, SIGTERM);
+	assert_nothing_is_left();
+}
+
+TEST(game_ends_with_a_killed_caller_that_had_no_standard_input)
+{
+	users_daemon_start("");
+
+	pid_t run = run_start("", RUN_GAME " <&- & " AWAIT_CUE "kill -KILL $!");
+
+	await(strstr(run_output(), "inner is ready"));
+	give_cue();
+	await(!process_exists(NESTED_RUN));
+	finish(run, SIGTERM);
+}
+
+TEST(game_keeps_the_input_and_the_chord_through_a_restart_of_the_daemon)
+{
+	users_daemon_start("");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start(EXIT, RUN_GAME "; echo game ended $?");
+
+	await(strstr(run_output(), "inner is ready"));
+
+	struct listener *menu = listen_to("game/pad1"), *game = listen_to("inner/pad1");
+
+	daemon_stop(SIGKILL);
+	users_daemon_start("");
+	await_grabs();
+	tap(stick, BTN_EAST);
+	assert_sent(game, "BTN_EAST=1 BTN_EAST=0 ");
+	press_exit_chord(stick);
+	await(strstr(run_output(), "game ended 123\n"));
+	tap(stick, BTN_SOUTH);
+	await(strstr(sent(menu), "BTN_SOUTH=0"));
+	assert_null(strstr(sent(menu), "BTN_EAST"));
+	finish(run, SIGTERM);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -145,6 +321,17 @@ int main(void)
 		test_of_run(one_chord_ends_only_the_innermost_of_three),
 		test_of_run(front_end_that_is_stopped_lets_its_game_end_step_by_step),
 		test_of_run(killed_front_end_takes_its_game_with_it),
+		test_of_run(
+			chord_that_began_in_the_menu_ends_the_front_end_whatever_games_come_and_go),
+		test_of_run(
+			front_end_that_crashes_lets_its_game_end_step_by_step_and_leaves_the_console_as_it_was),
+		test_of_run(console_returns_to_the_front_ends_mode_and_after_a_kill_to_the_shells),
+		test_of_run(game_takes_the_terminal_of_its_front_end_and_not_the_one_in_front),
+		test_of_run(game_that_signals_the_group_that_it_was_given_spares_the_front_end),
+		test_of_run(exit_chord_ends_a_game_whose_output_nobody_reads),
+		test_of_run(front_end_that_is_stopped_does_not_wait_for_ever_for_a_stuck_run),
+		test_of_run(game_ends_with_a_killed_caller_that_had_no_standard_input),
+		test_of_run(game_keeps_the_input_and_the_chord_through_a_restart_of_the_daemon),
 	};
 
 	return run_kernel_tests(tests);

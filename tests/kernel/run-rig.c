@@ -20,7 +20,7 @@ static void install_once(void)
 	if (access(USERS_TACTCTL, X_OK) == 0)
 		return;
 	assert_int_equal(file_write_atomic(LISTER, LISTER_SCRIPT, strlen(LISTER_SCRIPT), 0755), 0);
-	shell("install -m755 " TACTCTL " " USERS_TACTCTL
+	shell("mkfifo -m666 " CUE " && install -m755 " TACTCTL " " USERS_TACTCTL
 	      " && install -Dm644 -t /run/udev/rules.d " SOURCE_DIR
 	      "/udev/*-tact-run.rules && udevadm control --reload && udevadm trigger -w /dev/uinput");
 	assert_int_equal(shell_status, 0);
@@ -164,6 +164,11 @@ bool process_exists(const char *name)
 {
 	shell("grep -qs '^[0-9]* (%s) [^Z]' /proc/[0-9]*/stat", name);
 	return shell_status == 0;
+}
+
+void give_cue(void)
+{
+	shell("echo >" CUE);
 }
 
 void press_exit_chord(struct gadget *stick)

@@ -14,6 +14,10 @@
 /* A script that lists the fixed paths under a title, runs its other arguments, and then waits. */
 #define LISTER RIG_FOLDER "/lister"
 
+/* A program's script waits here until the test calls give_cue(). */
+#define CUE RIG_FOLDER "/cue"
+#define AWAIT_CUE "read cue <" CUE "; "
+
 #define test_of_run(function) cmocka_unit_test_setup_teardown(function, run_set_up, run_tear_down)
 
 /* One virtual device, opened as a program would. */
@@ -37,6 +41,7 @@ const char *run_output(void);
 pid_t run_start(const char *options, const char *script);
 void await_grabs(void);
 
+void give_cue(void);
 void press_exit_chord(struct gadget *stick);
 
 /* Waits for it to end, and returns its exit status. */
