@@ -34,6 +34,7 @@ tactctl_sources = files(
   'replay.c',
   'report.c',
   'run/console.c',
+  'run/ending.c',
   'run/file-watch.c',
   'run/forward.c',
   'run/games.c',

@@ -33,11 +33,19 @@ void games_note_exit(struct games *games, pid_t pid, int status)
 }
 
 /* A front end may have paused its game by stopping the whole process group. */
+static void resume(const struct game *game)
+{
+	pid_t group = getpgid(game->pid);
+
+	if (group >= 0)
+		killpg(group, SIGCONT);
+}
+
 void games_signal(const struct games *games, int signal)
 {
 	for (size_t i = 0; i < games->count; i++) {
 		kill(games->running[i].pid, signal);
-		kill(games->running[i].pid, SIGCONT);
+		resume(&games->running[i]);
 	}
 }
 
@@ -54,7 +62,7 @@ bool games_take_chord(const struct games *games, uint64_t pressed_us)
 			continue;
 		sigqueue(game->pid, CHORD_SIGNAL,
 			 (union sigval){ .sival_int = (int)(uint32_t)pressed_us });
-		kill(game->pid, SIGCONT);
+		resume(game);
 		return true;
 	}
 	return false;

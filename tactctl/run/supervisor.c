@@ -10,17 +10,10 @@
 #include "common/clock.h"
 #include "libclient/api/connection.h"
 #include "tactctl/connection.h"
+#include "tactctl/run/ending.h"
 #include "tactctl/run/file-watch.h"
-#include "tactctl/run/games.h"
 #include "tactctl/run/needs.h"
 #include "tactctl/run/nest.h"
-#include "tactctl/run/relay.h"
-#include "tactctl/run/sandbox.h"
-
-#define PROGRAMS_STATUS (-1)
-
-/* A game's run needs two grace periods. One that has not ended long after them is stuck. */
-#define GAMES_GRACE_MS (5 * GRACE_MS)
 
 enum source {
 	FROM_DAEMON,
@@ -38,67 +31,21 @@ struct supervisor {
 	struct sandbox sandbox;
 	struct pollfd sources[FROM_PADS + TACT_MAX_PLAYERS];
 	struct games games;
-	bool is_ending;
-	uint64_t terminate_us; /* when the wait after the quit keys is over */
-	uint64_t kill_games_us;
-	int status;
+	struct ending ending;
 };
-
-static void end_games(struct supervisor *run)
-{
-	if (run->is_ending)
-		return;
-	run->is_ending = true;
-	run->kill_games_us = clock_deadline_us(GAMES_GRACE_MS);
-	games_signal(&run->games, SIGTERM);
-}
-
-static void begin_to_end(struct supervisor *run, int status)
-{
-	if (run->is_ending)
-		return;
-	run->status = status;
-	run->terminate_us = clock_deadline_us(relay_ask_to_quit(&run->relay) ? GRACE_MS : 0);
-	end_games(run);
-}
-
-/* What it has left running goes too, and a chord or idleness no longer changes the status. */
-static void on_program_end(struct supervisor *run)
-{
-	run->sources[FROM_PROGRAM].fd = -1;
-	run->terminate_us = 0;
-	end_games(run);
-}
-
-/* A front end outlasts its games, whose own runs need all their steps to end them. */
-static uint64_t next_step_us(const struct supervisor *run)
-{
-	return run->games.count ? run->kill_games_us : run->terminate_us;
-}
-
-static void take_next_step(struct supervisor *run)
-{
-	if (run->games.count) {
-		games_signal(&run->games, SIGKILL);
-		run->kill_games_us = NEVER;
-	} else {
-		sandbox_terminate(&run->sandbox);
-		run->terminate_us = NEVER;
-	}
-}
 
 /* The chord ends the game that a front end has started, and only the next press the front end. */
 static void on_exit_chord(struct supervisor *run, uint64_t pressed_us)
 {
 	if (!games_take_chord(&run->games, pressed_us))
-		begin_to_end(run, STATUS_EXIT_CHORD);
+		ending_begin(&run->ending, STATUS_EXIT_CHORD);
 }
 
 static void reload_profile(struct supervisor *run)
 {
 	const char *path = run->options->profile;
 
-	if (!path || run->is_ending)
+	if (!path || run->ending.has_begun)
 		return;
 	if (profile_load(&run->relay.profile, path, run->options->plan.tap_ms))
 		relay_use_profile(&run->relay);
@@ -115,10 +62,10 @@ static void reap(struct supervisor *run)
 		if (pid != run->sandbox.pid)
 			continue;
 		run->sandbox.pid = 0;
-		end_games(run);
+		ending_note_program_end(&run->ending);
 		sandbox_kill(&run->sandbox); /* in case it was bubblewrap that died */
-		if (run->status == PROGRAMS_STATUS)
-			run->status = shell_status_of(status);
+		if (run->ending.status == PROGRAMS_STATUS)
+			run->ending.status = shell_status_of(status);
 	}
 }
 
@@ -132,7 +79,7 @@ static void on_signal(struct supervisor *run, int signal)
 		run->sources[FROM_CALLER].fd = -1;
 		sandbox_kill(&run->sandbox);
 	} else if (signal != SIGPIPE) {
-		begin_to_end(run, PROGRAMS_STATUS);
+		ending_begin(&run->ending, PROGRAMS_STATUS);
 	}
 }
 
@@ -152,8 +99,10 @@ static void serve_sources(struct supervisor *run)
 {
 	struct pollfd *sources = run->sources;
 
-	if (sources[FROM_PROGRAM].revents)
-		on_program_end(run);
+	if (sources[FROM_PROGRAM].revents) {
+		sources[FROM_PROGRAM].fd = -1;
+		ending_note_program_end(&run->ending);
+	}
 	if (sources[FROM_SIGNALS].revents)
 		read_signal(run);
 	if (sources[FROM_CALLER].revents)
@@ -161,7 +110,7 @@ static void serve_sources(struct supervisor *run)
 	if (sources[FROM_PROFILE].revents &&
 	    file_watch_read(sources[FROM_PROFILE].fd, run->options->profile))
 		reload_profile(run);
-	if (sources[FROM_NEST].revents && !run->is_ending)
+	if (sources[FROM_NEST].revents && !run->ending.has_begun)
 		games_start(&run->games, run->sandbox.listener, &run->relay.console);
 	for (uint32_t i = 0; i < run->relay.outputs.players; i++)
 		if (sources[FROM_PADS + i].revents)
@@ -172,17 +121,16 @@ static void serve_sources(struct supervisor *run)
 /* Returns false if it has left something for relay_frame() to do. */
 static bool follow_frame(struct supervisor *run, const struct tact_frame *frame)
 {
-	bool was_ending = run->is_ending;
+	bool was_ending = run->ending.has_begun;
 	const struct tact_firing *firing;
 
 	for (size_t i = 0; (firing = tact_reserved_firing(frame, i)); i++)
 		on_exit_chord(run, firing->time_us - run->options->exit_hold_ms * US_PER_MS);
 	if (tact_idle(frame))
-		begin_to_end(run, STATUS_IDLE);
-	if (run->is_ending && next_step_us(run) <= clock_now_us())
-		take_next_step(run);
+		ending_begin(&run->ending, STATUS_IDLE);
+	ending_advance(&run->ending);
 	connection_print_warnings(run->relay.tact);
-	return was_ending == run->is_ending;
+	return was_ending == run->ending.has_begun;
 }
 
 static void sleep_until(struct supervisor *run, uint64_t wake_us)
@@ -192,7 +140,7 @@ static void sleep_until(struct supervisor *run, uint64_t wake_us)
 	nfds_t count = FROM_PADS + run->relay.outputs.players;
 
 	/* Further callers wait their turn, and no game starts once the front end is being ended. */
-	bool takes_callers = run->games.count < MAX_GAMES && !run->is_ending;
+	bool takes_callers = run->games.count < MAX_GAMES && !run->ending.has_begun;
 
 	run->sources[FROM_NEST].fd = takes_callers ? run->sandbox.listener : -1;
 	for (nfds_t i = 0; i < count; i++)
@@ -215,7 +163,7 @@ static void loop(struct supervisor *run)
 			may_sleep &= !run->sources[i].revents;
 		serve_sources(run);
 		may_sleep = tact_prepare_wait(tact) && may_sleep;
-		sleep_until(run, may_sleep ? MIN(wake_us, next_step_us(run)) : 0);
+		sleep_until(run, may_sleep ? MIN(wake_us, ending_deadline_us(&run->ending)) : 0);
 	}
 }
 
@@ -298,21 +246,15 @@ static bool start(struct supervisor *run)
 
 int supervise_run(const struct run_options *options)
 {
-	struct supervisor run = {
-		options,
-		.relay.console = options->console,
-		.terminate_us = NEVER,
-		.kill_games_us = NEVER,
-		.status = PROGRAMS_STATUS,
-	};
+	struct supervisor run = { options, .relay.console = options->console,
+				  .ending = { &run.relay, &run.sandbox, &run.games } };
+	bool has_started = start(&run);
 
-	if (start(&run))
+	if (has_started)
 		loop(&run);
-	else
-		run.status = STATUS_FAILED;
 	relay_finish(&run.relay);
 	/* Again, since a game can outlive the sandbox of its front end. */
 	if (run.games.ended_count && !options->sandbox.is_nested)
 		console_restore_modes(&options->console);
-	return run.status;
+	return has_started ? run.ending.status : STATUS_FAILED;
 }

@@ -1,4 +1,4 @@
-/* One run from its start to its end: the main loop, and the ways in which the program is ended. */
+/* One run from its start to its end: its checks, and the main loop. */
 #pragma once
 
 #include "tactctl/run/sandbox.h"

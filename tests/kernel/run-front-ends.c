@@ -244,6 +244,22 @@ TEST(game_that_signals_the_group_that_it_was_given_spares_the_front_end)
 	assert_contains(run_output(), "group 143\n");
 }
 
+TEST(exit_chord_ends_a_game_that_its_front_end_has_paused)
+{
+	users_daemon_start("");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start(EXIT, "timeout 1000 " RUN_GAME " & " AWAIT_CUE
+				    "kill -STOP -$!; wait $!; echo game ended $?");
+
+	await(strstr(run_output(), "inner is ready"));
+	give_cue();
+	await(*shell("grep -ls '(" NESTED_RUN ") T' /proc/[0-9]*/stat"));
+	press_exit_chord(stick);
+	await(strstr(run_output(), "game ended 123\n"));
+	finish(run, SIGTERM);
+}
+
 TEST(exit_chord_ends_a_game_whose_output_nobody_reads)
 {
 	users_daemon_start("");
@@ -328,6 +344,7 @@ int main(void)
 		test_of_run(console_returns_to_the_front_ends_mode_and_after_a_kill_to_the_shells),
 		test_of_run(game_takes_the_terminal_of_its_front_end_and_not_the_one_in_front),
 		test_of_run(game_that_signals_the_group_that_it_was_given_spares_the_front_end),
+		test_of_run(exit_chord_ends_a_game_that_its_front_end_has_paused),
 		test_of_run(exit_chord_ends_a_game_whose_output_nobody_reads),
 		test_of_run(front_end_that_is_stopped_does_not_wait_for_ever_for_a_stuck_run),
 		test_of_run(game_ends_with_a_killed_caller_that_had_no_standard_input),
