@@ -10,6 +10,7 @@
 
 #define MAX_OPTIONS 24
 #define FIRST_OPTION 256
+#define STDERR_PATIENCE_MS 100
 
 static const struct subcommand *current;
 static bool drops_blocked_lines;
@@ -19,11 +20,21 @@ void cli_drop_blocked_lines(void)
 	drops_blocked_lines = true;
 }
 
+/* A reader that is only busy loses nothing, and one that hangs costs a single wait. */
+static bool is_stderr_blocked(void)
+{
+	static bool is_blocked;
+
+	is_blocked = poll(&(struct pollfd){ STDERR_FILENO, POLLOUT }, 1,
+			  is_blocked ? 0 : STDERR_PATIENCE_MS) == 0;
+	return is_blocked;
+}
+
 PRINTF(1, 0) static void say(const char *format, va_list arguments)
 {
 	char safe[1024];
 
-	if (drops_blocked_lines && poll(&(struct pollfd){ STDERR_FILENO, POLLOUT }, 1, 0) == 0)
+	if (drops_blocked_lines && is_stderr_blocked())
 		return;
 	utf8_format(safe, sizeof(safe), format, arguments);
 	fflush(stdout); /* so that the two streams interleave in order */

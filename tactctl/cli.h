@@ -44,7 +44,7 @@ PRINTF(1, 2) int cli_fail(const char *format, ...);
 PRINTF(1, 2) void cli_note(const char *format, ...);
 PRINTF(1, 2) _Noreturn void cli_usage_error(const char *format, ...);
 
-/* From now on a line is lost if stderr is full, as a pipe is whose reader hangs. */
+/* From now on a line is lost if stderr stays full, as a pipe is whose reader hangs. */
 void cli_drop_blocked_lines(void);
 
 /* Prints the text in quotes, with JSON's escapes. */

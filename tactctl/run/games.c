@@ -7,12 +7,24 @@
 
 void games_start(struct games *games, int listener, const struct console *console)
 {
-	struct game *game = &games->running[games->count];
+	struct game game = { .start_us = clock_now_us() };
 
-	*game = (struct game){ .console = *console, .start_us = clock_now_us() };
-	console_save_modes(&game->console);
-	game->pid = nest_accept(listener, console, &game->caller);
-	games->count += game->pid > 0;
+	if (!games->count) {
+		games->console = *console;
+		console_save_modes(&games->console);
+	}
+	game.pid = nest_accept(listener, console, &game.caller);
+	if (game.pid < 0)
+		return;
+	game.group = nest_callers_group(game.caller);
+	games->running[games->count++] = game;
+}
+
+/* The group may be stopped: by a front end that pauses its game, or for using the terminal. */
+static void resume(const struct game *game)
+{
+	if (game->group)
+		killpg(game->group, SIGCONT);
 }
 
 void games_note_exit(struct games *games, pid_t pid, int status)
@@ -24,21 +36,14 @@ void games_note_exit(struct games *games, pid_t pid, int status)
 			continue;
 		game->end_us = clock_now_us();
 		games->ended[games->ended_count++ % MAX_GAMES] = *game;
-		console_restore_modes(&game->console);
+		if (games->count == 1)
+			console_restore_modes(&games->console);
 		nest_send_status(game->caller, status);
 		close(game->caller);
+		resume(game);
 		array_remove(games->running, &games->count, i, sizeof(*game));
 		return;
 	}
-}
-
-/* A front end may have paused its game by stopping the whole process group. */
-static void resume(const struct game *game)
-{
-	pid_t group = getpgid(game->pid);
-
-	if (group >= 0)
-		killpg(group, SIGCONT);
 }
 
 void games_signal(const struct games *games, int signal)

@@ -13,7 +13,7 @@
 struct game {
 	pid_t pid;
 	int caller; /* the socket of the front end's "tactctl run", which waits for the status */
-	struct console console; /* as the front end had it */
+	pid_t group; /* the caller's process group, if the front end gave it one; else 0 */
 	uint64_t start_us, end_us;
 };
 
@@ -23,6 +23,8 @@ struct games {
 	size_t count;
 	struct game ended[MAX_GAMES]; /* the latest, in a ring */
 	size_t ended_count;
+	struct console
+		console; /* as the front end had it before the first of those that are running */
 };
 
 /* Starts the game that is asked for on the listener. There must be room. */

@@ -153,15 +153,40 @@ void nest_send_status(int caller, int status)
 	send_byte(caller, status);
 }
 
-bool nest_join_callers_group(int caller)
+pid_t nest_callers_group(int caller)
 {
 	struct ucred peer = { 0 };
 
 	getsockopt(caller, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) });
-	if (setpgid(0, getpgid(peer.pid)) == 0)
+
+	pid_t group = getpgid(peer.pid);
+
+	return group < 0 || group == getpgrp() ? 0 : group;
+}
+
+bool nest_join_callers_group(int caller)
+{
+	pid_t group = nest_callers_group(caller);
+	sigset_t terminal_stops;
+
+	if (!group)
 		return true;
-	setpgid(0, 0);
-	return false;
+
+	/* A game that uses the terminal from the background is stopped. Its run must go on. */
+	sigemptyset(&terminal_stops);
+	sigaddset(&terminal_stops, SIGTTIN);
+	sigaddset(&terminal_stops, SIGTTOU);
+	sigprocmask(SIG_BLOCK, &terminal_stops, NULL);
+	if (setpgid(0, group) < 0) {
+		setpgid(0, 0);
+		return false;
+	}
+
+	/* A paused group could not notice the caller's death, so have the kernel resume it then. */
+	fcntl(caller, F_SETOWN, -group);
+	fcntl(caller, F_SETSIG, SIGCONT);
+	fcntl(caller, F_SETFL, O_ASYNC);
+	return true;
 }
 
 int nest_read_signal(int caller)

@@ -27,6 +27,9 @@ int nest_ask(char *const *arguments);
 pid_t nest_accept(int listener, const struct console *console, int *caller);
 void nest_send_status(int caller, int status);
 
+/* The caller's process group, or 0 if that is this process's own. */
+pid_t nest_callers_group(int caller);
+
 /*
  * The nested run's side. It joins the process group that the front end chose, so that a signal to a
  * group reaches the same programs as without run. Returns false if that is in another session.

@@ -41,6 +41,7 @@ static int run_here(struct run_options options)
 {
 	char path[PATH_MAX];
 
+	cli_drop_blocked_lines();
 	if (options.profile && !profile_locate(options.profile, path, sizeof(path)))
 		return STATUS_FAILED;
 	options.profile = options.profile ? path : NULL;

@@ -153,7 +153,6 @@ static void loop(struct supervisor *run)
 {
 	struct tact *tact = run->relay.tact;
 
-	cli_drop_blocked_lines();
 	while (run->sandbox.pid || run->games.count) {
 		const struct tact_frame *frame = tact_update(tact);
 		uint64_t wake_us = relay_frame(&run->relay, frame);

@@ -14,6 +14,16 @@ static void write_script(const char *name, const char *text)
 	shell("echo '%s' >" RIG_FOLDER "/%s", text, name);
 }
 
+static void await_paused_game(void)
+{
+	await(*shell("grep -ls '(" NESTED_RUN ") T' /proc/[0-9]*/stat"));
+}
+
+static pid_t seat_holder(void)
+{
+	return (pid_t)strtol(shell(TACTCTL " status | sed -n 's/^seat:.*(pid //p'"), NULL, 10);
+}
+
 static void hold_exit_chord(struct gadget *stick)
 {
 	set(stick, BTN_SELECT, 1);
@@ -254,9 +264,60 @@ TEST(exit_chord_ends_a_game_that_its_front_end_has_paused)
 
 	await(strstr(run_output(), "inner is ready"));
 	give_cue();
-	await(*shell("grep -ls '(" NESTED_RUN ") T' /proc/[0-9]*/stat"));
+	await_paused_game();
 	press_exit_chord(stick);
 	await(strstr(run_output(), "game ended 123\n"));
+	finish(run, SIGTERM);
+}
+
+TEST(paused_game_ends_with_its_killed_caller)
+{
+	users_daemon_start("");
+
+	/* perl gives the caller a group, and this shell stays its parent. */
+	pid_t run = run_start("", "perl -e \"setpgrp; exec @ARGV\" " RUN_GAME " & " AWAIT_CUE
+				  "kill -STOP -$!; " AWAIT_CUE "kill -KILL $!");
+
+	await(strstr(run_output(), "inner is ready"));
+	give_cue();
+	await_paused_game();
+	give_cue();
+	await(!process_exists(NESTED_RUN) && seat_holder() == run);
+	finish(run, SIGTERM);
+}
+
+TEST(exit_chord_ends_a_game_that_was_stopped_for_using_the_terminal_from_the_background)
+{
+	users_daemon_start("");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start(EXIT, "timeout 1000 " USERS_TACTCTL
+				    " run -- stty -echo; echo game ended $?");
+
+	await(*shell("grep -ls '(stty) T' /proc/[0-9]*/stat"));
+	press_exit_chord(stick);
+	await(strstr(run_output(), "game ended 123\n"));
+	finish(run, SIGTERM);
+}
+
+TEST(console_returns_to_the_front_ends_mode_after_games_that_overlap)
+{
+	users_daemon_start("");
+	write_script("menu", USERS_TACTCTL
+		     " run -- " LISTER
+		     " first \"kbd_mode -f -k; echo raw\" & first=$!; " AWAIT_CUE RUN_GAME
+		     " & " AWAIT_CUE
+		     "kill $first; wait $first; kill $!; wait; echo back; sleep 1000");
+
+	int mode = keyboard_mode();
+	pid_t run = run_spawn("-- sh menu");
+
+	await(strstr(run_output(), "raw\n"));
+	give_cue();
+	await(strstr(run_output(), "inner is ready"));
+	give_cue();
+	await(strstr(run_output(), "back\n"));
+	assert_int_equal(keyboard_mode(), mode);
 	finish(run, SIGTERM);
 }
 
@@ -265,12 +326,15 @@ TEST(exit_chord_ends_a_game_whose_output_nobody_reads)
 	users_daemon_start("");
 
 	struct gadget *stick = plug(pad);
-	pid_t run = run_start(EXIT, USERS_TACTCTL " run -- yes 2>&1 | sleep 1000");
 
-	await(*shell("grep -ls '(yes) S' /proc/[0-9]*/stat"));
-
-	/* The game has no pad for a second player, which is worth a warning. */
+	/* Each player who has no virtual pad gets a warning: one at the start, and one later. */
 	plug(in_port(pad, "second"));
+
+	pid_t run = run_start(EXIT, "{ head -c 65536 /dev/zero; " USERS_TACTCTL
+				    " run --players 1 -- yes; } 2>&1 | sleep 1000");
+
+	await(process_exists("yes"));
+	plug(in_port(pad, "third"));
 	press_exit_chord(stick);
 	await(!process_exists("yes") && !process_exists(NESTED_RUN));
 	finish(run, SIGTERM);
@@ -313,14 +377,17 @@ TEST(game_keeps_the_input_and_the_chord_through_a_restart_of_the_daemon)
 	await(strstr(run_output(), "inner is ready"));
 
 	struct listener *menu = listen_to("game/pad1"), *game = listen_to("inner/pad1");
+	pid_t games_run = seat_holder();
 
 	daemon_stop(SIGKILL);
 	users_daemon_start("");
+	await(seat_holder() == games_run);
 	await_grabs();
 	tap(stick, BTN_EAST);
 	assert_sent(game, "BTN_EAST=1 BTN_EAST=0 ");
 	press_exit_chord(stick);
 	await(strstr(run_output(), "game ended 123\n"));
+	await(seat_holder() == run);
 	tap(stick, BTN_SOUTH);
 	await(strstr(sent(menu), "BTN_SOUTH=0"));
 	assert_null(strstr(sent(menu), "BTN_EAST"));
@@ -345,6 +412,10 @@ int main(void)
 		test_of_run(game_takes_the_terminal_of_its_front_end_and_not_the_one_in_front),
 		test_of_run(game_that_signals_the_group_that_it_was_given_spares_the_front_end),
 		test_of_run(exit_chord_ends_a_game_that_its_front_end_has_paused),
+		test_of_run(paused_game_ends_with_its_killed_caller),
+		test_of_run(
+			exit_chord_ends_a_game_that_was_stopped_for_using_the_terminal_from_the_background),
+		test_of_run(console_returns_to_the_front_ends_mode_after_games_that_overlap),
 		test_of_run(exit_chord_ends_a_game_whose_output_nobody_reads),
 		test_of_run(front_end_that_is_stopped_does_not_wait_for_ever_for_a_stuck_run),
 		test_of_run(game_ends_with_a_killed_caller_that_had_no_standard_input),

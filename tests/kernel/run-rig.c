@@ -14,6 +14,7 @@
 
 static struct listener listeners[12];
 static size_t listener_count;
+static int cues; /* held open, so that a cue waits for its reader and no reader meets an end */
 
 static void install_once(void)
 {
@@ -31,6 +32,7 @@ int run_set_up(void **state)
 	terminals_set_up(state);
 	install_once();
 	shell("chown kiosk /dev/tty5");
+	cues = open(CUE, O_RDWR | O_CLOEXEC);
 	return file_write_atomic(RUN_OUTPUT, "", 0, 0666);
 }
 
@@ -38,6 +40,7 @@ int run_tear_down(void **state)
 {
 	while (listener_count)
 		close(listeners[--listener_count].fd);
+	close(cues);
 	if (getenv("TACT_KERNEL_VERBOSE"))
 		fputs(run_output(), stderr);
 	return terminals_tear_down(state);
@@ -168,7 +171,7 @@ bool process_exists(const char *name)
 
 void give_cue(void)
 {
-	shell("echo >" CUE);
+	assert_int_equal(write(cues, "\n", 1), 1);
 }
 
 void press_exit_chord(struct gadget *stick)
