@@ -112,6 +112,19 @@ TEST(game_hears_after_any_part_is_killed)
 	assert_recovers_from("systemctl kill -s KILL tactd");
 }
 
+/* The new daemon knows of no hand-over, so a pin that came first would shut the game out. */
+TEST(pin_that_starts_during_play_never_takes_the_seat_from_the_game)
+{
+	assert_recovers_from("systemctl stop game-pin; systemctl kill -s KILL tactd");
+
+	size_t gains = count_in(GAME_OUTPUT, "\"focused\":true");
+
+	assert_runs("systemctl start game-pin");
+	await(strstr(status_of("/clients"), "\"pins\": true"));
+	assert_game_hears();
+	assert_int_equal(count_in(GAME_OUTPUT, "\"focused\":true"), gains);
+}
+
 TEST(another_program_cannot_take_the_pinned_seat)
 {
 	pid_t thief = spawn("exec setpriv --reuid=kiosk --regid=tact --clear-groups "
@@ -213,6 +226,7 @@ int main(void)
 		cmocka_unit_test(doctor_as_the_games_user_has_only_a_note),
 		cmocka_unit_test(game_that_crashes_at_once_leaves_it_locked_and_comes_back),
 		cmocka_unit_test(game_hears_after_any_part_is_killed),
+		cmocka_unit_test(pin_that_starts_during_play_never_takes_the_seat_from_the_game),
 		cmocka_unit_test(another_program_cannot_take_the_pinned_seat),
 		cmocka_unit_test(terminal_switched_while_the_daemon_restarts_comes_back),
 		cmocka_unit_test(service_chord_lets_the_operator_in_and_going_back_locks_it),
