@@ -3,7 +3,8 @@
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
+
+#include "tactctl/cli.h"
 
 struct descriptor_name {
 	char text[16];
@@ -22,7 +23,7 @@ static inline struct descriptor_name descriptor_pass(int fd)
 /* The other end of descriptor_pass(). */
 static inline int descriptor_take(const char *name)
 {
-	int fd = (int)strtol(name, NULL, 10);
+	int fd = (int)cli_number("a descriptor", name, 0, INT32_MAX);
 
 	fcntl(fd, F_SETFD, FD_CLOEXEC);
 	return fd;

@@ -23,8 +23,7 @@ struct games {
 	size_t count;
 	struct game ended[MAX_GAMES]; /* the latest, in a ring */
 	size_t ended_count;
-	struct console
-		console; /* as the front end had it before the first of those that are running */
+	struct console console; /* as the front end had it when no game was running */
 };
 
 /* Starts the game that is asked for on the listener. There must be room. */

@@ -11,7 +11,7 @@
 
 #define NESTED_COMMAND "run-nested"
 
-/* Its arguments. The first three are descriptors, and run's own arguments follow the last. */
+/* Its arguments, before run's own. The first three are descriptors; the console's may be -1. */
 enum { NESTED_CALLER = 1, NESTED_ENVIRONMENT, NESTED_CONSOLE, NESTED_VT };
 
 /* Whether this process is under a run. */

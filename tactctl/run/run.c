@@ -81,9 +81,10 @@ static int run_nested(int argc, char **argv)
 
 	close(environment);
 	options.caller = descriptor_take(argv[NESTED_CALLER]);
-	options.console =
-		(struct console){ descriptor_take(argv[NESTED_CONSOLE]),
-				  cli_number("a terminal", argv[NESTED_VT], 0, UINT32_MAX) };
+	options.console.fd = strcmp(argv[NESTED_CONSOLE], "-1") == 0 ?
+				     -1 :
+				     descriptor_take(argv[NESTED_CONSOLE]);
+	options.console.vt = cli_number("a terminal", argv[NESTED_VT], 0, UINT32_MAX);
 	options.sandbox.environment = variables;
 	options.sandbox.is_nested = true;
 	options.sandbox.has_own_session = !nest_join_callers_group(options.caller);
