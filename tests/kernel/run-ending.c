@@ -141,8 +141,7 @@ TEST(run_with_no_terminal_warns_and_still_cannot_leave_the_kiosk)
 	users_daemon_start("locked = yes\n" NO_REPEAT);
 
 	struct gadget *keys = plug(keyboard);
-	pid_t run = spawn("cd /; exec setsid " AS_USER " " USERS_TACTCTL " run -- " LISTER
-			  " game >>" RUN_OUTPUT " 2>&1");
+	pid_t run = run_spawn_with_no_terminal("-- " LISTER " game");
 
 	await(strstr(run_output(), "game is ready"));
 	await_grabs();

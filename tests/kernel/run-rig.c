@@ -69,6 +69,12 @@ pid_t run_spawn(const char *arguments)
 		     arguments);
 }
 
+pid_t run_spawn_with_no_terminal(const char *arguments)
+{
+	return spawn("cd /; exec setsid " AS_USER " " USERS_TACTCTL " run %s >>" RUN_OUTPUT " 2>&1",
+		     arguments);
+}
+
 const char *run_output(void)
 {
 	return read_text(RUN_OUTPUT);

@@ -35,6 +35,7 @@ void write_profile(const char *actions);
 
 /* Starts "tactctl run" with these arguments. Its output is run_output(). */
 pid_t run_spawn(const char *arguments);
+pid_t run_spawn_with_no_terminal(const char *arguments);
 const char *run_output(void);
 
 /* Runs the lister, titled "game", and returns once the real devices are grabbed. */
