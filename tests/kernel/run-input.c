@@ -284,13 +284,17 @@ TEST(joystick_that_comes_later_is_guessed_at_aloud_and_disturbs_no_hold)
 
 	struct gadget *stick = plug(joystick);
 
-	await(strstr(run_output(), "player 2's joystick has no mapping"));
+	/* The warning comes before the daemon has the guesses. A held stick shows when it has. */
+	set(stick, ABS(ABS_X), 255);
+	await(strstr(sent(two), "ABS_X=32767 "));
+	assert_contains(run_output(), "player 2's joystick has no mapping");
+	two->count = 0;
 	set(stick, BTN_THUMB, 1);
 	set(first, BTN_EAST, 1);
 	assert_sent(one, "BTN_EAST=1 ");
 	set(stick, BTN_THUMB, 0);
 	tap(stick, BTN_TRIGGER);
-	await(strstr(sent(two), "BTN_SOUTH=1 BTN_SOUTH=0 "));
+	assert_sent(two, "BTN_EAST=1 BTN_EAST=0 BTN_SOUTH=1 BTN_SOUTH=0 ");
 	finish(run, SIGTERM);
 }
 
@@ -341,8 +345,11 @@ TEST(saved_profile_applies_at_once_and_a_bad_one_changes_nothing)
 
 	set(stick, BTN_EAST, 1);
 	assert_sent(one, "BTN_SOUTH=1 ");
-	write_profile("'PAD_START': 'PAD_EAST', 'PAD_GUIDE': 'PAD_BACK'");
+	write_profile("'PAD_START': 'PAD_EAST', 'PAD_RIGHT_X': 'PAD_LEFT_X'");
 	assert_sent(one, "BTN_SOUTH=0 ");
+	/* A held stick shows when the daemon has the new profile. */
+	set(stick, ABS(ABS_X), 32767);
+	assert_sent(one, "ABS_RX=32767 ");
 	set(stick, BTN_EAST, 0);
 	write_profile("'PAD_STRAT': 'PAD_EAST'");
 	await(strstr(run_output(), "stays as it was"));
