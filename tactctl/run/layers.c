@@ -59,21 +59,22 @@ static bool attach(struct layers *layers, struct tact_map *map, uint32_t player,
 	return true;
 }
 
+/* From the top down, since each is live at once and must not hear what one above it will take. */
 bool layers_attach(struct layers *layers)
 {
 	const struct profile *profile = layers->profile;
+	uint32_t players = layers->outputs->players;
 	bool fine = true;
 
-	for (uint32_t player = 1; fine && player <= layers->outputs->players; player++) {
-		fine = attach(layers, pass_through_map(profile, layers->machine, player), player,
-			      PRIORITY_PASS_THROUGH);
-		if (fine && profile->players & 1)
-			fine = attach(layers, profile_map_for(profile, 0), player,
-				      PRIORITY_EACH_PLAYER);
-		if (fine && profile->players >> player & 1)
+	for (uint32_t player = 1; fine && player <= players; player++)
+		if (profile->players >> player & 1)
 			fine = attach(layers, profile_map_for(profile, player), player,
 				      PRIORITY_ONE_PLAYER);
-	}
+	for (uint32_t player = 1; fine && profile->players & 1 && player <= players; player++)
+		fine = attach(layers, profile_map_for(profile, 0), player, PRIORITY_EACH_PLAYER);
+	for (uint32_t player = 1; fine && player <= players; player++)
+		fine = attach(layers, pass_through_map(profile, layers->machine, player), player,
+			      PRIORITY_PASS_THROUGH);
 	if (!fine)
 		cli_fail("out of memory");
 	return fine;

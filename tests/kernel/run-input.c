@@ -359,6 +359,24 @@ TEST(saved_profile_applies_at_once_and_a_bad_one_changes_nothing)
 	finish(run, SIGTERM);
 }
 
+TEST(remapped_stick_never_passes_through_during_a_reload)
+{
+	users_daemon_start("");
+	write_profile("'PAD_RIGHT_X': 'PAD_LEFT_X'");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start("--profile " PROFILE, "");
+	struct listener *one = listen_to("game/pad1");
+
+	set(stick, ABS(ABS_X), 32767);
+	assert_sent(one, "ABS_RX=32767 ");
+	for (int i = 0; i < 10; i++) {
+		kill(run, SIGHUP);
+		assert_sent(one, "ABS_RX=0 ABS_RX=32767 ");
+	}
+	finish(run, SIGTERM);
+}
+
 TEST(linked_profile_is_reloaded_when_its_file_is_saved)
 {
 	users_daemon_start("");
@@ -441,6 +459,7 @@ int main(void)
 		test_of_run(gun_is_its_players_absolute_pointer),
 		test_of_run(linked_profile_is_reloaded_when_its_file_is_saved),
 		test_of_run(saved_profile_applies_at_once_and_a_bad_one_changes_nothing),
+		test_of_run(remapped_stick_never_passes_through_during_a_reload),
 		test_of_run(rumble_reaches_that_players_pad_until_the_effect_ends),
 	};
 
