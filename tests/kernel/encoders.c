@@ -42,8 +42,8 @@ TEST(key_that_was_stuck_before_the_daemon_started_is_on_the_test_screen)
 	set(encoder, KEY_F7, 1);
 	daemon_start("stuck-after = 10 ms");
 	await(strstr(status_of("/tallies"), "KEY_F7"));
-	assert_contains(shell("TERM=linux script -qec '" TACTCTL " test --idle 1000' /dev/null"),
-			"STUCK    down KEY_F7");
+	await(strstr(shell("TERM=linux script -qec '" TACTCTL " test --idle 1000' /dev/null"),
+		     "STUCK    down KEY_F7"));
 }
 
 /* Logitech's Dual Action, whose bottom button is its second. */

@@ -11,10 +11,14 @@
 #define PATIENCE_MS 60000
 
 /* Keeps the games updating until the condition holds, and fails the test if it never does. */
-#define await(condition)                                                                    \
-	for (uint64_t give_up_us_ = clock_now_us() + PATIENCE_MS * US_PER_MS; !(condition); \
-	     games_update(2))                                                               \
-	_assert_true(clock_now_us() < give_up_us_, "in time: " #condition, __FILE__, __LINE__)
+#define await(condition) await_within(PATIENCE_MS, condition, #condition)
+
+/* For large programs and systemd's commands, which are slow in the guest. */
+#define await_patiently(condition) await_within(4 * PATIENCE_MS, condition, #condition)
+
+#define await_within(ms, condition, text)                                                 \
+	for (uint64_t give_up_us_ = clock_deadline_us(ms); !(condition); games_update(2)) \
+	_assert_true(clock_now_us() < give_up_us_, "in time: " text, __FILE__, __LINE__)
 
 struct tally {
 	uint32_t presses, releases, cancels;

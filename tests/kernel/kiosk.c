@@ -49,6 +49,8 @@ static void assert_recovers_from(const char *command)
 
 	assert_runs(command);
 	await(count_in(GAME_OUTPUT, "\"focused\":true") > before);
+	/* Until its hand-over is confirmed, to kill the daemon would fail the unit. */
+	await(strcmp(shell("systemctl is-active game"), "active\n") == 0);
 	assert_game_hears();
 }
 
@@ -158,7 +160,7 @@ TEST(rescue_chord_restarts_a_stopped_game)
 {
 	await(strstr(status_of("/clients"), "\"reserved_chords\": 1"));
 	assert_runs("systemctl kill -s STOP game");
-	assert_contains(shell("tactctl doctor"), "has the seat but is stopped");
+	await(strstr(shell("tactctl doctor"), "has the seat but is stopped"));
 
 	size_t before = count_in(GAME_OUTPUT, "\"focused\":true");
 

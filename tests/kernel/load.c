@@ -24,12 +24,12 @@ TEST(input_thread_alone_is_real_time_and_memory_is_locked)
 	daemon_start_under("sh -c 'mkfifo $0; cat $0 >/dev/null & exec \"$@\" 2>$0' " RIG_FOLDER
 			   "/log-pipe",
 			   "");
-	await(state_is("yes"));
-	assert_true(is_realtime(daemon_pid));
+	/* A stalled guest looks like a flood, and costs the priority until the next query. */
+	await(state_is("yes") && is_realtime(daemon_pid));
 	assert_true(status_number(daemon_pid, "Threads:") >= 2);
-	assert_int_equal(count_of(shell("chrt -ap %d", daemon_pid), "SCHED_FIFO"), 1);
+	await(state_is("yes") && count_of(shell("chrt -ap %d", daemon_pid), "SCHED_FIFO") == 1);
 	assert_true(status_number(daemon_pid, "VmLck:") > 0);
-	assert_contains(shell(TACTCTL " doctor"), "ok    priority");
+	await(strstr(shell(TACTCTL " doctor"), "ok    priority"));
 
 	daemon_reload("realtime = no\n");
 	assert_false(is_realtime(daemon_pid));
@@ -74,10 +74,14 @@ TEST(busy_machine_costs_no_motion)
 	await(state_is("yes"));
 	for (int i = 0; i < 4; i++)
 		spawn("exec taskset -c 1 sh -c 'while :; do :; done'");
+	/* The mouse shares the daemon's CPU, so that the host cannot stall one without the other. */
+	shell("chrt -fp 1 %d && taskset -cp 1 %d", getpid(), getpid());
+	assert_int_equal(shell_status, 0);
 	for (int i = 0; i < 1000; i++) {
 		set(pointer, REL(REL_X), 1);
 		pause_ms(1);
 	}
+	shell("taskset -cp 0,1 %d && chrt -op 0 %d", getpid(), getpid());
 	settle();
 	assert_int_equal(game->pointer.dx, 1000);
 	assert_false(game->overflowed);

@@ -14,8 +14,8 @@ static void run_commands(void)
 	      "echo \"+ ended with $?\" >>" RIG_FOLDER "/trace");
 	for (size_t begun = 0; !count_in(RIG_FOLDER "/trace", "+ ended with");
 	     begun = count_in(RIG_FOLDER "/trace", "+ "))
-		await(count_in(RIG_FOLDER "/trace", "+ ") > begun ||
-		      count_in(RIG_FOLDER "/trace", "+ ended with"));
+		await_patiently(count_in(RIG_FOLDER "/trace", "+ ") > begun ||
+				count_in(RIG_FOLDER "/trace", "+ ended with"));
 	assert_contains(read_text(RIG_FOLDER "/trace"), "+ ended with 0");
 	unlink(RIG_FOLDER "/trace");
 }

@@ -20,10 +20,7 @@ static int start_the_daemon(void **state)
 
 static void await_output(const char *text, size_t count)
 {
-	uint64_t again_us = clock_deadline_us(PATIENCE_MS - 1000);
-
-	await(count_in(OUTPUT, text) >= count || clock_now_us() > again_us);
-	await(count_in(OUTPUT, text) >= count);
+	await_patiently(count_in(OUTPUT, text) >= count);
 }
 
 TEST(emulator_cabinet_gives_two_players_from_one_encoder)

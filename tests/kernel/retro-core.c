@@ -2,14 +2,28 @@
 #include <libretro.h>
 #include <stdio.h>
 
+#include "common/clock.h"
 #include "common/util.h"
 
 #define SIDE 16
+#define LATE_US (300 * US_PER_MS)
 
 static retro_environment_t environment;
 static retro_video_refresh_t show;
 static retro_input_poll_t poll_input;
 static retro_input_state_t is_down;
+
+/* Prints "late" for each span in which a busy guest kept the core from looking. */
+static void look(void)
+{
+	static uint64_t began_before_us;
+	uint64_t began_us = clock_now_us();
+
+	poll_input();
+	for (uint64_t us = began_before_us; us && us + LATE_US <= clock_now_us(); us += LATE_US)
+		printf("late ");
+	began_before_us = began_us;
+}
 
 void retro_run(void)
 {
@@ -21,7 +35,7 @@ void retro_run(void)
 	if (!is_running)
 		printf("core is running\n");
 	is_running = true;
-	poll_input();
+	look();
 	for (unsigned port = 0; port < LENGTH(was_down); port++) {
 		for (unsigned id = 0; id < LENGTH(names); id++) {
 			bool down = is_down(port, RETRO_DEVICE_JOYPAD, 0, id);

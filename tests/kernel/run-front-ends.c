@@ -57,6 +57,7 @@ TEST(front_end_starts_a_game_and_gets_the_input_back)
 	/* This game has no chord of its own, so the front end's ends it. */
 	press_exit_chord(stick);
 	await(strstr(run_output(), "last ended"));
+	await(seat_holder() == run);
 	assert_null(strstr(sent(menu), "BTN_SOUTH"));
 	tap(stick, BTN_EAST);
 	await(strstr(sent(menu), "BTN_EAST=1 BTN_EAST=0 "));
@@ -99,7 +100,7 @@ TEST(chord_that_is_held_on_after_its_game_has_ended_leaves_the_front_end_running
 
 	uint64_t held_us = clock_deadline_us(HOLD_MS);
 
-	await(clock_now_us() > held_us);
+	await(clock_now_us() > held_us && seat_holder() == run);
 	tap(stick, BTN_EAST);
 	await(strstr(sent(menu), "BTN_EAST=1 BTN_EAST=0 "));
 	kill(run, SIGTERM);
@@ -161,7 +162,7 @@ TEST(killed_front_end_takes_its_game_with_it)
 	await(strstr(run_output(), "inner is ready"));
 	finish(run, SIGKILL);
 	assert_nothing_is_left();
-	assert_false(process_exists(NESTED_RUN) || process_exists("tactctl"));
+	await(!process_exists(NESTED_RUN) && !process_exists("tactctl"));
 }
 
 TEST(chord_that_began_in_the_menu_ends_the_front_end_whatever_games_come_and_go)
@@ -173,6 +174,7 @@ TEST(chord_that_began_in_the_menu_ends_the_front_end_whatever_games_come_and_go)
 			      AWAIT_CUE USERS_TACTCTL " run --profile missing -- true; " RUN_GAME);
 
 	hold_exit_chord(stick);
+	status_of("/seat"); /* the daemon reads its devices before it answers */
 	give_cue();
 	assert_int_equal(run_status(run), 123);
 }
@@ -203,10 +205,8 @@ TEST(console_returns_to_the_front_ends_mode_and_after_a_kill_to_the_shells)
 			     " run -- kbd_mode -f -k; echo back; " AWAIT_CUE RUN_GAME);
 
 	int mode = keyboard_mode();
-	pid_t login = spawn(
-		"cd " RIG_FOLDER "; exec setsid -c " AS_USER " sh -c '" USERS_TACTCTL
-		" run -- sh menu & echo $! >/tmp/run-pid; exec tail -f /dev/null' </dev/tty5 >>" RUN_OUTPUT
-		" 2>&1");
+	pid_t login = login_spawn(
+		USERS_TACTCTL " run -- sh menu & echo $! >/tmp/run-pid; exec tail -f /dev/null");
 
 	await(strstr(run_output(), "back\n"));
 	assert_int_equal(keyboard_mode(), K_RAW);

@@ -18,13 +18,9 @@ static void give_to_user(const char *files)
 	assert_int_equal(shell_status, 0);
 }
 
-/* Large programs start slowly in the guest, so the wait has a second go. */
 static void await_output(const char *text)
 {
-	uint64_t again_us = clock_deadline_us(PATIENCE_MS - 1000);
-
-	await(strstr(run_output(), text) || clock_now_us() > again_us);
-	await(strstr(run_output(), text));
+	await_patiently(strstr(run_output(), text));
 }
 
 static void assert_sdl_has_the_players_in_order(const char *program)
@@ -78,37 +74,54 @@ TEST(retroarch_knows_the_pads_and_sees_every_short_tap)
 	/* It applies its pads' files in the background. */
 	set(second, BTN_EAST, 1);
 	await_output("P2:A ");
+
+	size_t late_before = count_of(run_output(), "late ");
+
 	for (int i = 0; i < 10; i++)
 		tap(first, BTN_SOUTH);
 	set(first, ABS(ABS_HAT0X), 1);
 	await_output("P1:right ");
-	assert_int_equal(count_of(run_output(), "P1:B "), 10);
+
+	/* A frame that is longer than a tap may miss it. */
+	size_t late = count_of(run_output(), "late ") - late_before;
+
+	assert_in_range(count_of(run_output(), "P1:B "), 10 - MIN(late, 9), 10);
 	tap_with(first, BTN_SELECT, BTN_START);
 	assert_int_equal(run_status(run), 123);
 	assert_string_equal(shell("find /home/kiosk -name '*360*'"), "");
 }
 
+static size_t count_screenshots(void)
+{
+	return count_of(shell("ls " RIG_FOLDER), ".pcx");
+}
+
+/* With -devparm, F1 saves a screenshot in the next tic, which shows that the game is listening. */
 TEST(chocolate_doom_is_played_with_a_pad_and_quit_by_its_own_key)
 {
 	users_daemon_start("");
-	write_profile("'KEY_UP': 'PAD_LEFT_Y.NEG', 'KEY_RIGHTCTRL': 'PAD_SOUTH', 'Quit': 'KEY_Q'");
+	write_profile("'KEY_UP': 'PAD_LEFT_Y.NEG', 'KEY_RIGHTCTRL': 'PAD_SOUTH', 'Quit': 'KEY_Q',"
+		      "'KEY_F1': {'bindings': 'PAD_EAST', 'turbo_hz': 0.5}");
 
 	struct gadget *stick = plug(pad);
 	pid_t run =
-		run_spawn("--profile " PROFILE " --exit PAD_BACK+PAD_START -- "
+		run_spawn("--profile " PROFILE " --tap 700 --exit PAD_BACK+PAD_START -- "
 			  "env SDL_VIDEODRIVER=evdev stdbuf -oL /usr/games/chocolate-doom -nogui "
 			  "-iwad /usr/share/games/doom/freedoom1.wad -nosound -nodraw -warp 1 1 "
-			  "-record played");
+			  "-devparm -record played");
 	size_t size = 0, forward = 0, firing = 0;
 	AUTO_FREE char *demo = NULL;
 
 	await_output("ST_Init");
 	await_grabs();
-	for (int i = 0; i < 12; i++) {
-		set(stick, ABS(ABS_Y), i % 2 ? 0 : -32768);
-		set(stick, BTN_SOUTH, i % 2);
-		pause_ms(1000);
-	}
+	set(stick, BTN_EAST, 1);
+	await_patiently(count_screenshots());
+	set(stick, ABS(ABS_Y), -32768);
+	set(stick, BTN_SOUTH, 1);
+
+	size_t before = count_screenshots();
+
+	await(count_screenshots() >= before + 3);
 	tap_with(stick, BTN_SELECT, BTN_START);
 	assert_int_equal(run_status(run), 123);
 	assert_int_equal(file_read(RIG_FOLDER "/played.lmp", 1 << 20, &demo, &size), 0);

@@ -58,15 +58,23 @@ void write_profile(const char *actions)
 
 	for (char *quote = text; (quote = strchr(quote, '\''));)
 		*quote = '"';
-	assert_int_equal(file_write_atomic(PROFILE, text, (size_t)size, 0644), 0);
+	/* Closed before it is renamed, so that run hears of one save and not of two. */
+	assert_int_equal(file_write_atomic(PROFILE ".new", text, (size_t)size, 0644), 0);
+	assert_int_equal(rename(PROFILE ".new", PROFILE), 0);
 }
+
+#define ON_TERMINAL(command) \
+	"cd " RIG_FOLDER "; exec setsid -c " AS_USER " " command " </dev/tty5 >>" RUN_OUTPUT " 2>&1"
 
 pid_t run_spawn(const char *arguments)
 {
 	assert_int_equal(truncate(RUN_OUTPUT, 0), 0);
-	return spawn("cd " RIG_FOLDER "; exec setsid -c " AS_USER " " USERS_TACTCTL
-		     " run %s </dev/tty5 >>" RUN_OUTPUT " 2>&1",
-		     arguments);
+	return spawn(ON_TERMINAL(USERS_TACTCTL " run %s"), arguments);
+}
+
+pid_t login_spawn(const char *script)
+{
+	return spawn(ON_TERMINAL("sh -c '%s'"), script);
 }
 
 pid_t run_spawn_with_no_terminal(const char *arguments)
@@ -80,11 +88,19 @@ const char *run_output(void)
 	return read_text(RUN_OUTPUT);
 }
 
+static bool is_ignored_for_good(const struct gadget *gadget)
+{
+	const char *reason = node_status(gadget, "ignored");
+
+	return strcmp(reason, "null") != 0 && strcmp(reason, "unlisted") != 0 &&
+	       strcmp(reason, "it is being opened") != 0;
+}
+
 void await_grabs(void)
 {
 	await(strcmp(status_of("/seat"), "null") != 0);
 	for (struct gadget *gadget = NULL; (gadget = gadget_after(gadget));)
-		await(node_is(gadget, "grabbed", "true") || !node_is(gadget, "ignored", "null"));
+		await(node_is(gadget, "grabbed", "true") || is_ignored_for_good(gadget));
 }
 
 pid_t run_start(const char *options, const char *script)

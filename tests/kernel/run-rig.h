@@ -38,6 +38,9 @@ pid_t run_spawn(const char *arguments);
 pid_t run_spawn_with_no_terminal(const char *arguments);
 const char *run_output(void);
 
+/* Starts a script of the user's, which leads the terminal's session as a login shell would. */
+pid_t login_spawn(const char *script);
+
 /* Runs the lister, titled "game", and returns once the real devices are grabbed. */
 pid_t run_start(const char *options, const char *script);
 void await_grabs(void);
