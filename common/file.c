@@ -12,12 +12,6 @@
 
 #include "common/util.h"
 
-static void close_file(const int *fd)
-{
-	if (*fd >= 0)
-		close(*fd);
-}
-
 int file_read(const char *path, size_t limit, char **contents, size_t *size)
 {
 	CLEANUP(close_file) int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);

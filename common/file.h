@@ -4,6 +4,14 @@
 #include <stddef.h>
 #include <string.h>
 #include <sys/types.h>
+#include <unistd.h>
+
+/* For CLEANUP(). */
+static inline void close_file(const int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+}
 
 /* The part after the last slash. The C libraries disagree on what basename() does. */
 static inline const char *file_name_of(const char *path)

@@ -39,6 +39,7 @@ tactctl_sources = files(
   'run/forward.c',
   'run/games.c',
   'run/init.c',
+  'run/job-control.c',
   'run/layers.c',
   'run/machine.c',
   'run/needs.c',

@@ -167,16 +167,9 @@ pid_t nest_callers_group(int caller)
 bool nest_join_callers_group(int caller)
 {
 	pid_t group = nest_callers_group(caller);
-	sigset_t terminal_stops;
 
 	if (!group)
 		return true;
-
-	/* A game that uses the terminal from the background is stopped. Its run must go on. */
-	sigemptyset(&terminal_stops);
-	sigaddset(&terminal_stops, SIGTTIN);
-	sigaddset(&terminal_stops, SIGTTOU);
-	sigprocmask(SIG_BLOCK, &terminal_stops, NULL);
 	if (setpgid(0, group) < 0) {
 		setpgid(0, 0);
 		return false;

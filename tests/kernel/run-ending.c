@@ -64,6 +64,40 @@ TEST(exit_chord_sends_the_quit_keys_then_sigterm_then_sigkill)
 	assert_false(process_exists("sleep") || any_virtual_device_exists());
 }
 
+/* perl puts the run and its program in a group of their own, which is in the background. */
+TEST(exit_chord_works_when_the_terminal_has_stopped_the_programs_group)
+{
+	static const char *const stoppers[] = { "stty -echo", "read line </dev/tty",
+						"kill -TSTP 0" };
+
+	users_daemon_start("");
+
+	struct gadget *stick = plug(pad);
+
+	for (size_t i = 0; i < LENGTH(stoppers); i++) {
+		shell("echo '%s; sleep 1000' >" RIG_FOLDER "/stopper", stoppers[i]);
+
+		pid_t login = login_spawn("perl -e \"setpgrp; exec @ARGV\" " USERS_TACTCTL
+					  " run " EXIT " -- sh stopper; exit $?");
+
+		await(*shell("grep -ls '(sh) T' /proc/[0-9]*/stat"));
+		await_grabs();
+		press_exit_chord(stick);
+		assert_int_equal(run_status(login), 123);
+	}
+}
+
+TEST(terminal_gets_its_echo_back_after_a_kill_but_not_after_a_plain_exit)
+{
+	users_daemon_start("");
+	shell("cd " RIG_FOLDER "; echo 'stty -echo; kill -KILL $$' >crash; "
+	      "echo '" USERS_TACTCTL " run -- sh crash; stty -a' >menu");
+	run_status(login_spawn("stty echo; . ./menu; " USERS_TACTCTL
+			       " run -- sh menu; " USERS_TACTCTL " run -- stty -echo; stty -a"));
+	assert_int_equal(count_of(run_output(), " echo "), 2);
+	assert_int_equal(count_of(run_output(), " -echo "), 1);
+}
+
 TEST(killed_run_leaves_no_device_process_key_or_typing)
 {
 	users_daemon_start("");
@@ -124,10 +158,12 @@ TEST(keys_are_only_keys_on_a_locked_kiosk)
 	struct listener *typed = listen_to("game/keyboard");
 
 	tap_with(keys, KEY_LEFTCTRL, KEY_C);
+	await(strstr(sent(typed), "KEY_C=0 KEY_LEFTCTRL=0 "));
+	assert_contains(sent(typed), "KEY_LEFTCTRL=1 KEY_C=1 ");
 	set(keys, KEY_Q, 1);
 	await(count_of(sent(typed), "KEY_Q=2") >= 2);
 	set(keys, KEY_Q, 0);
-	assert_contains(sent(typed), "KEY_LEFTCTRL=1 KEY_C=1 KEY_C=0 KEY_LEFTCTRL=0 ");
+	await(strstr(sent(typed), "KEY_Q=0"));
 	try_to_leave(keys, typed);
 	assert_contains(sent(typed), "KEY_LEFTALT=1 KEY_LEFT=1 ");
 	assert_string_equal(typed_on(5), "");
@@ -164,7 +200,7 @@ TEST(program_hears_nothing_and_holds_nothing_on_another_terminal)
 	press_hotkey(keys, KEY_F3);
 	await(front() == 3 && node_is(keys, "grabbed", "false"));
 	assert_sent(one, "BTN_SOUTH=0 ABS_Y=0 ");
-	assert_int_equal(count_of(sent(typed), "=1"), count_of(sent(typed), "=0"));
+	await(count_of(sent(typed), "=1") == 2 && count_of(sent(typed), "=0") == 2);
 	typed->count = 0;
 	tap(stick, BTN_EAST);
 	tap(keys, KEY_P);
@@ -234,6 +270,8 @@ int main(void)
 		test_of_run(exit_chord_after_the_programs_end_does_not_replace_its_status),
 		test_of_run(no_plain_signal_passes_for_the_exit_chord),
 		test_of_run(exit_chord_sends_the_quit_keys_then_sigterm_then_sigkill),
+		test_of_run(exit_chord_works_when_the_terminal_has_stopped_the_programs_group),
+		test_of_run(terminal_gets_its_echo_back_after_a_kill_but_not_after_a_plain_exit),
 		test_of_run(killed_run_leaves_no_device_process_key_or_typing),
 		test_of_run(keys_are_only_keys_on_a_locked_kiosk),
 		test_of_run(run_with_no_terminal_warns_and_still_cannot_leave_the_kiosk),
