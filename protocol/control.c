@@ -2,6 +2,11 @@
 
 #include "common/util.h"
 
+const uint16_t modifier_keys[8] = {
+	KEY_LEFTSHIFT, KEY_RIGHTSHIFT, KEY_LEFTCTRL, KEY_RIGHTCTRL,
+	KEY_LEFTALT,   KEY_RIGHTALT,   KEY_LEFTMETA, KEY_RIGHTMETA,
+};
+
 /* clang-format off */
 #define REL(code) (TACT_REL + (code))
 #define ABS(code) (TACT_ABS + (code))

@@ -58,6 +58,9 @@ struct control_set {
 
 extern const struct control_traits control_table[CONTROL_COUNT];
 
+/* Ctrl, Shift, Alt and Super, on both sides. */
+extern const uint16_t modifier_keys[8];
+
 /* A number that is out of range has the traits of control 0, which does not exist. */
 static inline const struct control_traits *control_traits(uint32_t control)
 {

@@ -16,19 +16,14 @@
 #define WAIT_US US_PER_S
 #define SCANNER_WAIT_US (10 * US_PER_S)
 
-static const uint16_t modifiers[] = {
-	KEY_LEFTCTRL, KEY_RIGHTCTRL, KEY_LEFTSHIFT, KEY_RIGHTSHIFT,
-	KEY_LEFTALT,  KEY_RIGHTALT,  KEY_LEFTMETA,  KEY_RIGHTMETA,
-};
-
 static bool holds_repeating_key(const struct held_keys *keys)
 {
 	uint32_t count = 0;
 
 	for (uint32_t key = 1; keys->count && key <= KEY_MAX; key++)
 		count += control_set_has(&keys->down, key) && control_class(key) == CLASS_KEYBOARD;
-	for (size_t i = 0; i < LENGTH(modifiers); i++)
-		count -= control_set_has(&keys->down, modifiers[i]);
+	for (size_t i = 0; i < LENGTH(modifier_keys); i++)
+		count -= control_set_has(&keys->down, modifier_keys[i]);
 	return count > 0;
 }
 
@@ -50,10 +45,10 @@ static void prepare_to_let_go(const struct grab *grab, struct grab_task *task)
 	task->let_go = true;
 	if (holds_repeating_key(keys))
 		task->repeat_stopper = find_idle_key(grab->stream);
-	for (size_t i = 0; i < LENGTH(modifiers); i++)
-		if (control_set_has(&grab->stuck_modifiers, modifiers[i]) &&
-		    !control_set_has(&keys->down, modifiers[i]))
-			control_set_add(&task->stuck_modifiers, modifiers[i]);
+	for (size_t i = 0; i < LENGTH(modifier_keys); i++)
+		if (control_set_has(&grab->stuck_modifiers, modifier_keys[i]) &&
+		    !control_set_has(&keys->down, modifier_keys[i]))
+			control_set_add(&task->stuck_modifiers, modifier_keys[i]);
 }
 
 static void expect_echo(struct grab *grab, uint64_t until_us)

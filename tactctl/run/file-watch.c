@@ -42,7 +42,8 @@ bool file_watch_read(int watch, const char *path)
 	alignas(struct inotify_event) char events[4096];
 	ssize_t size = read(watch, events, sizeof(events));
 	char buffer[PATH_MAX];
-	const char *name = file_name_of(path), *real_name = file_name_of(resolve(path, buffer));
+	const char *real_path = resolve(path, buffer);
+	const char *name = file_name_of(path), *real_name = file_name_of(real_path);
 	bool saved = false;
 
 	for (ssize_t at = 0; at < size;) {
@@ -52,5 +53,8 @@ bool file_watch_read(int watch, const char *path)
 			 (strcmp(event->name, name) == 0 || strcmp(event->name, real_name) == 0);
 		at += (ssize_t)(sizeof(*event) + event->len);
 	}
+	/* What was saved may be the link, which now leads to another folder. */
+	if (saved)
+		watch_folder_of(watch, real_path);
 	return saved;
 }

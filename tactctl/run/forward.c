@@ -189,7 +189,7 @@ void forward_frame(struct forwarder *forwarder, const struct tact_frame *frame)
 	forwarder->frame = frame;
 	layers_begin_frame(&forwarder->layers, frame);
 	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));) {
-		layers_apply_edges_before(&forwarder->layers, frame, record->time_us);
+		layers_apply_edges_before(&forwarder->layers, frame, record);
 		if (record->type < LENGTH(forwarders) && forwarders[record->type])
 			forwarders[record->type](forwarder, record);
 	}

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "libclient/frame/frame.h"
 #include "libclient/map/map.h"
 #include "tactctl/cli.h"
 #include "tactctl/run/pass-through.h"
@@ -157,8 +158,7 @@ static void repeat(struct wire *wire)
 static void apply_edge(const struct layers *layers, const struct layer *layer)
 {
 	const struct tact_edge *edge = &layer->edge;
-	int slot = tact_map_slot(layer->map, edge->action);
-	struct wire *wire = slot < 0 ? NULL : &layer->wires[slot];
+	struct wire *wire = layer->edge_wire;
 	bool is_press = edge->phase == TACT_PHASE_PRESS,
 	     is_repeat = edge->phase == TACT_PHASE_REPEAT;
 
@@ -180,9 +180,28 @@ static void apply_edge(const struct layers *layers, const struct layer *layer)
 	}
 }
 
+static bool drives_modifier(const struct wire *wire)
+{
+	for (size_t i = 0; wire && i < LENGTH(modifier_keys); i++)
+		if (wire->control == modifier_keys[i])
+			return true;
+	return false;
+}
+
+/* A report's edges follow all its records, but its modifiers must come before its other keys. */
 static void advance(struct layer *layer, const struct tact_frame *frame)
 {
-	layer->has_edge = tact_next_edge(frame, layer->context, NULL, &layer->edge);
+	if (!tact_next_edge(frame, layer->context, NULL, &layer->edge)) {
+		layer->edge_moment = (struct moment){ NEVER };
+		return;
+	}
+
+	int slot = tact_map_slot(layer->map, layer->edge.action);
+
+	layer->edge_wire = slot < 0 ? NULL : &layer->wires[slot];
+	layer->edge_moment =
+		(struct moment){ layer->edge.time_us,
+				 drives_modifier(layer->edge_wire) ? 0 : layer->edge.position };
 }
 
 /*
@@ -217,16 +236,20 @@ void layers_begin_frame(struct layers *layers, const struct tact_frame *frame)
 	}
 }
 
-void layers_apply_edges_before(struct layers *layers, const struct tact_frame *frame,
-			       uint64_t time_us)
+static bool comes_before(struct moment one, struct moment other)
+{
+	return one.time_us != other.time_us ? one.time_us < other.time_us : one.place < other.place;
+}
+
+static void apply_edges_before(struct layers *layers, const struct tact_frame *frame,
+			       struct moment limit)
 {
 	for (;;) {
 		struct layer *next = NULL;
 
 		for (struct layer *layer = layers->items; layer < layers->items + layers->count;
 		     layer++)
-			if (layer->has_edge && layer->edge.time_us < time_us &&
-			    (!next || layer->edge.time_us < next->edge.time_us))
+			if (comes_before(layer->edge_moment, next ? next->edge_moment : limit))
 				next = layer;
 		if (!next)
 			return;
@@ -235,9 +258,17 @@ void layers_apply_edges_before(struct layers *layers, const struct tact_frame *f
 	}
 }
 
+void layers_apply_edges_before(struct layers *layers, const struct tact_frame *frame,
+			       const struct tact_record *record)
+{
+	apply_edges_before(
+		layers, frame,
+		(struct moment){ record->time_us, 1 + (size_t)(record - frame->records) });
+}
+
 void layers_end_frame(struct layers *layers, const struct tact_frame *frame)
 {
-	layers_apply_edges_before(layers, frame, NEVER);
+	apply_edges_before(layers, frame, (struct moment){ NEVER });
 	for (struct layer *layer = layers->items; layer < layers->items + layers->count; layer++) {
 		for (struct wire *wire = layer->wires; wire < layer->wires + layer->wire_count;
 		     wire++)

@@ -18,6 +18,12 @@ struct wire {
 	bool has_edges; /* it is an axis, and went down or came up in this frame */
 };
 
+/* When an edge or a record happened. Its place in the frame, from 1, decides between equal times. */
+struct moment {
+	uint64_t time_us;
+	size_t place;
+};
+
 struct layer {
 	tact_context context;
 	struct tact_map *map;
@@ -26,7 +32,8 @@ struct layer {
 	struct wire *wires; /* by slot */
 	size_t wire_count;
 	struct tact_edge edge; /* the frame's next */
-	bool has_edge;
+	struct wire *edge_wire;
+	struct moment edge_moment; /* its time is NEVER if there is no next edge */
 };
 
 /* All zeros but the first four is empty. */
@@ -52,7 +59,7 @@ void layers_reset(struct layers *layers);
 /* A frame's edges are applied up to each record in turn, so that all keep their order. */
 void layers_begin_frame(struct layers *layers, const struct tact_frame *frame);
 void layers_apply_edges_before(struct layers *layers, const struct tact_frame *frame,
-			       uint64_t time_us);
+			       const struct tact_record *record);
 void layers_end_frame(struct layers *layers, const struct tact_frame *frame);
 
 /* Where a real device's own button goes, or NULL. A panel's click is its touch, and goes nowhere. */

@@ -112,8 +112,11 @@ void relay_finish(struct relay *relay)
 
 static void follow_machine(struct relay *relay)
 {
+	struct layout_names programs_layout = relay->machine.layout;
+
 	if (!machine_read(&relay->machine))
 		return;
+	relay->machine.layout = programs_layout; /* it cannot be told of another */
 	prepare_for_machine(relay);
 	layers_follow_machine(&relay->forwarder.layers);
 }

@@ -7,9 +7,8 @@
 
 bool retyper_use_layout(struct retyper *retyper, const struct layout_names *names)
 {
-	if (retyper->finder && memcmp(&retyper->finder->layout.names, names, sizeof(*names)) == 0)
+	if (retyper->finder)
 		return true;
-	retyper_finish(retyper);
 	retyper->finder = calloc(1, sizeof(*retyper->finder));
 	if (retyper->finder && key_finder_init(retyper->finder, names) != EXIT_SUCCESS)
 		retyper_finish(retyper);
@@ -101,19 +100,16 @@ static void type_line(struct retyper *retyper, const char *text)
 /* Modifiers that someone holds on another keyboard are lifted meanwhile, or they would change it. */
 void retype_scan(struct retyper *retyper, const char *text)
 {
-	static const uint16_t modifiers[] = { KEY_LEFTSHIFT, KEY_RIGHTSHIFT, KEY_LEFTCTRL,
-					      KEY_RIGHTCTRL, KEY_LEFTALT,    KEY_RIGHTALT,
-					      KEY_LEFTMETA,  KEY_RIGHTMETA };
-	int32_t held[LENGTH(modifiers)];
+	int32_t held[LENGTH(modifier_keys)];
 
 	retyper_rest(retyper);
-	for (size_t i = 0; i < LENGTH(modifiers); i++) {
-		held[i] = retyper->keyboard->levels[modifiers[i]];
-		output_add_level(retyper->keyboard, modifiers[i], -held[i]);
+	for (size_t i = 0; i < LENGTH(modifier_keys); i++) {
+		held[i] = retyper->keyboard->levels[modifier_keys[i]];
+		output_add_level(retyper->keyboard, modifier_keys[i], -held[i]);
 	}
 	type_line(retyper, text);
-	for (size_t i = 0; i < LENGTH(modifiers); i++)
-		output_add_level(retyper->keyboard, modifiers[i], held[i]);
+	for (size_t i = 0; i < LENGTH(modifier_keys); i++)
+		output_add_level(retyper->keyboard, modifier_keys[i], held[i]);
 }
 
 static bool only_chooses_characters(xkb_keysym_t keysym)

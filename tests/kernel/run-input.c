@@ -7,6 +7,7 @@
 #include "tests/support/usage.h"
 
 #define NO_REPEAT "repeat-rate = 0\n"
+#define US_SCANNER "[device]\nport = usb-1\nscanner = yes\nscan-pause = 10000\nlayout = us\n"
 
 static uint64_t time_of(const struct input_event *event)
 {
@@ -29,7 +30,7 @@ TEST(program_sees_only_standard_devices_and_no_way_round_them)
 
 	assert_int_equal(count_of(run_output(), "game/"), 5);
 	assert_contains(run_output(), "game/touchscreen");
-	assert_int_equal(count_of(status_of("/devices"), "virtual device of"), 5);
+	await(count_of(status_of("/devices"), "virtual device of") == 5);
 
 	/* None of what comes later is seen either. */
 	shell("mknod -m666 /dev/hidraw8 c 1 3");
@@ -117,7 +118,7 @@ TEST(settings_apply_and_other_layouts_are_retyped)
 	set(pointer, REL(REL_WHEEL), 1);
 	tap(pointer, BTN_RIGHT);
 	assert_sent(motion, "REL_Y=-7 REL_WHEEL=1 REL_WHEEL_HI_RES=120 BTN_RIGHT=1 BTN_RIGHT=0 ");
-	assert_contains(run_output(), "layout de\n");
+	await(strstr(run_output(), "layout de\n"));
 	finish(run, SIGTERM);
 }
 
@@ -141,6 +142,25 @@ TEST(scan_is_unchanged_by_keys_that_are_held_on_a_keyboard)
 	set(held, KEY_W, 0);
 	set(held, KEY_LEFTSHIFT, 0);
 	assert_sent(keys, "KEY_W=0 KEY_LEFTSHIFT=0 ");
+	finish(run, SIGTERM);
+}
+
+TEST(scan_is_typed_in_the_layout_that_the_program_started_with)
+{
+	users_daemon_start("layout = us\n" US_SCANNER);
+
+	struct gadget *scanner = plug(in_port(keyboard, "usb-1"));
+	pid_t run = run_start("--players 1", "");
+	struct listener *keys = listen_to("game/keyboard");
+
+	daemon_reload("layout = de\n" US_SCANNER);
+	/* This warning shows that run has looked at the machine again. */
+	plug(in_port(pad, "usb-2"));
+	plug(in_port(pad, "usb-3"));
+	await(strstr(run_output(), "player 2 has no virtual pad"));
+	tap(scanner, KEY_Y);
+	tap(scanner, KEY_ENTER);
+	assert_sent(keys, "KEY_Y=1 KEY_Y=0 KEY_ENTER=1 KEY_ENTER=0 ");
 	finish(run, SIGTERM);
 }
 
@@ -254,6 +274,25 @@ TEST(profile_remaps_what_it_binds_and_the_rest_passes_through)
 	finish(run, SIGTERM);
 }
 
+/* A scanner or a quick typist changes Shift in the same report as the key that it is for. */
+TEST(modifier_goes_before_the_keys_of_its_report_whichever_are_remapped)
+{
+	users_daemon_start(NO_REPEAT);
+	write_profile("'KEY_F1': 'KEY_LEFTSHIFT+KEY_ESC', 'KEY_C': 'KEY_B'");
+
+	struct gadget *keys = plug(keyboard);
+	pid_t run = run_start("--profile " PROFILE, "");
+	struct listener *typed = listen_to("game/keyboard");
+
+	put(keys, KEY_LEFTSHIFT, 1);
+	set(keys, KEY_A, 1);
+	assert_sent(typed, "KEY_LEFTSHIFT=1 KEY_A=1 ");
+	put(keys, KEY_LEFTSHIFT, 0);
+	set(keys, KEY_B, 1);
+	assert_sent(typed, "KEY_LEFTSHIFT=0 KEY_C=1 ");
+	finish(run, SIGTERM);
+}
+
 TEST(half_of_a_stick_that_a_profile_does_not_bind_passes_through)
 {
 	users_daemon_start(NO_REPEAT);
@@ -307,7 +346,7 @@ TEST(presses_that_pile_up_get_one_warning)
 
 	for (int i = 0; i < 50; i++) {
 		tap(stick, BTN_SOUTH);
-		pause_ms(10);
+		status_of("/seat"); /* the daemon reads its devices before it answers */
 	}
 	await(strstr(run_output(), "faster than --tap"));
 	finish(run, SIGTERM);
@@ -389,6 +428,12 @@ TEST(linked_profile_is_reloaded_when_its_file_is_saved)
 	await(strstr(run_output(), "stays as it was"));
 	kill(run, SIGHUP);
 	await(count_of(run_output(), "stays as it was") == 2);
+
+	shell("mkdir -p /tmp/elsewhere; cp " PROFILE " /tmp/elsewhere/other.json; "
+	      "ln -sf /tmp/elsewhere/other.json /tmp/linked.json");
+	await(count_of(run_output(), "stays as it was") == 3);
+	shell("echo >>/tmp/elsewhere/other.json");
+	await(count_of(run_output(), "stays as it was") == 4);
 	finish(run, SIGTERM);
 }
 
@@ -449,10 +494,12 @@ int main(void)
 		test_of_run(pads_keep_their_players_through_a_replug_and_a_restart),
 		test_of_run(settings_apply_and_other_layouts_are_retyped),
 		test_of_run(scan_is_unchanged_by_keys_that_are_held_on_a_keyboard),
+		test_of_run(scan_is_typed_in_the_layout_that_the_program_started_with),
 		test_of_run(profile_of_many_keys_gets_no_warning_about_commands),
 		test_of_run(reserved_chords_and_idle_wakes_do_not_arrive),
 		test_of_run(every_tap_lasts_long_enough_for_a_frame),
 		test_of_run(profile_remaps_what_it_binds_and_the_rest_passes_through),
+		test_of_run(modifier_goes_before_the_keys_of_its_report_whichever_are_remapped),
 		test_of_run(half_of_a_stick_that_a_profile_does_not_bind_passes_through),
 		test_of_run(joystick_that_comes_later_is_guessed_at_aloud_and_disturbs_no_hold),
 		test_of_run(presses_that_pile_up_get_one_warning),
