@@ -188,7 +188,7 @@ static bool drives_modifier(const struct wire *wire)
 	return false;
 }
 
-/* A report's edges follow all its records, but its modifiers must come before its other keys. */
+/* A report's edges follow all its records, but Shift must stay ahead of the key that it is for. */
 static void advance(struct layer *layer, const struct tact_frame *frame)
 {
 	if (!tact_next_edge(frame, layer->context, NULL, &layer->edge)) {

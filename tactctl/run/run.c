@@ -47,13 +47,14 @@ static int run_here(struct run_options options)
 	if (options.profile && !profile_locate(options.profile, path, sizeof(path)))
 		return STATUS_FAILED;
 	options.profile = options.profile ? path : NULL;
-	return supervise_run(&options);
-}
 
-static int run_outermost(struct run_options options)
-{
-	console_open(&options.console);
-	return run_here(options);
+	struct line_modes modes = job_control_save_modes();
+	int status = supervise_run(&options);
+
+	/* With any lower status the program left by itself, and its modes stand. */
+	if (status >= STATUS_EXIT_CHORD)
+		job_control_restore_modes(&modes);
+	return status;
 }
 
 /* Otherwise a socket would take the number of a closed one, and be passed on or written to as it. */
@@ -72,14 +73,10 @@ static int run(int argc, char **argv)
 	if (error)
 		return needs_report_program(options.sandbox.command[0], error);
 	open_standard_streams();
-
-	struct line_modes modes = job_control_save_modes();
-	int status = nest_is_inside() ? nest_ask(argv + 1) : run_outermost(options);
-
-	/* From here up, the program did not leave by itself. */
-	if (status >= STATUS_EXIT_CHORD)
-		job_control_restore_modes(&modes);
-	return status;
+	if (nest_is_inside())
+		return nest_ask(argv + 1);
+	console_open(&options.console);
+	return run_here(options);
 }
 
 static int run_nested(int argc, char **argv)

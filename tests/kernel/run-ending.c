@@ -64,7 +64,6 @@ TEST(exit_chord_sends_the_quit_keys_then_sigterm_then_sigkill)
 	assert_false(process_exists("sleep") || any_virtual_device_exists());
 }
 
-/* perl puts the run and its program in a group of their own, which is in the background. */
 TEST(exit_chord_works_when_the_terminal_has_stopped_the_programs_group)
 {
 	static const char *const stoppers[] = { "stty -echo", "read line </dev/tty",
@@ -77,8 +76,8 @@ TEST(exit_chord_works_when_the_terminal_has_stopped_the_programs_group)
 	for (size_t i = 0; i < LENGTH(stoppers); i++) {
 		shell("echo '%s; sleep 1000' >" RIG_FOLDER "/stopper", stoppers[i]);
 
-		pid_t login = login_spawn("perl -e \"setpgrp; exec @ARGV\" " USERS_TACTCTL
-					  " run " EXIT " -- sh stopper; exit $?");
+		pid_t login = login_spawn(IN_BACKGROUND USERS_TACTCTL " run " EXIT
+								      " -- sh stopper; exit $?");
 
 		await(*shell("grep -ls '(sh) T' /proc/[0-9]*/stat"));
 		await_grabs();

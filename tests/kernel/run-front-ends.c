@@ -273,9 +273,8 @@ TEST(paused_game_ends_with_its_killed_caller)
 {
 	users_daemon_start("");
 
-	/* perl gives the caller a group, and this shell stays its parent. */
-	pid_t run = run_start("", "perl -e \"setpgrp; exec @ARGV\" " RUN_GAME " & " AWAIT_CUE
-				  "kill -STOP -$!; " AWAIT_CUE "kill -KILL $!");
+	pid_t run = run_start("", IN_BACKGROUND RUN_GAME
+			      " & " AWAIT_CUE "kill -STOP -$!; " AWAIT_CUE "kill -KILL $!");
 
 	await(strstr(run_output(), "inner is ready"));
 	give_cue();
@@ -297,6 +296,15 @@ TEST(exit_chord_ends_a_game_that_was_stopped_for_using_the_terminal_from_the_bac
 	press_exit_chord(stick);
 	await(strstr(run_output(), "game ended 123\n"));
 	finish(run, SIGTERM);
+}
+
+TEST(killed_game_does_not_stop_a_front_end_that_is_in_the_background)
+{
+	users_daemon_start("");
+	write_script("crash", "kill -KILL $$");
+	write_script("menu", USERS_TACTCTL " run -- sh crash; exit 7");
+	assert_int_equal(
+		run_status(login_spawn(IN_BACKGROUND USERS_TACTCTL " run -- sh menu; exit $?")), 7);
 }
 
 TEST(console_returns_to_the_front_ends_mode_after_games_that_overlap)
@@ -414,6 +422,7 @@ int main(void)
 		test_of_run(paused_game_ends_with_its_killed_caller),
 		test_of_run(
 			exit_chord_ends_a_game_that_was_stopped_for_using_the_terminal_from_the_background),
+		test_of_run(killed_game_does_not_stop_a_front_end_that_is_in_the_background),
 		test_of_run(console_returns_to_the_front_ends_mode_after_games_that_overlap),
 		test_of_run(exit_chord_ends_a_game_whose_output_nobody_reads),
 		test_of_run(front_end_that_is_stopped_does_not_wait_for_ever_for_a_stuck_run),

@@ -11,6 +11,9 @@
 #define PROFILE RIG_FOLDER "/profile.json"
 #define EXIT "--exit PAD_BACK+PAD_START"
 
+/* Gives a command a process group of its own. Unlike timeout, it leaves the shell as its parent. */
+#define IN_BACKGROUND "perl -e \"setpgrp; exec @ARGV\" "
+
 /* A script that lists the fixed paths under a title, runs its other arguments, and then waits. */
 #define LISTER RIG_FOLDER "/lister"
 
