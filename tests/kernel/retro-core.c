@@ -13,14 +13,14 @@ static retro_video_refresh_t show;
 static retro_input_poll_t poll_input;
 static retro_input_state_t is_down;
 
-/* Prints "late" for each span in which a busy guest kept the core from looking. */
+/* Prints "late" if a busy guest has kept the core from looking. */
 static void look(void)
 {
 	static uint64_t began_before_us;
 	uint64_t began_us = clock_now_us();
 
 	poll_input();
-	for (uint64_t us = began_before_us; us && us + LATE_US <= clock_now_us(); us += LATE_US)
+	if (began_before_us && clock_now_us() - began_before_us >= LATE_US)
 		printf("late ");
 	began_before_us = began_us;
 }

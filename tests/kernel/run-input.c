@@ -275,7 +275,7 @@ TEST(profile_remaps_what_it_binds_and_the_rest_passes_through)
 }
 
 /* A scanner or a quick typist changes Shift in the same report as the key that it is for. */
-TEST(modifier_goes_before_the_keys_of_its_report_whichever_are_remapped)
+TEST(modifier_stays_ahead_of_the_keys_of_its_report_whichever_are_remapped)
 {
 	users_daemon_start(NO_REPEAT);
 	write_profile("'KEY_F1': 'KEY_LEFTSHIFT+KEY_ESC', 'KEY_C': 'KEY_B'");
@@ -499,7 +499,7 @@ int main(void)
 		test_of_run(reserved_chords_and_idle_wakes_do_not_arrive),
 		test_of_run(every_tap_lasts_long_enough_for_a_frame),
 		test_of_run(profile_remaps_what_it_binds_and_the_rest_passes_through),
-		test_of_run(modifier_goes_before_the_keys_of_its_report_whichever_are_remapped),
+		test_of_run(modifier_stays_ahead_of_the_keys_of_its_report_whichever_are_remapped),
 		test_of_run(half_of_a_stick_that_a_profile_does_not_bind_passes_through),
 		test_of_run(joystick_that_comes_later_is_guessed_at_aloud_and_disturbs_no_hold),
 		test_of_run(presses_that_pile_up_get_one_warning),

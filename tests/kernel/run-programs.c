@@ -59,6 +59,24 @@ TEST(sdl3_sees_a_gamepad_for_each_player_in_order)
 	assert_sdl_has_the_players_in_order(BUILT "sdl3-player");
 }
 
+/* Only a frame that was longer than a tap excuses a miss, and then the round does not count. */
+static bool sees_ten_taps(struct gadget *stick)
+{
+	size_t start = strlen(run_output());
+
+	set(stick, ABS(ABS_HAT0X), 0);
+	for (int i = 0; i < 10; i++)
+		tap(stick, BTN_SOUTH);
+	set(stick, ABS(ABS_HAT0X), 1);
+	await(strstr(run_output() + start, "P1:right "));
+
+	size_t seen = count_of(run_output() + start, "P1:B ");
+
+	if (!strstr(run_output() + start, "late "))
+		assert_int_equal(seen, 10);
+	return seen == 10;
+}
+
 TEST(retroarch_knows_the_pads_and_sees_every_short_tap)
 {
 	users_daemon_start(SECOND_IS_FIRST);
@@ -74,18 +92,7 @@ TEST(retroarch_knows_the_pads_and_sees_every_short_tap)
 	/* It applies its pads' files in the background. */
 	set(second, BTN_EAST, 1);
 	await_output("P2:A ");
-
-	size_t late_before = count_of(run_output(), "late ");
-
-	for (int i = 0; i < 10; i++)
-		tap(first, BTN_SOUTH);
-	set(first, ABS(ABS_HAT0X), 1);
-	await_output("P1:right ");
-
-	/* A frame that is longer than a tap may miss it. */
-	size_t late = count_of(run_output(), "late ") - late_before;
-
-	assert_in_range(count_of(run_output(), "P1:B "), 10 - MIN(late, 9), 10);
+	await_patiently(sees_ten_taps(first));
 	tap_with(first, BTN_SELECT, BTN_START);
 	assert_int_equal(run_status(run), 123);
 	assert_string_equal(shell("find /home/kiosk -name '*360*'"), "");

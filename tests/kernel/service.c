@@ -156,8 +156,8 @@ TEST(user_unit_gets_priority_from_rtkit_and_gets_it_back_after_a_pause)
 	long pid = strtol(status_of("/pid"), NULL, 10);
 
 	/* Of the ways to priority, only rtkit gives this policy. */
-	assert_int_equal(count_of(shell("chrt -ap %ld", pid), "SCHED_RR"), 1);
-	assert_contains(shell(TACTCTL " doctor"), "ok    priority");
+	await(priority_is("yes") && count_of(shell("chrt -ap %ld", pid), "SCHED_RR") == 1);
+	await(strstr(shell(TACTCTL " doctor"), "ok    priority"));
 
 	/* The signal is the kernel's guard. rtkit is too slow to answer the first request after it. */
 	assert_runs("systemctl kill -s STOP rtkit-daemon");
@@ -180,7 +180,7 @@ TEST(only_pads_are_read_under_a_desktop_unless_settings_opt_in)
 	log_in("wayland");
 	await(strstr(node_status(keys, "ignored"), "desktop"));
 	assert_string_equal(status_of("/console/reading"), "pads only");
-	assert_string_equal(node_status(gadget, "grabbed"), "false");
+	await(node_is(gadget, "grabbed", "false"));
 	assert_contains(shell(TACTCTL " doctor"), "under-desktop");
 	tap(keys, KEY_A);
 	tap(gadget, BTN_SOUTH);
@@ -257,7 +257,7 @@ TEST(user_unit_gets_priority_from_the_limits_in_the_manual)
 
 	long pid = strtol(status_of("/pid"), NULL, 10);
 
-	assert_int_equal(count_of(shell("chrt -ap %ld", pid), "SCHED_FIFO"), 1);
+	await(priority_is("yes") && count_of(shell("chrt -ap %ld", pid), "SCHED_FIFO") == 1);
 	assert_runs(USER_MANAGER "stop tactd.socket tactd.service");
 }
 

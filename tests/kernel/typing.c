@@ -138,6 +138,7 @@ TEST(keys_of_two_keyboards_add_up_and_an_unplug_lets_go)
 
 	set(one, KEY_W, 1);
 	set(other, KEY_W, 1);
+	settle();
 	set(one, KEY_W, 0);
 	settle();
 	assert_edges(heard(game, "KEY_W"), 1, 0, 0);
