@@ -107,6 +107,7 @@ static size_t count_screenshots(void)
 TEST(chocolate_doom_is_played_with_a_pad_and_quit_by_its_own_key)
 {
 	users_daemon_start("");
+	shell("rm -f " RIG_FOLDER "/*.pcx " RIG_FOLDER "/played.lmp");
 	write_profile("'KEY_UP': 'PAD_LEFT_Y.NEG', 'KEY_RIGHTCTRL': 'PAD_SOUTH', 'Quit': 'KEY_Q',"
 		      "'KEY_F1': {'bindings': 'PAD_EAST', 'turbo_hz': 0.5}");
 
