@@ -19,6 +19,7 @@
 #include "tactctl/run/descriptors.h"
 #include "tactctl/run/needs.h"
 #include "tactctl/run/sandbox.h"
+#include "tactctl/run/signals.h"
 #include "tactctl/subcommands.h"
 
 #define EVERY_PROCESS (-1)
@@ -98,13 +99,10 @@ static int run(int argc, char **argv)
 	int listener = descriptor_take(argv[ARGUMENT_LISTENER]);
 	struct sockaddr_un address = { AF_UNIX, NEST_SOCKET };
 	struct console console = { .fd = -1 };
-	sigset_t children;
+	sigset_t children = signals_block(SIGNALS(SIGCHLD));
 
 	prctl(PR_SET_NAME, "tact-run-init");
 	close(descriptor_take(argv[ARGUMENT_SELF]));
-	sigemptyset(&children);
-	sigaddset(&children, SIGCHLD);
-	sigprocmask(SIG_BLOCK, &children, NULL);
 	/* For a nested run the one above restores the console, so that the two do it in order. */
 	if (strcmp(argv[ARGUMENT_PLACE], PLACE_OUTERMOST) == 0)
 		console_open(&console);

@@ -6,18 +6,13 @@
 
 #include "common/file.h"
 #include "common/util.h"
+#include "tactctl/run/signals.h"
 
 #define TERMINAL_FLAGS (O_WRONLY | O_NONBLOCK | O_CLOEXEC)
 
 void job_control_block_stops(void)
 {
-	sigset_t stops;
-
-	sigemptyset(&stops);
-	sigaddset(&stops, SIGTSTP);
-	sigaddset(&stops, SIGTTIN);
-	sigaddset(&stops, SIGTTOU);
-	sigprocmask(SIG_BLOCK, &stops, NULL);
+	signals_block(SIGNALS(SIGTSTP, SIGTTIN, SIGTTOU));
 }
 
 struct line_modes job_control_save_modes(void)

@@ -15,6 +15,7 @@
 #include "tactctl/run/descriptors.h"
 #include "tactctl/run/needs.h"
 #include "tactctl/run/sandbox.h"
+#include "tactctl/run/signals.h"
 #include "tactctl/run/words.h"
 
 /* A request is the caller's folder, with these descriptors. The standard streams come first. */
@@ -78,14 +79,7 @@ static int read_byte(int socket, int otherwise)
 int nest_ask(char *const *arguments)
 {
 	int outer = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-	sigset_t passed;
-
-	sigemptyset(&passed);
-	sigaddset(&passed, SIGINT);
-	sigaddset(&passed, SIGTERM);
-	sigaddset(&passed, SIGHUP);
-	sigprocmask(SIG_BLOCK, &passed, NULL);
-
+	sigset_t passed = signals_block(SIGNALS(SIGINT, SIGTERM, SIGHUP));
 	struct pollfd sources[] = { { outer, POLLIN },
 				    { signalfd(-1, &passed, SFD_CLOEXEC), POLLIN } };
 

@@ -14,6 +14,7 @@
 #include "tactctl/run/file-watch.h"
 #include "tactctl/run/needs.h"
 #include "tactctl/run/nest.h"
+#include "tactctl/run/signals.h"
 
 enum source {
 	FROM_DAEMON,
@@ -186,14 +187,9 @@ static bool reserve_exit_chords(struct supervisor *run)
 /* bubblewrap inherits the mask, so that a terminal's Ctrl+C does not take it from under init.c. */
 static int catch_signals(void)
 {
-	static const int caught[] = { SIGCHLD, SIGHUP,	SIGINT,	     SIGPIPE,
-				      SIGQUIT, SIGTERM, CHORD_SIGNAL };
-	sigset_t signals;
+	sigset_t signals = signals_block(
+		SIGNALS(SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, CHORD_SIGNAL));
 
-	sigemptyset(&signals);
-	for (size_t i = 0; i < LENGTH(caught); i++)
-		sigaddset(&signals, caught[i]);
-	sigprocmask(SIG_BLOCK, &signals, NULL);
 	signal(SIGCHLD, SIG_DFL);
 	return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
 }
