@@ -3,8 +3,6 @@
 
 #include "tests/kernel/run-rig.h"
 
-#define SCANNER "[device]\nport = usb-1\nscanner = yes\nscan-pause = 10000\nlayout = us\n"
-
 TEST(keyboard_encoder_is_two_pads_and_an_unplug_cancels_both)
 {
 	daemon_start("[device]\nport = usb-1\npad1 = mame\npad2 = mame\n");
@@ -67,7 +65,7 @@ TEST(pad_that_sdl_knows_is_named_with_no_file)
 
 TEST(scan_is_typed_for_a_program_under_run_in_the_main_layout)
 {
-	users_daemon_start("layout = de\n" SCANNER);
+	users_daemon_start("layout = de\n" US_SCANNER);
 
 	struct gadget *scanner = plug(in_port(keyboard, "usb-1"));
 	pid_t run = run_start("", "");
@@ -110,7 +108,7 @@ TEST(rest_of_a_scan_that_overflowed_is_not_a_scan)
 
 TEST(console_gets_no_part_of_a_scan_when_the_game_ends)
 {
-	daemon_start(SCANNER);
+	daemon_start(US_SCANNER);
 
 	struct game *game = game_start("", 0);
 	struct gadget *scanner = plug(in_port(keyboard, "usb-1")), *keys = plug(keyboard);

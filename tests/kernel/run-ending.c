@@ -7,8 +7,6 @@
 #include "tests/kernel/run-rig.h"
 #include "tests/support/usage.h"
 
-#define NO_REPEAT "repeat-rate = 0\n"
-
 TEST(exit_status_is_the_programs_and_its_children_end_with_it)
 {
 	users_daemon_start("");
@@ -79,7 +77,7 @@ TEST(exit_chord_works_when_the_terminal_has_stopped_the_programs_group)
 		pid_t login = login_spawn(IN_BACKGROUND USERS_TACTCTL " run " EXIT
 								      " -- sh stopper; exit $?");
 
-		await(*shell("grep -ls '(sh) T' /proc/[0-9]*/stat"));
+		await(process_is_stopped("sh"));
 		await_grabs();
 		press_exit_chord(stick);
 		assert_int_equal(run_status(login), 123);
@@ -89,8 +87,8 @@ TEST(exit_chord_works_when_the_terminal_has_stopped_the_programs_group)
 TEST(terminal_gets_its_echo_back_after_a_kill_but_not_after_a_plain_exit)
 {
 	users_daemon_start("");
-	shell("cd " RIG_FOLDER "; echo 'stty -echo; kill -KILL $$' >crash; "
-	      "echo '" USERS_TACTCTL " run -- sh crash; stty -a' >menu");
+	write_script("crash", "stty -echo; kill -KILL $$");
+	write_script("menu", USERS_TACTCTL " run -- sh crash; stty -a");
 	run_status(login_spawn("stty echo; . ./menu; " USERS_TACTCTL
 			       " run -- sh menu; " USERS_TACTCTL " run -- stty -echo; stty -a"));
 	assert_int_equal(count_of(run_output(), " echo "), 2);

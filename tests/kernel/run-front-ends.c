@@ -9,16 +9,6 @@
 #define HOLD_MS 2000
 #define SAVER "trap \"sleep 0.5; echo saved; exit\" TERM; echo trapped; sleep 1000 & wait"
 
-static void write_script(const char *name, const char *text)
-{
-	shell("echo '%s' >" RIG_FOLDER "/%s", text, name);
-}
-
-static void await_paused_game(void)
-{
-	await(*shell("grep -ls '(" NESTED_RUN ") T' /proc/[0-9]*/stat"));
-}
-
 static pid_t seat_holder(void)
 {
 	return (pid_t)strtol(shell(TACTCTL " status | sed -n 's/^seat:.*(pid //p'"), NULL, 10);
@@ -263,7 +253,7 @@ TEST(exit_chord_ends_a_game_that_its_front_end_has_paused)
 
 	await(strstr(run_output(), "inner is ready"));
 	give_cue();
-	await_paused_game();
+	await(process_is_stopped(NESTED_RUN));
 	press_exit_chord(stick);
 	await(strstr(run_output(), "game ended 123\n"));
 	finish(run, SIGTERM);
@@ -278,7 +268,7 @@ TEST(paused_game_ends_with_its_killed_caller)
 
 	await(strstr(run_output(), "inner is ready"));
 	give_cue();
-	await_paused_game();
+	await(process_is_stopped(NESTED_RUN));
 	give_cue();
 	await(!process_exists(NESTED_RUN) && seat_holder() == run);
 	finish(run, SIGTERM);
@@ -292,7 +282,7 @@ TEST(exit_chord_ends_a_game_that_was_stopped_for_using_the_terminal_from_the_bac
 	pid_t run = run_start(EXIT, "timeout 1000 " USERS_TACTCTL
 				    " run -- stty -echo; echo game ended $?");
 
-	await(*shell("grep -ls '(stty) T' /proc/[0-9]*/stat"));
+	await(process_is_stopped("stty"));
 	press_exit_chord(stick);
 	await(strstr(run_output(), "game ended 123\n"));
 	finish(run, SIGTERM);

@@ -6,9 +6,6 @@
 #include "tests/kernel/run-rig.h"
 #include "tests/support/usage.h"
 
-#define NO_REPEAT "repeat-rate = 0\n"
-#define US_SCANNER "[device]\nport = usb-1\nscanner = yes\nscan-pause = 10000\nlayout = us\n"
-
 static uint64_t time_of(const struct input_event *event)
 {
 	return (uint64_t)event->input_event_sec * US_PER_S + (uint64_t)event->input_event_usec;

@@ -63,6 +63,11 @@ void write_profile(const char *actions)
 	assert_int_equal(rename(PROFILE ".new", PROFILE), 0);
 }
 
+void write_script(const char *name, const char *text)
+{
+	shell("echo '%s' >" RIG_FOLDER "/%s", text, name);
+}
+
 #define ON_TERMINAL(command) \
 	"cd " RIG_FOLDER "; exec setsid -c " AS_USER " " command " </dev/tty5 >>" RUN_OUTPUT " 2>&1"
 
@@ -189,6 +194,11 @@ bool process_exists(const char *name)
 {
 	shell("grep -qs '^[0-9]* (%s) [^Z]' /proc/[0-9]*/stat", name);
 	return shell_status == 0;
+}
+
+bool process_is_stopped(const char *name)
+{
+	return *shell("grep -ls '(%s) T' /proc/[0-9]*/stat", name);
 }
 
 void give_cue(void)

@@ -11,6 +11,10 @@
 #define PROFILE RIG_FOLDER "/profile.json"
 #define EXIT "--exit PAD_BACK+PAD_START"
 
+/* Settings. */
+#define NO_REPEAT "repeat-rate = 0\n"
+#define US_SCANNER "[device]\nport = usb-1\nscanner = yes\nscan-pause = 10000\nlayout = us\n"
+
 /* Gives a command a process group of its own. Unlike timeout, it leaves the shell as its parent. */
 #define IN_BACKGROUND "perl -e \"setpgrp; exec @ARGV\" "
 
@@ -35,6 +39,7 @@ int run_tear_down(void **state);
 
 void users_daemon_start(const char *settings);
 void write_profile(const char *actions);
+void write_script(const char *name, const char *text);
 
 /* Starts "tactctl run" with these arguments. Its output is run_output(). */
 pid_t run_spawn(const char *arguments);
@@ -67,4 +72,5 @@ int32_t total_of(struct listener *listener, uint16_t type, uint16_t code);
 
 bool any_virtual_device_exists(void);
 bool process_exists(const char *name);
+bool process_is_stopped(const char *name);
 void assert_nothing_is_left(void);
