@@ -14,7 +14,7 @@ static void assert_same_as_by_name(uint64_t id, const char *name)
 	assert_true(tact_id_axis(rig.frame, id) == by_name.value);
 }
 
-TEST(id_reads_what_the_name_does)
+BOTH_TESTS(id_reads_what_the_name_does)
 {
 	tact_map_set_stretch(rig.map, true);
 	define("Left", "-KEY_A");
@@ -36,7 +36,7 @@ TEST(id_reads_what_the_name_does)
 	assert_same_as_by_name(id, "Left");
 }
 
-TEST(id_outlasts_a_map_that_moves_its_action)
+BOTH_TESTS(id_outlasts_a_map_that_moves_its_action)
 {
 	define("Jump", "KEY_SPACE");
 	update();
@@ -57,7 +57,7 @@ TEST(id_outlasts_a_map_that_moves_its_action)
 	tact_frame_release(old);
 }
 
-TEST(ids_of_two_contexts_stay_apart_and_stale_ones_are_inactive)
+BOTH_TESTS(ids_of_two_contexts_stay_apart_and_stale_ones_are_inactive)
 {
 	tact_context other = attach_one(rig.game, "Jump", "KEY_J", PLAIN_CONTEXT);
 	uint64_t others = tact_action_id(rig.game, other, "Jump");
@@ -76,15 +76,4 @@ TEST(ids_of_two_contexts_stay_apart_and_stale_ones_are_inactive)
 	assert_int_equal(tact_action_id(rig.game, other, "Jump"), 0);
 	assert_int_equal(tact_action_id(rig.game, rig.player, "Jmup"), 0);
 	assert_contains(tact_error(), "\"Jmup\" is not defined");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(id_reads_what_the_name_does),
-		both_tests(id_outlasts_a_map_that_moves_its_action),
-		both_tests(ids_of_two_contexts_stay_apart_and_stale_ones_are_inactive),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
 
 #include "tests/support/rig.h"
 
-TEST(actions_are_asked_for_by_exact_name)
+BOTH_TESTS(actions_are_asked_for_by_exact_name)
 {
 	define("Saut/Été", "KEY_SPACE");
 	press(KEY_SPACE);
@@ -13,7 +13,7 @@ TEST(actions_are_asked_for_by_exact_name)
 	assert_action("saut/Été", "");
 }
 
-TEST(undefined_action_or_context_reads_inactive)
+BOTH_TESTS(undefined_action_or_context_reads_inactive)
 {
 	press(BTN_LEFT);
 	update();
@@ -24,7 +24,7 @@ TEST(undefined_action_or_context_reads_inactive)
 	assert_in(rig.frame, (tact_context){ 999 }, TACT_UI_CLICK, "");
 }
 
-TEST(opposite_keys_cancel_and_a_stick_joins_them)
+BOTH_TESTS(opposite_keys_cancel_and_a_stick_joins_them)
 {
 	define("Right", "KEY_D, -KEY_A, PAD_LEFT_X");
 	press(KEY_D);
@@ -40,7 +40,7 @@ TEST(opposite_keys_cancel_and_a_stick_joins_them)
 	assert_near(action("Right").value, -1);
 }
 
-TEST(analogue_action_goes_down_at_half_and_lets_go_lower)
+BOTH_TESTS(analogue_action_goes_down_at_half_and_lets_go_lower)
 {
 	static const struct {
 		float value;
@@ -57,7 +57,7 @@ TEST(analogue_action_goes_down_at_half_and_lets_go_lower)
 	}
 }
 
-TEST(keys_have_no_hysteresis)
+BOTH_TESTS(keys_have_no_hysteresis)
 {
 	define("Push", "KEY_A*0.45, KEY_B*0.45");
 	press(KEY_A);
@@ -67,7 +67,7 @@ TEST(keys_have_no_hysteresis)
 	assert_action("Push", "+1 -1");
 }
 
-TEST(dead_zone_is_radial_unless_axial_is_asked_for)
+BOTH_TESTS(dead_zone_is_radial_unless_axial_is_asked_for)
 {
 	define("Radial", "PAD_LEFT_X");
 	define_with("Axial", "PAD_LEFT_X",
@@ -87,7 +87,7 @@ TEST(dead_zone_is_radial_unless_axial_is_asked_for)
 	assert_near(action("Radial").value, 0);
 }
 
-TEST(vector_of_two_actions_is_never_longer_than_one)
+BOTH_TESTS(vector_of_two_actions_is_never_longer_than_one)
 {
 	define("Right", "KEY_D");
 	define("Down", "KEY_S");
@@ -100,7 +100,7 @@ TEST(vector_of_two_actions_is_never_longer_than_one)
 	assert_near(vector.x, M_SQRT1_2);
 }
 
-TEST(relative_action_sums_and_absolute_action_keeps)
+BOTH_TESTS(relative_action_sums_and_absolute_action_keeps)
 {
 	define("Look", "REL_X*0.5");
 	define("Spin", "REL_DIAL");
@@ -118,7 +118,7 @@ TEST(relative_action_sums_and_absolute_action_keeps)
 	assert_near(action("Throttle").value, 0.25);
 }
 
-TEST(wheel_notches_are_taps_that_share_an_action_with_a_key)
+BOTH_TESTS(wheel_notches_are_taps_that_share_an_action_with_a_key)
 {
 	define("Next", "WHEEL_UP, KEY_E");
 	set(TACT_REL + REL_WHEEL, 1);
@@ -129,7 +129,7 @@ TEST(wheel_notches_are_taps_that_share_an_action_with_a_key)
 	assert_action("Next", "+3 -3");
 }
 
-TEST(fractions_of_a_notch_add_up_to_taps)
+BOTH_TESTS(fractions_of_a_notch_add_up_to_taps)
 {
 	define("Next", "WHEEL_UP");
 	for (int i = 0; i < 9; i++)
@@ -140,7 +140,7 @@ TEST(fractions_of_a_notch_add_up_to_taps)
 	assert_near(tact_pointer(rig.frame, rig.player).wheel, 5.25);
 }
 
-TEST(two_keys_on_one_action_are_one_press)
+BOTH_TESTS(two_keys_on_one_action_are_one_press)
 {
 	define("Jump", "KEY_SPACE, KEY_W");
 	press(KEY_SPACE);
@@ -153,7 +153,7 @@ TEST(two_keys_on_one_action_are_one_press)
 	assert_action("Jump", "-1");
 }
 
-TEST(one_key_on_two_keyboards_counts_once)
+BOTH_TESTS(one_key_on_two_keyboards_counts_once)
 {
 	int second = plug(TACT_DEVICE_KEYBOARD);
 
@@ -170,7 +170,7 @@ TEST(one_key_on_two_keyboards_counts_once)
 	assert_action("Right", "-1");
 }
 
-TEST(key_repeat_is_never_a_press)
+LOCAL_TEST(key_repeat_is_never_a_press)
 {
 	define("Jump", "KEY_SPACE");
 	press(KEY_SPACE);
@@ -179,7 +179,7 @@ TEST(key_repeat_is_never_a_press)
 	assert_action("Jump", "held +1");
 }
 
-TEST(bindings_name_positions_whatever_the_layout)
+BOTH_TESTS_IN(bindings_name_positions_whatever_the_layout, "fr")
 {
 	define("Left", "KEY_A");
 	tact_capture(rig.game, TACT_CAPTURE_TEXT);
@@ -189,7 +189,7 @@ TEST(bindings_name_positions_whatever_the_layout)
 	assert_string_equal(text_of(rig.player), "q");
 }
 
-TEST(every_key_code_binds)
+LOCAL_TEST(every_key_code_binds)
 {
 	for (uint32_t key = 1; key <= KEY_MAX; key++) {
 		if (!tact_control_name(key))
@@ -201,7 +201,7 @@ TEST(every_key_code_binds)
 	}
 }
 
-TEST(hold_goes_down_after_its_time_whatever_the_frame_rate)
+LOCAL_TEST(hold_goes_down_after_its_time_whatever_the_frame_rate)
 {
 	define_with("Reload", "KEY_R", (struct tact_action_options){ .hold_ms = 500 });
 	press(KEY_R);
@@ -219,7 +219,7 @@ TEST(hold_goes_down_after_its_time_whatever_the_frame_rate)
 	assert_int_equal(tact_down_us(rig.frame, rig.player, "Reload"), 100 * US_PER_MS);
 }
 
-TEST(multi_tap_needs_its_presses_within_the_window)
+LOCAL_TEST(multi_tap_needs_its_presses_within_the_window)
 {
 	define_with("Dash", "KEY_D",
 		    (struct tact_action_options){ .taps = 2, .tap_window_ms = 200 });
@@ -238,7 +238,7 @@ TEST(multi_tap_needs_its_presses_within_the_window)
 	assert_action("Dash", "-1");
 }
 
-TEST(longest_chord_takes_the_press)
+BOTH_TESTS(longest_chord_takes_the_press)
 {
 	define("Save", "KEY_LEFTCTRL+KEY_S");
 	define("Back", "KEY_S");
@@ -255,7 +255,7 @@ TEST(longest_chord_takes_the_press)
 	assert_action("Back", "+1 -1");
 }
 
-TEST(chord_wins_only_over_shorter_ones_and_only_in_its_context)
+BOTH_TESTS(chord_wins_only_over_shorter_ones_and_only_in_its_context)
 {
 	tact_context other = attach_one(rig.game, "Back", "KEY_S", PLAIN_CONTEXT);
 
@@ -270,7 +270,7 @@ TEST(chord_wins_only_over_shorter_ones_and_only_in_its_context)
 	assert_in(rig.frame, other, "Back", "+1 -1");
 }
 
-TEST(modifier_with_its_own_action_blocks_nothing)
+BOTH_TESTS(modifier_with_its_own_action_blocks_nothing)
 {
 	define("Sprint", "KEY_LEFTSHIFT");
 	define("Forward", "KEY_W");
@@ -284,7 +284,7 @@ TEST(modifier_with_its_own_action_blocks_nothing)
 	assert_action("Roll", "held +1");
 }
 
-TEST(key_order_never_splits_a_press_from_its_release)
+BOTH_TESTS(key_order_never_splits_a_press_from_its_release)
 {
 	define("Chord", "KEY_LEFTCTRL+KEY_LEFTSHIFT+KEY_F12");
 	define("Plain", "KEY_F12");
@@ -306,7 +306,7 @@ TEST(key_order_never_splits_a_press_from_its_release)
 	assert_action("Plain", "");
 }
 
-TEST(pad_chord_matches_in_any_order)
+BOTH_TESTS(pad_chord_matches_in_any_order)
 {
 	define("Super", "PAD_LEFT_TRIGGER+PAD_SOUTH");
 	press(TACT_PAD_LEFT_TRIGGER);
@@ -319,7 +319,7 @@ TEST(pad_chord_matches_in_any_order)
 	assert_action("Super", "held +2 -1");
 }
 
-TEST(chord_can_end_in_motion_or_a_notch)
+BOTH_TESTS(chord_can_end_in_motion_or_a_notch)
 {
 	define("Look", "REL_X");
 	define("Orbit", "BTN_RIGHT+REL_X");
@@ -334,35 +334,4 @@ TEST(chord_can_end_in_motion_or_a_notch)
 	assert_near(action("Look").value, 3);
 	assert_near(action("Orbit").value, 5);
 	assert_action("Zoom", "+1 -1");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(actions_are_asked_for_by_exact_name),
-		both_tests(undefined_action_or_context_reads_inactive),
-		both_tests(opposite_keys_cancel_and_a_stick_joins_them),
-		both_tests(analogue_action_goes_down_at_half_and_lets_go_lower),
-		both_tests(keys_have_no_hysteresis),
-		both_tests(dead_zone_is_radial_unless_axial_is_asked_for),
-		both_tests(vector_of_two_actions_is_never_longer_than_one),
-		both_tests(relative_action_sums_and_absolute_action_keeps),
-		both_tests(wheel_notches_are_taps_that_share_an_action_with_a_key),
-		both_tests(fractions_of_a_notch_add_up_to_taps),
-		both_tests(two_keys_on_one_action_are_one_press),
-		both_tests(one_key_on_two_keyboards_counts_once),
-		local_test(key_repeat_is_never_a_press),
-		both_tests_in(bindings_name_positions_whatever_the_layout, "fr"),
-		local_test(every_key_code_binds),
-		local_test(hold_goes_down_after_its_time_whatever_the_frame_rate),
-		local_test(multi_tap_needs_its_presses_within_the_window),
-		both_tests(longest_chord_takes_the_press),
-		both_tests(chord_wins_only_over_shorter_ones_and_only_in_its_context),
-		both_tests(modifier_with_its_own_action_blocks_nothing),
-		both_tests(key_order_never_splits_a_press_from_its_release),
-		both_tests(pad_chord_matches_in_any_order),
-		both_tests(chord_can_end_in_motion_or_a_notch),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,7 @@ static int plug_model(uint16_t vendor, uint16_t product)
 		&(struct tact_virtual_options){ .vendor = vendor, .product = product });
 }
 
-TEST(flick_across_a_stick_releases_one_half_and_presses_the_other)
+BOTH_TESTS(flick_across_a_stick_releases_one_half_and_presses_the_other)
 {
 	define("Up", "PAD_LEFT_Y.NEG");
 	define("Down", "PAD_LEFT_Y.POS");
@@ -29,7 +29,7 @@ TEST(flick_across_a_stick_releases_one_half_and_presses_the_other)
 	assert_action("Down", "-1 !1");
 }
 
-TEST(half_of_a_stick_has_the_sticks_dead_zone)
+BOTH_TESTS(half_of_a_stick_has_the_sticks_dead_zone)
 {
 	define("Right", "PAD_LEFT_X.POS");
 	define("Whole", "PAD_LEFT_X");
@@ -42,7 +42,7 @@ TEST(half_of_a_stick_has_the_sticks_dead_zone)
 	assert_near(action("Right").value, action("Whole").value);
 }
 
-TEST(pedal_reads_from_its_minimum_or_its_maximum)
+BOTH_TESTS(pedal_reads_from_its_minimum_or_its_maximum)
 {
 	static const float steps[][3] = {
 		{ -1, 0, 1 }, { 0, 0.5F, 0.5F }, { 0.5F, 0.75F, 0.25F }, { 1, 1, 0 }
@@ -61,7 +61,7 @@ TEST(pedal_reads_from_its_minimum_or_its_maximum)
 	}
 }
 
-TEST(part_that_is_already_down_is_inherited)
+BOTH_TESTS(part_that_is_already_down_is_inherited)
 {
 	set(TACT_PAD_LEFT_Y, -1);
 	define("Up", "PAD_LEFT_Y.NEG");
@@ -72,7 +72,7 @@ TEST(part_that_is_already_down_is_inherited)
 	assert_action("Up", "");
 }
 
-TEST(half_is_a_control_of_its_own_in_chords_and_when_consumed)
+BOTH_TESTS(half_is_a_control_of_its_own_in_chords_and_when_consumed)
 {
 	struct tact_context_options options = { TACT_CONTEXT_CONSUME, .priority = 1 };
 
@@ -91,7 +91,7 @@ TEST(half_is_a_control_of_its_own_in_chords_and_when_consumed)
 	assert_action("Slide", "+1 -1");
 }
 
-TEST(consumed_half_hides_its_axis_for_as_long_as_it_is_held)
+BOTH_TESTS(consumed_half_hides_its_axis_for_as_long_as_it_is_held)
 {
 	struct tact_context_options options = { TACT_CONTEXT_CONSUME, .priority = 1 };
 
@@ -106,7 +106,7 @@ TEST(consumed_half_hides_its_axis_for_as_long_as_it_is_held)
 	assert_action("Walk", "");
 }
 
-TEST(chord_that_ends_in_a_half_follows_its_modifier)
+BOTH_TESTS(chord_that_ends_in_a_half_follows_its_modifier)
 {
 	define("Walk", "PAD_LEFT_Y");
 	define("Sprint", "PAD_SOUTH+PAD_LEFT_Y.NEG");
@@ -122,7 +122,7 @@ TEST(chord_that_ends_in_a_half_follows_its_modifier)
 	assert_action("Sprint", "-1");
 }
 
-TEST(trigger_that_a_listener_hears_fires_no_action_however_low_its_threshold)
+BOTH_TESTS(trigger_that_a_listener_hears_fires_no_action_however_low_its_threshold)
 {
 	static const float pull[] = { 0.05F, 0.3F, 1, 0.3F, 0.1F, 0 };
 
@@ -135,7 +135,7 @@ TEST(trigger_that_a_listener_hears_fires_no_action_however_low_its_threshold)
 	}
 }
 
-TEST(binding_can_name_a_model)
+BOTH_TESTS(binding_can_name_a_model)
 {
 	int wheel = plug_model(0x046d, 0xc266), handbrake = plug_model(0x1021, 0x1888);
 
@@ -154,7 +154,7 @@ TEST(binding_can_name_a_model)
 	assert_near(action("Any").value, 1);
 }
 
-TEST(rate_joins_a_stick_and_a_key_to_the_mouse_at_any_frame_rate)
+LOCAL_TEST(rate_joins_a_stick_and_a_key_to_the_mouse_at_any_frame_rate)
 {
 	define("Look", "REL_X*0.1, PAD_RIGHT_X*180/s, -KEY_LEFT*90/s");
 	for (unsigned frame_ms = 1; frame_ms <= 1000; frame_ms *= 10) {
@@ -177,7 +177,7 @@ TEST(rate_joins_a_stick_and_a_key_to_the_mouse_at_any_frame_rate)
 	assert_near(tact_axis(update(), rig.player, "Look"), 0);
 }
 
-TEST(rate_gives_each_tick_its_own_share_however_late_it_is_read)
+LOCAL_TEST(rate_gives_each_tick_its_own_share_however_late_it_is_read)
 {
 	int ticks = 0;
 
@@ -191,7 +191,7 @@ TEST(rate_gives_each_tick_its_own_share_however_late_it_is_read)
 	assert_int_equal(ticks, 10);
 }
 
-TEST(rate_runs_on_the_daemons_clock_and_stops_with_the_seat)
+DAEMON_TEST(rate_runs_on_the_daemons_clock_and_stops_with_the_seat)
 {
 	double total = 0;
 
@@ -203,7 +203,7 @@ TEST(rate_runs_on_the_daemons_clock_and_stops_with_the_seat)
 	assert_near(tact_axis(update(), rig.player, "Look"), 0);
 }
 
-TEST(curve_and_outer_zone_shape_a_stick_by_its_length)
+BOTH_TESTS(curve_and_outer_zone_shape_a_stick_by_its_length)
 {
 	define_json("X", "'PAD_LEFT_X', 'dead_zone': 0.1, 'outer_zone': 0.1, 'curve': 2");
 	define_json("Y", "'PAD_LEFT_Y', 'dead_zone': 0.1, 'outer_zone': 0.1, 'curve': 2");
@@ -222,7 +222,7 @@ TEST(curve_and_outer_zone_shape_a_stick_by_its_length)
 	assert_near(action("Y").value, -0.8);
 }
 
-TEST(threshold_moves_the_point_at_which_an_action_goes_down)
+BOTH_TESTS(threshold_moves_the_point_at_which_an_action_goes_down)
 {
 	static const struct {
 		float value;
@@ -239,26 +239,4 @@ TEST(threshold_moves_the_point_at_which_an_action_goes_down)
 		update();
 		assert_action("Fire", steps[i].edges);
 	}
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(flick_across_a_stick_releases_one_half_and_presses_the_other),
-		both_tests(half_of_a_stick_has_the_sticks_dead_zone),
-		both_tests(pedal_reads_from_its_minimum_or_its_maximum),
-		both_tests(part_that_is_already_down_is_inherited),
-		both_tests(half_is_a_control_of_its_own_in_chords_and_when_consumed),
-		both_tests(consumed_half_hides_its_axis_for_as_long_as_it_is_held),
-		both_tests(chord_that_ends_in_a_half_follows_its_modifier),
-		both_tests(trigger_that_a_listener_hears_fires_no_action_however_low_its_threshold),
-		both_tests(binding_can_name_a_model),
-		local_test(rate_joins_a_stick_and_a_key_to_the_mouse_at_any_frame_rate),
-		local_test(rate_gives_each_tick_its_own_share_however_late_it_is_read),
-		daemon_test(rate_runs_on_the_daemons_clock_and_stops_with_the_seat),
-		both_tests(curve_and_outer_zone_shape_a_stick_by_its_length),
-		both_tests(threshold_moves_the_point_at_which_an_action_goes_down),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

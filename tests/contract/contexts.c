@@ -5,7 +5,7 @@
 
 #define MENU ((struct tact_context_options){ .flags = TACT_CONTEXT_CONSUME, .priority = 1 })
 
-TEST(contexts_share_names_and_controls_independently)
+BOTH_TESTS(contexts_share_names_and_controls_independently)
 {
 	tact_context second = attach_one(rig.game, "Jump", "KEY_SPACE, KEY_UP", PLAIN_CONTEXT);
 
@@ -17,7 +17,7 @@ TEST(contexts_share_names_and_controls_independently)
 	assert_in(rig.frame, second, "Jump", "+2 -2");
 }
 
-TEST(context_keeps_the_map_as_it_was_when_given)
+BOTH_TESTS(context_keeps_the_map_as_it_was_when_given)
 {
 	define("Jump", "KEY_SPACE");
 	tact_map_define(rig.map, "Jump", "KEY_J");
@@ -27,7 +27,7 @@ TEST(context_keeps_the_map_as_it_was_when_given)
 	assert_action("Jump", "+1 -1");
 }
 
-TEST(consuming_context_hides_its_controls_from_lower_ones_only)
+BOTH_TESTS(consuming_context_hides_its_controls_from_lower_ones_only)
 {
 	tact_context menu = attach_one(rig.game, "Accept", "KEY_SPACE, BTN_LEFT", MENU);
 	tact_context peer = attach_one(rig.game, "Also", "KEY_SPACE",
@@ -44,7 +44,7 @@ TEST(consuming_context_hides_its_controls_from_lower_ones_only)
 	assert_action(TACT_UI_CLICK, "+1 -1");
 }
 
-TEST(consuming_context_takes_a_held_key_and_gives_it_back)
+BOTH_TESTS(consuming_context_takes_a_held_key_and_gives_it_back)
 {
 	define("Forward", "KEY_W");
 	press(KEY_W);
@@ -59,7 +59,7 @@ TEST(consuming_context_takes_a_held_key_and_gives_it_back)
 	assert_action("Forward", "held");
 }
 
-TEST(context_is_pending_then_live_then_gone)
+BOTH_TESTS(context_is_pending_then_live_then_gone)
 {
 	tact_context context = tact_attach(rig.game, rig.map, NULL);
 
@@ -70,7 +70,7 @@ TEST(context_is_pending_then_live_then_gone)
 	assert_int_equal(tact_context_state(rig.game, context), TACT_CONTEXT_GONE);
 }
 
-TEST(refused_context_says_why_and_changes_nothing)
+BOTH_TESTS(refused_context_says_why_and_changes_nothing)
 {
 	tact_context bad =
 		tact_attach(rig.game, rig.map, &(struct tact_context_options){ .player = 17 });
@@ -85,7 +85,7 @@ TEST(refused_context_says_why_and_changes_nothing)
 	assert_int_equal(tact_context_state(rig.game, rig.player), TACT_CONTEXT_LIVE);
 }
 
-TEST(stale_context_is_harmless)
+BOTH_TESTS(stale_context_is_harmless)
 {
 	tact_context old = attach_one(rig.game, "Jump", "KEY_SPACE", PLAIN_CONTEXT);
 
@@ -103,7 +103,7 @@ TEST(stale_context_is_harmless)
 	assert_int_equal(tact_command(rig.game, old).fingerprint, 0);
 }
 
-TEST(request_never_alters_an_earlier_poll)
+BOTH_TESTS(request_never_alters_an_earlier_poll)
 {
 	tact_context leaving = attach_one(rig.game, "Jump", "KEY_SPACE", PLAIN_CONTEXT);
 
@@ -124,7 +124,7 @@ TEST(request_never_alters_an_earlier_poll)
 	assert_in(rig.frame, leaving, "Jump", "");
 }
 
-TEST(rebinding_cancels_the_old_key_and_inherits_the_new)
+BOTH_TESTS(rebinding_cancels_the_old_key_and_inherits_the_new)
 {
 	define("Charge", "KEY_A");
 	define("Save", "KEY_LEFTCTRL+KEY_S");
@@ -148,7 +148,7 @@ TEST(rebinding_cancels_the_old_key_and_inherits_the_new)
 	assert_action("Save", "-1");
 }
 
-TEST(inherited_key_that_is_taken_away_is_neither_released_nor_cancelled)
+BOTH_TESTS(inherited_key_that_is_taken_away_is_neither_released_nor_cancelled)
 {
 	press(KEY_W);
 	define("Walk", "KEY_W");
@@ -159,7 +159,7 @@ TEST(inherited_key_that_is_taken_away_is_neither_released_nor_cancelled)
 	assert_action("Walk", "");
 }
 
-TEST(inherited_key_is_a_modifier_but_completes_no_chord)
+BOTH_TESTS(inherited_key_is_a_modifier_but_completes_no_chord)
 {
 	press(KEY_LEFTCTRL);
 	press(KEY_S);
@@ -171,7 +171,7 @@ TEST(inherited_key_is_a_modifier_but_completes_no_chord)
 	assert_action("Open", "+1 -1");
 }
 
-TEST(pointer_buttons_and_motion_are_never_inherited)
+BOTH_TESTS(pointer_buttons_and_motion_are_never_inherited)
 {
 	press(BTN_RIGHT);
 	set(TACT_REL + REL_X, 7);
@@ -185,7 +185,7 @@ TEST(pointer_buttons_and_motion_are_never_inherited)
 	assert_action("Aim", "");
 }
 
-TEST(context_hears_one_player_or_also_the_shared_devices)
+BOTH_TESTS(context_hears_one_player_or_also_the_shared_devices)
 {
 	int second_pad = plug(TACT_DEVICE_PAD);
 	const char *bindings = "PAD_SOUTH, KEY_SPACE";
@@ -205,7 +205,7 @@ TEST(context_hears_one_player_or_also_the_shared_devices)
 	assert_true(tact_typed(rig.frame, two, KEY_SPACE));
 }
 
-TEST(pressing_start_joins_a_device_to_a_player)
+BOTH_TESTS(pressing_start_joins_a_device_to_a_player)
 {
 	tact_context third = attach_one(rig.game, "Join", "KEY_ENTER",
 					(struct tact_context_options){ .player = 3 });
@@ -232,7 +232,7 @@ static void define_many(struct tact_map *map, const char *prefix, int count)
 	}
 }
 
-TEST(action_past_the_slots_works_in_frames_and_is_named_in_a_warning)
+BOTH_TESTS(action_past_the_slots_works_in_frames_and_is_named_in_a_warning)
 {
 	define_many(rig.map, "A", TACT_SLOTS - 1);
 	define("Extra", "KEY_X");
@@ -249,7 +249,7 @@ TEST(action_past_the_slots_works_in_frames_and_is_named_in_a_warning)
 	assert_null(tact_next_warning(rig.game));
 }
 
-TEST(contexts_work_up_to_their_limit_which_is_then_named)
+BOTH_TESTS(contexts_work_up_to_their_limit_which_is_then_named)
 {
 	tact_context last = { 0 };
 
@@ -266,7 +266,7 @@ TEST(contexts_work_up_to_their_limit_which_is_then_named)
 	assert_int_equal(tact_context_state(rig.game, last), TACT_CONTEXT_LIVE);
 }
 
-TEST(largest_maps_work_up_to_the_limit_on_all_actions)
+BOTH_TESTS(largest_maps_work_up_to_the_limit_on_all_actions)
 {
 	tact_context largest = { 0 }, last = { 0 };
 
@@ -291,7 +291,7 @@ TEST(largest_maps_work_up_to_the_limit_on_all_actions)
 	assert_in(rig.frame, largest, "A1022", "held +1");
 }
 
-TEST(names_over_all_of_a_contexts_maps_have_a_limit)
+LOCAL_TEST(names_over_all_of_a_contexts_maps_have_a_limit)
 {
 	for (int round = 0; round < 3; round++) {
 		tact_map_reset(rig.map);
@@ -303,30 +303,4 @@ TEST(names_over_all_of_a_contexts_maps_have_a_limit)
 	tap(KEY_A);
 	update();
 	assert_action("B0", "+1 -1");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(contexts_share_names_and_controls_independently),
-		both_tests(context_keeps_the_map_as_it_was_when_given),
-		both_tests(consuming_context_hides_its_controls_from_lower_ones_only),
-		both_tests(consuming_context_takes_a_held_key_and_gives_it_back),
-		both_tests(context_is_pending_then_live_then_gone),
-		both_tests(refused_context_says_why_and_changes_nothing),
-		both_tests(stale_context_is_harmless),
-		both_tests(request_never_alters_an_earlier_poll),
-		both_tests(rebinding_cancels_the_old_key_and_inherits_the_new),
-		both_tests(inherited_key_that_is_taken_away_is_neither_released_nor_cancelled),
-		both_tests(inherited_key_is_a_modifier_but_completes_no_chord),
-		both_tests(pointer_buttons_and_motion_are_never_inherited),
-		both_tests(context_hears_one_player_or_also_the_shared_devices),
-		both_tests(pressing_start_joins_a_device_to_a_player),
-		both_tests(action_past_the_slots_works_in_frames_and_is_named_in_a_warning),
-		both_tests(contexts_work_up_to_their_limit_which_is_then_named),
-		both_tests(largest_maps_work_up_to_the_limit_on_all_actions),
-		local_test(names_over_all_of_a_contexts_maps_have_a_limit),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

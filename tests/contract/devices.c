@@ -1,7 +1,7 @@
 /* Devices as a game sees them: the list, an unplug, and rumble. */
 #include "tests/support/rig.h"
 
-TEST(game_lists_devices_and_sees_which_kind_was_used_last)
+BOTH_TESTS(game_lists_devices_and_sees_which_kind_was_used_last)
 {
 	assert_string_equal(tact_device(rig.game, 2)->name, "Virtual pad");
 	assert_int_equal(tact_device(rig.game, 2)->player, 1);
@@ -17,7 +17,7 @@ TEST(game_lists_devices_and_sees_which_kind_was_used_last)
 	assert_string_equal(tact_device(rig.game, 4)->name, "a?[2J?");
 }
 
-TEST(unplug_cancels_keys_sticks_and_touches)
+BOTH_TESTS(unplug_cancels_keys_sticks_and_touches)
 {
 	define("Jump", "KEY_SPACE");
 	define("Right", "PAD_LEFT_X");
@@ -38,7 +38,7 @@ TEST(unplug_cancels_keys_sticks_and_touches)
 	assert_null(tact_contact(rig.frame, 0));
 }
 
-TEST(rumble_is_refused_outside_its_range)
+BOTH_TESTS(rumble_is_refused_outside_its_range)
 {
 	assert_int_equal(tact_rumble_player(rig.game, 1, 1, 0, UINT16_MAX), 0);
 	assert_true(tact_rumble_player(rig.game, 1, 1.5F, 0, 10) < 0);
@@ -46,7 +46,7 @@ TEST(rumble_is_refused_outside_its_range)
 	assert_contains(tact_error(), "65535 ms");
 }
 
-TEST(rumble_is_the_seat_holders_and_stops_with_the_seat)
+LOCAL_TEST(rumble_is_the_seat_holders_and_stops_with_the_seat)
 {
 	struct tact *other = join(false);
 	struct tact_rumble rumble;
@@ -59,16 +59,4 @@ TEST(rumble_is_the_seat_holders_and_stops_with_the_seat)
 	tact_request_seat(other, NULL);
 	assert_true(tact_local_next_rumble(rig.game, &rumble));
 	assert_true(rumble.strong == 0 && rumble.weak == 0);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(game_lists_devices_and_sees_which_kind_was_used_last),
-		both_tests(unplug_cancels_keys_sticks_and_touches),
-		both_tests(rumble_is_refused_outside_its_range),
-		local_test(rumble_is_the_seat_holders_and_stops_with_the_seat),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

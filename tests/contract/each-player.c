@@ -28,7 +28,7 @@ static void assert_pointer(struct tact_pointer pointer, float x, int dx)
 	assert_int_equal(pointer.dx, dx);
 }
 
-TEST(each_player_has_a_pointer_and_a_device_with_no_player_moves_them_all)
+BOTH_TESTS(each_player_has_a_pointer_and_a_device_with_no_player_moves_them_all)
 {
 	tact_context one = attach_for(1, 0), two = attach_for(2, 0);
 	int first = plug_for(TACT_DEVICE_MOUSE, 1), second = plug_for(TACT_DEVICE_MOUSE, 2);
@@ -53,7 +53,7 @@ TEST(each_player_has_a_pointer_and_a_device_with_no_player_moves_them_all)
 	assert_pointer(tact_pointer(rig.frame, WHOLE_GAME), 874, -99);
 }
 
-TEST(player_without_a_mouse_keeps_still_whenever_their_context_is_attached)
+BOTH_TESTS(player_without_a_mouse_keeps_still_whenever_their_context_is_attached)
 {
 	tact_context early = attach_for(2, 0);
 
@@ -67,7 +67,7 @@ TEST(player_without_a_mouse_keeps_still_whenever_their_context_is_attached)
 	assert_pointer(tact_pointer(rig.frame, owner), 970, 0);
 }
 
-TEST(two_guns_aim_apart_and_are_blocked_apart)
+BOTH_TESTS(two_guns_aim_apart_and_are_blocked_apart)
 {
 	tact_context one = attach_for(1, 0), two = attach_for(2, 0);
 	int first = plug_for(TACT_DEVICE_TABLET, 1), second = plug_for(TACT_DEVICE_TABLET, 2);
@@ -89,7 +89,7 @@ TEST(two_guns_aim_apart_and_are_blocked_apart)
 	assert_int_equal(tact_command(rig.game, two).slots[0].presses, 0);
 }
 
-TEST(pointers_are_warped_together_or_apart_and_follow_the_viewport)
+BOTH_TESTS(pointers_are_warped_together_or_apart_and_follow_the_viewport)
 {
 	tact_context one = attach_for(1, 0), two = attach_for(2, 0);
 
@@ -105,7 +105,7 @@ TEST(pointers_are_warped_together_or_apart_and_follow_the_viewport)
 	assert_true(tact_warp_player_pointer(rig.game, 0, 1, 1) < 0);
 }
 
-TEST(each_pointer_is_restored_after_a_restart)
+DAEMON_TEST(each_pointer_is_restored_after_a_restart)
 {
 	tact_context one = attach_for(1, 0), two = attach_for(2, 0);
 
@@ -121,7 +121,7 @@ TEST(each_pointer_is_restored_after_a_restart)
 	assert_pointer(tact_pointer(rig.frame, two), 961, 1);
 }
 
-TEST(each_players_first_finger_clicks)
+BOTH_TESTS(each_players_first_finger_clicks)
 {
 	tact_context one = attach_for(1, 0), two = attach_for(2, 0);
 	int first = plug_for(TACT_DEVICE_TOUCHSCREEN, 1);
@@ -137,7 +137,7 @@ TEST(each_players_first_finger_clicks)
 	assert_pointer(tact_pointer(rig.frame, two), 1440, 0);
 }
 
-TEST(each_player_has_a_last_used_device)
+BOTH_TESTS(each_player_has_a_last_used_device)
 {
 	tact_context one = attach_for(1, TACT_CONTEXT_SHARED), two = attach_for(2, 0);
 	int stick = plug_for(TACT_DEVICE_JOYSTICK, 2);
@@ -156,7 +156,7 @@ TEST(each_player_has_a_last_used_device)
 		tact_device_by_id(rig.game, tact_context_last_device(rig.frame, two))->player, 2);
 }
 
-TEST(listener_is_cancelled_when_its_players_last_device_goes)
+BOTH_TESTS(listener_is_cancelled_when_its_players_last_device_goes)
 {
 	char binding[TACT_BINDING_SIZE];
 	int spare = plug_for(TACT_DEVICE_PAD, 1);
@@ -169,7 +169,7 @@ TEST(listener_is_cancelled_when_its_players_last_device_goes)
 	assert_int_equal(tact_heard(update(), listener, binding), TACT_LISTEN_CANCELLED);
 }
 
-TEST(listener_is_cancelled_when_its_players_pad_goes_to_another)
+BOTH_TESTS(listener_is_cancelled_when_its_players_pad_goes_to_another)
 {
 	char binding[TACT_BINDING_SIZE];
 	tact_lease listener = tact_listen(rig.game, 1, 0);
@@ -177,21 +177,4 @@ TEST(listener_is_cancelled_when_its_players_pad_goes_to_another)
 	update();
 	tact_assign_device(rig.game, tact_device(rig.game, 2)->id, 2);
 	assert_int_equal(tact_heard(update(), listener, binding), TACT_LISTEN_CANCELLED);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(each_player_has_a_pointer_and_a_device_with_no_player_moves_them_all),
-		both_tests(player_without_a_mouse_keeps_still_whenever_their_context_is_attached),
-		both_tests(two_guns_aim_apart_and_are_blocked_apart),
-		both_tests(pointers_are_warped_together_or_apart_and_follow_the_viewport),
-		daemon_test(each_pointer_is_restored_after_a_restart),
-		both_tests(each_players_first_finger_clicks),
-		both_tests(each_player_has_a_last_used_device),
-		both_tests(listener_is_cancelled_when_its_players_last_device_goes),
-		both_tests(listener_is_cancelled_when_its_players_pad_goes_to_another),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

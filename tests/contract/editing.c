@@ -10,7 +10,7 @@ static const char *edit(tact_lease lease, struct tact_field *field, uint32_t exp
 	return utf8;
 }
 
-TEST(editing_applies_text_and_keys_in_their_one_order)
+BOTH_TESTS(editing_applies_text_and_keys_in_their_one_order)
 {
 	static const uint32_t keys[] = {
 		KEY_A,	    KEY_BACKSPACE, KEY_B, KEY_C,   KEY_LEFT, KEY_D, KEY_HOME, KEY_BACKSPACE,
@@ -30,7 +30,7 @@ TEST(editing_applies_text_and_keys_in_their_one_order)
 	assert_string_equal(records(), "");
 }
 
-TEST(held_backspace_goes_on_deleting)
+LOCAL_TEST(held_backspace_goes_on_deleting)
 {
 	struct tact_field field = { (uint32_t[]){ 'a', 'b', 'c', 'd' }, 4, .length = 4,
 				    .cursor = 4 };
@@ -42,7 +42,7 @@ TEST(held_backspace_goes_on_deleting)
 	assert_string_equal(edit(lease, &field, TACT_EDIT_CHANGED), "a");
 }
 
-TEST(editing_stops_at_enter_and_goes_on_when_called_again)
+BOTH_TESTS(editing_stops_at_enter_and_goes_on_when_called_again)
 {
 	static const uint32_t keys[] = { KEY_1, KEY_2, KEY_ENTER, KEY_3, KEY_ENTER, KEY_4 };
 	struct tact_field field = { .text = (uint32_t[8]){ 0 }, .capacity = 8 };
@@ -61,7 +61,7 @@ TEST(editing_stops_at_enter_and_goes_on_when_called_again)
 	assert_string_equal(edit(lease, &field, TACT_EDIT_CHANGED), "345");
 }
 
-TEST(text_stays_with_its_field_when_focus_moves_and_the_target_is_reused)
+BOTH_TESTS(text_stays_with_its_field_when_focus_moves_and_the_target_is_reused)
 {
 	struct tact_field old = { .text = (uint32_t[8]){ 0 }, .capacity = 8 };
 	struct tact_field new = { .text = (uint32_t[8]){ 0 }, .capacity = 8 };
@@ -75,16 +75,4 @@ TEST(text_stays_with_its_field_when_focus_moves_and_the_target_is_reused)
 	update();
 	assert_string_equal(edit(first, &old, TACT_EDIT_CHANGED), "a");
 	assert_string_equal(edit(second, &new, TACT_EDIT_CHANGED), "b");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(editing_applies_text_and_keys_in_their_one_order),
-		local_test(held_backspace_goes_on_deleting),
-		both_tests(editing_stops_at_enter_and_goes_on_when_called_again),
-		both_tests(text_stays_with_its_field_when_focus_moves_and_the_target_is_reused),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

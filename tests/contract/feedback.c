@@ -28,7 +28,7 @@ static struct tact_light next_light(void)
 	return light;
 }
 
-TEST(player_lights_follow_the_player)
+LOCAL_TEST(player_lights_follow_the_player)
 {
 	struct tact_light light;
 	int pad = plug_with(TACT_DEVICE_HAS_PLAYER_LIGHTS, 0);
@@ -44,7 +44,7 @@ TEST(player_lights_follow_the_player)
 	assert_false(tact_local_next_light(rig.game, &light));
 }
 
-TEST(lights_colour_goes_back_when_the_seat_is_lost)
+LOCAL_TEST(lights_colour_goes_back_when_the_seat_is_lost)
 {
 	struct tact *other = join(false);
 	struct tact_light light;
@@ -66,7 +66,7 @@ TEST(lights_colour_goes_back_when_the_seat_is_lost)
 	assert_int_equal(next_light().colour, usual);
 }
 
-TEST(battery_is_in_the_device_list_and_a_change_is_an_event)
+BOTH_TESTS(battery_is_in_the_device_list_and_a_change_is_an_event)
 {
 	int pad = plug_with(0, 0);
 
@@ -88,7 +88,7 @@ TEST(battery_is_in_the_device_list_and_a_change_is_an_event)
 	assert_int_equal(tact_virtual_battery(rig.game, pad, 101, false), -EINVAL);
 }
 
-TEST(forces_and_autocentre_are_the_seat_holders_and_stop_with_the_seat)
+LOCAL_TEST(forces_and_autocentre_are_the_seat_holders_and_stop_with_the_seat)
 {
 	const struct tact_force spring = { TACT_FORCE_SPRING, .strength = 0.5F };
 	struct tact *other = join(false);
@@ -112,7 +112,7 @@ TEST(forces_and_autocentre_are_the_seat_holders_and_stop_with_the_seat)
 	assert_false(tact_local_next_force(rig.game, &change));
 }
 
-TEST(force_that_the_device_lacks_is_one_warning)
+BOTH_TESTS(force_that_the_device_lacks_is_one_warning)
 {
 	plug_with(0, 1 << TACT_FORCE_SPRING);
 	for (int i = 0; i < 2; i++)
@@ -123,7 +123,7 @@ TEST(force_that_the_device_lacks_is_one_warning)
 	assert_null(tact_next_warning(rig.game));
 }
 
-TEST(force_or_colour_out_of_range_is_refused)
+BOTH_TESTS(force_or_colour_out_of_range_is_refused)
 {
 	const struct tact_force bad[] = {
 		{ TACT_FORCE_SAW_DOWN + 1 },
@@ -139,18 +139,4 @@ TEST(force_or_colour_out_of_range_is_refused)
 	assert_contains(tact_error(), "limited to 8 forces");
 	assert_int_equal(tact_set_autocentre(rig.game, 1, -0.5F), -EINVAL);
 	assert_int_equal(tact_set_light(rig.game, 1, 0xff000000), -EINVAL);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		local_test(player_lights_follow_the_player),
-		local_test(lights_colour_goes_back_when_the_seat_is_lost),
-		both_tests(battery_is_in_the_device_list_and_a_change_is_an_event),
-		local_test(forces_and_autocentre_are_the_seat_holders_and_stop_with_the_seat),
-		both_tests(force_that_the_device_lacks_is_one_warning),
-		both_tests(force_or_colour_out_of_range_is_refused),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
 
 static const struct tact_rect panel = { 0, 0, 100, 100 };
 
-TEST(exclusive_lease_makes_space_text_while_other_devices_go_on)
+BOTH_TESTS(exclusive_lease_makes_space_text_while_other_devices_go_on)
 {
 	define("Jump", "KEY_SPACE, PAD_SOUTH");
 	tact_begin_editing(rig.game, 1);
@@ -16,7 +16,7 @@ TEST(exclusive_lease_makes_space_text_while_other_devices_go_on)
 	assert_action("Jump", "held +1");
 }
 
-TEST(pass_through_lease_feeds_both)
+BOTH_TESTS(pass_through_lease_feeds_both)
 {
 	define("Jump", "KEY_SPACE");
 	tact_capture(rig.game, TACT_CAPTURE_TEXT);
@@ -28,7 +28,7 @@ TEST(pass_through_lease_feeds_both)
 	assert_action("Jump", "+1 -1");
 }
 
-TEST(newest_lease_wins_and_releasing_it_restores_nobody)
+BOTH_TESTS(newest_lease_wins_and_releasing_it_restores_nobody)
 {
 	tact_lease first = tact_lease_keyboard(rig.game, 1, TACT_LEASE_EXCLUSIVE);
 	tact_lease second = tact_lease_keyboard(rig.game, 2, TACT_LEASE_EXCLUSIVE);
@@ -44,7 +44,7 @@ TEST(newest_lease_wins_and_releasing_it_restores_nobody)
 	assert_action("Jump", "+1 -1");
 }
 
-TEST(lease_cancels_a_held_action_but_not_a_frame_already_taken)
+BOTH_TESTS(lease_cancels_a_held_action_but_not_a_frame_already_taken)
 {
 	define("Charge", "KEY_SPACE");
 	define("Walk", "KEY_W, PAD_DPAD_UP");
@@ -60,7 +60,7 @@ TEST(lease_cancels_a_held_action_but_not_a_frame_already_taken)
 	assert_action("Walk", "held");
 }
 
-TEST(escape_that_closed_a_field_does_not_also_pause)
+BOTH_TESTS(escape_that_closed_a_field_does_not_also_pause)
 {
 	define("Pause", "KEY_ESC");
 
@@ -83,7 +83,7 @@ TEST(escape_that_closed_a_field_does_not_also_pause)
 	assert_in(rig.frame, late, "Pause", "+1 -1");
 }
 
-TEST(click_on_a_menu_never_fires_the_gun)
+BOTH_TESTS(click_on_a_menu_never_fires_the_gun)
 {
 	define("Fire", "BTN_LEFT");
 	define("Aim", "BTN_RIGHT");
@@ -105,7 +105,7 @@ TEST(click_on_a_menu_never_fires_the_gun)
 	assert_commanded(TACT_UI_CLICK, "");
 }
 
-TEST(blockers_catch_whatever_the_click_is_bound_to)
+BOTH_TESTS(blockers_catch_whatever_the_click_is_bound_to)
 {
 	define(TACT_UI_CLICK, "PAD_SOUTH");
 	define("Jump", "PAD_SOUTH");
@@ -120,7 +120,7 @@ TEST(blockers_catch_whatever_the_click_is_bound_to)
 	assert_action("Fire", "+1 -1");
 }
 
-TEST(drag_that_began_in_the_world_stays_the_guns)
+BOTH_TESTS(drag_that_began_in_the_world_stays_the_guns)
 {
 	define("Fire", "BTN_LEFT");
 	tact_set_blockers(rig.game, &panel, 1);
@@ -134,7 +134,7 @@ TEST(drag_that_began_in_the_world_stays_the_guns)
 	assert_commanded(TACT_UI_CLICK, "held +1");
 }
 
-TEST(touch_is_tested_against_blockers_where_it_lands)
+BOTH_TESTS(touch_is_tested_against_blockers_where_it_lands)
 {
 	define("Fire", "BTN_LEFT");
 	tact_set_blockers(rig.game, &panel, 1);
@@ -146,7 +146,7 @@ TEST(touch_is_tested_against_blockers_where_it_lands)
 	assert_action("Fire", "held +1");
 }
 
-TEST(wheel_reads_zero_over_a_blocker_but_its_records_come)
+BOTH_TESTS(wheel_reads_zero_over_a_blocker_but_its_records_come)
 {
 	define("Next", "WHEEL_UP");
 	define("Zoom", "REL_WHEEL");
@@ -160,7 +160,7 @@ TEST(wheel_reads_zero_over_a_blocker_but_its_records_come)
 	assert_near(tact_next_record(rig.frame, NULL)->dy, 2);
 }
 
-TEST(blockers_have_a_limit_that_is_named)
+BOTH_TESTS(blockers_have_a_limit_that_is_named)
 {
 	struct tact_rect rects[TACT_MAX_BLOCKERS + 1] = { [TACT_MAX_BLOCKERS - 1] = { 0, 0, 5000,
 										      5000 } };
@@ -177,7 +177,7 @@ static tact_context attach_host(const char *bindings)
 			  (struct tact_context_options){ .flags = TACT_CONTEXT_HOST });
 }
 
-TEST(game_reads_the_keyboard_as_untouched_while_the_host_holds_it)
+BOTH_TESTS(game_reads_the_keyboard_as_untouched_while_the_host_holds_it)
 {
 	tact_context host = attach_host("KEY_W");
 	tact_lease field = tact_begin_editing(rig.game, 1);
@@ -201,7 +201,7 @@ TEST(game_reads_the_keyboard_as_untouched_while_the_host_holds_it)
 	assert_in(rig.frame, host, "Fly", "held");
 }
 
-TEST(hosts_own_field_types_while_it_holds_the_keyboard)
+BOTH_TESTS(hosts_own_field_types_while_it_holds_the_keyboard)
 {
 	tact_context host = attach_host("KEY_W");
 	tact_lease field = tact_lease_keyboard(rig.game, 1, TACT_LEASE_HOST);
@@ -213,7 +213,7 @@ TEST(hosts_own_field_types_while_it_holds_the_keyboard)
 	assert_in(rig.frame, host, "Fly", "");
 }
 
-TEST(game_sees_only_the_position_while_the_host_holds_the_pointer)
+BOTH_TESTS(game_sees_only_the_position_while_the_host_holds_the_pointer)
 {
 	tact_context host = attach_host("BTN_RIGHT");
 
@@ -237,7 +237,7 @@ TEST(game_sees_only_the_position_while_the_host_holds_the_pointer)
 	assert_int_equal(tact_command(rig.game, rig.player).pointer.dx, 0);
 }
 
-TEST(host_holds_only_the_device_that_it_names)
+BOTH_TESTS(host_holds_only_the_device_that_it_names)
 {
 	define("Fire", "KEY_SPACE, BTN_LEFT, PAD_SOUTH");
 	tact_set_host_hold(rig.game, TACT_HOLD_KEYBOARD);
@@ -250,7 +250,7 @@ TEST(host_holds_only_the_device_that_it_names)
 	assert_action("Fire", "+3 -3");
 }
 
-TEST(host_context_is_apart_from_the_games_and_outlives_its_reset)
+BOTH_TESTS(host_context_is_apart_from_the_games_and_outlives_its_reset)
 {
 	tact_context host = attach_host("KEY_W");
 
@@ -262,7 +262,7 @@ TEST(host_context_is_apart_from_the_games_and_outlives_its_reset)
 	assert_in(update(), host, "Fly", "+1 -1");
 }
 
-TEST(contacts_say_whether_the_host_or_the_ui_has_them)
+BOTH_TESTS(contacts_say_whether_the_host_or_the_ui_has_them)
 {
 	tact_set_blockers(rig.game, &panel, 1);
 	touch(0, TACT_PHASE_PRESS, 0.5F, 0.5F);
@@ -277,7 +277,7 @@ TEST(contacts_say_whether_the_host_or_the_ui_has_them)
 		assert_int_equal(tact_contact(rig.frame, i)->flags, TACT_RECORD_HOST);
 }
 
-TEST(press_goes_to_the_first_in_line_and_to_nobody_else)
+BOTH_TESTS(press_goes_to_the_first_in_line_and_to_nobody_else)
 {
 	enum { LAUNCHER, HOST, FIELD, UI, MENU, GAME, OWNERS };
 	struct tact_context_options on_top = { .flags = TACT_CONTEXT_CONSUME, .priority = 1 };
@@ -313,30 +313,4 @@ TEST(press_goes_to_the_first_in_line_and_to_nobody_else)
 		else
 			tact_detach(rig.game, menu);
 	}
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(exclusive_lease_makes_space_text_while_other_devices_go_on),
-		both_tests(pass_through_lease_feeds_both),
-		both_tests(newest_lease_wins_and_releasing_it_restores_nobody),
-		both_tests(lease_cancels_a_held_action_but_not_a_frame_already_taken),
-		both_tests(escape_that_closed_a_field_does_not_also_pause),
-		both_tests(click_on_a_menu_never_fires_the_gun),
-		both_tests(blockers_catch_whatever_the_click_is_bound_to),
-		both_tests(drag_that_began_in_the_world_stays_the_guns),
-		both_tests(touch_is_tested_against_blockers_where_it_lands),
-		both_tests(wheel_reads_zero_over_a_blocker_but_its_records_come),
-		both_tests(blockers_have_a_limit_that_is_named),
-		both_tests(game_reads_the_keyboard_as_untouched_while_the_host_holds_it),
-		both_tests(hosts_own_field_types_while_it_holds_the_keyboard),
-		both_tests(game_sees_only_the_position_while_the_host_holds_the_pointer),
-		both_tests(host_holds_only_the_device_that_it_names),
-		both_tests(host_context_is_apart_from_the_games_and_outlives_its_reset),
-		both_tests(contacts_say_whether_the_host_or_the_ui_has_them),
-		both_tests(press_goes_to_the_first_in_line_and_to_nobody_else),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 /* Folding polls into frames: counts, stretch, down-time, stalls and retained frames. */
 #include "tests/support/rig.h"
 
-TEST(instant_taps_all_count_and_do_not_read_as_held)
+BOTH_TESTS(instant_taps_all_count_and_do_not_read_as_held)
 {
 	define("Jump", "KEY_SPACE");
 	for (int i = 0; i < 100; i++)
@@ -15,7 +15,7 @@ TEST(instant_taps_all_count_and_do_not_read_as_held)
 	assert_action("Jump", "");
 }
 
-TEST(frame_has_the_last_value_of_its_polls_and_counts_their_cancels)
+BOTH_TESTS(frame_has_the_last_value_of_its_polls_and_counts_their_cancels)
 {
 	define("Fire", "PAD_RIGHT_TRIGGER");
 	for (int i = 0; i < 2; i++) {
@@ -30,7 +30,7 @@ TEST(frame_has_the_last_value_of_its_polls_and_counts_their_cancels)
 	assert_near(action("Fire").value, 0.25);
 }
 
-TEST(stretched_tap_is_held_with_its_sign_for_one_frame)
+BOTH_TESTS(stretched_tap_is_held_with_its_sign_for_one_frame)
 {
 	tact_map_set_stretch(rig.map, true);
 	define("Right", "-KEY_A");
@@ -47,7 +47,7 @@ TEST(stretched_tap_is_held_with_its_sign_for_one_frame)
 	assert_action("Right", "");
 }
 
-TEST(no_press_is_lost_to_a_stretch)
+BOTH_TESTS(no_press_is_lost_to_a_stretch)
 {
 	tact_map_set_stretch(rig.map, true);
 	define("Jump", "KEY_SPACE");
@@ -64,7 +64,7 @@ TEST(no_press_is_lost_to_a_stretch)
 	assert_commanded("Jump", "-1");
 }
 
-TEST(down_time_scales_a_step)
+LOCAL_TEST(down_time_scales_a_step)
 {
 	define("Walk", "KEY_W");
 	pass_ms(100);
@@ -78,7 +78,7 @@ TEST(down_time_scales_a_step)
 	assert_near(tact_scale_step(rig.frame, rig.player, "Walk", 20), 2);
 }
 
-TEST(down_time_of_a_long_hold_is_shared_among_its_frames)
+LOCAL_TEST(down_time_of_a_long_hold_is_shared_among_its_frames)
 {
 	static const unsigned expected_ms[] = { 6, 10, 10, 3, 0 };
 
@@ -92,7 +92,7 @@ TEST(down_time_of_a_long_hold_is_shared_among_its_frames)
 	}
 }
 
-TEST(zero_interval_counts_as_all_held_or_none)
+LOCAL_TEST(zero_interval_counts_as_all_held_or_none)
 {
 	define("Walk", "KEY_W");
 	press(KEY_W);
@@ -101,7 +101,7 @@ TEST(zero_interval_counts_as_all_held_or_none)
 	assert_near(tact_scale_step(update(), rig.player, "Walk", 20), 0);
 }
 
-TEST(retained_frame_outlives_updates_contexts_and_the_connection)
+BOTH_TESTS(retained_frame_outlives_updates_contexts_and_the_connection)
 {
 	struct tact *client = join(false);
 	tact_context context = attach_one(client, "Jump", "KEY_J", PLAIN_CONTEXT);
@@ -126,7 +126,7 @@ TEST(retained_frame_outlives_updates_contexts_and_the_connection)
 	tact_frame_release(kept);
 }
 
-TEST(stalled_client_loses_no_count_and_is_told_of_dropped_records)
+LOCAL_TEST(stalled_client_loses_no_count_and_is_told_of_dropped_records)
 {
 	unsigned presses = 0, kept = 0, dropped = 0, ticked = 0;
 	const unsigned taps = 30000;
@@ -156,21 +156,4 @@ TEST(stalled_client_loses_no_count_and_is_told_of_dropped_records)
 	assert_int_equal(motion, 2 * taps);
 	assert_true(kept >= TACT_MAX_RECORDS && dropped > 0);
 	assert_int_equal(kept + dropped, taps);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(instant_taps_all_count_and_do_not_read_as_held),
-		both_tests(frame_has_the_last_value_of_its_polls_and_counts_their_cancels),
-		both_tests(stretched_tap_is_held_with_its_sign_for_one_frame),
-		both_tests(no_press_is_lost_to_a_stretch),
-		local_test(down_time_scales_a_step),
-		local_test(down_time_of_a_long_hold_is_shared_among_its_frames),
-		local_test(zero_interval_counts_as_all_held_or_none),
-		both_tests(retained_frame_outlives_updates_contexts_and_the_connection),
-		local_test(stalled_client_loses_no_count_and_is_told_of_dropped_records),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 /* Idleness, and the press that ends it. */
 #include "tests/support/rig.h"
 
-TEST(launcher_hears_of_idleness_whoever_has_the_seat)
+LOCAL_TEST(launcher_hears_of_idleness_whoever_has_the_seat)
 {
 	tact_request_seat(join(false), NULL);
 	tact_watch_idle(rig.game, 1000, 0);
@@ -16,7 +16,7 @@ TEST(launcher_hears_of_idleness_whoever_has_the_seat)
 	assert_false(tact_idle(update()));
 }
 
-TEST(ordinary_client_without_the_seat_hears_nothing_of_idleness)
+LOCAL_TEST(ordinary_client_without_the_seat_hears_nothing_of_idleness)
 {
 	struct tact *behind = join(false);
 
@@ -27,7 +27,7 @@ TEST(ordinary_client_without_the_seat_hears_nothing_of_idleness)
 	assert_true(tact_typed(update(), WHOLE_GAME, KEY_A));
 }
 
-TEST(touch_or_key_that_ends_idleness_is_swallowed_whole)
+LOCAL_TEST(touch_or_key_that_ends_idleness_is_swallowed_whole)
 {
 	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
 	tact_watch_idle(rig.game, 1000, TACT_IDLE_SWALLOW);
@@ -51,7 +51,7 @@ TEST(touch_or_key_that_ends_idleness_is_swallowed_whole)
 	assert_string_equal(records(), "+KEY_B 'b' -KEY_B");
 }
 
-TEST(walking_or_steering_gently_is_not_idleness)
+LOCAL_TEST(walking_or_steering_gently_is_not_idleness)
 {
 	tact_watch_idle(rig.game, 1000, TACT_IDLE_SWALLOW);
 	press(KEY_W);
@@ -67,16 +67,4 @@ TEST(walking_or_steering_gently_is_not_idleness)
 	tap(KEY_SPACE);
 	assert_false(tact_typed(update(), WHOLE_GAME, KEY_W));
 	assert_true(tact_typed(rig.frame, WHOLE_GAME, KEY_SPACE));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		local_test(launcher_hears_of_idleness_whoever_has_the_seat),
-		local_test(ordinary_client_without_the_seat_hears_nothing_of_idleness),
-		local_test(touch_or_key_that_ends_idleness_is_swallowed_whole),
-		local_test(walking_or_steering_gently_is_not_idleness),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,7 +16,7 @@ static int plug_as(enum tact_device_kind kind, uint32_t flags)
 	return handle;
 }
 
-TEST(wheel_has_no_dead_zone_and_ignores_its_clutch)
+BOTH_TESTS(wheel_has_no_dead_zone_and_ignores_its_clutch)
 {
 	int wheel = plug_as(TACT_DEVICE_JOYSTICK, TACT_DEVICE_IS_WHEEL);
 
@@ -29,7 +29,7 @@ TEST(wheel_has_no_dead_zone_and_ignores_its_clutch)
 	assert_near(action("Slack").value, 0);
 }
 
-TEST(gun_takes_a_player_and_a_listener_hears_its_trigger_and_not_its_aim)
+BOTH_TESTS(gun_takes_a_player_and_a_listener_hears_its_trigger_and_not_its_aim)
 {
 	int gun = plug_as(TACT_DEVICE_TABLET, TACT_DEVICE_IS_GUN);
 	tact_lease listener = tact_listen(rig.game, 0, 0);
@@ -42,7 +42,7 @@ TEST(gun_takes_a_player_and_a_listener_hears_its_trigger_and_not_its_aim)
 	assert_string_equal(binding, "BTN_LEFT");
 }
 
-TEST(switch_binds_like_a_key)
+BOTH_TESTS(switch_binds_like_a_key)
 {
 	int door = plug(TACT_DEVICE_OTHER);
 
@@ -60,7 +60,7 @@ TEST(switch_binds_like_a_key)
 	assert_int_equal(tact_control_from_name("SW_MAX"), 0);
 }
 
-TEST(switch_that_is_on_reads_as_held_and_a_text_field_leaves_it)
+BOTH_TESTS(switch_that_is_on_reads_as_held_and_a_text_field_leaves_it)
 {
 	set_on(plug(TACT_DEVICE_OTHER), TACT_SW + SW_DOCK, 1);
 	define("Door", "SW_DOCK");
@@ -69,7 +69,7 @@ TEST(switch_that_is_on_reads_as_held_and_a_text_field_leaves_it)
 	assert_action("Door", "held");
 }
 
-TEST(pen_gives_pressure_tilt_eraser_and_proximity)
+BOTH_TESTS(pen_gives_pressure_tilt_eraser_and_proximity)
 {
 	int pen = plug_as(TACT_DEVICE_TABLET, TACT_DEVICE_HAS_PEN);
 
@@ -85,7 +85,7 @@ TEST(pen_gives_pressure_tilt_eraser_and_proximity)
 	assert_near(action("Left").value, 0.25);
 }
 
-TEST(pens_state_is_no_click_and_has_records_only_on_request)
+BOTH_TESTS(pens_state_is_no_click_and_has_records_only_on_request)
 {
 	int pen = plug_as(TACT_DEVICE_TABLET, TACT_DEVICE_HAS_PEN);
 	tact_lease listener = tact_listen(rig.game, 0, 0);
@@ -103,18 +103,4 @@ TEST(pens_state_is_no_click_and_has_records_only_on_request)
 	set_on(pen, ABS(ABS_PRESSURE), 0.5F);
 	update();
 	assert_string_equal(records(), "+BTN_TOOL_PEN ABS_PRESSURE");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(wheel_has_no_dead_zone_and_ignores_its_clutch),
-		both_tests(gun_takes_a_player_and_a_listener_hears_its_trigger_and_not_its_aim),
-		both_tests(switch_binds_like_a_key),
-		both_tests(switch_that_is_on_reads_as_held_and_a_text_field_leaves_it),
-		both_tests(pen_gives_pressure_tilt_eraser_and_proximity),
-		both_tests(pens_state_is_no_click_and_has_records_only_on_request),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@
 #include "tests/support/internals.h"
 #include "tests/support/rig.h"
 
-TEST(viewport_works_up_to_its_limit_which_is_then_named)
+BOTH_TESTS(viewport_works_up_to_its_limit_which_is_then_named)
 {
 	static const uint32_t refused[][2] = { { 65536, 1 }, { 1, 65536 }, { 0, 1 }, { 1, 0 } };
 
@@ -21,7 +21,7 @@ TEST(viewport_works_up_to_its_limit_which_is_then_named)
 	assert_int_equal(tact_pointer(rig.frame, rig.player).y, 65534);
 }
 
-TEST(longest_hold_goes_down_after_a_minute)
+LOCAL_TEST(longest_hold_goes_down_after_a_minute)
 {
 	define_with("Reset", "KEY_R", (struct tact_action_options){ .hold_ms = 60000 });
 	press(KEY_R);
@@ -33,7 +33,7 @@ TEST(longest_hold_goes_down_after_a_minute)
 	assert_action("Reset", "held +1");
 }
 
-TEST(most_taps_fire_within_the_longest_window)
+LOCAL_TEST(most_taps_fire_within_the_longest_window)
 {
 	for (unsigned late = 0; late <= 1; late++) {
 		define_with("Cheat", late ? "KEY_L" : "KEY_C",
@@ -49,7 +49,7 @@ TEST(most_taps_fire_within_the_longest_window)
 	}
 }
 
-TEST(options_just_past_their_limits_are_named)
+LOCAL_TEST(options_just_past_their_limits_are_named)
 {
 	static const struct {
 		struct tact_action_options options;
@@ -67,7 +67,7 @@ TEST(options_just_past_their_limits_are_named)
 	}
 }
 
-TEST(longest_chord_fires_on_its_seventh_key)
+BOTH_TESTS(longest_chord_fires_on_its_seventh_key)
 {
 	define("Fist", "KEY_Q+KEY_W+KEY_E+KEY_R+KEY_T+KEY_Y+KEY_U");
 	for (uint32_t key = KEY_Q; key <= KEY_U; key++) {
@@ -77,7 +77,7 @@ TEST(longest_chord_fires_on_its_seventh_key)
 	}
 }
 
-TEST(tick_rate_has_limits_that_are_named)
+BOTH_TESTS(tick_rate_has_limits_that_are_named)
 {
 	static const uint32_t refused[][2] = { { 999999, 1000000 }, { 1001, 1 }, { 60, 0 } };
 
@@ -93,7 +93,7 @@ TEST(tick_rate_has_limits_that_are_named)
 	}
 }
 
-TEST(slowest_tick_comes_once_a_second)
+LOCAL_TEST(slowest_tick_comes_once_a_second)
 {
 	tact_set_tick_rate(rig.game, 1, 1);
 	for (unsigned ms = 1; ms <= 3000; ms++) {
@@ -104,7 +104,7 @@ TEST(slowest_tick_comes_once_a_second)
 }
 
 /* UI/Click is sent twice, so only its bindings can make a request this large. */
-TEST(message_works_up_to_its_limit_which_is_then_named)
+BOTH_TESTS(message_works_up_to_its_limit_which_is_then_named)
 {
 	enum { BINDINGS = 4094, ACTIONS = 4 };
 	AUTO_FREE char *chords = NULL;
@@ -142,7 +142,7 @@ static unsigned fill_the_ring(void)
 	}
 }
 
-TEST(full_ring_keeps_4096_records_more_and_counts_the_next_as_dropped)
+LOCAL_TEST(full_ring_keeps_4096_records_more_and_counts_the_next_as_dropped)
 {
 	tact_capture(rig.game, TACT_CAPTURE_TEXT);
 	update();
@@ -162,21 +162,4 @@ TEST(full_ring_keeps_4096_records_more_and_counts_the_next_as_dropped)
 		assert_int_equal(kept, in_ring + 4096);
 		assert_int_equal(dropped, past);
 	}
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(viewport_works_up_to_its_limit_which_is_then_named),
-		local_test(longest_hold_goes_down_after_a_minute),
-		local_test(most_taps_fire_within_the_longest_window),
-		local_test(options_just_past_their_limits_are_named),
-		both_tests(longest_chord_fires_on_its_seventh_key),
-		both_tests(tick_rate_has_limits_that_are_named),
-		local_test(slowest_tick_comes_once_a_second),
-		both_tests(message_works_up_to_its_limit_which_is_then_named),
-		local_test(full_ring_keeps_4096_records_more_and_counts_the_next_as_dropped),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,7 @@ static const char *heard(tact_lease listener)
 	return state == TACT_LISTEN_WAITING ? "waiting" : "cancelled";
 }
 
-TEST(listener_hears_the_next_control_which_fires_nothing)
+BOTH_TESTS(listener_hears_the_next_control_which_fires_nothing)
 {
 	define("Jump", "KEY_SPACE");
 	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
@@ -36,7 +36,7 @@ TEST(listener_hears_the_next_control_which_fires_nothing)
 	assert_action("Duck", "+1 -1");
 }
 
-TEST(listener_ignores_drift_and_jitter)
+BOTH_TESTS(listener_ignores_drift_and_jitter)
 {
 	tact_lease listener = tact_listen(rig.game, 0, TACT_LISTEN_MOTION);
 
@@ -56,7 +56,7 @@ TEST(listener_ignores_drift_and_jitter)
 	assert_string_equal(heard(listener), "WHEEL_DOWN");
 }
 
-TEST(listener_collects_a_chord_until_a_release)
+BOTH_TESTS(listener_collects_a_chord_until_a_release)
 {
 	tact_lease listener = tact_listen(rig.game, 0, TACT_LISTEN_CHORDS);
 
@@ -67,7 +67,7 @@ TEST(listener_collects_a_chord_until_a_release)
 	assert_string_equal(heard(listener), "KEY_LEFTCTRL+KEY_S");
 }
 
-TEST(listener_is_cancelled_by_escape_or_by_release)
+BOTH_TESTS(listener_is_cancelled_by_escape_or_by_release)
 {
 	tact_lease listener = tact_listen(rig.game, 0, 0);
 
@@ -84,7 +84,7 @@ TEST(listener_is_cancelled_by_escape_or_by_release)
 	assert_string_equal(heard(listener), "KEY_ESC");
 }
 
-TEST(label_is_what_the_layout_prints)
+BOTH_TESTS_IN(label_is_what_the_layout_prints, "fr")
 {
 	char label[32];
 
@@ -94,7 +94,7 @@ TEST(label_is_what_the_layout_prints)
 	assert_string_equal(label, "^");
 }
 
-TEST(listener_leaves_a_click_on_the_screens_own_buttons_alone)
+BOTH_TESTS(listener_leaves_a_click_on_the_screens_own_buttons_alone)
 {
 	tact_lease listener = tact_listen(rig.game, 0, 0);
 
@@ -104,7 +104,7 @@ TEST(listener_leaves_a_click_on_the_screens_own_buttons_alone)
 	assert_action(TACT_UI_CLICK, "held +1");
 }
 
-TEST(half_collected_chord_goes_with_the_seat)
+BOTH_TESTS(half_collected_chord_goes_with_the_seat)
 {
 	tact_lease listener = tact_listen(rig.game, 0, TACT_LISTEN_CHORDS);
 	struct tact *other = join(false);
@@ -115,19 +115,4 @@ TEST(half_collected_chord_goes_with_the_seat)
 	leave(other);
 	tap(KEY_Q);
 	assert_string_equal(heard(listener), "KEY_Q");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(listener_hears_the_next_control_which_fires_nothing),
-		both_tests(listener_ignores_drift_and_jitter),
-		both_tests(listener_collects_a_chord_until_a_release),
-		both_tests(listener_is_cancelled_by_escape_or_by_release),
-		both_tests_in(label_is_what_the_layout_prints, "fr"),
-		both_tests(listener_leaves_a_click_on_the_screens_own_buttons_alone),
-		both_tests(half_collected_chord_goes_with_the_seat),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -43,7 +43,7 @@ static void claim(const char *name, uint32_t player)
 	update();
 }
 
-TEST(only_pad_in_the_room_is_player_1)
+BOTH_TESTS(only_pad_in_the_room_is_player_1)
 {
 	unplug(rig.pad);
 	unplug(plug_pad("red"));
@@ -53,7 +53,7 @@ TEST(only_pad_in_the_room_is_player_1)
 	assert_int_equal(player_of("red"), 2);
 }
 
-TEST(returning_pad_gets_its_own_player_if_that_is_free)
+BOTH_TESTS(returning_pad_gets_its_own_player_if_that_is_free)
 {
 	int blue = plug_pad("blue");
 
@@ -63,7 +63,7 @@ TEST(returning_pad_gets_its_own_player_if_that_is_free)
 	assert_int_equal(player_of("blue"), 2);
 }
 
-TEST(claim_gives_the_player_that_device_and_no_other)
+BOTH_TESTS(claim_gives_the_player_that_device_and_no_other)
 {
 	tact_context one = attach_one(rig.game, "Jump", "PAD_SOUTH",
 				      (struct tact_context_options){ .player = 1 });
@@ -82,7 +82,7 @@ TEST(claim_gives_the_player_that_device_and_no_other)
 	assert_int_equal(player_of("Virtual pad"), 1);
 }
 
-TEST(claims_leave_the_next_games_players_alone)
+BOTH_TESTS(claims_leave_the_next_games_players_alone)
 {
 	struct tact *lobby = join(false);
 
@@ -106,7 +106,7 @@ TEST(claims_leave_the_next_games_players_alone)
 	assert_int_equal(player_of("blue"), 2);
 }
 
-TEST(claim_outlasts_a_replug_and_keeps_its_player_meanwhile)
+BOTH_TESTS(claim_outlasts_a_replug_and_keeps_its_player_meanwhile)
 {
 	int blue = plug_pad("blue");
 
@@ -118,14 +118,14 @@ TEST(claim_outlasts_a_replug_and_keeps_its_player_meanwhile)
 	assert_int_equal(tact_player_state(rig.frame, 1), HAS | REGAINED);
 }
 
-TEST(claim_names_what_is_wrong)
+BOTH_TESTS(claim_names_what_is_wrong)
 {
 	assert_int_equal(tact_claim_device(rig.game, 999, 1), -ENODEV);
 	assert_contains(tact_error(), "device 999");
 	assert_int_equal(tact_claim_device(rig.game, tact_device(rig.game, 0)->id, 17), -EINVAL);
 }
 
-TEST(frame_says_when_a_player_has_lost_and_regained_a_device)
+BOTH_TESTS(frame_says_when_a_player_has_lost_and_regained_a_device)
 {
 	int blue = plug_pad("blue");
 
@@ -139,35 +139,18 @@ TEST(frame_says_when_a_player_has_lost_and_regained_a_device)
 	assert_int_equal(tact_player_state(update(), 2), HAS);
 }
 
-TEST(moving_a_device_to_another_player_is_no_loss)
+BOTH_TESTS(moving_a_device_to_another_player_is_no_loss)
 {
 	claim("Virtual pad", 3);
 	assert_int_equal(tact_player_state(rig.frame, 1), 0);
 	assert_int_equal(tact_player_state(rig.frame, 3), HAS);
 }
 
-TEST(loss_without_the_seat_is_told_when_it_returns)
+BOTH_TESTS(loss_without_the_seat_is_told_when_it_returns)
 {
 	tact_release_seat(rig.game);
 	unplug(rig.pad);
 	assert_int_equal(tact_player_state(update(), 1), HAS);
 	tact_request_seat(rig.game, NULL);
 	assert_int_equal(tact_player_state(update(), 1), LOST | MISSING);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(only_pad_in_the_room_is_player_1),
-		both_tests(returning_pad_gets_its_own_player_if_that_is_free),
-		both_tests(claim_gives_the_player_that_device_and_no_other),
-		both_tests(claims_leave_the_next_games_players_alone),
-		both_tests(claim_outlasts_a_replug_and_keeps_its_player_meanwhile),
-		both_tests(claim_names_what_is_wrong),
-		both_tests(frame_says_when_a_player_has_lost_and_regained_a_device),
-		both_tests(moving_a_device_to_another_player_is_no_loss),
-		both_tests(loss_without_the_seat_is_told_when_it_returns),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

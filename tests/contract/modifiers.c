@@ -5,7 +5,7 @@
 #include "tests/support/internals.h"
 #include "tests/support/rig.h"
 
-TEST(opposed_keys_read_as_the_option_says_however_many_each_side_has)
+BOTH_TESTS(opposed_keys_read_as_the_option_says_however_many_each_side_has)
 {
 	static const struct {
 		const char *word;
@@ -34,7 +34,7 @@ TEST(opposed_keys_read_as_the_option_says_however_many_each_side_has)
 	}
 }
 
-TEST(toggle_flips_with_each_press)
+BOTH_TESTS(toggle_flips_with_each_press)
 {
 	define_json("Crouch", "'KEY_C', 'toggle': true");
 	tap(KEY_C);
@@ -48,7 +48,7 @@ TEST(toggle_flips_with_each_press)
 	assert_action("Crouch", "-1");
 }
 
-TEST(toggle_ends_when_its_control_is_taken_away)
+BOTH_TESTS(toggle_ends_when_its_control_is_taken_away)
 {
 	define_json("Crouch", "'KEY_C', 'toggle': true");
 	define_json("Aim", "'PAD_EAST', 'toggle': true");
@@ -69,7 +69,7 @@ TEST(toggle_ends_when_its_control_is_taken_away)
 	assert_action("Zoom", "-1 !1");
 }
 
-TEST(turbo_begins_with_a_press_and_ends_with_the_focus)
+LOCAL_TEST(turbo_begins_with_a_press_and_ends_with_the_focus)
 {
 	define_json("Fire", "'PAD_SOUTH', 'turbo_hz': 10");
 	press(TACT_PAD_SOUTH);
@@ -87,7 +87,7 @@ TEST(turbo_begins_with_a_press_and_ends_with_the_focus)
 	assert_true(internal_deadline_us(rig.game) == NEVER);
 }
 
-TEST(repeats_are_counted_and_are_not_presses)
+LOCAL_TEST(repeats_are_counted_and_are_not_presses)
 {
 	define_json("Up", "'PAD_LEFT_Y.NEG', 'repeat_delay_ms': 400, 'repeat_hz': 10");
 	set(TACT_PAD_LEFT_Y, -1);
@@ -101,7 +101,7 @@ TEST(repeats_are_counted_and_are_not_presses)
 	assert_int_equal(tact_repeats(update(), rig.player, "Up"), 0);
 }
 
-TEST(turbo_and_repeat_never_catch_up_after_a_stall)
+LOCAL_TEST(turbo_and_repeat_never_catch_up_after_a_stall)
 {
 	define_json("Fire", "'PAD_SOUTH', 'turbo_hz': 10");
 	define_json("Up", "'PAD_SOUTH', 'repeat_hz': 10");
@@ -116,7 +116,7 @@ TEST(turbo_and_repeat_never_catch_up_after_a_stall)
 	assert_int_equal(action("Up").repeats, 10);
 }
 
-TEST(turbo_and_repeat_run_in_the_daemon)
+DAEMON_TEST(turbo_and_repeat_run_in_the_daemon)
 {
 	uint32_t presses = 0, repeats = 0;
 
@@ -128,7 +128,7 @@ TEST(turbo_and_repeat_run_in_the_daemon)
 				presses > 3 && repeats > 3));
 }
 
-TEST(one_button_taps_to_reload_and_holds_to_swap)
+LOCAL_TEST(one_button_taps_to_reload_and_holds_to_swap)
 {
 	define_json("Reload", "'PAD_WEST', 'tap_ms': 200");
 	define_json("Swap", "'PAD_WEST', 'hold_ms': 200");
@@ -161,7 +161,7 @@ static void define_fighter(void)
 	update();
 }
 
-TEST(parts_of_a_chord_arrive_in_any_order_and_fire_nothing_of_their_own)
+LOCAL_TEST(parts_of_a_chord_arrive_in_any_order_and_fire_nothing_of_their_own)
 {
 	define_fighter();
 	press(KEY_K);
@@ -180,7 +180,7 @@ TEST(parts_of_a_chord_arrive_in_any_order_and_fire_nothing_of_their_own)
 	assert_action("Kick", "");
 }
 
-TEST(part_that_stays_alone_counts_with_its_true_time_and_is_never_lost)
+LOCAL_TEST(part_that_stays_alone_counts_with_its_true_time_and_is_never_lost)
 {
 	struct tact_edge edge = { 0 };
 
@@ -205,7 +205,7 @@ TEST(part_that_stays_alone_counts_with_its_true_time_and_is_never_lost)
 	assert_action("Kick", "+1 -1 !1");
 }
 
-TEST(shorter_chord_waits_to_see_whether_a_longer_one_comes)
+LOCAL_TEST(shorter_chord_waits_to_see_whether_a_longer_one_comes)
 {
 	define_fighter();
 	define_json("Super", "'KEY_J+KEY_K+KEY_L', 'chord_ms': 30");
@@ -225,7 +225,7 @@ TEST(shorter_chord_waits_to_see_whether_a_longer_one_comes)
 	assert_action("Throw", "held +1");
 }
 
-TEST(part_keeps_the_modifiers_that_it_went_down_with)
+LOCAL_TEST(part_keeps_the_modifiers_that_it_went_down_with)
 {
 	define_fighter();
 	define("Save", "KEY_LEFTCTRL+KEY_J");
@@ -245,7 +245,7 @@ TEST(part_keeps_the_modifiers_that_it_went_down_with)
 	assert_action("Punch", "held +1");
 }
 
-TEST(lone_part_with_no_binding_of_its_own_is_not_consumed)
+LOCAL_TEST(lone_part_with_no_binding_of_its_own_is_not_consumed)
 {
 	struct tact_map *map = tact_map_create();
 	struct tact_context_options options = { TACT_CONTEXT_CONSUME, .priority = 1 };
@@ -265,7 +265,7 @@ TEST(lone_part_with_no_binding_of_its_own_is_not_consumed)
 	assert_action("Kick", "");
 }
 
-TEST(trigger_that_is_down_by_its_threshold_is_not_pressed_again_by_a_window)
+LOCAL_TEST(trigger_that_is_down_by_its_threshold_is_not_pressed_again_by_a_window)
 {
 	define_json("Fire", "'PAD_RIGHT_TRIGGER', 'threshold': 0.2");
 	define_json("Both", "'PAD_LEFT_TRIGGER+PAD_RIGHT_TRIGGER', 'chord_ms': 30");
@@ -276,7 +276,7 @@ TEST(trigger_that_is_down_by_its_threshold_is_not_pressed_again_by_a_window)
 	assert_action("Fire", "held +1");
 }
 
-TEST(toggle_ends_with_the_pad_that_switched_it_on_whatever_another_does)
+BOTH_TESTS(toggle_ends_with_the_pad_that_switched_it_on_whatever_another_does)
 {
 	int second = plug(TACT_DEVICE_PAD);
 
@@ -289,7 +289,7 @@ TEST(toggle_ends_with_the_pad_that_switched_it_on_whatever_another_does)
 	assert_action("Aim", "-1 !1");
 }
 
-TEST(toggle_ends_when_it_has_no_binding_left)
+BOTH_TESTS(toggle_ends_when_it_has_no_binding_left)
 {
 	define_json("Crouch", "'KEY_C', 'toggle': true");
 	tap(KEY_C);
@@ -299,7 +299,7 @@ TEST(toggle_ends_when_it_has_no_binding_left)
 	assert_action("Crouch", "-1 !1");
 }
 
-TEST(change_of_direction_repeats_at_once_and_then_waits_the_delay)
+LOCAL_TEST(change_of_direction_repeats_at_once_and_then_waits_the_delay)
 {
 	define_json("Down", "'KEY_S, -KEY_W', 'opposed': 'last', 'repeat_hz': 10, "
 			    "'repeat_delay_ms': 400");
@@ -314,7 +314,7 @@ TEST(change_of_direction_repeats_at_once_and_then_waits_the_delay)
 	assert_int_equal(tact_repeats(update(), rig.player, "Down"), 1);
 }
 
-TEST(each_press_counts_a_control_while_another_holds_the_action)
+BOTH_TESTS(each_press_counts_a_control_while_another_holds_the_action)
 {
 	int second = plug(TACT_DEVICE_PAD);
 
@@ -332,7 +332,7 @@ TEST(each_press_counts_a_control_while_another_holds_the_action)
 	assert_action("Join", "held");
 }
 
-TEST(each_press_counts_both_controls_of_one_report)
+LOCAL_TEST(each_press_counts_both_controls_of_one_report)
 {
 	struct event event = { .type = EVENT_CONTROL,
 			       .device = (uint32_t)rig.keyboard,
@@ -350,7 +350,7 @@ TEST(each_press_counts_both_controls_of_one_report)
 	assert_action("Drum", "held +2 -1");
 }
 
-TEST(options_compose_in_their_documented_order)
+LOCAL_TEST(options_compose_in_their_documented_order)
 {
 	define_json("Auto", "'KEY_A', 'hold_ms': 100, 'toggle': true, 'turbo_hz': 10");
 	tap(KEY_A);
@@ -362,7 +362,7 @@ TEST(options_compose_in_their_documented_order)
 	assert_action("Auto", "+3 -3");
 }
 
-TEST(edges_are_walked_in_order_with_their_times_and_devices)
+LOCAL_TEST(edges_are_walked_in_order_with_their_times_and_devices)
 {
 	static const struct {
 		const char *action;
@@ -393,7 +393,7 @@ TEST(edges_are_walked_in_order_with_their_times_and_devices)
 	assert_string_equal(records(), "");
 }
 
-TEST(dead_daemon_ends_a_held_action_with_a_cancelling_edge)
+DAEMON_TEST(dead_daemon_ends_a_held_action_with_a_cancelling_edge)
 {
 	struct tact_edge edge = { 0 };
 
@@ -405,7 +405,7 @@ TEST(dead_daemon_ends_a_held_action_with_a_cancelling_edge)
 	assert_int_equal(edge.phase, TACT_PHASE_CANCEL);
 }
 
-TEST(command_says_where_in_its_tick_each_first_press_fell)
+LOCAL_TEST(command_says_where_in_its_tick_each_first_press_fell)
 {
 	unsigned char bytes[TACT_COMMAND_MAX_BYTES];
 	struct tact_command decoded;
@@ -433,35 +433,4 @@ TEST(command_says_where_in_its_tick_each_first_press_fell)
 	assert_float_equal(tact_command_press_time(&decoded, rig.map, "Kick"), 0.25F, 0.005F);
 	assert_float_equal(tact_command_press_time(&decoded, rig.map, "Jump"), 0.75F, 0.005F);
 	assert_near(tact_command_press_time(&decoded, rig.map, TACT_UI_CLICK), -1);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(opposed_keys_read_as_the_option_says_however_many_each_side_has),
-		both_tests(toggle_flips_with_each_press),
-		both_tests(toggle_ends_when_its_control_is_taken_away),
-		local_test(turbo_begins_with_a_press_and_ends_with_the_focus),
-		local_test(repeats_are_counted_and_are_not_presses),
-		local_test(turbo_and_repeat_never_catch_up_after_a_stall),
-		daemon_test(turbo_and_repeat_run_in_the_daemon),
-		local_test(one_button_taps_to_reload_and_holds_to_swap),
-		local_test(parts_of_a_chord_arrive_in_any_order_and_fire_nothing_of_their_own),
-		local_test(part_that_stays_alone_counts_with_its_true_time_and_is_never_lost),
-		local_test(shorter_chord_waits_to_see_whether_a_longer_one_comes),
-		local_test(part_keeps_the_modifiers_that_it_went_down_with),
-		local_test(lone_part_with_no_binding_of_its_own_is_not_consumed),
-		local_test(trigger_that_is_down_by_its_threshold_is_not_pressed_again_by_a_window),
-		both_tests(toggle_ends_with_the_pad_that_switched_it_on_whatever_another_does),
-		both_tests(toggle_ends_when_it_has_no_binding_left),
-		local_test(change_of_direction_repeats_at_once_and_then_waits_the_delay),
-		both_tests(each_press_counts_a_control_while_another_holds_the_action),
-		local_test(each_press_counts_both_controls_of_one_report),
-		local_test(options_compose_in_their_documented_order),
-		local_test(edges_are_walked_in_order_with_their_times_and_devices),
-		daemon_test(dead_daemon_ends_a_held_action_with_a_cancelling_edge),
-		local_test(command_says_where_in_its_tick_each_first_press_fell),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,7 +31,7 @@ static void deliver(struct tact_command command)
 	assert_int_equal(tact_queue_push(queue, &received), 1);
 }
 
-TEST(server_that_waits_runs_every_command_of_a_client_that_hitches)
+LOCAL_TEST(server_that_waits_runs_every_command_of_a_client_that_hitches)
 {
 	unsigned made = 0, ran = 0;
 
@@ -76,41 +76,28 @@ static const char *play_with_four_late(int flick_at)
 	return text + 1;
 }
 
-TEST(held_stick_stays_level_on_a_server_that_binds_a_mouse)
+LOCAL_TEST(held_stick_stays_level_on_a_server_that_binds_a_mouse)
 {
 	start("PAD_RIGHT_X", "REL_X");
 	set(TACT_PAD_RIGHT_X, 1);
 	assert_string_equal(play_with_four_late(-1), "1 1 1 1 1 1 1");
 }
 
-TEST(slight_push_stays_level_on_a_server_that_binds_a_mouse)
+LOCAL_TEST(slight_push_stays_level_on_a_server_that_binds_a_mouse)
 {
 	start("PAD_RIGHT_X", "REL_X");
 	set(TACT_PAD_RIGHT_X, 0.4F);
 	assert_string_equal(play_with_four_late(-1), "0.3 0.3 0.3 0.3 0.3 0.3 0.3");
 }
 
-TEST(flick_is_not_repeated_by_a_server_that_binds_a_stick)
+LOCAL_TEST(flick_is_not_repeated_by_a_server_that_binds_a_stick)
 {
 	start("REL_X", "PAD_RIGHT_X");
 	assert_string_equal(play_with_four_late(1), "0 5 0 0 0 0 0");
 }
 
-TEST(late_flick_is_not_lost_by_a_server_that_binds_nothing)
+LOCAL_TEST(late_flick_is_not_lost_by_a_server_that_binds_nothing)
 {
 	start("REL_X", "");
 	assert_string_equal(play_with_four_late(3), "0 0 0 0 0 0 5");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		local_test(server_that_waits_runs_every_command_of_a_client_that_hitches),
-		local_test(held_stick_stays_level_on_a_server_that_binds_a_mouse),
-		local_test(slight_push_stays_level_on_a_server_that_binds_a_mouse),
-		local_test(flick_is_not_repeated_by_a_server_that_binds_a_stick),
-		local_test(late_flick_is_not_lost_by_a_server_that_binds_nothing),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

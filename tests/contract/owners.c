@@ -36,7 +36,7 @@ static void feed_key(uint32_t device, uint16_t key, float value)
 						 .value = value });
 }
 
-TEST(menu_that_consumes_a_notch_also_takes_its_deltas)
+BOTH_TESTS(menu_that_consumes_a_notch_also_takes_its_deltas)
 {
 	tact_context menu = attach_one(rig.game, "Up", "WHEEL_UP", menu_options);
 
@@ -51,7 +51,7 @@ TEST(menu_that_consumes_a_notch_also_takes_its_deltas)
 	assert_near(action("Zoom").value, -121);
 }
 
-TEST(menu_that_consumes_the_deltas_also_takes_the_notch)
+BOTH_TESTS(menu_that_consumes_the_deltas_also_takes_the_notch)
 {
 	tact_context menu = attach_one(rig.game, "Scroll", "REL_WHEEL_HI_RES", menu_options);
 
@@ -64,7 +64,7 @@ TEST(menu_that_consumes_the_deltas_also_takes_the_notch)
 	assert_near(action("Zoom").value, 0);
 }
 
-TEST(longer_chord_takes_a_notch_under_both_names)
+BOTH_TESTS(longer_chord_takes_a_notch_under_both_names)
 {
 	define("Zoom", "KEY_LEFTCTRL+WHEEL_UP");
 	define("Scroll", "REL_WHEEL");
@@ -75,7 +75,7 @@ TEST(longer_chord_takes_a_notch_under_both_names)
 	assert_near(action("Scroll").value, 0);
 }
 
-TEST(reserved_notch_does_not_scroll)
+BOTH_TESTS(reserved_notch_does_not_scroll)
 {
 	tact_lease volume = tact_reserve(rig.game, "WHEEL_UP", 0);
 
@@ -87,7 +87,7 @@ TEST(reserved_notch_does_not_scroll)
 	assert_near(tact_pointer(rig.frame, rig.player).wheel, 0);
 }
 
-TEST(notch_or_detent_that_ends_idleness_is_swallowed_whole)
+LOCAL_TEST(notch_or_detent_that_ends_idleness_is_swallowed_whole)
 {
 	define("Scroll", "REL_WHEEL, REL_DIAL");
 	define("Next", "WHEEL_UP");
@@ -109,7 +109,7 @@ TEST(notch_or_detent_that_ends_idleness_is_swallowed_whole)
 	assert_near(action("Scroll").value, 0);
 }
 
-TEST(only_taps_in_one_direction_count)
+LOCAL_TEST(only_taps_in_one_direction_count)
 {
 	define_with("Dash", "KEY_D, -KEY_A", (struct tact_action_options){ .taps = 2 });
 	tap(KEY_D);
@@ -122,7 +122,7 @@ TEST(only_taps_in_one_direction_count)
 	assert_near(action("Dash").value, -1);
 }
 
-TEST(hold_needs_every_part_until_it_fires)
+LOCAL_TEST(hold_needs_every_part_until_it_fires)
 {
 	define_with("Save", "KEY_LEFTCTRL+KEY_S, PAD_BACK+PAD_START",
 		    (struct tact_action_options){ .hold_ms = 500 });
@@ -146,7 +146,7 @@ TEST(hold_needs_every_part_until_it_fires)
 	assert_action("Save", "held +1");
 }
 
-TEST(hold_stops_when_a_text_field_takes_its_modifier)
+LOCAL_TEST(hold_stops_when_a_text_field_takes_its_modifier)
 {
 	define_with("Grab", "KEY_LEFTCTRL+BTN_RIGHT",
 		    (struct tact_action_options){ .hold_ms = 500 });
@@ -158,7 +158,7 @@ TEST(hold_stops_when_a_text_field_takes_its_modifier)
 	assert_action("Grab", "");
 }
 
-TEST(chord_that_ends_in_a_stick_follows_its_modifiers)
+BOTH_TESTS(chord_that_ends_in_a_stick_follows_its_modifiers)
 {
 	define("Lean", "PAD_LEFT_SHOULDER+PAD_LEFT_X");
 	define("Walk", "PAD_LEFT_X");
@@ -174,7 +174,7 @@ TEST(chord_that_ends_in_a_stick_follows_its_modifiers)
 	assert_action("Walk", "held +1");
 }
 
-TEST(chord_that_ends_in_a_trigger_ends_with_either_part)
+BOTH_TESTS(chord_that_ends_in_a_trigger_ends_with_either_part)
 {
 	define("Grenade", "PAD_LEFT_SHOULDER+PAD_RIGHT_TRIGGER");
 	define("Fire", "PAD_RIGHT_TRIGGER");
@@ -190,7 +190,7 @@ TEST(chord_that_ends_in_a_trigger_ends_with_either_part)
 	assert_action("Grenade", "+1 -1");
 }
 
-TEST(scan_that_ends_idleness_arrives_whole)
+LOCAL_TEST(scan_that_ends_idleness_arrives_whole)
 {
 	uint32_t scanner = plug_scanner();
 
@@ -204,7 +204,7 @@ TEST(scan_that_ends_idleness_arrives_whole)
 	assert_string_equal(text_of(WHOLE_GAME), "456");
 }
 
-TEST(text_only_device_is_no_part_of_a_hotkey_or_a_reserved_chord)
+LOCAL_TEST(text_only_device_is_no_part_of_a_hotkey_or_a_reserved_chord)
 {
 	tact_lease quit = tact_reserve(rig.game, "KEY_LEFTCTRL+KEY_Q", 0);
 	uint32_t scanner = plug_scanner();
@@ -223,7 +223,7 @@ TEST(text_only_device_is_no_part_of_a_hotkey_or_a_reserved_chord)
 	assert_false(tact_frame_info(update()).focused);
 }
 
-TEST(stuck_key_lets_idleness_begin)
+LOCAL_TEST(stuck_key_lets_idleness_begin)
 {
 	tact_watch_idle(rig.game, 1000, 0);
 	press(KEY_LEFT);
@@ -235,25 +235,4 @@ TEST(stuck_key_lets_idleness_begin)
 	assert_true(tact_idle(update()));
 	tap(KEY_A);
 	assert_false(tact_idle(update()));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(menu_that_consumes_a_notch_also_takes_its_deltas),
-		both_tests(menu_that_consumes_the_deltas_also_takes_the_notch),
-		both_tests(longer_chord_takes_a_notch_under_both_names),
-		both_tests(reserved_notch_does_not_scroll),
-		local_test(notch_or_detent_that_ends_idleness_is_swallowed_whole),
-		local_test(only_taps_in_one_direction_count),
-		local_test(hold_needs_every_part_until_it_fires),
-		local_test(hold_stops_when_a_text_field_takes_its_modifier),
-		both_tests(chord_that_ends_in_a_stick_follows_its_modifiers),
-		both_tests(chord_that_ends_in_a_trigger_ends_with_either_part),
-		local_test(scan_that_ends_idleness_arrives_whole),
-		local_test(text_only_device_is_no_part_of_a_hotkey_or_a_reserved_chord),
-		local_test(stuck_key_lets_idleness_begin),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,7 @@ static void assert_pointer(float x, float y, int dx, int dy)
 	assert_int_equal(pointer.dy, dy);
 }
 
-TEST(pointer_starts_centred_and_is_confined_but_its_delta_is_not)
+BOTH_TESTS(pointer_starts_centred_and_is_confined_but_its_delta_is_not)
 {
 	assert_pointer(960, 540, 0, 0);
 	tact_set_viewport(rig.game, 800, 480);
@@ -25,7 +25,7 @@ TEST(pointer_starts_centred_and_is_confined_but_its_delta_is_not)
 	assert_pointer(200, 360, 0, 0);
 }
 
-TEST(position_is_accelerated_but_deltas_and_actions_are_not)
+LOCAL_TEST(position_is_accelerated_but_deltas_and_actions_are_not)
 {
 	define("Look", "REL_X");
 	update();
@@ -37,14 +37,14 @@ TEST(position_is_accelerated_but_deltas_and_actions_are_not)
 	assert_near(action("Look").value, 10);
 }
 
-TEST(fractions_of_a_count_are_carried_over)
+BOTH_TESTS(fractions_of_a_count_are_carried_over)
 {
 	for (int i = 0; i < 8; i++)
 		tact_virtual_motion(rig.game, rig.mouse, 0.25F, -0.5F);
 	assert_pointer(962, 536, 2, -4);
 }
 
-TEST(wheel_is_fractional_and_has_two_directions)
+BOTH_TESTS(wheel_is_fractional_and_has_two_directions)
 {
 	tact_virtual_scroll(rig.game, rig.mouse, 0.5F, -2);
 	tact_virtual_scroll(rig.game, rig.mouse, 1, 0);
@@ -53,7 +53,7 @@ TEST(wheel_is_fractional_and_has_two_directions)
 	assert_near(tact_pointer(rig.frame, rig.player).hwheel, -2);
 }
 
-TEST(each_client_has_its_own_pointer)
+BOTH_TESTS(each_client_has_its_own_pointer)
 {
 	struct tact *other = join(false);
 
@@ -64,7 +64,7 @@ TEST(each_client_has_its_own_pointer)
 	assert_pointer(1060, 540, 100, 0);
 }
 
-TEST(first_finger_drives_the_pointer_and_the_click)
+BOTH_TESTS(first_finger_drives_the_pointer_and_the_click)
 {
 	tact_set_viewport(rig.game, 800, 480);
 	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
@@ -86,7 +86,7 @@ TEST(first_finger_drives_the_pointer_and_the_click)
 	assert_null(tact_contact(rig.frame, 1));
 }
 
-TEST(finger_past_the_limit_is_ignored_with_a_warning)
+BOTH_TESTS(finger_past_the_limit_is_ignored_with_a_warning)
 {
 	for (uint32_t finger = 0; finger < TACT_MAX_CONTACTS; finger++)
 		touch(finger, TACT_PHASE_PRESS, 0.5F, 0.5F);
@@ -98,19 +98,4 @@ TEST(finger_past_the_limit_is_ignored_with_a_warning)
 	touch(TACT_MAX_CONTACTS, TACT_PHASE_MOVE, 0.6F, 0.6F);
 	assert_null(tact_contact(update(), TACT_MAX_CONTACTS - 1));
 	assert_contains(tact_next_warning(rig.game), "limited to 64");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(pointer_starts_centred_and_is_confined_but_its_delta_is_not),
-		local_test(position_is_accelerated_but_deltas_and_actions_are_not),
-		both_tests(fractions_of_a_count_are_carried_over),
-		both_tests(wheel_is_fractional_and_has_two_directions),
-		both_tests(each_client_has_its_own_pointer),
-		both_tests(first_finger_drives_the_pointer_and_the_click),
-		both_tests(finger_past_the_limit_is_ignored_with_a_warning),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,7 +27,7 @@ static struct tact_frame_info look(void)
 	return tact_frame_info(rig.frame);
 }
 
-TEST(poll_is_published_at_the_end_of_its_slot_and_empty_slots_are_skipped)
+LOCAL_TEST(poll_is_published_at_the_end_of_its_slot_and_empty_slots_are_skipped)
 {
 	start_on_grid(false);
 	assert_int_equal(internal_deadline_us(rig.game), NEVER);
@@ -46,7 +46,7 @@ TEST(poll_is_published_at_the_end_of_its_slot_and_empty_slots_are_skipped)
 	assert_int_equal(internal_deadline_us(rig.game), NEVER);
 }
 
-TEST(eager_slot_is_published_at_its_first_edge_only)
+LOCAL_TEST(eager_slot_is_published_at_its_first_edge_only)
 {
 	start_on_grid(true);
 	feed(TACT_REL + REL_X, 1);
@@ -62,7 +62,7 @@ TEST(eager_slot_is_published_at_its_first_edge_only)
 	assert_action("Jump", "-1");
 }
 
-TEST(one_snapshot_governs_the_state_and_records_of_a_poll)
+LOCAL_TEST(one_snapshot_governs_the_state_and_records_of_a_poll)
 {
 	start_on_grid(false);
 	feed(KEY_SPACE, 1);
@@ -81,7 +81,7 @@ TEST(one_snapshot_governs_the_state_and_records_of_a_poll)
 	assert_string_equal(records(), "+KEY_SPACE");
 }
 
-TEST(blockers_and_maps_wait_for_the_next_poll_too)
+LOCAL_TEST(blockers_and_maps_wait_for_the_next_poll_too)
 {
 	start_on_grid(false);
 	feed(KEY_SPACE, 1);
@@ -98,7 +98,7 @@ TEST(blockers_and_maps_wait_for_the_next_poll_too)
 	}
 }
 
-TEST(poll_numbers_still_rise_when_the_rate_falls)
+LOCAL_TEST(poll_numbers_still_rise_when_the_rate_falls)
 {
 	start_on_grid(false);
 	feed(KEY_SPACE, 1);
@@ -125,7 +125,7 @@ static void report(const struct event *events, size_t count)
 	update();
 }
 
-TEST(actions_are_evaluated_once_a_report_but_miss_no_tap_within_one)
+LOCAL_TEST(actions_are_evaluated_once_a_report_but_miss_no_tap_within_one)
 {
 	const struct event both[] = { { .control = KEY_D, .value = 1 },
 				      { .control = KEY_A, .value = 1 } };
@@ -138,7 +138,7 @@ TEST(actions_are_evaluated_once_a_report_but_miss_no_tap_within_one)
 	assert_action("Right", "+1 -1");
 }
 
-TEST(pad_control_and_its_raw_code_are_one_press)
+LOCAL_TEST(pad_control_and_its_raw_code_are_one_press)
 {
 	const struct event left = { .control = TACT_PAD_DPAD_LEFT,
 				    .alias = TACT_ABS + ABS_HAT0X,
@@ -154,7 +154,7 @@ TEST(pad_control_and_its_raw_code_are_one_press)
 	assert_action("Hat", "-1 !1");
 }
 
-TEST(debounce_counts_a_bouncing_contact_once_and_loses_no_short_tap)
+LOCAL_TEST(debounce_counts_a_bouncing_contact_once_and_loses_no_short_tap)
 {
 	struct device_info info = device_info_default(TACT_DEVICE_PAD);
 
@@ -176,7 +176,7 @@ TEST(debounce_counts_a_bouncing_contact_once_and_loses_no_short_tap)
 	assert_action("Fire", "-1");
 }
 
-TEST(ticks_do_not_use_up_an_eager_slot)
+LOCAL_TEST(ticks_do_not_use_up_an_eager_slot)
 {
 	start_on_grid(true);
 	tact_set_tick_rate(rig.game, 100, 1);
@@ -186,7 +186,7 @@ TEST(ticks_do_not_use_up_an_eager_slot)
 	assert_action("Jump", "held +1");
 }
 
-TEST(press_in_a_poll_that_spans_the_end_of_a_pause_reaches_no_tick)
+LOCAL_TEST(press_in_a_poll_that_spans_the_end_of_a_pause_reaches_no_tick)
 {
 	start_on_grid(false);
 	tact_set_paused(rig.game, true);
@@ -201,22 +201,4 @@ TEST(press_in_a_poll_that_spans_the_end_of_a_pause_reaches_no_tick)
 	tact_begin_tick(rig.game);
 	assert_action("Jump", "+1 -1");
 	assert_commanded("Jump", "");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		local_test(poll_is_published_at_the_end_of_its_slot_and_empty_slots_are_skipped),
-		local_test(eager_slot_is_published_at_its_first_edge_only),
-		local_test(one_snapshot_governs_the_state_and_records_of_a_poll),
-		local_test(blockers_and_maps_wait_for_the_next_poll_too),
-		local_test(poll_numbers_still_rise_when_the_rate_falls),
-		local_test(actions_are_evaluated_once_a_report_but_miss_no_tap_within_one),
-		local_test(pad_control_and_its_raw_code_are_one_press),
-		local_test(debounce_counts_a_bouncing_contact_once_and_loses_no_short_tap),
-		local_test(ticks_do_not_use_up_an_eager_slot),
-		local_test(press_in_a_poll_that_spans_the_end_of_a_pause_reaches_no_tick),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

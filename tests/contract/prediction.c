@@ -32,7 +32,7 @@ static unsigned count_mispredictions(float level)
 	return wrong;
 }
 
-TEST(rounded_stick_is_predictable_also_between_two_steps)
+BOTH_TESTS(rounded_stick_is_predictable_also_between_two_steps)
 {
 	define_json("Run", "'PAD_LEFT_X', 'dead_zone': 0");
 	assert_in_range(count_mispredictions(0.8F), 50, 60);
@@ -43,7 +43,7 @@ TEST(rounded_stick_is_predictable_also_between_two_steps)
 	assert_int_equal(count_mispredictions(-0.1875F), 0);
 }
 
-TEST(rounding_reaches_both_ends_and_spares_frames_and_deltas)
+BOTH_TESTS(rounding_reaches_both_ends_and_spares_frames_and_deltas)
 {
 	tact_map_set_axis_steps(rig.map, 4);
 	define_json("Run", "'PAD_LEFT_X', 'dead_zone': 0");
@@ -67,7 +67,7 @@ TEST(rounding_reaches_both_ends_and_spares_frames_and_deltas)
 	assert_memory_equal(rested.slots, idle.slots, sizeof(idle.slots));
 }
 
-TEST(held_action_never_rounds_to_zero)
+BOTH_TESTS(held_action_never_rounds_to_zero)
 {
 	tact_map_set_axis_steps(rig.map, 1);
 	define_json("Run", "'PAD_LEFT_X', 'dead_zone': 0");
@@ -78,7 +78,7 @@ TEST(held_action_never_rounds_to_zero)
 	assert_contains(tact_map_error(rig.map), "axis_steps is limited to 32767");
 }
 
-TEST(nudged_mouse_does_not_reach_a_command_without_the_pointer)
+BOTH_TESTS(nudged_mouse_does_not_reach_a_command_without_the_pointer)
 {
 	tact_map_set_omit_pointer(rig.map, true);
 	define("Jump", "KEY_SPACE");
@@ -89,16 +89,4 @@ TEST(nudged_mouse_does_not_reach_a_command_without_the_pointer)
 
 	assert_true(tact_command_equal(&command, &idle));
 	assert_int_equal(tact_pointer(rig.frame, rig.player).dx, 30);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(rounded_stick_is_predictable_also_between_two_steps),
-		both_tests(rounding_reaches_both_ends_and_spares_frames_and_deltas),
-		both_tests(held_action_never_rounds_to_zero),
-		both_tests(nudged_mouse_does_not_reach_a_command_without_the_pointer),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,7 +56,7 @@ static enum tact_rebind_state rebind(const char *action, uint32_t flags, uint32_
 	return state;
 }
 
-TEST(prompt_is_in_the_words_of_the_device_last_used_on_purpose)
+BOTH_TESTS(prompt_is_in_the_words_of_the_device_last_used_on_purpose)
 {
 	int sony = plug_as(TACT_DEVICE_PAD, 2, 0x054c, 0x0ce6);
 	int nintendo = plug_as(TACT_DEVICE_PAD, 3, 0x057e, 0x2009);
@@ -82,7 +82,7 @@ TEST(prompt_is_in_the_words_of_the_device_last_used_on_purpose)
 	assert_string_equal(prompt_of(rig.player, "Right", TACT_PROMPT_NEGATIVE), "A|key-a");
 }
 
-TEST(listener_chooses_the_part_by_where_the_axis_rested)
+BOTH_TESTS(listener_chooses_the_part_by_where_the_axis_rested)
 {
 	static const struct {
 		float rest, to;
@@ -105,7 +105,7 @@ TEST(listener_chooses_the_part_by_where_the_axis_rested)
 	}
 }
 
-TEST(pad_replaces_the_pads_binding_and_leaves_the_keyboards)
+BOTH_TESTS(pad_replaces_the_pads_binding_and_leaves_the_keyboards)
 {
 	define("Jump", "KEY_SPACE, PAD_SOUTH");
 	assert_int_equal(rebind("Jump", 0, TACT_PAD_EAST, 1, TACT_REBIND_CANCEL), TACT_REBIND_DONE);
@@ -116,7 +116,7 @@ TEST(pad_replaces_the_pads_binding_and_leaves_the_keyboards)
 	assert_action("Jump", "+1 -1");
 }
 
-TEST(neither_the_binding_itself_nor_the_click_is_a_conflict)
+BOTH_TESTS(neither_the_binding_itself_nor_the_click_is_a_conflict)
 {
 	define("Fire", "KEY_SPACE");
 	assert_int_equal(rebind("Fire", 0, KEY_SPACE, 1, TACT_REBIND_CANCEL), TACT_REBIND_DONE);
@@ -125,7 +125,7 @@ TEST(neither_the_binding_itself_nor_the_click_is_a_conflict)
 	assert_string_equal(bindings_of(rig.map, TACT_UI_CLICK), "BTN_LEFT");
 }
 
-TEST(conflict_can_be_cancelled_swapped_or_kept)
+BOTH_TESTS(conflict_can_be_cancelled_swapped_or_kept)
 {
 	define("Jump", "KEY_SPACE");
 	define("Right", "KEY_D, -KEY_A");
@@ -138,7 +138,7 @@ TEST(conflict_can_be_cancelled_swapped_or_kept)
 	assert_string_equal(bindings_of(rig.map, "Right"), "KEY_D, -KEY_SPACE");
 }
 
-TEST(direction_of_an_axis_is_rebound_by_itself)
+BOTH_TESTS(direction_of_an_axis_is_rebound_by_itself)
 {
 	define("Right", "KEY_D, -KEY_A, PAD_LEFT_X");
 	rebind("Right", TACT_REBIND_NEGATIVE, KEY_D, 1, TACT_REBIND_CANCEL);
@@ -157,7 +157,7 @@ TEST(direction_of_an_axis_is_rebound_by_itself)
 			    "-REL_Y*0.1, -PAD_LEFT_Y*90/s, KEY_L*90/s");
 }
 
-TEST(four_players_rebind_at_once_and_a_pad_or_a_timeout_cancels)
+LOCAL_TEST(four_players_rebind_at_once_and_a_pad_or_a_timeout_cancels)
 {
 	static const enum tact_rebind_state ends[] = { TACT_REBIND_DONE, TACT_REBIND_DONE,
 						       TACT_REBIND_CANCELLED,
@@ -197,7 +197,7 @@ TEST(four_players_rebind_at_once_and_a_pad_or_a_timeout_cancels)
 	assert_contains(read_text(scratch_path("saved/bindings-1.json")), "PAD_WEST");
 }
 
-TEST(one_player_edits_while_the_others_play_on)
+BOTH_TESTS(one_player_edits_while_the_others_play_on)
 {
 	int first = plug_as(TACT_DEVICE_KEYBOARD, 1, 0, 0),
 	    second = plug_as(TACT_DEVICE_KEYBOARD, 2, 0, 0);
@@ -221,7 +221,7 @@ TEST(one_player_edits_while_the_others_play_on)
 	assert_string_equal(text, "eé");
 }
 
-TEST(choosing_the_same_key_again_leaves_an_action_that_shares_it_alone)
+BOTH_TESTS(choosing_the_same_key_again_leaves_an_action_that_shares_it_alone)
 {
 	define("Reload", "KEY_R");
 	define("Swap", "KEY_R");
@@ -231,7 +231,7 @@ TEST(choosing_the_same_key_again_leaves_an_action_that_shares_it_alone)
 	assert_string_equal(bindings_of(rig.map, "Swap"), "KEY_R");
 }
 
-TEST(stick_that_replaces_a_whole_axis_conflicts_with_either_half)
+BOTH_TESTS(stick_that_replaces_a_whole_axis_conflicts_with_either_half)
 {
 	define("Move", "PAD_LEFT_X");
 	define("Dodge", "PAD_RIGHT_X.NEG");
@@ -245,7 +245,7 @@ TEST(stick_that_replaces_a_whole_axis_conflicts_with_either_half)
 	assert_string_equal(bindings_of(rig.map, "Lean"), "PAD_LEFT_X");
 }
 
-TEST(escape_on_a_keyboard_with_no_player_cancels_a_players_rebinding)
+BOTH_TESTS(escape_on_a_keyboard_with_no_player_cancels_a_players_rebinding)
 {
 	int others = plug_as(TACT_DEVICE_KEYBOARD, 2, 0, 0);
 
@@ -269,7 +269,7 @@ TEST(escape_on_a_keyboard_with_no_player_cancels_a_players_rebinding)
 	tact_rebind_end(rebinding);
 }
 
-TEST(prompt_follows_the_kind_last_used_if_the_daemon_names_no_device)
+LOCAL_TEST(prompt_follows_the_kind_last_used_if_the_daemon_names_no_device)
 {
 	struct tact_prompt prompt;
 
@@ -279,24 +279,4 @@ TEST(prompt_follows_the_kind_last_used_if_the_daemon_names_no_device)
 	internal_forget_used_devices(rig.game);
 	assert_int_equal(tact_action_prompt(rig.game, rig.player, rig.map, "Jump", 0, &prompt), 1);
 	assert_string_equal(prompt.label, "Space");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(prompt_is_in_the_words_of_the_device_last_used_on_purpose),
-		both_tests(listener_chooses_the_part_by_where_the_axis_rested),
-		both_tests(pad_replaces_the_pads_binding_and_leaves_the_keyboards),
-		both_tests(neither_the_binding_itself_nor_the_click_is_a_conflict),
-		both_tests(conflict_can_be_cancelled_swapped_or_kept),
-		both_tests(direction_of_an_axis_is_rebound_by_itself),
-		local_test(four_players_rebind_at_once_and_a_pad_or_a_timeout_cancels),
-		both_tests(one_player_edits_while_the_others_play_on),
-		both_tests(choosing_the_same_key_again_leaves_an_action_that_shares_it_alone),
-		both_tests(stick_that_replaces_a_whole_axis_conflicts_with_either_half),
-		both_tests(escape_on_a_keyboard_with_no_player_cancels_a_players_rebinding),
-		local_test(prompt_follows_the_kind_last_used_if_the_daemon_names_no_device),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 /* Coins, exit chords and held buttons that a launcher has reserved. */
 #include "tests/support/rig.h"
 
-TEST(longer_reserved_chord_fires_alone_in_either_order)
+BOTH_TESTS(longer_reserved_chord_fires_alone_in_either_order)
 {
 	struct tact *coin_counter = join(true);
 	tact_lease coin = tact_reserve(coin_counter, "PAD_BACK", 0);
@@ -19,7 +19,7 @@ TEST(longer_reserved_chord_fires_alone_in_either_order)
 	assert_int_equal(tact_reserved(update_of(coin_counter), coin), 1);
 }
 
-TEST(firing_has_its_time_device_and_player)
+LOCAL_TEST(firing_has_its_time_device_and_player)
 {
 	tact_lease coin = tact_reserve(rig.game, "PAD_BACK", 0);
 
@@ -40,7 +40,7 @@ TEST(firing_has_its_time_device_and_player)
 	assert_null(tact_reserved_firing(update(), 0));
 }
 
-TEST(firings_past_the_limit_are_still_counted)
+BOTH_TESTS(firings_past_the_limit_are_still_counted)
 {
 	tact_lease coin = tact_reserve(rig.game, "KEY_5", 0);
 
@@ -51,7 +51,7 @@ TEST(firings_past_the_limit_are_still_counted)
 	assert_null(tact_reserved_firing(rig.frame, TACT_MAX_FIRINGS));
 }
 
-TEST(reservation_for_one_player_leaves_the_others_to_the_game)
+BOTH_TESTS(reservation_for_one_player_leaves_the_others_to_the_game)
 {
 	int second = plug(TACT_DEVICE_PAD);
 	tact_lease coin = tact_reserve_with(rig.game, "PAD_BACK",
@@ -65,7 +65,7 @@ TEST(reservation_for_one_player_leaves_the_others_to_the_game)
 	assert_action("Map", "+1 -1");
 }
 
-TEST(two_players_hold_one_reserved_button_independently)
+LOCAL_TEST(two_players_hold_one_reserved_button_independently)
 {
 	int second = plug(TACT_DEVICE_PAD);
 	tact_lease menu = tact_reserve(rig.game, "PAD_START", 1000);
@@ -78,7 +78,7 @@ TEST(two_players_hold_one_reserved_button_independently)
 	assert_int_equal(tact_reserved(update(), menu), 1);
 }
 
-TEST(tap_that_is_too_short_for_a_hold_reaches_the_game_on_request)
+LOCAL_TEST(tap_that_is_too_short_for_a_hold_reaches_the_game_on_request)
 {
 	struct tact_reserve_options options = { TACT_RESERVE_PASS_TAPS, .hold_ms = 2000 };
 	tact_lease menu = tact_reserve_with(rig.game, "KEY_1", &options);
@@ -115,7 +115,7 @@ TEST(tap_that_is_too_short_for_a_hold_reaches_the_game_on_request)
 	assert_int_equal(tact_reserve_with(rig.game, "KEY_3", &options).id, 0);
 }
 
-TEST(launcher_is_told_of_the_time_in_which_coins_could_be_missed)
+DAEMON_TEST(launcher_is_told_of_the_time_in_which_coins_could_be_missed)
 {
 	uint64_t from_us = 0, until_us = 0;
 
@@ -132,19 +132,4 @@ TEST(launcher_is_told_of_the_time_in_which_coins_could_be_missed)
 	assert_true(from_us > 0 && from_us <= before_us && until_us >= after_us);
 	assert_contains(tact_next_warning(rig.game), "tactd was away");
 	assert_false(tact_reserved_gap(update(), &from_us, &until_us));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(longer_reserved_chord_fires_alone_in_either_order),
-		local_test(firing_has_its_time_device_and_player),
-		both_tests(firings_past_the_limit_are_still_counted),
-		both_tests(reservation_for_one_player_leaves_the_others_to_the_game),
-		local_test(two_players_hold_one_reserved_button_independently),
-		local_test(tap_that_is_too_short_for_a_hold_reaches_the_game_on_request),
-		daemon_test(launcher_is_told_of_the_time_in_which_coins_could_be_missed),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,7 +45,17 @@ static const char *scans_in(const struct tact_frame *frame)
 	return all;
 }
 
-TEST(scans_are_whole_with_their_separators_and_no_terminator)
+LOCAL_TEST_IN(dead_key_in_a_scan_outlasts_a_change_of_focus, "de")
+{
+	plug_scanner();
+	scan(KEY_GRAVE);
+	tact_begin_editing(rig.game, 1);
+	settle();
+	scan(KEY_SPACE, KEY_ENTER);
+	assert_string_equal(scans_in(update()), "<^>");
+}
+
+LOCAL_TEST(scans_are_whole_with_their_separators_and_no_terminator)
 {
 	plug_scanner();
 	scan(KEY_A, -KEY_LEFTALT, KEY_KP0, KEY_KP6, KEY_KP4, -KEY_LEFTALT, -KEY_LEFTALT, KEY_KP0,
@@ -58,7 +68,7 @@ TEST(scans_are_whole_with_their_separators_and_no_terminator)
 	assert_string_equal(scans_in(update()), "<a@éb><10x\03530><]C1\035é\004>");
 }
 
-TEST(scan_is_one_record_apart_from_other_typing)
+LOCAL_TEST(scan_is_one_record_apart_from_other_typing)
 {
 	plug_scanner();
 	define("Jump", "KEY_A");
@@ -78,7 +88,7 @@ TEST(scan_is_one_record_apart_from_other_typing)
 	assert_int_equal(count, 1);
 }
 
-TEST(scan_ends_after_a_pause_without_its_suffix)
+LOCAL_TEST(scan_ends_after_a_pause_without_its_suffix)
 {
 	plug_scanner();
 	scan(KEY_1, KEY_TAB);
@@ -96,7 +106,7 @@ TEST(scan_ends_after_a_pause_without_its_suffix)
 	assert_string_equal(scans_in(update()), "<3><4>");
 }
 
-TEST(no_idle_wake_focus_change_hotkey_or_reservation_takes_a_part)
+LOCAL_TEST(no_idle_wake_focus_change_hotkey_or_reservation_takes_a_part)
 {
 	struct tact *launcher = join(true), *next = join(false);
 
@@ -120,17 +130,7 @@ TEST(no_idle_wake_focus_change_hotkey_or_reservation_takes_a_part)
 	assert_string_equal(scans_in(update()), "");
 }
 
-TEST(dead_key_in_a_scan_outlasts_a_change_of_focus)
-{
-	plug_scanner();
-	scan(KEY_GRAVE);
-	tact_begin_editing(rig.game, 1);
-	settle();
-	scan(KEY_SPACE, KEY_ENTER);
-	assert_string_equal(scans_in(update()), "<^>");
-}
-
-TEST(scan_past_the_limit_is_dropped_whole_and_the_next_is_not_harmed)
+LOCAL_TEST(scan_past_the_limit_is_dropped_whole_and_the_next_is_not_harmed)
 {
 	static char longest[TACT_MAX_SCAN + 1];
 
@@ -148,7 +148,7 @@ TEST(scan_past_the_limit_is_dropped_whole_and_the_next_is_not_harmed)
 	assert_contains(tact_next_warning(rig.game), "past the limit of 8192 bytes");
 }
 
-TEST(scan_that_an_unplug_cuts_short_is_not_given)
+LOCAL_TEST(scan_that_an_unplug_cuts_short_is_not_given)
 {
 	plug_scanner();
 	scan(KEY_1, KEY_2);
@@ -157,7 +157,7 @@ TEST(scan_that_an_unplug_cuts_short_is_not_given)
 	assert_string_equal(scans_in(update()), "");
 }
 
-TEST(retained_frame_keeps_its_scan_and_a_small_buffer_gets_no_part)
+LOCAL_TEST(retained_frame_keeps_its_scan_and_a_small_buffer_gets_no_part)
 {
 	char text[3] = "";
 
@@ -172,20 +172,4 @@ TEST(retained_frame_keeps_its_scan_and_a_small_buffer_gets_no_part)
 	assert_int_equal(tact_scan_text(kept, tact_next_record(kept, NULL), text, 3), -ENOSPC);
 	assert_string_equal(text, "");
 	tact_frame_release(kept);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		local_test_in(dead_key_in_a_scan_outlasts_a_change_of_focus, "de"),
-		local_test(scans_are_whole_with_their_separators_and_no_terminator),
-		local_test(scan_is_one_record_apart_from_other_typing),
-		local_test(scan_ends_after_a_pause_without_its_suffix),
-		local_test(no_idle_wake_focus_change_hotkey_or_reservation_takes_a_part),
-		local_test(scan_past_the_limit_is_dropped_whole_and_the_next_is_not_harmed),
-		local_test(scan_that_an_unplug_cuts_short_is_not_given),
-		local_test(retained_frame_keeps_its_scan_and_a_small_buffer_gets_no_part),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,7 +25,7 @@ static struct tact *start_game(void)
 	return join_and_ask(false, (struct tact_seat_options){ 0 });
 }
 
-TEST(only_the_seat_holder_hears_any_device)
+BOTH_TESTS(only_the_seat_holder_hears_any_device)
 {
 	struct tact *front = start_game();
 	tact_context context =
@@ -48,7 +48,7 @@ TEST(only_the_seat_holder_hears_any_device)
 	assert_action("Any", "+1 -1");
 }
 
-TEST(seat_returns_to_the_most_recent_client_that_still_wants_it)
+BOTH_TESTS(seat_returns_to_the_most_recent_client_that_still_wants_it)
 {
 	struct tact *second = start_game(), *third = start_game(), *fourth = start_game();
 
@@ -61,7 +61,7 @@ TEST(seat_returns_to_the_most_recent_client_that_still_wants_it)
 	assert_int_equal(status_of(second), TACT_STATUS_SEAT_TAKEN);
 }
 
-TEST(connecting_asks_for_the_seat_unless_told_not_to)
+DAEMON_TEST(connecting_asks_for_the_seat_unless_told_not_to)
 {
 	struct tact *quiet = join(false);
 
@@ -76,7 +76,7 @@ TEST(connecting_asks_for_the_seat_unless_told_not_to)
 	tact_disconnect(game);
 }
 
-TEST(losing_the_seat_cancels_and_regaining_it_inherits)
+BOTH_TESTS(losing_the_seat_cancels_and_regaining_it_inherits)
 {
 	define("Walk", "KEY_W");
 	define("Right", "PAD_LEFT_X");
@@ -106,7 +106,7 @@ TEST(losing_the_seat_cancels_and_regaining_it_inherits)
 	assert_string_equal(records(), "");
 }
 
-TEST(seat_lapses_when_input_lies_unread_for_its_timeout)
+LOCAL_TEST(seat_lapses_when_input_lies_unread_for_its_timeout)
 {
 	struct tact *front = join_and_ask(false, (struct tact_seat_options){ .timeout_ms = 100 });
 
@@ -131,7 +131,7 @@ static void switch_to_vt(uint32_t vt)
 	internal_feed(rig.game, &(struct event){ .type = EVENT_CONSOLE, .number = vt });
 }
 
-TEST(seat_belongs_to_a_virtual_terminal)
+LOCAL_TEST(seat_belongs_to_a_virtual_terminal)
 {
 	switch_to_vt(2);
 	tact_request_seat(rig.game, NULL);
@@ -158,7 +158,7 @@ static void press_emergency_chord(void)
 	release(KEY_RIGHTCTRL);
 }
 
-TEST(emergency_chord_suspends_the_seat_until_the_next_request)
+DAEMON_TEST(emergency_chord_suspends_the_seat_until_the_next_request)
 {
 	press_emergency_chord();
 	tap(KEY_A);
@@ -168,14 +168,14 @@ TEST(emergency_chord_suspends_the_seat_until_the_next_request)
 	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
 }
 
-TEST(locked_seat_ignores_the_emergency_chord)
+LOCAL_TEST(locked_seat_ignores_the_emergency_chord)
 {
 	press_emergency_chord();
 	assert_true(tact_typed(update(), WHOLE_GAME, KEY_BACKSPACE));
 	assert_int_equal(tact_status(rig.game), TACT_STATUS_FOCUSED);
 }
 
-TEST(pinned_seat_goes_only_to_whom_the_launcher_hands_it)
+BOTH_TESTS(pinned_seat_goes_only_to_whom_the_launcher_hands_it)
 {
 	assert_int_equal(tact_pin_seat(rig.game, true), 0);
 
@@ -193,7 +193,7 @@ TEST(pinned_seat_goes_only_to_whom_the_launcher_hands_it)
 	assert_int_equal(status_of(game), TACT_STATUS_FOCUSED);
 }
 
-TEST(seat_can_be_handed_to_a_process_before_it_connects)
+LOCAL_TEST(seat_can_be_handed_to_a_process_before_it_connects)
 {
 	tact_pin_seat(rig.game, true);
 	assert_int_equal(tact_hand_seat_to_pid(rig.game, 100), 0);
@@ -206,14 +206,14 @@ TEST(seat_can_be_handed_to_a_process_before_it_connects)
 	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
 }
 
-TEST(handing_to_an_unknown_client_is_a_warning)
+BOTH_TESTS(handing_to_an_unknown_client_is_a_warning)
 {
 	tact_hand_seat_to_client(rig.game, 9999);
 	assert_int_equal(status_of(rig.game), TACT_STATUS_FOCUSED);
 	assert_contains(tact_next_warning(rig.game), "no client with that id");
 }
 
-TEST(ordinary_client_has_no_launchers_powers)
+BOTH_TESTS(ordinary_client_has_no_launchers_powers)
 {
 	struct tact *game = start_game();
 
@@ -224,7 +224,7 @@ TEST(ordinary_client_has_no_launchers_powers)
 	assert_contains(tact_error(), "TACT_CONTROL");
 }
 
-TEST(coin_switch_reaches_the_launcher_and_not_the_game)
+BOTH_TESTS(coin_switch_reaches_the_launcher_and_not_the_game)
 {
 	tact_lease coin = tact_reserve(rig.game, "KEY_5", 0);
 	struct tact *game = start_game();
@@ -240,7 +240,7 @@ TEST(coin_switch_reaches_the_launcher_and_not_the_game)
 	assert_true(tact_typed(update_of(game), WHOLE_GAME, KEY_5));
 }
 
-TEST(release_goes_where_its_press_went)
+BOTH_TESTS(release_goes_where_its_press_went)
 {
 	tact_lease coin = tact_reserve(rig.game, "KEY_5", 0);
 
@@ -259,7 +259,7 @@ TEST(release_goes_where_its_press_went)
 	assert_string_equal(records(), "+KEY_6 -KEY_6");
 }
 
-TEST(reserved_chord_fires_once_it_has_been_held_by_one_player)
+LOCAL_TEST(reserved_chord_fires_once_it_has_been_held_by_one_player)
 {
 	tact_lease quit = tact_reserve(rig.game, "PAD_BACK+PAD_START", 2000);
 	int second_pad = plug(TACT_DEVICE_PAD);
@@ -278,7 +278,7 @@ TEST(reserved_chord_fires_once_it_has_been_held_by_one_player)
 	assert_int_equal(tact_reserved(update(), quit), 1);
 }
 
-TEST(reserved_chords_have_a_limit_that_is_named)
+BOTH_TESTS(reserved_chords_have_a_limit_that_is_named)
 {
 	tact_lease last = { 0 };
 
@@ -288,28 +288,4 @@ TEST(reserved_chords_have_a_limit_that_is_named)
 	assert_contains(tact_error(), "limited to 64");
 	tap(KEY_5);
 	assert_int_equal(tact_reserved(update(), last), 1);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(only_the_seat_holder_hears_any_device),
-		both_tests(seat_returns_to_the_most_recent_client_that_still_wants_it),
-		daemon_test(connecting_asks_for_the_seat_unless_told_not_to),
-		both_tests(losing_the_seat_cancels_and_regaining_it_inherits),
-		local_test(seat_lapses_when_input_lies_unread_for_its_timeout),
-		local_test(seat_belongs_to_a_virtual_terminal),
-		daemon_test(emergency_chord_suspends_the_seat_until_the_next_request),
-		local_test(locked_seat_ignores_the_emergency_chord),
-		both_tests(pinned_seat_goes_only_to_whom_the_launcher_hands_it),
-		local_test(seat_can_be_handed_to_a_process_before_it_connects),
-		both_tests(handing_to_an_unknown_client_is_a_warning),
-		both_tests(ordinary_client_has_no_launchers_powers),
-		both_tests(coin_switch_reaches_the_launcher_and_not_the_game),
-		both_tests(release_goes_where_its_press_went),
-		local_test(reserved_chord_fires_once_it_has_been_held_by_one_player),
-		both_tests(reserved_chords_have_a_limit_that_is_named),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

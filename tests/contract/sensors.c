@@ -20,7 +20,7 @@ static void turn(float pitch, float yaw, float roll, float tremor, int samples)
 	update();
 }
 
-TEST(gyro_gives_degrees_by_the_sensors_own_clock)
+BOTH_TESTS(gyro_gives_degrees_by_the_sensors_own_clock)
 {
 	define("Pitch", "PAD_GYRO_PITCH");
 	define("Yaw", "PAD_GYRO_YAW");
@@ -31,7 +31,7 @@ TEST(gyro_gives_degrees_by_the_sensors_own_clock)
 	assert_near(action("Roll").value, 10);
 }
 
-TEST(gyro_joins_the_mouse_in_one_look_action)
+BOTH_TESTS(gyro_joins_the_mouse_in_one_look_action)
 {
 	define("Look", "REL_X*0.1, -PAD_GYRO_YAW, PAD_RIGHT_X*180/s");
 	set(TACT_REL + REL_X, 30);
@@ -39,7 +39,7 @@ TEST(gyro_joins_the_mouse_in_one_look_action)
 	assert_near(action("Look").value, 5);
 }
 
-TEST(chord_turns_the_gyro_on_while_aiming)
+BOTH_TESTS(chord_turns_the_gyro_on_while_aiming)
 {
 	define("Look", "PAD_LEFT_SHOULDER+PAD_GYRO_YAW");
 	turn(0, 100, 0, 0, 2);
@@ -49,7 +49,7 @@ TEST(chord_turns_the_gyro_on_while_aiming)
 	assert_near(action("Look").value, 2);
 }
 
-TEST(resting_pads_drift_is_learnt_and_removed)
+BOTH_TESTS(resting_pads_drift_is_learnt_and_removed)
 {
 	define("Yaw", "PAD_GYRO_YAW");
 	turn(1, 2, -3, 0.3F, 100);
@@ -59,21 +59,21 @@ TEST(resting_pads_drift_is_learnt_and_removed)
 	assert_near(action("Yaw").value, 45);
 }
 
-TEST(steady_turn_is_not_taken_for_drift)
+BOTH_TESTS(steady_turn_is_not_taken_for_drift)
 {
 	define("Yaw", "PAD_GYRO_YAW");
 	turn(0, 6, 0, 0, 300);
 	assert_near(action("Yaw").value, 18);
 }
 
-TEST(slow_aim_in_a_hand_is_not_taken_for_drift)
+BOTH_TESTS(slow_aim_in_a_hand_is_not_taken_for_drift)
 {
 	define("Yaw", "PAD_GYRO_YAW");
 	turn(0, 2, 0, 1.5F, 300);
 	assert_near(action("Yaw").value, 6);
 }
 
-TEST(slow_tilt_that_moves_gravity_is_not_taken_for_drift)
+BOTH_TESTS(slow_tilt_that_moves_gravity_is_not_taken_for_drift)
 {
 	define("Pitch", "PAD_GYRO_PITCH");
 	settle();
@@ -86,7 +86,7 @@ TEST(slow_tilt_that_moves_gravity_is_not_taken_for_drift)
 	assert_near(action("Pitch").value, 13.5);
 }
 
-TEST(raw_samples_are_records_only_on_request)
+BOTH_TESTS(raw_samples_are_records_only_on_request)
 {
 	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
 	turn(1, 2, 3, 0, 200);
@@ -104,7 +104,7 @@ TEST(raw_samples_are_records_only_on_request)
 	assert_int_equal(tact_next_record(rig.frame, gravity)->type, TACT_RECORD_GYRO);
 }
 
-TEST(samples_leave_room_for_keys_in_a_stall)
+LOCAL_TEST(samples_leave_room_for_keys_in_a_stall)
 {
 	const struct tact_record *last = NULL;
 
@@ -120,7 +120,7 @@ TEST(samples_leave_room_for_keys_in_a_stall)
 	assert_true(tact_frame_info(rig.frame).dropped > 0);
 }
 
-TEST(sensor_never_ends_idleness)
+LOCAL_TEST(sensor_never_ends_idleness)
 {
 	define("Yaw", "PAD_GYRO_YAW");
 	tap(KEY_A);
@@ -133,7 +133,7 @@ TEST(sensor_never_ends_idleness)
 	assert_int_equal(tact_last_used(rig.frame), TACT_DEVICE_KEYBOARD);
 }
 
-TEST(sensors_are_wanted_only_while_the_seat_holder_uses_them)
+LOCAL_TEST(sensors_are_wanted_only_while_the_seat_holder_uses_them)
 {
 	assert_false(tact_local_wants_sensors(rig.game));
 	define("Yaw", "PAD_GYRO_YAW");
@@ -146,7 +146,7 @@ TEST(sensors_are_wanted_only_while_the_seat_holder_uses_them)
 	assert_false(tact_local_wants_sensors(rig.game));
 }
 
-TEST(nonsense_sample_is_refused)
+BOTH_TESTS(nonsense_sample_is_refused)
 {
 	assert_int_equal(tact_virtual_sensors(rig.game, rig.pad, (float[3]){ NAN }, NULL, 1),
 			 -EINVAL);
@@ -155,24 +155,4 @@ TEST(nonsense_sample_is_refused)
 		-EINVAL);
 	assert_int_equal(tact_virtual_sensors(rig.game, rig.pad, level, NULL, 1000001), -EINVAL);
 	assert_contains(tact_error(), "a second at most");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(gyro_gives_degrees_by_the_sensors_own_clock),
-		both_tests(gyro_joins_the_mouse_in_one_look_action),
-		both_tests(chord_turns_the_gyro_on_while_aiming),
-		both_tests(resting_pads_drift_is_learnt_and_removed),
-		both_tests(steady_turn_is_not_taken_for_drift),
-		both_tests(slow_aim_in_a_hand_is_not_taken_for_drift),
-		both_tests(slow_tilt_that_moves_gravity_is_not_taken_for_drift),
-		both_tests(raw_samples_are_records_only_on_request),
-		local_test(samples_leave_room_for_keys_in_a_stall),
-		local_test(sensor_never_ends_idleness),
-		local_test(sensors_are_wanted_only_while_the_seat_holder_uses_them),
-		both_tests(nonsense_sample_is_refused),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

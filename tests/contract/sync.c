@@ -26,7 +26,7 @@ static unsigned fill_ring(void)
 	return taps;
 }
 
-TEST(sync_succeeds_on_a_full_ring_and_neither_loses_input_nor_changes_the_frame)
+DAEMON_TEST(sync_succeeds_on_a_full_ring_and_neither_loses_input_nor_changes_the_frame)
 {
 	size_t length;
 
@@ -47,7 +47,7 @@ TEST(sync_succeeds_on_a_full_ring_and_neither_loses_input_nor_changes_the_frame)
 	assert_int_equal(length, taps);
 }
 
-TEST(syncing_with_no_updates_keeps_counts_until_it_names_its_limit)
+LOCAL_TEST(syncing_with_no_updates_keeps_counts_until_it_names_its_limit)
 {
 	unsigned taps = 0;
 	int result = 0;
@@ -62,15 +62,4 @@ TEST(syncing_with_no_updates_keeps_counts_until_it_names_its_limit)
 	rig.frame = tact_update(rig.game);
 	assert_int_equal(action("Type").presses, taps);
 	assert_int_equal(tact_sync(rig.game, TEST_TIMEOUT_MS), 0);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(
-			sync_succeeds_on_a_full_ring_and_neither_loses_input_nor_changes_the_frame),
-		local_test(syncing_with_no_updates_keeps_counts_until_it_names_its_limit),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

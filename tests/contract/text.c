@@ -10,7 +10,7 @@ static void tap_with(uint32_t modifier, uint32_t key)
 	release(modifier);
 }
 
-TEST(channels_exist_only_while_someone_captures_them)
+BOTH_TESTS(channels_exist_only_while_someone_captures_them)
 {
 	tap(KEY_A);
 	update();
@@ -31,7 +31,7 @@ TEST(channels_exist_only_while_someone_captures_them)
 	assert_false(tact_typed(rig.frame, rig.player, KEY_A));
 }
 
-TEST(events_bring_no_text_and_every_reader_walks_the_same_records)
+BOTH_TESTS(events_bring_no_text_and_every_reader_walks_the_same_records)
 {
 	tact_lease lease = tact_lease_keyboard(rig.game, 1, TACT_LEASE_EXCLUSIVE);
 
@@ -44,7 +44,7 @@ TEST(events_bring_no_text_and_every_reader_walks_the_same_records)
 	assert_string_equal(text_of(rig.player), "");
 }
 
-TEST(german_types_with_its_dead_key_and_altgr)
+BOTH_TESTS_IN(german_types_with_its_dead_key_and_altgr, "de")
 {
 	tact_capture(rig.game, TACT_CAPTURE_TEXT);
 	tap(KEY_Y);
@@ -59,7 +59,7 @@ TEST(german_types_with_its_dead_key_and_altgr)
 	assert_string_equal(text_of(rig.player), "zé@€Aa");
 }
 
-TEST(french_dead_key_accents_doubles_and_never_eats_a_letter)
+BOTH_TESTS_IN(french_dead_key_accents_doubles_and_never_eats_a_letter, "fr")
 {
 	static const uint32_t keys[] = { KEY_LEFTBRACE, KEY_E,	       KEY_LEFTBRACE,
 					 KEY_LEFTBRACE, KEY_LEFTBRACE, KEY_T };
@@ -71,7 +71,7 @@ TEST(french_dead_key_accents_doubles_and_never_eats_a_letter)
 	assert_string_equal(text_of(rig.player), "ê^t");
 }
 
-TEST(shortcuts_and_control_characters_are_not_text)
+BOTH_TESTS(shortcuts_and_control_characters_are_not_text)
 {
 	tact_capture(rig.game, TACT_CAPTURE_TEXT);
 	tap_with(KEY_LEFTCTRL, KEY_C);
@@ -100,7 +100,7 @@ TEST(utf8_helper_never_cuts_a_character)
 	assert_int_equal(tact_to_utf8(text, 5, NULL, 0), 12);
 }
 
-TEST(record_carries_its_time_device_modifiers_and_lease)
+LOCAL_TEST(record_carries_its_time_device_modifiers_and_lease)
 {
 	tact_lease lease = tact_begin_editing(rig.game, 42);
 
@@ -124,7 +124,7 @@ TEST(record_carries_its_time_device_modifiers_and_lease)
 	assert_int_equal(key[3].player, 1);
 }
 
-TEST(scroll_record_has_the_pointer_where_it_was_then)
+BOTH_TESTS(scroll_record_has_the_pointer_where_it_was_then)
 {
 	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
 	set(TACT_REL + REL_WHEEL, 1);
@@ -136,7 +136,7 @@ TEST(scroll_record_has_the_pointer_where_it_was_then)
 	assert_near(tact_pointer(rig.frame, rig.player).x, 1000);
 }
 
-TEST(unbroken_movement_in_a_poll_is_one_record)
+LOCAL_TEST(unbroken_movement_in_a_poll_is_one_record)
 {
 	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
 	set(TACT_REL + REL_X, 1);
@@ -150,7 +150,7 @@ TEST(unbroken_movement_in_a_poll_is_one_record)
 	assert_near(tact_next_record(rig.frame, NULL)[1].dx, 3);
 }
 
-TEST(held_key_repeats_as_typed_text_and_records)
+LOCAL_TEST(held_key_repeats_as_typed_text_and_records)
 {
 	tact_capture(rig.game, ALL_CHANNELS);
 	press(KEY_A);
@@ -162,7 +162,7 @@ TEST(held_key_repeats_as_typed_text_and_records)
 	assert_string_equal(records(), "*KEY_A 'a' *KEY_A 'a'");
 }
 
-TEST(repeat_never_catches_up_after_a_stall)
+LOCAL_TEST(repeat_never_catches_up_after_a_stall)
 {
 	tact_capture(rig.game, TACT_CAPTURE_TEXT);
 	press(KEY_A);
@@ -171,7 +171,7 @@ TEST(repeat_never_catches_up_after_a_stall)
 	assert_string_equal(text_of(rig.player), "aa");
 }
 
-TEST(repeat_stops_at_a_change_of_focus)
+LOCAL_TEST(repeat_stops_at_a_change_of_focus)
 {
 	tact_capture(rig.game, ALL_CHANNELS);
 	press(KEY_A);
@@ -182,7 +182,7 @@ TEST(repeat_stops_at_a_change_of_focus)
 	assert_string_equal(records(), "+KEY_A 'a' !KEY_A");
 }
 
-TEST(repeat_does_not_return_with_the_seat_or_from_the_host)
+LOCAL_TEST(repeat_does_not_return_with_the_seat_or_from_the_host)
 {
 	struct tact *other = join(false);
 
@@ -200,7 +200,7 @@ TEST(repeat_does_not_return_with_the_seat_or_from_the_host)
 	assert_string_equal(records(), "'a' 'b'");
 }
 
-TEST(dead_key_never_crosses_a_change_of_focus)
+BOTH_TESTS_IN(dead_key_never_crosses_a_change_of_focus, "de")
 {
 	struct tact *other = join(false);
 
@@ -216,7 +216,7 @@ TEST(dead_key_never_crosses_a_change_of_focus)
 	assert_string_equal(text_of(rig.player), "ee");
 }
 
-TEST(dead_key_is_not_owed_across_typing_that_nobody_captured)
+LOCAL_TEST_IN(dead_key_is_not_owed_across_typing_that_nobody_captured, "de")
 {
 	tact_lease capture = tact_capture(rig.game, TACT_CAPTURE_TEXT);
 
@@ -230,7 +230,7 @@ TEST(dead_key_is_not_owed_across_typing_that_nobody_captured)
 	assert_string_equal(text_of(rig.player), "e");
 }
 
-TEST(host_can_supply_the_text_itself)
+BOTH_TESTS(host_can_supply_the_text_itself)
 {
 	int window =
 		tact_virtual_add(rig.game, TACT_DEVICE_KEYBOARD,
@@ -244,7 +244,7 @@ TEST(host_can_supply_the_text_itself)
 	assert_string_equal(records(), "+KEY_A 'あ'");
 }
 
-TEST(captures_have_a_limit_that_is_named)
+BOTH_TESTS(captures_have_a_limit_that_is_named)
 {
 	for (int i = 0; i < TACT_MAX_CAPTURES; i++)
 		assert_true(tact_capture(rig.game, TACT_CAPTURE_TEXT).id);
@@ -254,29 +254,4 @@ TEST(captures_have_a_limit_that_is_named)
 	tap(KEY_SPACE);
 	update();
 	assert_action("Jump", "+1 -1");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(channels_exist_only_while_someone_captures_them),
-		both_tests(events_bring_no_text_and_every_reader_walks_the_same_records),
-		both_tests_in(german_types_with_its_dead_key_and_altgr, "de"),
-		both_tests_in(french_dead_key_accents_doubles_and_never_eats_a_letter, "fr"),
-		both_tests(shortcuts_and_control_characters_are_not_text),
-		cmocka_unit_test(utf8_helper_never_cuts_a_character),
-		local_test(record_carries_its_time_device_modifiers_and_lease),
-		both_tests(scroll_record_has_the_pointer_where_it_was_then),
-		local_test(unbroken_movement_in_a_poll_is_one_record),
-		local_test(held_key_repeats_as_typed_text_and_records),
-		local_test(repeat_never_catches_up_after_a_stall),
-		local_test(repeat_stops_at_a_change_of_focus),
-		local_test(repeat_does_not_return_with_the_seat_or_from_the_host),
-		both_tests_in(dead_key_never_crosses_a_change_of_focus, "de"),
-		local_test_in(dead_key_is_not_owed_across_typing_that_nobody_captured, "de"),
-		both_tests(host_can_supply_the_text_itself),
-		both_tests(captures_have_a_limit_that_is_named),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

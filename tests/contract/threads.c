@@ -44,7 +44,7 @@ static void *read_frames(UNUSED void *data)
 	return NULL;
 }
 
-TEST(requests_and_retained_frames_work_on_any_thread)
+BOTH_TESTS(requests_and_retained_frames_work_on_any_thread)
 {
 	pthread_t threads[3];
 	unsigned ticked = 0;
@@ -75,13 +75,4 @@ TEST(requests_and_retained_frames_work_on_any_thread)
 		pthread_join(threads[i], NULL);
 	assert_int_equal(presses_seen, TAPS);
 	assert_int_equal(ticked, TAPS);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(requests_and_retained_frames_work_on_any_thread),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,7 @@ static unsigned run_ticks(void)
 	return count;
 }
 
-TEST(rate_that_changes_every_frame_gives_its_average)
+LOCAL_TEST(rate_that_changes_every_frame_gives_its_average)
 {
 	static const unsigned frames_ms[] = { 1, 4, 16, 17, 50 };
 
@@ -34,7 +34,7 @@ TEST(rate_that_changes_every_frame_gives_its_average)
 	}
 }
 
-TEST(slewed_clock_keeps_up_with_real_time)
+DAEMON_TEST(slewed_clock_keeps_up_with_real_time)
 {
 	uint64_t elapsed_us = 0;
 
@@ -51,7 +51,7 @@ TEST(slewed_clock_keeps_up_with_real_time)
 	assert_true(tact_command(rig.game, rig.player).tick >= 48);
 }
 
-TEST(change_of_rate_keeps_the_phase)
+LOCAL_TEST(change_of_rate_keeps_the_phase)
 {
 	define("Jump", "KEY_SPACE");
 	tact_set_tick_rate(rig.game, 100, 1);
@@ -70,7 +70,7 @@ TEST(change_of_rate_keeps_the_phase)
 	assert_commanded("Jump", "+1 -1");
 }
 
-TEST(changes_of_rate_keep_the_waiting_ticks_with_their_own_input)
+LOCAL_TEST(changes_of_rate_keep_the_waiting_ticks_with_their_own_input)
 {
 	static const char *const expected[] = { "", "+1 -1", "", "held +1", "held", "-1" };
 
@@ -96,7 +96,7 @@ TEST(changes_of_rate_keep_the_waiting_ticks_with_their_own_input)
 	assert_false(tact_next_tick(rig.game));
 }
 
-TEST(backlog_from_before_a_change_of_rate_is_folded_and_counted)
+LOCAL_TEST(backlog_from_before_a_change_of_rate_is_folded_and_counted)
 {
 	define("Jump", "KEY_SPACE");
 	tact_set_tick_rate(rig.game, 1000, 1);
@@ -109,7 +109,7 @@ TEST(backlog_from_before_a_change_of_rate_is_folded_and_counted)
 	assert_int_equal(tact_command(rig.game, rig.player).tick, 3600 * 1000 + 1);
 }
 
-TEST(waiting_on_a_local_clock_that_never_moved_gets_one_warning)
+LOCAL_TEST(waiting_on_a_local_clock_that_never_moved_gets_one_warning)
 {
 	for (int i = 0; i < 3; i++, tact_update(rig.game))
 		tact_wait(rig.game, -1);
@@ -117,7 +117,7 @@ TEST(waiting_on_a_local_clock_that_never_moved_gets_one_warning)
 	assert_null(tact_next_warning(rig.game));
 }
 
-TEST(drawing_loop_on_a_local_clock_that_never_moved_gets_a_warning)
+LOCAL_TEST(drawing_loop_on_a_local_clock_that_never_moved_gets_a_warning)
 {
 	tact_set_tick_rate(rig.game, 60, 1);
 	for (int i = 0; i < 1000; i++)
@@ -125,7 +125,7 @@ TEST(drawing_loop_on_a_local_clock_that_never_moved_gets_a_warning)
 	assert_contains(tact_next_warning(rig.game), "there are no ticks");
 }
 
-TEST(loop_that_moves_the_local_clock_gets_no_warning)
+LOCAL_TEST(loop_that_moves_the_local_clock_gets_no_warning)
 {
 	tact_set_tick_rate(rig.game, 60, 1);
 	for (int i = 0; i < 2000; i++) {
@@ -134,20 +134,4 @@ TEST(loop_that_moves_the_local_clock_gets_no_warning)
 		tact_wait(rig.game, -1);
 	}
 	assert_null(tact_next_warning(rig.game));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		local_test(rate_that_changes_every_frame_gives_its_average),
-		daemon_test(slewed_clock_keeps_up_with_real_time),
-		local_test(change_of_rate_keeps_the_phase),
-		local_test(changes_of_rate_keep_the_waiting_ticks_with_their_own_input),
-		local_test(backlog_from_before_a_change_of_rate_is_folded_and_counted),
-		local_test(waiting_on_a_local_clock_that_never_moved_gets_one_warning),
-		local_test(drawing_loop_on_a_local_clock_that_never_moved_gets_a_warning),
-		local_test(loop_that_moves_the_local_clock_gets_no_warning),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,7 +23,7 @@ static struct tact_command command(void)
 	return tact_command(rig.game, rig.player);
 }
 
-TEST(edge_lands_in_the_tick_in_which_it_happened_though_read_late)
+LOCAL_TEST(edge_lands_in_the_tick_in_which_it_happened_though_read_late)
 {
 	define("Jump", "KEY_SPACE");
 	tact_set_tick_rate(rig.game, 100, 1);
@@ -41,7 +41,7 @@ TEST(edge_lands_in_the_tick_in_which_it_happened_though_read_late)
 	assert_int_equal(command().fingerprint, tact_map_fingerprint(rig.map));
 }
 
-TEST(edges_in_one_slot_are_split_at_the_end_of_a_tick)
+LOCAL_TEST(edges_in_one_slot_are_split_at_the_end_of_a_tick)
 {
 	define("Jump", "KEY_SPACE");
 	tact_set_tick_rate(rig.game, 60, 1);
@@ -83,17 +83,17 @@ static void assert_totals_over_slow_and_fast_frames(bool game_clock)
 	assert_near(action("Look").value, 8);
 }
 
-TEST(daemon_clock_gives_each_edge_and_delta_to_one_command)
+LOCAL_TEST(daemon_clock_gives_each_edge_and_delta_to_one_command)
 {
 	assert_totals_over_slow_and_fast_frames(false);
 }
 
-TEST(game_clock_gives_each_edge_and_delta_to_one_command)
+LOCAL_TEST(game_clock_gives_each_edge_and_delta_to_one_command)
 {
 	assert_totals_over_slow_and_fast_frames(true);
 }
 
-TEST(both_clocks_make_the_same_command_of_the_same_input)
+LOCAL_TEST(both_clocks_make_the_same_command_of_the_same_input)
 {
 	struct tact_command commands[2];
 
@@ -126,7 +126,7 @@ TEST(both_clocks_make_the_same_command_of_the_same_input)
 		    command().pointer.wheel == 1);
 }
 
-TEST(tap_between_ticks_reaches_one_command)
+DAEMON_TEST(tap_between_ticks_reaches_one_command)
 {
 	unsigned presses = 0, ticks_since = 0;
 
@@ -144,7 +144,7 @@ TEST(tap_between_ticks_reaches_one_command)
 	assert_int_equal(presses, 100);
 }
 
-TEST(fractional_rate_does_not_drift)
+LOCAL_TEST(fractional_rate_does_not_drift)
 {
 	unsigned ticks = 0;
 
@@ -159,7 +159,7 @@ TEST(fractional_rate_does_not_drift)
 	assert_string_equal(run_ticks(TACT_UI_CLICK), "|");
 }
 
-TEST(all_contexts_step_together_with_commands_of_their_own)
+LOCAL_TEST(all_contexts_step_together_with_commands_of_their_own)
 {
 	tact_context second = attach_one(rig.game, "Jump", "KEY_UP", PLAIN_CONTEXT);
 
@@ -175,7 +175,7 @@ TEST(all_contexts_step_together_with_commands_of_their_own)
 	assert_true(tact_command_pressed(&other, rig.map, "Jump"));
 }
 
-TEST(game_can_ask_how_far_into_the_next_tick_it_is)
+LOCAL_TEST(game_can_ask_how_far_into_the_next_tick_it_is)
 {
 	tact_set_tick_rate(rig.game, 100, 1);
 	pass_ms(23);
@@ -183,7 +183,7 @@ TEST(game_can_ask_how_far_into_the_next_tick_it_is)
 	assert_near(tact_tick_fraction(rig.game), 0.3);
 }
 
-TEST(ticks_go_on_without_the_seat_with_nothing_held)
+LOCAL_TEST(ticks_go_on_without_the_seat_with_nothing_held)
 {
 	struct tact *other = join(false);
 
@@ -200,7 +200,7 @@ TEST(ticks_go_on_without_the_seat_with_nothing_held)
 	assert_int_equal(command().tick, 4);
 }
 
-TEST(backlog_is_folded_into_one_flagged_tick_with_its_edges)
+LOCAL_TEST(backlog_is_folded_into_one_flagged_tick_with_its_edges)
 {
 	define("Jump", "KEY_SPACE");
 	tact_set_tick_rate(rig.game, 100, 1);
@@ -218,7 +218,7 @@ TEST(backlog_is_folded_into_one_flagged_tick_with_its_edges)
 	assert_string_equal(run_ticks("Jump"), "|");
 }
 
-TEST(backlog_is_not_folded_up_to_a_quarter_of_a_second)
+LOCAL_TEST(backlog_is_not_folded_up_to_a_quarter_of_a_second)
 {
 	tact_set_tick_rate(rig.game, 100, 1);
 	pass_ms(250);
@@ -227,7 +227,7 @@ TEST(backlog_is_not_folded_up_to_a_quarter_of_a_second)
 	assert_string_equal(run_ticks(TACT_UI_CLICK), "|");
 }
 
-TEST(view_is_identity_until_set_and_then_carried)
+BOTH_TESTS(view_is_identity_until_set_and_then_carried)
 {
 	const float turned[4] = { 0, 1, 0, 0 }, identity[4] = { 0, 0, 0, 1 };
 
@@ -238,7 +238,7 @@ TEST(view_is_identity_until_set_and_then_carried)
 	assert_memory_equal(command().view, turned, sizeof(turned));
 }
 
-TEST(server_with_other_bindings_reads_a_command_as_its_sender_did)
+BOTH_TESTS(server_with_other_bindings_reads_a_command_as_its_sender_did)
 {
 	struct tact_map *servers = tact_map_create();
 	unsigned char bytes[TACT_COMMAND_MAX_BYTES];
@@ -263,7 +263,7 @@ TEST(server_with_other_bindings_reads_a_command_as_its_sender_did)
 	tact_map_destroy(servers);
 }
 
-TEST(pause_gives_no_ticks_and_drops_its_presses_while_frames_go_on)
+LOCAL_TEST(pause_gives_no_ticks_and_drops_its_presses_while_frames_go_on)
 {
 	define("Jump", "KEY_SPACE");
 	tact_set_tick_rate(rig.game, 100, 1);
@@ -288,7 +288,7 @@ TEST(pause_gives_no_ticks_and_drops_its_presses_while_frames_go_on)
 	assert_string_equal(run_ticks("Jump"), "+1 -1|");
 }
 
-TEST(release_during_a_pause_still_answers_the_press_before_it)
+LOCAL_TEST(release_during_a_pause_still_answers_the_press_before_it)
 {
 	define("Charge", "KEY_SPACE");
 	tact_set_tick_rate(rig.game, 100, 1);
@@ -305,7 +305,7 @@ TEST(release_during_a_pause_still_answers_the_press_before_it)
 	assert_string_equal(run_ticks("Charge"), "-1 !1||");
 }
 
-TEST(game_clock_single_steps_during_a_pause)
+BOTH_TESTS(game_clock_single_steps_during_a_pause)
 {
 	define("Jump", "KEY_SPACE");
 	tact_set_paused(rig.game, true);
@@ -317,7 +317,7 @@ TEST(game_clock_single_steps_during_a_pause)
 	assert_commanded("Jump", "held +1");
 }
 
-TEST(commands_follow_a_new_maps_slots_without_losing_an_edge)
+BOTH_TESTS(commands_follow_a_new_maps_slots_without_losing_an_edge)
 {
 	define("Duck", "KEY_C");
 	define("Jump", "KEY_SPACE");
@@ -331,7 +331,7 @@ TEST(commands_follow_a_new_maps_slots_without_losing_an_edge)
 	assert_commanded("New", "");
 }
 
-TEST(press_just_before_the_end_of_a_pause_reaches_no_tick)
+BOTH_TESTS(press_just_before_the_end_of_a_pause_reaches_no_tick)
 {
 	define("Jump", "KEY_SPACE");
 	tact_set_paused(rig.game, true);
@@ -344,39 +344,11 @@ TEST(press_just_before_the_end_of_a_pause_reaches_no_tick)
 	assert_commanded("Jump", "held +1");
 }
 
-TEST(leap_of_a_year_is_one_tick_and_no_work)
+LOCAL_TEST(leap_of_a_year_is_one_tick_and_no_work)
 {
 	tact_set_tick_rate(rig.game, 1000, 1);
 	tap(BTN_LEFT);
 	tact_local_advance(rig.game, US_PER_S * 86400 * 365);
 	assert_string_equal(run_ticks(TACT_UI_CLICK), "+1 -1|");
 	assert_int_equal(command().tick, UINT64_C(1000) * 86400 * 365 - 1);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		local_test(edge_lands_in_the_tick_in_which_it_happened_though_read_late),
-		local_test(edges_in_one_slot_are_split_at_the_end_of_a_tick),
-		local_test(daemon_clock_gives_each_edge_and_delta_to_one_command),
-		local_test(game_clock_gives_each_edge_and_delta_to_one_command),
-		local_test(both_clocks_make_the_same_command_of_the_same_input),
-		daemon_test(tap_between_ticks_reaches_one_command),
-		local_test(fractional_rate_does_not_drift),
-		local_test(all_contexts_step_together_with_commands_of_their_own),
-		local_test(game_can_ask_how_far_into_the_next_tick_it_is),
-		local_test(ticks_go_on_without_the_seat_with_nothing_held),
-		local_test(backlog_is_folded_into_one_flagged_tick_with_its_edges),
-		local_test(backlog_is_not_folded_up_to_a_quarter_of_a_second),
-		both_tests(view_is_identity_until_set_and_then_carried),
-		both_tests(server_with_other_bindings_reads_a_command_as_its_sender_did),
-		local_test(pause_gives_no_ticks_and_drops_its_presses_while_frames_go_on),
-		local_test(release_during_a_pause_still_answers_the_press_before_it),
-		both_tests(game_clock_single_steps_during_a_pause),
-		both_tests(commands_follow_a_new_maps_slots_without_losing_an_edge),
-		both_tests(press_just_before_the_end_of_a_pause_reaches_no_tick),
-		local_test(leap_of_a_year_is_one_tick_and_no_work),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,7 +24,7 @@ static void finger(int pad, uint32_t number, enum tact_phase phase, float x, flo
 	assert_int_equal(tact_virtual_finger(rig.game, pad, number, phase, x, y), 0);
 }
 
-TEST(fingers_are_readable_by_the_pads_player)
+BOTH_TESTS(fingers_are_readable_by_the_pads_player)
 {
 	tact_context one = attach_for(1), two = attach_for(2);
 	int pad = plug_pad();
@@ -44,7 +44,7 @@ TEST(fingers_are_readable_by_the_pads_player)
 	assert_null(tact_touchpad_finger(rig.frame, two, 1));
 }
 
-TEST(first_finger_moves_only_its_players_pointer)
+BOTH_TESTS(first_finger_moves_only_its_players_pointer)
 {
 	tact_context one = attach_for(1), two = attach_for(2);
 	int pad = plug_pad();
@@ -60,7 +60,7 @@ TEST(first_finger_moves_only_its_players_pointer)
 	assert_action(TACT_UI_CLICK, "");
 }
 
-TEST(click_is_pad_touchpad_and_clicks_under_the_pointer)
+BOTH_TESTS(click_is_pad_touchpad_and_clicks_under_the_pointer)
 {
 	tact_context one = attach_for(1), two = attach_for(2);
 
@@ -71,7 +71,7 @@ TEST(click_is_pad_touchpad_and_clicks_under_the_pointer)
 	assert_in(rig.frame, one, "Map", "");
 }
 
-TEST(fingers_are_records_only_on_request_and_an_unplug_cancels_them)
+BOTH_TESTS(fingers_are_records_only_on_request_and_an_unplug_cancels_them)
 {
 	int pad = plug_pad();
 	tact_lease events = tact_capture(rig.game, TACT_CAPTURE_EVENTS);
@@ -91,7 +91,7 @@ TEST(fingers_are_records_only_on_request_and_an_unplug_cancels_them)
 	assert_null(tact_touchpad_finger(rig.frame, WHOLE_GAME, 0));
 }
 
-TEST(finger_is_not_inherited_with_the_seat)
+BOTH_TESTS(finger_is_not_inherited_with_the_seat)
 {
 	struct tact *other = join(false);
 	int pad = plug_pad();
@@ -102,17 +102,4 @@ TEST(finger_is_not_inherited_with_the_seat)
 	assert_null(tact_touchpad_finger(update(), WHOLE_GAME, 0));
 	finger(pad, 0, TACT_PHASE_MOVE, 0.5F, 0.5F);
 	assert_null(tact_touchpad_finger(update_of(other), WHOLE_GAME, 0));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(fingers_are_readable_by_the_pads_player),
-		both_tests(first_finger_moves_only_its_players_pointer),
-		both_tests(click_is_pad_touchpad_and_clicks_under_the_pointer),
-		both_tests(fingers_are_records_only_on_request_and_an_unplug_cancels_them),
-		both_tests(finger_is_not_inherited_with_the_seat),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

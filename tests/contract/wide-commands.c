@@ -47,7 +47,7 @@ static size_t send_to_other(void)
 	return (size_t)size;
 }
 
-TEST(all_256_actions_reach_a_server_whole)
+BOTH_TESTS(all_256_actions_reach_a_server_whole)
 {
 	tact_map_set_press_times(rig.map, true);
 	define_all();
@@ -71,7 +71,7 @@ TEST(all_256_actions_reach_a_server_whole)
 	assert_contains(tact_next_warning(rig.game), "\"Extra\" is past the 256 slots");
 }
 
-TEST(only_a_wide_map_has_its_later_slots_in_its_fingerprint)
+BOTH_TESTS(only_a_wide_map_has_its_later_slots_in_its_fingerprint)
 {
 	define_all();
 
@@ -97,7 +97,7 @@ TEST(only_a_wide_map_has_its_later_slots_in_its_fingerprint)
 	assert_int_equal(command.parts[7].slots[31].held, 0);
 }
 
-TEST(idle_later_parts_encode_as_a_released_command)
+BOTH_TESTS(idle_later_parts_encode_as_a_released_command)
 {
 	unsigned char plain[TACT_COMMAND_MAX_BYTES];
 
@@ -112,7 +112,7 @@ TEST(idle_later_parts_encode_as_a_released_command)
 	assert_int_equal(bytes[0], 1);
 }
 
-TEST(sample_of_version_3_opens_and_its_damaged_copies_do_not)
+BOTH_TESTS(sample_of_version_3_opens_and_its_damaged_copies_do_not)
 {
 	static const char sample[] = "\x03\x00\x00\x01\x02\x03\x04\x05\x02"
 				     "\x82\x01\x68\x05\x40\x01\xdf\x00\x00\x00\x80\x3e";
@@ -128,7 +128,7 @@ TEST(sample_of_version_3_opens_and_its_damaged_copies_do_not)
 	assert_memory_equal(&other, &command, sizeof(command));
 }
 
-TEST(largest_wide_command_fits_its_buffer)
+BOTH_TESTS(largest_wide_command_fits_its_buffer)
 {
 	memset(&command, 0, sizeof(command));
 	for (size_t slot = 0; slot < TACT_WIDE_SLOTS; slot++)
@@ -137,7 +137,7 @@ TEST(largest_wide_command_fits_its_buffer)
 	assert_in_range(send_to_other(), 6000, TACT_WIDE_MAX_BYTES - 100);
 }
 
-TEST(queue_repeats_and_keeps_the_later_slots_of_a_late_command)
+BOTH_TESTS(queue_repeats_and_keeps_the_later_slots_of_a_late_command)
 {
 	define_all();
 
@@ -163,7 +163,7 @@ TEST(queue_repeats_and_keeps_the_later_slots_of_a_late_command)
 	tact_queue_destroy(queue);
 }
 
-TEST(later_slot_can_be_set_predicted_and_prove_a_prediction_wrong)
+BOTH_TESTS(later_slot_can_be_set_predicted_and_prove_a_prediction_wrong)
 {
 	struct tact_action_state twice = { .presses = 2, .releases = 2 };
 	uint64_t wrong;
@@ -184,19 +184,4 @@ TEST(later_slot_can_be_set_predicted_and_prove_a_prediction_wrong)
 	tact_history_add_wide(history, &command);
 	assert_true(tact_history_rollback(history, &wrong) && wrong == 1);
 	tact_history_destroy(history);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		both_tests(all_256_actions_reach_a_server_whole),
-		both_tests(only_a_wide_map_has_its_later_slots_in_its_fingerprint),
-		both_tests(idle_later_parts_encode_as_a_released_command),
-		both_tests(sample_of_version_3_opens_and_its_damaged_copies_do_not),
-		both_tests(largest_wide_command_fits_its_buffer),
-		both_tests(queue_repeats_and_keeps_the_later_slots_of_a_late_command),
-		both_tests(later_slot_can_be_set_predicted_and_prove_a_prediction_wrong),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,6 +30,24 @@ namespace
 /* cmocka's own assertions have casts that the strict warnings refuse. */
 #define expect(condition) _assert_true((condition) ? 1 : 0, #condition, __FILE__, __LINE__)
 
+std::vector<CMUnitTest> &tests()
+{
+	static std::vector<CMUnitTest> all;
+
+	return all;
+}
+
+bool add_test(const char *name, CMUnitTestFunction function) noexcept
+{
+	tests().push_back({ name, function, nullptr, nullptr, nullptr });
+	return true;
+}
+
+#define TEST(name)                                                           \
+	void name(void **);                                                  \
+	[[maybe_unused]] const bool name##_is_added = add_test(#name, name); \
+	void name(void **)
+
 struct game {
 	tactpp::map map{ tact_map_create() };
 	tactpp::connection input{ tact_local_create(nullptr) };
@@ -50,7 +68,7 @@ struct game {
 	}
 };
 
-void context_ends_with_its_last_owner(void **)
+TEST(context_ends_with_its_last_owner)
 {
 	game game;
 	tact_context id = game.player;
@@ -67,7 +85,7 @@ void context_ends_with_its_last_owner(void **)
 	expect(tact_context_state(game.input, id) == TACT_CONTEXT_GONE);
 }
 
-void lease_gives_the_keyboard_back_at_the_end_of_its_scope(void **)
+TEST(lease_gives_the_keyboard_back_at_the_end_of_its_scope)
 {
 	game game;
 
@@ -86,7 +104,7 @@ void lease_gives_the_keyboard_back_at_the_end_of_its_scope(void **)
 	expect(tact_pressed(tact_update(game.input), game.player, "Jump"));
 }
 
-void retained_frame_outlives_its_connection(void **)
+TEST(retained_frame_outlives_its_connection)
 {
 	tactpp::retained_frame kept;
 	tact_context player{};
@@ -101,7 +119,7 @@ void retained_frame_outlives_its_connection(void **)
 	expect(tact_pressed(kept, player, "Jump"));
 }
 
-void handle_that_could_not_be_made_is_false(void **)
+TEST(handle_that_could_not_be_made_is_false)
 {
 	game game;
 	tactpp::connection nameless(tact_connect(nullptr, 0));
@@ -114,7 +132,7 @@ void handle_that_could_not_be_made_is_false(void **)
 	expect(!tactpp::capture(game.input, ~0U));
 }
 
-void ranges_walk_records_and_edges_in_order_and_again(void **)
+TEST(ranges_walk_records_and_edges_in_order_and_again)
 {
 	game game;
 	tactpp::lease capture =
@@ -136,7 +154,7 @@ void ranges_walk_records_and_edges_in_order_and_again(void **)
 	expect(tactpp::records(tact_update(game.input)).empty());
 }
 
-void ranges_list_devices_fingers_and_firings(void **)
+TEST(ranges_list_devices_fingers_and_firings)
 {
 	game game;
 	int panel = tact_virtual_add(game.input, TACT_DEVICE_TOUCHSCREEN, nullptr);
@@ -162,22 +180,7 @@ void ranges_list_devices_fingers_and_firings(void **)
 
 } // namespace
 
-#define test(function)                                         \
-	CMUnitTest                                             \
-	{                                                      \
-#function, function, nullptr, nullptr, nullptr \
-	}
-
 int main()
 {
-	const CMUnitTest tests[] = {
-		test(context_ends_with_its_last_owner),
-		test(lease_gives_the_keyboard_back_at_the_end_of_its_scope),
-		test(retained_frame_outlives_its_connection),
-		test(handle_that_could_not_be_made_is_false),
-		test(ranges_walk_records_and_edges_in_order_and_again),
-		test(ranges_list_devices_fingers_and_firings),
-	};
-
-	return cmocka_run_group_tests(tests, nullptr, nullptr);
+	return _cmocka_run_group_tests("tests", tests().data(), tests().size(), nullptr, nullptr);
 }

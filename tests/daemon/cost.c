@@ -39,7 +39,7 @@ static unsigned run_frame(void)
 	return presses;
 }
 
-TEST(updates_ticks_and_queries_allocate_nothing)
+DAEMON_TEST(updates_ticks_and_queries_allocate_nothing)
 {
 	unsigned presses = 0;
 
@@ -61,7 +61,7 @@ TEST(updates_ticks_and_queries_allocate_nothing)
 	assert_int_equal(allocation_count, 0);
 }
 
-TEST(sending_and_queueing_a_command_allocate_nothing)
+LOCAL_TEST(sending_and_queueing_a_command_allocate_nothing)
 {
 	struct tact_queue *queue = tact_queue_create(rig.map, 0);
 	unsigned char bytes[TACT_COMMAND_MAX_BYTES];
@@ -95,7 +95,7 @@ static long count_calls(const char *name)
 	return count;
 }
 
-TEST(update_makes_no_system_call_but_the_liveness_check)
+DAEMON_TEST(update_makes_no_system_call_but_the_liveness_check)
 {
 	static struct program strace;
 	long frames = 0;
@@ -134,7 +134,7 @@ static long wake_ups(void)
 	return status_number(daemon_pid(), "voluntary_ctxt_switches:");
 }
 
-TEST(idle_daemon_does_not_wake)
+DAEMON_TEST(idle_daemon_does_not_wake)
 {
 	struct tact *behind = join(false);
 
@@ -147,16 +147,4 @@ TEST(idle_daemon_does_not_wake)
 
 	assert_int_equal(tact_wait(rig.game, WATCHED_MS), 0);
 	assert_in_range(wake_ups(), 0, most);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(updates_ticks_and_queries_allocate_nothing),
-		local_test(sending_and_queueing_a_command_allocate_nothing),
-		daemon_test(update_makes_no_system_call_but_the_liveness_check),
-		daemon_test(idle_daemon_does_not_wake),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,7 +24,7 @@ static tact_context player_with(uint32_t player, const char *bindings)
 			  (struct tact_context_options){ .player = player });
 }
 
-TEST(mames_keys_are_two_players_pads_and_the_other_keys_stay_keys)
+DAEMON_TEST(mames_keys_are_two_players_pads_and_the_other_keys_stay_keys)
 {
 	unplug(rig.pad);
 	reload(0, ENCODER "pad1 = MAME\npad2 = mame, guide:KEY_TAB\n");
@@ -58,7 +58,7 @@ TEST(mames_keys_are_two_players_pads_and_the_other_keys_stay_keys)
 	assert_contains(run_tactctl(1, "doctor"), "player 1's device is missing");
 }
 
-TEST(sixteen_players_share_one_joystick_and_the_later_gets_a_shared_control)
+DAEMON_TEST(sixteen_players_share_one_joystick_and_the_later_gets_a_shared_control)
 {
 	char settings[2048] = ENCODER "pad1 = south:b16, leftx:ABS_RX~\n";
 
@@ -78,7 +78,7 @@ TEST(sixteen_players_share_one_joystick_and_the_later_gets_a_shared_control)
 	assert_near(tact_axis(rig.frame, stick, "Act"), -1);
 }
 
-TEST(reload_changes_only_the_pads_that_changed_and_leaves_no_key_stuck)
+DAEMON_TEST(reload_changes_only_the_pads_that_changed_and_leaves_no_key_stuck)
 {
 	reload(0, ENCODER "pad1 = south:KEY_A\npad2 = south:KEY_B\n");
 
@@ -98,7 +98,7 @@ TEST(reload_changes_only_the_pads_that_changed_and_leaves_no_key_stuck)
 	assert_in(rig.frame, key, "Act", "-1");
 }
 
-TEST(mistakes_in_an_encoders_section_are_named)
+DAEMON_TEST(mistakes_in_an_encoders_section_are_named)
 {
 	assert_contains(reload(1, ENCODER "pad5 = mame\n"), "only for players 1 to 4");
 	assert_contains(reload(1, ENCODER "pad1 = suoth:KEY_A\n"), "did you mean \"south\"?");
@@ -109,16 +109,4 @@ TEST(mistakes_in_an_encoders_section_are_named)
 	plug_encoder(TACT_DEVICE_KEYBOARD);
 	update();
 	assert_contains(run_tactctl(1, "doctor"), "pad6 is not made");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(mames_keys_are_two_players_pads_and_the_other_keys_stay_keys),
-		daemon_test(sixteen_players_share_one_joystick_and_the_later_gets_a_shared_control),
-		daemon_test(reload_changes_only_the_pads_that_changed_and_leaves_no_key_stuck),
-		daemon_test(mistakes_in_an_encoders_section_are_named),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

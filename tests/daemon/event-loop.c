@@ -12,7 +12,7 @@ static const struct tact_frame *poll_and_update(int fd)
 	return tact_update(rig.game);
 }
 
-TEST(no_wake_up_is_lost_in_a_games_own_event_loop)
+DAEMON_TEST(no_wake_up_is_lost_in_a_games_own_event_loop)
 {
 	int fd = tact_fd(rig.game);
 	uint64_t seed = 1;
@@ -30,7 +30,7 @@ TEST(no_wake_up_is_lost_in_a_games_own_event_loop)
 	assert_int_equal(tact_wait(rig.game, 0), 0);
 }
 
-TEST(games_own_event_loop_is_woken_through_a_restart)
+DAEMON_TEST(games_own_event_loop_is_woken_through_a_restart)
 {
 	int fd = tact_fd(rig.game);
 
@@ -40,14 +40,4 @@ TEST(games_own_event_loop_is_woken_through_a_restart)
 	daemon_start(NULL);
 	while (tact_status(rig.game) != TACT_STATUS_FOCUSED)
 		poll_and_update(fd);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(no_wake_up_is_lost_in_a_games_own_event_loop),
-		daemon_test(games_own_event_loop_is_woken_through_a_restart),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -145,13 +145,3 @@ TEST(recording_replays_to_the_live_games_polls_and_commands_byte_for_byte)
 	tact_disconnect(live);
 	assert_int_equal(daemon_stop(), 0);
 }
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(
-			recording_replays_to_the_live_games_polls_and_commands_byte_for_byte),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}

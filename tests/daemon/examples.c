@@ -29,7 +29,7 @@ static void quit_with_escape(void)
 	assert_int_equal(program_finish(&player, 0), 0);
 }
 
-TEST(stars_moves_on_ticks_and_chats_on_frames)
+GERMAN_TEST(stars_moves_on_ticks_and_chats_on_frames)
 {
 	start(EXAMPLES "stars", "this client has the seat");
 	play("press KEY_D", "moving right");
@@ -41,7 +41,7 @@ TEST(stars_moves_on_ticks_and_chats_on_frames)
 	assert_null(strstr(game.text, "moving left"));
 }
 
-TEST(menu_closes_the_field_on_one_escape_and_quits_on_a_second)
+GERMAN_TEST(menu_closes_the_field_on_one_escape_and_quits_on_a_second)
 {
 	start(EXAMPLES "menu", "F2: name");
 	play("tap KEY_F2", "Type a name");
@@ -52,7 +52,7 @@ TEST(menu_closes_the_field_on_one_escape_and_quits_on_a_second)
 	quit_with_escape();
 }
 
-TEST(menu_reports_a_conflict_and_keeps_a_rebinding_over_a_restart)
+GERMAN_TEST(menu_reports_a_conflict_and_keeps_a_rebinding_over_a_restart)
 {
 	start(EXAMPLES "menu", "F2: name");
 	play("tap KEY_F3", "Enter: change");
@@ -72,7 +72,7 @@ TEST(menu_reports_a_conflict_and_keeps_a_rebinding_over_a_restart)
 	assert_null(strstr(game.text, "Shots: 2"));
 }
 
-TEST(controllers_split_a_keyboard_and_come_and_go)
+GERMAN_TEST(controllers_split_a_keyboard_and_come_and_go)
 {
 	start(EXAMPLES "controllers", "Esc: quit");
 	play("tap KEY_1", "Player 1 is in");
@@ -86,7 +86,7 @@ TEST(controllers_split_a_keyboard_and_come_and_go)
 	assert_null(strstr(game.text, "Player 2 is in, jumps: 2"));
 }
 
-TEST(menu_accepts_an_actions_own_key_and_the_left_click)
+GERMAN_TEST(menu_accepts_an_actions_own_key_and_the_left_click)
 {
 	remove(scratch_path("config/tact/tact-menu-example/bindings.json"));
 	start(EXAMPLES "menu", "F2: name");
@@ -104,17 +104,4 @@ TEST(menu_accepts_an_actions_own_key_and_the_left_click)
 	play("tap BTN_LEFT", "Shots: 1");
 	quit_with_escape();
 	assert_int_equal(remove(scratch_path("config/tact/tact-menu-example/bindings.json")), 0);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		german_test(stars_moves_on_ticks_and_chats_on_frames),
-		german_test(menu_closes_the_field_on_one_escape_and_quits_on_a_second),
-		german_test(menu_reports_a_conflict_and_keeps_a_rebinding_over_a_restart),
-		german_test(controllers_split_a_keyboard_and_come_and_go),
-		german_test(menu_accepts_an_actions_own_key_and_the_left_click),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,32 +46,21 @@ static void assert_all_arrive(const char *verb, size_t count)
 	assert_int_equal(program_finish(&sender, 0), 0);
 }
 
-TEST(all_of_a_long_typed_text_reaches_a_game_with_a_long_frame)
+DAEMON_TEST(all_of_a_long_typed_text_reaches_a_game_with_a_long_frame)
 {
 	assert_all_arrive("type", 7000);
 }
 
-TEST(all_of_a_long_committed_text_reaches_a_game_with_a_long_frame)
+DAEMON_TEST(all_of_a_long_committed_text_reaches_a_game_with_a_long_frame)
 {
 	assert_all_arrive("text", 60000);
 }
 
-TEST(sender_fails_aloud_if_the_game_never_reads)
+DAEMON_TEST(sender_fails_aloud_if_the_game_never_reads)
 {
 	struct program sender;
 
 	start_sender(&sender, "type", 7000);
 	assert_int_equal(program_finish(&sender, 0), 1);
 	assert_contains(sender.text, "some input was dropped: the client that has the seat");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(all_of_a_long_typed_text_reaches_a_game_with_a_long_frame),
-		daemon_test(all_of_a_long_committed_text_reaches_a_game_with_a_long_frame),
-		daemon_test(sender_fails_aloud_if_the_game_never_reads),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

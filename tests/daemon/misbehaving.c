@@ -99,7 +99,9 @@ static void assert_refused(const void *message, size_t size, const char *cause)
 	assert_dropped(fd, cause);
 }
 
-TEST(malformed_message_drops_that_client_alone_and_says_why)
+#define HOSTILE_TEST(name) TEST_WITH(name, start, stop)
+
+HOSTILE_TEST(malformed_message_drops_that_client_alone_and_says_why)
 {
 	static const struct request huge[MAX_REQUEST_SIZE / sizeof(struct request) + 1];
 	struct request_state pin = { { REQUEST_STATE }, .width = 1, .height = 1, .pinned = true };
@@ -122,7 +124,7 @@ TEST(malformed_message_drops_that_client_alone_and_says_why)
 	assert_contains(daemon_log(), "dropped the client \"rogue\"");
 }
 
-TEST(newer_library_is_answered_in_a_version_that_both_speak)
+HOSTILE_TEST(newer_library_is_answered_in_a_version_that_both_speak)
 {
 	struct request_hello newer = { { REQUEST_HELLO }, PROTOCOL_MAGIC, 1, 9 };
 	int fd = connect_raw(false);
@@ -134,7 +136,7 @@ TEST(newer_library_is_answered_in_a_version_that_both_speak)
 	close(fd);
 }
 
-TEST(garbage_harms_nobody)
+HOSTILE_TEST(garbage_harms_nobody)
 {
 	uint64_t seed = 3;
 
@@ -150,7 +152,7 @@ TEST(garbage_harms_nobody)
 	}
 }
 
-TEST(stray_descriptors_are_not_kept)
+HOSTILE_TEST(stray_descriptors_are_not_kept)
 {
 	int fd = greet_and_ignore_the_ring();
 	alignas(struct cmsghdr) char rights[CMSG_SPACE(sizeof(int))] = { 0 };
@@ -167,7 +169,7 @@ TEST(stray_descriptors_are_not_kept)
 	assert_dropped(fd, "descriptors");
 }
 
-TEST(ring_can_be_neither_written_nor_resized)
+HOSTILE_TEST(ring_can_be_neither_written_nor_resized)
 {
 	int fd = greet();
 
@@ -178,7 +180,7 @@ TEST(ring_can_be_neither_written_nor_resized)
 	close(fd);
 }
 
-TEST(scribbled_cursor_and_unread_wake_ups_block_nothing)
+HOSTILE_TEST(scribbled_cursor_and_unread_wake_ups_block_nothing)
 {
 	uint64_t seed = 5;
 	int fd = greet();
@@ -197,7 +199,7 @@ TEST(scribbled_cursor_and_unread_wake_ups_block_nothing)
 }
 
 /* Each is refused, and each refusal takes room in a ring that is never read. */
-TEST(client_that_never_reads_is_no_longer_read)
+HOSTILE_TEST(client_that_never_reads_is_no_longer_read)
 {
 	const struct request_assign request = { { REQUEST_ASSIGN }, 1, 1 };
 	int fd = greet_and_ignore_the_ring();
@@ -214,7 +216,7 @@ TEST(client_that_never_reads_is_no_longer_read)
 	close(fd);
 }
 
-TEST(flood_of_requests_is_slowed_with_a_warning_and_loses_nothing)
+HOSTILE_TEST(flood_of_requests_is_slowed_with_a_warning_and_loses_nothing)
 {
 	struct tact *flooder = join(false);
 	const char *warning = NULL;
@@ -233,7 +235,7 @@ TEST(flood_of_requests_is_slowed_with_a_warning_and_loses_nothing)
 	leave(flooder);
 }
 
-TEST(connecting_in_a_loop_leaks_nothing)
+HOSTILE_TEST(connecting_in_a_loop_leaks_nothing)
 {
 	for (unsigned i = 0; i < rounds(2000, 100000); i++) {
 		int fd = connect_raw(i % 3 == 0);
@@ -247,7 +249,7 @@ TEST(connecting_in_a_loop_leaks_nothing)
 	close(greet_and_ignore_the_ring()); /* behind all the others in the queue */
 }
 
-TEST(connections_work_up_to_their_limit_which_is_then_named)
+HOSTILE_TEST(connections_work_up_to_their_limit_which_is_then_named)
 {
 	int fds[MAX_CLIENTS_PER_PROCESS];
 
@@ -274,7 +276,7 @@ static int connect_for_another(void *fds)
 	return raise(SIGSTOP);
 }
 
-TEST(full_socket_names_its_limit_and_leaves_the_control_socket_open)
+HOSTILE_TEST(full_socket_names_its_limit_and_leaves_the_control_socket_open)
 {
 	static alignas(16) char stack[1 << 18];
 	pid_t others[MAX_CLIENTS / MAX_CLIENTS_PER_PROCESS];
@@ -310,7 +312,7 @@ static rlim_t first_free_descriptor(void)
 	}
 }
 
-TEST(running_out_of_descriptors_turns_clients_away_and_passes)
+HOSTILE_TEST(running_out_of_descriptors_turns_clients_away_and_passes)
 {
 	rlim_t first_free = first_free_descriptor();
 	struct rlimit limit, low;
@@ -327,7 +329,7 @@ TEST(running_out_of_descriptors_turns_clients_away_and_passes)
 	close(greet_and_ignore_the_ring());
 }
 
-TEST(names_and_virtual_devices_have_limits_that_are_named)
+HOSTILE_TEST(names_and_virtual_devices_have_limits_that_are_named)
 {
 	char name[TACT_MAX_NAME + 2] = { 0 };
 
@@ -355,27 +357,4 @@ TEST(names_and_virtual_devices_have_limits_that_are_named)
 			"no room for another device; the limit is 256");
 	for (size_t i = 0; i < LENGTH(owners); i++)
 		tact_disconnect(owners[i]);
-}
-
-#define hostile_test(test) cmocka_unit_test_setup_teardown(test, start, stop)
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		hostile_test(malformed_message_drops_that_client_alone_and_says_why),
-		hostile_test(newer_library_is_answered_in_a_version_that_both_speak),
-		hostile_test(garbage_harms_nobody),
-		hostile_test(stray_descriptors_are_not_kept),
-		hostile_test(ring_can_be_neither_written_nor_resized),
-		hostile_test(scribbled_cursor_and_unread_wake_ups_block_nothing),
-		hostile_test(client_that_never_reads_is_no_longer_read),
-		hostile_test(flood_of_requests_is_slowed_with_a_warning_and_loses_nothing),
-		hostile_test(connecting_in_a_loop_leaks_nothing),
-		hostile_test(connections_work_up_to_their_limit_which_is_then_named),
-		hostile_test(full_socket_names_its_limit_and_leaves_the_control_socket_open),
-		hostile_test(running_out_of_descriptors_turns_clients_away_and_passes),
-		hostile_test(names_and_virtual_devices_have_limits_that_are_named),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

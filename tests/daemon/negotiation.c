@@ -105,7 +105,9 @@ static const char *answer_to(const void *request, size_t size)
 	return text;
 }
 
-TEST(newest_shared_version_is_chosen)
+#define WIRE_TEST(name) TEST_WITH(name, start, stop)
+
+WIRE_TEST(newest_shared_version_is_chosen)
 {
 	assert_int_equal(say_hello(1, 1, ALL_FEATURES), sizeof(struct reply));
 	assert_int_equal(welcome.reply.version, 1);
@@ -117,7 +119,7 @@ TEST(newest_shared_version_is_chosen)
 	assert_contains(welcome.reply.text, "update tactd");
 }
 
-TEST(only_features_that_both_ends_have_are_used)
+WIRE_TEST(only_features_that_both_ends_have_are_used)
 {
 	say_hello(1, 2, UINT32_MAX);
 	assert_int_equal(welcome.features, ALL_FEATURES);
@@ -131,7 +133,7 @@ TEST(only_features_that_both_ends_have_are_used)
 	assert_contains(welcome.reply.text, "wrong size");
 }
 
-TEST(unknown_option_is_refused_by_name_and_the_client_stays)
+WIRE_TEST(unknown_option_is_refused_by_name_and_the_client_stays)
 {
 	struct small_context context = plain;
 
@@ -143,7 +145,7 @@ TEST(unknown_option_is_refused_by_name_and_the_client_stays)
 	assert_string_equal(answer_to(&plain, sizeof(plain)), "");
 }
 
-TEST(option_out_of_range_is_refused_with_its_range)
+WIRE_TEST(option_out_of_range_is_refused_with_its_range)
 {
 	struct small_context context = plain;
 
@@ -154,7 +156,7 @@ TEST(option_out_of_range_is_refused_with_its_range)
 	assert_contains(answer_to(&context, sizeof(context)), "an action that the map lacks");
 }
 
-TEST(unknown_flags_controls_and_requests_are_refused)
+WIRE_TEST(unknown_flags_controls_and_requests_are_refused)
 {
 	struct small_context context = plain;
 
@@ -170,7 +172,7 @@ TEST(unknown_flags_controls_and_requests_are_refused)
 	assert_contains(answer_to(&(struct request){ 999 }, sizeof(struct request)), "request 999");
 }
 
-TEST(option_that_overruns_its_request_drops_the_client)
+WIRE_TEST(option_that_overruns_its_request_drops_the_client)
 {
 	struct small_context context = plain;
 
@@ -179,20 +181,4 @@ TEST(option_that_overruns_its_request_drops_the_client)
 	send(fd, &context, sizeof(context), 0);
 	await_reply();
 	assert_contains(welcome.reply.text, "wrong size");
-}
-
-#define test(name) cmocka_unit_test_setup_teardown(name, start, stop)
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		test(newest_shared_version_is_chosen),
-		test(only_features_that_both_ends_have_are_used),
-		test(unknown_option_is_refused_by_name_and_the_client_stays),
-		test(option_out_of_range_is_refused_with_its_range),
-		test(unknown_flags_controls_and_requests_are_refused),
-		test(option_that_overruns_its_request_drops_the_client),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,7 +22,7 @@ static pid_t fork_worker(const int until[2])
 	return worker;
 }
 
-TEST(seat_returns_when_a_game_dies_and_its_worker_lives)
+DAEMON_TEST(seat_returns_when_a_game_dies_and_its_worker_lives)
 {
 	int until[2];
 
@@ -46,7 +46,7 @@ TEST(seat_returns_when_a_game_dies_and_its_worker_lives)
 	close(until[1]);
 }
 
-TEST(seat_returns_when_a_game_disconnects_and_its_worker_lives)
+DAEMON_TEST(seat_returns_when_a_game_disconnects_and_its_worker_lives)
 {
 	struct tact *other = tact_connect("forker", 0);
 	int until[2];
@@ -82,7 +82,7 @@ static struct tact *restart_under_a_stopped_launcher(struct tact *game)
 	return intruder;
 }
 
-TEST(pin_outlives_restarts_until_its_launcher_dies)
+DAEMON_TEST(pin_outlives_restarts_until_its_launcher_dies)
 {
 	struct tact *game = tact_connect("handed", 0);
 	struct tact *intruder = restart_under_a_stopped_launcher(game);
@@ -94,7 +94,7 @@ TEST(pin_outlives_restarts_until_its_launcher_dies)
 	tact_disconnect(game);
 }
 
-TEST(launcher_that_returns_takes_its_pin_over_and_can_lift_it)
+DAEMON_TEST(launcher_that_returns_takes_its_pin_over_and_can_lift_it)
 {
 	struct tact *pinner = tact_connect("launcher", TACT_CONTROL | TACT_NO_SEAT);
 
@@ -113,14 +113,14 @@ TEST(launcher_that_returns_takes_its_pin_over_and_can_lift_it)
 	tact_disconnect(pinner);
 }
 
-TEST(changes_of_seat_are_logged)
+DAEMON_TEST(changes_of_seat_are_logged)
 {
 	tact_release_seat(rig.game);
 	update_until(rig.game, strstr(daemon_log(), "nobody has the seat"));
 	assert_contains(daemon_log(), "the seat goes to \"game\" (pid ");
 }
 
-TEST(reserve_prints_details_and_gaps_on_request)
+DAEMON_TEST(reserve_prints_details_and_gaps_on_request)
 {
 	program_start(&launcher, TACTCTL, "reserve", "--json", "--details", "--player", "1",
 		      "PAD_BACK");
@@ -133,7 +133,7 @@ TEST(reserve_prints_details_and_gaps_on_request)
 	assert_int_equal(program_finish(&launcher, SIGTERM), 0);
 }
 
-TEST(status_and_doctor_name_the_process_whose_pin_is_kept)
+DAEMON_TEST(status_and_doctor_name_the_process_whose_pin_is_kept)
 {
 	struct tact *pinner = tact_connect("launcher", TACT_CONTROL | TACT_NO_SEAT);
 	char expected[64];
@@ -147,19 +147,4 @@ TEST(status_and_doctor_name_the_process_whose_pin_is_kept)
 	assert_contains(run_tactctl(0, "status"), expected);
 	snprintf(expected, sizeof(expected), "pinned for \"launcher\" (pid %d)", getpid());
 	assert_contains(run_tactctl(0, "doctor"), expected);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(seat_returns_when_a_game_dies_and_its_worker_lives),
-		daemon_test(seat_returns_when_a_game_disconnects_and_its_worker_lives),
-		daemon_test(pin_outlives_restarts_until_its_launcher_dies),
-		daemon_test(launcher_that_returns_takes_its_pin_over_and_can_lift_it),
-		daemon_test(changes_of_seat_are_logged),
-		daemon_test(reserve_prints_details_and_gaps_on_request),
-		daemon_test(status_and_doctor_name_the_process_whose_pin_is_kept),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
-TEST(pad_past_the_last_player_gets_none_and_a_warning)
+DAEMON_TEST(pad_past_the_last_player_gets_none_and_a_warning)
 {
 	for (int player = 2; player <= TACT_MAX_PLAYERS; player++)
 		plug(TACT_DEVICE_PAD);
@@ -28,7 +28,7 @@ static const struct tact_device *last_device(void)
 	return tact_device(rig.game, count - 1);
 }
 
-TEST(pad_that_is_assigned_the_player_it_has_keeps_it_while_it_is_away)
+DAEMON_TEST(pad_that_is_assigned_the_player_it_has_keeps_it_while_it_is_away)
 {
 	struct tact_virtual_options own = { .name = "Own", .port = "usb-1" };
 	int handle = tact_virtual_add(rig.game, TACT_DEVICE_PAD, &own);
@@ -73,15 +73,4 @@ TEST(players_file_may_have_1_mib_and_no_more)
 {
 	assert_string_equal(warning_for_file_of(1 << 20), "");
 	assert_contains(warning_for_file_of((1 << 20) + 1), "limit of 1 MiB");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(pad_past_the_last_player_gets_none_and_a_warning),
-		daemon_test(pad_that_is_assigned_the_player_it_has_keeps_it_while_it_is_away),
-		cmocka_unit_test(players_file_may_have_1_mib_and_no_more),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,7 +23,7 @@ static void restart_daemon(struct tact *first, struct tact *second)
 	daemon_start(NULL);
 }
 
-TEST(dead_daemon_cancels_all_that_is_held)
+DAEMON_TEST(dead_daemon_cancels_all_that_is_held)
 {
 	define("Charge", "KEY_SPACE");
 	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
@@ -47,7 +47,7 @@ TEST(dead_daemon_cancels_all_that_is_held)
 	assert_int_equal(tact_context_state(rig.game, rig.player), TACT_CONTEXT_PENDING);
 }
 
-TEST(reconnecting_restores_contexts_leases_and_the_pointer_on_the_same_fd)
+DAEMON_TEST(reconnecting_restores_contexts_leases_and_the_pointer_on_the_same_fd)
 {
 	int fd = tact_fd(rig.game);
 	tact_lease field = tact_begin_editing(rig.game, 7),
@@ -74,7 +74,7 @@ TEST(reconnecting_restores_contexts_leases_and_the_pointer_on_the_same_fd)
 	assert_int_equal(tact_fd(rig.game), fd);
 }
 
-TEST(seat_goes_back_to_the_game_though_its_launcher_reconnects_first)
+DAEMON_TEST(seat_goes_back_to_the_game_though_its_launcher_reconnects_first)
 {
 	struct tact *game = join(false);
 
@@ -88,7 +88,7 @@ TEST(seat_goes_back_to_the_game_though_its_launcher_reconnects_first)
 	await_status(rig.game, TACT_STATUS_SEAT_TAKEN);
 }
 
-TEST(launcher_waits_no_longer_once_the_game_has_returned_and_left)
+DAEMON_TEST(launcher_waits_no_longer_once_the_game_has_returned_and_left)
 {
 	struct tact *game = join(false);
 
@@ -103,7 +103,7 @@ TEST(launcher_waits_no_longer_once_the_game_has_returned_and_left)
 	assert_int_equal(tact_status(rig.game), TACT_STATUS_FOCUSED);
 }
 
-TEST(launcher_gets_the_seat_if_the_game_does_not_return)
+DAEMON_TEST(launcher_gets_the_seat_if_the_game_does_not_return)
 {
 	struct tact *game = tact_connect("game", 0);
 
@@ -153,7 +153,7 @@ static pid_t start_game(void)
 	return pid;
 }
 
-TEST(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press)
+DAEMON_TEST(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press)
 {
 	struct tact *feeder = tact_connect("feeder", TACT_CONTROL | TACT_NO_SEAT);
 
@@ -285,18 +285,18 @@ static void assert_outlives(pid_t survivor, void (*kill_under_input)(uint64_t *s
 		      status_number(survivor, "RssAnon:"));
 }
 
-TEST(game_outlives_daemons_killed_under_input_with_nothing_held_or_leaked)
+DAEMON_TEST(game_outlives_daemons_killed_under_input_with_nothing_held_or_leaked)
 {
 	assert_outlives(getpid(), kill_daemon_under_input);
 	assert_true(presses > 0);
 }
 
-TEST(daemon_outlives_games_killed_under_input_with_nothing_held_or_leaked)
+DAEMON_TEST(daemon_outlives_games_killed_under_input_with_nothing_held_or_leaked)
 {
 	assert_outlives(daemon_pid(), kill_game_under_input);
 }
 
-TEST(pinned_game_that_was_busy_during_a_restart_gets_the_seat_back)
+DAEMON_TEST(pinned_game_that_was_busy_during_a_restart_gets_the_seat_back)
 {
 	struct tact *game = join(false);
 
@@ -310,7 +310,7 @@ TEST(pinned_game_that_was_busy_during_a_restart_gets_the_seat_back)
 	await_status(game, TACT_STATUS_FOCUSED);
 }
 
-TEST(restart_does_not_undo_the_emergency_chord)
+DAEMON_TEST(restart_does_not_undo_the_emergency_chord)
 {
 	press(KEY_LEFTCTRL);
 	press(KEY_LEFTALT);
@@ -322,7 +322,7 @@ TEST(restart_does_not_undo_the_emergency_chord)
 	assert_int_equal(tact_status(rig.game), TACT_STATUS_NOT_REQUESTED);
 }
 
-TEST(dead_daemon_leaves_no_phantom_key_and_no_endless_listener)
+DAEMON_TEST(dead_daemon_leaves_no_phantom_key_and_no_endless_listener)
 {
 	tact_lease field = tact_begin_editing(rig.game, 1);
 	char binding[TACT_BINDING_SIZE];
@@ -342,7 +342,7 @@ TEST(dead_daemon_leaves_no_phantom_key_and_no_endless_listener)
 			 TACT_LISTEN_CANCELLED);
 }
 
-TEST(rebinding_times_out_with_no_daemon)
+DAEMON_TEST(rebinding_times_out_with_no_daemon)
 {
 	define("Jump", "KEY_SPACE");
 	daemon_kill(SIGKILL);
@@ -354,25 +354,4 @@ TEST(rebinding_times_out_with_no_daemon)
 
 	update_until(rig.game, tact_rebind_update(rebinding, frame) == TACT_REBIND_CANCELLED);
 	tact_rebind_end(rebinding);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(dead_daemon_cancels_all_that_is_held),
-		daemon_test(reconnecting_restores_contexts_leases_and_the_pointer_on_the_same_fd),
-		daemon_test(seat_goes_back_to_the_game_though_its_launcher_reconnects_first),
-		daemon_test(launcher_waits_no_longer_once_the_game_has_returned_and_left),
-		daemon_test(launcher_gets_the_seat_if_the_game_does_not_return),
-		cmocka_unit_test(game_may_start_first_and_its_ticks_go_on_meanwhile),
-		daemon_test(launchers_ring_has_no_trace_of_the_game_and_a_kill_gives_it_no_press),
-		daemon_test(game_outlives_daemons_killed_under_input_with_nothing_held_or_leaked),
-		daemon_test(daemon_outlives_games_killed_under_input_with_nothing_held_or_leaked),
-		daemon_test(pinned_game_that_was_busy_during_a_restart_gets_the_seat_back),
-		daemon_test(restart_does_not_undo_the_emergency_chord),
-		daemon_test(dead_daemon_leaves_no_phantom_key_and_no_endless_listener),
-		daemon_test(rebinding_times_out_with_no_daemon),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

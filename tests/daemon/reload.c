@@ -18,7 +18,7 @@ static const char *typed(void)
 	return text_of(rig.player);
 }
 
-TEST(compose_key_and_num_lock_follow_the_settings)
+DAEMON_TEST(compose_key_and_num_lock_follow_the_settings)
 {
 	reload(0, "options = compose:ralt\nnumlock = yes\nlocale = en_US.UTF-8\n");
 	tap(KEY_RIGHTALT);
@@ -28,7 +28,7 @@ TEST(compose_key_and_num_lock_follow_the_settings)
 	assert_string_equal(typed(), "ß7");
 }
 
-TEST(num_lock_also_follows_on_a_keyboard_with_its_own_layout)
+DAEMON_TEST(num_lock_also_follows_on_a_keyboard_with_its_own_layout)
 {
 	reload(0, "numlock = no\n[device]\nkind = keyboard\nlayout = de\n");
 	tap(KEY_KP1);
@@ -37,7 +37,7 @@ TEST(num_lock_also_follows_on_a_keyboard_with_its_own_layout)
 	assert_string_equal(typed(), "7");
 }
 
-TEST(keyboards_share_their_modifiers_unless_one_has_its_own)
+DAEMON_TEST(keyboards_share_their_modifiers_unless_one_has_its_own)
 {
 	reload(0, "[device]\nport = apart\nown-modifiers = yes\n");
 
@@ -53,7 +53,7 @@ TEST(keyboards_share_their_modifiers_unless_one_has_its_own)
 	assert_string_equal(typed(), "Ab");
 }
 
-TEST(bad_file_keeps_the_old_settings_and_sighup_loads_a_good_one)
+DAEMON_TEST(bad_file_keeps_the_old_settings_and_sighup_loads_a_good_one)
 {
 	reload(0, "[device]\nkind = keyboard\nlayout = de\n");
 	assert_contains(reload(1, "[device]\nkind = keyboard\nlayuot = fr\n"), "rig.ini:3");
@@ -66,7 +66,7 @@ TEST(bad_file_keeps_the_old_settings_and_sighup_loads_a_good_one)
 	assert_string_equal(typed(), "y");
 }
 
-TEST(locks_outlast_a_restart_and_spare_a_keyboard_with_its_own_modifiers)
+DAEMON_TEST(locks_outlast_a_restart_and_spare_a_keyboard_with_its_own_modifiers)
 {
 	int apart = tact_virtual_add(rig.game, TACT_DEVICE_KEYBOARD,
 				     &(struct tact_virtual_options){ .port = "apart" });
@@ -84,17 +84,4 @@ TEST(locks_outlast_a_restart_and_spare_a_keyboard_with_its_own_modifiers)
 	set_on(apart, KEY_B, 1);
 	set_on(apart, KEY_B, 0);
 	assert_string_equal(typed(), "A7b");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(compose_key_and_num_lock_follow_the_settings),
-		daemon_test(num_lock_also_follows_on_a_keyboard_with_its_own_layout),
-		daemon_test(keyboards_share_their_modifiers_unless_one_has_its_own),
-		daemon_test(bad_file_keeps_the_old_settings_and_sighup_loads_a_good_one),
-		daemon_test(locks_outlast_a_restart_and_spare_a_keyboard_with_its_own_modifiers),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

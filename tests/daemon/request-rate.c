@@ -27,7 +27,7 @@ static const char *spend(struct tact *client, unsigned of_4_kib, unsigned small)
 	return tact_next_warning(client);
 }
 
-TEST(client_at_the_limit_gets_no_warning)
+DAEMON_TEST(client_at_the_limit_gets_no_warning)
 {
 	static const unsigned cases[][2] = { { 0, 999 }, { 100, 499 }, { 199, 4 }, { 199, 4 } };
 
@@ -35,7 +35,7 @@ TEST(client_at_the_limit_gets_no_warning)
 		assert_null(spend(rig.game, cases[i][0], cases[i][1]));
 }
 
-TEST(each_kib_counts_as_one_more_request)
+DAEMON_TEST(each_kib_counts_as_one_more_request)
 {
 	const char *warning = NULL;
 
@@ -58,7 +58,7 @@ static void attach_and_detach(struct tact *client, unsigned count, bool updates)
 	}
 }
 
-TEST(client_past_the_limit_does_not_grow)
+DAEMON_TEST(client_past_the_limit_does_not_grow)
 {
 	struct tact *client = join(false);
 
@@ -76,15 +76,4 @@ TEST(client_past_the_limit_does_not_grow)
 	tact_context kept = tact_attach(client, rig.map, NULL);
 
 	update_until(client, tact_context_state(client, kept) == TACT_CONTEXT_LIVE);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(client_at_the_limit_gets_no_warning),
-		daemon_test(each_kib_counts_as_one_more_request),
-		daemon_test(client_past_the_limit_does_not_grow),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,7 +41,9 @@ static struct tact *connect_with_pad(const char *port, int *device)
 	return client;
 }
 
-TEST(every_bad_line_is_named_by_the_log_the_check_and_doctor)
+#define SETTINGS_TEST(name) TEST_WITH(name, NULL, stop_and_remove_file)
+
+SETTINGS_TEST(every_bad_line_is_named_by_the_log_the_check_and_doctor)
 {
 	const char *path = write_default_file(BAD);
 
@@ -52,7 +54,7 @@ TEST(every_bad_line_is_named_by_the_log_the_check_and_doctor)
 	assert_names_each_line(run_tactctl(1, "doctor"));
 }
 
-TEST(refused_reload_stays_a_fault_until_one_succeeds)
+SETTINGS_TEST(refused_reload_stays_a_fault_until_one_succeeds)
 {
 	daemon_start(NULL);
 	write_default_file(BAD);
@@ -63,7 +65,7 @@ TEST(refused_reload_stays_a_fault_until_one_succeeds)
 	run_tactctl(0, "doctor");
 }
 
-TEST(check_fails_when_its_output_is_lost)
+SETTINGS_TEST(check_fails_when_its_output_is_lost)
 {
 	const char *argv[] = { "/bin/sh", "-c", "exec \"$0\" --check-config /dev/null >/dev/full",
 			       TACTD, NULL };
@@ -71,7 +73,7 @@ TEST(check_fails_when_its_output_is_lost)
 	assert_contains(program_run(1, argv), "No space left on device");
 }
 
-TEST(flag_keeps_the_lock_when_the_file_cannot_be_read)
+SETTINGS_TEST(flag_keeps_the_lock_when_the_file_cannot_be_read)
 {
 	const char *path = write_default_file("");
 
@@ -84,7 +86,7 @@ TEST(flag_keeps_the_lock_when_the_file_cannot_be_read)
 	assert_contains(run_tactctl(0, "status"), "Is a directory");
 }
 
-TEST(doctor_names_a_missing_stick_an_idle_section_and_two_pads_on_one_player)
+SETTINGS_TEST(doctor_names_a_missing_stick_an_idle_section_and_two_pads_on_one_player)
 {
 	int device = 0;
 
@@ -106,7 +108,7 @@ TEST(doctor_names_a_missing_stick_an_idle_section_and_two_pads_on_one_player)
 		tact_disconnect(clients[i]);
 }
 
-TEST(two_sections_for_one_encoder_are_both_named)
+SETTINGS_TEST(two_sections_for_one_encoder_are_both_named)
 {
 	int device = 0;
 
@@ -125,7 +127,7 @@ TEST(two_sections_for_one_encoder_are_both_named)
 	tact_disconnect(client);
 }
 
-TEST(assign_refuses_a_device_whose_section_has_a_player)
+SETTINGS_TEST(assign_refuses_a_device_whose_section_has_a_player)
 {
 	int device = 0;
 
@@ -140,7 +142,7 @@ TEST(assign_refuses_a_device_whose_section_has_a_player)
 	tact_disconnect(client);
 }
 
-TEST(doctor_says_that_a_bad_line_costs_its_whole_section)
+SETTINGS_TEST(doctor_says_that_a_bad_line_costs_its_whole_section)
 {
 	write_default_file("\n[device]\nname = Stick\ndebonce = 5\nplayer = 2\n");
 	daemon_start(NULL);
@@ -149,23 +151,4 @@ TEST(doctor_says_that_a_bad_line_costs_its_whole_section)
 
 	assert_contains(output, "tactd.ini:4: unknown key");
 	assert_contains(output, "tactd.ini:2: this whole [device] section is skipped");
-}
-
-#define settings_test(function) cmocka_unit_test_teardown(function, stop_and_remove_file)
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		settings_test(every_bad_line_is_named_by_the_log_the_check_and_doctor),
-		settings_test(refused_reload_stays_a_fault_until_one_succeeds),
-		settings_test(check_fails_when_its_output_is_lost),
-		settings_test(flag_keeps_the_lock_when_the_file_cannot_be_read),
-		settings_test(
-			doctor_names_a_missing_stick_an_idle_section_and_two_pads_on_one_player),
-		settings_test(two_sections_for_one_encoder_are_both_named),
-		settings_test(assign_refuses_a_device_whose_section_has_a_player),
-		settings_test(doctor_says_that_a_bad_line_costs_its_whole_section),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

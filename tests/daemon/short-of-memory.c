@@ -46,12 +46,3 @@ TEST(failed_allocation_never_crashes_or_hangs_the_daemon)
 	} while (!strstr(tactd.text, "no allocation failed"));
 	assert_true(number > 20);
 }
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(failed_allocation_never_crashes_or_hangs_the_daemon),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -42,7 +42,9 @@ static void assert_key_arrives(void)
 	update_until(game, tact_typed(frame, WHOLE_GAME, KEY_A));
 }
 
-TEST(log_that_nobody_reads_blocks_no_input)
+#define SLOW_TEST(name) TEST_WITH(name, start, stop)
+
+SLOW_TEST(log_that_nobody_reads_blocks_no_input)
 {
 	int pipe_size = fcntl(tactd.output, F_SETPIPE_SZ, 4096);
 
@@ -61,7 +63,7 @@ TEST(log_that_nobody_reads_blocks_no_input)
 }
 
 /* Opening a pipe waits for its other end, so compiling this layout takes as long as the test likes. */
-TEST(reload_that_is_stuck_on_a_layout_blocks_no_input)
+SLOW_TEST(reload_that_is_stuck_on_a_layout_blocks_no_input)
 {
 	static struct program reload;
 	const char *layouts[] = { scratch_path("symbols/first"), scratch_path("symbols/second") };
@@ -81,16 +83,4 @@ TEST(reload_that_is_stuck_on_a_layout_blocks_no_input)
 	close(writer);
 	program_expect(&reload, "slow.ini:3");
 	assert_int_equal(program_finish(&reload, 0), 1);
-}
-
-#define slow_test(function) cmocka_unit_test_setup_teardown(function, start, stop)
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		slow_test(log_that_nobody_reads_blocks_no_input),
-		slow_test(reload_that_is_stuck_on_a_layout_blocks_no_input),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,7 +24,7 @@ static void pump(unsigned events, uint64_t totals[4])
 	}
 }
 
-TEST(soak_has_exact_totals_and_flat_memory)
+DAEMON_TEST(soak_has_exact_totals_and_flat_memory)
 {
 	unsigned events = rounds(200000, 10000000);
 	uint64_t totals[4] = { 0 };
@@ -68,7 +68,7 @@ static void pump_whole_devices(int scanner, unsigned count, uint64_t totals[3])
 	}
 }
 
-TEST(soak_of_gyro_touchpad_and_scanner_has_exact_totals_and_flat_memory)
+DAEMON_TEST(soak_of_gyro_touchpad_and_scanner_has_exact_totals_and_flat_memory)
 {
 	unsigned count = rounds(5000, 500000);
 	uint64_t totals[3] = { 0 };
@@ -87,14 +87,4 @@ TEST(soak_of_gyro_touchpad_and_scanner_has_exact_totals_and_flat_memory)
 	for (size_t i = 0; i < LENGTH(totals); i++)
 		assert_int_equal(totals[i], count);
 	assert_memory_near(daemon_pid(), early_kib);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(soak_has_exact_totals_and_flat_memory),
-		daemon_test(soak_of_gyro_touchpad_and_scanner_has_exact_totals_and_flat_memory),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,7 @@
 
 #include "tests/support/rig.h"
 
-TEST(stopped_daemon_blocks_no_frame_request_or_connection)
+DAEMON_TEST(stopped_daemon_blocks_no_frame_request_or_connection)
 {
 	static struct tact_rect blockers[TACT_MAX_BLOCKERS];
 
@@ -27,7 +27,7 @@ TEST(stopped_daemon_blocks_no_frame_request_or_connection)
 	tact_disconnect(late);
 }
 
-TEST(stopped_client_gets_every_keystroke_in_order)
+DAEMON_TEST(stopped_client_gets_every_keystroke_in_order)
 {
 	static const uint32_t keys[] = { KEY_A, KEY_B, KEY_C, KEY_D, KEY_E };
 	struct tact *stopped = join(false);
@@ -50,14 +50,4 @@ TEST(stopped_client_gets_every_keystroke_in_order)
 		assert_int_equal(text[i], 'a' + i % 5);
 	assert_int_equal(tact_pointer(frame, WHOLE_GAME).dx, 1000);
 	assert_int_equal(tact_frame_info(frame).dropped, 0);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		daemon_test(stopped_daemon_blocks_no_frame_request_or_connection),
-		daemon_test(stopped_client_gets_every_keystroke_in_order),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,7 +36,7 @@ TEST(grid_is_1000_hz_unless_another_is_asked_for)
 	assert_int_equal(daemon_stop(), 0);
 }
 
-TEST(second_daemon_on_a_live_socket_refuses_to_start)
+DAEMON_TEST(second_daemon_on_a_live_socket_refuses_to_start)
 {
 	assert_contains(run_tactd(1, "--rate", "8000"), "already running");
 	unlink(scratch_path("seat0.lock"));
@@ -68,7 +68,7 @@ TEST(file_in_the_sockets_place_is_left_alone)
 	unlink(scratch_path("seat0"));
 }
 
-TEST(typed_text_never_reaches_the_log_or_the_status)
+DAEMON_TEST(typed_text_never_reaches_the_log_or_the_status)
 {
 	AUTO_FREE char *status = NULL;
 
@@ -97,19 +97,4 @@ TEST(verbose_log_follows_clients_and_devices_but_not_their_keys)
 	run_tactctl(0, "inject", "tap", "KEY_Q");
 	assert_int_equal(daemon_stop(), 0);
 	assert_null(strstr(daemon_log(), "has connected"));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(bad_flag_or_layout_names_the_cause),
-		cmocka_unit_test(grid_is_1000_hz_unless_another_is_asked_for),
-		daemon_test(second_daemon_on_a_live_socket_refuses_to_start),
-		cmocka_unit_test(stale_socket_is_taken_over_and_a_clean_exit_removes_it),
-		cmocka_unit_test(file_in_the_sockets_place_is_left_alone),
-		daemon_test(typed_text_never_reaches_the_log_or_the_status),
-		cmocka_unit_test(verbose_log_follows_clients_and_devices_but_not_their_keys),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,8 +39,10 @@ static size_t count_files(const char *pattern)
 	return count;
 }
 
+#define STORED_TEST(name) TEST_WITH(name, NULL, stop)
+
 /* Root can read any file, but not through a link to itself. */
-TEST(players_file_that_cannot_be_read_is_left_alone)
+STORED_TEST(players_file_that_cannot_be_read_is_left_alone)
 {
 	char target[32] = "";
 
@@ -64,7 +66,7 @@ static void block_the_file(void)
 	assert_int_equal(rmdir(scratch_path(PLAYERS)), 0);
 }
 
-TEST(assign_fails_while_the_players_cannot_be_saved_and_works_once_they_can)
+STORED_TEST(assign_fails_while_the_players_cannot_be_saved_and_works_once_they_can)
 {
 	start_with_a_pad();
 	block_the_file();
@@ -73,7 +75,7 @@ TEST(assign_fails_while_the_players_cannot_be_saved_and_works_once_they_can)
 	assert_contains(run_tactctl(0, "devices", "--json"), "\"player\":5,");
 }
 
-TEST(failed_save_is_tried_again_unasked)
+STORED_TEST(failed_save_is_tried_again_unasked)
 {
 	start_with_a_pad();
 	block_the_file();
@@ -81,7 +83,7 @@ TEST(failed_save_is_tried_again_unasked)
 	assert_contains(read_text(scratch_path(PLAYERS)), "\"player\": 5");
 }
 
-TEST(files_of_saves_that_were_cut_short_do_not_pile_up)
+STORED_TEST(files_of_saves_that_were_cut_short_do_not_pile_up)
 {
 	assert_int_equal(file_write_atomic(scratch_path(PLAYERS ".new-a1B2c3"), "{", 1, 0600), 0);
 	scratch_write(PLAYERS ".new-d4E5f6", "");
@@ -106,7 +108,7 @@ static const char *typed_after_resuming(const char *text)
 	return typed;
 }
 
-TEST(resume_file_of_version_1_counts_only_in_its_own_boot)
+STORED_TEST(resume_file_of_version_1_counts_only_in_its_own_boot)
 {
 	char sample[256], boot[40] = "";
 	FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
@@ -123,19 +125,4 @@ TEST(resume_file_of_version_1_counts_only_in_its_own_boot)
 		if (*letter != '-')
 			*digit++ = *letter;
 	assert_string_equal(typed_after_resuming(sample), "A");
-}
-
-#define stored_test(function) cmocka_unit_test_teardown(function, stop)
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		stored_test(players_file_that_cannot_be_read_is_left_alone),
-		stored_test(assign_fails_while_the_players_cannot_be_saved_and_works_once_they_can),
-		stored_test(failed_save_is_tried_again_unasked),
-		stored_test(files_of_saves_that_were_cut_short_do_not_pile_up),
-		stored_test(resume_file_of_version_1_counts_only_in_its_own_boot),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

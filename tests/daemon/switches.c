@@ -9,7 +9,7 @@
 #define METERS_FILE "state/tact/meters.json"
 #define SAMPLE (SOURCE_DIR "/tests/samples/meters-1.json")
 #define COIN "[device]\nname = Panel\nmeter = Coin : key_5\n"
-#define switch_test(test) cmocka_unit_test_teardown(test, stop)
+#define SWITCH_TEST(name) TEST_WITH(name, NULL, stop)
 
 static struct tact *hands;
 
@@ -86,7 +86,7 @@ static void chatter(int device, uint32_t control)
 		tap(device, control);
 }
 
-TEST(presses_and_chatter_are_counted_with_no_client_and_across_a_replug)
+SWITCH_TEST(presses_and_chatter_are_counted_with_no_client_and_across_a_replug)
 {
 	start("debounce = 20");
 
@@ -109,7 +109,7 @@ TEST(presses_and_chatter_are_counted_with_no_client_and_across_a_replug)
 	assert_contains(run_tactctl(0, "doctor"), "PAD_EAST of \"Stick\" chatters");
 }
 
-TEST(button_that_stays_down_is_stuck_but_a_door_is_not)
+SWITCH_TEST(button_that_stays_down_is_stuck_but_a_door_is_not)
 {
 	start("stuck-after = 10 ms");
 
@@ -124,7 +124,7 @@ TEST(button_that_stays_down_is_stuck_but_a_door_is_not)
 	assert_int_equal(sample("tact_switch_stuck", "PAD_START"), 0);
 }
 
-TEST(key_that_is_not_counted_shows_only_while_it_is_stuck)
+SWITCH_TEST(key_that_is_not_counted_shows_only_while_it_is_stuck)
 {
 	start("stuck-after = 10 ms");
 
@@ -140,7 +140,7 @@ TEST(key_that_is_not_counted_shows_only_while_it_is_stuck)
 	assert_null(strstr(metrics(), "KEY_W"));
 }
 
-TEST(order_of_the_counts_does_not_tell_the_order_of_the_presses)
+SWITCH_TEST(order_of_the_counts_does_not_tell_the_order_of_the_presses)
 {
 	start("[device]\nname = Panel\nswitches = yes");
 
@@ -164,7 +164,7 @@ static char *metrics_but_uptime(void)
 	return text;
 }
 
-TEST(typing_changes_no_figure_unless_the_keys_are_called_switches)
+SWITCH_TEST(typing_changes_no_figure_unless_the_keys_are_called_switches)
 {
 	start(COIN
 	      "[device]\nname = Encoder\nswitches = yes\n[device]\nname = Reader\nswitches = yes\ntext-only = yes\npad1 = south:KEY_8");
@@ -190,7 +190,7 @@ TEST(typing_changes_no_figure_unless_the_keys_are_called_switches)
 	assert_int_equal(sample("tact_switch_presses_total", "KEY_P"), 1);
 }
 
-TEST(device_that_should_be_there_is_reported_until_it_is)
+SWITCH_TEST(device_that_should_be_there_is_reported_until_it_is)
 {
 	start("[device]\nname = EETI*\nrequired = yes\n[device]\nname = Webcam\nignore = yes");
 	assert_int_equal(sample("tact_required_device_missing", "name = EETI*"), 1);
@@ -200,7 +200,7 @@ TEST(device_that_should_be_there_is_reported_until_it_is)
 	assert_int_equal(sample("tact_required_device_missing", "name = EETI*"), 0);
 }
 
-TEST(promtool_accepts_the_figures_whatever_devices_are_called)
+SWITCH_TEST(promtool_accepts_the_figures_whatever_devices_are_called)
 {
 	static struct program promtool;
 	struct stat file;
@@ -236,7 +236,7 @@ static void start_with_file(const char *contents)
 	tap(plug(TACT_DEVICE_KEYBOARD, "Panel"), KEY_5);
 }
 
-TEST(meter_carries_on_from_the_sample_and_survives_a_kill)
+SWITCH_TEST(meter_carries_on_from_the_sample_and_survives_a_kill)
 {
 	start_with_file(read_text(SAMPLE));
 	await_sample("tact_meters_saved", "", 1);
@@ -247,7 +247,7 @@ TEST(meter_carries_on_from_the_sample_and_survives_a_kill)
 	assert_contains(run_tactctl(0, "status"), "meters:   coin 5000000000, old-tickets 7\n");
 }
 
-TEST(meter_counts_a_bouncing_coin_once_also_on_an_encoders_pad)
+SWITCH_TEST(meter_counts_a_bouncing_coin_once_also_on_an_encoders_pad)
 {
 	start(COIN "debounce = 1000\npad1 = mame");
 	assert_int_equal(sample("tact_meter_virtual_total", "coin"), 0);
@@ -256,14 +256,14 @@ TEST(meter_counts_a_bouncing_coin_once_also_on_an_encoders_pad)
 	assert_int_equal(sample("tact_switch_presses_total", "Pad 1 of Panel"), 20);
 }
 
-TEST(meter_counts_a_key_that_a_pad_makes_a_trigger)
+SWITCH_TEST(meter_counts_a_key_that_a_pad_makes_a_trigger)
 {
 	start(COIN "pad1 = lefttrigger:KEY_5");
 	tap(plug(TACT_DEVICE_KEYBOARD, "Panel"), KEY_5);
 	assert_int_equal(sample("tact_meter_virtual_total", "coin"), 1);
 }
 
-TEST(meters_file_that_was_edited_is_read_or_its_fault_is_named)
+SWITCH_TEST(meters_file_that_was_edited_is_read_or_its_fault_is_named)
 {
 	start_with_file("{\"version\": 1, \"meters\": {\"coin\": {\"total\": 12}}}");
 	assert_int_equal(sample("tact_meter_total", "coin"), 12);
@@ -272,7 +272,7 @@ TEST(meters_file_that_was_edited_is_read_or_its_fault_is_named)
 	assert_contains(daemon_log(), "the \"total\" of \"coin\" must be a whole number");
 }
 
-TEST(damaged_meters_are_set_aside_and_newer_ones_left_alone)
+SWITCH_TEST(damaged_meters_are_set_aside_and_newer_ones_left_alone)
 {
 	const char *newer = "{\"version\": 2}";
 
@@ -297,7 +297,7 @@ static const char *check_meter(int status, const char *value)
 						     scratch_write("m.ini", text), NULL });
 }
 
-TEST(meter_setting_is_read_as_people_type_it_or_its_fault_is_named)
+SWITCH_TEST(meter_setting_is_read_as_people_type_it_or_its_fault_is_named)
 {
 	assert_contains(check_meter(0, "Coin-1 : key_5 ,coin2:BTN_BASE,"),
 			"meter = coin-1:KEY_5, coin2:BTN_BASE\n");
@@ -308,7 +308,7 @@ TEST(meter_setting_is_read_as_people_type_it_or_its_fault_is_named)
 	assert_contains(check_meter(1, "a:KEY_5\ntext-only = yes"), "would count nothing");
 }
 
-TEST(technician_sees_faults_and_leaves_with_the_cabinets_own_controls)
+SWITCH_TEST(technician_sees_faults_and_leaves_with_the_cabinets_own_controls)
 {
 	static struct program screen;
 
@@ -347,7 +347,7 @@ TEST(technician_sees_faults_and_leaves_with_the_cabinets_own_controls)
 	assert_int_equal(program_finish(&screen, 0), 0);
 }
 
-TEST(forgotten_test_screen_ends_by_itself)
+SWITCH_TEST(forgotten_test_screen_ends_by_itself)
 {
 	static struct program screen;
 
@@ -360,27 +360,4 @@ TEST(forgotten_test_screen_ends_by_itself)
 	program_expect(&screen, "\033[?25h");
 	assert_int_equal(program_finish(&screen, 0), 0);
 	assert_contains(run_tactctl(1, "test"), "needs a terminal");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		switch_test(presses_and_chatter_are_counted_with_no_client_and_across_a_replug),
-		switch_test(button_that_stays_down_is_stuck_but_a_door_is_not),
-		switch_test(key_that_is_not_counted_shows_only_while_it_is_stuck),
-		switch_test(order_of_the_counts_does_not_tell_the_order_of_the_presses),
-		switch_test(typing_changes_no_figure_unless_the_keys_are_called_switches),
-		switch_test(device_that_should_be_there_is_reported_until_it_is),
-		switch_test(promtool_accepts_the_figures_whatever_devices_are_called),
-		switch_test(meter_carries_on_from_the_sample_and_survives_a_kill),
-		switch_test(meter_counts_a_bouncing_coin_once_also_on_an_encoders_pad),
-		switch_test(meter_counts_a_key_that_a_pad_makes_a_trigger),
-		switch_test(meters_file_that_was_edited_is_read_or_its_fault_is_named),
-		switch_test(damaged_meters_are_set_aside_and_newer_ones_left_alone),
-		switch_test(meter_setting_is_read_as_people_type_it_or_its_fault_is_named),
-		switch_test(technician_sees_faults_and_leaves_with_the_cabinets_own_controls),
-		switch_test(forgotten_test_screen_ends_by_itself),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,9 @@ static int clean_up(UNUSED void **state)
 	return daemon_stop();
 }
 
-TEST(healthy_daemon_has_its_layout_compose_and_seat_holder_named)
+#define DOCTOR_TEST(name) TEST_WITH(name, NULL, clean_up)
+
+DOCTOR_TEST(healthy_daemon_has_its_layout_compose_and_seat_holder_named)
 {
 	daemon_start("--layout", "de", NULL);
 
@@ -29,7 +31,7 @@ TEST(healthy_daemon_has_its_layout_compose_and_seat_holder_named)
 	tact_disconnect(game);
 }
 
-TEST(missing_daemon_is_a_fault_with_its_cure)
+DOCTOR_TEST(missing_daemon_is_a_fault_with_its_cure)
 {
 	daemon_set_environment();
 
@@ -39,7 +41,7 @@ TEST(missing_daemon_is_a_fault_with_its_cure)
 	assert_contains(output, "Cure: start tactd with the same TACT_SOCKET");
 }
 
-TEST(unknown_layout_is_a_fault_that_names_its_stand_in)
+DOCTOR_TEST(unknown_layout_is_a_fault_that_names_its_stand_in)
 {
 	daemon_start("--config", scratch_write("tactd.ini", "layout = klingon\n"), NULL);
 
@@ -61,12 +63,12 @@ static void assert_compose_fault(const char *variable, const char *cause)
 	assert_null(strstr(output, "ok    compose"));
 }
 
-TEST(missing_compose_table_is_a_fault_that_names_its_package)
+DOCTOR_TEST(missing_compose_table_is_a_fault_that_names_its_package)
 {
 	assert_compose_fault("XLOCALEDIR", "libx11-data");
 }
 
-TEST(missing_compose_file_is_a_fault_and_not_also_fine)
+DOCTOR_TEST(missing_compose_file_is_a_fault_and_not_also_fine)
 {
 	assert_compose_fault("XCOMPOSEFILE", "nowhere: No such file");
 }
@@ -78,7 +80,7 @@ static void replace(json_object *status, const char *pointer, json_object *value
 }
 
 /* A daemon with no devices sees no terminals, so a switch is written into its status. */
-TEST(game_on_another_terminal_is_told_which_is_in_front)
+DOCTOR_TEST(game_on_another_terminal_is_told_which_is_in_front)
 {
 	AUTO_FREE char *text = NULL;
 
@@ -105,7 +107,7 @@ TEST(game_on_another_terminal_is_told_which_is_in_front)
 			"\"cure\":\"switch to its terminal");
 }
 
-TEST(stopped_seat_holder_is_named)
+DOCTOR_TEST(stopped_seat_holder_is_named)
 {
 	struct program game;
 
@@ -131,7 +133,7 @@ static bool doctor_is_content(struct program *doctor)
 	return program_finish(doctor, 0) == 0;
 }
 
-TEST(hung_seat_holder_is_named_once_its_input_has_waited)
+DOCTOR_TEST(hung_seat_holder_is_named_once_its_input_has_waited)
 {
 	struct program doctor;
 
@@ -148,22 +150,4 @@ TEST(hung_seat_holder_is_named_once_its_input_has_waited)
 	tact_update(game);
 	assert_true(doctor_is_content(&doctor));
 	tact_disconnect(game);
-}
-
-#define doctor_test(test) cmocka_unit_test_teardown(test, clean_up)
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		doctor_test(healthy_daemon_has_its_layout_compose_and_seat_holder_named),
-		doctor_test(missing_daemon_is_a_fault_with_its_cure),
-		doctor_test(unknown_layout_is_a_fault_that_names_its_stand_in),
-		doctor_test(missing_compose_table_is_a_fault_that_names_its_package),
-		doctor_test(missing_compose_file_is_a_fault_and_not_also_fine),
-		doctor_test(game_on_another_terminal_is_told_which_is_in_front),
-		doctor_test(stopped_seat_holder_is_named),
-		doctor_test(hung_seat_holder_is_named_once_its_input_has_waited),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

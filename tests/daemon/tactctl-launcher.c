@@ -12,7 +12,7 @@ static void start_game(void)
 	program_expect(&game, FOCUSED);
 }
 
-TEST(pinned_seat_goes_only_to_whom_it_is_handed)
+GERMAN_TEST(pinned_seat_goes_only_to_whom_it_is_handed)
 {
 	char pid[16];
 
@@ -28,7 +28,7 @@ TEST(pinned_seat_goes_only_to_whom_it_is_handed)
 	assert_int_equal(program_finish(&game, SIGTERM), 0);
 }
 
-TEST(reserved_chord_is_printed_and_kept_from_the_game)
+GERMAN_TEST(reserved_chord_is_printed_and_kept_from_the_game)
 {
 	start_game();
 	program_start(&launcher, TACTCTL, "reserve", "--json", "KEY_5", "PAD_BACK+PAD_START");
@@ -42,7 +42,7 @@ TEST(reserved_chord_is_printed_and_kept_from_the_game)
 	assert_int_equal(program_finish(&game, SIGTERM), 0);
 }
 
-TEST(idle_reports_each_change)
+GERMAN_TEST(idle_reports_each_change)
 {
 	assert_string_equal(run_tactctl(0, "idle", "10", "--once"), "ready\nidle\n");
 	program_start(&launcher, TACTCTL, "idle", "--json", "1000");
@@ -66,7 +66,7 @@ static void stop_devices(void)
 	assert_int_equal(program_finish(&game, SIGTERM), 0);
 }
 
-TEST(status_and_devices_show_clients_and_players)
+GERMAN_TEST(status_and_devices_show_clients_and_players)
 {
 	start_devices();
 	assert_contains(run_tactctl(0, "status"), "tactctl watch (pid ");
@@ -85,7 +85,7 @@ TEST(status_and_devices_show_clients_and_players)
 	stop_devices();
 }
 
-TEST(top_draws_a_pad_and_shows_nothing_typed)
+GERMAN_TEST(top_draws_a_pad_and_shows_nothing_typed)
 {
 	struct program top;
 
@@ -105,7 +105,7 @@ TEST(top_draws_a_pad_and_shows_nothing_typed)
 	assert_null(strstr(game.text, UNFOCUSED));
 }
 
-TEST(swallowing_with_no_seat_holder_gets_a_warning)
+GERMAN_TEST(swallowing_with_no_seat_holder_gets_a_warning)
 {
 	struct program alone, beside_a_game;
 
@@ -124,18 +124,4 @@ TEST(swallowing_with_no_seat_holder_gets_a_warning)
 	run_tactctl(0, "inject", "tap KEY_A");
 	program_expect(&beside_a_game, "warning: nothing can be swallowed");
 	assert_int_equal(program_finish(&beside_a_game, SIGTERM), 0);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		german_test(pinned_seat_goes_only_to_whom_it_is_handed),
-		german_test(reserved_chord_is_printed_and_kept_from_the_game),
-		german_test(idle_reports_each_change),
-		german_test(status_and_devices_show_clients_and_players),
-		german_test(top_draws_a_pad_and_shows_nothing_typed),
-		german_test(swallowing_with_no_seat_holder_gets_a_warning),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,7 +25,7 @@ static void skip_until(const char *last_question)
 	}
 }
 
-TEST(answers_become_a_section_that_the_daemon_takes)
+GERMAN_TEST(answers_become_a_section_that_the_daemon_takes)
 {
 	program_start(&player, TACTCTL, "inject", "--name", "Odd \"stick\"");
 	dprintf(player.input, "axis ABS_RZ -1; wait 0; tap KEY_F9\n");
@@ -74,7 +74,7 @@ static void answer_with(int encoder, uint32_t key)
 	assert_int_equal(tact_sync(hands, TEST_TIMEOUT_MS), 0);
 }
 
-TEST(encoder_that_is_split_is_heard_whole_and_told_from_its_twin)
+TEST_WITH(encoder_that_is_split_is_heard_whole_and_told_from_its_twin, NULL, stop_german_daemon)
 {
 	const char *settings = "[device]\nname = Bob*\npad1 = mame\npad2 = mame\n";
 
@@ -101,7 +101,7 @@ TEST(encoder_that_is_split_is_heard_whole_and_told_from_its_twin)
 	tact_disconnect(hands);
 }
 
-TEST(escape_or_an_unplug_ends_it_with_no_section)
+GERMAN_TEST(escape_or_an_unplug_ends_it_with_no_section)
 {
 	assert_contains(run_tactctl(1, "map", "--device", "99"), "there is no device 99");
 	program_start(&mapper, TACTCTL, "map");
@@ -118,17 +118,4 @@ TEST(escape_or_an_unplug_ends_it_with_no_section)
 	assert_int_equal(program_finish(&mapper, 0), 1);
 	assert_contains(mapper.text, "unplugged");
 	assert_null(strstr(mapper.text, "[device"));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		german_test(answers_become_a_section_that_the_daemon_takes),
-		cmocka_unit_test_teardown(
-			encoder_that_is_split_is_heard_whole_and_told_from_its_twin,
-			stop_german_daemon),
-		german_test(escape_or_an_unplug_ends_it_with_no_section),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

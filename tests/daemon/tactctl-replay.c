@@ -18,7 +18,7 @@ static void record_some_play(void)
 		    "lift", "0");
 }
 
-TEST(replay_prints_the_lines_that_the_live_client_saw)
+GERMAN_TEST(replay_prints_the_lines_that_the_live_client_saw)
 {
 	struct stat file;
 
@@ -49,7 +49,7 @@ TEST(replay_prints_the_lines_that_the_live_client_saw)
 	free(first);
 }
 
-TEST(live_replay_drives_an_unchanged_client_in_the_recorded_layout)
+GERMAN_TEST(live_replay_drives_an_unchanged_client_in_the_recorded_layout)
 {
 	record_some_play();
 	assert_int_equal(program_finish(&recorder, SIGTERM), 0);
@@ -62,7 +62,7 @@ TEST(live_replay_drives_an_unchanged_client_in_the_recorded_layout)
 	assert_float_equal(total(watch.text, "frame", "/actions/Jump/presses"), 2, 0);
 }
 
-TEST(recording_cut_off_by_a_dead_daemon_replays_and_says_so)
+GERMAN_TEST(recording_cut_off_by_a_dead_daemon_replays_and_says_so)
 {
 	record_some_play();
 	daemon_kill(SIGKILL);
@@ -145,20 +145,4 @@ TEST(silence_of_an_hour_replays)
 	const char *path = scratch_write("quiet", HEADER "{\"t\":3600000000,\"type\":\"end\"}\n");
 
 	assert_null(strstr(run_tactctl(0, "replay", path, "--fps", "1"), "cut off"));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		german_test(replay_prints_the_lines_that_the_live_client_saw),
-		german_test(live_replay_drives_an_unchanged_client_in_the_recorded_layout),
-		german_test(recording_cut_off_by_a_dead_daemon_replays_and_says_so),
-		cmocka_unit_test(recording_cut_anywhere_replays_up_to_the_cut),
-		cmocka_unit_test(version_1_sample_replays_as_it_always_has),
-		cmocka_unit_test(bad_recording_names_the_file_the_line_and_the_cause),
-		cmocka_unit_test(line_works_up_to_its_limit_which_is_then_named),
-		cmocka_unit_test(silence_of_an_hour_replays),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,7 +16,7 @@ static const char *run_with(const char *profile)
 			   "/bin/echo", "started");
 }
 
-TEST(missing_program_is_named_with_the_shells_status)
+GERMAN_TEST(missing_program_is_named_with_the_shells_status)
 {
 	assert_contains(run_tactctl(127, "run", "--", "retroarc"),
 			"retroarc: it is not found in PATH");
@@ -34,7 +34,7 @@ TEST(missing_daemon_and_bubblewrap_are_both_named)
 	assert_null(strstr(output, "started"));
 }
 
-TEST(bad_profile_is_named_with_its_action_and_the_cure)
+GERMAN_TEST(bad_profile_is_named_with_its_action_and_the_cure)
 {
 	static const char *const cases[][2] = {
 		{ "{\"actions\": {\"Jump\": \"KEY_A\"}}", "\"Jump\": an action is named for the" },
@@ -59,7 +59,7 @@ TEST(bad_profile_is_named_with_its_action_and_the_cure)
 			"did you mean PAD_START?");
 }
 
-TEST(shipped_profiles_and_names_in_any_case_load_without_a_word)
+GERMAN_TEST(shipped_profiles_and_names_in_any_case_load_without_a_word)
 {
 	glob_t found;
 
@@ -71,7 +71,7 @@ TEST(shipped_profiles_and_names_in_any_case_load_without_a_word)
 			   "profile.json"));
 }
 
-TEST(only_repeats_that_are_presses_are_slowed)
+GERMAN_TEST(only_repeats_that_are_presses_are_slowed)
 {
 	assert_null(
 		strstr(run_with("{\"actions\": {"
@@ -83,7 +83,7 @@ TEST(only_repeats_that_are_presses_are_slowed)
 			"repeat_hz is lowered to 18");
 }
 
-TEST(profile_is_found_by_the_name_of_its_game)
+GERMAN_TEST(profile_is_found_by_the_name_of_its_game)
 {
 	assert_int_equal(chdir(scratch_path("")), 0);
 	assert_int_equal(mkdir("Dr. Mario", 0700), 0);
@@ -92,36 +92,25 @@ TEST(profile_is_found_by_the_name_of_its_game)
 			"Dr. Mario.json: action \"Jump\"");
 }
 
-TEST(hold_with_no_chord_is_refused)
+GERMAN_TEST(hold_with_no_chord_is_refused)
 {
 	assert_contains(run_tactctl(2, "run", "--exit-hold", "500", "/bin/true"), "with --exit");
 }
 
-TEST(doctor_notes_what_run_lacks_and_stays_healthy)
+GERMAN_TEST(doctor_notes_what_run_lacks_and_stays_healthy)
 {
 	assert_contains(run_tactctl(0, "doctor"), "note  sandbox   bubblewrap");
 }
 
-TEST(first_process_of_a_sandbox_refuses_to_run_anywhere_else)
+GERMAN_TEST(first_process_of_a_sandbox_refuses_to_run_anywhere_else)
 {
 	assert_contains(run_tactctl(2, "run-init", "0", "0", "0", "nested", "/bin/true"),
 			"only \"tactctl run\"");
 }
 
-int main(void)
+static int empty_the_path(UNUSED void **state)
 {
-	const struct CMUnitTest tests[] = {
-		german_test(missing_program_is_named_with_the_shells_status),
-		cmocka_unit_test(missing_daemon_and_bubblewrap_are_both_named),
-		german_test(bad_profile_is_named_with_its_action_and_the_cure),
-		german_test(shipped_profiles_and_names_in_any_case_load_without_a_word),
-		german_test(only_repeats_that_are_presses_are_slowed),
-		german_test(profile_is_found_by_the_name_of_its_game),
-		german_test(hold_with_no_chord_is_refused),
-		german_test(doctor_notes_what_run_lacks_and_stays_healthy),
-		german_test(first_process_of_a_sandbox_refuses_to_run_anywhere_else),
-	};
-
-	setenv("PATH", scratch_path("empty"), true);
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return setenv("PATH", scratch_path("empty"), true);
 }
+
+AROUND_ALL_TESTS(empty_the_path, NULL)

@@ -30,13 +30,3 @@ TEST(settings_name_the_separator_and_terminator_and_a_recording_keeps_them)
 	assert_null(strstr(daemon_log(), "C101"));
 	assert_int_equal(daemon_stop(), 0);
 }
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(
-			settings_name_the_separator_and_terminator_and_a_recording_keeps_them),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -30,7 +30,7 @@ static void assert_ends_with_its_reader(const char *first_line)
 	await_end();
 }
 
-TEST(subcommands_end_when_their_reader_has_gone)
+GERMAN_TEST(subcommands_end_when_their_reader_has_gone)
 {
 	program_start(&program, TACTCTL, "watch", "--json");
 	assert_ends_with_its_reader(FOCUSED);
@@ -42,7 +42,7 @@ TEST(subcommands_end_when_their_reader_has_gone)
 	assert_ends_with_its_reader("ready\n");
 }
 
-TEST(pin_outlasts_its_reader)
+GERMAN_TEST(pin_outlasts_its_reader)
 {
 	program_start(&program, TACTCTL, "pin");
 	program_expect(&program, "ready\n");
@@ -73,7 +73,7 @@ static void assert_signal_ends_it_with_a_full_pipe(const char *first_line)
 	close(program.output);
 }
 
-TEST(signal_ends_a_subcommand_that_is_stuck_on_a_full_pipe)
+GERMAN_TEST(signal_ends_a_subcommand_that_is_stuck_on_a_full_pipe)
 {
 	program_start(&program, TACTCTL, "watch", "--json", "--events");
 	assert_signal_ends_it_with_a_full_pipe(FOCUSED);
@@ -81,15 +81,4 @@ TEST(signal_ends_a_subcommand_that_is_stuck_on_a_full_pipe)
 	assert_signal_ends_it_with_a_full_pipe("ready\n");
 	program_start(&program, TACTCTL, "record", "/dev/stdout");
 	assert_signal_ends_it_with_a_full_pipe("recording all input");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		german_test(subcommands_end_when_their_reader_has_gone),
-		german_test(pin_outlasts_its_reader),
-		german_test(signal_ends_a_subcommand_that_is_stuck_on_a_full_pipe),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,15 +62,9 @@ TEST(check_prints_one_canonical_form)
 	assert_contains(run_tactctl(1, "check", scratch_write("b.json", "{")), "b.json: line 1");
 }
 
-int main(void)
+static int name_a_missing_daemon(UNUSED void **state)
 {
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(every_subcommand_has_help_and_a_version),
-		cmocka_unit_test(mistakes_name_the_cause),
-		cmocka_unit_test(missing_daemon_is_an_error_that_names_the_socket),
-		cmocka_unit_test(check_prints_one_canonical_form),
-	};
-
-	setenv("TACT_SOCKET", scratch_path("no-daemon"), 1);
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return setenv("TACT_SOCKET", scratch_path("no-daemon"), 1);
 }
+
+AROUND_ALL_TESTS(name_a_missing_daemon, NULL)

@@ -16,7 +16,7 @@ static struct program watch;
 	assert_float_equal(total(watch.text, type, pointer), sum, 0)
 #define assert_text(expected) assert_string_equal(joined_text(watch.text), expected)
 
-TEST(type_uses_the_daemons_layout_with_dead_keys)
+GERMAN_TEST(type_uses_the_daemons_layout_with_dead_keys)
 {
 	start_watch("--json", "--text", "--events");
 	run_tactctl(0, "inject", "type", "Zé@€ \"^\"", "tap", "KEY_LEFTCTRL+KEY_C", "text", "日本");
@@ -25,7 +25,7 @@ TEST(type_uses_the_daemons_layout_with_dead_keys)
 	assert_contains(watch.text, "\"control\":\"KEY_Y\",\"phase\":\"press\"");
 }
 
-TEST(every_tap_and_delta_is_in_one_frame_and_one_command)
+GERMAN_TEST(every_tap_and_delta_is_in_one_frame_and_one_command)
 {
 	start_watch("--json", "--bindings", SAMPLE_BINDINGS, "--fps", "30", "--tick-rate",
 		    "60000/1001");
@@ -46,7 +46,7 @@ TEST(every_tap_and_delta_is_in_one_frame_and_one_command)
 	}
 }
 
-TEST(touches_points_and_axes_arrive)
+GERMAN_TEST(touches_points_and_axes_arrive)
 {
 	struct program inject;
 
@@ -64,7 +64,7 @@ TEST(touches_points_and_axes_arrive)
 	assert_int_equal(program_finish(&watch, SIGTERM), 0);
 }
 
-TEST(exclusive_focus_takes_keys_from_actions_and_pass_does_not)
+GERMAN_TEST(exclusive_focus_takes_keys_from_actions_and_pass_does_not)
 {
 	for (int pass = 0; pass <= 1; pass++) {
 		start_watch("--json", "--keyboard-focus", pass ? "pass" : "exclusive");
@@ -75,7 +75,7 @@ TEST(exclusive_focus_takes_keys_from_actions_and_pass_does_not)
 	}
 }
 
-TEST(watch_says_why_it_hears_nothing)
+GERMAN_TEST(watch_says_why_it_hears_nothing)
 {
 	struct program other;
 
@@ -91,7 +91,7 @@ TEST(watch_says_why_it_hears_nothing)
 	assert_null(strstr(watch.text, "frame"));
 }
 
-TEST(script_plays_whole_or_not_at_all)
+GERMAN_TEST(script_plays_whole_or_not_at_all)
 {
 	const char *good = "\ufeff# greet\r\nTYPE 'a;#' # why not\r\n\r\ntype \"\\\"\"";
 
@@ -103,18 +103,4 @@ TEST(script_plays_whole_or_not_at_all)
 	run_tactctl(0, "inject", "--file", scratch_write("good", good));
 	assert_int_equal(program_finish(&watch, SIGTERM), 0);
 	assert_text("a;#\"");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		german_test(type_uses_the_daemons_layout_with_dead_keys),
-		german_test(every_tap_and_delta_is_in_one_frame_and_one_command),
-		german_test(touches_points_and_axes_arrive),
-		german_test(exclusive_focus_takes_keys_from_actions_and_pass_does_not),
-		german_test(watch_says_why_it_hears_nothing),
-		german_test(script_plays_whole_or_not_at_all),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

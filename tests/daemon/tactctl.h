@@ -23,8 +23,7 @@ static inline int stop_german_daemon(UNUSED void **state)
 	return daemon_stop();
 }
 
-#define german_test(function) \
-	cmocka_unit_test_setup_teardown(function, start_german_daemon, stop_german_daemon)
+#define GERMAN_TEST(name) TEST_WITH(name, start_german_daemon, stop_german_daemon)
 
 /* Adds up a number, or joins a text, over the lines of one type. Every line must be JSON. */
 static inline double gather(const char *output, const char *type, const char *pointer, char *joined)

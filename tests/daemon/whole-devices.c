@@ -40,7 +40,7 @@ static void finish_watch(void)
 	assert_shows_everything(watch.text);
 }
 
-TEST(whole_pad_reaches_watch_from_inject_and_from_its_recording)
+GERMAN_TEST(whole_pad_reaches_watch_from_inject_and_from_its_recording)
 {
 	struct program recorder;
 
@@ -66,7 +66,7 @@ static void rest(struct tact *hands, int pad)
 	assert_int_equal(tact_sync(hands, TEST_TIMEOUT_MS), 0);
 }
 
-TEST(recording_begins_with_the_drift_that_was_learnt_before_it)
+GERMAN_TEST(recording_begins_with_the_drift_that_was_learnt_before_it)
 {
 	struct tact *hands = tact_connect("hands", TACT_CONTROL | TACT_NO_SEAT);
 	int pad = tact_virtual_add(hands, TACT_DEVICE_PAD, NULL);
@@ -90,7 +90,7 @@ TEST(version_2_sample_replays_as_it_always_has)
 			    read_text(SOURCE_DIR "/tests/samples/recording-2.replay"));
 }
 
-TEST(battery_is_in_devices_outlasts_a_reload_and_doctor_notes_a_low_one)
+GERMAN_TEST(battery_is_in_devices_outlasts_a_reload_and_doctor_notes_a_low_one)
 {
 	struct tact *hands = tact_connect("hands", TACT_CONTROL | TACT_NO_SEAT);
 
@@ -108,7 +108,7 @@ TEST(battery_is_in_devices_outlasts_a_reload_and_doctor_notes_a_low_one)
 	tact_disconnect(hands);
 }
 
-TEST(claim_outlasts_a_restart_of_the_daemon_and_is_never_stored)
+GERMAN_TEST(claim_outlasts_a_restart_of_the_daemon_and_is_never_stored)
 {
 	struct tact *game = tact_connect("game", TACT_CONTROL);
 
@@ -142,18 +142,4 @@ TEST(settings_still_a_touchpad_name_a_wheel_and_give_it_a_dead_zone)
 		watch.text,
 		"\"Steer\":{\"held\":true,\"presses\":1,\"releases\":0,\"cancels\":0,\"value\":0.5}");
 	assert_int_equal(daemon_stop(), 0);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		german_test(whole_pad_reaches_watch_from_inject_and_from_its_recording),
-		german_test(recording_begins_with_the_drift_that_was_learnt_before_it),
-		cmocka_unit_test(version_2_sample_replays_as_it_always_has),
-		german_test(battery_is_in_devices_outlasts_a_reload_and_doctor_notes_a_low_one),
-		german_test(claim_outlasts_a_restart_of_the_daemon_and_is_never_stored),
-		cmocka_unit_test(settings_still_a_touchpad_name_a_wheel_and_give_it_a_dead_zone),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,7 @@ static uint32_t player_of_tap(struct game *game, struct gadget *gadget)
 	return last_record(game, TACT_RECORD_BUTTON, TACT_PHASE_PRESS)->player;
 }
 
-TEST(pad_reads_by_position_and_by_raw_code)
+KERNEL_TEST(pad_reads_by_position_and_by_raw_code)
 {
 	daemon_start("");
 
@@ -35,7 +35,7 @@ TEST(pad_reads_by_position_and_by_raw_code)
 	await(heard(game, "PAD_LEFT_X").value == -1);
 }
 
-TEST(encoder_keeps_its_keys_buttons_and_stick)
+KERNEL_TEST(encoder_keeps_its_keys_buttons_and_stick)
 {
 	struct design encoder = joystick;
 
@@ -57,7 +57,7 @@ TEST(encoder_keeps_its_keys_buttons_and_stick)
 	assert_string_equal(node_status(gadget, "kind"), "joystick");
 }
 
-TEST(real_coin_is_metered_once_and_outlasts_a_killed_daemon)
+KERNEL_TEST(real_coin_is_metered_once_and_outlasts_a_killed_daemon)
 {
 	const char *settings = "[device]\nkind = keyboard\nmeter = coin:KEY_5\ndebounce = 1000";
 
@@ -77,7 +77,7 @@ TEST(real_coin_is_metered_once_and_outlasts_a_killed_daemon)
 	assert_string_equal(status_of("/meters/0/virtual"), "0");
 }
 
-TEST(four_identical_pads_keep_their_ports_players)
+KERNEL_TEST(four_identical_pads_keep_their_ports_players)
 {
 	static const char *const ports[] = { "usb-1.1", "usb-1.2", "usb-1.3", "usb-1.4" };
 	static const uint32_t second_order[] = { 3, 1, 4, 2 };
@@ -98,7 +98,7 @@ TEST(four_identical_pads_keep_their_ports_players)
 		assert_int_equal(player_of_tap(game, await_gadget(pads[i])), second_order[i]);
 }
 
-TEST(sticks_of_one_adapter_keep_their_order)
+KERNEL_TEST(sticks_of_one_adapter_keep_their_order)
 {
 	struct gadget *pads[4], *fillers[4];
 
@@ -130,7 +130,7 @@ TEST(sticks_of_one_adapter_keep_their_order)
 	}
 }
 
-TEST(pad_that_drops_out_is_cancelled_and_returns_as_its_player)
+KERNEL_TEST(pad_that_drops_out_is_cancelled_and_returns_as_its_player)
 {
 	daemon_start("");
 
@@ -147,7 +147,7 @@ TEST(pad_that_drops_out_is_cancelled_and_returns_as_its_player)
 	assert_int_equal(player_of_tap(game, plug(in_port(pad, "left"))), 1);
 }
 
-TEST(assignment_lasts_and_a_damaged_file_is_set_aside)
+KERNEL_TEST(assignment_lasts_and_a_damaged_file_is_set_aside)
 {
 	daemon_start("");
 
@@ -168,7 +168,7 @@ TEST(assignment_lasts_and_a_damaged_file_is_set_aside)
 	assert_string_equal(shell("cat " RIG_FOLDER "/players.json.damaged-*"), "mine\n");
 }
 
-TEST(players_file_saved_with_a_byte_order_mark_still_counts)
+KERNEL_TEST(players_file_saved_with_a_byte_order_mark_still_counts)
 {
 	shell("printf '\\357\\273\\277%%s\\r\\n' '{\"version\": 1, \"devices\": [{\"player\": 5, "
 	      "\"name\": \"Pad\", \"vendor\": 4617, \"product\": 1, \"serial\": \"\", "
@@ -177,7 +177,7 @@ TEST(players_file_saved_with_a_byte_order_mark_still_counts)
 	assert_string_equal(node_status(plug(in_port(pad, "left")), "player"), "5");
 }
 
-TEST(one_player_can_have_a_pad_and_a_keyboard)
+KERNEL_TEST(one_player_can_have_a_pad_and_a_keyboard)
 {
 	daemon_start("[device]\nids = 1209:0001\nplayer = 2\n[device]\nport = right\nplayer = 2");
 
@@ -192,7 +192,7 @@ TEST(one_player_can_have_a_pad_and_a_keyboard)
 	assert_edges(heard(game, "PAD_SOUTH, KEY_A"), 2, 2, 0);
 }
 
-TEST(only_the_seat_holder_hears_a_pad)
+KERNEL_TEST(only_the_seat_holder_hears_a_pad)
 {
 	daemon_start("");
 
@@ -210,7 +210,7 @@ TEST(only_the_seat_holder_hears_a_pad)
 	assert_edges(heard(launcher, "PAD_SOUTH"), 1, 1, 0);
 }
 
-TEST(mapping_tied_to_a_port_beats_the_database)
+KERNEL_TEST(mapping_tied_to_a_port_beats_the_database)
 {
 	daemon_start_under(
 		"env SDL_GAMECONTROLLERCONFIG=03000000091200000200000000000000,Known,a:b0", "");
@@ -230,7 +230,7 @@ TEST(mapping_tied_to_a_port_beats_the_database)
 	assert_string_equal(node_status(right, "player"), "2");
 }
 
-TEST(mappings_file_makes_a_joystick_a_pad_without_a_restart)
+KERNEL_TEST(mappings_file_makes_a_joystick_a_pad_without_a_restart)
 {
 	daemon_start("");
 
@@ -256,7 +256,7 @@ static void bounce(struct gadget *gadget)
 	set(gadget, BTN_SOUTH, 0);
 }
 
-TEST(bouncing_switch_is_one_press_only_with_debounce)
+KERNEL_TEST(bouncing_switch_is_one_press_only_with_debounce)
 {
 	daemon_start("[device]\nport = worn\ndebounce = 50 ms");
 
@@ -270,7 +270,7 @@ TEST(bouncing_switch_is_one_press_only_with_debounce)
 	assert_edges(heard(game, "PAD_SOUTH"), 3, 3, 0);
 }
 
-TEST(reserved_chord_reaches_the_launcher_past_a_stopped_game)
+KERNEL_TEST(reserved_chord_reaches_the_launcher_past_a_stopped_game)
 {
 	daemon_start("");
 
@@ -309,7 +309,7 @@ static bool motor_runs(struct gadget *gadget, struct motor *motor)
 	return motor->running;
 }
 
-TEST(rumble_reaches_the_pad_and_stops_with_the_seat)
+KERNEL_TEST(rumble_reaches_the_pad_and_stops_with_the_seat)
 {
 	struct design rumbling = pad;
 	struct motor motor = { 0 };
@@ -357,7 +357,7 @@ static void flood(struct gadget *gadget)
 }
 
 /* The upload holds the lock that every ioctl on that pad needs, until it times out after 30 s. */
-TEST(pad_that_never_answers_its_rumble_holds_up_no_other_motor_grab_or_input)
+KERNEL_TEST(pad_that_never_answers_its_rumble_holds_up_no_other_motor_grab_or_input)
 {
 	struct design rumbling = pad;
 	struct uinput_ff_upload upload = { 0 };
@@ -385,29 +385,4 @@ TEST(pad_that_never_answers_its_rumble_holds_up_no_other_motor_grab_or_input)
 	assert_int_equal(ioctl(mute->fd, UI_END_FF_UPLOAD, &upload), 0);
 	set(mute, BTN_SOUTH, 1);
 	await(heard(game, "PAD_SOUTH").held);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(pad_reads_by_position_and_by_raw_code),
-		kernel_test(encoder_keeps_its_keys_buttons_and_stick),
-		kernel_test(real_coin_is_metered_once_and_outlasts_a_killed_daemon),
-		kernel_test(four_identical_pads_keep_their_ports_players),
-		kernel_test(sticks_of_one_adapter_keep_their_order),
-		kernel_test(pad_that_drops_out_is_cancelled_and_returns_as_its_player),
-		kernel_test(assignment_lasts_and_a_damaged_file_is_set_aside),
-		kernel_test(players_file_saved_with_a_byte_order_mark_still_counts),
-		kernel_test(one_player_can_have_a_pad_and_a_keyboard),
-		kernel_test(only_the_seat_holder_hears_a_pad),
-		kernel_test(mapping_tied_to_a_port_beats_the_database),
-		kernel_test(mappings_file_makes_a_joystick_a_pad_without_a_restart),
-		kernel_test(bouncing_switch_is_one_press_only_with_debounce),
-		kernel_test(reserved_chord_reaches_the_launcher_past_a_stopped_game),
-		kernel_test(rumble_reaches_the_pad_and_stops_with_the_seat),
-		kernel_test(
-			pad_that_never_answers_its_rumble_holds_up_no_other_motor_grab_or_input),
-	};
-
-	return run_kernel_tests(tests);
 }

@@ -9,7 +9,9 @@
 
 #define AS_NOBODY "setpriv --reuid=65534 --regid=65534 --groups=input"
 
-TEST(terminal_reads_nothing_of_a_game_then_or_later)
+#define CONSOLE_TEST(name) TEST_WITH(name, terminals_set_up, terminals_tear_down)
+
+CONSOLE_TEST(terminal_reads_nothing_of_a_game_then_or_later)
 {
 	daemon_start("");
 
@@ -26,7 +28,7 @@ TEST(terminal_reads_nothing_of_a_game_then_or_later)
 	assert_terminal_read(keys, 5, ".");
 }
 
-TEST(key_that_quit_the_game_does_not_repeat_into_the_terminal)
+CONSOLE_TEST(key_that_quit_the_game_does_not_repeat_into_the_terminal)
 {
 	daemon_start("");
 
@@ -43,7 +45,7 @@ TEST(key_that_quit_the_game_does_not_repeat_into_the_terminal)
 	assert_terminal_read(keys, 5, ".");
 }
 
-TEST(stuck_key_does_not_keep_the_keyboard_from_the_terminal)
+CONSOLE_TEST(stuck_key_does_not_keep_the_keyboard_from_the_terminal)
 {
 	daemon_start("");
 
@@ -56,7 +58,7 @@ TEST(stuck_key_does_not_keep_the_keyboard_from_the_terminal)
 	await(node_is(keys, "grabbed", "false"));
 }
 
-TEST(console_works_after_a_killed_game_and_a_killed_daemon)
+CONSOLE_TEST(console_works_after_a_killed_game_and_a_killed_daemon)
 {
 	int mode = keyboard_mode();
 
@@ -108,12 +110,12 @@ static void assert_switch_works(const char *before)
 	assert_terminal_read(keys, 5, "c.");
 }
 
-TEST(hotkey_switches_terminals_and_the_game_hears_none_of_the_other)
+CONSOLE_TEST(hotkey_switches_terminals_and_the_game_hears_none_of_the_other)
 {
 	assert_switch_works("");
 }
 
-TEST(hotkey_switches_terminals_for_a_daemon_with_no_privilege)
+CONSOLE_TEST(hotkey_switches_terminals_for_a_daemon_with_no_privilege)
 {
 	assert_switch_works(AS_NOBODY);
 }
@@ -134,18 +136,18 @@ static void assert_switch_fails(const char *before, uint32_t key, const char *re
 	await(strcmp(game->text, "a") == 0);
 }
 
-TEST(log_says_that_the_daemon_may_not_switch_to_an_unopened_terminal)
+CONSOLE_TEST(log_says_that_the_daemon_may_not_switch_to_an_unopened_terminal)
 {
 	assert_switch_fails(AS_NOBODY, KEY_F9, "VT 9: tactd may not (/dev/tty0: Permission denied");
 }
 
-TEST(log_says_that_the_program_in_front_keeps_its_terminal)
+CONSOLE_TEST(log_says_that_the_program_in_front_keeps_its_terminal)
 {
 	assert_int_equal(ioctl(terminals[5].fd, KDSETMODE, KD_GRAPHICS), 0);
 	assert_switch_fails("", KEY_F3, "VT 3: the program on VT 5 does not let go of it");
 }
 
-TEST(game_started_on_a_terminal_waits_for_it)
+CONSOLE_TEST(game_started_on_a_terminal_waits_for_it)
 {
 	daemon_start("");
 
@@ -158,7 +160,7 @@ TEST(game_started_on_a_terminal_waits_for_it)
 	await(node_is(keys, "grabbed", "true"));
 }
 
-TEST(emergency_chord_frees_the_keyboard_unless_locked)
+CONSOLE_TEST(emergency_chord_frees_the_keyboard_unless_locked)
 {
 	daemon_start("locked = yes");
 
@@ -188,7 +190,7 @@ static bool saw_release(int reader)
 	return false;
 }
 
-TEST(grab_waits_for_the_enter_that_started_the_game)
+CONSOLE_TEST(grab_waits_for_the_enter_that_started_the_game)
 {
 	daemon_start("");
 
@@ -210,7 +212,7 @@ TEST(grab_waits_for_the_enter_that_started_the_game)
 	close(reader);
 }
 
-TEST(grab_gives_up_on_a_stuck_key_and_leaves_no_modifier_down)
+CONSOLE_TEST(grab_gives_up_on_a_stuck_key_and_leaves_no_modifier_down)
 {
 	daemon_start("");
 
@@ -229,7 +231,7 @@ TEST(grab_gives_up_on_a_stuck_key_and_leaves_no_modifier_down)
 	assert_terminal_read(keys, 5, "a.");
 }
 
-TEST(node_without_permission_is_named_and_recovers)
+CONSOLE_TEST(node_without_permission_is_named_and_recovers)
 {
 	struct gadget *keys = gadget_create(keyboard);
 
@@ -253,7 +255,7 @@ TEST(node_without_permission_is_named_and_recovers)
 	assert_string_equal(node_status(keys, "problem"), "null");
 }
 
-TEST(encoder_under_x11_gives_its_buttons_and_none_of_its_keys)
+CONSOLE_TEST(encoder_under_x11_gives_its_buttons_and_none_of_its_keys)
 {
 	struct design encoder = joystick;
 
@@ -272,7 +274,7 @@ TEST(encoder_under_x11_gives_its_buttons_and_none_of_its_keys)
 	assert_terminal_read(gadget, 5, "a.");
 }
 
-TEST(kiosk_that_is_locked_always_keeps_its_terminal_without_a_game)
+CONSOLE_TEST(kiosk_that_is_locked_always_keeps_its_terminal_without_a_game)
 {
 	daemon_start(
 		"locked = always\nservice-chord = KEY_F1+KEY_F12\n[device]\nport = till\ntext-only = yes");
@@ -304,30 +306,4 @@ TEST(kiosk_that_is_locked_always_keeps_its_terminal_without_a_game)
 	press_hotkey(keys, KEY_F5);
 	await(front() == 5);
 	await(node_is(keys, "grabbed", "true"));
-}
-
-#define console_test(function) \
-	cmocka_unit_test_setup_teardown(function, terminals_set_up, terminals_tear_down)
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		console_test(terminal_reads_nothing_of_a_game_then_or_later),
-		console_test(key_that_quit_the_game_does_not_repeat_into_the_terminal),
-		console_test(stuck_key_does_not_keep_the_keyboard_from_the_terminal),
-		console_test(console_works_after_a_killed_game_and_a_killed_daemon),
-		console_test(hotkey_switches_terminals_and_the_game_hears_none_of_the_other),
-		console_test(hotkey_switches_terminals_for_a_daemon_with_no_privilege),
-		console_test(log_says_that_the_daemon_may_not_switch_to_an_unopened_terminal),
-		console_test(log_says_that_the_program_in_front_keeps_its_terminal),
-		console_test(game_started_on_a_terminal_waits_for_it),
-		console_test(emergency_chord_frees_the_keyboard_unless_locked),
-		console_test(grab_waits_for_the_enter_that_started_the_game),
-		console_test(grab_gives_up_on_a_stuck_key_and_leaves_no_modifier_down),
-		console_test(node_without_permission_is_named_and_recovers),
-		console_test(encoder_under_x11_gives_its_buttons_and_none_of_its_keys),
-		console_test(kiosk_that_is_locked_always_keeps_its_terminal_without_a_game),
-	};
-
-	return run_kernel_tests(tests);
 }

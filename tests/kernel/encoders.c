@@ -3,7 +3,7 @@
 
 #include "tests/kernel/run-rig.h"
 
-TEST(keyboard_encoder_is_two_pads_and_an_unplug_cancels_both)
+RUN_TEST(keyboard_encoder_is_two_pads_and_an_unplug_cancels_both)
 {
 	daemon_start("[device]\nport = usb-1\npad1 = mame\npad2 = mame\n");
 
@@ -24,7 +24,7 @@ TEST(keyboard_encoder_is_two_pads_and_an_unplug_cancels_both)
 	assert_edges(heard(game, "PAD_DPAD_UP"), 1, 1, 1);
 }
 
-TEST(doctor_advises_map_for_an_unknown_stick_but_not_for_one_that_is_split)
+RUN_TEST(doctor_advises_map_for_an_unknown_stick_but_not_for_one_that_is_split)
 {
 	daemon_start("[device]\nport = usb-1\npad1 = south:BTN_TRIGGER\n");
 	plug(in_port(joystick, "usb-1"));
@@ -33,7 +33,7 @@ TEST(doctor_advises_map_for_an_unknown_stick_but_not_for_one_that_is_split)
 	assert_contains(shell(TACTCTL " doctor"), "name its controls with \"tactctl map\"");
 }
 
-TEST(key_that_was_stuck_before_the_daemon_started_is_on_the_test_screen)
+RUN_TEST(key_that_was_stuck_before_the_daemon_started_is_on_the_test_screen)
 {
 	struct gadget *encoder = gadget_create(keyboard);
 
@@ -45,7 +45,7 @@ TEST(key_that_was_stuck_before_the_daemon_started_is_on_the_test_screen)
 }
 
 /* Logitech's Dual Action, whose bottom button is its second. */
-TEST(pad_that_sdl_knows_is_named_with_no_file)
+RUN_TEST(pad_that_sdl_knows_is_named_with_no_file)
 {
 	struct design design = { "Logitech Dual Action", .vendor = 0x046d, .product = 0xc216,
 				 .maximum = 255,
@@ -63,7 +63,7 @@ TEST(pad_that_sdl_knows_is_named_with_no_file)
 	assert_contains(node_status(stick, "mapping"), "Logitech");
 }
 
-TEST(scan_is_typed_for_a_program_under_run_in_the_main_layout)
+RUN_TEST(scan_is_typed_for_a_program_under_run_in_the_main_layout)
 {
 	users_daemon_start("layout = de\n" US_SCANNER);
 
@@ -81,7 +81,7 @@ TEST(scan_is_typed_for_a_program_under_run_in_the_main_layout)
 	finish(run, SIGTERM);
 }
 
-TEST(rest_of_a_scan_that_overflowed_is_not_a_scan)
+RUN_TEST(rest_of_a_scan_that_overflowed_is_not_a_scan)
 {
 	daemon_start("[device]\nport = usb-1\nscanner = yes\nscan-pause = 3000\n");
 
@@ -106,7 +106,7 @@ TEST(rest_of_a_scan_that_overflowed_is_not_a_scan)
 	await(count_records(game, TACT_RECORD_SCAN, 0, 0) == 1);
 }
 
-TEST(console_gets_no_part_of_a_scan_when_the_game_ends)
+RUN_TEST(console_gets_no_part_of_a_scan_when_the_game_ends)
 {
 	daemon_start(US_SCANNER);
 
@@ -120,19 +120,4 @@ TEST(console_gets_no_part_of_a_scan_when_the_game_ends)
 	tap(scanner, KEY_2);
 	tap(scanner, KEY_ENTER);
 	assert_terminal_read(keys, 5, ".");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		test_of_run(keyboard_encoder_is_two_pads_and_an_unplug_cancels_both),
-		test_of_run(doctor_advises_map_for_an_unknown_stick_but_not_for_one_that_is_split),
-		test_of_run(key_that_was_stuck_before_the_daemon_started_is_on_the_test_screen),
-		test_of_run(pad_that_sdl_knows_is_named_with_no_file),
-		test_of_run(scan_is_typed_for_a_program_under_run_in_the_main_layout),
-		test_of_run(rest_of_a_scan_that_overflowed_is_not_a_scan),
-		test_of_run(console_gets_no_part_of_a_scan_when_the_game_ends),
-	};
-
-	return run_kernel_tests(tests);
 }

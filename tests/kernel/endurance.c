@@ -94,7 +94,7 @@ static void plug_play_and_unplug(void)
 	assert_buttons_come_up();
 }
 
-TEST(hotplugs_of_whole_devices_leave_nothing_held_or_leaked)
+RUN_TEST(hotplugs_of_whole_devices_leave_nothing_held_or_leaked)
 {
 	start();
 	plug_play_and_unplug();
@@ -108,7 +108,7 @@ TEST(hotplugs_of_whole_devices_leave_nothing_held_or_leaked)
 	finish(run, SIGTERM);
 }
 
-TEST(run_outlives_killed_daemons_with_nothing_held_or_leaked)
+RUN_TEST(run_outlives_killed_daemons_with_nothing_held_or_leaked)
 {
 	start();
 	plug_all();
@@ -127,7 +127,7 @@ TEST(run_outlives_killed_daemons_with_nothing_held_or_leaked)
 	finish(run, SIGTERM);
 }
 
-TEST(soak_through_run_has_exact_totals_and_flat_memory)
+RUN_TEST(soak_through_run_has_exact_totals_and_flat_memory)
 {
 	start();
 
@@ -147,15 +147,4 @@ TEST(soak_through_run_has_exact_totals_and_flat_memory)
 	assert_no_growth("tactd", daemon_pid, of_daemon);
 	assert_no_growth("run", run, of_run);
 	finish(run, SIGTERM);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		test_of_run(hotplugs_of_whole_devices_leave_nothing_held_or_leaked),
-		test_of_run(run_outlives_killed_daemons_with_nothing_held_or_leaked),
-		test_of_run(soak_through_run_has_exact_totals_and_flat_memory),
-	};
-
-	return run_kernel_tests(tests);
 }

@@ -22,7 +22,7 @@ static void plug_and_unplug(size_t count)
 	}
 }
 
-TEST(hotplugs_leak_neither_descriptors_nor_memory)
+KERNEL_TEST(hotplugs_leak_neither_descriptors_nor_memory)
 {
 	size_t count = rounds(20, 500);
 
@@ -45,7 +45,7 @@ TEST(hotplugs_leak_neither_descriptors_nor_memory)
 	assert_string_equal(game->warnings, "");
 }
 
-TEST(each_node_is_opened_once_and_has_one_reader)
+KERNEL_TEST(each_node_is_opened_once_and_has_one_reader)
 {
 	const struct {
 		struct design design;
@@ -66,7 +66,7 @@ TEST(each_node_is_opened_once_and_has_one_reader)
 	}
 }
 
-TEST(device_that_goes_at_once_leaves_no_trace)
+KERNEL_TEST(device_that_goes_at_once_leaves_no_trace)
 {
 	daemon_start("");
 
@@ -84,7 +84,7 @@ TEST(device_that_goes_at_once_leaves_no_trace)
 	await(heard(game, "KEY_A").releases == 1);
 }
 
-TEST(shortage_of_descriptors_is_named_and_passes)
+KERNEL_TEST(shortage_of_descriptors_is_named_and_passes)
 {
 	struct rlimit normal, tight;
 
@@ -104,7 +104,7 @@ TEST(shortage_of_descriptors_is_named_and_passes)
 	await(heard(game, "KEY_A").releases == 1);
 }
 
-TEST(absurd_ranges_and_a_hostile_name_break_nothing)
+KERNEL_TEST(absurd_ranges_and_a_hostile_name_break_nothing)
 {
 	struct design stick = pad, panel = multitouch;
 
@@ -126,7 +126,7 @@ TEST(absurd_ranges_and_a_hostile_name_break_nothing)
 	assert_null(strchr(shell(TACTCTL " devices"), '\033'));
 }
 
-TEST(power_button_is_left_alone_and_settings_ignore_live)
+KERNEL_TEST(power_button_is_left_alone_and_settings_ignore_live)
 {
 	daemon_start("");
 
@@ -146,7 +146,7 @@ TEST(power_button_is_left_alone_and_settings_ignore_live)
 	await(heard(game, "KEY_A").held);
 }
 
-TEST(idle_daemon_never_wakes)
+KERNEL_TEST(idle_daemon_never_wakes)
 {
 	daemon_start("");
 	game_start("", 0);
@@ -165,7 +165,7 @@ TEST(idle_daemon_never_wakes)
 	assert_int_equal(before, after);
 }
 
-TEST(another_grabber_is_named_and_outlasted)
+KERNEL_TEST(another_grabber_is_named_and_outlasted)
 {
 	daemon_start("");
 
@@ -187,7 +187,7 @@ TEST(another_grabber_is_named_and_outlasted)
 	await(node_is(keys, "grabbed", "true"));
 }
 
-TEST(warning_about_a_device_goes_with_it)
+KERNEL_TEST(warning_about_a_device_goes_with_it)
 {
 	daemon_start("");
 
@@ -204,7 +204,7 @@ TEST(warning_about_a_device_goes_with_it)
 	assert_string_equal(status_of("/problems"), "{ }");
 }
 
-TEST(verbose_log_says_why_a_node_has_its_kind_and_when_it_is_grabbed)
+KERNEL_TEST(verbose_log_says_why_a_node_has_its_kind_and_when_it_is_grabbed)
 {
 	daemon_start("");
 
@@ -216,22 +216,4 @@ TEST(verbose_log_says_why_a_node_has_its_kind_and_when_it_is_grabbed)
 	assert_contains(daemon_log(),
 			"(Keyboard): of the kind \"keyboard\", since it has keys to type");
 	assert_null(strstr(daemon_log(), "KEY_"));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(hotplugs_leak_neither_descriptors_nor_memory),
-		kernel_test(each_node_is_opened_once_and_has_one_reader),
-		kernel_test(device_that_goes_at_once_leaves_no_trace),
-		kernel_test(shortage_of_descriptors_is_named_and_passes),
-		kernel_test(absurd_ranges_and_a_hostile_name_break_nothing),
-		kernel_test(power_button_is_left_alone_and_settings_ignore_live),
-		kernel_test(idle_daemon_never_wakes),
-		kernel_test(another_grabber_is_named_and_outlasted),
-		kernel_test(warning_about_a_device_goes_with_it),
-		kernel_test(verbose_log_says_why_a_node_has_its_kind_and_when_it_is_grabbed),
-	};
-
-	return run_kernel_tests(tests);
 }

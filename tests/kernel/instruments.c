@@ -14,7 +14,7 @@ static const struct design wheel = {
 	.forces = CONTROLS(FF_CONSTANT, FF_SPRING, FF_DAMPER, FF_PERIODIC, FF_SINE, FF_AUTOCENTER),
 };
 
-TEST(wheel_and_pedals_have_no_dead_zone_and_a_stick_keeps_its_own)
+KERNEL_TEST(wheel_and_pedals_have_no_dead_zone_and_a_stick_keeps_its_own)
 {
 	const struct design pedals = { "Pedals", .controls = CONTROLS(XY), .maximum = 255 };
 
@@ -66,7 +66,7 @@ static const struct motor *serve(struct gadget *gadget, struct motor *motor)
 	return motor;
 }
 
-TEST(forces_and_autocentre_reach_the_wheel_and_stop_with_the_seat)
+KERNEL_TEST(forces_and_autocentre_reach_the_wheel_and_stop_with_the_seat)
 {
 	const struct tact_force forces[] = {
 		{ TACT_FORCE_CONSTANT, .strength = 1 },
@@ -105,7 +105,7 @@ TEST(forces_and_autocentre_reach_the_wheel_and_stop_with_the_seat)
 	await(serve(gadget, &motor)->playing == 0 && motor.autocentre == 0);
 }
 
-TEST(gun_is_its_players_absolute_pointer_buttons_and_all)
+KERNEL_TEST(gun_is_its_players_absolute_pointer_buttons_and_all)
 {
 	const struct design gun = {
 		"Blaster",
@@ -134,7 +134,7 @@ TEST(gun_is_its_players_absolute_pointer_buttons_and_all)
 	assert_float_equal(heard(game, "ABS_X").value, 0.0626F, 0.001F);
 }
 
-TEST(switch_binds_is_inherited_and_is_never_grabbed_by_itself)
+KERNEL_TEST(switch_binds_is_inherited_and_is_never_grabbed_by_itself)
 {
 	struct design docking = keyboard;
 	struct gadget *door =
@@ -178,7 +178,7 @@ static void assert_pen_works(struct game *game, struct design design, const char
 	assert_float_equal(heard(game, "ABS_TILT_X").least, -0.5F, 0.02F);
 }
 
-TEST(pen_gives_pressure_tilt_eraser_and_proximity_through_either_reader)
+KERNEL_TEST(pen_gives_pressure_tilt_eraser_and_proximity_through_either_reader)
 {
 	struct design pen = {
 		"Pen",
@@ -211,7 +211,7 @@ static void stamp(struct gadget *gadget, uint32_t time_us)
 	end(gadget);
 }
 
-TEST(nodes_that_share_a_port_are_one_device_in_any_order_and_the_clock_may_wrap)
+KERNEL_TEST(nodes_that_share_a_port_are_one_device_in_any_order_and_the_clock_may_wrap)
 {
 	daemon_start("");
 
@@ -241,7 +241,7 @@ TEST(nodes_that_share_a_port_are_one_device_in_any_order_and_the_clock_may_wrap)
 	assert_edges(heard(game, "PAD_SOUTH"), 1, 0, 0);
 }
 
-TEST(sensor_without_access_is_one_warning_and_the_pad_works)
+KERNEL_TEST(sensor_without_access_is_one_warning_and_the_pad_works)
 {
 	set_udev_rule("ATTRS{name}==\"*Sensors\", MODE=\"0600\"");
 	daemon_start_under("setpriv --reuid=65534 --regid=65534 --groups=input", "");
@@ -259,7 +259,7 @@ TEST(sensor_without_access_is_one_warning_and_the_pad_works)
 	assert_string_equal(node_status(buttons, "gyro"), "false");
 }
 
-TEST(setting_joins_the_parts_of_a_handheld)
+KERNEL_TEST(setting_joins_the_parts_of_a_handheld)
 {
 	daemon_start("[device]\nport = built-in*\njoin = handheld");
 
@@ -282,21 +282,4 @@ TEST(setting_joins_the_parts_of_a_handheld)
 
 	unplug(right);
 	await(heard(game, "BTN_TRIGGER+PAD_SOUTH").cancels == 1);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(wheel_and_pedals_have_no_dead_zone_and_a_stick_keeps_its_own),
-		kernel_test(forces_and_autocentre_reach_the_wheel_and_stop_with_the_seat),
-		kernel_test(gun_is_its_players_absolute_pointer_buttons_and_all),
-		kernel_test(switch_binds_is_inherited_and_is_never_grabbed_by_itself),
-		kernel_test(pen_gives_pressure_tilt_eraser_and_proximity_through_either_reader),
-		kernel_test(
-			nodes_that_share_a_port_are_one_device_in_any_order_and_the_clock_may_wrap),
-		kernel_test(sensor_without_access_is_one_warning_and_the_pad_works),
-		kernel_test(setting_joins_the_parts_of_a_handheld),
-	};
-
-	return run_kernel_tests(tests);
 }

@@ -220,24 +220,4 @@ TEST(reserve_and_idle_warn_under_a_desktop)
 	assert_contains(output_until_ready("idle --swallow 1000"), "nothing can be swallowed");
 }
 
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(kiosk_is_locked_and_starts_at_boot),
-		cmocka_unit_test(pads_lights_work_under_the_unit_with_the_installed_rule),
-		cmocka_unit_test(doctor_as_the_games_user_has_only_a_note),
-		cmocka_unit_test(game_that_crashes_at_once_leaves_it_locked_and_comes_back),
-		cmocka_unit_test(game_hears_after_any_part_is_killed),
-		cmocka_unit_test(pin_that_starts_during_play_never_takes_the_seat_from_the_game),
-		cmocka_unit_test(another_program_cannot_take_the_pinned_seat),
-		cmocka_unit_test(terminal_switched_while_the_daemon_restarts_comes_back),
-		cmocka_unit_test(service_chord_lets_the_operator_in_and_going_back_locks_it),
-		cmocka_unit_test(rescue_chord_restarts_a_stopped_game),
-		cmocka_unit_test(unreadable_settings_leave_it_locked_and_doctor_says_so),
-		cmocka_unit_test(players_file_can_be_edited_by_the_steps_on_its_page),
-		cmocka_unit_test(reserve_and_idle_warn_under_a_desktop),
-	};
-
-	cmocka_set_test_filter(getenv("TACT_TESTS"));
-	return cmocka_run_group_tests(tests, follow_the_page, unplug_all);
-}
+AROUND_ALL_TESTS(follow_the_page, unplug_all)

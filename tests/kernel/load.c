@@ -18,7 +18,7 @@ static bool state_is(const char *state)
 	return strcmp(status_of("/realtime"), state) == 0;
 }
 
-TEST(input_thread_alone_is_real_time_and_memory_is_locked)
+KERNEL_TEST(input_thread_alone_is_real_time_and_memory_is_locked)
 {
 	/* With its log in a pipe, it has a second thread. */
 	daemon_start_under("sh -c 'mkfifo $0; cat $0 >/dev/null & exec \"$@\" 2>$0' " RIG_FOLDER
@@ -36,7 +36,7 @@ TEST(input_thread_alone_is_real_time_and_memory_is_locked)
 	assert_int_equal(status_number(daemon_pid, "VmLck:"), 0);
 }
 
-TEST(limit_is_enough_for_a_user_and_doctor_says_when_there_is_none)
+KERNEL_TEST(limit_is_enough_for_a_user_and_doctor_says_when_there_is_none)
 {
 	daemon_start_under("prlimit --rtprio=0 --memlock=65536 " AS_NOBODY, "");
 	await(state_is("refused"));
@@ -48,7 +48,7 @@ TEST(limit_is_enough_for_a_user_and_doctor_says_when_there_is_none)
 	assert_string_equal(status_of("/memory_locked"), "true");
 }
 
-TEST(flood_cannot_keep_the_daemon_at_real_time_priority)
+KERNEL_TEST(flood_cannot_keep_the_daemon_at_real_time_priority)
 {
 	daemon_start_under("taskset -c 1", "");
 	await(state_is("yes"));
@@ -64,7 +64,7 @@ TEST(flood_cannot_keep_the_daemon_at_real_time_priority)
 }
 
 /* 1000 Hz fills the kernel's buffer in 40 ms, which is less than a turn among this many. */
-TEST(busy_machine_costs_no_motion)
+KERNEL_TEST(busy_machine_costs_no_motion)
 {
 	daemon_start_under("taskset -c 1 nice -n 19", "");
 
@@ -87,7 +87,7 @@ TEST(busy_machine_costs_no_motion)
 	assert_false(game->overflowed);
 }
 
-TEST(input_thread_hands_its_log_to_another_even_if_that_is_a_file)
+KERNEL_TEST(input_thread_hands_its_log_to_another_even_if_that_is_a_file)
 {
 	daemon_start("");
 	shell("touch " RIG_FOLDER "/attached");
@@ -102,17 +102,4 @@ TEST(input_thread_hands_its_log_to_another_even_if_that_is_a_file)
 	finish(tracer, SIGINT);
 	assert_contains(read_text(RIG_FOLDER "/writes"), "settings reloaded");
 	assert_null(strstr(read_text(RIG_FOLDER "/writes"), "write(2,"));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(input_thread_alone_is_real_time_and_memory_is_locked),
-		kernel_test(limit_is_enough_for_a_user_and_doctor_says_when_there_is_none),
-		kernel_test(flood_cannot_keep_the_daemon_at_real_time_priority),
-		kernel_test(busy_machine_costs_no_motion),
-		kernel_test(input_thread_hands_its_log_to_another_even_if_that_is_a_file),
-	};
-
-	return run_kernel_tests(tests);
 }

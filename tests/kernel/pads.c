@@ -112,7 +112,7 @@ static void assert_touchpad_is_the_players(struct game *game, struct hid_pad *hi
 	assert_int_equal(finger->device, device_of(game, hid)->id);
 }
 
-TEST(dualsense_is_one_device_with_gyro_touchpad_lights_and_battery)
+KERNEL_TEST(dualsense_is_one_device_with_gyro_touchpad_lights_and_battery)
 {
 	daemon_start("");
 
@@ -147,7 +147,7 @@ TEST(dualsense_is_one_device_with_gyro_touchpad_lights_and_battery)
 	assert_string_equal(hid_pad_read(hid, "leds/*indicator/multi_intensity"), "0 0 64");
 }
 
-TEST(pad_is_the_same_player_over_usb_and_bluetooth_and_its_unplug_cancels)
+KERNEL_TEST(pad_is_the_same_player_over_usb_and_bluetooth_and_its_unplug_cancels)
 {
 	daemon_start("");
 
@@ -173,7 +173,7 @@ TEST(pad_is_the_same_player_over_usb_and_bluetooth_and_its_unplug_cancels)
 }
 
 /* Other things wake the daemon now and then, but a thousand reports would do so far more often. */
-TEST(sensors_do_not_wake_the_daemon_until_a_game_binds_them)
+KERNEL_TEST(sensors_do_not_wake_the_daemon_until_a_game_binds_them)
 {
 	struct hid_pad *hid = hid_pad_create(DUALSENSE, 1, BUS_USB);
 
@@ -204,7 +204,7 @@ TEST(sensors_do_not_wake_the_daemon_until_a_game_binds_them)
 	assert_false(game->overflowed);
 }
 
-TEST(lights_without_access_are_one_warning_and_the_udev_rule_cures_it)
+KERNEL_TEST(lights_without_access_are_one_warning_and_the_udev_rule_cures_it)
 {
 	daemon_start_under(AS_NOBODY, "");
 
@@ -227,7 +227,7 @@ TEST(lights_without_access_are_one_warning_and_the_udev_rule_cures_it)
 	await(!strstr(status_of("/problems"), "lights"));
 }
 
-TEST(dualshock_4_has_its_nodes_in_another_order_and_three_lights_for_a_colour)
+KERNEL_TEST(dualshock_4_has_its_nodes_in_another_order_and_three_lights_for_a_colour)
 {
 	daemon_start("[device]\nname = *Touchpad\ntouchpad-pointer = no");
 
@@ -245,7 +245,7 @@ TEST(dualshock_4_has_its_nodes_in_another_order_and_three_lights_for_a_colour)
 	      shows(hid, "leds/*:blue/brightness", "3"));
 }
 
-TEST(map_names_the_pad_and_not_the_part_that_was_made_first)
+KERNEL_TEST(map_names_the_pad_and_not_the_part_that_was_made_first)
 {
 	daemon_start("");
 
@@ -264,7 +264,7 @@ TEST(map_names_the_pad_and_not_the_part_that_was_made_first)
 	assert_contains(shell("cat " RIG_FOLDER "/mapped"), "name = \"Pad\"\n");
 }
 
-TEST(dualshock_3_has_only_an_accelerometer_with_no_clock)
+KERNEL_TEST(dualshock_3_has_only_an_accelerometer_with_no_clock)
 {
 	daemon_start("[device]\nids = 054c:0268\nplayer = 3");
 
@@ -280,7 +280,7 @@ TEST(dualshock_3_has_only_an_accelerometer_with_no_clock)
 	await(shows(hid, "leds/*sony*/brightness", "0 0 1 0"));
 }
 
-TEST(switch_pad_gives_sdls_axes_and_a_battery_that_has_only_a_word)
+KERNEL_TEST(switch_pad_gives_sdls_axes_and_a_battery_that_has_only_a_word)
 {
 	daemon_start("[device]\nids = 057e:2009\nplayer = 2");
 
@@ -298,21 +298,4 @@ TEST(switch_pad_gives_sdls_axes_and_a_battery_that_has_only_a_word)
 	assert_float_equal(heard(game, "PAD_GYRO_YAW").sum, 25 * 0.055F, 0.05F);
 	await(node_is(&hid->buttons, "battery", "20"));
 	await(shows(hid, "leds/*green:player*/brightness", "1 1 0 0"));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(dualsense_is_one_device_with_gyro_touchpad_lights_and_battery),
-		kernel_test(pad_is_the_same_player_over_usb_and_bluetooth_and_its_unplug_cancels),
-		kernel_test(sensors_do_not_wake_the_daemon_until_a_game_binds_them),
-		kernel_test(lights_without_access_are_one_warning_and_the_udev_rule_cures_it),
-		kernel_test(
-			dualshock_4_has_its_nodes_in_another_order_and_three_lights_for_a_colour),
-		kernel_test(map_names_the_pad_and_not_the_part_that_was_made_first),
-		kernel_test(dualshock_3_has_only_an_accelerometer_with_no_clock),
-		kernel_test(switch_pad_gives_sdls_axes_and_a_battery_that_has_only_a_word),
-	};
-
-	return run_kernel_tests(tests);
 }

@@ -15,7 +15,7 @@ static void tap_panel(struct gadget *panel, int32_t x, int32_t y)
 	settle();
 }
 
-TEST(rotation_turns_touches_without_a_restart)
+KERNEL_TEST(rotation_turns_touches_without_a_restart)
 {
 	daemon_start("");
 
@@ -33,7 +33,7 @@ TEST(rotation_turns_touches_without_a_restart)
 	assert_int_equal(count_records(game, TACT_RECORD_DEVICE_REMOVED, 0, 0), 0);
 }
 
-TEST(touch_presses_where_it_lands_and_meets_the_blockers_there)
+KERNEL_TEST(touch_presses_where_it_lands_and_meets_the_blockers_there)
 {
 	daemon_start("");
 
@@ -59,7 +59,7 @@ static void list_finger(struct gadget *panel, int32_t id, int32_t x, int32_t y)
 	put_event(panel, EV_SYN, SYN_MT_REPORT, 0);
 }
 
-TEST(slotless_panel_keeps_its_fingers_apart_and_lifts_them_in_place)
+KERNEL_TEST(slotless_panel_keeps_its_fingers_apart_and_lifts_them_in_place)
 {
 	struct design slotless = single_touch;
 
@@ -90,7 +90,7 @@ TEST(slotless_panel_keeps_its_fingers_apart_and_lifts_them_in_place)
 	assert_int_equal(game->contact_count, 1);
 }
 
-TEST(panel_that_also_takes_a_pen_gives_contacts_for_both)
+KERNEL_TEST(panel_that_also_takes_a_pen_gives_contacts_for_both)
 {
 	struct design design = multitouch;
 
@@ -116,7 +116,7 @@ TEST(panel_that_also_takes_a_pen_gives_contacts_for_both)
 	assert_edges(heard(game, "BTN_LEFT"), 2, 2, 0);
 }
 
-TEST(tap_between_two_updates_is_a_press_and_a_release)
+KERNEL_TEST(tap_between_two_updates_is_a_press_and_a_release)
 {
 	daemon_start("");
 
@@ -134,7 +134,7 @@ TEST(tap_between_two_updates_is_a_press_and_a_release)
 	assert_string_equal(node_status(panel, "reader"), "libinput");
 }
 
-TEST(two_panels_share_one_viewport_and_cancel_on_unplug)
+KERNEL_TEST(two_panels_share_one_viewport_and_cancel_on_unplug)
 {
 	daemon_start("[device]\nport = upper\nregion = 0 0 1 0.5\n"
 		     "[device]\nport = lower\nregion = 0 0.5 1 0.5");
@@ -159,7 +159,7 @@ TEST(two_panels_share_one_viewport_and_cancel_on_unplug)
 	assert_at(last_record(game, TACT_RECORD_TOUCH, TACT_PHASE_CANCEL), 400, 720);
 }
 
-TEST(finger_that_lifts_during_an_overflow_does_not_stay_down)
+KERNEL_TEST(finger_that_lifts_during_an_overflow_does_not_stay_down)
 {
 	const struct design designs[] = { multitouch, single_touch };
 
@@ -182,19 +182,4 @@ TEST(finger_that_lifts_during_an_overflow_does_not_stay_down)
 		await(game->overflowed && game->contact_count == 0);
 		assert_false(heard(game, "BTN_LEFT").held);
 	}
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(rotation_turns_touches_without_a_restart),
-		kernel_test(touch_presses_where_it_lands_and_meets_the_blockers_there),
-		kernel_test(slotless_panel_keeps_its_fingers_apart_and_lifts_them_in_place),
-		kernel_test(panel_that_also_takes_a_pen_gives_contacts_for_both),
-		kernel_test(tap_between_two_updates_is_a_press_and_a_release),
-		kernel_test(two_panels_share_one_viewport_and_cancel_on_unplug),
-		kernel_test(finger_that_lifts_during_an_overflow_does_not_stay_down),
-	};
-
-	return run_kernel_tests(tests);
 }

@@ -3,7 +3,7 @@
 
 #include "tests/kernel/rig.h"
 
-TEST(quick_clicks_all_count_and_motion_adds_up)
+KERNEL_TEST(quick_clicks_all_count_and_motion_adds_up)
 {
 	daemon_start("pointer-speed = 1");
 
@@ -32,7 +32,7 @@ TEST(quick_clicks_all_count_and_motion_adds_up)
 	assert_string_equal(node_status(pointer, "reader"), "libinput");
 }
 
-TEST(wheel_notches_tap_an_action_as_a_key_does)
+KERNEL_TEST(wheel_notches_tap_an_action_as_a_key_does)
 {
 	daemon_start("");
 
@@ -47,7 +47,7 @@ TEST(wheel_notches_tap_an_action_as_a_key_does)
 	assert_edges(heard(game, "WHEEL_UP, KEY_E"), 3, 3, 0);
 }
 
-TEST(each_edge_and_count_reaches_one_command_on_either_clock)
+KERNEL_TEST(each_edge_and_count_reaches_one_command_on_either_clock)
 {
 	daemon_start("");
 
@@ -70,7 +70,7 @@ TEST(each_edge_and_count_reaches_one_command_on_either_clock)
 	}
 }
 
-TEST(eight_kilohertz_mouse_loses_nothing_unflagged)
+KERNEL_TEST(eight_kilohertz_mouse_loses_nothing_unflagged)
 {
 	daemon_start("");
 
@@ -91,7 +91,7 @@ TEST(eight_kilohertz_mouse_loses_nothing_unflagged)
 	assert_false(game->overflowed);
 }
 
-TEST(overflow_is_flagged_and_state_matches_the_device_again)
+KERNEL_TEST(overflow_is_flagged_and_state_matches_the_device_again)
 {
 	daemon_start("");
 
@@ -121,7 +121,7 @@ TEST(overflow_is_flagged_and_state_matches_the_device_again)
 	}
 }
 
-TEST(touchpad_moves_the_pointer_and_clicks)
+KERNEL_TEST(touchpad_moves_the_pointer_and_clicks)
 {
 	struct design touchpad = {
 		"Touchpad",
@@ -151,7 +151,7 @@ TEST(touchpad_moves_the_pointer_and_clicks)
 	assert_int_equal(game->contact_count, 0);
 }
 
-TEST(spinner_and_dial_turn_actions_and_leave_the_pointer)
+KERNEL_TEST(spinner_and_dial_turn_actions_and_leave_the_pointer)
 {
 	daemon_start("");
 
@@ -172,7 +172,7 @@ TEST(spinner_and_dial_turn_actions_and_leave_the_pointer)
 	assert_string_equal(node_status(dial, "player"), "0");
 }
 
-TEST(trackball_with_a_spinner_keeps_every_axis)
+KERNEL_TEST(trackball_with_a_spinner_keeps_every_axis)
 {
 	daemon_start("");
 
@@ -197,7 +197,7 @@ TEST(trackball_with_a_spinner_keeps_every_axis)
 	assert_float_equal(heard(game, "BTN_LEFT+REL_MISC").sum, 2, 0);
 }
 
-TEST(absolute_pointer_clicks_where_it_points)
+KERNEL_TEST(absolute_pointer_clicks_where_it_points)
 {
 	daemon_start("");
 
@@ -212,21 +212,4 @@ TEST(absolute_pointer_clicks_where_it_points)
 	await(heard(game, TACT_UI_CLICK).held);
 	assert_at(last_record(game, TACT_RECORD_BUTTON, TACT_PHASE_PRESS), 480, 810);
 	assert_string_equal(node_status(tablet, "reader"), "libinput");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(quick_clicks_all_count_and_motion_adds_up),
-		kernel_test(wheel_notches_tap_an_action_as_a_key_does),
-		kernel_test(each_edge_and_count_reaches_one_command_on_either_clock),
-		kernel_test(eight_kilohertz_mouse_loses_nothing_unflagged),
-		kernel_test(overflow_is_flagged_and_state_matches_the_device_again),
-		kernel_test(touchpad_moves_the_pointer_and_clicks),
-		kernel_test(spinner_and_dial_turn_actions_and_leave_the_pointer),
-		kernel_test(trackball_with_a_spinner_keeps_every_axis),
-		kernel_test(absolute_pointer_clicks_where_it_points),
-	};
-
-	return run_kernel_tests(tests);
 }

@@ -78,13 +78,4 @@ TEST(touch_kiosk_gives_turned_touches_and_whole_scans)
 	gadgets_destroy();
 }
 
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(emulator_cabinet_gives_two_players_from_one_encoder),
-		cmocka_unit_test(touch_kiosk_gives_turned_touches_and_whole_scans),
-	};
-
-	cmocka_set_test_filter(getenv("TACT_TESTS"));
-	return cmocka_run_group_tests(tests, start_the_daemon, NULL);
-}
+AROUND_ALL_TESTS(start_the_daemon, NULL)

@@ -70,7 +70,7 @@ static struct game *replay(const char *name, bool is_split, const char *kind)
 	return game;
 }
 
-TEST(keyboards_and_mice_give_their_counts)
+KERNEL_TEST(keyboards_and_mice_give_their_counts)
 {
 	daemon_start("");
 
@@ -96,7 +96,7 @@ static size_t fingers_in(const char *name)
 			     TACT_PHASE_PRESS);
 }
 
-TEST(panels_touchpads_and_pens_leave_nothing_stuck)
+KERNEL_TEST(panels_touchpads_and_pens_leave_nothing_stuck)
 {
 	daemon_start("tap-to-click = yes");
 	assert_edges(*replay("atmel-maxtouch-fast-taps", false, "touchscreen")->frames, 9, 9, 0);
@@ -109,7 +109,7 @@ TEST(panels_touchpads_and_pens_leave_nothing_stuck)
 				  TACT_RECORD_POINTER, 0, 0) > 0);
 }
 
-TEST(pads_and_remotes_give_their_counts)
+KERNEL_TEST(pads_and_remotes_give_their_counts)
 {
 	daemon_start("dead-zone = 0"); /* the recorded sticks only tremble */
 
@@ -191,7 +191,7 @@ static void compare_pad(struct game *game, const char *recording)
 }
 
 /* SDL can only read a pad that is not grabbed, and the daemon grabs none under a desktop. */
-TEST(pad_names_agree_with_sdl)
+KERNEL_TEST(pad_names_agree_with_sdl)
 {
 	char settings[PATH_MAX + 32], bindings[1024] = "";
 
@@ -211,16 +211,4 @@ TEST(pad_names_agree_with_sdl)
 	compare_pad(game, "microsoft-xbox360.desc");
 	compare_pad(game, "madcatz-xbox360.evemu");
 	compare_pad(game, "sony-ps3.desc");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(keyboards_and_mice_give_their_counts),
-		kernel_test(panels_touchpads_and_pens_leave_nothing_stuck),
-		kernel_test(pads_and_remotes_give_their_counts),
-		kernel_test(pad_names_agree_with_sdl),
-	};
-
-	return run_kernel_tests(tests);
 }

@@ -18,7 +18,7 @@ static void put_keys(struct gadget *keys, uint16_t count, bool down, bool scan_c
 }
 
 /* Eight events fill a keyboard's buffer, and the kernel then ends the report with SYN_REPORT 1. */
-TEST(keys_that_come_up_together_and_fill_the_buffer_are_released_at_once)
+KERNEL_TEST(keys_that_come_up_together_and_fill_the_buffer_are_released_at_once)
 {
 	struct design usb = keyboard;
 
@@ -45,7 +45,7 @@ TEST(keys_that_come_up_together_and_fill_the_buffer_are_released_at_once)
 	assert_edges(heard(game, FOUR_KEYS), 2, 2, 0);
 }
 
-TEST(unplug_while_the_daemon_is_stopped_cancels)
+KERNEL_TEST(unplug_while_the_daemon_is_stopped_cancels)
 {
 	daemon_start("");
 
@@ -76,7 +76,7 @@ static void inhibit(const struct gadget *gadget, bool inhibited)
 	      file_name_of(gadget->node));
 }
 
-TEST(inhibited_device_is_cancelled_and_centred_and_then_works_again)
+KERNEL_TEST(inhibited_device_is_cancelled_and_centred_and_then_works_again)
 {
 	daemon_start("");
 
@@ -108,7 +108,7 @@ TEST(inhibited_device_is_cancelled_and_centred_and_then_works_again)
 	assert_string_equal(node_status(stick, "player"), "1");
 }
 
-TEST(switch_is_still_on_after_its_device_is_cancelled)
+KERNEL_TEST(switch_is_still_on_after_its_device_is_cancelled)
 {
 	struct design docking = keyboard;
 
@@ -129,7 +129,7 @@ TEST(switch_is_still_on_after_its_device_is_cancelled)
 	await(!heard(game, "SW_DOCK").held);
 }
 
-TEST(stick_held_up_and_left_and_caps_lock_outlast_a_restart)
+KERNEL_TEST(stick_held_up_and_left_and_caps_lock_outlast_a_restart)
 {
 	daemon_start("");
 
@@ -161,7 +161,7 @@ static bool reads_key(int reader, uint16_t key, int32_t value)
 }
 
 /* A second keyboard is the clock: once it repeats, the first would have done so long since. */
-TEST(key_held_as_the_daemon_ends_does_not_repeat_into_the_console)
+KERNEL_TEST(key_held_as_the_daemon_ends_does_not_repeat_into_the_console)
 {
 	daemon_start("");
 
@@ -180,18 +180,4 @@ TEST(key_held_as_the_daemon_ends_does_not_repeat_into_the_console)
 	close(clock_reader);
 	daemon_start("");
 	await(heard(game, "KEY_W").held);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(keys_that_come_up_together_and_fill_the_buffer_are_released_at_once),
-		kernel_test(unplug_while_the_daemon_is_stopped_cancels),
-		kernel_test(inhibited_device_is_cancelled_and_centred_and_then_works_again),
-		kernel_test(switch_is_still_on_after_its_device_is_cancelled),
-		kernel_test(stick_held_up_and_left_and_caps_lock_outlast_a_restart),
-		kernel_test(key_held_as_the_daemon_ends_does_not_repeat_into_the_console),
-	};
-
-	return run_kernel_tests(tests);
 }

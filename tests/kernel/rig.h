@@ -12,10 +12,7 @@
 #define RIG_FOLDER "/run/rig"
 #define TACTD RIG_FOLDER "/tactd" /* a copy, since other users may not enter the build folder */
 
-#define kernel_test(function) cmocka_unit_test_setup_teardown(function, rig_set_up, rig_tear_down)
-
-#define run_kernel_tests(tests) \
-	(cmocka_set_test_filter(getenv("TACT_TESTS")), cmocka_run_group_tests(tests, NULL, NULL))
+#define KERNEL_TEST(name) TEST_WITH(name, rig_set_up, rig_tear_down)
 
 extern pid_t daemon_pid;
 

@@ -7,7 +7,7 @@
 #include "tests/kernel/run-rig.h"
 #include "tests/support/usage.h"
 
-TEST(exit_status_is_the_programs_and_its_children_end_with_it)
+RUN_TEST(exit_status_is_the_programs_and_its_children_end_with_it)
 {
 	users_daemon_start("");
 	assert_int_equal(run_status(run_spawn("-- sh -c 'setsid sleep 1000 & exit 7'")), 7);
@@ -16,7 +16,7 @@ TEST(exit_status_is_the_programs_and_its_children_end_with_it)
 	assert_int_equal(run_status(run_spawn("--idle 300 -- sleep 1000")), 124);
 }
 
-TEST(exit_chord_after_the_programs_end_does_not_replace_its_status)
+RUN_TEST(exit_chord_after_the_programs_end_does_not_replace_its_status)
 {
 	users_daemon_start("");
 
@@ -31,7 +31,7 @@ TEST(exit_chord_after_the_programs_end_does_not_replace_its_status)
 	assert_int_equal(run_status(run), 7);
 }
 
-TEST(no_plain_signal_passes_for_the_exit_chord)
+RUN_TEST(no_plain_signal_passes_for_the_exit_chord)
 {
 	users_daemon_start("");
 
@@ -41,7 +41,7 @@ TEST(no_plain_signal_passes_for_the_exit_chord)
 	assert_int_equal(run_status(run), 128 + SIGTERM);
 }
 
-TEST(exit_chord_sends_the_quit_keys_then_sigterm_then_sigkill)
+RUN_TEST(exit_chord_sends_the_quit_keys_then_sigterm_then_sigkill)
 {
 	users_daemon_start("");
 	write_profile("'Quit': 'KEY_LEFTALT+KEY_F4, KEY_Y'");
@@ -62,7 +62,7 @@ TEST(exit_chord_sends_the_quit_keys_then_sigterm_then_sigkill)
 	assert_false(process_exists("sleep") || any_virtual_device_exists());
 }
 
-TEST(exit_chord_works_when_the_terminal_has_stopped_the_programs_group)
+RUN_TEST(exit_chord_works_when_the_terminal_has_stopped_the_programs_group)
 {
 	static const char *const stoppers[] = { "stty -echo", "read line </dev/tty",
 						"kill -TSTP 0" };
@@ -84,7 +84,7 @@ TEST(exit_chord_works_when_the_terminal_has_stopped_the_programs_group)
 	}
 }
 
-TEST(terminal_gets_its_echo_back_after_a_kill_but_not_after_a_plain_exit)
+RUN_TEST(terminal_gets_its_echo_back_after_a_kill_but_not_after_a_plain_exit)
 {
 	users_daemon_start("");
 	write_script("crash", "stty -echo; kill -KILL $$");
@@ -95,7 +95,7 @@ TEST(terminal_gets_its_echo_back_after_a_kill_but_not_after_a_plain_exit)
 	assert_int_equal(count_of(run_output(), " -echo "), 1);
 }
 
-TEST(killed_run_leaves_no_device_process_key_or_typing)
+RUN_TEST(killed_run_leaves_no_device_process_key_or_typing)
 {
 	users_daemon_start("");
 
@@ -137,7 +137,7 @@ static void try_to_leave(struct gadget *keys, struct listener *typed)
 }
 
 /* Were Ctrl+Alt+Delete or SysRq to get through, the guest would reboot. */
-TEST(keys_are_only_keys_on_a_locked_kiosk)
+RUN_TEST(keys_are_only_keys_on_a_locked_kiosk)
 {
 	struct design design = keyboard;
 	struct termios modes;
@@ -169,7 +169,7 @@ TEST(keys_are_only_keys_on_a_locked_kiosk)
 	finish(run, SIGTERM);
 }
 
-TEST(run_with_no_terminal_warns_and_still_cannot_leave_the_kiosk)
+RUN_TEST(run_with_no_terminal_warns_and_still_cannot_leave_the_kiosk)
 {
 	users_daemon_start("locked = yes\n" NO_REPEAT);
 
@@ -183,7 +183,7 @@ TEST(run_with_no_terminal_warns_and_still_cannot_leave_the_kiosk)
 	finish(run, SIGTERM);
 }
 
-TEST(program_hears_nothing_and_holds_nothing_on_another_terminal)
+RUN_TEST(program_hears_nothing_and_holds_nothing_on_another_terminal)
 {
 	users_daemon_start(NO_REPEAT);
 
@@ -210,7 +210,7 @@ TEST(program_hears_nothing_and_holds_nothing_on_another_terminal)
 	finish(run, SIGTERM);
 }
 
-TEST(example_launcher_starts_an_unmodified_game_under_its_pin)
+RUN_TEST(example_launcher_starts_an_unmodified_game_under_its_pin)
 {
 	users_daemon_start("");
 
@@ -236,7 +236,7 @@ TEST(example_launcher_starts_an_unmodified_game_under_its_pin)
 	finish(launcher, SIGTERM);
 }
 
-TEST(run_and_doctor_name_the_cure_for_uinput)
+RUN_TEST(run_and_doctor_name_the_cure_for_uinput)
 {
 	users_daemon_start("");
 	assert_contains(shell(AS_USER " " USERS_TACTCTL " doctor"), "may make virtual devices");
@@ -252,31 +252,10 @@ TEST(run_and_doctor_name_the_cure_for_uinput)
 	assert_null(strstr(run_output(), "started"));
 }
 
-TEST(doctor_under_run_finds_no_fault_in_what_is_hidden)
+RUN_TEST(doctor_under_run_finds_no_fault_in_what_is_hidden)
 {
 	users_daemon_start("");
 	assert_int_equal(run_status(run_spawn("-- " USERS_TACTCTL " doctor")), 0);
 	assert_contains(run_output(), "this is under \"tactctl run\"");
 	assert_null(strstr(run_output(), "uinput"));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		test_of_run(exit_status_is_the_programs_and_its_children_end_with_it),
-		test_of_run(exit_chord_after_the_programs_end_does_not_replace_its_status),
-		test_of_run(no_plain_signal_passes_for_the_exit_chord),
-		test_of_run(exit_chord_sends_the_quit_keys_then_sigterm_then_sigkill),
-		test_of_run(exit_chord_works_when_the_terminal_has_stopped_the_programs_group),
-		test_of_run(terminal_gets_its_echo_back_after_a_kill_but_not_after_a_plain_exit),
-		test_of_run(killed_run_leaves_no_device_process_key_or_typing),
-		test_of_run(keys_are_only_keys_on_a_locked_kiosk),
-		test_of_run(run_with_no_terminal_warns_and_still_cannot_leave_the_kiosk),
-		test_of_run(program_hears_nothing_and_holds_nothing_on_another_terminal),
-		test_of_run(example_launcher_starts_an_unmodified_game_under_its_pin),
-		test_of_run(run_and_doctor_name_the_cure_for_uinput),
-		test_of_run(doctor_under_run_finds_no_fault_in_what_is_hidden),
-	};
-
-	return run_kernel_tests(tests);
 }

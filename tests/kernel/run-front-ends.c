@@ -20,7 +20,7 @@ static void hold_exit_chord(struct gadget *stick)
 	set(stick, BTN_START, 1);
 }
 
-TEST(front_end_starts_a_game_and_gets_the_input_back)
+RUN_TEST(front_end_starts_a_game_and_gets_the_input_back)
 {
 	users_daemon_start("");
 	write_profile("'PAD_EAST': 'PAD_SOUTH'");
@@ -57,7 +57,7 @@ TEST(front_end_starts_a_game_and_gets_the_input_back)
 }
 
 /* Were it told sooner, it would show its menu while the exit chord still went to the game. */
-TEST(front_end_hears_of_its_games_end_only_once_the_chord_is_its_own_again)
+RUN_TEST(front_end_hears_of_its_games_end_only_once_the_chord_is_its_own_again)
 {
 	users_daemon_start("");
 
@@ -76,7 +76,7 @@ TEST(front_end_hears_of_its_games_end_only_once_the_chord_is_its_own_again)
 	assert_int_equal(run_status(run), 123);
 }
 
-TEST(chord_that_is_held_on_after_its_game_has_ended_leaves_the_front_end_running)
+RUN_TEST(chord_that_is_held_on_after_its_game_has_ended_leaves_the_front_end_running)
 {
 	users_daemon_start("");
 
@@ -101,7 +101,7 @@ TEST(chord_that_is_held_on_after_its_game_has_ended_leaves_the_front_end_running
  * The middle one hears the chord twice: from the daemon, and late from the run above it. That run
  * has passed it on by the time that it has served another caller.
  */
-TEST(one_chord_ends_only_the_innermost_of_three)
+RUN_TEST(one_chord_ends_only_the_innermost_of_three)
 {
 	users_daemon_start("");
 	write_script("middle", RUN_GAME "; echo inner ended $?");
@@ -123,7 +123,7 @@ TEST(one_chord_ends_only_the_innermost_of_three)
 	finish(run, SIGTERM);
 }
 
-TEST(front_end_that_is_stopped_lets_its_game_end_step_by_step)
+RUN_TEST(front_end_that_is_stopped_lets_its_game_end_step_by_step)
 {
 	users_daemon_start("");
 	write_profile("'Quit': 'KEY_Q'");
@@ -143,7 +143,7 @@ TEST(front_end_that_is_stopped_lets_its_game_end_step_by_step)
 	assert_nothing_is_left();
 }
 
-TEST(killed_front_end_takes_its_game_with_it)
+RUN_TEST(killed_front_end_takes_its_game_with_it)
 {
 	users_daemon_start("");
 
@@ -155,7 +155,7 @@ TEST(killed_front_end_takes_its_game_with_it)
 	await(!process_exists(NESTED_RUN) && !process_exists("tactctl"));
 }
 
-TEST(chord_that_began_in_the_menu_ends_the_front_end_whatever_games_come_and_go)
+RUN_TEST(chord_that_began_in_the_menu_ends_the_front_end_whatever_games_come_and_go)
 {
 	users_daemon_start("");
 
@@ -169,7 +169,7 @@ TEST(chord_that_began_in_the_menu_ends_the_front_end_whatever_games_come_and_go)
 	assert_int_equal(run_status(run), 123);
 }
 
-TEST(front_end_that_crashes_lets_its_game_end_step_by_step_and_leaves_the_console_as_it_was)
+RUN_TEST(front_end_that_crashes_lets_its_game_end_step_by_step_and_leaves_the_console_as_it_was)
 {
 	users_daemon_start("");
 	write_profile("'Quit': 'KEY_Q'");
@@ -188,7 +188,7 @@ TEST(front_end_that_crashes_lets_its_game_end_step_by_step_and_leaves_the_consol
 }
 
 /* run does not lead the session here, so no hang-up resets the terminal. */
-TEST(console_returns_to_the_front_ends_mode_and_after_a_kill_to_the_shells)
+RUN_TEST(console_returns_to_the_front_ends_mode_and_after_a_kill_to_the_shells)
 {
 	users_daemon_start("");
 	write_script("menu", "kbd_mode -f -s; " USERS_TACTCTL
@@ -208,7 +208,7 @@ TEST(console_returns_to_the_front_ends_mode_and_after_a_kill_to_the_shells)
 	finish(login, SIGKILL);
 }
 
-TEST(game_takes_the_terminal_of_its_front_end_and_not_the_one_in_front)
+RUN_TEST(game_takes_the_terminal_of_its_front_end_and_not_the_one_in_front)
 {
 	users_daemon_start("");
 
@@ -231,7 +231,7 @@ TEST(game_takes_the_terminal_of_its_front_end_and_not_the_one_in_front)
 	finish(run, SIGTERM);
 }
 
-TEST(game_that_signals_the_group_that_it_was_given_spares_the_front_end)
+RUN_TEST(game_that_signals_the_group_that_it_was_given_spares_the_front_end)
 {
 	users_daemon_start("");
 	write_script("wrapper", "kill 0; sleep 1000");
@@ -243,7 +243,7 @@ TEST(game_that_signals_the_group_that_it_was_given_spares_the_front_end)
 	assert_contains(run_output(), "group 143\n");
 }
 
-TEST(exit_chord_ends_a_game_that_its_front_end_has_paused)
+RUN_TEST(exit_chord_ends_a_game_that_its_front_end_has_paused)
 {
 	users_daemon_start("");
 
@@ -259,7 +259,7 @@ TEST(exit_chord_ends_a_game_that_its_front_end_has_paused)
 	finish(run, SIGTERM);
 }
 
-TEST(paused_game_ends_with_its_killed_caller)
+RUN_TEST(paused_game_ends_with_its_killed_caller)
 {
 	users_daemon_start("");
 
@@ -274,7 +274,7 @@ TEST(paused_game_ends_with_its_killed_caller)
 	finish(run, SIGTERM);
 }
 
-TEST(exit_chord_ends_a_game_that_was_stopped_for_using_the_terminal_from_the_background)
+RUN_TEST(exit_chord_ends_a_game_that_was_stopped_for_using_the_terminal_from_the_background)
 {
 	users_daemon_start("");
 
@@ -288,7 +288,7 @@ TEST(exit_chord_ends_a_game_that_was_stopped_for_using_the_terminal_from_the_bac
 	finish(run, SIGTERM);
 }
 
-TEST(killed_game_does_not_stop_a_front_end_that_is_in_the_background)
+RUN_TEST(killed_game_does_not_stop_a_front_end_that_is_in_the_background)
 {
 	users_daemon_start("");
 	write_script("crash", "kill -KILL $$");
@@ -297,7 +297,7 @@ TEST(killed_game_does_not_stop_a_front_end_that_is_in_the_background)
 		run_status(login_spawn(IN_BACKGROUND USERS_TACTCTL " run -- sh menu; exit $?")), 7);
 }
 
-TEST(console_returns_to_the_front_ends_mode_after_games_that_overlap)
+RUN_TEST(console_returns_to_the_front_ends_mode_after_games_that_overlap)
 {
 	users_daemon_start("");
 	write_script("menu", USERS_TACTCTL
@@ -318,7 +318,7 @@ TEST(console_returns_to_the_front_ends_mode_after_games_that_overlap)
 	finish(run, SIGTERM);
 }
 
-TEST(exit_chord_ends_a_game_whose_output_nobody_reads)
+RUN_TEST(exit_chord_ends_a_game_whose_output_nobody_reads)
 {
 	users_daemon_start("");
 
@@ -337,7 +337,7 @@ TEST(exit_chord_ends_a_game_whose_output_nobody_reads)
 	finish(run, SIGTERM);
 }
 
-TEST(front_end_that_is_stopped_does_not_wait_for_ever_for_a_stuck_run)
+RUN_TEST(front_end_that_is_stopped_does_not_wait_for_ever_for_a_stuck_run)
 {
 	users_daemon_start("");
 
@@ -352,7 +352,7 @@ TEST(front_end_that_is_stopped_does_not_wait_for_ever_for_a_stuck_run)
 	assert_nothing_is_left();
 }
 
-TEST(game_ends_with_a_killed_caller_that_had_no_standard_input)
+RUN_TEST(game_ends_with_a_killed_caller_that_had_no_standard_input)
 {
 	users_daemon_start("");
 
@@ -364,7 +364,7 @@ TEST(game_ends_with_a_killed_caller_that_had_no_standard_input)
 	finish(run, SIGTERM);
 }
 
-TEST(game_keeps_the_input_and_the_chord_through_a_restart_of_the_daemon)
+RUN_TEST(game_keeps_the_input_and_the_chord_through_a_restart_of_the_daemon)
 {
 	users_daemon_start("");
 
@@ -389,36 +389,4 @@ TEST(game_keeps_the_input_and_the_chord_through_a_restart_of_the_daemon)
 	await(strstr(sent(menu), "BTN_SOUTH=0"));
 	assert_null(strstr(sent(menu), "BTN_EAST"));
 	finish(run, SIGTERM);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		test_of_run(front_end_starts_a_game_and_gets_the_input_back),
-		test_of_run(front_end_hears_of_its_games_end_only_once_the_chord_is_its_own_again),
-		test_of_run(
-			chord_that_is_held_on_after_its_game_has_ended_leaves_the_front_end_running),
-		test_of_run(one_chord_ends_only_the_innermost_of_three),
-		test_of_run(front_end_that_is_stopped_lets_its_game_end_step_by_step),
-		test_of_run(killed_front_end_takes_its_game_with_it),
-		test_of_run(
-			chord_that_began_in_the_menu_ends_the_front_end_whatever_games_come_and_go),
-		test_of_run(
-			front_end_that_crashes_lets_its_game_end_step_by_step_and_leaves_the_console_as_it_was),
-		test_of_run(console_returns_to_the_front_ends_mode_and_after_a_kill_to_the_shells),
-		test_of_run(game_takes_the_terminal_of_its_front_end_and_not_the_one_in_front),
-		test_of_run(game_that_signals_the_group_that_it_was_given_spares_the_front_end),
-		test_of_run(exit_chord_ends_a_game_that_its_front_end_has_paused),
-		test_of_run(paused_game_ends_with_its_killed_caller),
-		test_of_run(
-			exit_chord_ends_a_game_that_was_stopped_for_using_the_terminal_from_the_background),
-		test_of_run(killed_game_does_not_stop_a_front_end_that_is_in_the_background),
-		test_of_run(console_returns_to_the_front_ends_mode_after_games_that_overlap),
-		test_of_run(exit_chord_ends_a_game_whose_output_nobody_reads),
-		test_of_run(front_end_that_is_stopped_does_not_wait_for_ever_for_a_stuck_run),
-		test_of_run(game_ends_with_a_killed_caller_that_had_no_standard_input),
-		test_of_run(game_keeps_the_input_and_the_chord_through_a_restart_of_the_daemon),
-	};
-
-	return run_kernel_tests(tests);
 }

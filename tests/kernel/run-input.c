@@ -11,7 +11,7 @@ static uint64_t time_of(const struct input_event *event)
 	return (uint64_t)event->input_event_sec * US_PER_S + (uint64_t)event->input_event_usec;
 }
 
-TEST(program_sees_only_standard_devices_and_no_way_round_them)
+RUN_TEST(program_sees_only_standard_devices_and_no_way_round_them)
 {
 	users_daemon_start("");
 	plug(keyboard);
@@ -42,7 +42,7 @@ TEST(program_sees_only_standard_devices_and_no_way_round_them)
 	finish(run, SIGTERM);
 }
 
-TEST(pads_keep_their_players_through_a_replug_and_a_restart)
+RUN_TEST(pads_keep_their_players_through_a_replug_and_a_restart)
 {
 	users_daemon_start("[device first]\nport = usb-2\nplayer = 1\n");
 
@@ -70,7 +70,7 @@ TEST(pads_keep_their_players_through_a_replug_and_a_restart)
 	finish(run, SIGTERM);
 }
 
-TEST(settings_apply_and_other_layouts_are_retyped)
+RUN_TEST(settings_apply_and_other_layouts_are_retyped)
 {
 	users_daemon_start("layout = de\n" NO_REPEAT
 			   "[device scanner]\nport = usb-1\nlayout = us\ntext-only = yes\n"
@@ -119,7 +119,7 @@ TEST(settings_apply_and_other_layouts_are_retyped)
 	finish(run, SIGTERM);
 }
 
-TEST(scan_is_unchanged_by_keys_that_are_held_on_a_keyboard)
+RUN_TEST(scan_is_unchanged_by_keys_that_are_held_on_a_keyboard)
 {
 	users_daemon_start(NO_REPEAT
 			   "[device till]\nport = usb-1\nscanner = yes\nscan-pause = 10000\n");
@@ -142,7 +142,7 @@ TEST(scan_is_unchanged_by_keys_that_are_held_on_a_keyboard)
 	finish(run, SIGTERM);
 }
 
-TEST(scan_is_typed_in_the_layout_that_the_program_started_with)
+RUN_TEST(scan_is_typed_in_the_layout_that_the_program_started_with)
 {
 	users_daemon_start("layout = us\n" US_SCANNER);
 
@@ -161,7 +161,7 @@ TEST(scan_is_typed_in_the_layout_that_the_program_started_with)
 	finish(run, SIGTERM);
 }
 
-TEST(profile_of_many_keys_gets_no_warning_about_commands)
+RUN_TEST(profile_of_many_keys_gets_no_warning_about_commands)
 {
 	char actions[2048] = "\"PAD_SOUTH\": [\"KEY_1\"]";
 
@@ -182,7 +182,7 @@ TEST(profile_of_many_keys_gets_no_warning_about_commands)
 	assert_null(strstr(run_output(), "slots of a command"));
 }
 
-TEST(reserved_chords_and_idle_wakes_do_not_arrive)
+RUN_TEST(reserved_chords_and_idle_wakes_do_not_arrive)
 {
 	users_daemon_start(NO_REPEAT);
 
@@ -205,7 +205,7 @@ TEST(reserved_chords_and_idle_wakes_do_not_arrive)
 	finish(run, SIGTERM);
 }
 
-TEST(every_tap_lasts_long_enough_for_a_frame)
+RUN_TEST(every_tap_lasts_long_enough_for_a_frame)
 {
 	users_daemon_start("");
 
@@ -231,7 +231,7 @@ TEST(every_tap_lasts_long_enough_for_a_frame)
 	finish(run, SIGTERM);
 }
 
-TEST(profile_remaps_what_it_binds_and_the_rest_passes_through)
+RUN_TEST(profile_remaps_what_it_binds_and_the_rest_passes_through)
 {
 	users_daemon_start(NO_REPEAT);
 	write_profile("'PAD_SOUTH': {'bindings': 'PAD_EAST', 'turbo_hz': 10},"
@@ -272,7 +272,7 @@ TEST(profile_remaps_what_it_binds_and_the_rest_passes_through)
 }
 
 /* A scanner or a quick typist changes Shift in the same report as the key that it is for. */
-TEST(modifier_stays_ahead_of_the_keys_of_its_report_whichever_are_remapped)
+RUN_TEST(modifier_stays_ahead_of_the_keys_of_its_report_whichever_are_remapped)
 {
 	users_daemon_start(NO_REPEAT);
 	write_profile("'KEY_F1': 'KEY_LEFTSHIFT+KEY_ESC', 'KEY_C': 'KEY_B'");
@@ -290,7 +290,7 @@ TEST(modifier_stays_ahead_of_the_keys_of_its_report_whichever_are_remapped)
 	finish(run, SIGTERM);
 }
 
-TEST(half_of_a_stick_that_a_profile_does_not_bind_passes_through)
+RUN_TEST(half_of_a_stick_that_a_profile_does_not_bind_passes_through)
 {
 	users_daemon_start(NO_REPEAT);
 	write_profile("'KEY_W': 'PAD_LEFT_Y.NEG'");
@@ -307,7 +307,7 @@ TEST(half_of_a_stick_that_a_profile_does_not_bind_passes_through)
 	finish(run, SIGTERM);
 }
 
-TEST(joystick_that_comes_later_is_guessed_at_aloud_and_disturbs_no_hold)
+RUN_TEST(joystick_that_comes_later_is_guessed_at_aloud_and_disturbs_no_hold)
 {
 	users_daemon_start("");
 
@@ -334,7 +334,7 @@ TEST(joystick_that_comes_later_is_guessed_at_aloud_and_disturbs_no_hold)
 	finish(run, SIGTERM);
 }
 
-TEST(presses_that_pile_up_get_one_warning)
+RUN_TEST(presses_that_pile_up_get_one_warning)
 {
 	users_daemon_start("");
 
@@ -350,7 +350,7 @@ TEST(presses_that_pile_up_get_one_warning)
 	assert_int_equal(count_of(run_output(), "faster than --tap"), 1);
 }
 
-TEST(gun_is_its_players_absolute_pointer)
+RUN_TEST(gun_is_its_players_absolute_pointer)
 {
 	struct design design = { .name = "Gun",
 				 .controls = CONTROLS(BTN_LEFT, BTN_RIGHT, ABS(ABS_X), ABS(ABS_Y)),
@@ -370,7 +370,28 @@ TEST(gun_is_its_players_absolute_pointer)
 	finish(run, SIGTERM);
 }
 
-TEST(saved_profile_applies_at_once_and_a_bad_one_changes_nothing)
+RUN_TEST(linked_profile_is_reloaded_when_its_file_is_saved)
+{
+	users_daemon_start("");
+	write_profile("'PAD_SOUTH': 'PAD_EAST'");
+	shell("ln -sf " PROFILE " /tmp/linked.json");
+
+	pid_t run = run_start("--profile /tmp/linked.json", "");
+
+	write_profile("'PAD_STRAT': 'PAD_EAST'");
+	await(strstr(run_output(), "stays as it was"));
+	kill(run, SIGHUP);
+	await(count_of(run_output(), "stays as it was") == 2);
+
+	shell("mkdir -p /tmp/elsewhere; cp " PROFILE " /tmp/elsewhere/other.json; "
+	      "ln -sf /tmp/elsewhere/other.json /tmp/linked.json");
+	await(count_of(run_output(), "stays as it was") == 3);
+	shell("echo >>/tmp/elsewhere/other.json");
+	await(count_of(run_output(), "stays as it was") == 4);
+	finish(run, SIGTERM);
+}
+
+RUN_TEST(saved_profile_applies_at_once_and_a_bad_one_changes_nothing)
 {
 	users_daemon_start("");
 	write_profile("'PAD_SOUTH': 'PAD_EAST'");
@@ -395,7 +416,7 @@ TEST(saved_profile_applies_at_once_and_a_bad_one_changes_nothing)
 	finish(run, SIGTERM);
 }
 
-TEST(remapped_stick_never_passes_through_during_a_reload)
+RUN_TEST(remapped_stick_never_passes_through_during_a_reload)
 {
 	users_daemon_start("");
 	write_profile("'PAD_RIGHT_X': 'PAD_LEFT_X'");
@@ -410,27 +431,6 @@ TEST(remapped_stick_never_passes_through_during_a_reload)
 		kill(run, SIGHUP);
 		assert_sent(one, "ABS_RX=0 ABS_RX=32767 ");
 	}
-	finish(run, SIGTERM);
-}
-
-TEST(linked_profile_is_reloaded_when_its_file_is_saved)
-{
-	users_daemon_start("");
-	write_profile("'PAD_SOUTH': 'PAD_EAST'");
-	shell("ln -sf " PROFILE " /tmp/linked.json");
-
-	pid_t run = run_start("--profile /tmp/linked.json", "");
-
-	write_profile("'PAD_STRAT': 'PAD_EAST'");
-	await(strstr(run_output(), "stays as it was"));
-	kill(run, SIGHUP);
-	await(count_of(run_output(), "stays as it was") == 2);
-
-	shell("mkdir -p /tmp/elsewhere; cp " PROFILE " /tmp/elsewhere/other.json; "
-	      "ln -sf /tmp/elsewhere/other.json /tmp/linked.json");
-	await(count_of(run_output(), "stays as it was") == 3);
-	shell("echo >>/tmp/elsewhere/other.json");
-	await(count_of(run_output(), "stays as it was") == 4);
 	finish(run, SIGTERM);
 }
 
@@ -455,7 +455,7 @@ static bool motor_turns(const struct gadget *stick, bool on, struct ff_effect *e
 	return false;
 }
 
-TEST(rumble_reaches_that_players_pad_until_the_effect_ends)
+RUN_TEST(rumble_reaches_that_players_pad_until_the_effect_ends)
 {
 	struct design design = pad;
 
@@ -482,30 +482,4 @@ TEST(rumble_reaches_that_players_pad_until_the_effect_ends)
 	assert_false(motor_turns(first, true, &played));
 	assert_int_equal(ioctl(two->fd, EVIOCRMFF, effect.id), 0);
 	finish(run, SIGTERM);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		test_of_run(program_sees_only_standard_devices_and_no_way_round_them),
-		test_of_run(pads_keep_their_players_through_a_replug_and_a_restart),
-		test_of_run(settings_apply_and_other_layouts_are_retyped),
-		test_of_run(scan_is_unchanged_by_keys_that_are_held_on_a_keyboard),
-		test_of_run(scan_is_typed_in_the_layout_that_the_program_started_with),
-		test_of_run(profile_of_many_keys_gets_no_warning_about_commands),
-		test_of_run(reserved_chords_and_idle_wakes_do_not_arrive),
-		test_of_run(every_tap_lasts_long_enough_for_a_frame),
-		test_of_run(profile_remaps_what_it_binds_and_the_rest_passes_through),
-		test_of_run(modifier_stays_ahead_of_the_keys_of_its_report_whichever_are_remapped),
-		test_of_run(half_of_a_stick_that_a_profile_does_not_bind_passes_through),
-		test_of_run(joystick_that_comes_later_is_guessed_at_aloud_and_disturbs_no_hold),
-		test_of_run(presses_that_pile_up_get_one_warning),
-		test_of_run(gun_is_its_players_absolute_pointer),
-		test_of_run(linked_profile_is_reloaded_when_its_file_is_saved),
-		test_of_run(saved_profile_applies_at_once_and_a_bad_one_changes_nothing),
-		test_of_run(remapped_stick_never_passes_through_during_a_reload),
-		test_of_run(rumble_reaches_that_players_pad_until_the_effect_ends),
-	};
-
-	return run_kernel_tests(tests);
 }

@@ -47,12 +47,12 @@ static void assert_sdl_has_the_players_in_order(const char *program)
 	assert_int_equal(finish(run, SIGTERM), 0);
 }
 
-TEST(sdl2_sees_a_game_controller_for_each_player_in_order)
+RUN_TEST(sdl2_sees_a_game_controller_for_each_player_in_order)
 {
 	assert_sdl_has_the_players_in_order(BUILT "sdl-player");
 }
 
-TEST(sdl3_sees_a_gamepad_for_each_player_in_order)
+RUN_TEST(sdl3_sees_a_gamepad_for_each_player_in_order)
 {
 	if (access(BUILT "sdl3-player", X_OK) < 0)
 		skip(); /* this build has no SDL3 */
@@ -77,7 +77,7 @@ static bool sees_ten_taps(struct gadget *stick)
 	return seen == 10;
 }
 
-TEST(retroarch_knows_the_pads_and_sees_every_short_tap)
+RUN_TEST(retroarch_knows_the_pads_and_sees_every_short_tap)
 {
 	users_daemon_start(SECOND_IS_FIRST);
 	give_to_user(BUILT "libretro-core.so " SOURCE_DIR "/tests/kernel/retroarch-unseen.cfg");
@@ -104,7 +104,7 @@ static size_t count_screenshots(void)
 }
 
 /* With -devparm, F1 saves a screenshot in the next tic, which shows that the game is listening. */
-TEST(chocolate_doom_is_played_with_a_pad_and_quit_by_its_own_key)
+RUN_TEST(chocolate_doom_is_played_with_a_pad_and_quit_by_its_own_key)
 {
 	users_daemon_start("");
 	shell("rm -f " RIG_FOLDER "/*.pcx " RIG_FOLDER "/played.lmp");
@@ -140,7 +140,7 @@ TEST(chocolate_doom_is_played_with_a_pad_and_quit_by_its_own_key)
 	assert_true(forward > 0 && firing > 0);
 }
 
-TEST(libinput_sees_a_rotated_panel_turned_once)
+RUN_TEST(libinput_sees_a_rotated_panel_turned_once)
 {
 	users_daemon_start("[device panel]\nkind = touchscreen\nrotation = 90\n");
 	/* An operator's rule for every panel has applied to the real one already. */
@@ -160,17 +160,4 @@ TEST(libinput_sees_a_rotated_panel_turned_once)
 	await_output("KEY_H (35) released");
 	assert_null(strstr(run_output(), "Panel"));
 	finish(run, SIGTERM);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		test_of_run(sdl2_sees_a_game_controller_for_each_player_in_order),
-		test_of_run(sdl3_sees_a_gamepad_for_each_player_in_order),
-		test_of_run(retroarch_knows_the_pads_and_sees_every_short_tap),
-		test_of_run(chocolate_doom_is_played_with_a_pad_and_quit_by_its_own_key),
-		test_of_run(libinput_sees_a_rotated_panel_turned_once),
-	};
-
-	return run_kernel_tests(tests);
 }

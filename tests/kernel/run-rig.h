@@ -25,7 +25,7 @@
 #define CUE RIG_FOLDER "/cue"
 #define AWAIT_CUE "read cue <" CUE "; "
 
-#define test_of_run(function) cmocka_unit_test_setup_teardown(function, run_set_up, run_tear_down)
+#define RUN_TEST(name) TEST_WITH(name, run_set_up, run_tear_down)
 
 /* One virtual device, opened as a program would. */
 struct listener {

@@ -37,7 +37,7 @@ static void assert_types(struct gadget *keys, uint32_t key, const char *line)
 	await(game_printed(line));
 }
 
-TEST(game_types_through_the_user_unit_and_outlives_its_daemon)
+KERNEL_TEST(game_types_through_the_user_unit_and_outlives_its_daemon)
 {
 	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
 	assert_runs(USER_MANAGER "enable --now tactd.socket");
@@ -68,7 +68,7 @@ TEST(game_types_through_the_user_unit_and_outlives_its_daemon)
 	assert_runs(USER_MANAGER "disable --now tactd.socket tactd.service");
 }
 
-TEST(system_unit_runs_a_locked_kiosk)
+KERNEL_TEST(system_unit_runs_a_locked_kiosk)
 {
 	setenv("TACT_SOCKET", "/run/tact/seat0", 1);
 	assert_runs("systemd-sysusers tact.conf && mkdir -p /etc/tact");
@@ -118,7 +118,7 @@ static void log_in(const char *type)
 }
 
 /* Nothing has opened VT 9, so the daemon cannot get there by typing the keys again. */
-TEST(user_unit_switches_terminals_through_logind_once_its_user_logs_in)
+KERNEL_TEST(user_unit_switches_terminals_through_logind_once_its_user_logs_in)
 {
 	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
 	assert_runs("busybox chvt 4 && systemctl start polkit");
@@ -144,7 +144,7 @@ static bool priority_is(const char *state)
 	return strcmp(status_of("/realtime"), state) == 0;
 }
 
-TEST(user_unit_gets_priority_from_rtkit_and_gets_it_back_after_a_pause)
+KERNEL_TEST(user_unit_gets_priority_from_rtkit_and_gets_it_back_after_a_pause)
 {
 	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
 	assert_runs("id rtkit || useradd --system rtkit");
@@ -169,7 +169,7 @@ TEST(user_unit_gets_priority_from_rtkit_and_gets_it_back_after_a_pause)
 	assert_runs("systemctl stop login");
 }
 
-TEST(only_pads_are_read_under_a_desktop_unless_settings_opt_in)
+KERNEL_TEST(only_pads_are_read_under_a_desktop_unless_settings_opt_in)
 {
 	assert_runs("busybox chvt 4");
 	daemon_start("");
@@ -198,14 +198,14 @@ TEST(only_pads_are_read_under_a_desktop_unless_settings_opt_in)
 	assert_runs("systemctl stop login && busybox chvt 1");
 }
 
-TEST(log_has_no_priorities_outside_the_journal)
+KERNEL_TEST(log_has_no_priorities_outside_the_journal)
 {
 	daemon_start_under("env JOURNAL_STREAM=8:1234", "");
 	daemon_reload("");
 	await(strstr(daemon_log(), "tactd: settings reloaded"));
 }
 
-TEST(system_unit_stays_locked_without_its_file_and_is_never_given_up_on)
+KERNEL_TEST(system_unit_stays_locked_without_its_file_and_is_never_given_up_on)
 {
 	setenv("TACT_SOCKET", "/run/tact/seat0", 1);
 	assert_runs(
@@ -245,7 +245,7 @@ TEST(system_unit_stays_locked_without_its_file_and_is_never_given_up_on)
 	assert_runs("systemctl stop tactd.socket tactd-control.socket tactd.service");
 }
 
-TEST(user_unit_gets_priority_from_the_limits_in_the_manual)
+KERNEL_TEST(user_unit_gets_priority_from_the_limits_in_the_manual)
 {
 	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
 	assert_runs("mkdir -p /etc/security/limits.d && grep '^@input ' " SOURCE_DIR
@@ -261,19 +261,4 @@ TEST(user_unit_gets_priority_from_the_limits_in_the_manual)
 	assert_runs(USER_MANAGER "stop tactd.socket tactd.service");
 }
 
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(game_types_through_the_user_unit_and_outlives_its_daemon),
-		kernel_test(system_unit_runs_a_locked_kiosk),
-		kernel_test(user_unit_switches_terminals_through_logind_once_its_user_logs_in),
-		kernel_test(user_unit_gets_priority_from_rtkit_and_gets_it_back_after_a_pause),
-		kernel_test(only_pads_are_read_under_a_desktop_unless_settings_opt_in),
-		kernel_test(log_has_no_priorities_outside_the_journal),
-		kernel_test(system_unit_stays_locked_without_its_file_and_is_never_given_up_on),
-		kernel_test(user_unit_gets_priority_from_the_limits_in_the_manual),
-	};
-
-	cmocka_set_test_filter(getenv("TACT_TESTS"));
-	return cmocka_run_group_tests(tests, install, NULL);
-}
+AROUND_ALL_TESTS(install, NULL)

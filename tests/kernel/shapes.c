@@ -10,7 +10,7 @@ static const struct design pedals = {
 	.maximum = 255,	   .controls = CONTROLS(XYZ),
 };
 
-TEST(pedals_are_a_joystick_and_take_no_player_from_a_pad)
+KERNEL_TEST(pedals_are_a_joystick_and_take_no_player_from_a_pad)
 {
 	struct design unknown = pedals;
 
@@ -31,7 +31,7 @@ TEST(pedals_are_a_joystick_and_take_no_player_from_a_pad)
 	assert_string_equal(node_status(plug(pad), "player"), "1");
 }
 
-TEST(settings_override_a_devices_kind_and_end_the_doubt)
+KERNEL_TEST(settings_override_a_devices_kind_and_end_the_doubt)
 {
 	struct design sensor = pedals, encoder = joystick;
 
@@ -83,7 +83,7 @@ static void assert_right_stick_is(const uint16_t *controls, uint16_t x, uint16_t
 	game_stop(game);
 }
 
-TEST(untouched_pad_reads_zero_wherever_its_right_stick_is)
+KERNEL_TEST(untouched_pad_reads_zero_wherever_its_right_stick_is)
 {
 	const uint16_t *with_pedals = CONTROLS(BTN_SOUTH, XYZ, ABS(ABS_RX), ABS(ABS_RY),
 					       ABS(ABS_RZ), ABS(ABS_GAS), ABS(ABS_BRAKE));
@@ -97,7 +97,7 @@ TEST(untouched_pad_reads_zero_wherever_its_right_stick_is)
 	assert_right_stick_is(CONTROLS(BTN_SOUTH, XYZ, ABS(ABS_RZ)), ABS_Z, ABS_RZ);
 }
 
-TEST(triggers_that_are_both_half_pulled_do_not_become_a_stick)
+KERNEL_TEST(triggers_that_are_both_half_pulled_do_not_become_a_stick)
 {
 	daemon_start("");
 
@@ -113,7 +113,7 @@ TEST(triggers_that_are_both_half_pulled_do_not_become_a_stick)
 	await(heard(game, "PAD_LEFT_TRIGGER").value == 1);
 }
 
-TEST(handhelds_lone_guide_button_takes_no_player)
+KERNEL_TEST(handhelds_lone_guide_button_takes_no_player)
 {
 	daemon_start("");
 
@@ -133,7 +133,7 @@ TEST(handhelds_lone_guide_button_takes_no_player)
 	assert_string_equal(node_status(guide, "player"), "1");
 }
 
-TEST(remote_with_motion_takes_its_mapping_and_a_mouse_says_why_it_does_not)
+KERNEL_TEST(remote_with_motion_takes_its_mapping_and_a_mouse_says_why_it_does_not)
 {
 	const struct design design = {
 		"Remote",
@@ -170,7 +170,7 @@ static void assert_touches(struct game *game, size_t presses, size_t releases, f
 	assert_at(last_record(game, TACT_RECORD_TOUCH, TACT_PHASE_PRESS), x, x);
 }
 
-TEST(slot_that_changes_hands_within_a_report_is_a_lift_and_a_touch)
+KERNEL_TEST(slot_that_changes_hands_within_a_report_is_a_lift_and_a_touch)
 {
 	struct design with_pen = multitouch;
 
@@ -205,7 +205,7 @@ TEST(slot_that_changes_hands_within_a_report_is_a_lift_and_a_touch)
 	}
 }
 
-TEST(ten_fingers_that_land_in_one_report_are_ten_touches)
+KERNEL_TEST(ten_fingers_that_land_in_one_report_are_ten_touches)
 {
 	struct design design = multitouch;
 
@@ -227,20 +227,4 @@ TEST(ten_fingers_that_land_in_one_report_are_ten_touches)
 	}
 	set(panel, BTN_TOUCH, 1);
 	await(game->contact_count == 10);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(pedals_are_a_joystick_and_take_no_player_from_a_pad),
-		kernel_test(settings_override_a_devices_kind_and_end_the_doubt),
-		kernel_test(untouched_pad_reads_zero_wherever_its_right_stick_is),
-		kernel_test(triggers_that_are_both_half_pulled_do_not_become_a_stick),
-		kernel_test(handhelds_lone_guide_button_takes_no_player),
-		kernel_test(remote_with_motion_takes_its_mapping_and_a_mouse_says_why_it_does_not),
-		kernel_test(slot_that_changes_hands_within_a_report_is_a_lift_and_a_touch),
-		kernel_test(ten_fingers_that_land_in_one_report_are_ten_touches),
-	};
-
-	return run_kernel_tests(tests);
 }

@@ -30,7 +30,7 @@ static void play(pid_t tactd, struct gadget *gadget, uint32_t key)
 	tact_disconnect(game);
 }
 
-TEST(failed_allocation_leaves_every_device_working_or_ends_the_daemon)
+KERNEL_TEST(failed_allocation_leaves_every_device_working_or_ends_the_daemon)
 {
 	struct gadget *keys = gadget_create(keyboard), *buttons = gadget_create(pad);
 	unsigned number = 0;
@@ -53,13 +53,4 @@ TEST(failed_allocation_leaves_every_device_working_or_ends_the_daemon)
 			assert_contains(daemon_log(), "memory");
 	} while (!strstr(daemon_log(), "no allocation failed"));
 	assert_true(number > 30);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(failed_allocation_leaves_every_device_working_or_ends_the_daemon),
-	};
-
-	return run_kernel_tests(tests);
 }

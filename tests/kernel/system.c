@@ -9,7 +9,7 @@ static void retrigger(const struct gadget *gadget)
 	shell("udevadm trigger --action=change %s; udevadm settle", gadget->node);
 }
 
-TEST(device_that_udev_hides_from_libinput_is_ignored_unless_it_is_a_pad)
+KERNEL_TEST(device_that_udev_hides_from_libinput_is_ignored_unless_it_is_a_pad)
 {
 	const struct design touchpad = {
 		"Touchpad",
@@ -35,7 +35,7 @@ static void touch_once(struct gadget *panel, int32_t x, int32_t y)
 	settle();
 }
 
-TEST(udevs_calibration_applies_to_every_panel_and_doctor_says_when_rotation_does_too)
+KERNEL_TEST(udevs_calibration_applies_to_every_panel_and_doctor_says_when_rotation_does_too)
 {
 	set_udev_rule("ATTRS{name}==\"Panel\", ENV{LIBINPUT_CALIBRATION_MATRIX}=\"0 -1 1 1 0 0\"");
 	daemon_start("");
@@ -55,7 +55,7 @@ TEST(udevs_calibration_applies_to_every_panel_and_doctor_says_when_rotation_does
 		count_of(shell(TACTCTL " doctor"), "both udev's LIBINPUT_CALIBRATION_MATRIX"), 2);
 }
 
-TEST(keyboard_that_udev_moves_to_another_seat_is_let_go_and_can_come_back)
+KERNEL_TEST(keyboard_that_udev_moves_to_another_seat_is_let_go_and_can_come_back)
 {
 	daemon_start("");
 
@@ -73,7 +73,7 @@ TEST(keyboard_that_udev_moves_to_another_seat_is_let_go_and_can_come_back)
 	assert_string_equal(game->text, "b");
 }
 
-TEST(console_keymap_gives_the_layout_or_a_warning)
+KERNEL_TEST(console_keymap_gives_the_layout_or_a_warning)
 {
 	shell("echo KEYMAP=de-latin1 >/etc/vconsole.conf");
 	daemon_start("");
@@ -87,7 +87,7 @@ TEST(console_keymap_gives_the_layout_or_a_warning)
 	assert_string_equal(status_of("/problems"), "{ }");
 }
 
-TEST(quirks_that_libinput_refuses_are_a_fault)
+KERNEL_TEST(quirks_that_libinput_refuses_are_a_fault)
 {
 	shell("mkdir -p " RIG_FOLDER
 	      "/quirks; printf '[x]\\nMatchName=*\\nAttrNonsense=1\\n' >" RIG_FOLDER
@@ -98,7 +98,7 @@ TEST(quirks_that_libinput_refuses_are_a_fault)
 	assert_int_equal(shell_status, 1);
 }
 
-TEST(daemon_that_cannot_see_libinputs_reads_says_so_and_does_without_it)
+KERNEL_TEST(daemon_that_cannot_see_libinputs_reads_says_so_and_does_without_it)
 {
 	daemon_pid = spawn("exec '%s/tests/daemon/unhooked-tactd' 2>" RIG_FOLDER "/log", BUILD_DIR);
 	assert_contains(status_of("/problems/libinput"), "read through libevdev instead");
@@ -115,7 +115,7 @@ TEST(daemon_that_cannot_see_libinputs_reads_says_so_and_does_without_it)
 }
 
 /* A shell under the server's name stands in for it, with the arguments that startx gives. */
-TEST(x_server_that_logind_does_not_know_of_counts_as_a_desktop)
+KERNEL_TEST(x_server_that_logind_does_not_know_of_counts_as_a_desktop)
 {
 	daemon_start("");
 
@@ -136,20 +136,4 @@ TEST(x_server_that_logind_does_not_know_of_counts_as_a_desktop)
 	await(strcmp(status_of("/seat"), "null") == 0);
 	game_start("", 0);
 	await_gadget(keys);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(device_that_udev_hides_from_libinput_is_ignored_unless_it_is_a_pad),
-		kernel_test(
-			udevs_calibration_applies_to_every_panel_and_doctor_says_when_rotation_does_too),
-		kernel_test(keyboard_that_udev_moves_to_another_seat_is_let_go_and_can_come_back),
-		kernel_test(console_keymap_gives_the_layout_or_a_warning),
-		kernel_test(quirks_that_libinput_refuses_are_a_fault),
-		kernel_test(daemon_that_cannot_see_libinputs_reads_says_so_and_does_without_it),
-		kernel_test(x_server_that_logind_does_not_know_of_counts_as_a_desktop),
-	};
-
-	return run_kernel_tests(tests);
 }

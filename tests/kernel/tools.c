@@ -8,7 +8,7 @@
 #define RECORDING RIG_FOLDER "/play"
 #define REPLAY TACTCTL " replay " RECORDING " --json --text --tick-rate 60"
 
-TEST(recording_replays_twice_to_what_the_live_client_saw)
+KERNEL_TEST(recording_replays_twice_to_what_the_live_client_saw)
 {
 	daemon_start("layout = de\nrepeat-rate = 0");
 
@@ -46,7 +46,59 @@ TEST(recording_replays_twice_to_what_the_live_client_saw)
 	assert_contains(shell("stat -c '<%%a>' " RECORDING), "<600>");
 }
 
-TEST(calibrate_finds_the_matrix_of_a_skewed_panel)
+/* The middle of the "+" on the console, in a panel's units, once it asks for this touch. */
+static bool find_mark(int number, int32_t *x, int32_t *y)
+{
+	uint8_t size[2]; /* rows and columns */
+	char screen[32768] = "", request[32];
+	int cells = open("/dev/vcs", O_RDONLY | O_CLOEXEC),
+	    header = open("/dev/vcsa", O_RDONLY | O_CLOEXEC);
+
+	assert_true(read(cells, screen, sizeof(screen) - 1) > 0);
+	assert_int_equal(read(header, size, sizeof(size)), sizeof(size));
+	close(cells);
+	close(header);
+	snprintf(request, sizeof(request), "Touch the mark (%d of 4)", number);
+
+	const char *mark = strchr(screen, '+');
+
+	if (!mark || !strstr(screen, request))
+		return false;
+	*x = (int32_t)((mark - screen) % size[1] * 4096 + 2048) / size[1];
+	*y = (int32_t)((mark - screen) / size[1] * 4096 + 2048) / size[0];
+	return true;
+}
+
+KERNEL_TEST(calibrate_draws_its_marks_on_the_console)
+{
+	static const float mirrored[] = { -1, 0, 1, 0, 1, 0 };
+
+	daemon_start("");
+
+	struct gadget *panel = plug(multitouch);
+	pid_t calibrate =
+		spawn("exec " TACTCTL " calibrate --json >" RIG_FOLDER "/result 2>/dev/tty0");
+
+	for (int number = 1; number <= 4; number++) {
+		int32_t x = 0, y = 0;
+
+		await(find_mark(number, &x, &y));
+		touch(panel, 0, 4096 - x, y);
+		touch(panel, 0, -1, 0);
+	}
+	assert_int_equal(finish(calibrate, 0), 0);
+
+	json_object *result = json_tokener_parse(read_text(RIG_FOLDER "/result"));
+	json_object *matrix = json_object_object_get(result, "calibration");
+
+	for (size_t i = 0; i < LENGTH(mirrored); i++)
+		assert_float_equal(
+			(float)json_object_get_double(json_object_array_get_idx(matrix, i)),
+			mirrored[i], 0.002F);
+	json_object_put(result);
+}
+
+KERNEL_TEST(calibrate_finds_the_matrix_of_a_skewed_panel)
 {
 	/* This panel has its axes swapped, and uses half of the range of one. */
 	static const int32_t touches[][2] = {
@@ -76,67 +128,4 @@ TEST(calibrate_finds_the_matrix_of_a_skewed_panel)
 	touch(panel, 0, 1024, 1024);
 	await(game->contact_count == 1);
 	assert_at(&game->pointer, 960, 270);
-}
-
-/* The middle of the "+" on the console, in a panel's units, once it asks for this touch. */
-static bool find_mark(int number, int32_t *x, int32_t *y)
-{
-	uint8_t size[2]; /* rows and columns */
-	char screen[32768] = "", request[32];
-	int cells = open("/dev/vcs", O_RDONLY | O_CLOEXEC),
-	    header = open("/dev/vcsa", O_RDONLY | O_CLOEXEC);
-
-	assert_true(read(cells, screen, sizeof(screen) - 1) > 0);
-	assert_int_equal(read(header, size, sizeof(size)), sizeof(size));
-	close(cells);
-	close(header);
-	snprintf(request, sizeof(request), "Touch the mark (%d of 4)", number);
-
-	const char *mark = strchr(screen, '+');
-
-	if (!mark || !strstr(screen, request))
-		return false;
-	*x = (int32_t)((mark - screen) % size[1] * 4096 + 2048) / size[1];
-	*y = (int32_t)((mark - screen) / size[1] * 4096 + 2048) / size[0];
-	return true;
-}
-
-TEST(calibrate_draws_its_marks_on_the_console)
-{
-	static const float mirrored[] = { -1, 0, 1, 0, 1, 0 };
-
-	daemon_start("");
-
-	struct gadget *panel = plug(multitouch);
-	pid_t calibrate =
-		spawn("exec " TACTCTL " calibrate --json >" RIG_FOLDER "/result 2>/dev/tty0");
-
-	for (int number = 1; number <= 4; number++) {
-		int32_t x = 0, y = 0;
-
-		await(find_mark(number, &x, &y));
-		touch(panel, 0, 4096 - x, y);
-		touch(panel, 0, -1, 0);
-	}
-	assert_int_equal(finish(calibrate, 0), 0);
-
-	json_object *result = json_tokener_parse(read_text(RIG_FOLDER "/result"));
-	json_object *matrix = json_object_object_get(result, "calibration");
-
-	for (size_t i = 0; i < LENGTH(mirrored); i++)
-		assert_float_equal(
-			(float)json_object_get_double(json_object_array_get_idx(matrix, i)),
-			mirrored[i], 0.002F);
-	json_object_put(result);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(recording_replays_twice_to_what_the_live_client_saw),
-		kernel_test(calibrate_draws_its_marks_on_the_console),
-		kernel_test(calibrate_finds_the_matrix_of_a_skewed_panel),
-	};
-
-	return run_kernel_tests(tests);
 }

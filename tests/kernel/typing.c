@@ -5,7 +5,7 @@
 
 #include "tests/kernel/rig.h"
 
-TEST(german_layout_types_its_dead_keys_and_altgr)
+KERNEL_TEST(german_layout_types_its_dead_keys_and_altgr)
 {
 	daemon_start("layout = de");
 
@@ -24,7 +24,7 @@ TEST(german_layout_types_its_dead_keys_and_altgr)
 	assert_string_equal(node_status(keys, "reader"), "libinput");
 }
 
-TEST(system_layout_types_a_caret_from_two_dead_keys)
+KERNEL_TEST(system_layout_types_a_caret_from_two_dead_keys)
 {
 	shell("mkdir -p /etc/default; printf 'XKBMODEL=\"pc105\"\\nXKBLAYOUT=\"fr\"\\n' >/etc/default/keyboard");
 	daemon_start("");
@@ -58,23 +58,23 @@ static void assert_typing_survives(const char *before, const char *settings, con
 	await(count_of(daemon_log(), "warning") == 1);
 }
 
-TEST(broken_compose_file_costs_one_warning)
+KERNEL_TEST(broken_compose_file_costs_one_warning)
 {
 	shell("printf '\\377\\376<\\0' >" RIG_FOLDER "/compose");
 	assert_typing_survives("env XCOMPOSEFILE=" RIG_FOLDER "/compose", "", "Compose");
 }
 
-TEST(missing_compose_table_costs_one_warning)
+KERNEL_TEST(missing_compose_table_costs_one_warning)
 {
 	assert_typing_survives("env XLOCALEDIR=/nowhere", "", "Compose");
 }
 
-TEST(missing_compose_file_costs_one_warning)
+KERNEL_TEST(missing_compose_file_costs_one_warning)
 {
 	assert_typing_survives("env XCOMPOSEFILE=/nowhere", "", "/nowhere: No such file");
 }
 
-TEST(unknown_layout_costs_one_warning)
+KERNEL_TEST(unknown_layout_costs_one_warning)
 {
 	assert_typing_survives("", "layout = klingon", "klingon");
 }
@@ -89,7 +89,7 @@ static void tap_many(struct gadget *keys, const uint16_t *cycle, size_t length, 
 	}
 }
 
-TEST(hundred_instant_taps_reach_frames_and_commands_once)
+KERNEL_TEST(hundred_instant_taps_reach_frames_and_commands_once)
 {
 	daemon_start("");
 
@@ -104,7 +104,7 @@ TEST(hundred_instant_taps_reach_frames_and_commands_once)
 	assert_edges(commanded(game, "KEY_SPACE"), 100, 100, 0);
 }
 
-TEST(every_named_key_of_a_keyboard_arrives)
+KERNEL_TEST(every_named_key_of_a_keyboard_arrives)
 {
 	uint16_t codes[KEY_CNT] = { 0 };
 	size_t count = 0;
@@ -124,7 +124,7 @@ TEST(every_named_key_of_a_keyboard_arrives)
 			assert_string_equal(tact_control_name(codes[i]), "(heard once)");
 }
 
-TEST(keys_of_two_keyboards_add_up_and_an_unplug_lets_go)
+KERNEL_TEST(keys_of_two_keyboards_add_up_and_an_unplug_lets_go)
 {
 	daemon_start("");
 
@@ -149,7 +149,7 @@ TEST(keys_of_two_keyboards_add_up_and_an_unplug_lets_go)
 }
 
 /* The kernel's releases race with its word of the unplug, so once would prove little. */
-TEST(unplug_always_cancels_keys_and_buttons)
+KERNEL_TEST(unplug_always_cancels_keys_and_buttons)
 {
 	daemon_start("");
 
@@ -167,7 +167,7 @@ TEST(unplug_always_cancels_keys_and_buttons)
 }
 
 /* In one report, they have one time, as the last repeat and the release have on some kernels. */
-TEST(release_at_the_time_of_a_kernel_repeat_is_not_taken_for_an_unplug)
+KERNEL_TEST(release_at_the_time_of_a_kernel_repeat_is_not_taken_for_an_unplug)
 {
 	daemon_start("");
 
@@ -183,7 +183,7 @@ TEST(release_at_the_time_of_a_kernel_repeat_is_not_taken_for_an_unplug)
 }
 
 /* Inhibiting a device has the kernel let go of its keys as a suspend does, with no unplug. */
-TEST(keys_that_the_kernel_lets_go_of_come_up)
+KERNEL_TEST(keys_that_the_kernel_lets_go_of_come_up)
 {
 	daemon_start("");
 
@@ -198,7 +198,7 @@ TEST(keys_that_the_kernel_lets_go_of_come_up)
 	await(!heard(game, "KEY_W").held && !heard(game, "PAD_SOUTH").held);
 }
 
-TEST(stopped_game_gets_every_keystroke_and_count_in_order)
+KERNEL_TEST(stopped_game_gets_every_keystroke_and_count_in_order)
 {
 	daemon_start("");
 
@@ -221,7 +221,7 @@ TEST(stopped_game_gets_every_keystroke_and_count_in_order)
 	assert_string_equal(bystander->text, "");
 }
 
-TEST(chord_and_plain_key_each_get_whole_presses)
+KERNEL_TEST(chord_and_plain_key_each_get_whole_presses)
 {
 	static const int16_t runs[] = {
 		KEY_F12,       KEY_LEFTCTRL,   KEY_LEFTSHIFT,  -KEY_F12,
@@ -245,7 +245,7 @@ TEST(chord_and_plain_key_each_get_whole_presses)
 	assert_edges(heard(game, "KEY_F12"), 1, 1, 0);
 }
 
-TEST(escape_that_closed_a_field_does_not_also_pause)
+KERNEL_TEST(escape_that_closed_a_field_does_not_also_pause)
 {
 	daemon_start("");
 
@@ -269,7 +269,7 @@ TEST(escape_that_closed_a_field_does_not_also_pause)
 	assert_edges(heard(game, "KEY_ESC"), 1, 1, 0);
 }
 
-TEST(key_down_before_the_daemon_started_is_held_until_it_comes_up)
+KERNEL_TEST(key_down_before_the_daemon_started_is_held_until_it_comes_up)
 {
 	struct design combined = keyboard;
 
@@ -319,7 +319,7 @@ static void assert_repeats(struct game *game, struct gadget *gadget, uint32_t ho
 	assert_int_equal(repeats, due);
 }
 
-TEST(remote_repeats_at_its_own_rate_and_not_the_kernels)
+KERNEL_TEST(remote_repeats_at_its_own_rate_and_not_the_kernels)
 {
 	daemon_start("[device]\nname = Remote\nrepeat-delay = 500\nrepeat-rate = 5");
 
@@ -343,7 +343,7 @@ static bool led_is_lit(const struct gadget *gadget, uint32_t led)
 	return leds >> led & 1;
 }
 
-TEST(caps_lock_lights_later_keyboards_and_spares_a_scanner)
+KERNEL_TEST(caps_lock_lights_later_keyboards_and_spares_a_scanner)
 {
 	daemon_start("[device]\nport = till\ntext-only = yes\nlayout = de");
 
@@ -363,30 +363,4 @@ TEST(caps_lock_lights_later_keyboards_and_spares_a_scanner)
 	assert_edges(heard(game, "KEY_Y"), 1, 1, 0);
 	game_stop(game);
 	await(!led_is_lit(keys, LED_CAPSL));
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		kernel_test(german_layout_types_its_dead_keys_and_altgr),
-		kernel_test(system_layout_types_a_caret_from_two_dead_keys),
-		kernel_test(broken_compose_file_costs_one_warning),
-		kernel_test(missing_compose_table_costs_one_warning),
-		kernel_test(missing_compose_file_costs_one_warning),
-		kernel_test(unknown_layout_costs_one_warning),
-		kernel_test(hundred_instant_taps_reach_frames_and_commands_once),
-		kernel_test(every_named_key_of_a_keyboard_arrives),
-		kernel_test(keys_of_two_keyboards_add_up_and_an_unplug_lets_go),
-		kernel_test(unplug_always_cancels_keys_and_buttons),
-		kernel_test(release_at_the_time_of_a_kernel_repeat_is_not_taken_for_an_unplug),
-		kernel_test(keys_that_the_kernel_lets_go_of_come_up),
-		kernel_test(stopped_game_gets_every_keystroke_and_count_in_order),
-		kernel_test(chord_and_plain_key_each_get_whole_presses),
-		kernel_test(escape_that_closed_a_field_does_not_also_pause),
-		kernel_test(key_down_before_the_daemon_started_is_held_until_it_comes_up),
-		kernel_test(remote_repeats_at_its_own_rate_and_not_the_kernels),
-		kernel_test(caps_lock_lights_later_keyboards_and_spares_a_scanner),
-	};
-
-	return run_kernel_tests(tests);
 }

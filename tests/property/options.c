@@ -229,13 +229,3 @@ TEST(edges_alternate_totals_agree_at_any_rate_and_nothing_outlives_the_focus)
 	}
 	assert_true(all.cancels > SEEDS && all.repeats > SEEDS && all.delta > SEEDS);
 }
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(
-			edges_alternate_totals_agree_at_any_rate_and_nothing_outlives_the_focus),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -274,7 +274,7 @@ static struct tact_map *make_map(const struct model_binding *bindings)
 	return map;
 }
 
-static void random_play_agrees_with_the_model_at_any_frame_rate(UNUSED void **state)
+TEST(random_play_agrees_with_the_model_at_any_frame_rate)
 {
 	const char *chosen = getenv("SEED");
 	uint64_t first = chosen ? strtoull(chosen, NULL, 10) : 1;
@@ -285,13 +285,4 @@ static void random_play_agrees_with_the_model_at_any_frame_rate(UNUSED void **st
 		check_sequence();
 	for (int i = 0; i < MAP_COUNT; i++)
 		tact_map_destroy(maps[i]);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(random_play_agrees_with_the_model_at_any_frame_rate),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

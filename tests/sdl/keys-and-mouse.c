@@ -13,7 +13,7 @@ static uint32_t control_of(SDL_Scancode scancode)
 }
 
 /* SDL's scancodes are USB's, in which a full keyboard has all from A to F24. */
-TEST(every_key_of_a_keyboard_has_a_control_of_its_own)
+STAGE_TEST(every_key_of_a_keyboard_has_a_control_of_its_own)
 {
 	bool seen[KEY_CNT] = { true };
 
@@ -38,7 +38,7 @@ TEST(every_key_of_a_keyboard_has_a_control_of_its_own)
 	assert_int_equal(control_of(SDL_SCANCODE_COUNT), 0);
 }
 
-TEST(text_is_the_desktops_and_text_input_runs_only_while_it_is_wanted)
+STAGE_TEST(text_is_the_desktops_and_text_input_runs_only_while_it_is_wanted)
 {
 	uint32_t letters[8];
 	struct tact_field field = { letters, LENGTH(letters) };
@@ -60,7 +60,7 @@ TEST(text_is_the_desktops_and_text_input_runs_only_while_it_is_wanted)
 	assert_false(SDL_TextInputActive(stage.window));
 }
 
-TEST(shortcut_is_not_text)
+STAGE_TEST(shortcut_is_not_text)
 {
 	static const Uint16 modifiers[] = { SDL_KMOD_LALT, SDL_KMOD_CTRL, SDL_KMOD_GUI, 0 };
 	size_t length;
@@ -80,7 +80,7 @@ TEST(shortcut_is_not_text)
 	}
 }
 
-TEST(mouse_gives_its_position_and_its_counts_in_one_record)
+STAGE_TEST(mouse_gives_its_position_and_its_counts_in_one_record)
 {
 	define("Look", "REL_X");
 	tact_capture(stage.game, TACT_CAPTURE_EVENTS);
@@ -96,7 +96,7 @@ TEST(mouse_gives_its_position_and_its_counts_in_one_record)
 	assert_near(value("Look"), 7);
 }
 
-TEST(quick_motions_add_up_and_stay_on_their_side_of_a_click)
+STAGE_TEST(quick_motions_add_up_and_stay_on_their_side_of_a_click)
 {
 	define("Drag", "BTN_LEFT+REL_X");
 	push_motion(10, 10, 1, 0);
@@ -110,7 +110,7 @@ TEST(quick_motions_add_up_and_stay_on_their_side_of_a_click)
 	assert_near(tact_pointer(stage.frame, stage.player).x, 40);
 }
 
-TEST(viewport_follows_the_window_unless_the_game_has_its_own)
+STAGE_TEST(viewport_follows_the_window_unless_the_game_has_its_own)
 {
 	SDL_SetWindowSize(stage.window, 2 * WIDTH, 2 * HEIGHT);
 	pump();
@@ -125,7 +125,7 @@ TEST(viewport_follows_the_window_unless_the_game_has_its_own)
 	assert_near(tact_pointer(stage.frame, stage.player).x, 150);
 }
 
-TEST(buttons_and_both_wheels_arrive)
+STAGE_TEST(buttons_and_both_wheels_arrive)
 {
 	define("Middle", "BTN_MIDDLE");
 	define("Thumb", "BTN_EXTRA");
@@ -144,7 +144,7 @@ TEST(buttons_and_both_wheels_arrive)
 	assert_near(tact_pointer(stage.frame, stage.player).hwheel, -1);
 }
 
-TEST(fingers_stay_apart_and_the_first_clicks_once)
+STAGE_TEST(fingers_stay_apart_and_the_first_clicks_once)
 {
 	push((SDL_Event){ .button = { .type = SDL_EVENT_MOUSE_BUTTON_DOWN,
 				      .which = SDL_TOUCH_MOUSEID,
@@ -162,7 +162,7 @@ TEST(fingers_stay_apart_and_the_first_clicks_once)
 	assert_null(tact_contact(stage.frame, 1));
 }
 
-TEST(window_that_loses_focus_cancels_its_keys)
+STAGE_TEST(window_that_loses_focus_cancels_its_keys)
 {
 	define("Charge", "KEY_SPACE");
 	push(key_event(SDL_SCANCODE_SPACE, true));
@@ -180,7 +180,7 @@ TEST(window_that_loses_focus_cancels_its_keys)
 	assert_counts("Charge", "0 1 1 0");
 }
 
-TEST(keys_of_another_window_and_repeats_are_no_presses)
+STAGE_TEST(keys_of_another_window_and_repeats_are_no_presses)
 {
 	SDL_Event elsewhere = key_event(SDL_SCANCODE_SPACE, true), repeat = elsewhere;
 
@@ -203,7 +203,7 @@ static void hand_over_at(SDL_Event event, uint64_t time_us)
 	tact_sdl_event(stage.host, &event);
 }
 
-TEST(events_count_at_their_own_times_on_the_monotonic_clock)
+STAGE_TEST(events_count_at_their_own_times_on_the_monotonic_clock)
 {
 	struct tact_edge edge = { 0 };
 
@@ -223,23 +223,4 @@ TEST(events_count_at_their_own_times_on_the_monotonic_clock)
 	assert_true(tact_next_edge(stage.frame, stage.player, "Jump", &edge));
 	assert_in_range(edge.time_us, before_us + 3 * US_PER_MS, clock_now_us());
 	assert_in_range(tact_frame_info(stage.frame).time_us, before_us, clock_now_us());
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		stage_test(every_key_of_a_keyboard_has_a_control_of_its_own),
-		stage_test(text_is_the_desktops_and_text_input_runs_only_while_it_is_wanted),
-		stage_test(shortcut_is_not_text),
-		stage_test(mouse_gives_its_position_and_its_counts_in_one_record),
-		stage_test(quick_motions_add_up_and_stay_on_their_side_of_a_click),
-		stage_test(viewport_follows_the_window_unless_the_game_has_its_own),
-		stage_test(buttons_and_both_wheels_arrive),
-		stage_test(fingers_stay_apart_and_the_first_clicks_once),
-		stage_test(window_that_loses_focus_cancels_its_keys),
-		stage_test(keys_of_another_window_and_repeats_are_no_presses),
-		stage_test(events_count_at_their_own_times_on_the_monotonic_clock),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

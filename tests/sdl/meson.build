@@ -26,7 +26,7 @@ if sdl_hosts.keys().length() == 2
   foreach major, other : {'2': '3', '3': '2'}
     test_name = 'sdl@0@-other-version'.format(major)
     program = executable(
-      test_name, 'other-version.c',
+      test_name, 'other-version.c', link_with: daemon_starter,
       c_args: test_args, include_directories: includes,
       dependencies: [sdl_hosts[major][1], sdl_hosts[other][0].partial_dependency(links: true), cmocka],
     )

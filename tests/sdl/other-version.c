@@ -11,12 +11,3 @@ TEST(host_for_the_other_version_of_sdl_names_the_right_one)
 	assert_contains(SDL_GetError(), "link tact-sdl" TEXT_OF(SDL_API));
 	SDL_Quit();
 }
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(host_for_the_other_version_of_sdl_names_the_right_one),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -26,7 +26,7 @@ static SDL_Joystick *plug(bool is_pad)
 	return joystick;
 }
 
-TEST(buttons_and_axes_keep_their_places)
+STAGE_TEST(buttons_and_axes_keep_their_places)
 {
 	static const char *const names[] = {
 		[0] = "PAD_SOUTH",	   [2] = "PAD_WEST",	    [6] = "PAD_START",
@@ -51,7 +51,7 @@ TEST(buttons_and_axes_keep_their_places)
 	assert_near(value("Fire"), 1);
 }
 
-TEST(joystick_that_is_no_pad_works_by_raw_codes)
+STAGE_TEST(joystick_that_is_no_pad_works_by_raw_codes)
 {
 	SDL_Joystick *stick = plug(false);
 
@@ -70,7 +70,7 @@ TEST(joystick_that_is_no_pad_works_by_raw_codes)
 	assert_near(value("View"), -1);
 }
 
-TEST(pad_that_was_there_first_is_found_once)
+STAGE_TEST(pad_that_was_there_first_is_found_once)
 {
 	plug(true);
 	assert_true(sdl_start(SDL_INIT_GAMEPAD));
@@ -79,7 +79,7 @@ TEST(pad_that_was_there_first_is_found_once)
 	assert_int_equal(find_pad()->player, 1);
 }
 
-TEST(unplug_cancels_what_the_pad_held_and_a_replug_is_the_same_player)
+STAGE_TEST(unplug_cancels_what_the_pad_held_and_a_replug_is_the_same_player)
 {
 	SDL_Joystick *pad = plug(true);
 
@@ -97,7 +97,7 @@ TEST(unplug_cancels_what_the_pad_held_and_a_replug_is_the_same_player)
 	assert_int_equal(find_pad()->player, 1);
 }
 
-TEST(rumble_plays_and_stops_with_the_focus)
+STAGE_TEST(rumble_plays_and_stops_with_the_focus)
 {
 	plug(true);
 	tact_rumble_player(stage.game, 1, 1, 0.5F, UINT16_MAX);
@@ -108,7 +108,7 @@ TEST(rumble_plays_and_stops_with_the_focus)
 	assert_true(stage.motors[0] == 0 && stage.motors[1] == 0);
 }
 
-TEST(lights_follow_the_player_and_the_game)
+STAGE_TEST(lights_follow_the_player_and_the_game)
 {
 	plug(true);
 	tact_assign_device(stage.game, find_pad()->id, 3);
@@ -134,7 +134,7 @@ static void push_sample(SDL_Joystick *pad, SDL_SensorType sensor, float y, uint6
 	push(event);
 }
 
-TEST(gyro_turns_in_degrees_by_the_pads_clock_and_gravity_is_one)
+STAGE_TEST(gyro_turns_in_degrees_by_the_pads_clock_and_gravity_is_one)
 {
 	SDL_Joystick *pad = plug(true);
 
@@ -152,7 +152,7 @@ TEST(gyro_turns_in_degrees_by_the_pads_clock_and_gravity_is_one)
 	assert_near(tact_next_record(stage.frame, NULL)->y, 1);
 }
 
-TEST(touchpad_fingers_are_readable)
+STAGE_TEST(touchpad_fingers_are_readable)
 {
 	SDL_Event event = { .gtouchpad = { .type = SDL_EVENT_GAMEPAD_TOUCHPAD_DOWN,
 					   .which = SDL_GetJoystickID(plug(true)),
@@ -169,7 +169,7 @@ TEST(touchpad_fingers_are_readable)
 
 /* SDL2's virtual pads have no sensors. */
 #if SDL_API == 3
-TEST(sensors_run_only_while_the_game_wants_them)
+STAGE_TEST(sensors_run_only_while_the_game_wants_them)
 {
 	SDL_Joystick *pad = plug(true);
 
@@ -187,22 +187,3 @@ TEST(sensors_run_only_while_the_game_wants_them)
 	assert_false(stage.sensors_on);
 }
 #endif
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		stage_test(buttons_and_axes_keep_their_places),
-		stage_test(joystick_that_is_no_pad_works_by_raw_codes),
-		stage_test(pad_that_was_there_first_is_found_once),
-		stage_test(unplug_cancels_what_the_pad_held_and_a_replug_is_the_same_player),
-		stage_test(rumble_plays_and_stops_with_the_focus),
-		stage_test(lights_follow_the_player_and_the_game),
-		stage_test(gyro_turns_in_degrees_by_the_pads_clock_and_gravity_is_one),
-		stage_test(touchpad_fingers_are_readable),
-#if SDL_API == 3
-		stage_test(sensors_run_only_while_the_game_wants_them),
-#endif
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -9,7 +9,7 @@
 		assert_contains(tact_sdl_source_text(stage.host), words); \
 	} while (0)
 
-TEST(console_uses_tactd_if_it_is_running_and_else_sdl)
+WINDOW_TEST(console_uses_tactd_if_it_is_running_and_else_sdl)
 {
 	stage_open(NULL);
 	assert_source(TACT_SDL_FROM_SDL, "cannot reach tactd");
@@ -26,7 +26,7 @@ TEST(console_uses_tactd_if_it_is_running_and_else_sdl)
 	assert_counts("Jump", "0 0 0 0");
 }
 
-TEST(game_with_no_window_on_a_desktop_uses_sdl)
+WINDOW_TEST(game_with_no_window_on_a_desktop_uses_sdl)
 {
 	daemon_start(NULL);
 	SDL_DestroyWindow(stage.window);
@@ -38,7 +38,7 @@ TEST(game_with_no_window_on_a_desktop_uses_sdl)
 	assert_source(TACT_SDL_FROM_SDL, "on a desktop");
 }
 
-TEST(game_or_user_can_choose_and_a_bad_choice_is_named)
+WINDOW_TEST(game_or_user_can_choose_and_a_bad_choice_is_named)
 {
 	setenv("TACT_SDL_SOURCE", "Tactd", true);
 	stage_open(NULL);
@@ -161,7 +161,7 @@ static void play(void (*perform)(const struct step *step), char *log, size_t siz
 	fclose(out);
 }
 
-TEST(one_script_gives_the_same_actions_through_tactd_and_through_sdl)
+WINDOW_TEST(one_script_gives_the_same_actions_through_tactd_and_through_sdl)
 {
 	static const enum tact_device_kind kinds[] = { TACT_DEVICE_KEYBOARD, TACT_DEVICE_MOUSE,
 						       TACT_DEVICE_PAD, TACT_DEVICE_TOUCHSCREEN };
@@ -188,16 +188,4 @@ TEST(one_script_gives_the_same_actions_through_tactd_and_through_sdl)
 			"Save 1 1 0 0 1.00, Back 0 0 0 0 0.00, Chat 0 0 0 0 0.00, Look ");
 	assert_contains(through_sdl, "Run 1 1 0 0 -0.71");
 	assert_contains(through_sdl, "at 200 450");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		window_test(console_uses_tactd_if_it_is_running_and_else_sdl),
-		window_test(game_with_no_window_on_a_desktop_uses_sdl),
-		window_test(game_or_user_can_choose_and_a_bad_choice_is_named),
-		window_test(one_script_gives_the_same_actions_through_tactd_and_through_sdl),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

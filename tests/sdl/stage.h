@@ -40,8 +40,8 @@ int stage_start(void **state);
 int stage_stop(void **state);
 void stage_open(const struct tact_sdl_options *options);
 
-#define stage_test(test) cmocka_unit_test_setup_teardown(test, stage_start, stage_stop)
-#define window_test(test) cmocka_unit_test_setup_teardown(test, stage_start_window, stage_stop)
+#define STAGE_TEST(name) TEST_WITH(name, stage_start, stage_stop)
+#define WINDOW_TEST(name) TEST_WITH(name, stage_start_window, stage_stop)
 
 void define(const char *action, const char *bindings);
 

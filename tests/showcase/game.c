@@ -8,7 +8,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
-#define game_test(function) cmocka_unit_test_setup_teardown(function, start, stop)
+#define GAME_TEST(name) TEST_WITH(name, start, stop)
 
 static struct game game;
 static const struct ship *const ships = game.world.ships;
@@ -68,7 +68,7 @@ static struct tact_rumble last_rumble(void)
 	return last;
 }
 
-TEST(pads_join_in_turn_and_a_hit_rumbles_only_its_player)
+GAME_TEST(pads_join_in_turn_and_a_hit_rumbles_only_its_player)
 {
 	int first = tact_virtual_add(game.input, TACT_DEVICE_PAD, NULL);
 	int second = tact_virtual_add(game.input, TACT_DEVICE_PAD, NULL);
@@ -87,7 +87,7 @@ TEST(pads_join_in_turn_and_a_hit_rumbles_only_its_player)
 	assert_true(rumble.device == first && rumble.strong == 1);
 }
 
-TEST(new_pad_takes_the_ship_of_one_that_was_unplugged)
+GAME_TEST(new_pad_takes_the_ship_of_one_that_was_unplugged)
 {
 	int old = tact_virtual_add(game.input, TACT_DEVICE_PAD, NULL);
 	int new = tact_virtual_add(game.input, TACT_DEVICE_PAD, NULL);
@@ -104,7 +104,7 @@ TEST(new_pad_takes_the_ship_of_one_that_was_unplugged)
 	assert_true(ships[0].shots == 1 && ships[1].shots == 0);
 }
 
-TEST(touch_fires_towards_the_finger_but_not_through_the_ui)
+GAME_TEST(touch_fires_towards_the_finger_but_not_through_the_ui)
 {
 	touch(240, 600);
 	assert_int_equal(ships[0].shots, 1);
@@ -118,7 +118,7 @@ TEST(touch_fires_towards_the_finger_but_not_through_the_ui)
 	assert_int_equal(ships[0].shots, 1);
 }
 
-TEST(escape_closes_the_name_field_and_leaves_the_menu_open)
+GAME_TEST(escape_closes_the_name_field_and_leaves_the_menu_open)
 {
 	tap(keyboard, KEY_ESC);
 	tap(keyboard, KEY_DOWN);
@@ -154,7 +154,7 @@ static int plug_pad(uint16_t vendor, uint16_t product)
 		&(struct tact_virtual_options){ .vendor = vendor, .product = product });
 }
 
-TEST(stick_drives_the_menu_with_repeat_and_a_pad_enters_a_name)
+GAME_TEST(stick_drives_the_menu_with_repeat_and_a_pad_enters_a_name)
 {
 	int pad = plug_pad(0x054c, 0x0ce6);
 
@@ -173,7 +173,7 @@ TEST(stick_drives_the_menu_with_repeat_and_a_pad_enters_a_name)
 	assert_int_equal(game.screen, SCREEN_MENU);
 }
 
-TEST(both_players_rebind_at_once_and_keep_their_controls)
+GAME_TEST(both_players_rebind_at_once_and_keep_their_controls)
 {
 	int first = plug_pad(0x054c, 0x0ce6), second = plug_pad(0x057e, 0x2009);
 
@@ -196,18 +196,4 @@ TEST(both_players_rebind_at_once_and_keep_their_controls)
 	assert_string_equal(tact_map_binding(game.players[0].map, "Fire", 1), "PAD_RIGHT_TRIGGER");
 	assert_string_equal(tact_map_binding(game.players[1].map, "Fire", 1), "PAD_EAST");
 	assert_true(tact_map_option(game.players[1].map, "Fire", "turbo_hz") == 6);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		game_test(pads_join_in_turn_and_a_hit_rumbles_only_its_player),
-		game_test(new_pad_takes_the_ship_of_one_that_was_unplugged),
-		game_test(touch_fires_towards_the_finger_but_not_through_the_ui),
-		game_test(escape_closes_the_name_field_and_leaves_the_menu_open),
-		game_test(stick_drives_the_menu_with_repeat_and_a_pad_enters_a_name),
-		game_test(both_players_rebind_at_once_and_keep_their_controls),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

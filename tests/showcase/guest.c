@@ -156,18 +156,4 @@ TEST(launcher_blanks_when_idle_and_swallows_the_key_that_wakes_it)
 	await_black(ALL_PIXELS, ALL_PIXELS);
 }
 
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(packages_install_and_start_nothing),
-		cmocka_unit_test(readme_example_hears_a_key_through_the_user_unit),
-		cmocka_unit_test(kms_game_plays_with_the_keyboard_and_the_tablet),
-		cmocka_unit_test(kms_game_menu_takes_a_name_and_blocks_its_clicks),
-		cmocka_unit_test(kms_game_gives_up_the_screen_and_the_keys_on_a_vt_switch),
-		cmocka_unit_test(launcher_counts_coins_and_hears_nothing_else_during_a_game),
-		cmocka_unit_test(launcher_recovers_from_a_stopped_game),
-		cmocka_unit_test(launcher_blanks_when_idle_and_swallows_the_key_that_wakes_it),
-	};
-
-	return cmocka_run_group_tests(tests, machine_boot, machine_halt);
-}
+AROUND_ALL_TESTS(machine_boot, machine_halt)

@@ -11,7 +11,7 @@ static void play(const char *steps, const char *outcome)
 	program_expect(&launcher, outcome);
 }
 
-TEST(back_and_start_end_a_game_and_do_not_start_the_next)
+GERMAN_TEST(back_and_start_end_a_game_and_do_not_start_the_next)
 {
 	setenv("TACTCTL", TACTCTL, true);
 	program_start(&launcher, (BUILD_DIR "/tests/showcase/unseen-launcher"), "Nothing=true",
@@ -38,7 +38,7 @@ TEST(back_and_start_end_a_game_and_do_not_start_the_next)
 	"press KEY_J+KEY_L+KEY_R+KEY_F+KEY_D+KEY_G+KEY_1; "                    \
 	"press KEY_2+KEY_UP+KEY_DOWN+KEY_LEFT+KEY_RIGHT"
 
-TEST(no_keys_of_an_encoder_end_a_game_but_ctrl_and_end_do)
+GERMAN_TEST(no_keys_of_an_encoder_end_a_game_but_ctrl_and_end_do)
 {
 	setenv("TACTCTL", TACTCTL, true);
 	program_start(&launcher, (BUILD_DIR "/tests/showcase/unseen-launcher"),
@@ -53,14 +53,4 @@ TEST(no_keys_of_an_encoder_end_a_game_but_ctrl_and_end_do)
 	play("press KEY_END", "the game was killed\n");
 	assert_int_equal(program_finish(&player, 0), 0);
 	program_finish(&launcher, SIGTERM);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		german_test(back_and_start_end_a_game_and_do_not_start_the_next),
-		german_test(no_keys_of_an_encoder_end_a_game_but_ctrl_and_end_do),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -99,14 +99,3 @@ TEST(two_programs_print_the_same_result)
 	assert_int_equal(program_finish(&first, 0), 0);
 	assert_contains(second.text, program_expect(&first, "result: x "));
 }
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(both_sides_end_in_one_state_after_delay_loss_and_reordering),
-		cmocka_unit_test(rounding_saves_most_rollbacks),
-		cmocka_unit_test(two_programs_print_the_same_result),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}

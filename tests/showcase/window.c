@@ -42,12 +42,3 @@ TEST(sdl_game_plays_with_real_key_and_mouse_events)
 	assert_null(strstr(game.text, "shot 3"));
 	program_finish(&server, SIGTERM);
 }
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(sdl_game_plays_with_real_key_and_mouse_events),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}

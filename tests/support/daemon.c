@@ -40,8 +40,7 @@ static int open_notify_socket(struct sockaddr_un *address)
 
 pid_t daemon_start(const char *argument, ...)
 {
-	const char *other_daemon = getenv("TACT_TEST_DAEMON");
-	const char *argv[MAX_ARGUMENTS] = { other_daemon ? other_daemon : TACTD, "--no-devices" };
+	const char *argv[MAX_ARGUMENTS] = { TACTD, "--no-devices" };
 	struct sockaddr_un address;
 	struct pollfd ready = { .fd = open_notify_socket(&address), .events = POLLIN };
 	int log = open(scratch_path("tactd.log"), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);

@@ -15,10 +15,7 @@
 /* Points this process, and what it starts, at the private daemon's socket and directories. */
 void daemon_set_environment(void);
 
-/*
- * Starts it with these further arguments, which end with NULL, and waits until it is ready.
- * TACT_TEST_DAEMON may name another build of it.
- */
+/* Starts it with these further arguments, which end with NULL, and waits until it is ready. */
 pid_t daemon_start(const char *argument, ...);
 
 /* Sends the signal and returns how it ended, as waitpid() does. With no daemon running, 0. */

@@ -17,4 +17,4 @@ static inline int destroy_map(void **state)
 	return 0;
 }
 
-#define map_test(function) cmocka_unit_test_setup_teardown(function, create_map, destroy_map)
+#define MAP_TEST(name) TEST_WITH(name, create_map, destroy_map)

@@ -1,4 +1,4 @@
-daemon_starter_sources = files('daemon.c', 'scratch.c')
+daemon_starter_sources = files('daemon.c', 'main.c', 'scratch.c')
 support_sources = daemon_starter_sources + files('program.c', 'rig.c', 'usage.c')
 
 # Apart from the rest, because it needs no cmocka and the fuzzers use it too.

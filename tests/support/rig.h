@@ -25,15 +25,17 @@ int rig_start_local(void **state);
 int rig_start_daemon(void **state);
 int rig_stop(void **state);
 
-/* clang-format off */
-#define local_test_in(test, layout) { #test, test, rig_start_local, rig_stop, (void *)(layout) }
-#define daemon_test_in(test, layout) \
-	{ #test " (daemon)", test, rig_start_daemon, rig_stop, (void *)(layout) }
-/* clang-format on */
-#define both_tests_in(test, layout) local_test_in(test, layout), daemon_test_in(test, layout)
-#define local_test(test) local_test_in(test, NULL)
-#define daemon_test(test) daemon_test_in(test, NULL)
-#define both_tests(test) both_tests_in(test, NULL)
+#define LOCAL_CASE(name, layout) CASE(name, "", rig_start_local, rig_stop, layout)
+#define DAEMON_CASE(name, layout) CASE(name, " (daemon)", rig_start_daemon, rig_stop, layout)
+
+/* A test that runs in-process, against the real tactd, or once each way. */
+#define LOCAL_TEST_IN(name, layout) DEFINE_TEST(name, LOCAL_CASE(name, layout))
+#define DAEMON_TEST_IN(name, layout) DEFINE_TEST(name, DAEMON_CASE(name, layout))
+#define BOTH_TESTS_IN(name, layout) \
+	DEFINE_TEST(name, LOCAL_CASE(name, layout), DAEMON_CASE(name, layout))
+#define LOCAL_TEST(name) LOCAL_TEST_IN(name, NULL)
+#define DAEMON_TEST(name) DAEMON_TEST_IN(name, NULL)
+#define BOTH_TESTS(name) BOTH_TESTS_IN(name, NULL)
 
 #define PLAIN_CONTEXT ((struct tact_context_options){ 0 })
 #define WHOLE_GAME ((tact_context){ 0 })

@@ -104,17 +104,3 @@ TEST(labels_follow_the_layout)
 	}
 	assert_int_equal(binding_label(&binding, printed, STYLE_POSITIONS, label, 3), -ENOSPC);
 }
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(names_are_found_in_any_case),
-		cmocka_unit_test(every_control_binds_and_reads_back),
-		cmocka_unit_test(spellings_have_one_canonical_form),
-		cmocka_unit_test(unknown_control_names_itself_and_the_nearest),
-		cmocka_unit_test(bad_bindings_say_what_is_wrong),
-		cmocka_unit_test(labels_follow_the_layout),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -35,7 +35,7 @@ static void assert_refused(struct tact_map *map, const char *text, const char *c
 	assert_path_refused(map, scratch_write("bad.json", text), cause);
 }
 
-TEST(version_1_sample_opens_with_slots_in_file_order)
+MAP_TEST(version_1_sample_opens_with_slots_in_file_order)
 {
 	struct tact_map *map = *state;
 
@@ -53,7 +53,7 @@ TEST(version_1_sample_opens_with_slots_in_file_order)
 			 TACT_ACTION_AXIAL | TACT_ACTION_DEAD_ZONE);
 }
 
-TEST(canonical_form_loads_back_to_itself)
+MAP_TEST(canonical_form_loads_back_to_itself)
 {
 	struct tact_map *map = *state;
 
@@ -67,7 +67,7 @@ TEST(canonical_form_loads_back_to_itself)
 	assert_string_equal(canonical(map), read_text(path));
 }
 
-TEST(files_as_people_save_them_read_like_clean_ones)
+MAP_TEST(files_as_people_save_them_read_like_clean_ones)
 {
 	static const char *const files[] = {
 		"\ufeff" ACTIONS("\"é\": [\"-KEY_A+KEY_I*0.5\"]"),
@@ -87,7 +87,7 @@ TEST(files_as_people_save_them_read_like_clean_ones)
 }
 
 /* Turkish has both a decimal comma and its own upper case of "i". */
-TEST(locale_changes_neither_numbers_nor_names)
+MAP_TEST(locale_changes_neither_numbers_nor_names)
 {
 	struct tact_map *map = *state;
 	const char *command[] = {
@@ -109,7 +109,7 @@ TEST(locale_changes_neither_numbers_nor_names)
 	setlocale(LC_ALL, "C");
 }
 
-TEST(bad_contents_name_the_file_and_the_cause)
+MAP_TEST(bad_contents_name_the_file_and_the_cause)
 {
 	static const char *const cases[][2] = {
 		{ ACTIONS("\"A\": [], \"B\": [\"KEY_SPAEC\"]"), "did you mean KEY_SPACE" },
@@ -141,7 +141,7 @@ TEST(bad_contents_name_the_file_and_the_cause)
 		assert_refused(*state, cases[i][0], cases[i][1]);
 }
 
-TEST(file_cut_short_anywhere_is_refused)
+MAP_TEST(file_cut_short_anywhere_is_refused)
 {
 	const char *text = strchr(read_text(SAMPLE), '{');
 
@@ -150,7 +150,7 @@ TEST(file_cut_short_anywhere_is_refused)
 				    "cut short");
 }
 
-TEST(what_is_not_a_text_file_is_refused_without_blocking)
+MAP_TEST(what_is_not_a_text_file_is_refused_without_blocking)
 {
 	assert_int_equal(mkfifo(scratch_path("fifo"), 0600), 0);
 	assert_path_refused(*state, scratch_path("fifo"), "not a regular file");
@@ -160,7 +160,7 @@ TEST(what_is_not_a_text_file_is_refused_without_blocking)
 	assert_path_refused(*state, scratch_write_bytes("wide", "\xff\xfe{\0}\0", 6), "UTF-16");
 }
 
-TEST(size_works_up_to_its_limit_which_is_then_named)
+MAP_TEST(size_works_up_to_its_limit_which_is_then_named)
 {
 	static char text[(4 << 20) + 1];
 
@@ -171,7 +171,7 @@ TEST(size_works_up_to_its_limit_which_is_then_named)
 	assert_int_equal(tact_map_slot(*state, "A"), 1);
 }
 
-TEST(dead_zone_works_up_to_its_limit_which_is_then_named)
+MAP_TEST(dead_zone_works_up_to_its_limit_which_is_then_named)
 {
 	const char *widest = ACTIONS("\"A\": {\"bindings\": [], \"dead_zone\": 0.95}");
 
@@ -182,13 +182,13 @@ TEST(dead_zone_works_up_to_its_limit_which_is_then_named)
 }
 
 /* No valid file is this deep, so at the limit it is parsed and refused for what it holds. */
-TEST(depth_is_read_up_to_its_limit_which_is_then_named)
+MAP_TEST(depth_is_read_up_to_its_limit_which_is_then_named)
 {
 	assert_refused(*state, ACTIONS("\"A\": [[[[[[[[[[[[[[]]]]]]]]]]]]]]"), "is a string");
 	assert_refused(*state, ACTIONS("\"A\": [[[[[[[[[[[[[[[]]]]]]]]]]]]]]]"), "depth of 16");
 }
 
-TEST(values_of_any_kind_are_read_up_to_their_limit_which_is_then_named)
+MAP_TEST(values_of_any_kind_are_read_up_to_their_limit_which_is_then_named)
 {
 	/* Four values surround the items. Only the last of these is a valid file. */
 	static const struct {
@@ -221,23 +221,4 @@ TEST(values_of_any_kind_are_read_up_to_their_limit_which_is_then_named)
 				assert_int_equal(tact_map_load(*state, scratch_path("many")), 0);
 		}
 	}
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		map_test(version_1_sample_opens_with_slots_in_file_order),
-		map_test(canonical_form_loads_back_to_itself),
-		map_test(files_as_people_save_them_read_like_clean_ones),
-		map_test(locale_changes_neither_numbers_nor_names),
-		map_test(bad_contents_name_the_file_and_the_cause),
-		map_test(file_cut_short_anywhere_is_refused),
-		map_test(what_is_not_a_text_file_is_refused_without_blocking),
-		map_test(size_works_up_to_its_limit_which_is_then_named),
-		map_test(dead_zone_works_up_to_its_limit_which_is_then_named),
-		map_test(depth_is_read_up_to_its_limit_which_is_then_named),
-		map_test(values_of_any_kind_are_read_up_to_their_limit_which_is_then_named),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -167,24 +167,3 @@ TEST(only_an_ambiguous_shape_is_in_doubt)
 	assert_null(node(0, XY, BTN_SOUTH).doubt);
 	assert_null(node(DIRECT, XY, BTN_TOUCH).doubt);
 }
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(desktop_devices_go_to_libinput),
-		cmocka_unit_test(panels_without_slots_go_to_libevdev),
-		cmocka_unit_test(encoder_keeps_its_buttons_and_axes_beside_its_keys),
-		cmocka_unit_test(spinners_dials_and_remotes_go_to_libevdev),
-		cmocka_unit_test(what_merely_has_axes_is_not_a_pad),
-		cmocka_unit_test(gun_is_an_absolute_pointer_and_a_flight_stick_is_not),
-		cmocka_unit_test(switch_is_read_and_not_grabbed),
-		cmocka_unit_test(power_buttons_and_sound_jacks_are_left_alone),
-		cmocka_unit_test(pedals_are_a_joystick_with_no_player_and_an_accelerometer_is_not),
-		cmocka_unit_test(few_stray_pad_buttons_are_an_accessory),
-		cmocka_unit_test(remote_that_claims_motion_is_no_mouse),
-		cmocka_unit_test(ordinary_device_keeps_its_kind_whatever_else_it_claims),
-		cmocka_unit_test(only_an_ambiguous_shape_is_in_doubt),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}

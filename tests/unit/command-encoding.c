@@ -50,7 +50,7 @@ static float any_float(unsigned short seed[3])
 	return isfinite(choice) ? choice : 0;
 }
 
-TEST(version_1_sample_decodes_and_encodes)
+MAP_TEST(version_1_sample_decodes_and_encodes)
 {
 	char bytes[sizeof(typical_bytes) - 1];
 
@@ -60,13 +60,13 @@ TEST(version_1_sample_decodes_and_encodes)
 	assert_int_equal(tact_command_encode(&typical, bytes, sizeof(bytes) - 1), -ENOSPC);
 }
 
-TEST(fingerprint_is_the_same_in_every_release)
+MAP_TEST(fingerprint_is_the_same_in_every_release)
 {
 	tact_map_define(*state, "Jump", "KEY_SPACE");
 	assert_int_equal(tact_map_fingerprint(*state), 0xa5671cf8);
 }
 
-TEST(sizes_are_as_documented)
+MAP_TEST(sizes_are_as_documented)
 {
 	struct tact_slot analogue = { 0.3F, 1, 1, 1, 5, 1 };
 	struct tact_command command = { .tick = 216000, .sequence = 216000, .view[3] = 1 };
@@ -92,7 +92,7 @@ TEST(sizes_are_as_documented)
 	assert_int_equal(round_trip(&command), 807);
 }
 
-TEST(any_command_survives_bit_for_bit)
+MAP_TEST(any_command_survives_bit_for_bit)
 {
 	unsigned short seed[3] = { 1, 2, 3 };
 	struct tact_command command = { 0 };
@@ -125,7 +125,7 @@ static void assert_refused(const void *bytes, size_t size, int code, const char 
 	assert_int_equal(command.fingerprint, 0);
 }
 
-TEST(truncated_oversized_and_newer_commands_are_refused)
+MAP_TEST(truncated_oversized_and_newer_commands_are_refused)
 {
 	for (size_t size = 0; size < sizeof(typical_bytes) - 1; size++)
 		assert_refused(typical_bytes, size, -EBADMSG, "cut short");
@@ -137,7 +137,7 @@ TEST(truncated_oversized_and_newer_commands_are_refused)
 	assert_refused("\1\0\2abcd\0\0\x21\0\x21\0", 13, -EBADMSG, "out of order");
 }
 
-TEST(values_that_are_not_finite_go_neither_way)
+MAP_TEST(values_that_are_not_finite_go_neither_way)
 {
 	struct tact_command command = typical;
 	char bytes[TACT_COMMAND_MAX_BYTES];
@@ -147,7 +147,7 @@ TEST(values_that_are_not_finite_go_neither_way)
 	assert_refused("\1\0\1abcd\0\0\xc0\0\0\0\x80\x7f", 15, -EBADMSG, "not finite");
 }
 
-TEST(whatever_decodes_from_damaged_bytes_is_a_sound_command)
+MAP_TEST(whatever_decodes_from_damaged_bytes_is_a_sound_command)
 {
 	unsigned short seed[3] = { 4, 5, 6 };
 	size_t accepted = 0;
@@ -165,7 +165,7 @@ TEST(whatever_decodes_from_damaged_bytes_is_a_sound_command)
 	assert_in_range(accepted, 1000, 19000);
 }
 
-TEST(command_reads_by_name_with_its_own_map_alone)
+MAP_TEST(command_reads_by_name_with_its_own_map_alone)
 {
 	struct tact_map *map = *state;
 	struct tact_command command = typical;
@@ -201,21 +201,4 @@ TEST(deltas_and_levels_are_marked_within_version_1)
 	assert_int_equal(round_trip(&marked), sizeof(bytes) - 1);
 	tact_command_encode(&marked, encoded, sizeof(encoded));
 	assert_memory_equal(encoded, bytes, sizeof(bytes) - 1);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		map_test(version_1_sample_decodes_and_encodes),
-		map_test(fingerprint_is_the_same_in_every_release),
-		map_test(sizes_are_as_documented),
-		map_test(any_command_survives_bit_for_bit),
-		map_test(truncated_oversized_and_newer_commands_are_refused),
-		map_test(values_that_are_not_finite_go_neither_way),
-		map_test(whatever_decodes_from_damaged_bytes_is_a_sound_command),
-		map_test(command_reads_by_name_with_its_own_map_alone),
-		cmocka_unit_test(deltas_and_levels_are_marked_within_version_1),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

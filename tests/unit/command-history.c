@@ -6,7 +6,7 @@
 #include <tact.h>
 
 #define FIRST 10
-#define history_test(test) cmocka_unit_test_setup_teardown(test, start, stop)
+#define HISTORY_TEST(name) TEST_WITH(name, start, stop)
 
 static struct tact_map *map;
 static struct tact_history *history;
@@ -58,7 +58,7 @@ static uint64_t rollback(void)
 	return tact_history_rollback(history, &tick) ? tick : NEVER;
 }
 
-TEST(right_predictions_need_no_rollback)
+HISTORY_TEST(right_predictions_need_no_rollback)
 {
 	assert_true(get(10, 0) == 0);
 	add(10, 0);
@@ -70,7 +70,7 @@ TEST(right_predictions_need_no_rollback)
 	assert_int_equal(tact_history_first_missing(history), 14);
 }
 
-TEST(late_command_names_the_earliest_wrong_tick_once)
+HISTORY_TEST(late_command_names_the_earliest_wrong_tick_once)
 {
 	for (uint64_t tick = 10; tick < 16; tick++)
 		get(tick, 0);
@@ -87,7 +87,7 @@ TEST(late_command_names_the_earliest_wrong_tick_once)
 	assert_int_equal(rollback(), NEVER);
 }
 
-TEST(duplicates_and_strangers_change_nothing)
+HISTORY_TEST(duplicates_and_strangers_change_nothing)
 {
 	struct tact_command stranger = { .tick = 12, .fingerprint = 1 };
 
@@ -99,7 +99,7 @@ TEST(duplicates_and_strangers_change_nothing)
 	assert_true(get(11, 1) == 0.25F && get(12, 0) == 0.25F);
 }
 
-TEST(peer_that_runs_ahead_cannot_push_out_unread_ticks)
+HISTORY_TEST(peer_that_runs_ahead_cannot_push_out_unread_ticks)
 {
 	for (uint64_t tick = FIRST; tick < FIRST + TACT_HISTORY_WINDOW; tick++)
 		assert_int_equal(add(tick, 0.25F), 1);
@@ -109,7 +109,7 @@ TEST(peer_that_runs_ahead_cannot_push_out_unread_ticks)
 	assert_int_equal(add(FIRST + TACT_HISTORY_WINDOW, 0), 1);
 }
 
-TEST(window_limits_predictions_and_replays)
+HISTORY_TEST(window_limits_predictions_and_replays)
 {
 	get(FIRST - 1, -ERANGE);
 	get(FIRST + TACT_HISTORY_WINDOW - 1, 0);
@@ -122,7 +122,7 @@ TEST(window_limits_predictions_and_replays)
 	get(999 - TACT_HISTORY_WINDOW, -ERANGE);
 }
 
-TEST(ticks_that_a_folded_command_skipped_are_not_waited_for)
+HISTORY_TEST(ticks_that_a_folded_command_skipped_are_not_waited_for)
 {
 	struct tact_command folded = running(40, 0.125F), skipped;
 
@@ -140,8 +140,16 @@ TEST(ticks_that_a_folded_command_skipped_are_not_waited_for)
 	assert_true(tact_command_axis(&skipped, map, "Run") == 0.25F);
 }
 
+HISTORY_TEST(command_that_a_bot_made_from_a_prediction_comes_out_as_real)
+{
+	struct tact_command first = running(FIRST, 1), next = tact_command_predict(&first, map);
+
+	assert_int_equal(tact_history_add(history, &next), 1);
+	assert_true(get(FIRST + 1, 1) == 1);
+}
+
 /* A game that does as it is told has always run, in the end, exactly what the player sent. */
-TEST(rollbacks_end_with_the_real_commands_whatever_their_order)
+HISTORY_TEST(rollbacks_end_with_the_real_commands_whatever_their_order)
 {
 	enum { TICKS = 3000, MAX_DELAY = 100 };
 	static float sent[TICKS], ran[TICKS];
@@ -165,28 +173,4 @@ TEST(rollbacks_end_with_the_real_commands_whatever_their_order)
 	}
 	assert_memory_equal(ran, sent, sizeof(sent));
 	assert_in_range(rollbacks, 100, TICKS);
-}
-
-TEST(command_that_a_bot_made_from_a_prediction_comes_out_as_real)
-{
-	struct tact_command first = running(FIRST, 1), next = tact_command_predict(&first, map);
-
-	assert_int_equal(tact_history_add(history, &next), 1);
-	assert_true(get(FIRST + 1, 1) == 1);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		history_test(right_predictions_need_no_rollback),
-		history_test(late_command_names_the_earliest_wrong_tick_once),
-		history_test(duplicates_and_strangers_change_nothing),
-		history_test(peer_that_runs_ahead_cannot_push_out_unread_ticks),
-		history_test(window_limits_predictions_and_replays),
-		history_test(ticks_that_a_folded_command_skipped_are_not_waited_for),
-		history_test(command_that_a_bot_made_from_a_prediction_comes_out_as_real),
-		history_test(rollbacks_end_with_the_real_commands_whatever_their_order),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

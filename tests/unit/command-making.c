@@ -12,7 +12,7 @@ static struct tact_command start(struct tact_map *map)
 	return tact_command_make(map, 40);
 }
 
-TEST(bot_that_sets_values_gets_a_players_edges)
+MAP_TEST(bot_that_sets_values_gets_a_players_edges)
 {
 	struct tact_map *map = *state;
 	struct tact_command command = start(map);
@@ -32,7 +32,7 @@ TEST(bot_that_sets_values_gets_a_players_edges)
 	assert_int_equal(command.tick, 42);
 }
 
-TEST(one_and_then_zero_make_a_tap)
+MAP_TEST(one_and_then_zero_make_a_tap)
 {
 	struct tact_map *map = *state;
 	struct tact_command command = start(map);
@@ -45,7 +45,7 @@ TEST(one_and_then_zero_make_a_tap)
 	assert_true(jump.presses == 1 && jump.releases == 1 && !jump.held);
 }
 
-TEST(set_values_follow_the_maps_threshold_and_steps_but_deltas_do_not)
+MAP_TEST(set_values_follow_the_maps_threshold_and_steps_but_deltas_do_not)
 {
 	struct tact_map *map = *state;
 	struct tact_command command = start(map);
@@ -62,7 +62,7 @@ TEST(set_values_follow_the_maps_threshold_and_steps_but_deltas_do_not)
 	assert_true(tact_command_axis(&command, map, "Run") == 1);
 }
 
-TEST(state_is_set_exactly_and_survives_its_encoding)
+MAP_TEST(state_is_set_exactly_and_survives_its_encoding)
 {
 	struct tact_map *map = *state;
 	struct tact_command command = start(map), received;
@@ -82,7 +82,7 @@ TEST(state_is_set_exactly_and_survives_its_encoding)
 	assert_memory_equal(&read, &given, sizeof(read));
 }
 
-TEST(bad_changes_are_named_and_change_nothing)
+MAP_TEST(bad_changes_are_named_and_change_nothing)
 {
 	struct tact_map *map = *state;
 	struct tact_command command = start(map), before = command;
@@ -98,7 +98,7 @@ TEST(bad_changes_are_named_and_change_nothing)
 	assert_memory_equal(&command, &before, sizeof(command));
 }
 
-TEST(comparison_counts_input_and_not_numbering)
+MAP_TEST(comparison_counts_input_and_not_numbering)
 {
 	const struct tact_command base = start(*state);
 	struct tact_command others[9], renumbered = base;
@@ -121,7 +121,7 @@ TEST(comparison_counts_input_and_not_numbering)
 		assert_false(tact_command_equal(&base, &others[i]));
 }
 
-TEST(prediction_keeps_levels_and_drops_edges_and_deltas)
+MAP_TEST(prediction_keeps_levels_and_drops_edges_and_deltas)
 {
 	struct tact_map *map = *state;
 	struct tact_command last = start(map);
@@ -140,19 +140,4 @@ TEST(prediction_keeps_levels_and_drops_edges_and_deltas)
 	assert_true(tact_command_axis(&next, map, "Run") == 0.25F);
 	assert_true(tact_command_axis(&next, map, "Look") == 0);
 	assert_true(next.pointer.x == 5 && next.pointer.dx == 0 && next.pointer.wheel == 0);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		map_test(bot_that_sets_values_gets_a_players_edges),
-		map_test(one_and_then_zero_make_a_tap),
-		map_test(set_values_follow_the_maps_threshold_and_steps_but_deltas_do_not),
-		map_test(state_is_set_exactly_and_survives_its_encoding),
-		map_test(bad_changes_are_named_and_change_nothing),
-		map_test(comparison_counts_input_and_not_numbering),
-		map_test(prediction_keeps_levels_and_drops_edges_and_deltas),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,7 +88,7 @@ static void assert_recovers(int least, int most)
 
 static const unsigned lengths[] = { 1, 2, 3, 6, 18, 120, 250, 256, 257, 600 };
 
-TEST(queue_finds_its_depth_after_a_client_pause_of_any_length)
+MAP_TEST(queue_finds_its_depth_after_a_client_pause_of_any_length)
 {
 	for (unsigned depth = 1; depth <= 8; depth++) {
 		for (size_t i = 0; i < LENGTH(lengths); i++) {
@@ -99,7 +99,7 @@ TEST(queue_finds_its_depth_after_a_client_pause_of_any_length)
 	}
 }
 
-TEST(queue_finds_its_depth_after_a_server_stall_of_any_length)
+MAP_TEST(queue_finds_its_depth_after_a_server_stall_of_any_length)
 {
 	for (unsigned depth = 1; depth <= 8; depth++) {
 		for (size_t i = 0; i < LENGTH(lengths); i++) {
@@ -110,7 +110,7 @@ TEST(queue_finds_its_depth_after_a_server_stall_of_any_length)
 	}
 }
 
-TEST(queue_finds_its_depth_after_a_client_hitch_of_any_length)
+MAP_TEST(queue_finds_its_depth_after_a_client_hitch_of_any_length)
 {
 	for (unsigned depth = 1; depth <= 8; depth++) {
 		for (size_t i = 0; i < LENGTH(lengths); i++) {
@@ -122,7 +122,7 @@ TEST(queue_finds_its_depth_after_a_client_hitch_of_any_length)
 	}
 }
 
-TEST(depth_that_the_server_sets_is_reached_from_either_side)
+MAP_TEST(depth_that_the_server_sets_is_reached_from_either_side)
 {
 	for (unsigned depth = 1; depth <= 40; depth += 13) {
 		start(*state, depth);
@@ -132,7 +132,7 @@ TEST(depth_that_the_server_sets_is_reached_from_either_side)
 	assert_int_equal(tact_queue_set_depth(net.queue, TACT_QUEUE_WINDOW / 2 + 1), -ERANGE);
 }
 
-TEST(client_that_sends_in_bursts_stops_being_late)
+MAP_TEST(client_that_sends_in_bursts_stops_being_late)
 {
 	start(*state, 1);
 	for (int round = 0; round < 2; round++) {
@@ -145,7 +145,7 @@ TEST(client_that_sends_in_bursts_stops_being_late)
 	assert_int_equal(net.repeats + net.folds, 0);
 }
 
-TEST(one_late_burst_moves_nothing)
+MAP_TEST(one_late_burst_moves_nothing)
 {
 	start(*state, 2);
 	server_ticks(5);
@@ -155,7 +155,7 @@ TEST(one_late_burst_moves_nothing)
 	assert_int_equal(net.popped.tick, net.sent.tick - 1);
 }
 
-TEST(server_that_works_off_its_backlog_gets_every_command)
+MAP_TEST(server_that_works_off_its_backlog_gets_every_command)
 {
 	start(*state, 1);
 	client_ticks(120);
@@ -165,7 +165,7 @@ TEST(server_that_works_off_its_backlog_gets_every_command)
 	assert_int_equal(net.popped.tick, net.sent.tick);
 }
 
-TEST(depth_of_zero_keeps_every_command_on_its_tick)
+MAP_TEST(depth_of_zero_keeps_every_command_on_its_tick)
 {
 	start(*state, 1);
 	tact_queue_set_depth(net.queue, 0);
@@ -180,7 +180,7 @@ TEST(depth_of_zero_keeps_every_command_on_its_tick)
 	assert_int_equal(tact_queue_depth(net.queue), 118);
 }
 
-TEST(folded_command_covers_its_gap_but_not_a_command_on_its_way)
+MAP_TEST(folded_command_covers_its_gap_but_not_a_command_on_its_way)
 {
 	start(*state, 1);
 
@@ -196,7 +196,7 @@ TEST(folded_command_covers_its_gap_but_not_a_command_on_its_way)
 	assert_int_equal(tact_queue_depth(net.queue), 0);
 }
 
-TEST(tick_that_wraps_leaves_the_depth_within_the_window)
+MAP_TEST(tick_that_wraps_leaves_the_depth_within_the_window)
 {
 	start(*state, 1);
 	net.next_tick = 1000000;
@@ -213,27 +213,10 @@ static int destroy_queue(UNUSED void **state)
 	return 0;
 }
 
-TEST(stall_before_the_first_pop_does_not_become_the_depth)
+MAP_TEST(stall_before_the_first_pop_does_not_become_the_depth)
 {
 	start(*state, 120);
 	assert_recovers(1, 16);
 }
 
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		map_test(queue_finds_its_depth_after_a_client_pause_of_any_length),
-		map_test(queue_finds_its_depth_after_a_server_stall_of_any_length),
-		map_test(queue_finds_its_depth_after_a_client_hitch_of_any_length),
-		map_test(depth_that_the_server_sets_is_reached_from_either_side),
-		map_test(client_that_sends_in_bursts_stops_being_late),
-		map_test(one_late_burst_moves_nothing),
-		map_test(server_that_works_off_its_backlog_gets_every_command),
-		map_test(depth_of_zero_keeps_every_command_on_its_tick),
-		map_test(folded_command_covers_its_gap_but_not_a_command_on_its_way),
-		map_test(tick_that_wraps_leaves_the_depth_within_the_window),
-		map_test(stall_before_the_first_pop_does_not_become_the_depth),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, destroy_queue);
-}
+AROUND_ALL_TESTS(NULL, destroy_queue)

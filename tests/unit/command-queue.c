@@ -41,7 +41,7 @@ static int resync(struct tact_queue *queue, const struct tact_map *map, uint64_t
 	return tact_queue_resync(queue, &command);
 }
 
-TEST(commands_come_out_once_on_their_own_ticks)
+MAP_TEST(commands_come_out_once_on_their_own_ticks)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -58,7 +58,7 @@ TEST(commands_come_out_once_on_their_own_ticks)
 	tact_queue_destroy(queue);
 }
 
-TEST(missing_tick_repeats_what_was_held_without_edges_or_deltas)
+MAP_TEST(missing_tick_repeats_what_was_held_without_edges_or_deltas)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -78,7 +78,7 @@ TEST(missing_tick_repeats_what_was_held_without_edges_or_deltas)
 	tact_queue_destroy(queue);
 }
 
-TEST(late_release_joins_the_next_command_and_ends_the_hold)
+MAP_TEST(late_release_joins_the_next_command_and_ends_the_hold)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -97,7 +97,7 @@ TEST(late_release_joins_the_next_command_and_ends_the_hold)
 	tact_queue_destroy(queue);
 }
 
-TEST(other_maps_and_far_ticks_are_refused)
+MAP_TEST(other_maps_and_far_ticks_are_refused)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -114,7 +114,7 @@ TEST(other_maps_and_far_ticks_are_refused)
 	tact_queue_destroy(queue);
 }
 
-TEST(resync_follows_a_folded_backlog_and_keeps_each_edge_once)
+MAP_TEST(resync_follows_a_folded_backlog_and_keeps_each_edge_once)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -133,7 +133,7 @@ TEST(resync_follows_a_folded_backlog_and_keeps_each_edge_once)
 	tact_queue_destroy(queue);
 }
 
-TEST(resync_goes_back_to_a_client_that_paused)
+MAP_TEST(resync_goes_back_to_a_client_that_paused)
 {
 	struct tact_queue *queue = create_queue(*state, 10);
 
@@ -150,7 +150,7 @@ TEST(resync_goes_back_to_a_client_that_paused)
 	tact_queue_destroy(queue);
 }
 
-TEST(totals_survive_any_delay_and_duplication)
+MAP_TEST(totals_survive_any_delay_and_duplication)
 {
 	struct tact_queue *queue = create_queue(*state, 0);
 	unsigned short seed[3] = { 7, 8, 9 };
@@ -172,19 +172,4 @@ TEST(totals_survive_any_delay_and_duplication)
 	assert_int_equal(presses, 1000);
 	assert_true(look == 6000);
 	tact_queue_destroy(queue);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		map_test(commands_come_out_once_on_their_own_ticks),
-		map_test(missing_tick_repeats_what_was_held_without_edges_or_deltas),
-		map_test(late_release_joins_the_next_command_and_ends_the_hold),
-		map_test(other_maps_and_far_ticks_are_refused),
-		map_test(resync_follows_a_folded_backlog_and_keeps_each_edge_once),
-		map_test(resync_goes_back_to_a_client_that_paused),
-		map_test(totals_survive_any_delay_and_duplication),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

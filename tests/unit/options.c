@@ -22,7 +22,9 @@ static int stop(UNUSED void **state)
 	return 0;
 }
 
-TEST(option_set_by_key_reads_back_by_key_and_in_the_struct)
+#define OPTION_TEST(name) TEST_WITH(name, start, stop)
+
+OPTION_TEST(option_set_by_key_reads_back_by_key_and_in_the_struct)
 {
 	assert_int_equal(tact_map_set_option(map, "Jump", "hold_ms", 400), 0);
 	assert_int_equal(tact_map_set_option(map, "Jump", "dead_zone", 0.95), 0);
@@ -36,7 +38,7 @@ TEST(option_set_by_key_reads_back_by_key_and_in_the_struct)
 	assert_int_equal(options.flags, TACT_ACTION_AXIAL | TACT_ACTION_DEAD_ZONE);
 }
 
-TEST(option_that_is_not_set_reads_its_default)
+OPTION_TEST(option_that_is_not_set_reads_its_default)
 {
 	assert_true(tact_map_option(map, "Jump", "tap_window_ms") == 300);
 	assert_int_equal(tact_map_set_option(map, "Jump", "dead_zone", 0), 0);
@@ -47,7 +49,7 @@ TEST(option_that_is_not_set_reads_its_default)
 	assert_true(isnan(tact_map_option(map, "Jump", NULL)));
 }
 
-TEST(bad_option_is_named_and_changes_nothing)
+OPTION_TEST(bad_option_is_named_and_changes_nothing)
 {
 	static const struct {
 		const char *action, *key;
@@ -78,7 +80,7 @@ TEST(bad_option_is_named_and_changes_nothing)
 	assert_int_equal(tact_map_options(map, "Jump").flags, 0);
 }
 
-TEST(word_in_a_file_may_have_capitals_and_spaces_round_it)
+OPTION_TEST(word_in_a_file_may_have_capitals_and_spaces_round_it)
 {
 	const char *text =
 		"{\"actions\": {\"Jump\": {\"bindings\": \"KEY_A\", \"opposed\": \" Last \"}}}";
@@ -87,7 +89,7 @@ TEST(word_in_a_file_may_have_capitals_and_spaces_round_it)
 	assert_true(tact_map_option(map, "Jump", "opposed") == TACT_OPPOSED_LAST);
 }
 
-TEST(bad_binding_or_mix_in_a_file_is_named_and_changes_nothing)
+OPTION_TEST(bad_binding_or_mix_in_a_file_is_named_and_changes_nothing)
 {
 	static const char *const cases[][2] = {
 		{ "\"KEY_A\", \"tap_ms\": 9, \"hold_ms\": 9",
@@ -121,7 +123,7 @@ TEST(bad_binding_or_mix_in_a_file_is_named_and_changes_nothing)
 	assert_int_equal(tact_map_define(map, "Jump", "REL_X"), -EINVAL);
 }
 
-TEST(parts_models_and_rates_read_as_people_type_them)
+OPTION_TEST(parts_models_and_rates_read_as_people_type_them)
 {
 	assert_int_equal(tact_map_define(map, "Look", " abs_x @ 46D:C266 . pos * 90 / S "), 0);
 	assert_string_equal(tact_map_binding(map, "Look", 0), "ABS_X.POS@046d:c266*90/s");
@@ -131,7 +133,7 @@ TEST(parts_models_and_rates_read_as_people_type_them)
 	assert_null(tact_map_conflict(map, "ABS_X@1234:5678", NULL));
 }
 
-TEST(samples_of_version_2_load_and_are_written_back_the_same)
+OPTION_TEST(samples_of_version_2_load_and_are_written_back_the_same)
 {
 	const char *bindings = SOURCE_DIR "/tests/samples/bindings-2.json";
 	const char *saved = SOURCE_DIR "/tests/samples/saved-bindings-2.json";
@@ -155,21 +157,4 @@ TEST(samples_of_version_2_load_and_are_written_back_the_same)
 	assert_string_equal(tact_map_binding(again, "Look", 1), "PAD_RIGHT_X*90/s");
 	tact_map_destroy(changed);
 	tact_map_destroy(again);
-}
-
-#define test(name) cmocka_unit_test_setup_teardown(name, start, stop)
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		test(option_set_by_key_reads_back_by_key_and_in_the_struct),
-		test(option_that_is_not_set_reads_its_default),
-		test(bad_option_is_named_and_changes_nothing),
-		test(word_in_a_file_may_have_capitals_and_spaces_round_it),
-		test(bad_binding_or_mix_in_a_file_is_named_and_changes_nothing),
-		test(parts_models_and_rates_read_as_people_type_them),
-		test(samples_of_version_2_load_and_are_written_back_the_same),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

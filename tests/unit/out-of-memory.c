@@ -38,7 +38,7 @@ static void play(struct tact *game, const struct tact_map *map)
 		assert_int_equal(presses, 1);
 }
 
-static void failed_allocation_never_crashes_leaks_or_leaves_a_key_held(UNUSED void **state)
+TEST(failed_allocation_never_crashes_leaks_or_leaves_a_key_held)
 {
 	for (failing_allocation = 1; allocation_count + 1 >= failing_allocation;
 	     failing_allocation++) {
@@ -56,13 +56,4 @@ static void failed_allocation_never_crashes_leaks_or_leaves_a_key_held(UNUSED vo
 	}
 	print_message("# %zu allocations failed in turn\n", (size_t)allocation_count);
 	assert_true(allocation_count > 100);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(failed_allocation_never_crashes_leaks_or_leaves_a_key_held),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,7 +76,9 @@ static void move(uint32_t source, int32_t raw)
 
 #define assert_value(control, expected) assert_float_equal(values[control], expected, 1e-4F)
 
-TEST(sources_are_numbered_as_sdl_numbers_them)
+#define PAD_TEST(name) TEST_WITH(name, make_stick, free_stick)
+
+PAD_TEST(sources_are_numbered_as_sdl_numbers_them)
 {
 	map("a:b1,b:b2,leftx:a2,dpup:h0.1,x:b9");
 	move(BTN_TOP, 1);
@@ -93,7 +95,7 @@ TEST(sources_are_numbered_as_sdl_numbers_them)
 	assert_value(TACT_PAD_WEST, 0);
 }
 
-TEST(hat_crosses_from_left_to_right_in_one_report)
+PAD_TEST(hat_crosses_from_left_to_right_in_one_report)
 {
 	map("dpright:h0.2,dpleft:h0.8");
 	move(ABS(ABS_HAT1X), -1);
@@ -104,7 +106,7 @@ TEST(hat_crosses_from_left_to_right_in_one_report)
 	assert_value(ABS(ABS_HAT1X), 1);
 }
 
-TEST(trigger_reads_0_to_1_and_may_be_inverted)
+PAD_TEST(trigger_reads_0_to_1_and_may_be_inverted)
 {
 	map("lefttrigger:a1,righttrigger:a2~,lefty:a0~");
 	move(ABS(ABS_RZ), 51);
@@ -116,7 +118,7 @@ TEST(trigger_reads_0_to_1_and_may_be_inverted)
 	assert_value(ABS(ABS_X), 1);
 }
 
-TEST(halves_of_one_axis_are_two_triggers)
+PAD_TEST(halves_of_one_axis_are_two_triggers)
 {
 	map("lefttrigger:+a2,righttrigger:-a2");
 	move(ABS(ABS_MISC), 100);
@@ -126,7 +128,7 @@ TEST(halves_of_one_axis_are_two_triggers)
 	assert_value(ABS(ABS_MISC), -0.25F);
 }
 
-TEST(axis_as_a_button_does_not_chatter)
+PAD_TEST(axis_as_a_button_does_not_chatter)
 {
 	static const int32_t steps[][2] = { { -45, 0 }, { -50, 1 }, { -45, 1 }, { -39, 0 } };
 
@@ -137,7 +139,7 @@ TEST(axis_as_a_button_does_not_chatter)
 	}
 }
 
-TEST(two_buttons_make_one_axis)
+PAD_TEST(two_buttons_make_one_axis)
 {
 	map("-leftx:b0,+leftx:b1");
 	move(BTN_TRIGGER, 1);
@@ -149,7 +151,7 @@ TEST(two_buttons_make_one_axis)
 	assert_value(TACT_PAD_LEFT_X, 1);
 }
 
-TEST(absurd_ranges_stay_within_bounds)
+PAD_TEST(absurd_ranges_stay_within_bounds)
 {
 	static const int32_t cases[][4] = {
 		/* minimum, maximum, raw, value */
@@ -188,7 +190,7 @@ static uint32_t west_button_of(const char *name, const char *driver)
 	return 0;
 }
 
-TEST(convention_knows_that_xpad_swaps_two_buttons)
+PAD_TEST(convention_knows_that_xpad_swaps_two_buttons)
 {
 	assert_int_equal(west_button_of("Pad", "playstation"), BTN_WEST);
 	assert_int_equal(west_button_of("Pad", "xpad"), BTN_NORTH);
@@ -203,7 +205,7 @@ static const char *found_for(const struct pad_database *database, struct tact_de
 	return pad_database_find(database, &device, &mapping) ? mapping.name : "none";
 }
 
-TEST(database_prefers_the_exact_version_and_the_later_line)
+PAD_TEST(database_prefers_the_exact_version_and_the_later_line)
 {
 	struct pad_database database = { 0 };
 
@@ -225,7 +227,7 @@ TEST(database_prefers_the_exact_version_and_the_later_line)
 	pad_database_finish(&database);
 }
 
-TEST(bad_line_is_skipped_and_named)
+PAD_TEST(bad_line_is_skipped_and_named)
 {
 	struct pad_database database = { 0 };
 
@@ -252,14 +254,14 @@ static void assert_file_refused(const char *path, const char *cause)
 	pad_database_finish(&database);
 }
 
-TEST(database_that_is_not_a_text_file_is_named_and_never_waited_for)
+PAD_TEST(database_that_is_not_a_text_file_is_named_and_never_waited_for)
 {
 	assert_int_equal(mkfifo(scratch_path("pipe"), 0600), 0);
 	assert_file_refused(scratch_path("pipe"), "pipe: not a regular file");
 	assert_file_refused(scratch_write_bytes("wide.txt", "\xff\xfe#\0", 4), "UTF-16");
 }
 
-TEST(database_may_have_16_mib_and_no_more)
+PAD_TEST(database_may_have_16_mib_and_no_more)
 {
 	const size_t limit = 16 << 20;
 	char *comment = memset(malloc(limit + 1), '#', limit + 1);
@@ -288,7 +290,7 @@ static const char *found_in(const char *lines, struct tact_device device)
 }
 
 /* The CRC-16/ARC of "123456789" is 0xbb3d. */
-TEST(line_with_a_crc_is_only_for_the_device_of_that_name)
+PAD_TEST(line_with_a_crc_is_only_for_the_device_of_that_name)
 {
 	const char *field = GUID "00000000,Named,a:b0,crc:bb3d\n" GUID "00000000,Any,a:b1";
 	const char *in_guid = "03003dbb790000000600000000000000,Named,a:b0";
@@ -300,7 +302,7 @@ TEST(line_with_a_crc_is_only_for_the_device_of_that_name)
 	assert_string_equal(found_in(in_guid, (struct tact_device){ .name = "Clone" }), "none");
 }
 
-TEST(unlisted_version_takes_the_first_line_and_never_another_drivers)
+PAD_TEST(unlisted_version_takes_the_first_line_and_never_another_drivers)
 {
 	const char *lines = GUID "00006800,HIDAPI,a:b0\n" GUID "10010000,First,a:b0\n" GUID
 				 "11010000,Second,a:b0\n" GUID "00006801,HIDAPI too,a:b0";
@@ -308,7 +310,7 @@ TEST(unlisted_version_takes_the_first_line_and_never_another_drivers)
 	assert_string_equal(found_in(lines, (struct tact_device){ .version = 0x200 }), "First");
 }
 
-TEST(hint_chooses_among_lines_as_the_environment_says)
+PAD_TEST(hint_chooses_among_lines_as_the_environment_says)
 {
 	const char *lines = GUID "00000000,On,a:b0,hint:TACT_HINT:=1\n" GUID
 				 "00000000,Off,a:b1,hint:!TACT_HINT:=1";
@@ -319,7 +321,7 @@ TEST(hint_chooses_among_lines_as_the_environment_says)
 	unsetenv("TACT_HINT");
 }
 
-TEST(line_that_names_buttons_by_label_reads_by_position)
+PAD_TEST(line_that_names_buttons_by_label_reads_by_position)
 {
 	map(GUID "00000000,Pad,a:b1,b:b0,hint:SDL_GAMECONTROLLER_USE_BUTTON_LABELS:=1,");
 	move(BTN_TRIGGER, 1);
@@ -327,7 +329,7 @@ TEST(line_that_names_buttons_by_label_reads_by_position)
 	assert_value(TACT_PAD_EAST, 0);
 }
 
-TEST(hat_mask_of_several_directions_is_pressed_by_any)
+PAD_TEST(hat_mask_of_several_directions_is_pressed_by_any)
 {
 	map("a:h0.7,b:h0.0,x:b0");
 	move(ABS(ABS_HAT1X), -1);
@@ -340,12 +342,10 @@ TEST(hat_mask_of_several_directions_is_pressed_by_any)
 	assert_value(TACT_PAD_SOUTH, 0);
 }
 
-TEST(steam_controller_has_its_x_button_on_the_left)
+PAD_TEST(steam_controller_has_its_x_button_on_the_left)
 {
 	assert_int_equal(west_button_of("Steam Controller", "hid-steam"), BTN_X);
 }
-
-#define test(function) cmocka_unit_test_setup_teardown(function, make_stick, free_stick)
 
 /* The time that three reports cover, of three samples each and with this much more between them. */
 static uint32_t time_of_reports(const char *driver, int32_t jump_us)
@@ -372,7 +372,7 @@ static uint32_t time_of_reports(const char *driver, int32_t jump_us)
 	return total_us;
 }
 
-TEST(time_that_nintendos_older_driver_counts_twice_counts_once)
+PAD_TEST(time_that_nintendos_older_driver_counts_twice_counts_once)
 {
 	libevdev_enable_event_code(evdev, EV_MSC, MSC_TIMESTAMP, NULL);
 	for (uint32_t code = ABS_RX; code <= ABS_RZ; code++)
@@ -382,31 +382,4 @@ TEST(time_that_nintendos_older_driver_counts_twice_counts_once)
 	assert_int_equal(time_of_reports("nintendo", 15000), 40000);
 	assert_int_equal(time_of_reports("nintendo", 0), 40000);
 	assert_int_equal(time_of_reports("playstation", 15000), 70000);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		test(sources_are_numbered_as_sdl_numbers_them),
-		test(hat_crosses_from_left_to_right_in_one_report),
-		test(trigger_reads_0_to_1_and_may_be_inverted),
-		test(halves_of_one_axis_are_two_triggers),
-		test(axis_as_a_button_does_not_chatter),
-		test(two_buttons_make_one_axis),
-		test(absurd_ranges_stay_within_bounds),
-		test(convention_knows_that_xpad_swaps_two_buttons),
-		test(database_prefers_the_exact_version_and_the_later_line),
-		test(bad_line_is_skipped_and_named),
-		test(database_that_is_not_a_text_file_is_named_and_never_waited_for),
-		test(database_may_have_16_mib_and_no_more),
-		test(line_with_a_crc_is_only_for_the_device_of_that_name),
-		test(unlisted_version_takes_the_first_line_and_never_another_drivers),
-		test(hint_chooses_among_lines_as_the_environment_says),
-		test(line_that_names_buttons_by_label_reads_by_position),
-		test(hat_mask_of_several_directions_is_pressed_by_any),
-		test(steam_controller_has_its_x_button_on_the_left),
-		test(time_that_nintendos_older_driver_counts_twice_counts_once),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

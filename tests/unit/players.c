@@ -40,7 +40,9 @@ static int forget_all(UNUSED void **state)
 	return 0;
 }
 
-TEST(each_port_keeps_its_player_in_any_order)
+#define PLAYER_TEST(name) TEST_WITH(name, NULL, forget_all)
+
+PLAYER_TEST(each_port_keeps_its_player_in_any_order)
 {
 	assert_int_equal(plug(stick("a", ""), 0), 1);
 	assert_int_equal(plug(stick("b", ""), 0), 2);
@@ -52,7 +54,7 @@ TEST(each_port_keeps_its_player_in_any_order)
 	assert_false(players.changed);
 }
 
-TEST(nobody_moves_up_when_one_leaves)
+PLAYER_TEST(nobody_moves_up_when_one_leaves)
 {
 	plug(stick("a", ""), 0);
 	plug(stick("b", ""), 0);
@@ -61,7 +63,7 @@ TEST(nobody_moves_up_when_one_leaves)
 	assert_int_equal(plug(stick("a", ""), 0), 1);
 }
 
-TEST(only_pad_in_the_room_is_player_1_and_the_old_one_returns_beside_it)
+PLAYER_TEST(only_pad_in_the_room_is_player_1_and_the_old_one_returns_beside_it)
 {
 	plug(stick("a", ""), 0);
 	restart();
@@ -71,7 +73,7 @@ TEST(only_pad_in_the_room_is_player_1_and_the_old_one_returns_beside_it)
 	assert_int_equal(plug(stick("a", ""), 0), 1);
 }
 
-TEST(pad_that_stands_in_for_another_player_keeps_that_over_a_replug)
+PLAYER_TEST(pad_that_stands_in_for_another_player_keeps_that_over_a_replug)
 {
 	plug(stick("a", ""), 0);
 	restart();
@@ -89,7 +91,7 @@ static void assign(struct device_info info, uint32_t player)
 	players_assign(&players, &info, 0, false);
 }
 
-TEST(assignment_keeps_its_player_while_the_device_is_away)
+PLAYER_TEST(assignment_keeps_its_player_while_the_device_is_away)
 {
 	assign(stick("a", ""), 1);
 	restart();
@@ -97,7 +99,7 @@ TEST(assignment_keeps_its_player_while_the_device_is_away)
 	assert_int_equal(plug(stick("a", ""), 0), 1);
 }
 
-TEST(two_sticks_of_one_player_return_in_either_order)
+PLAYER_TEST(two_sticks_of_one_player_return_in_either_order)
 {
 	plug(stick("stick", ""), 0);
 	assign(stick("throttle", ""), 1);
@@ -106,7 +108,7 @@ TEST(two_sticks_of_one_player_return_in_either_order)
 	assert_int_equal(plug(stick("stick", ""), 0), 1);
 }
 
-TEST(serial_identifies_a_pad_whatever_its_name_and_link)
+PLAYER_TEST(serial_identifies_a_pad_whatever_its_name_and_link)
 {
 	struct device_info wireless = stick("adapter", "A0:B1:C2:D3:E4:F5");
 
@@ -119,7 +121,7 @@ TEST(serial_identifies_a_pad_whatever_its_name_and_link)
 	assert_int_equal(plug(stick("c", "a0:b1:c2:d3:e4:f5"), 0), 2);
 }
 
-TEST(encoders_sticks_share_a_serial_and_stay_two_players)
+PLAYER_TEST(encoders_sticks_share_a_serial_and_stay_two_players)
 {
 	struct device_info one = stick("a/input0", "0001"), two = stick("a/input1", "0001");
 
@@ -131,7 +133,7 @@ TEST(encoders_sticks_share_a_serial_and_stay_two_players)
 	assert_int_equal(plug(one, 0), 1);
 }
 
-TEST(serial_follows_its_pad_to_another_port)
+PLAYER_TEST(serial_follows_its_pad_to_another_port)
 {
 	plug(stick("a", "one"), 0);
 	plug(stick("b", "two"), 0);
@@ -140,7 +142,7 @@ TEST(serial_follows_its_pad_to_another_port)
 	assert_int_equal(plug(stick("b", "one"), 0), 1);
 }
 
-TEST(clones_with_one_serial_go_by_port)
+PLAYER_TEST(clones_with_one_serial_go_by_port)
 {
 	assert_int_equal(plug(stick("a", "0001"), 0), 1);
 	assert_int_equal(plug(stick("b", "0001"), 0), 2);
@@ -150,7 +152,7 @@ TEST(clones_with_one_serial_go_by_port)
 	assert_int_equal(plug(stick("c", "0001"), 0), 3);
 }
 
-TEST(other_model_takes_over_a_port_but_not_the_lack_of_one)
+PLAYER_TEST(other_model_takes_over_a_port_but_not_the_lack_of_one)
 {
 	struct device_info in_port = stick("a", ""), portless = stick("", "");
 
@@ -164,7 +166,7 @@ TEST(other_model_takes_over_a_port_but_not_the_lack_of_one)
 	assert_int_equal(plug(stick("", ""), 0), 3);
 }
 
-TEST(pad_that_returns_to_a_full_room_has_no_player)
+PLAYER_TEST(pad_that_returns_to_a_full_room_has_no_player)
 {
 	for (uint32_t order = 0; order < TACT_MAX_PLAYERS; order++)
 		assert_int_equal(plug(stick("hub", ""), order), order + 1);
@@ -173,7 +175,7 @@ TEST(pad_that_returns_to_a_full_room_has_no_player)
 	assert_int_equal(plug(stick("hub", ""), 14), 0);
 }
 
-TEST(keyboard_has_a_player_only_once_assigned)
+PLAYER_TEST(keyboard_has_a_player_only_once_assigned)
 {
 	struct device_info keyboard = stick("a", "");
 
@@ -186,7 +188,7 @@ TEST(keyboard_has_a_player_only_once_assigned)
 	assert_int_equal(plug(keyboard, 0), 1);
 }
 
-TEST(pad_given_to_nobody_stays_so)
+PLAYER_TEST(pad_given_to_nobody_stays_so)
 {
 	struct device_info pad = stick("a", "");
 
@@ -196,13 +198,13 @@ TEST(pad_given_to_nobody_stays_so)
 	assert_int_equal(plug(pad, 0), 0);
 }
 
-TEST(player_named_in_settings_is_not_given_out)
+PLAYER_TEST(player_named_in_settings_is_not_given_out)
 {
 	players.reserved = 1 << 1;
 	assert_int_equal(plug(stick("a", ""), 0), 2);
 }
 
-TEST(virtual_pad_with_no_port_is_not_remembered)
+PLAYER_TEST(virtual_pad_with_no_port_is_not_remembered)
 {
 	struct device_info pad = stick("", "");
 
@@ -213,7 +215,7 @@ TEST(virtual_pad_with_no_port_is_not_remembered)
 	assert_int_equal(plug(stick("a", ""), 0), 1);
 }
 
-TEST(forgetting_spares_what_is_plugged_in)
+PLAYER_TEST(forgetting_spares_what_is_plugged_in)
 {
 	plug(stick("a", ""), 0);
 	players_leave(&players, last_id);
@@ -224,7 +226,7 @@ TEST(forgetting_spares_what_is_plugged_in)
 	assert_int_equal(plug(stick("b", ""), 0), 2);
 }
 
-TEST(version_1_still_reads_the_same)
+PLAYER_TEST(version_1_still_reads_the_same)
 {
 	const char *text = read_text(SOURCE_DIR "/tests/samples/players-1.json");
 
@@ -232,7 +234,7 @@ TEST(version_1_still_reads_the_same)
 	assert_int_equal(plug(stick("usb-1.1/input0", ""), 1), 3);
 }
 
-TEST(version_2_still_reads_the_same)
+PLAYER_TEST(version_2_still_reads_the_same)
 {
 	assert_true(players_decode(&players, read_text(SOURCE_DIR "/tests/samples/players-2.json"),
 				   NULL, 0));
@@ -241,7 +243,7 @@ TEST(version_2_still_reads_the_same)
 	assert_int_equal(plug(stick("usb-1.1/input0", ""), 0), 1);
 }
 
-TEST(damaged_file_gives_its_cause_and_no_players)
+PLAYER_TEST(damaged_file_gives_its_cause_and_no_players)
 {
 	static const char *const cases[][2] = {
 		{ "", "not JSON" },
@@ -260,7 +262,7 @@ TEST(damaged_file_gives_its_cause_and_no_players)
 	}
 }
 
-TEST(oldest_absent_device_is_forgotten_past_512)
+PLAYER_TEST(oldest_absent_device_is_forgotten_past_512)
 {
 	for (unsigned i = 0; i <= 512; i++) {
 		char port[16];
@@ -275,35 +277,4 @@ TEST(oldest_absent_device_is_forgotten_past_512)
 		assert_int_equal(players.count, MIN(i + 1, 512));
 		assert_string_equal(players.entries[0].port, i < 512 ? "usb-0" : "usb-1");
 	}
-}
-
-#define test(function) cmocka_unit_test_teardown(function, forget_all)
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		test(each_port_keeps_its_player_in_any_order),
-		test(nobody_moves_up_when_one_leaves),
-		test(only_pad_in_the_room_is_player_1_and_the_old_one_returns_beside_it),
-		test(pad_that_stands_in_for_another_player_keeps_that_over_a_replug),
-		test(assignment_keeps_its_player_while_the_device_is_away),
-		test(two_sticks_of_one_player_return_in_either_order),
-		test(serial_identifies_a_pad_whatever_its_name_and_link),
-		test(encoders_sticks_share_a_serial_and_stay_two_players),
-		test(serial_follows_its_pad_to_another_port),
-		test(clones_with_one_serial_go_by_port),
-		test(other_model_takes_over_a_port_but_not_the_lack_of_one),
-		test(pad_that_returns_to_a_full_room_has_no_player),
-		test(keyboard_has_a_player_only_once_assigned),
-		test(pad_given_to_nobody_stays_so),
-		test(player_named_in_settings_is_not_given_out),
-		test(virtual_pad_with_no_port_is_not_remembered),
-		test(forgetting_spares_what_is_plugged_in),
-		test(version_1_still_reads_the_same),
-		test(version_2_still_reads_the_same),
-		test(damaged_file_gives_its_cause_and_no_players),
-		test(oldest_absent_device_is_forgotten_past_512),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,7 +46,7 @@ static size_t stall(void)
 	return count;
 }
 
-TEST(reader_that_keeps_up_uses_only_the_start_of_the_ring)
+TEST_WITH(reader_that_keeps_up_uses_only_the_start_of_the_ring, start, NULL)
 {
 	for (int frame = 0; frame < 5000; frame++) {
 		for (int i = 0; i < 16; i++) {
@@ -57,13 +57,13 @@ TEST(reader_that_keeps_up_uses_only_the_start_of_the_ring)
 	}
 }
 
-TEST(stalled_reader_has_the_whole_ring)
+TEST_WITH(stalled_reader_has_the_whole_ring, start, NULL)
 {
 	assert_int_equal(stall(), RING_SIZE / POLL_SIZE);
 	assert_int_equal(read_polls(), RING_SIZE / POLL_SIZE);
 }
 
-TEST(stall_at_the_wrap_has_a_short_lap_and_loses_nothing)
+TEST_WITH(stall_at_the_wrap_has_a_short_lap_and_loses_nothing, start, NULL)
 {
 	while (writer.head < SHORT_LAP)
 		assert_true(publish() && read_polls() == 1);
@@ -72,15 +72,4 @@ TEST(stall_at_the_wrap_has_a_short_lap_and_loses_nothing)
 
 	assert_in_range(count * POLL_SIZE, SHORT_LAP, SHORT_LAP + 2 * POLL_SIZE);
 	assert_int_equal(read_polls(), count);
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_setup(reader_that_keeps_up_uses_only_the_start_of_the_ring, start),
-		cmocka_unit_test_setup(stalled_reader_has_the_whole_ring, start),
-		cmocka_unit_test_setup(stall_at_the_wrap_has_a_short_lap_and_loses_nothing, start),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

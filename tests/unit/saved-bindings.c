@@ -25,7 +25,7 @@ static int save(struct tact_map *map, const char *where)
 	return result;
 }
 
-TEST(version_1_sample_opens_and_saves_to_the_same_bytes)
+MAP_TEST(version_1_sample_opens_and_saves_to_the_same_bytes)
 {
 	struct tact_map *map = game(*state);
 	uint32_t fingerprint = tact_map_fingerprint(map);
@@ -43,7 +43,7 @@ TEST(version_1_sample_opens_and_saves_to_the_same_bytes)
 	free(sample);
 }
 
-TEST(only_changes_are_saved_under_the_config_home)
+MAP_TEST(only_changes_are_saved_under_the_config_home)
 {
 	struct tact_map *map = game(*state);
 
@@ -61,7 +61,7 @@ TEST(only_changes_are_saved_under_the_config_home)
 	assert_string_equal(tact_map_binding(map, "Reload", 0), "KEY_R");
 }
 
-TEST(action_that_the_game_lost_warns_and_survives_a_save)
+MAP_TEST(action_that_the_game_lost_warns_and_survives_a_save)
 {
 	struct tact_map *map = game(*state);
 	const char *path = scratch_write("old.json", "{\"changes\": {\"Fly\": [\"KEY_F\"]}}");
@@ -76,7 +76,7 @@ TEST(action_that_the_game_lost_warns_and_survives_a_save)
 	assert_string_equal(tact_map_binding(map, "Fly", 0), "KEY_F");
 }
 
-TEST(damaged_file_loads_nothing_and_is_set_aside_by_a_save)
+MAP_TEST(damaged_file_loads_nothing_and_is_set_aside_by_a_save)
 {
 	const char *damaged = "{\"changes\": {\"Jump\": \"KEY_J\", \"Dash\": \"KEY_NOPE\"}}";
 	const char *path = scratch_write("damaged.json", damaged);
@@ -93,7 +93,7 @@ TEST(damaged_file_loads_nothing_and_is_set_aside_by_a_save)
 	assert_int_equal(tact_map_load_changes(map, path), 0);
 }
 
-TEST(newer_file_is_never_replaced)
+MAP_TEST(newer_file_is_never_replaced)
 {
 	const char *path = scratch_write("newer.json", "{\"version\": 3}");
 
@@ -102,7 +102,7 @@ TEST(newer_file_is_never_replaced)
 	assert_string_equal(read_text(path), "{\"version\": 3}");
 }
 
-TEST(write_that_fails_midway_leaves_the_old_file_whole)
+MAP_TEST(write_that_fails_midway_leaves_the_old_file_whole)
 {
 	const char *path = scratch_write("full.json", "{\"changes\": {}}");
 	struct rlimit limit;
@@ -121,7 +121,7 @@ TEST(write_that_fails_midway_leaves_the_old_file_whole)
 	assert_int_equal(glob(scratch_path("full.json.*"), 0, NULL, &found), GLOB_NOMATCH);
 }
 
-TEST(players_option_wins_over_a_new_default_that_clashes_with_it)
+MAP_TEST(players_option_wins_over_a_new_default_that_clashes_with_it)
 {
 	struct tact_map *map = game(*state);
 	const char *path = scratch_write(
@@ -137,7 +137,7 @@ TEST(players_option_wins_over_a_new_default_that_clashes_with_it)
 	assert_int_equal(glob(scratch_path("tap.json.*"), 0, NULL, &found), GLOB_NOMATCH);
 }
 
-TEST(option_that_needs_presses_gives_way_to_relative_bindings)
+MAP_TEST(option_that_needs_presses_gives_way_to_relative_bindings)
 {
 	struct tact_map *map = *state;
 	const char *path = scratch_write(
@@ -150,20 +150,4 @@ TEST(option_that_needs_presses_gives_way_to_relative_bindings)
 	assert_contains(tact_map_warning(map, 0), "toggle is left out");
 	assert_contains(tact_map_warning(map, 1), "turbo_hz is left out");
 	assert_string_equal(tact_map_binding(map, "Zoom", 0), "REL_Y");
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		map_test(version_1_sample_opens_and_saves_to_the_same_bytes),
-		map_test(only_changes_are_saved_under_the_config_home),
-		map_test(action_that_the_game_lost_warns_and_survives_a_save),
-		map_test(damaged_file_loads_nothing_and_is_set_aside_by_a_save),
-		map_test(newer_file_is_never_replaced),
-		map_test(write_that_fails_midway_leaves_the_old_file_whole),
-		map_test(players_option_wins_over_a_new_default_that_clashes_with_it),
-		map_test(option_that_needs_presses_gives_way_to_relative_bindings),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

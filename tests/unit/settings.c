@@ -357,32 +357,3 @@ TEST(only_a_comment_may_follow_a_heading)
 	assert_int_equal(settings->section_count, 0);
 	assert_int_equal(load("[tactd]# a = [b]\n[device [left] pad] ; mine\nname = a\n"), 0);
 }
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(version_1_still_reads_the_same),
-		cmocka_unit_test(canonical_form_reads_back_as_itself),
-		cmocka_unit_test(name_with_quotes_and_a_hash_survives_the_canonical_form),
-		cmocka_unit_test(every_line_of_the_installed_sample_is_valid),
-		cmocka_unit_test(file_as_people_save_it_reads_like_a_clean_one),
-		cmocka_unit_test(fault_names_the_file_line_and_cause),
-		cmocka_unit_test(what_is_not_a_text_file_is_refused),
-		cmocka_unit_test(long_lines_and_equal_headings_stay_whole_and_apart),
-		cmocka_unit_test(
-			file_line_and_mapping_work_up_to_their_limits_which_are_then_named),
-		cmocka_unit_test(numbers_work_up_to_their_limits_which_are_then_named),
-		cmocka_unit_test(sections_work_up_to_their_limit_which_is_then_named),
-		cmocka_unit_test(forgiving_load_skips_a_bad_line_and_a_bad_section),
-		cmocka_unit_test(flag_beats_file_which_beats_the_system),
-		cmocka_unit_test(port_matches_itself_and_not_its_neighbours),
-		cmocka_unit_test(matrix_calibrates_then_rotates_then_places),
-		cmocka_unit_test(every_bad_line_is_named_once),
-		cmocka_unit_test(faults_past_the_hundredth_are_counted),
-		cmocka_unit_test(two_sections_for_one_device_are_warned_of),
-		cmocka_unit_test(lock_service_chord_and_kind_survive_the_canonical_form),
-		cmocka_unit_test(only_a_comment_may_follow_a_heading),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}

@@ -54,7 +54,7 @@ static const char *all_given(void)
 	return given;
 }
 
-TEST(short_presses_and_gaps_last_and_long_ones_are_not_delayed)
+TEST_WITH(short_presses_and_gaps_last_and_long_ones_are_not_delayed, set_up, NULL)
 {
 	at(0, KEY_A, 1);
 	at(2, KEY_A, 0);
@@ -64,7 +64,7 @@ TEST(short_presses_and_gaps_last_and_long_ones_are_not_delayed)
 	assert_string_equal(all_given(), "0:A=1 25:A=0 50:A=1 100:A=0 101:B=1 ");
 }
 
-TEST(keys_keep_their_order_so_shift_stays_with_its_letter)
+TEST_WITH(keys_keep_their_order_so_shift_stays_with_its_letter, set_up, NULL)
 {
 	at(0, KEY_LEFTSHIFT, 1);
 	at(1, KEY_A, 1);
@@ -74,7 +74,7 @@ TEST(keys_keep_their_order_so_shift_stays_with_its_letter)
 	assert_string_equal(all_given(), "0:LEFTSHIFT=1 1:A=1 26:A=0 26:LEFTSHIFT=0 26:B=1 ");
 }
 
-TEST(stick_does_not_wait_for_a_button_and_its_own_flick_lasts)
+TEST_WITH(stick_does_not_wait_for_a_button_and_its_own_flick_lasts, set_up, NULL)
 {
 	at(0, TACT_PAD_SOUTH, 1);
 	at(1, TACT_PAD_SOUTH, 0);
@@ -88,7 +88,7 @@ TEST(stick_does_not_wait_for_a_button_and_its_own_flick_lasts)
 		"0:SOUTH=1 2:LEFT_X=0.25 3:LEFT_X=1 6:LEFT_Y=0.25 25:SOUTH=0 28:LEFT_X=0 ");
 }
 
-TEST(stick_swings_through_the_centre_without_a_pause)
+TEST_WITH(stick_swings_through_the_centre_without_a_pause, set_up, NULL)
 {
 	at(0, TACT_PAD_LEFT_X, 1);
 	at(50, TACT_PAD_LEFT_X, 0);
@@ -96,7 +96,7 @@ TEST(stick_swings_through_the_centre_without_a_pause)
 	assert_string_equal(all_given(), "0:LEFT_X=1 50:LEFT_X=0 51:LEFT_X=-1 ");
 }
 
-TEST(motion_waits_only_for_a_press)
+TEST_WITH(motion_waits_only_for_a_press, set_up, NULL)
 {
 	at(0, BTN_LEFT, 1);
 	at(1, BTN_LEFT, 0);
@@ -107,7 +107,7 @@ TEST(motion_waits_only_for_a_press)
 	assert_string_equal(all_given(), "0:LEFT=1 2:X=1 25:LEFT=0 50:LEFT=1 50:X=5 ");
 }
 
-TEST(clearing_drops_what_waits_and_starts_a_gap)
+TEST_WITH(clearing_drops_what_waits_and_starts_a_gap, set_up, NULL)
 {
 	at(0, KEY_A, 1);
 	at(1, KEY_A, 0);
@@ -117,7 +117,7 @@ TEST(clearing_drops_what_waits_and_starts_a_gap)
 	assert_string_equal(all_given(), "0:A=1 27:A=1 ");
 }
 
-TEST(flood_is_passed_on_early_and_none_of_it_is_lost)
+TEST_WITH(flood_is_passed_on_early_and_none_of_it_is_lost, set_up, NULL)
 {
 	size_t taken = 0, added = 3 * (size_t)MAX_WAITING_STEPS;
 	uint64_t wake_us = NEVER;
@@ -131,7 +131,7 @@ TEST(flood_is_passed_on_early_and_none_of_it_is_lost)
 	assert_int_equal(taken + stretcher.count, added);
 }
 
-TEST(turbo_at_the_highest_rate_builds_no_backlog_though_each_write_is_late)
+TEST_WITH(turbo_at_the_highest_rate_builds_no_backlog_though_each_write_is_late, set_up, NULL)
 {
 	const uint64_t half_period_us = (uint64_t)(0.5 * US_PER_S / stretcher_most_hz(LEAST_MS));
 	uint64_t wake_us = NEVER;
@@ -142,25 +142,4 @@ TEST(turbo_at_the_highest_rate_builds_no_backlog_though_each_write_is_late)
 		assert_true(stretcher_take(&stretcher, now_us, &step, &wake_us));
 		stretcher_note_sent(&stretcher, &step, now_us + 2 * US_PER_MS);
 	}
-}
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_setup(short_presses_and_gaps_last_and_long_ones_are_not_delayed,
-				       set_up),
-		cmocka_unit_test_setup(keys_keep_their_order_so_shift_stays_with_its_letter,
-				       set_up),
-		cmocka_unit_test_setup(stick_does_not_wait_for_a_button_and_its_own_flick_lasts,
-				       set_up),
-		cmocka_unit_test_setup(stick_swings_through_the_centre_without_a_pause, set_up),
-		cmocka_unit_test_setup(motion_waits_only_for_a_press, set_up),
-		cmocka_unit_test_setup(clearing_drops_what_waits_and_starts_a_gap, set_up),
-		cmocka_unit_test_setup(flood_is_passed_on_early_and_none_of_it_is_lost, set_up),
-		cmocka_unit_test_setup(
-			turbo_at_the_highest_rate_builds_no_backlog_though_each_write_is_late,
-			set_up),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -45,13 +45,3 @@ TEST(ordinary_report_is_left_as_it_is)
 	for (size_t i = 0; i < LENGTH(report); i++)
 		assert_int_equal(touch_splitter_feed(&splitter, &report[i], false, out), 1);
 }
-
-int main(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(ten_fingers_with_every_axis_fit_libinputs_reports_and_stay_whole),
-		cmocka_unit_test(ordinary_report_is_left_as_it_is),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}
