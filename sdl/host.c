@@ -6,7 +6,7 @@
 
 #include "sdl/keyboard.h"
 #include "sdl/mouse.h"
-#include "sdl/pad-input.h"
+#include "sdl/pads.h"
 
 #define DAEMON_PATIENCE_MS 250
 #define OTHER_SDL_API (SDL_API == 2 ? 3 : 2)

@@ -1,5 +1,5 @@
 # The same sources make a library for each major version of SDL.
-sdl_sources = files('clock.c', 'host.c', 'keyboard.c', 'mouse.c', 'pad-input.c', 'pads.c', 'scancodes.c')
+sdl_sources = files('clock.c', 'host.c', 'keyboard.c', 'mouse.c', 'pads.c')
 sdl_hosts = {}
 
 foreach major, version : {'2': '>= 2.26', '3': '>= 3.2'}

@@ -1,4 +1,4 @@
-/* The pads and joysticks that are open, and what the game asks of them. */
+/* The pads and joysticks that are open: their input, and what the game asks of them. */
 #pragma once
 
 #include <tact-local.h>
@@ -29,12 +29,20 @@ struct pads {
 bool pads_init(struct pads *pads, struct tact *tact);
 void pads_finish(struct pads *pads);
 
-/* Returns NULL for one that is not open. */
-struct pad *pads_find(struct pads *pads, SDL_JoystickID id);
-
 void pads_take_added(struct pads *pads, const SDL_Event *event);
 void pads_take_removed(struct pads *pads, const SDL_Event *event);
 void pads_take_battery(struct pads *pads, const SDL_Event *event);
 
 /* Plays rumble, shows lights, and turns the sensors on while the game wants them. */
 void pads_apply_requests(struct pads *pads);
+
+void pad_take_button(struct pads *pads, const SDL_Event *event);
+void pad_take_axis(struct pads *pads, const SDL_Event *event);
+void pad_take_sensor(struct pads *pads, const SDL_Event *event);
+void pad_take_finger(struct pads *pads, const SDL_Event *event);
+
+/* A pad has these events too, but only a joystick that is no pad is read by them. */
+bool joystick_is_raw(struct pads *pads, SDL_JoystickID id);
+void joystick_take_button(struct pads *pads, const SDL_Event *event);
+void joystick_take_axis(struct pads *pads, const SDL_Event *event);
+void joystick_take_hat(struct pads *pads, const SDL_Event *event);

@@ -1,5 +1,5 @@
 #include "common/suggest.h"
-#include "tactctl/subcommands.h"
+#include "tactctl/base/subcommands.h"
 
 /* In the order of --help. */
 static const struct subcommand *const subcommands[] = {

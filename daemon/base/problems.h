@@ -1,7 +1,22 @@
 /* What is wrong just now. Each problem has a subject, such as a node, and is warned of once. */
 #pragma once
 
-#include "daemon/base/messages.h"
+#include "common/util.h"
+
+/* A list of messages for the user, such as the faults of a file. */
+
+#define MAX_MESSAGES 100
+
+/* All zeros is empty. */
+struct messages {
+	char (*list)[440];
+	size_t count, capacity;
+	size_t total; /* more than count if there was no room for some */
+};
+
+/* Past the limit, the last message says how many more there were. */
+PRINTF(2, 3) void messages_add(struct messages *messages, const char *format, ...);
+void messages_finish(struct messages *messages);
 
 struct problem {
 	char subject[48];

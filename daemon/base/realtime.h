@@ -1,3 +1,13 @@
+/* Keeps the thread that reads input from waiting: for a CPU, or for a page from the disk. */
+#pragma once
+
+#include <malloc.h>
+#include <stdbool.h>
+
+#include "daemon/base/worker.h"
+
+/* ---- Priority ---- */
+
 /*
  * Real-time priority for the thread that reads input, so that a game that keeps every core busy
  * does not keep it waiting. Threads that it starts have ordinary priority.
@@ -6,9 +16,6 @@
  * without sleeping, and it checks its own share of a CPU. Either puts it back at ordinary priority
  * until it is calm again.
  */
-#pragma once
-
-#include "daemon/base/worker.h"
 
 struct realtime {
 	bool is_wanted;
@@ -30,3 +37,23 @@ void realtime_guard(struct realtime *realtime, uint64_t now_us);
 
 /* "yes", "paused" by a guard, "refused", or "off". */
 const char *realtime_state(const struct realtime *realtime);
+
+/* ---- Memory ---- */
+
+/* Gives freed memory back to the system. Only glibc has to be asked to. */
+static inline void memory_trim(void)
+{
+#ifdef __GLIBC__
+	malloc_trim(0);
+#endif
+}
+
+/*
+ * Also lets go of the code that has been run so far. Most of it, such as the libraries' own set-up,
+ * never runs again, and locking it would keep it from a small machine's game.
+ */
+void memory_release_start_up(void);
+
+/* Each page that is mapped now stays in memory once it is used, so input does not wait for a disk. */
+bool memory_lock(void);
+void memory_unlock(void);

@@ -1,9 +1,28 @@
 /* The settings, with all that they make the daemon read or compile. Loading it is slow. */
 #pragma once
 
-#include "daemon/config/layout-cache.h"
+#include <stdbool.h>
+
 #include "daemon/config/settings.h"
 #include "daemon/gamepad/database.h"
+#include "engine/layout.h"
+
+/* Layouts that were compiled ahead of need, so that the thread that reads input does not have to. */
+
+/* All zeros is empty. */
+struct layout_cache {
+	struct layout list[MAX_LAYOUTS];
+	size_t count;
+};
+
+bool layout_names_equal(const struct layout_names *a, const struct layout_names *b);
+
+/* NULL if it is not there. Its Compose table is NULL if that failed to load. */
+const struct layout *layout_cache_find(const struct layout_cache *cache,
+				       const struct layout_names *names);
+
+/* Drops the cache's copy of what this layout has too, and shares the layout's instead. */
+void layout_cache_share(struct layout_cache *cache, const struct layout *layout);
 
 struct configuration {
 	struct settings *settings;

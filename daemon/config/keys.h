@@ -65,3 +65,6 @@ void key_print(const struct key *key, const void *base, FILE *out);
 
 /* Lays the given keys of a section, other than those that match, over a device's settings. */
 void section_apply(const struct device_settings *section, struct device_settings *device);
+
+/* Whether a meter's name has only lower-case letters, digits, "-" and "_", and fits. */
+bool meter_name_is_valid(const char *name);

@@ -6,9 +6,20 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "daemon/base/messages.h"
-#include "daemon/config/meter-list.h"
+#include "daemon/base/problems.h"
 #include "protocol/event.h"
+
+#define MAX_DEVICE_METERS 8
+#define METER_NAME_SIZE 32
+
+/* The value of a section's "meter", such as "coin1:KEY_5, coin2:KEY_6". */
+struct meter_list {
+	size_t count;
+	struct meter_switch {
+		char name[METER_NAME_SIZE];
+		uint32_t control;
+	} items[MAX_DEVICE_METERS];
+};
 
 #define SETTINGS_VERSION 1
 
@@ -103,3 +114,10 @@ void settings_print(const struct settings *settings, FILE *out);
  * A file in a tact folder that may not be entered counts as being there.
  */
 bool settings_find_file(const char *name, char path[PATH_MAX]);
+
+/*
+ * The layout that the environment or the system's keyboard files name. If they name only a console
+ * keymap with no known layout, its name goes to "unknown_keymap", which may be NULL.
+ * systemd-localed keeps the layout in those files, so there is no need to wait for that service.
+ */
+struct layout_names settings_system_layout(char unknown_keymap[64]);

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "daemon/base/log.h"
-#include "daemon/config/system.h"
+#include "daemon/config/settings.h"
 
 /* A table is the largest thing that the daemon holds, so layouts of one locale share theirs. */
 static void load_compose(struct layouts *layouts, struct layout *layout,

@@ -4,7 +4,26 @@
 #include "daemon/base/problems.h"
 #include "daemon/base/saved-file.h"
 #include "daemon/config/settings.h"
-#include "daemon/devices/meter-totals.h"
+
+#define METERS_VERSION 1
+
+struct meter {
+	char name[METER_NAME_SIZE];
+	int64_t total;
+	int64_t virtual_total; /* any client of the control socket can make these, so they are no money */
+};
+
+/* All zeros is empty. */
+struct meter_totals {
+	struct meter *list;
+	size_t count, capacity;
+};
+
+/* The stored form, to free(), or NULL if memory runs out. */
+char *meter_totals_encode(const struct meter_totals *totals);
+
+/* Returns 0, or with the cause -EINVAL, -ENOMEM, or -EPROTONOSUPPORT for a newer file. */
+int meter_totals_decode(struct meter_totals *totals, const char *text, char *cause, size_t size);
 
 struct meters {
 	struct problems *problems;

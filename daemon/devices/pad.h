@@ -3,7 +3,7 @@
 
 #include <libevdev/libevdev.h>
 
-#include "daemon/devices/report.h"
+#include "daemon/devices/queue.h"
 #include "daemon/gamepad/mapping.h"
 
 struct pad_binding {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/devices/layouts.h"
-#include "daemon/devices/players-store.h"
+#include "daemon/devices/players-file.h"
 
 struct device_entry {
 	struct list link;

@@ -105,7 +105,7 @@ void tallies_refresh(struct tallies *tallies)
 }
 
 /* The tally that the device had before, or a new one. NULL if memory runs out. */
-static struct tally *claim(struct tallies *tallies, const struct device_entry *device)
+static struct tally *find_or_add(struct tallies *tallies, const struct device_entry *device)
 {
 	uint32_t key = device_info_hash(&device->info, false) + device->instance_index;
 	struct tally *tally;
@@ -126,7 +126,7 @@ static void handle_device(struct tallies *tallies, uint32_t id)
 	const struct device_entry *device = registry_find(tallies->registry, id);
 	struct tally *tally = find_present(tallies, id);
 
-	if (!device || device->recorded || (!tally && !(tally = claim(tallies, device))))
+	if (!device || device->recorded || (!tally && !(tally = find_or_add(tallies, device))))
 		return;
 	tally->present = true;
 	apply_settings(tally, tallies->registry, device);

@@ -1,11 +1,12 @@
 #include "daemon/evdev/battery.h"
 
+#include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
 
 #include "common/clock.h"
+#include "common/file.h"
 #include "daemon/base/loop-timer.h"
-#include "daemon/evdev/sysfs.h"
 
 #define WATCH_PERIOD_US (30 * US_PER_S)
 #define STALE_AFTER_US (250 * US_PER_MS)
@@ -33,6 +34,23 @@ struct battery {
 	struct job job;
 	struct reading reading;
 };
+
+#define SYSFS_TEXT_SIZE 64
+
+/* Gives the first line of an attribute. False, with "" in text, if it cannot be read. */
+static bool sysfs_read(const char *folder, const char *name, char text[SYSFS_TEXT_SIZE])
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/%s", folder, name);
+
+	CLEANUP(close_file) int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t size = fd < 0 ? -1 : read(fd, text, SYSFS_TEXT_SIZE - 1);
+
+	text[size < 0 ? 0 : size] = '\0';
+	text[strcspn(text, "\n")] = '\0';
+	return size > 0;
+}
 
 /* Nintendo's pads, and many mice, give only a word. */
 static bool read_percent(const char *supply, uint32_t *percent)

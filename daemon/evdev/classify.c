@@ -265,7 +265,7 @@ static struct classification classify_mouse(const struct traits *traits)
 }
 
 /* The kernel names each function of a USB device, and many keyboards claim a joystick's codes. */
-static bool is_part_of_keyboard(const struct traits *traits)
+static bool is_keyboards_extra_node(const struct traits *traits)
 {
 	return is_named(traits, " System Control") || is_named(traits, " Consumer Control");
 }
@@ -281,7 +281,7 @@ static struct classification classify_joystick(const struct traits *traits)
 		return undecided;
 	if (traits->alphabet && is_named(traits, "keyboard"))
 		return undecided;
-	if (is_part_of_keyboard(traits))
+	if (is_keyboards_extra_node(traits))
 		return doubt_if(true, MAYBE_JOYSTICK,
 				read_as(TACT_DEVICE_OTHER, false,
 					"its name is that of a keyboard's extra keys"));

@@ -3,7 +3,16 @@
 
 #include <poll.h>
 
-#include "daemon/evdev/discovery.h"
+#include "daemon/evdev/nodes.h"
+
+/* Keeps the list of nodes in step with udev, as devices are plugged in and out. */
+struct discovery {
+	struct nodes *nodes;
+	struct udev *udev;
+	struct udev_monitor *hotplug;
+	sd_event_source *source;
+	struct loop_timer rescan_timer;
+};
 
 struct hardware {
 	struct nodes nodes;

@@ -25,18 +25,18 @@ static bool has_slept(struct kernel_release *release)
 	return release->slept_us >= before_us + SHORTEST_SUSPEND_US;
 }
 
-static void stop_holding(struct kernel_release *release, bool is_inhibited)
+static void end_delay(struct kernel_release *release, bool is_inhibited)
 {
 	const struct event *events = NULL;
-	size_t count = queue_take(&release->held, &events);
+	size_t count = queue_take(&release->delayed, &events);
 
 	if (has_slept(release) || is_inhibited)
 		release->cancel(release);
 	else
 		for (size_t i = 0; i < count; i++)
 			queue_push(release->output.queue, &events[i], release->output.latest_us);
-	release->output.queue->broken |= release->held.broken;
-	release->holding = release->inhibit_written = false;
+	release->output.queue->broken |= release->delayed.broken;
+	release->is_delaying = release->inhibit_written = false;
 	loop_timer_set(&release->timer, NEVER);
 }
 
@@ -79,10 +79,10 @@ static void on_checked(struct job *job)
 	/* With the timer set, something has happened since the check began, and another follows. */
 	if (is_finished || release->is_gone || release->timer.time_us != NEVER)
 		return;
-	if (release->holding)
-		stop_holding(release, release->is_inhibited || release->inhibit_written);
+	if (release->is_delaying)
+		end_delay(release, release->is_inhibited || release->inhibit_written);
 	else if (release->is_inhibited && libevdev_has_event_type(release->node->evdev, EV_ABS))
-		stop_holding(release, true); /* no key was down, but a stick may be off centre */
+		end_delay(release, true); /* no key was down, but a stick may be off centre */
 	release->inhibit_written = false;
 }
 
@@ -133,7 +133,7 @@ void kernel_release_finish(struct kernel_release *release)
 {
 	release->inhibit_watch = sd_event_source_disable_unref(release->inhibit_watch);
 	loop_timer_finish(&release->timer);
-	queue_finish(&release->held);
+	queue_finish(&release->delayed);
 }
 
 void kernel_release_set_output(struct kernel_release *release, struct report output)
@@ -175,12 +175,12 @@ struct report kernel_release_begin_report(struct kernel_release *release, uint64
 
 	report.time_us = time_us;
 	if (time_us >= release->suspect_from_us && time_us <= release->suspect_until_us) {
-		report.queue = &release->held;
-		report.latest_us = &release->held_latest_us;
-		release->holding = true;
+		report.queue = &release->delayed;
+		report.latest_us = &release->delayed_latest_us;
+		release->is_delaying = true;
 		check_soon(release);
-	} else if (release->holding) {
-		stop_holding(release, release->inhibit_written);
+	} else if (release->is_delaying) {
+		end_delay(release, release->inhibit_written);
 	}
 	return report;
 }

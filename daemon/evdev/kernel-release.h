@@ -12,7 +12,7 @@
 
 #include "daemon/base/loop-timer.h"
 #include "daemon/base/worker.h"
-#include "daemon/devices/report.h"
+#include "daemon/devices/queue.h"
 #include "daemon/evdev/node.h"
 
 struct kernel_release {
@@ -25,9 +25,9 @@ struct kernel_release {
 	bool follows_suspect;
 	uint64_t suspect_from_us, suspect_until_us; /* the times of the reports to hold back */
 
-	struct queue held;
-	uint64_t held_latest_us;
-	bool holding;
+	struct queue delayed;
+	uint64_t delayed_latest_us;
+	bool is_delaying;
 	struct loop_timer timer;
 	uint64_t slept_us; /* how long the machine had been suspended, when that was last asked */
 	sd_event_source *inhibit_watch;

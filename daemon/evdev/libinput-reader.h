@@ -1,9 +1,20 @@
-/* Hands nodes to libinput's path backend, and sets them up for games. */
+/*
+ * Hands nodes to libinput's path backend, sets them up for games, and turns libinput's events into
+ * tact's.
+ */
 #pragma once
 
+#include <libinput.h>
+
 #include "common/list.h"
-#include "daemon/evdev/libinput-events.h"
 #include "daemon/evdev/quirks.h"
+#include "daemon/evdev/stream.h"
+
+/* The user data of a libinput device. The events of a device without any are dropped. */
+struct libinput_target {
+	struct stream *stream;
+	struct tact_vector fingers[TACT_MAX_CONTACTS]; /* the last position in each slot */
+};
 
 struct libinput_reader {
 	struct libinput *libinput;

@@ -2,7 +2,7 @@
 
 #include "daemon/config/keys.h"
 #include "daemon/gamepad/convention.h"
-#include "daemon/gamepad/known-pads.h"
+#include "daemon/gamepad/database.h"
 #include "protocol/run.h"
 
 /* One node on its way to a configuration. */
@@ -71,7 +71,7 @@ static void find_mapping(const struct decision *decision, bool may_be_partial)
 		pad_convention_alternative(&config->alternative, controls, device,
 					   identity->driver);
 	else if (may_be_partial)
-		pad_convention_for_part(&config->mapping, controls, device, identity->driver);
+		pad_convention_partial(&config->mapping, controls, device, identity->driver);
 	config->kind = config->mapping.count ? TACT_DEVICE_PAD : TACT_DEVICE_JOYSTICK;
 }
 
@@ -84,8 +84,8 @@ static void make_gun(const struct decision *decision)
 
 	for (uint32_t axis = TACT_ABS + ABS_X; axis <= TACT_ABS + ABS_Y; axis++)
 		buttons.words[axis / 64] &= ~(UINT64_C(1) << axis % 64);
-	pad_convention_for_part(&config->mapping, &buttons, &identity->info.public,
-				identity->driver);
+	pad_convention_partial(&config->mapping, &buttons, &identity->info.public,
+			       identity->driver);
 	config->alternative.count = 0;
 	config->form = FORM_GUN;
 	config->kind = TACT_DEVICE_TABLET;
@@ -283,17 +283,17 @@ void node_config_init(struct node_config *config, const struct node_identity *id
 		config->reader = READER_LIBEVDEV;
 	config->ignored = reason_to_ignore(&decision, ROLE_DEVICE);
 	config->possible_role = possible_role(&decision);
-	config->ignored_as_part = reason_to_ignore(&decision, config->possible_role);
+	config->ignored_as_companion = reason_to_ignore(&decision, config->possible_role);
 	config->touchpad_is_still = !decision.settings.touchpad_pointer;
 	memcpy(config->join, decision.settings.join, sizeof(config->join));
 	if (notes)
 		add_notes(&decision, notes);
 }
 
-void node_config_make_part(struct node_config *config)
+void node_config_make_companion(struct node_config *config)
 {
 	config->role = config->possible_role;
-	config->ignored = config->ignored_as_part;
+	config->ignored = config->ignored_as_companion;
 	if (config->role == ROLE_CONTROLS)
 		return;
 	config->reader = READER_LIBEVDEV;

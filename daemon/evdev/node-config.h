@@ -23,7 +23,7 @@ struct node_config {
 	enum device_form form;
 	enum node_role role;
 	enum node_role possible_role; /* the one that it has if a host is found for it */
-	const char *ignored_as_part;
+	const char *ignored_as_companion;
 	bool touchpad_is_still;
 	char join[sizeof(((struct device_settings *)NULL)->join)];
 	enum reader reader;
@@ -42,7 +42,7 @@ void node_config_init(struct node_config *config, const struct node_identity *id
 		      const struct node_circumstances *circumstances, struct messages *notes);
 
 /* Gives the node its possible role. */
-void node_config_make_part(struct node_config *config);
+void node_config_make_companion(struct node_config *config);
 
 /* A node whose configuration differs has to be opened again. */
 bool node_config_equal(const struct node_config *a, const struct node_config *b);

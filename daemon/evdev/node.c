@@ -5,6 +5,166 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "common/util.h"
+
+/* ---- What an open node can do, and what sort of controller it is ---- */
+
+uint16_t force_code(uint32_t type)
+{
+	static const uint16_t codes[] = {
+		[TACT_FORCE_CONSTANT] = FF_CONSTANT, [TACT_FORCE_SPRING] = FF_SPRING,
+		[TACT_FORCE_DAMPER] = FF_DAMPER,     [TACT_FORCE_SINE] = FF_SINE,
+		[TACT_FORCE_SQUARE] = FF_SQUARE,     [TACT_FORCE_TRIANGLE] = FF_TRIANGLE,
+		[TACT_FORCE_SAW_UP] = FF_SAW_UP,     [TACT_FORCE_SAW_DOWN] = FF_SAW_DOWN,
+	};
+
+	return codes[type];
+}
+
+static uint32_t find_forces(const struct libevdev *evdev)
+{
+	bool has_periodic = libevdev_has_event_code(evdev, EV_FF, FF_PERIODIC);
+	uint32_t forces = 0;
+
+	for (uint32_t type = TACT_FORCE_CONSTANT; type <= TACT_FORCE_SAW_DOWN; type++)
+		if (libevdev_has_event_code(evdev, EV_FF, force_code(type)) &&
+		    (has_periodic || type < TACT_FORCE_SINE))
+			forces |= 1U << type;
+	return forces;
+}
+
+/* Without a resolution, a sensor's numbers have no unit. */
+static bool has_sensor(const struct libevdev *evdev, uint32_t first_code)
+{
+	for (uint32_t code = first_code; code < first_code + 3; code++)
+		if (libevdev_get_abs_resolution(evdev, code) <= 0)
+			return false;
+	return true;
+}
+
+static bool has_axis(const struct libevdev *evdev, uint32_t code)
+{
+	return libevdev_has_event_code(evdev, EV_ABS, code);
+}
+
+static double span(const struct libevdev *evdev, uint32_t code)
+{
+	return (double)libevdev_get_abs_maximum(evdev, code) -
+	       libevdev_get_abs_minimum(evdev, code);
+}
+
+/* A calibrated stick's two ranges differ a little. Those of steering and a pedal differ by bits. */
+static bool are_alike(const struct libevdev *evdev, uint32_t a, uint32_t b)
+{
+	return 2 * span(evdev, a) > span(evdev, b) + 1 && 2 * span(evdev, b) > span(evdev, a) + 1;
+}
+
+static bool is_named(const struct libevdev *evdev, const char *const *words)
+{
+	while (*words && !strcasestr(libevdev_get_name(evdev), *words))
+		words++;
+	return *words;
+}
+
+/* Logitech's wheels, and makers whose only game controllers are for driving. */
+static bool is_known_wheel(const struct libevdev *evdev)
+{
+	static const struct {
+		int vendor, first, last;
+	} wheels[] = {
+		{ 0x046d, 0xc24f, 0xc24f }, { 0x046d, 0xc260, 0xc262 },
+		{ 0x046d, 0xc266, 0xc26e }, { 0x046d, 0xc291, 0xc29c },
+		{ 0x046d, 0xca03, 0xca04 }, { 0x0eb7, 0, 0xffff }, /* Fanatec */
+	};
+	int product = libevdev_get_id_product(evdev);
+
+	for (size_t i = 0; i < LENGTH(wheels); i++)
+		if (libevdev_get_id_vendor(evdev) == wheels[i].vendor &&
+		    product >= wheels[i].first && product <= wheels[i].last)
+			return true;
+	return false;
+}
+
+static bool has_wheels_shape(const struct libevdev *evdev)
+{
+	bool has_gears = libevdev_has_event_code(evdev, EV_KEY, BTN_GEAR_DOWN);
+
+	if (!has_axis(evdev, ABS_X))
+		return has_axis(evdev, ABS_WHEEL);
+	if (!has_axis(evdev, ABS_Y))
+		return has_gears || has_axis(evdev, ABS_GAS) ||
+		       libevdev_has_event_code(evdev, EV_FF, FF_CONSTANT);
+	return span(evdev, ABS_X) > span(evdev, ABS_Y) && !are_alike(evdev, ABS_X, ABS_Y);
+}
+
+static enum device_form find_form(const struct libevdev *evdev, const struct node_config *config)
+{
+	static const char *const wheel_words[] = { "wheel", "driving force", "steering", NULL };
+	static const char *const lever_words[] = { "pedal",	"rudder",  "throttle", "quadrant",
+						   "handbrake", "shifter", NULL };
+	static const char *const stick_words[] = { "stick", "hotas", NULL };
+
+	if (config->form || !device_kind_is_pad(config->kind))
+		return config->form;
+	if (config->is_accessory && config->kind == TACT_DEVICE_JOYSTICK)
+		return FORM_PEDALS;
+	if (is_named(evdev, wheel_words))
+		return FORM_WHEEL;
+
+	/* A HOTAS often names its throttle on the node that has its stick too. */
+	if (is_named(evdev, lever_words) && !is_named(evdev, stick_words))
+		return FORM_PEDALS;
+	return is_known_wheel(evdev) || has_wheels_shape(evdev) ? FORM_WHEEL : FORM_PLAIN;
+}
+
+/* On a flight stick RX and RY are knobs or levers, which are coarser than the stick. */
+static uint32_t find_lone_axes(const struct libevdev *evdev)
+{
+	uint32_t options = 0;
+
+	if (has_axis(evdev, ABS_X) && has_axis(evdev, ABS_Y) && !are_alike(evdev, ABS_X, ABS_Y))
+		options |= DEVICE_LONE_X_Y;
+	if (!are_alike(evdev, ABS_RX, ABS_RY) ||
+	    (has_axis(evdev, ABS_X) && !are_alike(evdev, ABS_X, ABS_RX)))
+		options |= DEVICE_LONE_RX_RY;
+	return options;
+}
+
+static bool has_pen(const struct libevdev *evdev, uint32_t kind)
+{
+	return (kind == TACT_DEVICE_TABLET || kind == TACT_DEVICE_TOUCHSCREEN) &&
+	       (libevdev_has_event_code(evdev, EV_KEY, BTN_TOOL_PEN) ||
+		libevdev_has_event_code(evdev, EV_KEY, BTN_STYLUS));
+}
+
+static struct abilities abilities_find(const struct libevdev *evdev,
+				       const struct node_config *config)
+{
+	struct device_info info = { 0 };
+	uint32_t *flags = &info.public.flags;
+
+	if (config->role == ROLE_TOUCHPAD)
+		return (struct abilities){ TACT_DEVICE_HAS_TOUCHPAD };
+	if (config->role == ROLE_SENSORS)
+		return (struct abilities){
+			(has_sensor(evdev, ABS_RX) ? TACT_DEVICE_HAS_GYRO : 0U) |
+			(has_sensor(evdev, ABS_X) ? TACT_DEVICE_HAS_ACCELEROMETER : 0U)
+		};
+
+	form_apply(find_form(evdev, config), &info);
+	if (config->kind == TACT_DEVICE_JOYSTICK)
+		info.options |= find_lone_axes(evdev);
+	if (has_pen(evdev, config->kind))
+		*flags |= TACT_DEVICE_HAS_PEN;
+	if (libevdev_has_event_code(evdev, EV_FF, FF_RUMBLE))
+		*flags |= TACT_DEVICE_RUMBLES;
+	if (libevdev_has_event_code(evdev, EV_FF, FF_AUTOCENTER))
+		*flags |= TACT_DEVICE_AUTOCENTRES;
+	return (struct abilities){ *flags, find_forces(evdev), info.options };
+}
+
+/* ---- Its descriptor ---- */
+
 int node_open(struct node *node)
 {
 	node->instance_index = identity_instance_index(&node->identity);

@@ -7,8 +7,7 @@
 
 #include "daemon/base/log.h"
 #include "daemon/devices/encoders.h"
-#include "daemon/evdev/node-device.h"
-#include "daemon/evdev/parts.h"
+#include "daemon/evdev/companions.h"
 #include "daemon/evdev/reading.h"
 
 static const char *cure_for(int error)
@@ -106,10 +105,10 @@ static struct managed_node *decide(const struct managed_node *managed, struct no
 {
 	node_config_init(config, &managed->node.identity, &managed->nodes->circumstances, NULL);
 
-	struct managed_node *host = parts_find_host(&managed->nodes->list, managed, config);
+	struct managed_node *host = companion_find_host(&managed->nodes->list, managed, config);
 
 	if (host)
-		node_config_make_part(config);
+		node_config_make_companion(config);
 	return host;
 }
 
@@ -197,31 +196,31 @@ static void leave_device(struct managed_node *managed)
 	managed->device = NULL;
 }
 
-static bool is_part_of(const struct managed_node *part, const struct managed_node *host)
+static bool is_companion_of(const struct managed_node *companion, const struct managed_node *host)
 {
-	while (part && part != host)
-		part = part->host;
-	return part;
+	while (companion && companion != host)
+		companion = companion->host;
+	return companion;
 }
 
 /* The parts stay in the list, unread, since most are about to be unplugged too. */
-static void orphan_parts(const struct managed_node *host)
+static void orphan_companions(const struct managed_node *host)
 {
 	struct nodes *nodes = host->nodes;
 
-	LIST_FOR_EACH(struct managed_node, part, &nodes->list, link) {
-		if (!is_part_of(part->host, host))
+	LIST_FOR_EACH(struct managed_node, companion, &nodes->list, link) {
+		if (!is_companion_of(companion->host, host))
 			continue;
-		if (part->device && host->host)
-			node_device_withdraw(part);
-		if (part->device)
-			leave_device(part);
-		part->error = ENODEV;
+		if (companion->device && host->host)
+			node_device_withdraw(companion);
+		if (companion->device)
+			leave_device(companion);
+		companion->error = ENODEV;
 		nodes->rescan_soon(nodes);
 	}
-	LIST_FOR_EACH(struct managed_node, part, &nodes->list, link)
-		if (part != host && part->error)
-			part->host = NULL;
+	LIST_FOR_EACH(struct managed_node, companion, &nodes->list, link)
+		if (companion != host && companion->error)
+			companion->host = NULL;
 }
 
 void nodes_remove(struct managed_node *managed)
@@ -229,7 +228,7 @@ void nodes_remove(struct managed_node *managed)
 	struct device_entry *device = managed->device;
 
 	assert(list_is_linked(&managed->link));
-	orphan_parts(managed);
+	orphan_companions(managed);
 	if (device && managed->host)
 		node_device_withdraw(managed);
 	if (device)

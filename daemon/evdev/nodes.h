@@ -1,7 +1,60 @@
 /* The life of each node: opened on a worker, given to one reader, and closed on a worker. */
 #pragma once
 
-#include "daemon/evdev/managed-node.h"
+#include "daemon/evdev/battery.h"
+#include "daemon/evdev/evdev-reader.h"
+#include "daemon/evdev/feedback.h"
+#include "daemon/evdev/grab.h"
+#include "daemon/evdev/libinput-reader.h"
+#include "daemon/evdev/lights.h"
+
+/* The last of its jobs frees it. */
+struct managed_node {
+	struct list link; /* in the list of nodes, until it is removed */
+	struct nodes *nodes;
+	struct node node;
+	struct managed_node *host; /* whose device it is a part of, or NULL */
+	struct worker worker; /* for all that may block on this node, once it is open */
+	struct job open_job, close_job;
+	struct job idle_job; /* does nothing, and so tells when the worker has done the rest */
+	int open_status;
+	int error; /* why it is not read though it should be, as an errno */
+
+	/* While it is read. Only a sensor may have no reader: see nodes_set_sensing(). */
+	struct device_entry *device; /* its host's, if it has one */
+	uint64_t latest_us; /* the time of a part's last event */
+	struct stream stream;
+	struct evdev_reader *evdev_reader;
+	struct libinput_node libinput;
+	bool awaits_libinput; /* libevdev reads it only until the keys found down have come up */
+	bool axes_noted; /* the resume file says that it has reported */
+	struct grab grab;
+	struct rumble rumble;
+	struct forces *forces; /* these three are NULL where there can be none */
+	struct lights *lights;
+	struct battery *battery;
+};
+
+struct nodes {
+	sd_event *loop;
+	struct device_registry *registry;
+	struct worker opener; /* one for all nodes, since players are given out in their order */
+	struct list list; /* of struct managed_node, in the order in which the kernel made them */
+	struct libinput_reader libinput;
+	int epoll_fd; /* around the nodes that libevdev reads */
+	size_t evdev_count;
+	bool sensing, watching_batteries;
+	struct grabs grabs;
+	struct node_circumstances circumstances;
+
+	/* Called when some node should be opened again later, as after a lack of descriptors. */
+	void (*rescan_soon)(struct nodes *nodes);
+};
+
+static inline bool managed_is_sensor(const struct managed_node *managed)
+{
+	return managed->node.config.role == ROLE_SENSORS;
+}
 
 /* Zero or a negative errno. Finish it after a failure too. */
 int nodes_init(struct nodes *nodes, sd_event *loop, struct device_registry *registry,

@@ -1,7 +1,23 @@
-/* Gives an open node to libinput or to the decoders, and takes it back. */
+/*
+ * Puts an open node to use: gives it a device in the registry and a reader, which is libinput or
+ * the decoders.
+ */
 #pragma once
 
-#include "daemon/evdev/managed-node.h"
+#include "daemon/evdev/nodes.h"
+
+/* ---- Its device: a new one, or that of its host ---- */
+
+/* Zero or a negative errno. It also sets up the device's forces, lights and battery. */
+int node_device_register(struct managed_node *managed);
+
+/* The host must have its device. */
+void node_device_join(struct managed_node *companion);
+
+/* For a part that goes while its device stays. */
+void node_device_withdraw(const struct managed_node *companion);
+
+/* ---- Its reader ---- */
 
 /* Zero or a negative errno. Stop it after a failure too. A sensor gets no reader from this. */
 int reading_start(struct managed_node *managed);

@@ -1,9 +1,66 @@
 /* The input of one node on its way to the engine. Both readers, libinput and libevdev, use it. */
 #pragma once
 
-#include "daemon/evdev/held-keys.h"
+#include <linux/input.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
 #include "daemon/evdev/kernel-release.h"
-#include "daemon/evdev/touch-splitter.h"
+#include "protocol/control.h"
+
+/* ---- Held keys ---- */
+
+/*
+ * Which keys and buttons of a node are down, from the events that were read. Asking the kernel
+ * instead would drop the key events that wait unread in its buffer.
+ */
+
+/* All zeros has no key down. */
+struct held_keys {
+	struct control_set down;
+	uint32_t count;
+	uint64_t event_count, last_event_us;
+	struct control_set echo;
+	uint64_t echo_from_us, echo_until_us;
+};
+
+/* Notes a press or release. False for a press that the daemon itself wrote, which is no input. */
+bool held_keys_update(struct held_keys *keys, uint32_t key, bool down, uint64_t time_us);
+
+/* Says that presses of these keys between two times are the daemon's own writes, read back. */
+void held_keys_expect_echo(struct held_keys *keys, const struct control_set *echo, uint64_t from_us,
+			   uint64_t until_us);
+
+/* ---- Splitting touch reports ---- */
+
+/*
+ * Splits those reports of a multitouch node that its reader would get wrong:
+ *
+ * - One in which a slot changes hands. libinput and libevdev keep one state for a slot and report, so
+ *   they lose the second touch, or a tap that begins and ends there.
+ * - A long one. Some versions of libinput drop all after the 64th event, which ten fingers exceed.
+ *
+ * The parts keep the time of the report. No I/O.
+ */
+
+#define SPLITTER_MAX_EVENTS 6
+
+/* All zeros is the start of a report. */
+struct touch_splitter {
+	uint32_t slot;
+	uint64_t changed_slots; /* a bit for each whose tracking id this report has changed */
+	size_t length; /* of this report so far */
+};
+
+/*
+ * Gives the events that are to stand for one event, and returns how many. "replaced" says that just
+ * before it, the present slot went straight from one tracking id to another.
+ */
+size_t touch_splitter_feed(struct touch_splitter *splitter, const struct input_event *event,
+			   bool replaced, struct input_event out[SPLITTER_MAX_EVENTS]);
+
+/* ---- The stream ---- */
 
 struct stream {
 	const struct node *node;

@@ -166,8 +166,8 @@ static void build(struct mapping *mapping, const struct control_set *controls,
 		take(&builder, xpad_cross, LENGTH(xpad_cross));
 }
 
-bool pad_convention_for_part(struct mapping *mapping, const struct control_set *controls,
-			     const struct tact_device *device, const char *driver)
+bool pad_convention_partial(struct mapping *mapping, const struct control_set *controls,
+			    const struct tact_device *device, const char *driver)
 {
 	build(mapping, controls, device, driver, is_stick_likely_on_z(controls, device, driver));
 	return mapping->count > 0;
@@ -177,7 +177,7 @@ bool pad_convention(struct mapping *mapping, const struct control_set *controls,
 		    const struct tact_device *device, const char *driver)
 {
 	return control_set_has(controls, BTN_SOUTH) &&
-	       pad_convention_for_part(mapping, controls, device, driver);
+	       pad_convention_partial(mapping, controls, device, driver);
 }
 
 bool pad_convention_alternative(struct mapping *mapping, const struct control_set *controls,

@@ -9,8 +9,8 @@ bool pad_convention(struct mapping *mapping, const struct control_set *controls,
 		    const struct tact_device *device, const char *driver);
 
 /* The same for a node that has only some of a pad's controls. False if it has none. */
-bool pad_convention_for_part(struct mapping *mapping, const struct control_set *controls,
-			     const struct tact_device *device, const char *driver);
+bool pad_convention_partial(struct mapping *mapping, const struct control_set *controls,
+			    const struct tact_device *device, const char *driver);
 
 /*
  * Z and RZ are the triggers of some pads and the right stick of others, and only where they rest

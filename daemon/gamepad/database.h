@@ -1,4 +1,4 @@
-/* The mapping lines that the user has supplied, in files or the environment. */
+/* Mapping lines by the ids of their pads: the user's, from files or the environment, and SDL's. */
 #pragma once
 
 #include <tact.h>
@@ -26,10 +26,14 @@ struct pad_database {
 void pad_database_add_text(struct pad_database *database, const char *text, const char *origin);
 void pad_database_add_file(struct pad_database *database, const char *path);
 
-/* As SDL would have it, with no CRC. */
-void pad_guid_of(const struct tact_device *device, char guid[GUID_DIGITS + 1]);
-
 /* By bus, ids and version, else by bus and ids, and by the name's CRC where a line has one. */
 bool pad_database_find(const struct pad_database *database, const struct tact_device *device,
 		       struct mapping *mapping);
 void pad_database_finish(struct pad_database *database);
+
+/* ---- The pads that SDL knew when tactd was built ---- */
+
+size_t known_pads_count(void);
+
+/* As pad_database_find(). With "exact", only a line for the device's very version counts. */
+bool known_pads_find(const struct tact_device *device, bool exact, struct mapping *mapping);

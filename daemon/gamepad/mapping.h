@@ -42,3 +42,9 @@ bool mapping_has_stick_on_z(const struct mapping *mapping);
 
 /* Whether they put the same controls in the same places. */
 bool mapping_equal(const struct mapping *a, const struct mapping *b);
+
+/*
+ * Replaces "mame", or "mame1" to "mame4", at the start of a pad's mapping with MAME's keys for that
+ * player; plain "mame" is for the pad's own. Returns the mapping to free(), or NULL with the cause.
+ */
+char *preset_expand(const char *text, uint32_t player, const char **cause);

@@ -23,15 +23,15 @@ static bool completes_chord(struct kiosk_lock *lock, const struct event *event,
 	bool pressed = false, all_held = true;
 
 	for (size_t i = 0; i < lock->chord.length; i++) {
-		uint16_t part = lock->chord.controls[i];
-		bool is_part = event->type == EVENT_CONTROL &&
-			       (event->control == part || event->alias == part);
+		uint16_t member = lock->chord.controls[i];
+		bool is_member = event->type == EVENT_CONTROL &&
+				 (event->control == member || event->alias == member);
 
-		if (is_part && event->value != 0 && !lock->held_by[i] &&
+		if (is_member && event->value != 0 && !lock->held_by[i] &&
 		    may_press(registry, event->device)) {
 			lock->held_by[i] = event->device;
 			pressed = !(event->flags & EVENT_INHERITED);
-		} else if (((is_part && event->value == 0) || event->type == EVENT_UNPLUG) &&
+		} else if (((is_member && event->value == 0) || event->type == EVENT_UNPLUG) &&
 			   lock->held_by[i] == event->device) {
 			lock->held_by[i] = 0;
 		}

@@ -8,7 +8,7 @@
 
 #include "common/clock.h"
 #include "daemon/base/log.h"
-#include "daemon/base/memory.h"
+#include "daemon/base/realtime.h"
 #include "daemon/server/peer.h"
 #include "daemon/server/seat-watch.h"
 
@@ -179,7 +179,7 @@ static int start(struct server *server, bool hardware)
 	if (hardware)
 		quirks_set_environment();
 	if (create_loop(server) < 0 || load_configuration(server) < 0 ||
-	    sockets_claim(&server->sockets) < 0)
+	    sockets_acquire(&server->sockets) < 0)
 		return -1;
 
 	/* The steps above change the environment, which is safe only before the first thread. */

@@ -12,8 +12,6 @@ tactd_sources = files(
   'shared.c',
   'sockets.c',
   'status-devices.c',
-  'status-findings.c',
-  'status-switches.c',
   'status.c',
   'throttle.c',
   'unread.c',

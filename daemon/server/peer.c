@@ -6,7 +6,7 @@
 
 #include "common/clock.h"
 #include "daemon/base/log.h"
-#include "daemon/base/memory.h"
+#include "daemon/base/realtime.h"
 #include "daemon/server/handle.h"
 #include "daemon/server/reply.h"
 #include "daemon/session/process.h"

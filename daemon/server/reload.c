@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "daemon/base/log.h"
-#include "daemon/base/memory.h"
+#include "daemon/base/realtime.h"
 #include "daemon/server/reply.h"
 
 #define REPLY_SIZE sizeof(((struct reply *)NULL)->text)

@@ -5,7 +5,7 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "daemon/base/log.h"
-#include "daemon/base/memory.h"
+#include "daemon/base/realtime.h"
 
 /* At a lower rate, a game may have chosen the grid for its even spacing. */
 #define EARLY_MOTION_FROM_HZ 1000

@@ -112,7 +112,7 @@ void sockets_init(struct sockets *sockets)
 	};
 }
 
-int sockets_claim(struct sockets *sockets)
+int sockets_acquire(struct sockets *sockets)
 {
 	int inherited = sd_listen_fds(true), result = 0;
 

@@ -28,7 +28,7 @@ struct sockets {
 void sockets_init(struct sockets *sockets);
 
 /* Call it before any device is opened. It fails if another tactd is running. */
-int sockets_claim(struct sockets *sockets);
+int sockets_acquire(struct sockets *sockets);
 
 /* Call it once the daemon is ready, so that a socket file that appears can be used at once. */
 int sockets_listen(struct sockets *sockets, sd_event *loop, socket_accept_handler *accepted,

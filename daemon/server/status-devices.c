@@ -2,8 +2,7 @@
 
 #include "common/json-put.h"
 #include "daemon/config/keys.h"
-#include "daemon/gamepad/known-pads.h"
-#include "daemon/server/status-findings.h"
+#include "daemon/gamepad/database.h"
 
 static json_object *describe_number(float number)
 {
@@ -251,9 +250,7 @@ void status_add_devices(json_object *status, const struct server *server)
 		if (device->info.public.flags & TACT_DEVICE_VIRTUAL || device->encoder)
 			json_append(list, describe_entry(server, device));
 	json_put_value(status, "layout", describe_layout(&server->registry.layouts.list[0]));
-	status_add_findings(
-		server, json_put_value(status, "problems", describe_problems(&server->problems)),
-		notes);
+	json_put_value(status, "problems", describe_problems(&server->problems));
 	json_put_value(status, "notes", notes);
 	json_put_text(status, "lock", lock_mode_name(server->lock.mode));
 	json_put_text(status, "players_file", players_store_state(&server->registry.store));

@@ -1,17 +1,17 @@
 #include "tactctl/run/forward.h"
 
-#include "tactctl/cli.h"
-#include "tactctl/run/pass-through.h"
+#include "tactctl/base/cli.h"
+#include "tactctl/run/profile.h"
 
 static bool comes_as_action(const struct forwarder *forwarder, const struct tact_record *record,
 			    uint32_t control)
 {
-	const struct layers *layers = &forwarder->layers;
+	const struct wiring *wiring = &forwarder->wiring;
 
 	return control_is_pad_button(control) ||
-	       (pass_through_has(layers->profile, control) &&
-		record->player <= layers->outputs->players &&
-		!machine_device(layers->machine, record->device).is_text_only);
+	       (pass_through_has(wiring->profile, control) &&
+		record->player <= wiring->outputs->players &&
+		!machine_device(wiring->machine, record->device).is_text_only);
 }
 
 static struct held_button *find_held(struct forwarder *forwarder, const struct tact_record *record)
@@ -30,7 +30,7 @@ static void release(struct forwarder *forwarder, const struct tact_record *recor
 
 	if (!held)
 		return;
-	output_hold(held->output, held->output_control, false);
+	output_set_button(held->output, held->output_control, false);
 	array_remove(forwarder->held, &forwarder->held_count, (size_t)(held - forwarder->held),
 		     sizeof(*held));
 	for (size_t i = 0; i < forwarder->held_count; i++)
@@ -42,11 +42,11 @@ static void release(struct forwarder *forwarder, const struct tact_record *recor
 static void press(struct forwarder *forwarder, const struct tact_record *record, uint16_t control,
 		  bool is_retyped)
 {
-	struct output *output = layers_output_of(&forwarder->layers, record->device, control);
+	struct output *output = wiring_output_of(&forwarder->wiring, record->device, control);
 
 	if (!output || forwarder->held_count == MAX_HELD_BUTTONS)
 		return;
-	output_hold(output, control, true);
+	output_set_button(output, control, true);
 	forwarder->held[forwarder->held_count++] =
 		(struct held_button){ record->device, record->control, output, control,
 				      is_retyped };
@@ -63,7 +63,7 @@ static void forward_button(struct forwarder *forwarder, const struct tact_record
 static void repeat_key(struct forwarder *forwarder, const struct tact_record *record)
 {
 	const struct held_button *held = find_held(forwarder, record);
-	struct output *keyboard = forwarder->layers.outputs->keyboard;
+	struct output *keyboard = forwarder->wiring.outputs->keyboard;
 	uint16_t key = held ? held->output_control : (uint16_t)record->control;
 
 	if (keyboard->levels[key] > 0)
@@ -75,7 +75,7 @@ static void forward_key(struct forwarder *forwarder, const struct tact_record *r
 	forwarder->last_key = *record;
 	forwarder->retypes_last_key =
 		record->phase == TACT_PHASE_PRESS && forwarder->retyper.finder &&
-		machine_device(forwarder->layers.machine, record->device).is_retyped &&
+		machine_device(forwarder->wiring.machine, record->device).is_retyped &&
 		!comes_as_action(forwarder, record, record->control);
 	if (record->phase == TACT_PHASE_REPEAT)
 		repeat_key(forwarder, record);
@@ -93,7 +93,7 @@ static void forward_text(struct forwarder *forwarder, const struct tact_record *
 	const struct tact_record *source = has_key ? key : record;
 
 	if (has_key ? !forwarder->retypes_last_key :
-		      !retyper_use_layout(&forwarder->retyper, &forwarder->layers.machine->layout))
+		      !retyper_use_layout(&forwarder->retyper, &forwarder->wiring.machine->layout))
 		return;
 	release(forwarder, source);
 	press(forwarder, source, retype_character(&forwarder->retyper, record->codepoint), true);
@@ -106,7 +106,7 @@ static void forward_scan(struct forwarder *forwarder, const struct tact_record *
 	char text[TACT_MAX_SCAN + 1];
 
 	if (tact_scan_text(forwarder->frame, record, text, sizeof(text)) > 0 &&
-	    retyper_use_layout(&forwarder->retyper, &forwarder->layers.machine->layout))
+	    retyper_use_layout(&forwarder->retyper, &forwarder->wiring.machine->layout))
 		retype_scan(&forwarder->retyper, text);
 }
 
@@ -114,7 +114,7 @@ static void move(struct forwarder *forwarder, const struct tact_record *record, 
 		 float delta)
 {
 	if (delta != 0 && mouse_shape.has(control) && !comes_as_action(forwarder, record, control))
-		output_add_step(forwarder->layers.outputs->mouse,
+		output_add_step(forwarder->wiring.outputs->mouse,
 				(struct step){ STEP_DELTA, (uint16_t)control, delta });
 }
 
@@ -131,7 +131,7 @@ static void forward_pointer(struct forwarder *forwarder, const struct tact_recor
 			   record->kind != TACT_DEVICE_MOUSE &&
 			   record->kind != TACT_DEVICE_TOUCHPAD;
 	struct output *pointer =
-		outputs_find(forwarder->layers.outputs, &pointer_shape, record->player);
+		outputs_find(forwarder->wiring.outputs, &pointer_shape, record->player);
 
 	move(forwarder, record, TACT_REL + REL_X, record->dx);
 	move(forwarder, record, TACT_REL + REL_Y, record->dy);
@@ -157,7 +157,7 @@ static void forward_dial(struct forwarder *forwarder, const struct tact_record *
 
 static void forward_touch(struct forwarder *forwarder, const struct tact_record *record)
 {
-	struct output *screen = forwarder->layers.outputs->touchscreen;
+	struct output *screen = forwarder->wiring.outputs->touchscreen;
 	bool is_press = record->phase == TACT_PHASE_PRESS,
 	     is_move = record->phase == TACT_PHASE_MOVE;
 	size_t slot = 0;
@@ -187,13 +187,13 @@ static void (*const forwarders[])(struct forwarder *, const struct tact_record *
 void forward_frame(struct forwarder *forwarder, const struct tact_frame *frame)
 {
 	forwarder->frame = frame;
-	layers_begin_frame(&forwarder->layers, frame);
+	wiring_begin_frame(&forwarder->wiring, frame);
 	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));) {
-		layers_apply_edges_before(&forwarder->layers, frame, record);
+		wiring_apply_edges_before(&forwarder->wiring, frame, record);
 		if (record->type < LENGTH(forwarders) && forwarders[record->type])
 			forwarders[record->type](forwarder, record);
 	}
-	layers_end_frame(&forwarder->layers, frame);
+	wiring_end_frame(&forwarder->wiring, frame);
 }
 
 void forward_reset(struct forwarder *forwarder, uint64_t now_us)
@@ -201,6 +201,6 @@ void forward_reset(struct forwarder *forwarder, uint64_t now_us)
 	retyper_rest(&forwarder->retyper);
 	forwarder->held_count = 0;
 	memset(forwarder->fingers, 0, sizeof(forwarder->fingers));
-	layers_reset(&forwarder->layers);
-	outputs_reset(forwarder->layers.outputs, now_us);
+	wiring_reset(&forwarder->wiring);
+	outputs_reset(forwarder->wiring.outputs, now_us);
 }

@@ -1,8 +1,8 @@
 /* Turns each frame into changes of the outputs: its records here, and its actions in layers.c. */
 #pragma once
 
-#include "tactctl/run/layers.h"
 #include "tactctl/run/retype.h"
+#include "tactctl/run/wiring.h"
 
 #define MAX_HELD_BUTTONS 256
 
@@ -15,7 +15,7 @@ struct held_button {
 };
 
 struct forwarder {
-	struct layers layers;
+	struct wiring wiring;
 	struct retyper retyper;
 	const struct tact_frame *frame; /* while it is being forwarded */
 	struct held_button held[MAX_HELD_BUTTONS];

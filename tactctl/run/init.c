@@ -16,11 +16,10 @@
 
 #include "common/clock.h"
 #include "protocol/run.h"
-#include "tactctl/run/descriptors.h"
-#include "tactctl/run/needs.h"
+#include "tactctl/base/subcommands.h"
+#include "tactctl/run/exec.h"
+#include "tactctl/run/requirements.h"
 #include "tactctl/run/sandbox.h"
-#include "tactctl/run/signals.h"
-#include "tactctl/subcommands.h"
 
 #define EVERY_PROCESS (-1)
 
@@ -43,7 +42,7 @@ static pid_t start_program(char **command)
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	execvp(command[0], command);
-	_exit(needs_report_program(command[0], errno));
+	_exit(program_explain_failure(command[0], errno));
 }
 
 static void terminate(struct family *family)

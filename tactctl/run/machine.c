@@ -1,7 +1,7 @@
 #include "tactctl/run/machine.h"
 
-#include "tactctl/connection.h"
-#include "tactctl/key-finder.h"
+#include "tactctl/base/connection.h"
+#include "tactctl/base/key-finder.h"
 
 static enum tact_device_kind kind_named(const char *name)
 {

@@ -11,12 +11,13 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "protocol/run.h"
-#include "tactctl/run/descriptors.h"
-#include "tactctl/run/needs.h"
+#include "tactctl/run/exec.h"
+#include "tactctl/run/requirements.h"
 #include "tactctl/run/sandbox.h"
-#include "tactctl/run/signals.h"
-#include "tactctl/run/words.h"
+
+/* ---- Asking for a run, and starting it ---- */
 
 /* A request is the caller's folder, with these descriptors. The standard streams come first. */
 enum { PASSED_ARGUMENTS = STDERR_FILENO + 1, PASSED_ENVIRONMENT, PASSED_COUNT };
@@ -44,7 +45,7 @@ bool nest_is_inside(void)
 static bool send_request(int outer, char *const *arguments)
 {
 	struct sockaddr_un address = { AF_UNIX, NEST_SOCKET };
-	int fds[PASSED_COUNT] = { 0, 1, 2, words_create(), words_create() };
+	int fds[PASSED_COUNT] = { 0, 1, 2, string_list_create(), string_list_create() };
 	struct request_buffers buffers = { 0 };
 	struct msghdr message = message_in(&buffers);
 	struct cmsghdr *header = CMSG_FIRSTHDR(&message);
@@ -54,8 +55,8 @@ static bool send_request(int outer, char *const *arguments)
 				    .cmsg_type = SCM_RIGHTS };
 	memcpy(CMSG_DATA(header), fds, sizeof(fds));
 	return getcwd(buffers.folder, buffers.text.iov_len) &&
-	       words_add(fds[PASSED_ARGUMENTS], (const char *const *)arguments) &&
-	       words_add(fds[PASSED_ENVIRONMENT], (const char *const *)environ) &&
+	       string_list_add(fds[PASSED_ARGUMENTS], (const char *const *)arguments) &&
+	       string_list_add(fds[PASSED_ENVIRONMENT], (const char *const *)environ) &&
 	       connect(outer, (struct sockaddr *)&address, sizeof(address)) == 0 &&
 	       sendmsg(outer, &message, MSG_NOSIGNAL) > 0;
 }
@@ -101,7 +102,7 @@ static void become_nested_run(int caller, const struct console *console)
 {
 	struct request_buffers buffers = { 0 };
 	struct msghdr message = message_in(&buffers);
-	int fds[PASSED_COUNT], list = words_create();
+	int fds[PASSED_COUNT], list = string_list_create();
 	char vt[16];
 
 	snprintf(vt, sizeof(vt), "%u", console->vt);
@@ -112,20 +113,25 @@ static void become_nested_run(int caller, const struct console *console)
 	for (int stream = 0; stream <= STDERR_FILENO; stream++)
 		dup2(fds[stream], stream);
 
-	char **arguments = words_read(fds[PASSED_ARGUMENTS]);
+	char **arguments = string_list_read(fds[PASSED_ARGUMENTS]);
 	bool fine = arguments && chdir(buffers.folder) == 0 &&
-		    words_add(list, WORDS("tactctl", NESTED_COMMAND, descriptor_pass(caller).text,
-					  descriptor_pass(fds[PASSED_ENVIRONMENT]).text,
-					  descriptor_pass(console->fd).text, vt)) &&
-		    words_add(list, (const char *const *)arguments);
-	char **command = fine ? words_read(list) : NULL;
+		    string_list_add(list,
+				    STRINGS("tactctl", NESTED_COMMAND, descriptor_pass(caller).text,
+					    descriptor_pass(fds[PASSED_ENVIRONMENT]).text,
+					    descriptor_pass(console->fd).text, vt)) &&
+		    string_list_add(list, (const char *const *)arguments);
+	char **command = fine ? string_list_read(list) : NULL;
 
 	if (command)
 		execv("/proc/self/exe", command);
 	cli_fail("cannot start a run in %s: %m", buffers.folder);
 }
 
-pid_t nest_accept(int listener, const struct console *console, int *caller)
+/*
+ * The outer side. It starts NESTED_COMMAND on its own console. Returns that pid, or -1, and
+ * in "caller" the socket that waits for its exit status.
+ */
+static pid_t nest_accept(int listener, const struct console *console, int *caller)
 {
 	*caller = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
 
@@ -142,12 +148,13 @@ pid_t nest_accept(int listener, const struct console *console, int *caller)
 	return pid;
 }
 
-void nest_send_status(int caller, int status)
+static void nest_send_status(int caller, int status)
 {
 	send_byte(caller, status);
 }
 
-pid_t nest_callers_group(int caller)
+/* The caller's process group, or 0 if that is this process's own. */
+static pid_t nest_callers_group(int caller)
 {
 	struct ucred peer = { 0 };
 
@@ -179,4 +186,82 @@ bool nest_join_callers_group(int caller)
 int nest_read_signal(int caller)
 {
 	return read_byte(caller, SIGKILL);
+}
+
+/* ---- A front end's games ---- */
+
+void games_start(struct games *games, int listener, const struct console *console)
+{
+	struct game game = { .start_us = clock_now_us() };
+
+	if (!games->count) {
+		games->console = *console;
+		console_save_modes(&games->console);
+	}
+	game.pid = nest_accept(listener, console, &game.caller);
+	if (game.pid < 0)
+		return;
+	game.group = nest_callers_group(game.caller);
+	games->running[games->count++] = game;
+}
+
+/* The group may be stopped: by a front end that pauses its game, or for using the terminal. */
+static void resume(const struct game *game)
+{
+	if (game->group)
+		killpg(game->group, SIGCONT);
+}
+
+void games_note_exit(struct games *games, pid_t pid, int status)
+{
+	for (size_t i = 0; i < games->count; i++) {
+		struct game *game = &games->running[i];
+
+		if (game->pid != pid)
+			continue;
+		game->end_us = clock_now_us();
+		games->ended[games->ended_count++ % MAX_GAMES] = *game;
+		if (games->count == 1)
+			console_restore_modes(&games->console);
+		nest_send_status(game->caller, status);
+		close(game->caller);
+		resume(game);
+		array_remove(games->running, &games->count, i, sizeof(*game));
+		return;
+	}
+}
+
+void games_signal(const struct games *games, int signal)
+{
+	for (size_t i = 0; i < games->count; i++) {
+		kill(games->running[i].pid, signal);
+		resume(&games->running[i]);
+	}
+}
+
+/* A game may have the same chord, and be gone by the time that the front end hears of it. */
+bool games_take_chord(const struct games *games, uint64_t pressed_us)
+{
+	for (const struct game *game = games->ended; game < games->ended + MAX_GAMES; game++)
+		if (game->start_us <= pressed_us && pressed_us < game->end_us)
+			return true;
+	for (size_t i = games->count; i-- > 0;) {
+		const struct game *game = &games->running[i];
+
+		if (game->start_us > pressed_us)
+			continue;
+		sigqueue(game->pid, CHORD_SIGNAL,
+			 (union sigval){ .sival_int = (int)(uint32_t)pressed_us });
+		resume(game);
+		return true;
+	}
+	return false;
+}
+
+/* A signal has room for the time's low 32 bits, which place it within 35 minutes of now. */
+uint64_t games_chord_time(int value)
+{
+	uint64_t now_us = clock_now_us();
+
+	return now_us + (uint64_t)(int32_t)((uint32_t)value - (uint32_t)now_us);
 }

@@ -1,12 +1,19 @@
 #include "tactctl/run/profile.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdalign.h>
 #include <strings.h>
+#include <sys/inotify.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "common/file.h"
 #include "libclient/map/map.h"
-#include "tactctl/cli.h"
-#include "tactctl/run/outputs.h"
+#include "tactctl/base/cli.h"
+#include "tactctl/run/output.h"
+
+/* ---- Loading a profile ---- */
 
 #define QUIT_ACTION "Quit"
 #define OPERATORS_FOLDER "/etc/tact/profiles"
@@ -202,7 +209,7 @@ static bool binds_alone(const struct tact_map *map, const char *control)
 }
 
 /* A part of a chord with a window is kept from lower contexts even if it stays alone. */
-static int pass_lone_parts(struct tact_map *map, const struct map_action *action)
+static int pass_lone_members(struct tact_map *map, const struct map_action *action)
 {
 	int result = 0;
 
@@ -210,12 +217,12 @@ static int pass_lone_parts(struct tact_map *map, const struct map_action *action
 		const struct chord *chord = &action->bindings[i].chord;
 
 		for (size_t j = 0; result == 0 && j < chord->length; j++) {
-			uint16_t part = chord->controls[j];
-			const char *control = tact_control_name(part);
+			uint16_t member = chord->controls[j];
+			const char *control = tact_control_name(member);
 			char name[TACT_MAX_NAME];
 
 			snprintf(name, sizeof(name), "%s/(alone)", control ? control : "");
-			if (control && outputs_shape_of(part) && !binds_alone(map, control))
+			if (control && outputs_shape_of(member) && !binds_alone(map, control))
 				result = tact_map_define(map, name, control);
 		}
 	}
@@ -233,7 +240,158 @@ struct tact_map *profile_map_for(const struct profile *profile, uint32_t player)
 			tact_map_clear_bindings(map, name);
 	for (size_t i = 0; result == 0 && (name = tact_map_action(profile->map, i)); i++)
 		if (tact_map_binding(map, name, 0) && tact_map_option(map, name, "chord_ms") > 0)
-			result = pass_lone_parts(map, map_find(profile->map, name));
+			result = pass_lone_members(map, map_find(profile->map, name));
+	if (result == 0)
+		return map;
+	tact_map_destroy(map);
+	return NULL;
+}
+
+/* ---- Noticing when the file is saved ---- */
+
+/* Editors save by renaming, so it is the folder that is watched. */
+static bool watch_folder_of(int watch, const char *path)
+{
+	char folder[PATH_MAX];
+
+	snprintf(folder, sizeof(folder), "%.*s.", (int)(file_name_of(path) - path), path);
+	return inotify_add_watch(watch, folder, IN_CLOSE_WRITE | IN_MOVED_TO) >= 0;
+}
+
+/* Saving through a link changes the file behind it, which may have another folder and name. */
+static const char *resolve(const char *path, char buffer[PATH_MAX])
+{
+	return realpath(path, buffer) ? buffer : path;
+}
+
+int file_watch_open(const char *path)
+{
+	int watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+	char buffer[PATH_MAX];
+
+	if (watch_folder_of(watch, path) && watch_folder_of(watch, resolve(path, buffer)))
+		return watch;
+	if (access(path, F_OK) == 0)
+		cli_note("warning: %s cannot be watched: %m; SIGHUP reloads it", path);
+	if (watch >= 0)
+		close(watch);
+	return -1;
+}
+
+bool file_watch_read(int watch, const char *path)
+{
+	alignas(struct inotify_event) char events[4096];
+	ssize_t size = read(watch, events, sizeof(events));
+	char buffer[PATH_MAX];
+	const char *real_path = resolve(path, buffer);
+	const char *name = file_name_of(path), *real_name = file_name_of(real_path);
+	bool saved = false;
+
+	for (ssize_t at = 0; at < size;) {
+		const struct inotify_event *event = (const struct inotify_event *)(events + at);
+
+		saved |= event->len &&
+			 (strcmp(event->name, name) == 0 || strcmp(event->name, real_name) == 0);
+		at += (ssize_t)(sizeof(*event) + event->len);
+	}
+	/* What was saved may be the link, which now leads to another folder. */
+	if (saved)
+		watch_folder_of(watch, real_path);
+	return saved;
+}
+
+/* ---- The pass-through ---- */
+
+/* A stick that has no mapping is taken for the commonest wiring. */
+static const struct {
+	const char *output, *raw;
+} joystick_guesses[] = {
+	{ "PAD_LEFT_X", "ABS_X" },
+	{ "PAD_LEFT_Y", "ABS_Y" },
+	{ "PAD_DPAD_LEFT", "ABS_HAT0X.NEG" },
+	{ "PAD_DPAD_RIGHT", "ABS_HAT0X.POS" },
+	{ "PAD_DPAD_UP", "ABS_HAT0Y.NEG" },
+	{ "PAD_DPAD_DOWN", "ABS_HAT0Y.POS" },
+	{ "PAD_SOUTH", "BTN_TRIGGER" },
+	{ "PAD_EAST", "BTN_THUMB" },
+	{ "PAD_WEST", "BTN_THUMB2" },
+	{ "PAD_NORTH", "BTN_TOP" },
+	{ "PAD_LEFT_SHOULDER", "BTN_TOP2" },
+	{ "PAD_RIGHT_SHOULDER", "BTN_PINKIE" },
+	{ "PAD_LEFT_TRIGGER", "BTN_BASE" },
+	{ "PAD_RIGHT_TRIGGER", "BTN_BASE2" },
+	{ "PAD_BACK", "BTN_BASE3" },
+	{ "PAD_START", "BTN_BASE4" },
+	{ "PAD_LEFT_STICK", "BTN_BASE5" },
+	{ "PAD_RIGHT_STICK", "BTN_BASE6" },
+};
+
+bool pass_through_has(const struct profile *profile, uint32_t control)
+{
+	if (!(control_traits(control)->flags & CONTROL_WHEEL))
+		return control_set_has(&profile->sources, control);
+
+	/* A turn of a wheel has several names, and a profile may take it by any. */
+	for (uint32_t other = TACT_REL; other <= TACT_WHEEL_RIGHT; other++)
+		if (control_traits(other)->flags & CONTROL_WHEEL &&
+		    control_set_has(&profile->sources, other))
+			return true;
+	return false;
+}
+
+static int add_joystick(struct tact_map *map, const struct real_device *device)
+{
+	bool has_model = strcmp(device->model, "0000:0000") != 0;
+	int result = 0;
+
+	for (size_t i = 0; result == 0 && i < LENGTH(joystick_guesses); i++) {
+		char binding[TACT_BINDING_SIZE];
+
+		snprintf(binding, sizeof(binding), has_model ? "%s@%s" : "%s",
+			 joystick_guesses[i].raw, device->model);
+		if (!tact_map_conflict(map, binding, NULL))
+			result = tact_map_add_binding(map, joystick_guesses[i].output, binding);
+	}
+	return result;
+}
+
+static int add_controls(struct tact_map *map, const struct profile *profile, bool has_dead_zone)
+{
+	int result = tact_map_clear_bindings(map, TACT_UI_CLICK);
+
+	/* A pad's touchpad moves the mouse, so its click is the mouse's too. */
+	if (result == 0)
+		result = tact_map_define(map, "BTN_LEFT/touchpad", "PAD_TOUCHPAD");
+	for (uint32_t control = 1; result == 0 && control < FIRST_PART; control++) {
+		const struct shape *shape = outputs_shape_of(control);
+		const char *name = tact_control_name(control);
+
+		if (!shape || !name || control_is_notch(control) ||
+		    (shape != &pad_shape && !pass_through_has(profile, control)))
+			continue;
+		result = tact_map_define(map, name, name);
+		/* The program has a dead zone of its own, and tact's default would add to it. */
+		if (result == 0 && control_is_axis(control) && !has_dead_zone)
+			result = tact_map_set_option(map, name, "dead_zone", 0);
+	}
+	return result;
+}
+
+struct tact_map *pass_through_map(const struct profile *profile, const struct machine *machine,
+				  uint32_t player)
+{
+	const struct real_device *end = machine->devices + machine->count;
+	struct tact_map *map = tact_map_create();
+	bool has_dead_zone = false;
+
+	for (const struct real_device *device = machine->devices; device < end; device++)
+		has_dead_zone |= device->player == player && device->has_dead_zone;
+
+	int result = map ? add_controls(map, profile, has_dead_zone) : -1;
+
+	for (const struct real_device *device = machine->devices; device < end; device++)
+		if (result == 0 && device->player == player && device->kind == TACT_DEVICE_JOYSTICK)
+			result = add_joystick(map, device);
 	if (result == 0)
 		return map;
 	tact_map_destroy(map);

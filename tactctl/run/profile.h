@@ -1,7 +1,10 @@
 /* A bindings file whose actions are named for the controls that they output. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "protocol/control.h"
+#include "tactctl/run/machine.h"
 
 #define MAX_QUIT_KEYS 8
 
@@ -32,3 +35,25 @@ struct action_target profile_target(const char *action);
 
 /* A new map of the actions that name this player, or for 0 those that name none. NULL is ENOMEM. */
 struct tact_map *profile_map_for(const struct profile *profile, uint32_t player);
+
+/* ---- Noticing when the file is saved ---- */
+
+/* Returns a descriptor to poll, or -1 after a warning. */
+int file_watch_open(const char *path);
+
+/* Reads what is waiting, and returns whether the file was among it. */
+bool file_watch_read(int watch, const char *path);
+
+/* ---- The pass-through ---- */
+
+/* The map that gives each control of a player to the program unchanged, unless a profile took it. */
+
+/* A new map, or NULL if memory runs out. */
+struct tact_map *pass_through_map(const struct profile *profile, const struct machine *machine,
+				  uint32_t player);
+
+/*
+ * Whether that map has a key, or a control of a mouse. It has only those that the profile might
+ * take. The others come from records, which also say what was typed and where.
+ */
+bool pass_through_has(const struct profile *profile, uint32_t control);

@@ -1,7 +1,7 @@
 #include "tactctl/run/relay.h"
 
 #include "common/clock.h"
-#include "tactctl/connection.h"
+#include "tactctl/base/connection.h"
 
 static uint32_t players_present(const struct relay *relay)
 {
@@ -61,7 +61,7 @@ static bool take_seat(struct relay *relay)
 	uint32_t channels =
 		TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT | TACT_CAPTURE_EDGES | TACT_CAPTURE_SCANS;
 
-	if (!layers_attach(&relay->forwarder.layers))
+	if (!wiring_attach(&relay->forwarder.wiring))
 		return false;
 	if (tact_capture(tact, channels).id &&
 	    tact_set_viewport(tact, POSITION_RANGE, POSITION_RANGE) == 0 &&
@@ -88,8 +88,8 @@ bool relay_start(struct relay *relay, struct outputs_plan plan)
 	for (size_t i = 0; i < LENGTH(relay->motors); i++)
 		motors_init(&relay->motors[i]);
 	relay->forwarder.retyper.keyboard = relay->outputs.keyboard;
-	relay->forwarder.layers =
-		(struct layers){ relay->tact, &relay->outputs, &relay->profile, &relay->machine };
+	relay->forwarder.wiring =
+		(struct wiring){ relay->tact, &relay->outputs, &relay->profile, &relay->machine };
 	prepare_for_machine(relay);
 	if (!take_seat(relay))
 		return false;
@@ -102,7 +102,7 @@ bool relay_start(struct relay *relay, struct outputs_plan plan)
 void relay_finish(struct relay *relay)
 {
 	outputs_reset(&relay->outputs, clock_now_us());
-	layers_detach(&relay->forwarder.layers);
+	wiring_detach(&relay->forwarder.wiring);
 	tact_disconnect(relay->tact);
 	outputs_destroy(&relay->outputs);
 	retyper_finish(&relay->forwarder.retyper);
@@ -118,7 +118,7 @@ static void follow_machine(struct relay *relay)
 		return;
 	relay->machine.layout = programs_layout; /* it cannot be told of another */
 	prepare_for_machine(relay);
-	layers_follow_machine(&relay->forwarder.layers);
+	wiring_follow_machine(&relay->forwarder.wiring);
 }
 
 static uint64_t play_rumble(struct relay *relay, bool regained_seat, uint64_t now_us)
@@ -160,8 +160,8 @@ uint64_t relay_frame(struct relay *relay, const struct tact_frame *frame)
 void relay_use_profile(struct relay *relay)
 {
 	forward_reset(&relay->forwarder, clock_now_us());
-	layers_detach(&relay->forwarder.layers);
-	layers_attach(&relay->forwarder.layers);
+	wiring_detach(&relay->forwarder.wiring);
+	wiring_attach(&relay->forwarder.wiring);
 	warn_of_players_left_out(relay);
 }
 
@@ -176,11 +176,11 @@ bool relay_ask_to_quit(struct relay *relay)
 	for (const struct chord *chord = profile->quit; chord < profile->quit + profile->quit_count;
 	     chord++) {
 		for (size_t i = 0; i < chord->length; i++)
-			output_hold(outputs_for(&relay->outputs, chord->controls[i], 1),
-				    chord->controls[i], true);
+			output_set_button(outputs_for(&relay->outputs, chord->controls[i], 1),
+					  chord->controls[i], true);
 		for (size_t i = chord->length; i-- > 0;)
-			output_hold(outputs_for(&relay->outputs, chord->controls[i], 1),
-				    chord->controls[i], false);
+			output_set_button(outputs_for(&relay->outputs, chord->controls[i], 1),
+					  chord->controls[i], false);
 	}
 	return true;
 }

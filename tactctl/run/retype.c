@@ -1,7 +1,7 @@
 #include "tactctl/run/retype.h"
 
 #include "common/utf8.h"
-#include "tactctl/cli.h"
+#include "tactctl/base/cli.h"
 
 #define SHORTCUT_MODIFIERS (TACT_MOD_CTRL | TACT_MOD_ALT | TACT_MOD_SUPER)
 
@@ -25,12 +25,12 @@ void retyper_finish(struct retyper *retyper)
 
 static void set_modifiers(struct retyper *retyper, bool shift, bool altgr)
 {
-	if (shift != retyper->holds_shift)
-		output_hold(retyper->keyboard, KEY_LEFTSHIFT, shift);
-	if (altgr != retyper->holds_altgr)
-		output_hold(retyper->keyboard, KEY_RIGHTALT, altgr);
-	retyper->holds_shift = shift;
-	retyper->holds_altgr = altgr;
+	if (shift != retyper->shift_is_down)
+		output_set_button(retyper->keyboard, KEY_LEFTSHIFT, shift);
+	if (altgr != retyper->altgr_is_down)
+		output_set_button(retyper->keyboard, KEY_RIGHTALT, altgr);
+	retyper->shift_is_down = shift;
+	retyper->altgr_is_down = altgr;
 }
 
 void retyper_rest(struct retyper *retyper)
@@ -87,11 +87,11 @@ static void type_line(struct retyper *retyper, const char *text)
 		bool needs_ctrl = character < ' ' && character != '\t' && character != '\r';
 
 		if (needs_ctrl)
-			output_hold(retyper->keyboard, KEY_LEFTCTRL, true);
+			output_set_button(retyper->keyboard, KEY_LEFTCTRL, true);
 		tap(retyper,
 		    retype_character(retyper, needs_ctrl ? with_ctrl(character) : character));
 		if (needs_ctrl)
-			output_hold(retyper->keyboard, KEY_LEFTCTRL, false);
+			output_set_button(retyper->keyboard, KEY_LEFTCTRL, false);
 	}
 	retyper_rest(retyper);
 	tap(retyper, KEY_ENTER);

@@ -4,14 +4,14 @@
  */
 #pragma once
 
-#include "tactctl/key-finder.h"
+#include "tactctl/base/key-finder.h"
 #include "tactctl/run/output.h"
 
 /* All zeros but the keyboard is ready for use. */
 struct retyper {
 	struct output *keyboard;
 	struct key_finder *finder; /* NULL until it is first needed, since a keymap is large */
-	bool holds_shift, holds_altgr;
+	bool shift_is_down, altgr_is_down;
 	bool has_warned;
 };
 

@@ -1,17 +1,61 @@
-/* run's command line. */
+/* run's command line, and its manners towards the shell that started it. */
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <termios.h>
 #include <unistd.h>
 
-#include "tactctl/run/descriptors.h"
-#include "tactctl/run/job-control.h"
-#include "tactctl/run/needs.h"
+#include "common/file.h"
+#include "common/util.h"
+#include "tactctl/base/subcommands.h"
+#include "tactctl/run/exec.h"
 #include "tactctl/run/nest.h"
 #include "tactctl/run/profile.h"
+#include "tactctl/run/requirements.h"
 #include "tactctl/run/sandbox.h"
 #include "tactctl/run/supervisor.h"
-#include "tactctl/run/words.h"
-#include "tactctl/subcommands.h"
+
+/* ---- Job control ---- */
+
+/* The run shares its program's terminal and process group, and stands between it and the shell. */
+
+struct line_modes {
+	struct termios modes;
+	bool are_known;
+};
+
+#define TERMINAL_FLAGS (O_WRONLY | O_NONBLOCK | O_CLOEXEC)
+
+/* The terminal stops a whole group. A stopped run would keep the seat and miss the exit chord. */
+static void job_control_block_stops(void)
+{
+	signals_block(SIGNALS(SIGTSTP, SIGTTIN, SIGTTOU));
+}
+
+/*
+ * A shell brings back echo and line editing after a job that was killed, but it sees only run's
+ * plain exit. So run does it, unless it is in the background, where the modes are another job's.
+ */
+static struct line_modes job_control_save_modes(void)
+{
+	CLEANUP(close_file) int terminal = open("/dev/tty", TERMINAL_FLAGS);
+	struct line_modes saved = { 0 };
+
+	saved.are_known =
+		tcgetpgrp(terminal) == getpgrp() && tcgetattr(terminal, &saved.modes) == 0;
+	return saved;
+}
+
+static void job_control_restore_modes(const struct line_modes *saved)
+{
+	CLEANUP(close_file) int terminal = open("/dev/tty", TERMINAL_FLAGS);
+
+	if (saved->are_known && tcgetpgrp(terminal) == getpgrp())
+		tcsetattr(terminal, TCSANOW, &saved->modes);
+}
+
+/* ---- The subcommands ---- */
 
 /* A frame and a half at 60 Hz. It still allows a turbo of 18 Hz. */
 #define DEFAULT_TAP_MS 25
@@ -68,10 +112,10 @@ static void open_standard_streams(void)
 static int run(int argc, char **argv)
 {
 	struct run_options options = parse(argc, argv);
-	int error = needs_find_program(options.sandbox.command[0]);
+	int error = program_find(options.sandbox.command[0]);
 
 	if (error)
-		return needs_report_program(options.sandbox.command[0], error);
+		return program_explain_failure(options.sandbox.command[0], error);
 	open_standard_streams();
 	if (nest_is_inside())
 		return nest_ask(argv + 1);
@@ -86,7 +130,7 @@ static int run_nested(int argc, char **argv)
 
 	struct run_options options = parse(argc - NESTED_VT, argv + NESTED_VT);
 	int environment = descriptor_take(argv[NESTED_ENVIRONMENT]);
-	AUTO_FREE char **variables = words_read(environment);
+	AUTO_FREE char **variables = string_list_read(environment);
 
 	close(environment);
 	options.caller = descriptor_take(argv[NESTED_CALLER]);

@@ -3,7 +3,7 @@
 
 #include <sys/wait.h>
 
-#include "tactctl/run/outputs.h"
+#include "tactctl/run/output.h"
 
 #define INIT_COMMAND "run-init"
 #define PLACE_OUTERMOST "outermost"

@@ -8,7 +8,7 @@
 #define UP_BELOW 0.4F
 
 /* What the earlier steps of the queue are still waiting with. */
-struct obstacles {
+struct waiting {
 	bool button, press;
 	uint32_t axes;
 };
@@ -84,11 +84,11 @@ static uint32_t axis_bit(const struct step *step)
 	return step->type == STEP_AXIS ? 1U << (step->control - TACT_PAD_LEFT_X) : 0;
 }
 
-static bool is_held_up(const struct obstacles *obstacles, const struct step *step)
+static bool must_wait(const struct waiting *waiting, const struct step *step)
 {
 	if (step->type == STEP_AXIS)
-		return obstacles->axes & axis_bit(step);
-	return step->type == STEP_BUTTON ? obstacles->button : obstacles->press;
+		return waiting->axes & axis_bit(step);
+	return step->type == STEP_BUTTON ? waiting->button : waiting->press;
 }
 
 static void set_side(struct control_timing *timing, int8_t side, uint64_t now_us)
@@ -101,13 +101,13 @@ static void set_side(struct control_timing *timing, int8_t side, uint64_t now_us
 bool stretcher_take(struct stretcher *stretcher, uint64_t now_us, struct step *step,
 		    uint64_t *wake_us)
 {
-	struct obstacles obstacles = { 0 };
+	struct waiting waiting = { 0 };
 	uint64_t next_us = NEVER;
 
 	for (size_t i = 0; i < stretcher->count; i++) {
 		*step = stretcher->steps[i];
 
-		uint64_t step_us = is_held_up(&obstacles, step) ? NEVER : due_us(stretcher, step);
+		uint64_t step_us = must_wait(&waiting, step) ? NEVER : due_us(stretcher, step);
 
 		if (step_us <= now_us || stretcher->count > MAX_WAITING_STEPS) {
 			struct control_timing *timing = &stretcher->controls[step->control];
@@ -119,9 +119,9 @@ bool stretcher_take(struct stretcher *stretcher, uint64_t now_us, struct step *s
 			return true;
 		}
 		next_us = MIN(next_us, step_us);
-		obstacles.button |= step->type == STEP_BUTTON;
-		obstacles.press |= step->type == STEP_BUTTON && step->side != 0;
-		obstacles.axes |= axis_bit(step);
+		waiting.button |= step->type == STEP_BUTTON;
+		waiting.press |= step->type == STEP_BUTTON && step->side != 0;
+		waiting.axes |= axis_bit(step);
 	}
 	*wake_us = MIN(*wake_us, next_us);
 	return false;

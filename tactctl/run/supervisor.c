@@ -9,12 +9,84 @@
 
 #include "common/clock.h"
 #include "libclient/api/connection.h"
-#include "tactctl/connection.h"
-#include "tactctl/run/ending.h"
-#include "tactctl/run/file-watch.h"
-#include "tactctl/run/needs.h"
+#include "tactctl/base/connection.h"
+#include "tactctl/run/exec.h"
 #include "tactctl/run/nest.h"
-#include "tactctl/run/signals.h"
+#include "tactctl/run/profile.h"
+#include "tactctl/run/relay.h"
+#include "tactctl/run/requirements.h"
+#include "tactctl/run/sandbox.h"
+
+/* ---- Ending the program ---- */
+
+/* The steps by which a program and its games are ended, and the exit status that results. */
+
+#define PROGRAMS_STATUS (-1)
+
+/* All zeros but the first three has not begun. */
+struct ending {
+	struct relay *relay;
+	const struct sandbox *sandbox;
+	const struct games *games;
+	bool has_begun;
+	uint64_t terminate_us; /* when the wait after the quit keys is over */
+	uint64_t kill_games_us;
+	int status;
+};
+
+/* A game's run needs two grace periods. One that has not ended long after them is stuck. */
+#define GAMES_GRACE_MS (5 * GRACE_MS)
+
+static void begin_with_games(struct ending *ending, int status)
+{
+	ending->has_begun = true;
+	ending->status = status;
+	ending->kill_games_us = clock_deadline_us(GAMES_GRACE_MS);
+	games_signal(ending->games, SIGTERM);
+}
+
+/* The first cause gives the status, which may be PROGRAMS_STATUS. */
+static void ending_begin(struct ending *ending, int status)
+{
+	if (ending->has_begun)
+		return;
+	ending->terminate_us = clock_deadline_us(relay_ask_to_quit(ending->relay) ? GRACE_MS : 0);
+	begin_with_games(ending, status);
+}
+
+/* What the program has left running goes too, and a later chord does not change the status. */
+static void ending_note_program_end(struct ending *ending)
+{
+	ending->terminate_us = 0;
+	if (!ending->has_begun)
+		begin_with_games(ending, PROGRAMS_STATUS);
+}
+
+/*
+ * When ending_advance() next has a step to take, or NEVER. A front end outlasts its games, whose
+ * own runs need all their steps to end them.
+ */
+static uint64_t ending_deadline_us(const struct ending *ending)
+{
+	if (!ending->has_begun)
+		return NEVER;
+	return ending->games->count ? ending->kill_games_us : ending->terminate_us;
+}
+
+static void ending_advance(struct ending *ending)
+{
+	if (!ending->has_begun || ending_deadline_us(ending) > clock_now_us())
+		return;
+	if (ending->games->count) {
+		games_signal(ending->games, SIGKILL);
+		ending->kill_games_us = NEVER;
+	} else {
+		sandbox_terminate(ending->sandbox);
+		ending->terminate_us = NEVER;
+	}
+}
+
+/* ---- The main loop ---- */
 
 enum source {
 	FROM_DAEMON,
@@ -215,7 +287,7 @@ static bool prepare(struct supervisor *run)
 	bool fine = !options->profile ||
 		    profile_load(&relay->profile, options->profile, options->plan.tap_ms);
 
-	fine &= needs_are_met();
+	fine &= requirements_are_met();
 	relay->tact = connection_open("tactctl run");
 	return relay->tact && is_daemon_new_enough(relay->tact) && reserve_exit_chords(run) && fine;
 }

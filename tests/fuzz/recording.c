@@ -1,5 +1,5 @@
 /* Recordings, read and fed to an engine. Keymaps are left out: that parser is xkbcommon's. */
-#include "tactctl/recording.h"
+#include "tactctl/record/recording.h"
 #include "tests/fuzz/game.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

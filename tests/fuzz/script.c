@@ -1,5 +1,5 @@
 /* The scripts of "tactctl inject": a line gives steps or says what is wrong with it. */
-#include "tactctl/inject-script.h"
+#include "tactctl/input/inject-script.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

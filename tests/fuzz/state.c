@@ -1,6 +1,6 @@
 /* What the daemon stores between runs: what it can read, it can write and read again. */
-#include "daemon/devices/meter-totals.h"
-#include "daemon/devices/players-format.h"
+#include "daemon/devices/meters.h"
+#include "daemon/devices/players-file.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_players(const char *text)

@@ -4,8 +4,8 @@
 #include "libclient/api/connection.h"
 #include "libclient/backend/local.h"
 #include "libclient/backend/socket.h"
-#include "tactctl/diagnose.h"
-#include "tactctl/recording.h"
+#include "tactctl/inspect/diagnose.h"
+#include "tactctl/record/recording.h"
 
 struct tact *internal_create(struct internal_options options)
 {

@@ -1,5 +1,5 @@
 /* Which device gets which player, and the file that remembers it. */
-#include "daemon/devices/players-format.h"
+#include "daemon/devices/players-file.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* The reports that a touchscreen's reader is given in place of the kernel's. */
-#include "daemon/evdev/touch-splitter.h"
+#include "daemon/evdev/stream.h"
 
 #include "tests/support/test.h"
 

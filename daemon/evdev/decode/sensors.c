@@ -1,5 +1,5 @@
 /* A pad's motion sensors, which have a node of their own. Each report is one sample. */
-#include "daemon/evdev/decode/decoder.h"
+#include "daemon/evdev/decode/decoders.h"
 
 #define VENDOR_NINTENDO 0x057e
 

@@ -1,7 +1,7 @@
 /* Follows the fingers on a touch panel that libinput does not read, or on a pad's touchpad. */
 #include <math.h>
 
-#include "daemon/evdev/decode/decoder.h"
+#include "daemon/evdev/decode/decoders.h"
 
 #define MAX_FINGERS 16
 #define MAX_SLOTS 64

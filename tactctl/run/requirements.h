@@ -1,0 +1,44 @@
+/* What run needs of the machine. run checks it before it starts anything, and doctor reports it. */
+#pragma once
+
+#include "tactctl/base/cli.h"
+
+#define BUBBLEWRAP "bwrap"
+
+/* run's own exit statuses, as env(1) and timeout(1) have them. Any other is the program's. */
+enum run_status {
+	STATUS_EXIT_CHORD = 123,
+	STATUS_IDLE = 124,
+	STATUS_FAILED = 125,
+	STATUS_CANNOT_EXECUTE = 126,
+	STATUS_NOT_FOUND = 127,
+};
+
+#define SANDBOX_CURE                                                                         \
+	"it needs user namespaces: see \"sysctl user.max_user_namespaces\", and remove any " \
+	"RestrictNamespaces= or ProtectKernel...= from the unit"
+
+/* Looks for a program as the shell does. Returns 0, or else the errno that starting it would give. */
+int program_find(const char *name);
+
+/* Prints why a program cannot be started, and returns the exit status for that. */
+int program_explain_failure(const char *name, int error);
+
+/* Prints each thing that is missing, with its cure. */
+bool requirements_are_met(void);
+
+struct lack {
+	const char *what; /* NULL if nothing is missing */
+	const char *cure;
+};
+
+struct requirement {
+	const char *name;
+	const char *when_met; /* what to say if nothing is missing */
+	struct lack lack;
+};
+
+#define REQUIREMENT_COUNT 3
+
+/* A slower and fuller check, for doctor. It also tries to make a sandbox. */
+void requirements_check(struct requirement all[REQUIREMENT_COUNT]);
