@@ -40,7 +40,7 @@ int machine_boot(UNUSED void **state)
 	snprintf(address.sun_path, sizeof(address.sun_path), "%s", scratch_path("qmp"));
 	assert_int_equal(chdir(SOURCE_DIR), 0);
 	program_start(&guest, "tests/kernel/vm-run", "--systemd", "--timeout", "1800", "--qmp",
-		      address.sun_path, "--share", BUILD_DIR, "--share", scratch_path(""),
+		      address.sun_path, "--share", BUILD_DIR, "--mailbox", scratch_path(""),
 		      "tests/showcase/guest-jobs", scratch_path(""));
 	guest.patience_ms = PATIENCE_MS;
 	machine_expect("waiting for jobs\n");
