@@ -58,6 +58,7 @@ foreach library : [xkbcommon, libinput, libudev, libsystemd, ncursesw]
   have_daemon = have_daemon and library.found()
 endforeach
 
+subdir('include')
 subdir('common')
 subdir('protocol')
 subdir('engine')

@@ -3,7 +3,16 @@ install_subdir(
   install_dir: get_option('datadir') / 'doc/tact',
 )
 
-if not find_program('scdoc', required: get_option('man'), native: true).found()
+api_reference = custom_target(
+  input: c_headers,
+  output: 'api.md',
+  command: [find_program('awk', native: true), '-f', files('../tools/make-api.awk'), '@INPUT@'],
+  capture: true,
+  install: true,
+  install_dir: get_option('datadir') / 'doc/tact',
+)
+
+if not find_program('lowdown', required: get_option('man'), native: true).found()
   subdir_done()
 endif
 
@@ -17,7 +26,7 @@ foreach page : [
   custom_target(
     input: page[2],
     output: page[0] + '.' + page[1],
-    command: [make_man, '@INPUT@', '@0@(@1@)'.format(page[0], page[1]), page[3], page[4]],
+    command: [make_man, '@INPUT@', page[0], page[1], page[3], page[4]],
     capture: true,
     install: true,
     install_dir: get_option('mandir') / 'man' + page[1],

@@ -113,7 +113,6 @@ if get_option('b_lto')
   machine_code = cc.get_id() == 'gcc' ? ['-flto=auto', '-flinker-output=nolto-rel'] : ['-flto']
 endif
 
-install_headers('../include/tact.hpp')
 foreach name, library : products
   # Some distributions link with -Bsymbolic-functions, which would undo base/message.c.
   script_args = cc.get_supported_link_arguments('-Wl,--export-dynamic-symbol=tact_error')

@@ -8,6 +8,14 @@ endif
 
 packages = python.get_install_dir(pure: true)
 install_subdir('tact', install_dir: packages, exclude_directories: '__pycache__')
+custom_target(
+  output: 'declarations.txt',
+  command: [find_program('python3', native: true), files('../tools/make-python'), 'declarations'],
+  depend_files: c_headers,
+  capture: true,
+  install: true,
+  install_dir: packages / 'tact',
+)
 
 facts = {'libdir': get_option('prefix') / get_option('libdir'), 'version': meson.project_version()}
 configure_file(

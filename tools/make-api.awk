@@ -1,5 +1,6 @@
-# Turns the public headers into Markdown. A header is a list of paragraphs between empty lines, and
-# each is a comment, some declarations, or a comment and then what it describes.
+# usage: awk -f tools/make-api.awk HEADER...
+# Prints the API reference, which is the public headers as Markdown. A header is a list of paragraphs
+# between empty lines, and each is a comment, some declarations, or a comment and what it describes.
 
 # Puts names and quoted strings in code style. A quoted parameter loses its quotes.
 function mark(text,    result, word, inner) {
@@ -35,11 +36,11 @@ function end_paragraph(    name) {
 			print FILENAME ": " name "() needs a comment of its own" >"/dev/stderr"
 			failed = 1
 		}
-		printf "### %s\n\n```c\n%s```\n\n", name, code
+		printf "#### %s\n\n```c\n%s```\n\n", name, code
 		print_comment()
 	} else {
 		if (code != "" && match(code, /^(struct|enum) tact_[a-z_]+ \{/))
-			printf "### %s\n\n", substr(code, 1, RLENGTH - 2)
+			printf "#### %s\n\n", substr(code, 1, RLENGTH - 2)
 		print_comment()
 		if (code != "")
 			printf "```c\n%s```\n\n", code
@@ -50,17 +51,21 @@ function end_paragraph(    name) {
 BEGIN {
 	CODE = "\"[^\"]+\"|<[a-z/-]+\\.h>|[$/][A-Za-z_]+/[A-Za-z0-9/.]*[a-z0-9]|\\$[A-Z_]+|-E[A-Z0-9]+|" \
 	       "[a-z][a-z0-9_*]*\\(\\)|((enum|struct) )?tact_[a-z0-9_]+|[A-Z]+_[A-Z0-9_*]+|NULL"
-	print "<!-- tools/make-api makes this page from include/. Edit the headers, and run it. -->\n"
 	print "# API reference\n"
-	print "This is `<tact.h>`, `<tact-local.h>` and `<tact-sdl.h>`. [Concepts](concepts.md) explains the"
-	print "terms, and [the guide](guide.md) shows the calls in use.\n"
+	print "The build makes this page from the headers. [The guide](README.md) shows the calls in use.\n"
 }
 
-depth == 0 && (/SPDX|^#(include|if|endif|pragma|define TACT_(LOCAL_|SDL_)?H$)|^extern "C"|^}$/) { next }
+FNR == 1 {
+	header = FILENAME
+	sub(/.*include\//, "", header)
+	print "## `<" header ">`\n"
+}
+
+depth == 0 && (/SPDX|^#(include|if|endif|pragma|define TACT_([A-Z]+_)?H$)|clang-format|^extern "C"|^}$/) { next }
 
 /^\/\* ---- / {
 	gsub(/^\/\* -+ | -+ \*\/$/, "")
-	print "## " $0 "\n"
+	print "### " $0 "\n"
 	next
 }
 

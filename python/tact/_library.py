@@ -7,7 +7,6 @@ from typing import Any
 
 import cffi
 
-from ._declarations import DECLARATIONS
 from .errors import Error
 
 ffi: Any = cffi.FFI()
@@ -28,7 +27,8 @@ def _candidates() -> list[str]:
 
 @cache
 def _declare() -> None:
-    ffi.cdef(DECLARATIONS)
+    # The build makes this file from the C headers.
+    ffi.cdef(Path(__file__).with_name("declarations.txt").read_text())
 
 
 @cache

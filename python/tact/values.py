@@ -1,4 +1,4 @@
-# tools/make-python makes this file from include/. Edit the headers, and run it.
+# This is the output of `tools/make-python values`. Edit the headers, and run that.
 """The constants, enums and plain structs of the C headers."""
 from dataclasses import dataclass
 from enum import IntFlag
@@ -28,13 +28,13 @@ __all__ = [
     "SLOTS",
     "WIDE_SLOTS",
     "UI_CLICK",
+    "BINDING_SIZE",
+    "LIGHT_DEFAULT",
     "COMMAND_MAX_BYTES",
     "QUEUE_WINDOW",
     "HISTORY_WINDOW",
     "WIDE_PARTS",
     "WIDE_MAX_BYTES",
-    "LIGHT_DEFAULT",
-    "BINDING_SIZE",
     "AUTOCENTRE_SLOT",
     "Control",
     "ActionFlags",
@@ -44,6 +44,7 @@ __all__ = [
     "IdleFlags",
     "ContextFlags",
     "ContextState",
+    "CommandFlags",
     "HoldFlags",
     "Channel",
     "LeaseMode",
@@ -52,17 +53,16 @@ __all__ = [
     "Modifier",
     "RecordFlags",
     "EditResult",
-    "CommandFlags",
-    "DeviceKind",
-    "DeviceFlags",
-    "PlayerFlags",
-    "ForceType",
     "ListenFlags",
     "ListenState",
     "PromptFlags",
     "RebindFlags",
     "RebindState",
     "RebindAnswer",
+    "DeviceKind",
+    "DeviceFlags",
+    "PlayerFlags",
+    "ForceType",
     "ReserveFlags",
     "VirtualFlags",
     "ActionState",
@@ -74,9 +74,9 @@ __all__ = [
     "Finger",
     "Rect",
     "Record",
+    "Prompt",
     "Device",
     "Force",
-    "Prompt",
     "Firing",
     "Rumble",
     "Light",
@@ -104,13 +104,13 @@ MAX_FORCES: Final = 8
 SLOTS: Final = 32
 WIDE_SLOTS: Final = 256
 UI_CLICK: Final = "UI/Click"
+BINDING_SIZE: Final = 256
+LIGHT_DEFAULT: Final = 0x1000000
 COMMAND_MAX_BYTES: Final = 1024
 QUEUE_WINDOW: Final = 256
 HISTORY_WINDOW: Final = 128
 WIDE_PARTS: Final = 8
 WIDE_MAX_BYTES: Final = 8192
-LIGHT_DEFAULT: Final = 0x1000000
-BINDING_SIZE: Final = 256
 AUTOCENTRE_SLOT: Final = MAX_FORCES
 
 
@@ -203,6 +203,12 @@ class ContextState(OpenEnum):
     REFUSED = 3
 
 
+class CommandFlags(IntFlag):
+    FOLDED = 1 << 0
+    REPEATED = 1 << 1
+    PREDICTED = 1 << 2
+
+
 class HoldFlags(IntFlag):
     KEYBOARD = 1 << 0
     POINTER = 1 << 1
@@ -272,10 +278,43 @@ class EditResult(IntFlag):
     FULL = 1 << 3
 
 
-class CommandFlags(IntFlag):
-    FOLDED = 1 << 0
-    REPEATED = 1 << 1
-    PREDICTED = 1 << 2
+class ListenFlags(IntFlag):
+    CHORDS = 1 << 0
+    MOTION = 1 << 1
+    ESCAPE = 1 << 2
+    PARTS = 1 << 3
+    MODELS = 1 << 4
+    OWN_DEVICES = 1 << 5
+
+
+class ListenState(OpenEnum):
+    WAITING = 0
+    HEARD = 1
+    CANCELLED = 2
+
+
+class PromptFlags(IntFlag):
+    POSITIVE = 1 << 0
+    NEGATIVE = 1 << 1
+
+
+class RebindFlags(IntFlag):
+    NEGATIVE = 1 << 0
+    CHORDS = 1 << 1
+
+
+class RebindState(OpenEnum):
+    LISTENING = 0
+    CONFLICT = 1
+    DONE = 2
+    CANCELLED = 3
+    FAILED = 4
+
+
+class RebindAnswer(OpenEnum):
+    CANCEL = 0
+    SWAP = 1
+    KEEP_BOTH = 2
 
 
 class DeviceKind(OpenEnum):
@@ -324,45 +363,6 @@ class ForceType(OpenEnum):
     TRIANGLE = 6
     SAW_UP = 7
     SAW_DOWN = 8
-
-
-class ListenFlags(IntFlag):
-    CHORDS = 1 << 0
-    MOTION = 1 << 1
-    ESCAPE = 1 << 2
-    PARTS = 1 << 3
-    MODELS = 1 << 4
-    OWN_DEVICES = 1 << 5
-
-
-class ListenState(OpenEnum):
-    WAITING = 0
-    HEARD = 1
-    CANCELLED = 2
-
-
-class PromptFlags(IntFlag):
-    POSITIVE = 1 << 0
-    NEGATIVE = 1 << 1
-
-
-class RebindFlags(IntFlag):
-    NEGATIVE = 1 << 0
-    CHORDS = 1 << 1
-
-
-class RebindState(OpenEnum):
-    LISTENING = 0
-    CONFLICT = 1
-    DONE = 2
-    CANCELLED = 3
-    FAILED = 4
-
-
-class RebindAnswer(OpenEnum):
-    CANCEL = 0
-    SWAP = 1
-    KEEP_BOTH = 2
 
 
 class ReserveFlags(IntFlag):
@@ -472,6 +472,14 @@ class Record:
 
 
 @dataclass(frozen=True)
+class Prompt:
+    label: str = ""
+    glyph: str = ""
+    binding: str = ""
+    device: int = 0
+
+
+@dataclass(frozen=True)
 class Device:
     id: int = 0
     kind: DeviceKind = DeviceKind(0)
@@ -495,14 +503,6 @@ class Force:
     centre: float = 0.0
     dead_band: float = 0.0
     period_ms: int = 0
-
-
-@dataclass(frozen=True)
-class Prompt:
-    label: str = ""
-    glyph: str = ""
-    binding: str = ""
-    device: int = 0
 
 
 @dataclass(frozen=True)

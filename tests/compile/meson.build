@@ -1,6 +1,7 @@
 test(
   'headers-and-docs', files('run'),
-  args: [meson.project_source_root(), tactctl], suite: 'compile', protocol: 'tap', timeout: 120,
+  args: [meson.project_source_root(), tactctl, api_reference],
+  suite: 'compile', protocol: 'tap', timeout: 120,
 )
 test(
   'layers', files('layers'),

@@ -1,5 +1,5 @@
 # A sanitized library cannot be loaded into an interpreter that is not.
-if get_option('b_sanitize') == 'none'
+if get_option('b_sanitize') == 'none' and python.found()
   test(
     'python', files('run'),
     args: meson.project_build_root(), suite: 'python', protocol: 'tap', timeout: 300, depends: tactd,

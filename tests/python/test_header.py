@@ -25,7 +25,8 @@ SERVED_BY = {
 
 
 def test_every_public_call_has_a_counterpart() -> None:
-    headers = "".join((ROOT / "include" / name).read_text() for name in ("tact.h", "tact-local.h"))
+    paths = [*ROOT.glob("include/tact/*.h"), ROOT / "include/tact-local.h"]
+    headers = "".join(path.read_text() for path in paths)
     declared = set(re.findall(r"^[a-z].*?\b(tact_\w+)\(", headers, re.M))
     source = "".join(path.read_text() for path in (ROOT / "python/tact").glob("*.py"))
     used = set(re.findall(r'"(tact_\w+)"', re.sub(r'struct\(\s*"\w+"', "", source)))
@@ -33,8 +34,10 @@ def test_every_public_call_has_a_counterpart() -> None:
     assert {name for name in declared if SERVED_BY.get(name, name) not in used} == set()
 
 
-def test_generated_files_are_those_of_the_headers() -> None:
-    subprocess.run([sys.executable, ROOT / "tools/make-python", "--check"], check=True)
+def test_values_are_those_of_the_headers() -> None:
+    command = [sys.executable, str(ROOT / "tools/make-python"), "values"]
+    made = subprocess.check_output(command, text=True)
+    assert made == (ROOT / "python/tact/values.py").read_text()
 
 
 def test_package_has_the_version_of_the_library() -> None:
