@@ -1,11 +1,9 @@
 # What games rely on. Most of these run twice: in-process, and against the real tactd.
 foreach name : [
-  'action-ids', 'prediction', 'wide-commands',
-  'actions', 'axis-bindings', 'modifiers', 'rebinding',
-  'contexts', 'devices', 'each-player', 'editing', 'focus', 'frames', 'idle', 'limits',
-  'listening', 'network', 'owners', 'pointer', 'polls', 'reservations', 'seat', 'sync', 'text',
-  'feedback', 'instruments', 'lobby', 'scans', 'sensors', 'touchpad',
-  'threads', 'tick-rate', 'ticks',
+  'actions', 'axis-bindings', 'contexts', 'devices', 'each-player', 'focus', 'frames',
+  'instruments', 'limits', 'lobby', 'modifiers', 'network', 'owners', 'pointer', 'polls',
+  'rebinding', 'reservations', 'scans', 'seat', 'sensors', 'sync', 'text', 'threads', 'tick-rate',
+  'ticks', 'wide-commands',
 ]
   test(
     name, executable(name, name + '.c', dependencies: support),

@@ -1,7 +1,8 @@
-/* Players as a game on the daemon sees them. */
+/* Players as a game on the daemon sees them, also several on one device. */
 #include <stdio.h>
 
 #include "common/file.h"
+#include "tests/support/program.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
@@ -73,4 +74,110 @@ TEST(players_file_may_have_1_mib_and_no_more)
 {
 	assert_string_equal(warning_for_file_of(1 << 20), "");
 	assert_contains(warning_for_file_of((1 << 20) + 1), "limit of 1 MiB");
+}
+
+#define ENCODER "[device encoder]\nport = panel\n"
+
+static const char *reload(int status, const char *settings)
+{
+	scratch_write("rig.ini", settings);
+	return run_tactctl(status, "reload");
+}
+
+static int plug_encoder(enum tact_device_kind kind)
+{
+	return tact_virtual_add(rig.game, kind, &(struct tact_virtual_options){ .port = "panel" });
+}
+
+static tact_context player_with(uint32_t player, const char *bindings)
+{
+	return attach_one(rig.game, "Act", bindings,
+			  (struct tact_context_options){ .player = player });
+}
+
+DAEMON_TEST(mames_keys_are_two_players_pads_and_the_other_keys_stay_keys)
+{
+	unplug(rig.pad);
+	reload(0, ENCODER "pad1 = MAME\npad2 = mame, guide:KEY_TAB\n");
+
+	int encoder = plug_encoder(TACT_DEVICE_KEYBOARD);
+	tact_context first = player_with(1, "PAD_SOUTH"), second = player_with(2, "PAD_SOUTH"),
+		     menu = player_with(2, "PAD_GUIDE"), pause = player_with(0, "KEY_P"),
+		     coin = player_with(0, "KEY_6");
+
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	set_on(encoder, KEY_A, 1);
+	set_on(encoder, KEY_TAB, 1);
+	set_on(encoder, KEY_6, 1);
+	set_on(encoder, KEY_LEFTCTRL, 1);
+	set_on(encoder, KEY_LEFTCTRL, 0);
+	set_on(encoder, KEY_P, 1);
+	update();
+	assert_in(rig.frame, first, "Act", "+1 -1");
+	assert_in(rig.frame, second, "Act", "held +1");
+	assert_in(rig.frame, menu, "Act", "held +1");
+	assert_in(rig.frame, pause, "Act", "held +1");
+	assert_in(rig.frame, coin, "Act", "held +1");
+	assert_int_equal(text_of(WHOLE_GAME)[0], 'p');
+	assert_contains(run_tactctl(0, "devices"), "Pad 2 of Virtual keyboard");
+
+	/* The players are the encoder's even while it is away. */
+	unplug(encoder);
+	plug(TACT_DEVICE_PAD);
+	assert_in(update(), second, "Act", "-1 !1");
+	assert_int_equal(tact_device(rig.game, 3)->player, 3);
+	assert_contains(run_tactctl(1, "doctor"), "player 1's device is missing");
+}
+
+DAEMON_TEST(sixteen_players_share_one_joystick_and_the_later_gets_a_shared_control)
+{
+	char settings[2048] = ENCODER "pad1 = south:b16, leftx:ABS_RX~\n";
+
+	for (unsigned player = 2; player <= TACT_MAX_PLAYERS; player++)
+		snprintf(settings + strlen(settings), 64, "pad%u = south:b%u\n", player, player);
+	reload(0, settings);
+
+	int encoder = plug_encoder(TACT_DEVICE_JOYSTICK);
+	tact_context first = player_with(1, "PAD_SOUTH"), last = player_with(16, "PAD_SOUTH"),
+		     stick = player_with(1, "PAD_LEFT_X");
+
+	set_on(encoder, BTN_JOYSTICK + 16, 1);
+	set_on(encoder, TACT_ABS + ABS_RX, 1);
+	update();
+	assert_in(rig.frame, first, "Act", "");
+	assert_in(rig.frame, last, "Act", "held +1");
+	assert_near(tact_axis(rig.frame, stick, "Act"), -1);
+}
+
+DAEMON_TEST(reload_changes_only_the_pads_that_changed_and_leaves_no_key_stuck)
+{
+	reload(0, ENCODER "pad1 = south:KEY_A\npad2 = south:KEY_B\n");
+
+	int encoder = plug_encoder(TACT_DEVICE_KEYBOARD);
+	tact_context first = player_with(1, "PAD_SOUTH"), second = player_with(2, "PAD_SOUTH"),
+		     key = player_with(0, "KEY_C");
+
+	set_on(encoder, KEY_A, 1);
+	set_on(encoder, KEY_B, 1);
+	set_on(encoder, KEY_C, 1);
+	update();
+	reload(0, ENCODER "pad1 = south:KEY_A\npad2 = south:KEY_C\n");
+	set_on(encoder, KEY_C, 0);
+	update();
+	assert_in(rig.frame, first, "Act", "held");
+	assert_in(rig.frame, second, "Act", "-1 !1");
+	assert_in(rig.frame, key, "Act", "-1");
+}
+
+DAEMON_TEST(mistakes_in_an_encoders_section_are_named)
+{
+	assert_contains(reload(1, ENCODER "pad5 = mame\n"), "only for players 1 to 4");
+	assert_contains(reload(1, ENCODER "pad1 = suoth:KEY_A\n"), "did you mean \"south\"?");
+	assert_contains(reload(1, ENCODER "pad1 = mame guide:KEY_P\n"), "needs a comma");
+	assert_contains(reload(1, ENCODER "pad17 = mame1\n"), "pad17");
+	assert_contains(reload(1, ENCODER "pad1 = mame\nmapping = south:KEY_A\n"), "cannot also");
+	reload(0, ENCODER "pad5 = mame 1\npad6 = south:BTN_TRIGGER\n");
+	plug_encoder(TACT_DEVICE_KEYBOARD);
+	update();
+	assert_contains(run_tactctl(1, "doctor"), "pad6 is not made");
 }

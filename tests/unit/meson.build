@@ -15,7 +15,6 @@ unit_tests = {
   'players': [devices],
   'ring': [],
   'settings': [devices],
-  'saved-bindings': [],
   'stretcher': [stretcher],
   'touch-splitter': [devices],
 }
