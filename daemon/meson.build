@@ -4,7 +4,7 @@ devices_sources = files(
   'base/loop-timer.c',
   'base/problems.c',
   'base/realtime.c',
-  'base/saved-file.c',
+  'base/store.c',
   'base/worker.c',
   'gamepad/convention.c',
   'gamepad/database.c',

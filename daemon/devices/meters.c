@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "common/file.h"
-#include "common/json-put.h"
 #include "common/util.h"
 #include "daemon/base/files.h"
 #include "daemon/config/keys.h"
+
+#define METERS_VERSION 1
 
 /* ---- The totals, and their file as docs/formats/meters.md describes it ---- */
 
@@ -39,9 +39,13 @@ static struct meter *meter_totals_find_or_add(struct meter_totals *totals, const
 	return meter;
 }
 
-/* A name needs no escapes. */
-char *meter_totals_encode(const struct meter_totals *totals)
+/*
+ * When memory runs out json-c leaves members out and says nothing, which here would lose takings. So
+ * the text is printed, all of it or none. A name needs no escapes.
+ */
+static char *encode(const void *state)
 {
+	const struct meter_totals *totals = state;
 	char *text = NULL;
 	size_t size;
 	FILE *out = open_memstream(&text, &size);
@@ -103,108 +107,51 @@ static int decode_meter(struct meter_totals *totals, const char *name, json_obje
 	return 0;
 }
 
-int meter_totals_decode(struct meter_totals *totals, const char *text, char *cause, size_t size)
+static int decode(void *state, json_object *root, UNUSED uint32_t version, char *cause, size_t size)
 {
-	enum json_tokener_error error = json_tokener_success;
-	json_object *root = json_tokener_parse_verbose(text, &error);
+	struct meter_totals *totals = state;
 	json_object *all = json_object_object_get(root, "meters");
-	int64_t version = get_count(root, "version");
 	struct json_object_iter entry;
-	int status = -EINVAL;
 
-	if (error != json_tokener_success) {
-		snprintf(cause, size, "not JSON: %s", json_tokener_error_desc(error));
-	} else if (version > METERS_VERSION) {
-		snprintf(cause, size, "its version is newer than this tactd");
-		status = -EPROTONOSUPPORT;
-	} else if (version < 1 || !json_object_is_type(all, json_type_object)) {
-		snprintf(cause, size, "\"%s\" is missing or wrong",
-			 version < 1 ? "version" : "meters");
-	} else {
-		status = 0;
-		json_object_object_foreachC(all, entry)
-			if (status == 0)
-				status = decode_meter(totals, entry.key, entry.val, cause, size);
+	if (!json_object_is_type(all, json_type_object)) {
+		snprintf(cause, size, "\"meters\" is missing or wrong");
+		return -EINVAL;
 	}
-	json_object_put(root);
-	return status;
+	json_object_object_foreachC(all, entry) {
+		int status = decode_meter(totals, entry.key, entry.val, cause, size);
+
+		if (status < 0) {
+			totals->count = 0;
+			return status;
+		}
+	}
+	return 0;
 }
+
+const struct store_format meters_format = {
+	.version = METERS_VERSION,
+	.decode = decode,
+	.encode = encode,
+	.name = "meters",
+	.if_set_aside = "the meters start at 0",
+	.if_left_alone = "the meters start at 0 and are not saved",
+};
 
 /* ---- Counting and saving ---- */
-
-#define MAX_FILE_MIB 1
-
-static char *encode(struct saved_file *file)
-{
-	return meter_totals_encode(&CONTAINER_OF(file, struct meters, file)->totals);
-}
-
-/* The file has takings in it, so one that cannot be read is never written over. */
-static void handle_fault(struct meters *meters, const char *cause, bool is_damaged)
-{
-	AUTO_FREE char *aside = NULL;
-
-	meters->totals.count = 0;
-	if (is_damaged && file_set_aside(meters->file.path, &aside) == 0) {
-		problems_set(meters->problems, "meters file",
-			     "%s; it is now %s, and the meters start at 0", cause, aside);
-		return;
-	}
-	problems_set(meters->problems, "meters file",
-		     "%s; it is left as it is, so the meters start at 0 and are not saved", cause);
-	free(meters->file.path);
-	meters->file.path = NULL;
-}
-
-static void read_file(struct meters *meters)
-{
-	char cause[300], fault[128];
-	AUTO_FREE char *text =
-		file_read_text(meters->file.path, MAX_FILE_MIB, cause, sizeof(cause));
-
-	if (!text) {
-		if (errno != ENOENT && errno != ENOTDIR)
-			handle_fault(meters, cause, errno == EFBIG || errno == EILSEQ);
-		return;
-	}
-
-	int status = meter_totals_decode(&meters->totals, text, fault, sizeof(fault));
-
-	if (status == 0)
-		return;
-	snprintf(cause, sizeof(cause), "%s: %s", meters->file.path, fault);
-	handle_fault(meters, cause, status == -EINVAL);
-}
-
-static void on_written(struct saved_file *file, int status)
-{
-	struct problems *problems = CONTAINER_OF(file, struct meters, file)->problems;
-
-	if (status < 0)
-		problems_set(problems, "saving meters",
-			     "%s: cannot save the meters: %s; tactd keeps trying", file->path,
-			     strerror(-status));
-	else
-		problems_clear(problems, "saving meters");
-}
 
 int meters_init(struct meters *meters, struct problems *problems, sd_event *loop,
 		struct worker_pool *pool)
 {
 	*meters = (struct meters){
-		.problems = problems,
-		.file = { .path = file_state_path("meters.json"),
-			  .encode = encode,
-			  .written = on_written },
+		.store = { &meters_format, &meters->totals, problems,
+			   file_state_path("meters.json") },
 	};
-	if (meters->file.path)
-		read_file(meters);
-	return saved_file_init(&meters->file, loop, pool);
+	return store_init(&meters->store, loop, pool);
 }
 
 void meters_finish(struct meters *meters)
 {
-	saved_file_finish(&meters->file);
+	store_finish(&meters->store);
 	free(meters->totals.list);
 }
 
@@ -214,10 +161,10 @@ void meters_configure(struct meters *meters, const struct settings *settings)
 		for (size_t j = 0; j < settings->sections[i].meters.count; j++)
 			meter_totals_find_or_add(&meters->totals,
 						 settings->sections[i].meters.items[j].name);
-	if (meters->totals.count && !meters->file.path &&
-	    !problems_find(meters->problems, "meters file"))
+	if (meters->totals.count && !meters->store.path &&
+	    !problems_find(meters->store.problems, "meters file"))
 		problems_set(
-			meters->problems, "meters file",
+			meters->store.problems, "meters file",
 			"the meters are not saved: none of STATE_DIRECTORY, XDG_STATE_HOME and HOME is set");
 }
 
@@ -231,10 +178,5 @@ void meters_count(struct meters *meters, const char *name, bool is_virtual)
 	int64_t *total = is_virtual ? &meter->virtual_total : &meter->total;
 
 	*total += *total < INT64_MAX;
-	saved_file_update(&meters->file);
-}
-
-bool meters_are_saved(const struct meters *meters)
-{
-	return !job_is_pending(&meters->file.job) && !meters->file.outdated;
+	store_save(&meters->store);
 }

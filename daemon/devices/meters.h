@@ -2,10 +2,8 @@
 #pragma once
 
 #include "daemon/base/problems.h"
-#include "daemon/base/saved-file.h"
+#include "daemon/base/store.h"
 #include "daemon/config/settings.h"
-
-#define METERS_VERSION 1
 
 struct meter {
 	char name[METER_NAME_SIZE];
@@ -19,15 +17,11 @@ struct meter_totals {
 	size_t count, capacity;
 };
 
-/* The stored form, to free(), or NULL if memory runs out. */
-char *meter_totals_encode(const struct meter_totals *totals);
-
-/* Returns 0, or with the cause -EINVAL, -ENOMEM, or -EPROTONOSUPPORT for a newer file. */
-int meter_totals_decode(struct meter_totals *totals, const char *text, char *cause, size_t size);
+/* Its state is a struct meter_totals. */
+extern const struct store_format meters_format;
 
 struct meters {
-	struct problems *problems;
-	struct saved_file file;
+	struct store store;
 	struct meter_totals totals;
 };
 
@@ -42,6 +36,3 @@ void meters_finish(struct meters *meters);
 void meters_configure(struct meters *meters, const struct settings *settings);
 
 void meters_count(struct meters *meters, const char *name, bool is_virtual);
-
-/* Whether all counts are on the disk. */
-bool meters_are_saved(const struct meters *meters);

@@ -3,12 +3,10 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "common/file.h"
 #include "common/json-put.h"
 #include "common/util.h"
-#include "daemon/base/files.h"
 
-/* ---- The format ---- */
+#define PLAYERS_VERSION 2
 
 static json_object *encode_entry(const struct player_entry *entry)
 {
@@ -26,8 +24,9 @@ static json_object *encode_entry(const struct player_entry *entry)
 	return object;
 }
 
-char *players_encode(const struct players *players)
+static char *encode(const void *state)
 {
+	const struct players *players = state;
 	json_object *root = json_object_new_object();
 
 	json_put_whole(root, "version", PLAYERS_VERSION);
@@ -100,7 +99,7 @@ static const char *decode_entry(struct player_entry *entry, json_object *object,
 	return members.bad;
 }
 
-/* Version 1 gave out only to pads, and each player once, so all else was someone's choice. */
+/* Version 1 gave players only to pads, and each player once. So someone chose every other entry. */
 static void infer_assignments(struct players *players)
 {
 	size_t pads[TACT_MAX_PLAYERS + 1] = { 0 };
@@ -114,138 +113,40 @@ static void infer_assignments(struct players *players)
 	}
 }
 
-static bool decode_players(struct players *players, json_object *root, char *error, size_t size)
+static int decode(void *state, json_object *root, uint32_t version, char *cause, size_t size)
 {
+	struct players *players = state;
 	struct members members = { root };
 	json_object *list = member(&members, "devices", json_type_array);
-	uint32_t version = whole(&members, "version", INT32_MAX);
 
-	if (version > PLAYERS_VERSION) {
-		snprintf(error, size, "version %u is newer than this tactd", version);
-		return false;
-	}
-	if (!members.bad) {
+	if (list) {
 		players->count = MIN(json_object_array_length(list), PLAYERS_MAX_ENTRIES);
 		players->capacity = players->count + 1;
 		players->entries = calloc(players->capacity, sizeof(*players->entries));
-		members.bad = players->entries ? NULL : "devices";
+	}
+	if (list && !players->entries) {
+		snprintf(cause, size, "out of memory");
+		players_finish(players);
+		return -ENOMEM;
 	}
 	for (size_t i = 0; !members.bad && i < players->count; i++)
 		members.bad = decode_entry(&players->entries[i], json_object_array_get_idx(list, i),
 					   version);
-	if (!members.bad && version < 2)
-		infer_assignments(players);
-	if (members.bad)
-		snprintf(error, size, "\"%s\" is missing or wrong", members.bad);
-	return !members.bad;
-}
-
-bool players_decode(struct players *players, const char *text, char *error, size_t size)
-{
-	enum json_tokener_error cause = json_tokener_success;
-	json_object *root = json_tokener_parse_verbose(text, &cause);
-	bool decoded = cause == json_tokener_success && decode_players(players, root, error, size);
-
-	if (cause != json_tokener_success)
-		snprintf(error, size, "not JSON: %s", json_tokener_error_desc(cause));
-	if (!decoded)
+	if (members.bad) {
+		snprintf(cause, size, "\"%s\" is missing or wrong", members.bad);
 		players_finish(players);
-	json_object_put(root);
-	return decoded;
-}
-
-/* ---- Loading and saving ---- */
-
-#define MAX_FILE_MIB 1
-
-/* Someone may want to mend the file, so it is never written over. */
-static void give_up_file(struct players_store *store, const char *cause, const char *why)
-{
-	problems_set(store->problems, "players file",
-		     "%s; %s, so players last only until tactd stops", cause, why);
-	free(store->file.path);
-	store->file.path = NULL;
-}
-
-static void set_aside(struct players_store *store, const char *cause)
-{
-	AUTO_FREE char *aside = NULL;
-	int status = file_set_aside(store->file.path, &aside);
-	char why[100];
-
-	snprintf(why, sizeof(why), "it cannot be set aside (%s)", strerror(-status));
-	if (status < 0)
-		give_up_file(store, cause, why);
-	else
-		problems_set(store->problems, "players file",
-			     "%s; it is now %s, and players are given out afresh", cause, aside);
-}
-
-static void read_file(struct players_store *store)
-{
-	char cause[300], fault[100];
-	AUTO_FREE char *text = file_read_text(store->file.path, MAX_FILE_MIB, cause, sizeof(cause));
-
-	if (text) {
-		if (players_decode(store->players, text, fault, sizeof(fault)))
-			return;
-		snprintf(cause, sizeof(cause), "%s: %s", store->file.path, fault);
-		set_aside(store, cause);
-	} else if (errno == EFBIG || errno == EILSEQ) {
-		set_aside(store, cause);
-	} else if (errno != ENOENT && errno != ENOTDIR) {
-		give_up_file(store, cause, "it is left as it is");
+		return -EINVAL;
 	}
+	if (version < 2)
+		infer_assignments(players);
+	return 0;
 }
 
-static char *encode(struct saved_file *file)
-{
-	return players_encode(CONTAINER_OF(file, struct players_store, file)->players);
-}
-
-static void on_written(struct saved_file *file, int status)
-{
-	struct problems *problems = CONTAINER_OF(file, struct players_store, file)->problems;
-
-	if (status < 0)
-		problems_set(problems, "saving players",
-			     "%s: cannot save the players: %s; tactd keeps trying", file->path,
-			     strerror(-status));
-	else
-		problems_clear(problems, "saving players");
-}
-
-int players_store_init(struct players_store *store, struct players *players,
-		       struct problems *problems, sd_event *loop, struct worker_pool *pool)
-{
-	*store = (struct players_store){
-		.players = players,
-		.problems = problems,
-		.file = { .path = file_state_path("players.json"),
-			  .encode = encode,
-			  .written = on_written },
-	};
-	if (store->file.path)
-		read_file(store);
-	return saved_file_init(&store->file, loop, pool);
-}
-
-void players_store_finish(struct players_store *store)
-{
-	saved_file_finish(&store->file);
-}
-
-void players_store_save(struct players_store *store)
-{
-	if (players_take_change(store->players))
-		saved_file_update(&store->file);
-	else
-		saved_file_retry(&store->file);
-}
-
-const char *players_store_state(const struct players_store *store)
-{
-	if (job_is_pending(&store->file.job))
-		return "saving";
-	return store->file.outdated ? "unsaved" : "saved";
-}
+const struct store_format players_format = {
+	.version = PLAYERS_VERSION,
+	.decode = decode,
+	.encode = encode,
+	.name = "players",
+	.if_set_aside = "players are given out afresh",
+	.if_left_alone = "players last only until tactd stops",
+};

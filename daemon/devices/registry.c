@@ -5,6 +5,7 @@
 
 #include "common/clock.h"
 #include "common/utf8.h"
+#include "daemon/base/files.h"
 #include "daemon/base/log.h"
 #include "daemon/config/keys.h"
 #include "daemon/config/match.h"
@@ -16,10 +17,12 @@ int registry_init(struct device_registry *registry, struct queue *queue, struct 
 		.queue = queue,
 		.problems = problems,
 		.layouts = { .queue = queue, .problems = problems, .resume = &registry->resume },
+		.players_store = { &players_format, &registry->players, problems,
+				   file_state_path("players.json") },
 	};
 	list_init(&registry->devices);
 
-	int status = players_store_init(&registry->store, &registry->players, problems, loop, pool);
+	int status = store_init(&registry->players_store, loop, pool);
 
 	return status < 0 ? status : resume_init(&registry->resume, resume_path, loop, pool);
 }
@@ -31,7 +34,7 @@ void registry_finish(struct device_registry *registry)
 	LIST_FOR_EACH_SAFE(struct device_entry, device, &registry->devices, link)
 		free(device);
 	layouts_finish(&registry->layouts);
-	players_store_finish(&registry->store);
+	store_finish(&registry->players_store);
 	resume_finish(&registry->resume);
 	players_finish(&registry->players);
 }
@@ -127,6 +130,15 @@ static struct device_info info_for_players(const struct device_entry *device)
 	return info;
 }
 
+/* With no change it still retries a failed write, so that "tactctl assign" can be repeated. */
+static void save_players(struct device_registry *registry)
+{
+	if (players_take_change(&registry->players))
+		store_save(&registry->players_store);
+	else
+		store_retry(&registry->players_store);
+}
+
 /* A fixed player is not remembered, so the one from before comes back when the setting goes. */
 static void choose_player(struct device_registry *registry, struct device_entry *device)
 {
@@ -140,7 +152,7 @@ static void choose_player(struct device_registry *registry, struct device_entry 
 	else
 		info.public.player = players_arrive(players, &info, device->instance_index);
 	device->info.public.player = info.public.player;
-	players_store_save(&registry->store);
+	save_players(registry);
 	if (device_takes_player(&info.public) && !info.public.player &&
 	    players_are_all_present(players))
 		problems_set(registry->problems, "players limit",
@@ -402,7 +414,7 @@ void registry_remember_player(struct device_registry *registry, uint32_t id, uin
 
 		players_assign(&registry->players, &info, device->instance_index, device->recorded);
 	}
-	players_store_save(&registry->store);
+	save_players(registry);
 }
 
 void registry_note_battery(struct device_registry *registry, const struct event *event)
@@ -424,5 +436,5 @@ void registry_note_leds(struct device_registry *registry, uint32_t id, uint32_t 
 void registry_forget_absent_players(struct device_registry *registry)
 {
 	players_forget_absent(&registry->players);
-	players_store_save(&registry->store);
+	save_players(registry);
 }

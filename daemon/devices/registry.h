@@ -29,7 +29,7 @@ struct device_registry {
 	struct resume resume;
 	struct layouts layouts;
 	struct players players;
-	struct players_store store;
+	struct store players_store;
 	struct list devices; /* of struct device_entry, the oldest first */
 	size_t count;
 	uint32_t last_id;

@@ -2,87 +2,98 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <systemd/sd-id128.h>
 #include <tact.h>
 
 #include "common/json-put.h"
-#include "daemon/base/files.h"
-#include "daemon/base/log.h"
 
 #define RESUME_VERSION 1
 #define MAX_REPORTED ((size_t)2 * TACT_MAX_DEVICES)
 
-static char *encode(struct saved_file *file)
+static json_object *member_of(json_object *root, const char *key, json_type type)
 {
-	const char *text = json_object_to_json_string_ext(
-		CONTAINER_OF(file, struct resume, file)->root, JSON_C_TO_STRING_NOSLASHESCAPE);
-
-	return text ? strdup(text) : NULL;
-}
-
-/* The state is a convenience, so a place that cannot be written is given up without a warning. */
-static void on_written(struct saved_file *file, int status)
-{
-	if (status == 0)
-		return;
-	log_debug("%s: %s; the locks will not outlast a restart", file->path, strerror(-status));
-	saved_file_freeze(file);
-}
-
-static json_object *member(const struct resume *resume, const char *key, json_type type)
-{
-	json_object *value = json_object_object_get(resume->root, key);
+	json_object *value = json_object_object_get(root, key);
 
 	return json_object_is_type(value, type) ? value : NULL;
 }
 
-static bool is_usable(const struct resume *resume, const char *boot)
+static bool is_usable(json_object *root, const char *boot)
 {
-	const char *its_boot = json_object_get_string(member(resume, "boot", json_type_string));
+	const char *its_boot = json_object_get_string(member_of(root, "boot", json_type_string));
 
-	return json_object_get_int(member(resume, "version", json_type_int)) == RESUME_VERSION &&
-	       its_boot && strcmp(its_boot, boot) == 0 &&
-	       member(resume, "locks", json_type_object) &&
-	       member(resume, "reported", json_type_array);
+	return its_boot && strcmp(its_boot, boot) == 0 &&
+	       member_of(root, "locks", json_type_object) &&
+	       member_of(root, "reported", json_type_array);
+}
+
+static int decode(void *state, json_object *root, UNUSED uint32_t version, char *cause, size_t size)
+{
+	struct resume *resume = state;
+
+	if (!is_usable(root, resume->boot)) {
+		snprintf(cause, size, "it is of another boot, or damaged");
+		return -EINVAL;
+	}
+	resume->root = json_object_get(root);
+	return 0;
+}
+
+static char *encode(const void *state)
+{
+	const struct resume *resume = state;
+	const char *text =
+		json_object_to_json_string_ext(resume->root, JSON_C_TO_STRING_NOSLASHESCAPE);
+
+	return text ? strdup(text) : NULL;
+}
+
+static const struct store_format resume_format = {
+	.version = RESUME_VERSION,
+	.decode = decode,
+	.encode = encode,
+	.lasts_one_boot = true,
+};
+
+static json_object *create_root(const char *boot)
+{
+	json_object *root = json_object_new_object();
+
+	json_put_whole(root, "version", RESUME_VERSION);
+	json_put_text(root, "boot", boot);
+	json_put_value(root, "locks", json_object_new_object());
+	json_put_value(root, "reported", json_object_new_array());
+	return root;
 }
 
 int resume_init(struct resume *resume, const char *path, sd_event *loop, struct worker_pool *pool)
 {
-	char *text = file_read_text(path, 1, NULL, 0), boot[SD_ID128_STRING_MAX];
-	sd_id128_t id = SD_ID128_NULL;
+	sd_id128_t boot = SD_ID128_NULL;
 
-	*resume = (struct resume){
-		.file = { .path = strdup(path), .encode = encode, .written = on_written },
-		.root = text ? json_tokener_parse(text) : NULL,
-	};
-	free(text);
-	sd_id128_get_boot(&id);
-	if (!is_usable(resume, sd_id128_to_string(id, boot))) {
-		json_object_put(resume->root);
-		resume->root = json_object_new_object();
-		json_put_whole(resume->root, "version", RESUME_VERSION);
-		json_put_text(resume->root, "boot", boot);
-		json_put_value(resume->root, "locks", json_object_new_object());
-		json_put_value(resume->root, "reported", json_object_new_array());
-	}
-	return is_usable(resume, boot) ? saved_file_init(&resume->file, loop, pool) : -ENOMEM;
+	*resume = (struct resume){ .store = { &resume_format, resume, .path = strdup(path) } };
+	sd_id128_get_boot(&boot);
+	sd_id128_to_string(boot, resume->boot);
+
+	int status = store_init(&resume->store, loop, pool);
+
+	if (!resume->root)
+		resume->root = create_root(resume->boot);
+	return is_usable(resume->root, resume->boot) ? status : -ENOMEM;
 }
 
 void resume_freeze(struct resume *resume)
 {
-	saved_file_freeze(&resume->file);
+	store_freeze(&resume->store);
 }
 
 void resume_finish(struct resume *resume)
 {
-	saved_file_finish(&resume->file);
+	store_finish(&resume->store);
 	json_object_put(resume->root);
 }
 
 uint32_t resume_locks(const struct resume *resume, const char *layout, uint32_t initial)
 {
 	json_object *locks =
-		json_object_object_get(member(resume, "locks", json_type_object), layout);
+		json_object_object_get(member_of(resume->root, "locks", json_type_object), layout);
 
 	return locks ? (uint32_t)json_object_get_int(locks) &
 			       (TACT_MOD_CAPS_LOCK | TACT_MOD_NUM_LOCK) :
@@ -91,7 +102,7 @@ uint32_t resume_locks(const struct resume *resume, const char *layout, uint32_t 
 
 void resume_set_locks(struct resume *resume, const char *layout, uint32_t initial, uint32_t locks)
 {
-	json_object *all = member(resume, "locks", json_type_object);
+	json_object *all = member_of(resume->root, "locks", json_type_object);
 
 	if (locks == resume_locks(resume, layout, initial))
 		return;
@@ -99,12 +110,12 @@ void resume_set_locks(struct resume *resume, const char *layout, uint32_t initia
 		json_object_object_del(all, layout);
 	else
 		json_put_whole(all, layout, locks);
-	saved_file_update(&resume->file);
+	store_save(&resume->store);
 }
 
 bool resume_has_reported(const struct resume *resume, uint64_t input_number)
 {
-	json_object *list = member(resume, "reported", json_type_array);
+	json_object *list = member_of(resume->root, "reported", json_type_array);
 
 	for (size_t i = 0; i < json_object_array_length(list); i++)
 		if (json_object_get_uint64(json_object_array_get_idx(list, i)) == input_number)
@@ -114,12 +125,29 @@ bool resume_has_reported(const struct resume *resume, uint64_t input_number)
 
 void resume_set_reported(struct resume *resume, uint64_t input_number)
 {
-	json_object *list = member(resume, "reported", json_type_array);
+	json_object *list = member_of(resume->root, "reported", json_type_array);
 
 	if (resume_has_reported(resume, input_number))
 		return;
 	if (json_object_array_length(list) >= MAX_REPORTED)
 		json_object_array_del_idx(list, 0, 1);
 	json_append(list, json_object_new_uint64(input_number));
-	saved_file_update(&resume->file);
+	store_save(&resume->store);
+}
+
+json_object *resume_pins(const struct resume *resume)
+{
+	return member_of(resume->root, "pins", json_type_array);
+}
+
+/* A launcher that hears that its pin is in force may not update again for hours, so this cannot wait. */
+bool resume_set_pins(struct resume *resume, json_object *pins)
+{
+	json_object *old = resume_pins(resume);
+
+	if (old ? json_object_equal(old, pins) : json_object_array_length(pins) == 0) {
+		json_object_put(pins);
+		return true;
+	}
+	return json_put_value(resume->root, "pins", pins) && store_save_at_once(&resume->store);
 }

@@ -1,15 +1,17 @@
 /*
  * What a daemon leaves for the next one of the same boot, because the kernel cannot tell it: which
- * locks were on, and which sticks had reported. docs/tactd.md has the format.
+ * locks were on, which sticks had reported, and who had pinned the seat. The manual has the format.
  */
 #pragma once
 
 #include <json.h>
+#include <systemd/sd-id128.h>
 
-#include "daemon/base/saved-file.h"
+#include "daemon/base/store.h"
 
 struct resume {
-	struct saved_file file;
+	struct store store;
+	char boot[SD_ID128_STRING_MAX];
 	json_object *root;
 };
 
@@ -27,3 +29,9 @@ void resume_set_locks(struct resume *resume, const char *layout, uint32_t initia
 /* Whether the kernel's input device of this number has reported its axes. */
 bool resume_has_reported(const struct resume *resume, uint64_t input_number);
 void resume_set_reported(struct resume *resume, uint64_t input_number);
+
+/* The list of pins, or NULL. */
+json_object *resume_pins(const struct resume *resume);
+
+/* Takes the list over. A change is written at once; false if that fails. */
+bool resume_set_pins(struct resume *resume, json_object *pins);

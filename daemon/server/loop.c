@@ -194,8 +194,8 @@ static int start(struct server *server, bool hardware)
 
 	char path[PATH_MAX];
 
-	pins_restore(&server->pins, server_runtime_path(server, ".pins", path), server->loop,
-		     server->engine);
+	pins_restore(&server->pins, &server->registry.resume,
+		     server_runtime_path(server, ".pins", path), server->loop, server->engine);
 
 	memory_release_start_up();
 	server_claim_resources(server);

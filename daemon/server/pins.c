@@ -1,16 +1,16 @@
 #include "daemon/server/pins.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <systemd/sd-id128.h>
 #include <unistd.h>
 
+#include "common/file.h"
+#include "common/json-put.h"
 #include "common/utf8.h"
 #include "daemon/base/log.h"
 #include "daemon/session/process.h"
 
-#define FILE_VERSION 1
+#define MAX_SAVED_PINS 16
 
 /* A client of the engine that only pins. Nobody reads its ring, and little is written there. */
 struct stand_in {
@@ -24,12 +24,7 @@ struct stand_in {
 
 void pins_init(struct pins *pins)
 {
-	sd_id128_t boot = SD_ID128_NULL;
-
 	list_init(&pins->stand_ins);
-	sd_id128_get_boot(&boot);
-	pins->saved.version = FILE_VERSION;
-	sd_id128_to_string(boot, pins->saved.boot_id);
 }
 
 static void destroy(struct stand_in *stand_in)
@@ -66,9 +61,19 @@ static bool send_requests(const struct stand_in *stand_in)
 	       engine_request(stand_in->client, &state.header, sizeof(state)) == 0;
 }
 
+static bool is_alive(const struct saved_pin *pin)
+{
+	return pin->pid > 0 && pin->start_ticks && pin->vt <= MAX_VT &&
+	       utf8_is_printable(pin->name, sizeof(pin->name)) &&
+	       process_start_ticks(pin->pid) == pin->start_ticks;
+}
+
 static void stand_in_for(struct pins *pins, const struct saved_pin *pin, sd_event *loop,
 			 struct engine *engine)
 {
+	if (!is_alive(pin))
+		return;
+
 	struct stand_in *stand_in = calloc(1, sizeof(*stand_in));
 
 	if (!stand_in) {
@@ -91,33 +96,67 @@ static void stand_in_for(struct pins *pins, const struct saved_pin *pin, sd_even
 	destroy(stand_in);
 }
 
-static bool is_alive(const struct saved_pin *pin)
+/* The file that earlier releases wrote, as these very bytes. */
+struct old_pin_file {
+	uint32_t version, count;
+	char boot[40];
+	struct old_pin {
+		uint64_t start_ticks, handover_since_us;
+		int32_t pid, handover_pid;
+		uint32_t vt, unused;
+		char name[TACT_MAX_NAME + 1];
+	} pins[MAX_SAVED_PINS];
+};
+
+static void restore_old_file(struct pins *pins, const char *path, sd_event *loop,
+			     struct engine *engine)
 {
-	return pin->pid > 0 && pin->start_ticks && pin->vt <= MAX_VT &&
-	       utf8_is_printable(pin->name, sizeof(pin->name)) &&
-	       process_start_ticks(pin->pid) == pin->start_ticks;
+	CLEANUP(close_file) int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+	struct old_pin_file file;
+
+	if (fd < 0 || read(fd, &file, sizeof(file)) != sizeof(file) || file.version != 1 ||
+	    strncmp(file.boot, pins->resume->boot, sizeof(file.boot)) != 0)
+		return;
+	for (size_t i = 0; i < MIN(file.count, MAX_SAVED_PINS); i++) {
+		const struct old_pin *old = &file.pins[i];
+		struct saved_pin pin = { old->start_ticks, old->handover_since_us, old->pid,
+					 old->handover_pid, old->vt };
+
+		memcpy(pin.name, old->name, sizeof(pin.name));
+		stand_in_for(pins, &pin, loop, engine);
+	}
+	unlink(path);
 }
 
-void pins_restore(struct pins *pins, const char *path, sd_event *loop, struct engine *engine)
+static struct saved_pin decode_pin(json_object *object)
 {
-	struct pin_file *file = &pins->draft;
+	const char *name = json_object_get_string(json_object_object_get(object, "name"));
+	struct saved_pin pin = {
+		.start_ticks =
+			json_object_get_uint64(json_object_object_get(object, "start_ticks")),
+		.handover_since_us =
+			json_object_get_uint64(json_object_object_get(object, "handover_since_us")),
+		.pid = json_object_get_int(json_object_object_get(object, "pid")),
+		.handover_pid = json_object_get_int(json_object_object_get(object, "handover_pid")),
+		.vt = (uint32_t)json_object_get_int(json_object_object_get(object, "vt")),
+	};
 
-	pins->path = strdup(path);
-	if (!pins->path)
-		return;
+	snprintf(pin.name, sizeof(pin.name), "%s", name ? name : "");
+	return pin;
+}
 
-	int fd = open(pins->path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+void pins_restore(struct pins *pins, struct resume *resume, const char *old_path, sd_event *loop,
+		  struct engine *engine)
+{
+	json_object *list = resume_pins(resume);
 
-	if (fd < 0)
-		return;
-	if (read(fd, file, sizeof(*file)) == sizeof(*file) && file->version == FILE_VERSION &&
-	    memcmp(file->boot_id, pins->saved.boot_id, sizeof(file->boot_id)) == 0) {
-		for (size_t i = 0; i < MIN(file->count, MAX_SAVED_PINS); i++)
-			if (is_alive(&file->pins[i]))
-				stand_in_for(pins, &file->pins[i], loop, engine);
-		pins->saved = *file;
+	pins->resume = resume;
+	for (size_t i = 0; list && i < MIN(json_object_array_length(list), MAX_SAVED_PINS); i++) {
+		struct saved_pin pin = decode_pin(json_object_array_get_idx(list, i));
+
+		stand_in_for(pins, &pin, loop, engine);
 	}
-	close(fd);
+	restore_old_file(pins, old_path, loop, engine);
 }
 
 void pins_relieve(struct pins *pins, pid_t pid, const char *name)
@@ -137,9 +176,7 @@ const struct saved_pin *pins_kept(const struct pins *pins, size_t index)
 
 void pins_begin_saving(struct pins *pins)
 {
-	pins->draft.version = FILE_VERSION;
-	pins->draft.count = 0;
-	memcpy(pins->draft.boot_id, pins->saved.boot_id, sizeof(pins->draft.boot_id));
+	pins->draft = json_object_new_array();
 	LIST_FOR_EACH(struct stand_in, stand_in, &pins->stand_ins, link)
 		pins_offer(pins, stand_in->client, stand_in->pin.pid, stand_in->pin.name);
 }
@@ -148,56 +185,30 @@ void pins_offer(struct pins *pins, struct client *client, pid_t pid, const char 
 {
 	struct client_summary summary = engine_summarize_client(client);
 
-	if (!summary.state.pinned || pins->draft.count == MAX_SAVED_PINS)
+	if (!summary.state.pinned || !pins->draft ||
+	    json_object_array_length(pins->draft) == MAX_SAVED_PINS)
 		return;
 
-	struct saved_pin *pin = &pins->draft.pins[pins->draft.count++];
+	json_object *pin = json_append(pins->draft, json_object_new_object());
 
-	*pin = (struct saved_pin){
-		.start_ticks = process_start_ticks(pid),
-		.handover_since_us = summary.handover_since_us,
-		.pid = pid,
-		.handover_pid = summary.handover_pid,
-		.vt = summary.vt,
-	};
-	snprintf(pin->name, sizeof(pin->name), "%s", name);
-}
-
-/*
- * The file's folder is in memory, so this is quick, and it must be done before the launcher hears
- * that its pin is in force. It need not survive a power cut, as the launcher would not either.
- */
-static int write_file(const struct pins *pins)
-{
-	if (!pins->saved.count)
-		return unlink(pins->path) < 0 && errno != ENOENT ? -errno : 0;
-
-	int fd = open(pins->path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
-	int result = fd < 0 || write(fd, &pins->saved, sizeof(pins->saved)) < 0 ? -errno : 0;
-
-	if (fd >= 0)
-		close(fd);
-	return result;
+	json_put_text(pin, "name", name);
+	json_put_whole(pin, "pid", pid);
+	json_put_whole(pin, "start_ticks", (int64_t)process_start_ticks(pid));
+	json_put_whole(pin, "vt", summary.vt);
+	json_put_whole(pin, "handover_pid", summary.handover_pid);
+	json_put_whole(pin, "handover_since_us", (int64_t)summary.handover_since_us);
 }
 
 void pins_end_saving(struct pins *pins)
 {
-	if (!pins->path || (pins->draft.count == pins->saved.count &&
-			    memcmp(pins->draft.pins, pins->saved.pins,
-				   pins->saved.count * sizeof(struct saved_pin)) == 0))
-		return;
-	pins->saved = pins->draft;
-
-	int result = write_file(pins);
-
-	if (result < 0)
-		log_warning("%s: %s; a pin will not outlive a restart until its launcher updates",
-			    pins->path, strerror(-result));
+	if (pins->draft && !resume_set_pins(pins->resume, pins->draft))
+		log_warning("cannot write the resume file, and --verbose says why; a pin will not "
+			    "outlive a restart until its launcher updates");
+	pins->draft = NULL;
 }
 
 void pins_finish(struct pins *pins)
 {
 	LIST_FOR_EACH_SAFE(struct stand_in, stand_in, &pins->stand_ins, link)
 		destroy(stand_in);
-	free(pins->path);
 }

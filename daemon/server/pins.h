@@ -1,42 +1,38 @@
 /*
  * Keeps a launcher's pin across a restart. A launcher restores its own when it next updates, but
- * one that waits for its game may not update for hours. So pins are noted in a file, and
- * the next daemon stands in for each launcher until it returns or exits.
+ * one that waits for its game may not update for hours. So pins are noted in the resume file,
+ * and the next daemon stands in for each launcher until it returns or exits.
  */
 #pragma once
 
 #include <systemd/sd-event.h>
 
 #include "common/list.h"
+#include "daemon/devices/resume.h"
 #include "engine/engine.h"
-
-#define MAX_SAVED_PINS 16
 
 struct saved_pin {
 	uint64_t start_ticks; /* tells the process from a later one with the same pid */
 	uint64_t handover_since_us;
 	int32_t pid, handover_pid;
 	uint32_t vt;
-	uint32_t reserved;
 	char name[TACT_MAX_NAME + 1];
-};
-
-struct pin_file {
-	uint32_t version, count;
-	char boot_id[40];
-	struct saved_pin pins[MAX_SAVED_PINS];
 };
 
 struct pins {
 	struct list stand_ins;
-	char *path;
-	struct pin_file saved, draft;
+	struct resume *resume;
+	json_object *draft; /* the list that is being saved */
 };
 
 void pins_init(struct pins *pins);
 
-/* Pins the seat for each launcher in the file that is still alive. */
-void pins_restore(struct pins *pins, const char *path, sd_event *loop, struct engine *engine);
+/*
+ * Pins the seat for each saved launcher that is still alive. Earlier releases kept pins in a file of
+ * their own, at "old_path", which is read too and then removed.
+ */
+void pins_restore(struct pins *pins, struct resume *resume, const char *old_path, sd_event *loop,
+		  struct engine *engine);
 
 /* This launcher is back and has said what it wants, so its stand-in goes. */
 void pins_relieve(struct pins *pins, pid_t pid, const char *name);

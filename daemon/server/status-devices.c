@@ -234,6 +234,13 @@ static json_object *describe_problems(const struct problems *problems)
 	return object;
 }
 
+static const char *describe_saving(const struct store *store)
+{
+	if (store_is_saving(store))
+		return "saving";
+	return store_is_saved(store) ? "saved" : "unsaved";
+}
+
 void status_add_devices(json_object *status, const struct server *server)
 {
 	json_object *list = json_put_value(status, "devices", json_object_new_array());
@@ -253,5 +260,5 @@ void status_add_devices(json_object *status, const struct server *server)
 	json_put_value(status, "problems", describe_problems(&server->problems));
 	json_put_value(status, "notes", notes);
 	json_put_text(status, "lock", lock_mode_name(server->lock.mode));
-	json_put_text(status, "players_file", players_store_state(&server->registry.store));
+	json_put_text(status, "players_file", describe_saving(&server->registry.players_store));
 }

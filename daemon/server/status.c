@@ -283,7 +283,7 @@ static void status_add_switches(json_object *status, const struct server *server
 	for (size_t i = 0; i < server->meters.totals.count; i++)
 		json_append(meters, describe_meter(&server->meters.totals.list[i]));
 	status_list_required(server, json_put_value(status, "required", json_object_new_array()));
-	json_put_switch(status, "meters_saved", meters_are_saved(&server->meters));
+	json_put_switch(status, "meters_saved", store_is_saved(&server->meters.store));
 }
 
 /* ---- Clients, pads and the whole ---- */

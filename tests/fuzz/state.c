@@ -8,14 +8,14 @@ static void check_players(const char *text)
 	struct players players = { 0 }, again = { 0 };
 	char error[256] = "";
 
-	if (!players_decode(&players, text, error, sizeof(error))) {
+	if (store_decode(&players_format, &players, text, error, sizeof(error)) < 0) {
 		require(error[0] && !players.count);
 		return;
 	}
 
-	char *stored = players_encode(&players);
+	char *stored = players_format.encode(&players);
 
-	require(players_decode(&again, stored, error, sizeof(error)));
+	require(store_decode(&players_format, &again, stored, error, sizeof(error)) == 0);
 	require(again.count == players.count);
 	free(stored);
 	players_finish(&again);
@@ -27,10 +27,10 @@ static void check_meters(const char *text)
 	struct meter_totals totals = { 0 }, again = { 0 };
 	char cause[256] = "";
 
-	if (meter_totals_decode(&totals, text, cause, sizeof(cause)) == 0) {
-		char *stored = meter_totals_encode(&totals);
+	if (store_decode(&meters_format, &totals, text, cause, sizeof(cause)) == 0) {
+		char *stored = meters_format.encode(&totals);
 
-		require(meter_totals_decode(&again, stored, cause, sizeof(cause)) == 0);
+		require(store_decode(&meters_format, &again, stored, cause, sizeof(cause)) == 0);
 		require(again.count == totals.count);
 		for (size_t i = 0; i < totals.count; i++)
 			require(again.list[i].total == totals.list[i].total);

@@ -28,10 +28,10 @@ static uint32_t plug(struct device_info info, uint32_t order)
 
 static void restart(void)
 {
-	AUTO_FREE char *text = players_encode(&players);
+	AUTO_FREE char *text = players_format.encode(&players);
 
 	players_finish(&players);
-	assert_true(players_decode(&players, text, NULL, 0));
+	assert_int_equal(store_decode(&players_format, &players, text, NULL, 0), 0);
 }
 
 static int forget_all(UNUSED void **state)
@@ -230,14 +230,16 @@ PLAYER_TEST(version_1_still_reads_the_same)
 {
 	const char *text = read_text(SOURCE_DIR "/tests/samples/players-1.json");
 
-	assert_true(players_decode(&players, text, NULL, 0));
+	assert_int_equal(store_decode(&players_format, &players, text, NULL, 0), 0);
 	assert_int_equal(plug(stick("usb-1.1/input0", ""), 1), 3);
 }
 
 PLAYER_TEST(version_2_still_reads_the_same)
 {
-	assert_true(players_decode(&players, read_text(SOURCE_DIR "/tests/samples/players-2.json"),
-				   NULL, 0));
+	assert_int_equal(store_decode(&players_format, &players,
+				      read_text(SOURCE_DIR "/tests/samples/players-2.json"), NULL,
+				      0),
+			 0);
 	assert_int_equal(plug(stick("new", ""), 0), 2);
 	assert_int_equal(plug(stick("usb-1.2/input0", ""), 0), 3);
 	assert_int_equal(plug(stick("usb-1.1/input0", ""), 0), 1);
@@ -256,7 +258,8 @@ PLAYER_TEST(damaged_file_gives_its_cause_and_no_players)
 	char error[100];
 
 	for (size_t i = 0; i < LENGTH(cases); i++) {
-		assert_false(players_decode(&players, cases[i][0], error, sizeof(error)));
+		assert_true(store_decode(&players_format, &players, cases[i][0], error,
+					 sizeof(error)) < 0);
 		assert_contains(error, cases[i][1]);
 		assert_int_equal(players.count, 0);
 	}
