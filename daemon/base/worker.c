@@ -3,33 +3,133 @@
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <time.h>
 #include <unistd.h>
 
 #define STACK_SIZE (1 << 20)
+#define NS_PER_S 1000000000L
+/* How long a thread waits for another job. It spans the frames of even a slow game. */
+#define LINGER_NS (NS_PER_S / 5)
 
-static void *run_job(void *data)
+enum thread_state { THREAD_BUSY, THREAD_WAITING, THREAD_GONE };
+
+/*
+ * There is no mutex, since the loop may have real-time priority and must not wait for a thread that
+ * has not. Whoever takes the state out of THREAD_WAITING decides: the loop gives the thread a job, or
+ * the thread ends. The loop frees this either way.
+ */
+struct job_thread {
+	struct list link; /* in the pool's spare threads */
+	pthread_t id;
+	_Atomic enum thread_state state;
+	sem_t has_job;
+	struct job *job; /* NULL tells it to end */
+};
+
+static bool leave_waiting(struct job_thread *thread, enum thread_state state)
 {
-	struct job *job = data;
+	enum thread_state expected = THREAD_WAITING;
 
-	job->run(job);
+	return atomic_compare_exchange_strong(&thread->state, &expected, state);
+}
 
-	UNUSED ssize_t written = write(job->worker->pool->finished[1], &data, sizeof(data));
+static void hand_back(struct job *job)
+{
+	void *pointer = job;
+	UNUSED ssize_t written = write(job->worker->pool->finished[1], &pointer, sizeof(pointer));
+}
 
+/* NULL if the thread is to end, and then it must not touch its struct again. */
+static struct job *wait_for_job(struct job_thread *thread)
+{
+	for (;;) {
+		struct timespec deadline;
+
+		clock_gettime(CLOCK_REALTIME, &deadline);
+		deadline.tv_sec += (deadline.tv_nsec + LINGER_NS) / NS_PER_S;
+		deadline.tv_nsec = (deadline.tv_nsec + LINGER_NS) % NS_PER_S;
+		if (sem_timedwait(&thread->has_job, &deadline) == 0)
+			return thread->job;
+		if (leave_waiting(thread, THREAD_GONE)) {
+			pthread_detach(pthread_self());
+			return NULL;
+		}
+	}
+}
+
+static void *run_jobs(void *data)
+{
+	struct job_thread *thread = data;
+
+	for (struct job *job; (job = wait_for_job(thread));) {
+		job->run(job);
+		thread->state = THREAD_WAITING;
+		hand_back(job);
+	}
 	return NULL;
+}
+
+static void free_thread(struct job_thread *thread)
+{
+	sem_destroy(&thread->has_job);
+	free(thread);
+}
+
+static struct job_thread *create_thread(void)
+{
+	struct job_thread *thread = calloc(1, sizeof(*thread));
+	pthread_attr_t attributes;
+
+	if (!thread)
+		return NULL;
+	sem_init(&thread->has_job, 0, 0);
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, STACK_SIZE);
+
+	int error = pthread_create(&thread->id, &attributes, run_jobs, thread);
+
+	pthread_attr_destroy(&attributes);
+	if (!error)
+		return thread;
+	free_thread(thread);
+	return NULL;
+}
+
+/* The one that was last used, so that the others run out of time. NULL if none is left. */
+static struct job_thread *take_spare_thread(struct worker_pool *pool)
+{
+	LIST_FOR_EACH_SAFE(struct job_thread, thread, &pool->spare_threads, link) {
+		list_remove(&thread->link);
+		if (leave_waiting(thread, THREAD_BUSY))
+			return thread;
+		free_thread(thread);
+	}
+	return NULL;
+}
+
+static void give_job(struct job_thread *thread, struct job *job)
+{
+	thread->job = job;
+	sem_post(&thread->has_job);
 }
 
 static void start_first_job(struct worker *worker)
 {
 	struct job *job = CONTAINER_OF(worker->jobs.next, struct job, link);
-	pthread_attr_t attributes;
 
-	pthread_attr_init(&attributes);
-	pthread_attr_setstacksize(&attributes, STACK_SIZE);
-	job->has_thread = pthread_create(&job->thread, &attributes, run_job, job) == 0;
-	pthread_attr_destroy(&attributes);
+	job->thread = take_spare_thread(worker->pool);
+	if (!job->thread)
+		job->thread = create_thread();
+	if (job->thread) {
+		give_job(job->thread, job);
+		return;
+	}
 	/* When the system has no thread to give, a pause is better than a job that never runs. */
-	if (!job->has_thread)
-		run_job(job);
+	job->run(job);
+	hand_back(job);
 }
 
 /* Blocks until some job has run. */
@@ -44,8 +144,8 @@ static void collect_job(struct worker_pool *pool)
 	struct worker *worker = job->worker;
 
 	assert(pool->unfinished > 0 && worker->jobs.next == &job->link);
-	if (job->has_thread)
-		pthread_join(job->thread, NULL);
+	if (job->thread)
+		list_insert_after(&pool->spare_threads, &job->thread->link);
 	list_remove(&job->link);
 	pool->unfinished--;
 
@@ -69,6 +169,7 @@ static int on_finished(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uin
 int worker_pool_init(struct worker_pool *pool, sd_event *loop)
 {
 	*pool = (struct worker_pool){ 0 };
+	list_init(&pool->spare_threads);
 	if (pipe2(pool->finished, O_CLOEXEC) < 0)
 		return -errno;
 
@@ -84,8 +185,15 @@ int worker_pool_init(struct worker_pool *pool, sd_event *loop)
 
 void worker_pool_drain(struct worker_pool *pool)
 {
+	if (!pool->source)
+		return;
 	while (pool->unfinished > 0)
 		collect_job(pool);
+	for (struct job_thread *thread; (thread = take_spare_thread(pool));) {
+		give_job(thread, NULL);
+		pthread_join(thread->id, NULL);
+		free_thread(thread);
+	}
 }
 
 void worker_pool_finish(struct worker_pool *pool)
@@ -93,6 +201,7 @@ void worker_pool_finish(struct worker_pool *pool)
 	assert(pool->unfinished == 0);
 	if (!pool->source)
 		return;
+	worker_pool_drain(pool);
 	pool->source = sd_event_source_disable_unref(pool->source);
 	close(pool->finished[0]);
 	close(pool->finished[1]);

@@ -1,11 +1,13 @@
 /*
  * Work that may block. Opening a USB device, closing it and syncing a file can each take longer than
  * a fast mouse needs to overflow its buffer, so they run on other threads. One worker runs its jobs
- * in order, and different workers do not wait for each other. An idle worker has no thread.
+ * in order, and different workers do not wait for each other.
+ *
+ * A thread outlives its job by a moment, and takes the next that comes. So a wheel that is sent a
+ * force in every frame keeps one thread, and an idle daemon has none.
  */
 #pragma once
 
-#include <pthread.h>
 #include <systemd/sd-event.h>
 
 #include "common/list.h"
@@ -15,6 +17,7 @@ struct worker_pool {
 	int finished[2]; /* a pipe of pointers to jobs */
 	sd_event_source *source;
 	size_t unfinished;
+	struct list spare_threads; /* the one that was last used is first */
 };
 
 struct worker {
@@ -29,14 +32,13 @@ struct job {
 	void (*done)(struct job *job);
 	struct worker *worker;
 	struct list link;
-	pthread_t thread;
-	bool has_thread;
+	struct job_thread *thread; /* while it runs, unless the system had none to give */
 };
 
 /* Zero or a negative errno. */
 int worker_pool_init(struct worker_pool *pool, sd_event *loop);
 
-/* Blocks until every job, and each that those add, is done. */
+/* Blocks until every job, and each that those add, is done, and ends the spare threads. */
 void worker_pool_drain(struct worker_pool *pool);
 
 /* Accepts a pool that is all zeros. No job may be left. */

@@ -17,6 +17,7 @@ unit_tests = {
   'settings': [devices],
   'stretcher': [stretcher],
   'touch-splitter': [devices],
+  'worker': [devices],
 }
 
 foreach name, libraries : unit_tests
