@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdbool.h>
 
+#include "common/json-put.h"
 #include "libclient/map/binding.h"
 #include "tactctl/base/connection.h"
 #include "tactctl/base/stop.h"
@@ -78,12 +79,27 @@ static void warn_unless_swallowing(bool *warned)
 
 #define JSON_HELP "  --json     print one JSON object a line\n"
 
+/* An object for cli_put_json(), with the member that every line has. */
+static json_object *new_line(const char *type)
+{
+	json_object *line = json_object_new_object();
+
+	json_put_text(line, "type", type);
+	return line;
+}
+
 /* Tells a script that the request is in force, before the subcommand starts to wait. */
 static int announce_ready(struct tact *tact, bool json)
 {
 	if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0)
 		return cli_fail("%s", tact_error());
-	puts(json ? "{\"type\":\"ready\"}" : "ready");
+
+	CLEANUP(cli_put_json) json_object *line = new_line("ready");
+
+	if (json)
+		cli_print_json(line);
+	else
+		puts("ready");
 	return EXIT_SUCCESS;
 }
 
@@ -165,13 +181,29 @@ static void print_chord(const struct reserved_chords *reserved, size_t index,
 		putchar('\n');
 		return;
 	}
-	fputs("{\"type\":\"reserved\",\"chord\":", stdout);
-	cli_print_string(reserved->chords[index]);
-	if (details)
-		printf(",\"time_us\":%" PRIu64 ",\"device\":%u,\"player\":%u,\"virtual\":%s",
-		       firing->time_us, firing->device, firing->player,
-		       is_virtual ? "true" : "false");
-	puts("}");
+
+	CLEANUP(cli_put_json) json_object *line = new_line("reserved");
+
+	json_put_text(line, "chord", reserved->chords[index]);
+	if (details) {
+		json_put_whole(line, "time_us", (int64_t)firing->time_us);
+		json_put_whole(line, "device", firing->device);
+		json_put_whole(line, "player", firing->player);
+		json_put_switch(line, "virtual", is_virtual);
+	}
+	cli_print_json(line);
+}
+
+static void print_gap(bool json, uint64_t from_us, uint64_t until_us)
+{
+	CLEANUP(cli_put_json) json_object *line = new_line("gap");
+
+	json_put_whole(line, "from_us", (int64_t)from_us);
+	json_put_whole(line, "until_us", (int64_t)until_us);
+	if (json)
+		cli_print_json(line);
+	else
+		printf("gap from %" PRIu64 " until %" PRIu64 "\n", from_us, until_us);
 }
 
 /* Returns how many chords it printed. Those whose details are known go first, in order. */
@@ -183,10 +215,7 @@ static size_t print_fired(const struct reserved_chords *reserved, const struct t
 	uint64_t from_us, until_us;
 
 	if (reserved->details && tact_reserved_gap(frame, &from_us, &until_us))
-		printf(reserved->json ? "{\"type\":\"gap\",\"from_us\":%" PRIu64
-					",\"until_us\":%" PRIu64 "}\n" :
-					"gap from %" PRIu64 " until %" PRIu64 "\n",
-		       from_us, until_us);
+		print_gap(reserved->json, from_us, until_us);
 	for (; total < most && (firing = tact_reserved_firing(frame, total)); total++) {
 		for (size_t i = 0; reserved->chords[i]; i++) {
 			if (reserved->leases[i].id == firing->reservation.id) {
@@ -238,6 +267,17 @@ static int run_reserve(int argc, char **argv)
 	return reserved.once ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
+static void print_idleness(bool json, bool idle)
+{
+	CLEANUP(cli_put_json) json_object *line = new_line("idle");
+
+	json_put_switch(line, "idle", idle);
+	if (json)
+		cli_print_json(line);
+	else
+		puts(idle ? "idle" : "active");
+}
+
 static int run_idle(int argc, char **argv)
 {
 	bool json = false, once = false, swallow = false, idle = false, warned = false;
@@ -270,10 +310,7 @@ static int run_idle(int argc, char **argv)
 		idle = !idle;
 		if (idle && swallow)
 			warn_unless_swallowing(&warned);
-		if (json)
-			printf("{\"type\":\"idle\",\"idle\":%s}\n", idle ? "true" : "false");
-		else
-			puts(idle ? "idle" : "active");
+		print_idleness(json, idle);
 	}
 	return once && !idle ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,4 +1,7 @@
-/* What watch and replay print for each frame and command, as text or as JSON. */
+/*
+ * What watch and replay print for each frame and command, as text or as JSON. Replay prints a line
+ * for each frame, so that JSON is printed directly and not built with json-c.
+ */
 #include <inttypes.h>
 #include <tact.h>
 

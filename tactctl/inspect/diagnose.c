@@ -27,7 +27,7 @@ void add_finding(json_object *findings, enum verdict verdict, const char *check,
 	json_put_text(finding, "verdict", verdicts[verdict]);
 	json_put_text(finding, "finding", text);
 	json_put_text(finding, "cure", cure);
-	json_object_array_add(findings, finding);
+	json_append(findings, finding);
 }
 
 /* The only way to detect another program's grab is to try one, and release it at once. */
@@ -202,7 +202,6 @@ static bool check_reading(json_object *findings, json_object *client)
 	return true;
 }
 
-/* An older daemon does not say. */
 static void check_priority(json_object *findings, json_object *status)
 {
 	const char *state = json_text(status, "realtime");

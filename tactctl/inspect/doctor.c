@@ -182,7 +182,7 @@ static int run(int argc, char **argv)
 			printf("%16sCure: %s\n", "", json_text(finding, "cure"));
 	}
 	json_put_switch(result, "healthy", healthy);
-	json_object_object_add(result, "checks", findings);
+	json_put_value(result, "checks", findings);
 	if (json)
 		cli_print_json(result);
 	return healthy ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -5,6 +5,7 @@
 #include <wchar.h>
 
 #include "common/file.h"
+#include "common/json-put.h"
 #include "common/utf8.h"
 #include "tactctl/base/cli.h"
 #include "tactctl/base/connection.h"
@@ -88,7 +89,7 @@ PRINTF(3, 4) static void add_cell(json_object *row, const char *key, const char 
 	va_start(arguments, format);
 	vsnprintf(text + length, sizeof(text) - (size_t)length, format, arguments);
 	va_end(arguments);
-	json_object_object_add(row, key, json_object_new_string(text));
+	json_put_text(row, key, text);
 }
 
 static double per_second(json_object *status, json_object *earlier, double increase)
@@ -244,7 +245,7 @@ static void print_contexts(FILE *out, json_object *status)
 			add_cell(row, "whose", "%s",
 				 json_is_set(row, "player") ? json_text(row, "player") : "any");
 			add_notes(row, notes);
-			json_object_array_add(rows, json_object_get(row));
+			json_append(rows, json_object_get(row));
 		}
 	}
 	table_print(out, "\n", columns, rows);

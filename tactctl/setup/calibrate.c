@@ -169,10 +169,10 @@ static void print_result(json_object *device, const double matrix[6], double err
 	json_put_whole(result, "device", (int64_t)json_number(device, "id"));
 	json_put_text(result, "name", json_text(device, "name"));
 	json_put_text(result, "port", json_text(device, "port"));
-	json_object_object_add(result, "calibration", numbers);
-	json_object_object_add(result, "error", json_object_new_double(error));
+	json_put_value(result, "calibration", numbers);
+	json_put_value(result, "error", json_object_new_double(error));
 	for (size_t i = 0; i < 6; i++)
-		json_object_array_add(numbers, json_object_new_double(matrix[i]));
+		json_append(numbers, json_object_new_double(matrix[i]));
 	if (json) {
 		cli_print_json(result);
 		return;
