@@ -56,7 +56,10 @@ void console_write_unheard(const struct console *console, int keyboard, struct i
 {
 	int mode = K_OFF;
 
-	/* After a switch of terminals, the news that the seat is lost is still on its way. */
+	/*
+	 * Another terminal is in front, and run has not yet heard that it lost the seat. Presses
+	 * would be typed there, so they become releases.
+	 */
 	if (console->fd >= 0 && !is_in_front(console))
 		for (size_t i = 0; i < count; i++)
 			events[i].value = 0;
@@ -68,7 +71,11 @@ void console_write_unheard(const struct console *console, int keyboard, struct i
 	if (mutes)
 		ioctl(console->fd, KDSKBMODE, K_OFF);
 	(void)!write(keyboard, events, count * sizeof(*events));
-	if (mutes)
+
+	/* The program may have chosen a mode of its own during the write, and that one stands. */
+	int mode_now = K_OFF;
+
+	if (mutes && ioctl(console->fd, KDGKBMODE, &mode_now) == 0 && mode_now == K_OFF)
 		ioctl(console->fd, KDSKBMODE, mode);
 }
 
