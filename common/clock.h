@@ -5,12 +5,17 @@
 
 #include "common/util.h"
 
-static inline uint64_t clock_now_us(void)
+static inline uint64_t clock_read_us(clockid_t clock)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
+	clock_gettime(clock, &now);
 	return (uint64_t)now.tv_sec * US_PER_S + (uint32_t)now.tv_nsec / 1000;
+}
+
+static inline uint64_t clock_now_us(void)
+{
+	return clock_read_us(CLOCK_MONOTONIC);
 }
 
 static inline struct timespec timespec_from_us(uint64_t time_us)

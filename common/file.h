@@ -13,7 +13,7 @@ static inline void close_file(const int *fd)
 		close(*fd);
 }
 
-/* The part after the last slash. The C libraries disagree on what basename() does. */
+/* What follows the last slash. The C libraries disagree on what basename() does. */
 static inline const char *file_name_of(const char *path)
 {
 	const char *slash = strrchr(path, '/');

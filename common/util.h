@@ -1,4 +1,4 @@
-/* Small helpers that every part uses. */
+/* Small helpers that all of tact uses. */
 #pragma once
 
 #include <stddef.h>

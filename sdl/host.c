@@ -31,7 +31,9 @@ static const char *variable_or(const char *name, const char *otherwise)
 	return value && *value ? value : otherwise;
 }
 
-/* There the window system owns the keyboard and the mouse, and tactd would read only pads. */
+/*
+ * On a desktop the window system owns the keyboard and the mouse, and tactd would read only pads.
+ */
 static bool is_on_desktop(void)
 {
 	const char *driver = SDL_GetCurrentVideoDriver();

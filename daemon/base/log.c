@@ -10,6 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "common/utf8.h"
 
 bool log_verbose;
@@ -102,14 +103,12 @@ int log_start_writer(bool also_for_a_file)
 
 void log_stop_writer(void)
 {
-	struct timespec deadline;
+	struct timespec deadline = timespec_from_us(clock_read_us(CLOCK_REALTIME) + US_PER_S);
 
 	if (waiting[1] < 0)
 		return;
 	close(waiting[1]);
 	waiting[1] = -1;
-	clock_gettime(CLOCK_REALTIME, &deadline);
-	deadline.tv_sec++;
 	if (pthread_timedjoin_np(writer, NULL, &deadline) != 0)
 		pthread_detach(writer);
 }

@@ -12,7 +12,7 @@ struct loop_timer {
 	uint64_t time_us;
 };
 
-/* Allocates all that the timer will need, so that setting it cannot fail. Zero or a negative errno. */
+/* Allocates all that it will need, so that setting it cannot fail. Zero or a negative errno. */
 int loop_timer_init(struct loop_timer *timer, sd_event *loop,
 		    void (*expired)(struct loop_timer *timer));
 

@@ -48,7 +48,10 @@ static void on_long_run(UNUSED int signal_number)
 	errno = saved_errno;
 }
 
-/* The kernel raises the soft limit each time that it signals. Past the hard one, it kills. */
+/*
+ * The kernel raises the soft RLIMIT_RTTIME each time that it sends SIGXCPU, so it is set again
+ * here. Past the hard limit the kernel kills the process.
+ */
 static void limit_runs(rlim_t hard_us)
 {
 	struct rlimit limit = { 0, RLIM_INFINITY };
@@ -112,14 +115,6 @@ void realtime_init(struct realtime *realtime, struct worker_pool *pool)
 		  NULL);
 }
 
-static uint64_t thread_cpu_us(void)
-{
-	struct timespec used;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-	return (uint64_t)used.tv_sec * US_PER_S + (uint64_t)used.tv_nsec / 1000;
-}
-
 void realtime_set_wanted(struct realtime *realtime, bool wanted)
 {
 	if (!wanted && realtime->is_wanted)
@@ -127,7 +122,7 @@ void realtime_set_wanted(struct realtime *realtime, bool wanted)
 	realtime->is_wanted = wanted;
 	realtime->is_refused = false;
 	realtime->window_us = clock_now_us();
-	realtime->window_cpu_us = thread_cpu_us();
+	realtime->window_cpu_us = clock_read_us(CLOCK_THREAD_CPUTIME_ID);
 	if (wanted)
 		raise_priority(realtime);
 }
@@ -137,7 +132,7 @@ void realtime_guard(struct realtime *realtime, uint64_t now_us)
 	if (now_us < realtime->window_us + WINDOW_US || !realtime->is_wanted)
 		return;
 
-	uint64_t cpu_us = thread_cpu_us();
+	uint64_t cpu_us = clock_read_us(CLOCK_THREAD_CPUTIME_ID);
 	uint64_t percent =
 		100 * (cpu_us - realtime->window_cpu_us) / (now_us - realtime->window_us);
 	bool may_ask = !realtime->is_refused || now_us >= realtime->retry_us;
@@ -161,7 +156,10 @@ const char *realtime_state(const struct realtime *realtime)
 
 /* ---- Memory ---- */
 
-/* Such a segment is the same as its file, so a page that is needed again just comes back. */
+/*
+ * A read-only segment is the same as its file, so the kernel reads a page back in if it is needed
+ * again.
+ */
 static int unmap_read_only_pages(struct dl_phdr_info *library, UNUSED size_t size,
 				 UNUSED void *data)
 {

@@ -50,7 +50,7 @@ static inline void memory_trim(void)
 
 /*
  * Also lets go of the code that has been run so far. Most of it, such as the libraries' own set-up,
- * never runs again, and locking it would keep it from a small machine's game.
+ * never runs again, and locking it would waste memory that a game on a small machine needs.
  */
 void memory_release_start_up(void);
 

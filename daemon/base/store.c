@@ -144,7 +144,7 @@ static void tell_outcome(const struct store *store)
 		problems_clear(store->problems, subject);
 }
 
-/* A file that lasts one boot is tried again only at the next change, so that an idle daemon sleeps. */
+/* A file that lasts one boot is retried only at the next change, so an idle daemon sleeps. */
 static void on_written(struct job *job)
 {
 	struct store *store = CONTAINER_OF(job, struct store, job);

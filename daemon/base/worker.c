@@ -6,13 +6,13 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "common/clock.h"
+
 #define STACK_SIZE (1 << 20)
-#define NS_PER_S 1000000000L
 /* How long a thread waits for another job. It spans the frames of even a slow game. */
-#define LINGER_NS (NS_PER_S / 5)
+#define LINGER_US (200 * US_PER_MS)
 
 enum thread_state { THREAD_BUSY, THREAD_WAITING, THREAD_GONE };
 
@@ -46,11 +46,9 @@ static void hand_back(struct job *job)
 static struct job *wait_for_job(struct job_thread *thread)
 {
 	for (;;) {
-		struct timespec deadline;
+		struct timespec deadline =
+			timespec_from_us(clock_read_us(CLOCK_REALTIME) + LINGER_US);
 
-		clock_gettime(CLOCK_REALTIME, &deadline);
-		deadline.tv_sec += (deadline.tv_nsec + LINGER_NS) / NS_PER_S;
-		deadline.tv_nsec = (deadline.tv_nsec + LINGER_NS) % NS_PER_S;
 		if (sem_timedwait(&thread->has_job, &deadline) == 0)
 			return thread->job;
 		if (leave_waiting(thread, THREAD_GONE)) {

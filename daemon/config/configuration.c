@@ -25,7 +25,7 @@ const struct layout *layout_cache_find(const struct layout_cache *cache,
 	return NULL;
 }
 
-/* A Compose table is the largest thing that the daemon holds, so one locale has only one. */
+/* A Compose table is the daemon's largest allocation, so layouts of one locale share it. */
 static void share_compose(struct layout *layout, const struct layout *owner)
 {
 	if (!owner->compose || strcmp(layout->names.locale, owner->names.locale) != 0)

@@ -70,7 +70,10 @@ static void check_section(struct parser *parser)
 		fault(parser, section->line, "more than %d [device] sections", MAX_SECTIONS);
 }
 
-/* Two such sections are what someone writes who wants one encoder to be two players' pads. */
+/*
+ * Warns of two sections that give the same devices different players or mappings. People write that
+ * when they want one encoder to be two players' pads.
+ */
 static void warn_of_rival(struct parser *parser)
 {
 	struct settings *settings = parser->settings;

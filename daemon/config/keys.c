@@ -231,7 +231,7 @@ static bool parse_key(uint32_t *key, const char *text, char *error, size_t size)
 	return false;
 }
 
-/* The row's "low" is its player. */
+/* For these keys, the table's "low" column is the pad's player. */
 static bool parse_pad(const struct key *key, char **value, const char *text, char *error,
 		      size_t size)
 {
@@ -467,7 +467,10 @@ bool key_parse(const struct key *key, void *base, const char *text, char *error,
 	}
 }
 
-/* A value with both kinds of quote can only have been written without them. */
+/*
+ * A value that contains both kinds of quote cannot be quoted, so it was read bare and is printed
+ * bare.
+ */
 static bool needs_quotes(const char *text)
 {
 	if (strchr(text, '"') && strchr(text, '\''))
@@ -535,7 +538,10 @@ void key_print(const struct key *key, const void *base, FILE *out)
 
 void section_apply(const struct device_settings *section, struct device_settings *device)
 {
-	/* A variant belongs to its layout. */
+	/*
+	 * A variant belongs to one layout, so a section that names a layout drops the inherited
+	 * variant.
+	 */
 	if (key_is_given(section, "layout"))
 		memset(device->layout.variant, 0, sizeof(device->layout.variant));
 	for (const struct key *key = settings_keys; key->name; key++)

@@ -142,7 +142,10 @@ static void read_file(struct settings *settings)
 		messages_add(&settings->faults, "%s", cause);
 }
 
-/* The file's own folder is the only sensible base: a service has no working directory. */
+/*
+ * A relative "mappings" is taken from the settings file's folder, since a service has no useful
+ * working directory.
+ */
 static void resolve_mappings_path(struct settings *settings)
 {
 	const char *slash = settings->path ? strrchr(settings->path, '/') : NULL;

@@ -43,7 +43,7 @@ struct settings_source {
 struct device_settings {
 	uint64_t given; /* a bit for each key of the table in keys.c */
 	uint32_t line; /* where the section starts */
-	uint32_t layout_line; /* where it first names any part of a layout, or 0 */
+	uint32_t layout_line; /* where it first names a layout, variant, model or options, or 0 */
 	uint32_t player_line; /* where the section that gave the player starts, or 0 */
 
 	/* Which devices. An empty pattern matches all. */

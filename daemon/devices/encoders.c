@@ -58,7 +58,10 @@ static struct libevdev *pretend_controls(uint32_t kind)
 	return evdev;
 }
 
-/* It has no bindings if the device lacks all that the mapping names, as an encoder's mouse does. */
+/*
+ * The pad gets no bindings if the device has none of the mapping's controls, as on the mouse node
+ * of an encoder.
+ */
 static void map_pad(struct pad *pad, struct encoder *encoder, const char *text)
 {
 	struct mapping mapping;

@@ -7,7 +7,7 @@
 #include "daemon/base/log.h"
 #include "daemon/config/settings.h"
 
-/* A table is the largest thing that the daemon holds, so layouts of one locale share theirs. */
+/* A Compose table is the daemon's largest allocation, so layouts of one locale share theirs. */
 static void load_compose(struct layouts *layouts, struct layout *layout,
 			 const struct layout *compiled)
 {
@@ -36,7 +36,10 @@ static void load_compose(struct layouts *layouts, struct layout *layout,
 
 #define LOCKS_KEY_SIZE 512
 
-/* A change of the numlock setting is to take effect, so it is a part of the key. */
+/*
+ * Names a layout's entry in the resume file. The name includes the numlock setting, so that
+ * changing that setting overrides the saved locks.
+ */
 static const char *locks_key(const struct layout *layout, char key[LOCKS_KEY_SIZE])
 {
 	snprintf(key, LOCKS_KEY_SIZE, "%s/%s/%s/%s", layout->names.layout, layout->names.variant,

@@ -8,7 +8,7 @@
 struct meter {
 	char name[METER_NAME_SIZE];
 	int64_t total;
-	int64_t virtual_total; /* any client of the control socket can make these, so they are no money */
+	int64_t virtual_total; /* not takings, since any control client can make these */
 };
 
 /* All zeros is empty. */

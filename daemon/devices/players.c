@@ -28,7 +28,10 @@ static bool same_model_and_serial(const struct player_entry *a, const struct pla
 	       strcmp(a->name, b->name) == 0 && strcmp(a->serial, b->serial) == 0;
 }
 
-/* Cheap pads share one serial. A serial that was seen in two ports identifies nothing. */
+/*
+ * Cheap pads of one model share a serial, so a serial that was seen in two ports does not identify
+ * a pad.
+ */
 static bool serial_is_unique(const struct players *players, const struct player_entry *device)
 {
 	const char *port = NULL;
@@ -143,7 +146,7 @@ bool players_are_all_present(const struct players *players)
 	return !lowest_player_outside(taken_players(players, true));
 }
 
-/* Only when every player is taken or kept does a new pad take over one that is merely kept. */
+/* A new pad gets a player that is kept for an absent device only if no other is free. */
 static uint32_t new_player(const struct players *players)
 {
 	uint32_t player = lowest_player_outside(taken_players(players, false));
@@ -151,7 +154,10 @@ static uint32_t new_player(const struct players *players)
 	return player ? player : lowest_player_outside(taken_players(players, true));
 }
 
-/* Pedals or a keyboard that were given to a pad's player do not keep that pad out. */
+/*
+ * Only pads count: pedals or a keyboard that were given a pad's player must not stop that pad from
+ * getting it back.
+ */
 static bool has_no_pad(const struct players *players, uint32_t player)
 {
 	for (size_t i = 0; i < players->count; i++) {
@@ -178,7 +184,10 @@ static uint32_t choose_stand_in(const struct players *players, const struct play
 	return player ? player : NO_PLAYER_LEFT;
 }
 
-/* When its cable goes in, a pad's wireless link can linger. */
+/*
+ * Finds the same pad on its other link. When its cable is plugged in, its wireless link can stay up
+ * for a while.
+ */
 static const struct player_entry *find_other_link(const struct players *players,
 						  const struct player_entry *device)
 {

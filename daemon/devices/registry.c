@@ -398,7 +398,10 @@ void registry_remove_virtual(struct device_registry *registry, uint32_t id)
 	uint32_t layout = device->info.layout;
 
 	registry_remove(registry, device);
-	/* A test that has ended must not leave Caps Lock on for the next one's daemon. */
+	/*
+	 * A script's virtual keyboard must not leave Caps Lock saved for the next daemon, once no
+	 * device uses that layout.
+	 */
 	if (!layout_is_in_use(registry, layout))
 		layouts_forget_locks(&registry->layouts, layout);
 }

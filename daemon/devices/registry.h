@@ -61,7 +61,10 @@ int registry_add_pad(struct device_registry *registry, const struct device_entry
 
 void registry_remove(struct device_registry *registry, struct device_entry *device);
 
-/* Sets the flags in "mask", for a part that has come or gone, and queues any change. */
+/*
+ * Sets the flags in "mask", for a companion node or a light that has come or gone, and queues any
+ * change.
+ */
 void registry_set_flags(struct device_registry *registry, struct device_entry *device,
 			uint32_t mask, uint32_t flags);
 

@@ -140,7 +140,7 @@ json_object *resume_pins(const struct resume *resume)
 	return member_of(resume->root, "pins", json_type_array);
 }
 
-/* A launcher that hears that its pin is in force may not update again for hours, so this cannot wait. */
+/* A launcher may not update again for hours, so a daemon that dies now must have saved its pin. */
 bool resume_set_pins(struct resume *resume, json_object *pins)
 {
 	json_object *old = resume_pins(resume);

@@ -3,7 +3,7 @@
 #include "common/util.h"
 
 #define MAX_ABSENT_DEVICES 64
-#define LONGEST_TYPED_HOLD_US (5 * US_PER_S)
+#define LONGEST_TYPED_PRESS_US (5 * US_PER_S)
 
 /* The levels at which an action goes down and comes up. */
 #define DOWN_LEVEL 0.5F
@@ -120,7 +120,10 @@ static struct tally *find_or_add(struct tallies *tallies, const struct device_en
 	return tally;
 }
 
-/* A recording has been counted once already, and may hold typing. */
+/*
+ * A replayed device is not counted: its presses were counted when they were recorded, and may be
+ * typing.
+ */
 static void handle_device(struct tallies *tallies, uint32_t id)
 {
 	const struct device_entry *device = registry_find(tallies->registry, id);
@@ -271,5 +274,5 @@ bool tallied_switch_is_stuck(const struct tally *tally, const struct tallied_swi
 bool held_key_is_stuck(const struct tally *tally, const struct held_key *key, uint64_t now_us)
 {
 	return tally->stuck_us &&
-	       now_us >= key->since_us + MAX(tally->stuck_us, LONGEST_TYPED_HOLD_US);
+	       now_us >= key->since_us + MAX(tally->stuck_us, LONGEST_TYPED_PRESS_US);
 }

@@ -61,9 +61,12 @@ void tallies_feed(struct tallies *tallies, const struct event *event);
 /* Applies new settings. */
 void tallies_refresh(struct tallies *tallies);
 
-/* A door's or a lid's switch may stay down, so it never is. */
+/* A door's or a lid's switch may rightly stay down, so it never counts as stuck. */
 bool tallied_switch_is_stuck(const struct tally *tally, const struct tallied_switch *item,
 			     uint64_t now_us);
 
-/* However short "stuck-after" is, this takes longer than anyone holds a key to type. */
+/*
+ * However short "stuck-after" is, a key must be down for longer than in any typing, so that the
+ * status never shows typed keys.
+ */
 bool held_key_is_stuck(const struct tally *tally, const struct held_key *key, uint64_t now_us);

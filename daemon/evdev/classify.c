@@ -216,7 +216,7 @@ static struct classification classify_surface(const struct traits *traits)
 
 	if (!(traits->position || traits->multitouch) || (traits->game_buttons && !surely))
 		return undecided;
-	/* Keyboards and mice often claim axes that they never move. */
+	/* Keyboards and mice often advertise axes that they never move. */
 	if (!direct && !pen && !finger && !touch &&
 	    (traits->motion || (traits->alphabet && !has(node, BTN_LEFT))))
 		return undecided;
@@ -264,7 +264,9 @@ static struct classification classify_mouse(const struct traits *traits)
 			read_as(TACT_DEVICE_MOUSE, true, "it moves along two axes"));
 }
 
-/* The kernel names each function of a USB device, and many keyboards claim a joystick's codes. */
+/*
+ * The kernel names each function of a USB device, and many keyboards advertise a joystick's codes.
+ */
 static bool is_keyboards_extra_node(const struct traits *traits)
 {
 	return is_named(traits, " System Control") || is_named(traits, " Consumer Control");

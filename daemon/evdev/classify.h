@@ -19,7 +19,7 @@ struct classification {
 	const char *reason; /* for the kind, to follow the word "since" */
 	const char *leave_alone; /* why it is not read unless settings ask for it, or NULL */
 	const char *doubt; /* what else it could be, with the setting for that; or NULL */
-	bool is_accessory; /* pedals or a few buttons: a part of some player's controller */
+	bool is_accessory; /* pedals or a few buttons, which add to a player's controller */
 	bool is_sensor;
 	bool is_gun;
 	bool needs_no_grab; /* it types nothing, and other programs need it, as logind does a lid */

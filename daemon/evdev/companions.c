@@ -57,7 +57,10 @@ static bool has_room(const struct list *nodes, const struct managed_node *host,
 	return true;
 }
 
-/* A keyboard with a touchpad may claim a joystick's codes too, so a touchpad needs a real pad. */
+/*
+ * A keyboard with a touchpad may advertise a joystick's codes too, so only a real pad hosts a
+ * touchpad.
+ */
 static bool can_host(const struct node_config *host, enum node_role role)
 {
 	return !host->is_accessory && (role == ROLE_TOUCHPAD ? host->kind == TACT_DEVICE_PAD :
@@ -71,7 +74,10 @@ static uint64_t distance(const struct managed_node *a, const struct managed_node
 	return MAX(first, second) - MIN(first, second);
 }
 
-/* An adapter may have several pads, and then a part goes to the one that was made nearest to it. */
+/*
+ * An adapter may have several pads, and then a companion goes to the pad that the kernel made
+ * nearest to it.
+ */
 static struct managed_node *find_sibling(const struct list *nodes,
 					 const struct managed_node *companion, enum node_role role)
 {
@@ -98,7 +104,10 @@ static int rank_of(const struct node_config *config)
 	return device_kind_is_pad(config->kind) ? 3 - config->is_accessory : 1;
 }
 
-/* The oldest of the highest rank, or NULL if that is the part itself. */
+/*
+ * The host of a group that the settings join: its oldest node of the highest rank. NULL if that is
+ * the companion itself.
+ */
 static struct managed_node *find_leader(const struct list *nodes,
 					const struct managed_node *companion,
 					const struct node_config *config)

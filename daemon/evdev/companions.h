@@ -1,6 +1,7 @@
 /*
  * Which nodes are one device. A pad's sensors and touchpad are nodes of their own, and the driver
- * may make them before the pad or after it. Each becomes a part of the pad's node, its host. No I/O.
+ * may make them before the pad or after it. Each becomes a companion of the pad's node, which is
+ * its host. No I/O.
  */
 #pragma once
 

@@ -113,7 +113,7 @@ static struct control_set grab_task_presses(const struct grab_task *task)
 #define WAIT_US US_PER_S
 #define SCANNER_WAIT_US (10 * US_PER_S)
 
-static bool holds_repeating_key(const struct held_keys *keys)
+static bool has_repeating_key_down(const struct held_keys *keys)
 {
 	uint32_t count = 0;
 
@@ -140,7 +140,7 @@ static void prepare_to_let_go(const struct grab *grab, struct grab_task *task)
 	const struct held_keys *keys = &grab->stream->keys;
 
 	task->let_go = true;
-	if (holds_repeating_key(keys))
+	if (has_repeating_key_down(keys))
 		task->repeat_stopper = find_idle_key(grab->stream);
 	for (size_t i = 0; i < LENGTH(modifier_keys); i++)
 		if (control_set_has(&grab->stuck_modifiers, modifier_keys[i]) &&
@@ -191,7 +191,7 @@ static bool is_scanner(const struct stream *stream)
 	return stream->info->public.flags & TACT_DEVICE_IS_SCANNER;
 }
 
-/* A grab that began or ended before this time would give the console a part of a scan. */
+/* A grab that began or ended before this time would give the console half a scan. */
 static uint64_t scan_end_us(const struct stream *stream)
 {
 	return is_scanner(stream) ?
@@ -211,7 +211,7 @@ static void move_towards_off(struct grabs *grabs, struct grab *grab, uint64_t no
 		grab->deadline_us = now_us + longest_wait_us(grab->stream);
 	}
 	if (grab->state == GRAB_LETTING_GO && now_us < grab->deadline_us && !grabs->at_once &&
-	    (holds_repeating_key(&grab->stream->keys) || now_us < scan_end_us(grab->stream)))
+	    (has_repeating_key_down(&grab->stream->keys) || now_us < scan_end_us(grab->stream)))
 		return;
 	grab->state = GRAB_OFF;
 	problems_clear(grabs->problems, grab->stream->node->identity.path);
@@ -227,7 +227,7 @@ static bool is_busy(const struct stream *stream, uint64_t now_us)
 
 static void move_towards_on(struct grab *grab, uint64_t now_us)
 {
-	/* To hear a node that refused the grab means that whoever had it has let go. */
+	/* Events from a node that refused the grab show that the other program's grab has ended. */
 	bool may_retry = grab->state == GRAB_REFUSED &&
 			 grab->stream->keys.event_count != grab->refused_at_event;
 

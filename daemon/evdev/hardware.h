@@ -26,7 +26,7 @@ int hardware_create(struct hardware **hardware, sd_event *loop, struct device_re
 		    struct worker_pool *pool);
 void hardware_destroy(struct hardware *hardware);
 
-/* Takes a configuration, which is borrowed until replaced, and opens the nodes that are to be read. */
+/* Takes a configuration, which is borrowed until replaced, and opens the nodes to be read. */
 void hardware_configure(struct hardware *hardware, const struct configuration *configuration);
 
 /* Under a desktop only pads are read and nothing is grabbed, unless the settings opt in. */

@@ -103,7 +103,7 @@ bool identity_is_outdated(const struct node_identity *identity, struct udev_devi
 	return differs;
 }
 
-/* A path that is too long counts as none, since a part of it could be another device's too. */
+/* A path that is too long counts as none, since the start of it could be another device's too. */
 static void read_parent(struct node_identity *identity, struct udev_device *parent)
 {
 	const char *path = udev_device_get_syspath(parent);

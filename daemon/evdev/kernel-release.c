@@ -15,11 +15,7 @@
 static bool has_slept(struct kernel_release *release)
 {
 	uint64_t before_us = release->slept_us;
-	struct timespec boot;
-
-	clock_gettime(CLOCK_BOOTTIME, &boot);
-
-	uint64_t boot_us = (uint64_t)boot.tv_sec * US_PER_S + (uint64_t)boot.tv_nsec / 1000;
+	uint64_t boot_us = clock_read_us(CLOCK_BOOTTIME);
 
 	release->slept_us = MAX(before_us, boot_us - MIN(boot_us, clock_now_us()));
 	return release->slept_us >= before_us + SHORTEST_SUSPEND_US;

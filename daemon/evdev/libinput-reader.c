@@ -399,7 +399,7 @@ static bool has_sane_ranges(const struct libevdev *evdev)
 	return true;
 }
 
-/* libinput goes by udev's tags, and may take a node for only a part of what it is. */
+/* libinput goes by udev's tags, and may read only some of a node's controls. */
 static bool reads_all_of_it(const struct node *node, struct libinput_device *device)
 {
 	bool pointer = libinput_device_has_capability(device, LIBINPUT_DEVICE_CAP_POINTER);

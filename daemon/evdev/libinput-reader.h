@@ -25,7 +25,7 @@ struct libinput_reader {
 	bool unsafe; /* the hook does not work, so no node should be read through libinput */
 };
 
-/* libinput's part of a node. All zeros while libinput does not read it. */
+/* What libinput's reader keeps for a node. All zeros while libinput does not read it. */
 struct libinput_node {
 	struct list link;
 	struct libinput_device *device;
@@ -37,7 +37,7 @@ struct libinput_node {
 int libinput_reader_init(struct libinput_reader *reader, struct problems *problems);
 void libinput_reader_finish(struct libinput_reader *reader);
 
-/* False if libinput declines the node, or would read only a part of it. */
+/* False if libinput declines the node, or would read only some of its controls. */
 bool libinput_reader_add(struct libinput_reader *reader, struct libinput_node *node,
 			 struct stream *stream);
 

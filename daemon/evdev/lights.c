@@ -193,7 +193,7 @@ static const char *cure_for(int error)
 	       "and plug the pad in again";
 }
 
-/* Other errors come from a pad that is on its way out. */
+/* Only a lack of permission is warned of. Other errors come from a pad that is being unplugged. */
 static void judge_outcome(struct lights *lights)
 {
 	struct problems *problems = lights->registry->problems;

@@ -75,7 +75,7 @@ static void find_mapping(const struct decision *decision, bool may_be_partial)
 	config->kind = config->mapping.count ? TACT_DEVICE_PAD : TACT_DEVICE_JOYSTICK;
 }
 
-/* Its buttons and its hat get pad names, and its aim does not. */
+/* A gun's buttons and hat get pad names. The axes of its aim do not. */
 static void make_gun(const struct decision *decision)
 {
 	const struct node_identity *identity = decision->identity;
@@ -162,7 +162,7 @@ static void apply_mapping(struct decision *decision)
 	config->reader = READER_LIBEVDEV;
 }
 
-/* Its pads are made from its raw codes. */
+/* An encoder's pads are made from its raw codes, so the node gets no mapping of its own. */
 static void apply_pads(struct decision *decision)
 {
 	struct node_config *config = decision->config;
@@ -177,7 +177,10 @@ static void apply_pads(struct decision *decision)
 	}
 }
 
-/* Its axes would be taken for the host's own, so only a node that has none joins unasked. */
+/*
+ * A companion's axes would be taken for its host's own, so only an accessory with no axes joins
+ * without a setting.
+ */
 static bool is_spare_buttons(const struct decision *decision)
 {
 	for (uint32_t axis = TACT_ABS; axis <= TACT_ABS + ABS_MAX; axis++)

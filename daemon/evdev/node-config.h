@@ -5,7 +5,9 @@
 #include "daemon/config/match.h"
 #include "daemon/evdev/identity.h"
 
-/* A node is a device of its own, or a part of the device of another node, its host. */
+/*
+ * A node is a device of its own, or a companion: it adds to the device of another node, its host.
+ */
 enum node_role {
 	ROLE_DEVICE,
 	ROLE_SENSORS,

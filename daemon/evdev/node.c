@@ -53,7 +53,10 @@ static double span(const struct libevdev *evdev, uint32_t code)
 	       libevdev_get_abs_minimum(evdev, code);
 }
 
-/* A calibrated stick's two ranges differ a little. Those of steering and a pedal differ by bits. */
+/*
+ * Whether two ranges are within a factor of two. A calibrated stick's axes differ a little, but
+ * steering and a pedal differ by far more.
+ */
 static bool are_alike(const struct libevdev *evdev, uint32_t a, uint32_t b)
 {
 	return 2 * span(evdev, a) > span(evdev, b) + 1 && 2 * span(evdev, b) > span(evdev, a) + 1;
@@ -111,7 +114,9 @@ static enum device_form find_form(const struct libevdev *evdev, const struct nod
 	if (is_named(evdev, wheel_words))
 		return FORM_WHEEL;
 
-	/* A HOTAS often names its throttle on the node that has its stick too. */
+	/*
+	 * A flight stick's name often includes "throttle" too, and it must not be taken for pedals.
+	 */
 	if (is_named(evdev, lever_words) && !is_named(evdev, stick_words))
 		return FORM_PEDALS;
 	return is_known_wheel(evdev) || has_wheels_shape(evdev) ? FORM_WHEEL : FORM_PLAIN;
@@ -197,6 +202,9 @@ void node_write(const struct node *node, uint16_t type, uint16_t code, int32_t v
 		{ .type = EV_SYN, .code = SYN_REPORT },
 	};
 
-	/* It fails for a node that is read-only or unplugged, and neither calls for anything. */
+	/*
+	 * The write fails if the node is read-only or unplugged, and nothing can be done about
+	 * either.
+	 */
 	UNUSED ssize_t written = write(node->fd, events, sizeof(events));
 }

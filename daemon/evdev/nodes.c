@@ -38,7 +38,10 @@ static void fail(struct managed_node *managed, int error)
 	problems_set(nodes->registry->problems, identity->path, "%s (%s): %s%s", identity->path,
 		     identity->info.public.name,
 		     error == EACCES ? "permission denied" : strerror(error), cure_for(error));
-	/* udev tells of a change of permissions, but nothing tells of a shortage ending. */
+	/*
+	 * udev announces a change of permissions, but nothing announces the end of a shortage, so
+	 * try again soon.
+	 */
 	if (error == EMFILE || error == ENFILE || error == ENOMEM || error == ENOSPC)
 		nodes->rescan_soon(nodes);
 }
@@ -160,7 +163,10 @@ void nodes_add(struct nodes *nodes, struct udev_device *device)
 	worker_init(&managed->worker, nodes->opener.pool);
 	rumble_init(&managed->rumble, node, &managed->worker);
 	insert_by_age(nodes, managed);
-	/* Anyone may read sysfs, so short of an unplug only a lack of descriptors prevents it. */
+	/*
+	 * Anyone may read sysfs, so unless the node was unplugged, the daemon has run out of
+	 * descriptors.
+	 */
 	if (!identified) {
 		fail(managed, EMFILE);
 		return;
@@ -203,7 +209,7 @@ static bool is_companion_of(const struct managed_node *companion, const struct m
 	return companion;
 }
 
-/* The parts stay in the list, unread, since most are about to be unplugged too. */
+/* A host's companions stay in the list, unread, since most are about to be unplugged too. */
 static void orphan_companions(const struct managed_node *host)
 {
 	struct nodes *nodes = host->nodes;

@@ -13,7 +13,7 @@ struct managed_node {
 	struct list link; /* in the list of nodes, until it is removed */
 	struct nodes *nodes;
 	struct node node;
-	struct managed_node *host; /* whose device it is a part of, or NULL */
+	struct managed_node *host; /* the node that it is a companion of, or NULL */
 	struct worker worker; /* for all that may block on this node, once it is open */
 	struct job open_job, close_job;
 	struct job idle_job; /* does nothing, and so tells when the worker has done the rest */
@@ -22,12 +22,12 @@ struct managed_node {
 
 	/* While it is read. Only a sensor may have no reader: see nodes_set_sensing(). */
 	struct device_entry *device; /* its host's, if it has one */
-	uint64_t latest_us; /* the time of a part's last event */
+	uint64_t latest_us; /* the time of a companion's last event */
 	struct stream stream;
 	struct evdev_reader *evdev_reader;
 	struct libinput_node libinput;
 	bool awaits_libinput; /* libevdev reads it only until the keys found down have come up */
-	bool axes_noted; /* the resume file says that it has reported */
+	bool axes_noted; /* the resume file says that its axes are known */
 	struct grab grab;
 	struct rumble rumble;
 	struct forces *forces; /* these three are NULL where there can be none */
@@ -67,7 +67,7 @@ void nodes_remove(struct managed_node *managed);
 /* Whether the node would now be read in another way than it was opened for. */
 bool nodes_is_outdated(const struct managed_node *managed);
 
-/* Whether the node would now be a part of another device than it is. */
+/* Whether the node would now get another host than it has. */
 bool nodes_has_new_host(const struct managed_node *managed);
 
 /* Takes a configuration, which is borrowed until replaced, for the nodes to come and for libinput. */

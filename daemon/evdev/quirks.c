@@ -30,7 +30,10 @@ static const char *key_to_add_a_code(void)
 								     "AttrEventCodeEnable=";
 }
 
-/* This only finds a free name. The folder exists just while libinput reads it, so none is left. */
+/*
+ * This only picks a free name. The folder exists just while libinput reads it, so a killed daemon
+ * leaves none behind.
+ */
 void quirks_set_environment(void)
 {
 	const char *bases[] = { getenv("RUNTIME_DIRECTORY"), getenv("XDG_RUNTIME_DIR"), "/tmp" };

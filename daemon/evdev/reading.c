@@ -62,7 +62,7 @@ int node_device_register(struct managed_node *managed)
 	return 0;
 }
 
-/* Tells a device what one of its parts gives it, or that this has gone. */
+/* Tells a device which sensors, pen or touchpad a companion gives it, or that these have gone. */
 static void describe_companion(const struct managed_node *companion, bool is_present)
 {
 	const uint32_t shared =
@@ -77,7 +77,10 @@ static void describe_companion(const struct managed_node *companion, bool is_pre
 		registry_set_flags(registry, companion->device, flags, is_present ? flags : 0);
 }
 
-/* A part keeps its own time, so that a sensor that was read first cannot delay a button's press. */
+/*
+ * A companion's events have a clock of their own, so that a sensor that was read first cannot delay
+ * a button's press.
+ */
 void node_device_join(struct managed_node *companion)
 {
 	companion->device = companion->host->device;
@@ -97,7 +100,10 @@ static void node_device_reset(const struct managed_node *managed)
 	stream_inherit_switches(&managed->stream);
 }
 
-/* The engine cancels only whole devices, so that is done only if this part may hold something. */
+/*
+ * The engine cancels only whole devices, so the device is reset only if something on this companion
+ * may be down.
+ */
 void node_device_withdraw(const struct managed_node *companion)
 {
 	const struct libevdev *evdev = companion->node.evdev;

@@ -14,7 +14,7 @@ int node_device_register(struct managed_node *managed);
 /* The host must have its device. */
 void node_device_join(struct managed_node *companion);
 
-/* For a part that goes while its device stays. */
+/* For a companion that goes while its device stays. */
 void node_device_withdraw(const struct managed_node *companion);
 
 /* ---- Its reader ---- */

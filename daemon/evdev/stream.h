@@ -41,7 +41,7 @@ void held_keys_expect_echo(struct held_keys *keys, const struct control_set *ech
  *   they lose the second touch, or a tap that begins and ends there.
  * - A long one. Some versions of libinput drop all after the 64th event, which ten fingers exceed.
  *
- * The parts keep the time of the report. No I/O.
+ * The pieces keep the time of the report. No I/O.
  */
 
 #define SPLITTER_MAX_EVENTS 6

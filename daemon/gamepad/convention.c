@@ -125,7 +125,7 @@ static bool is_plain_hid(const struct control_set *controls, const struct tact_d
 	       device->vendor != VENDOR_SONY && device->vendor != VENDOR_NINTENDO;
 }
 
-/* These drivers know their pads, and put the right stick where the kernel's document says. */
+/* These drivers put the right stick on RX and RY, as the kernel's gamepad specification says. */
 static bool follows_the_document(const char *driver)
 {
 	return is_driver(driver, "xpad") || is_driver(driver, "sony") ||

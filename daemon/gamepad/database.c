@@ -135,7 +135,10 @@ static bool is_for_model(const struct known_pad *pad, const char *guid, bool any
 	       strcmp(pad->guid + GUID_DRIVER, guid + GUID_DRIVER) == 0;
 }
 
-/* A line for this very name beats one for any. Of equals, the first version listed wins. */
+/*
+ * A line with the CRC of the device's name beats one with none. A later line replaces one with the
+ * same GUID; between versions, the first listed wins.
+ */
 static const struct known_pad *best_match(const struct pad_database *database, const char *guid,
 					  uint16_t crc, bool any_version)
 {

@@ -15,7 +15,7 @@ static void print_row(const char *line)
 
 int main(void)
 {
-	/* The builder's own mappings and pads are no part of the list. */
+	/* The builder's own mappings and pads do not belong in the list. */
 	unsetenv("SDL_GAMECONTROLLERCONFIG");
 	unsetenv("SDL_GAMECONTROLLERCONFIG_FILE");
 	SDL_SetHint(SDL_HINT_JOYSTICK_HIDAPI, "0");

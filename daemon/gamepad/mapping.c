@@ -245,7 +245,10 @@ static bool parse_field(struct line *line, char *field, char *error, size_t size
 	struct mapping_entry entry = { .control_half = take_sign(&field) };
 
 	entry.control = find_target(field);
-	/* SDL adds fields over the years, so only a line without a GUID is held to these names. */
+	/*
+	 * SDL adds fields over the years, so an unknown field is an error only in a line without a
+	 * GUID.
+	 */
 	if (!*source || (!entry.control && mapping->guid[0]))
 		return true;
 	if (!entry.control)

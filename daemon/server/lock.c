@@ -5,10 +5,12 @@ void kiosk_lock_configure(struct kiosk_lock *lock, const struct settings *settin
 	lock->mode = settings->locked;
 	lock->chord = settings->service_chord;
 	lock->lifted &= lock->mode != LOCK_NO;
-	memset(lock->held_by, 0, sizeof(lock->held_by));
+	memset(lock->pressed_on, 0, sizeof(lock->pressed_on));
 }
 
-/* Anyone can show a scanner a barcode that types the chord. */
+/*
+ * Scanners and virtual devices may not: anyone could show a scanner a barcode that types the chord.
+ */
 static bool may_press(const struct device_registry *registry, uint32_t id)
 {
 	const struct device_entry *device = registry_find(registry, id);
@@ -27,15 +29,15 @@ static bool completes_chord(struct kiosk_lock *lock, const struct event *event,
 		bool is_member = event->type == EVENT_CONTROL &&
 				 (event->control == member || event->alias == member);
 
-		if (is_member && event->value != 0 && !lock->held_by[i] &&
+		if (is_member && event->value != 0 && !lock->pressed_on[i] &&
 		    may_press(registry, event->device)) {
-			lock->held_by[i] = event->device;
+			lock->pressed_on[i] = event->device;
 			pressed = !(event->flags & EVENT_INHERITED);
 		} else if (((is_member && event->value == 0) || event->type == EVENT_UNPLUG) &&
-			   lock->held_by[i] == event->device) {
-			lock->held_by[i] = 0;
+			   lock->pressed_on[i] == event->device) {
+			lock->pressed_on[i] = 0;
 		}
-		all_held &= lock->held_by[i] != 0;
+		all_held &= lock->pressed_on[i] != 0;
 	}
 	return pressed && all_held;
 }

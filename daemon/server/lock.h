@@ -7,12 +7,12 @@
 struct kiosk_lock {
 	enum lock_mode mode;
 	struct chord chord;
-	uint32_t held_by[TACT_MAX_CHORD]; /* the device that holds each part of the chord, or 0 */
+	uint32_t pressed_on[TACT_MAX_CHORD]; /* for each control, its device or 0 */
 	bool lifted;
 	uint32_t vt, lifted_on_vt;
 };
 
-/* A lock that is lifted stays so, since the operator may be at a shell. */
+/* A reload does not restore a lock that was lifted, since the operator may be at a shell. */
 void kiosk_lock_configure(struct kiosk_lock *lock, const struct settings *settings);
 
 /*

@@ -1,7 +1,7 @@
 /*
  * Keeps a launcher's pin across a restart. A launcher restores its own when it next updates, but
- * one that waits for its game may not update for hours. So pins are noted in the resume file,
- * and the next daemon stands in for each launcher until it returns or exits.
+ * one that waits for its game may not update for hours. So pins are noted in the resume file, and
+ * the next daemon stands in for each launcher until it returns or exits.
  */
 #pragma once
 

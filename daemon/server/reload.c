@@ -61,7 +61,7 @@ static void answer(struct reload *reload, bool succeeded)
 	}
 }
 
-/* Compiling a keymap leaves a heap that is mostly holes. */
+/* Compiling a keymap leaves much of the heap free, which this gives back to the system. */
 static void trim(UNUSED struct job *job)
 {
 	memory_trim();

@@ -85,7 +85,9 @@ static int find_address(enum socket_kind kind, struct sockaddr_un *address)
 	return 0;
 }
 
-/* The lock settles a race between two daemons that start together; the probe alone could not. */
+/*
+ * Two daemons that start together could both find the socket stale. The lock lets only one go on.
+ */
 static int lock_path(struct sockets *sockets, const struct sockaddr_un *address)
 {
 	char path[sizeof(address->sun_path) + sizeof(".lock")];

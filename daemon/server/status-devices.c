@@ -156,7 +156,7 @@ static void add_notes(const struct managed_node *managed, json_object *entry, js
 	json_put_text(all, identity->path, named);
 }
 
-/* A part has its own name, and its device's id and player. */
+/* A companion node shows its own name, and its device's id and player. */
 static struct device_info info_of(const struct managed_node *managed)
 {
 	struct device_info info = managed->node.identity.info;

@@ -1,4 +1,4 @@
-/* The devices' part of the daemon's status. */
+/* What the daemon's status says of the devices. */
 #pragma once
 
 #include <json.h>

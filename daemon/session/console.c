@@ -134,7 +134,7 @@ void console_search_for_x(struct console *console)
 		worker_add(&console->worker, &console->search_job, search_for_x, on_searched);
 }
 
-/* Reading the file is also what arms it for the next change. */
+/* sysfs signals the next switch only after the file has been read. */
 static void read_vt(struct console *console)
 {
 	char name[16] = "";

@@ -20,7 +20,7 @@ void cli_drop_blocked_lines(void)
 	drops_blocked_lines = true;
 }
 
-/* A reader that is only busy loses nothing, and one that hangs costs a single wait. */
+/* Waits briefly for a busy reader of stderr. Once one wait has failed, later lines do not wait. */
 static bool is_stderr_blocked(void)
 {
 	static bool is_blocked;

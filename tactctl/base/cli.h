@@ -86,5 +86,8 @@ static inline size_t json_length(json_object *list)
 	return json_object_is_type(list, json_type_array) ? json_object_array_length(list) : 0;
 }
 
-/* The item with this "id" in one of an object's lists, or NULL. A device's parts are passed over. */
+/*
+ * The item with this "id" in one of an object's lists, or NULL. Companion nodes, which share their
+ * device's id, are passed over.
+ */
 json_object *json_find(json_object *object, const char *list, double id);

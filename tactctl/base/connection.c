@@ -66,6 +66,13 @@ json_object *connection_status_at_once(void)
 	return status;
 }
 
+json_object *connection_status_quietly(void)
+{
+	AUTO_FREE char *text = NULL;
+
+	return tact_daemon_status(&text) < 0 ? NULL : json_tokener_parse(text);
+}
+
 static bool is_reading_batteries(json_object *status)
 {
 	return json_is_set(json_object_object_get(status, "console"), "reading_batteries");

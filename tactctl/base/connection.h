@@ -21,6 +21,9 @@ json_object *connection_status(void);
 /* The same, with no wait for the daemon to read the batteries again. */
 json_object *connection_status_at_once(void);
 
+/* The same, but it prints nothing, for a full screen. tact_error() has the cause. */
+json_object *connection_status_quietly(void);
+
 static inline void connection_close(struct tact **tact)
 {
 	tact_disconnect(*tact);

@@ -99,7 +99,10 @@ size_t key_finder_find(struct key_finder *finder, uint32_t character, struct cho
 		    finder->keysyms[i] > XKB_KEY_dead_longsolidusoverlay)
 			continue;
 		chords[0] = stroke_chord(i);
-		/* Space comes first, since with it every program takes a dead key for its accent. */
+		/*
+		 * Space is tried first, since in every program a dead key and Space give the bare
+		 * accent.
+		 */
 		for (size_t j = KEY_SPACE; j < KEY_SPACE + strokes; j++) {
 			chords[1] = stroke_chord(j % strokes);
 			if (compose_pair(finder, i, j % strokes) == character)

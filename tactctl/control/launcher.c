@@ -64,7 +64,9 @@ static const char *why_not_grabbed(json_object *status)
 	return "no client has the seat, so no device is grabbed; it works once a game has the seat";
 }
 
-/* Each time idleness begins is a chance to check this again. It warns only when the answer changes. */
+/*
+ * It is called each time that idleness begins, and warns again only after it has worked in between.
+ */
 static void warn_unless_swallowing(bool *warned)
 {
 	CLEANUP(cli_put_json) json_object *status = connection_status();

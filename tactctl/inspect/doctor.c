@@ -64,7 +64,9 @@ static bool check_socket(json_object *findings)
 	int count = socket_addresses(addresses, false), error = count < 0 ? -count : ENOENT;
 	const char *path = addresses[0].sun_path;
 
-	/* As the library does, report the first socket that answers, or else the first that exists. */
+	/*
+	 * As the library does, name the first socket that answers, or else the first that exists.
+	 */
 	for (int i = 0; i < count && error; i++) {
 		int result = try_connect(&addresses[i]);
 

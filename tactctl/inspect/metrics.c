@@ -1,4 +1,7 @@
-/* The daemon's status in Prometheus's text format. Nothing here moves when someone types. */
+/*
+ * The daemon's status in Prometheus's text format. No metric changes when someone types, so they
+ * cannot leak typing.
+ */
 #include "common/file.h"
 #include "tactctl/base/connection.h"
 #include "tactctl/base/subcommands.h"

@@ -7,7 +7,7 @@
 #include "common/utf8.h"
 #include "tactctl/base/stop.h"
 
-/* Signals come first, or ncurses would install handlers of its own. */
+/* Signals are caught before initscr(), or ncurses would install handlers of its own. */
 void screen_begin(void)
 {
 	setlocale(LC_CTYPE, "");

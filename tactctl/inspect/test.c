@@ -71,7 +71,10 @@ static struct test_row *find_row(struct test_rows *rows, json_object *tally, con
 	return row;
 }
 
-/* A switch that chatters by itself must not hold the page, nor keep the screen up for ever. */
+/*
+ * A switch that chatters by itself must not stop the pages from turning, nor keep the screen up for
+ * ever.
+ */
 static void set_counts(struct test_rows *rows, struct test_row *row, struct switch_counts counts)
 {
 	if (rows->started &&
@@ -171,16 +174,18 @@ struct test {
 static bool update(struct test *test)
 {
 	const struct tact_frame *frame = tact_update(test->tact);
-	AUTO_FREE char *text = NULL;
 
 	/* After the update, so that the status knows every device of the frame's records. */
 	json_object_put(test->status);
-	test->status = tact_daemon_status(&text) < 0 ? NULL : json_tokener_parse(text);
+	test->status = connection_status_quietly();
 	test_rows_take_status(&test->rows, test->status);
 	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));) {
 		uint64_t held_us = test_rows_take_record(&test->rows, test->status, record);
 
-		/* Leave on the release, so that a stuck button cannot end the test. Nor can a door. */
+		/*
+		 * Leave on the release, so that a stuck button cannot end the test. A door's switch
+		 * cannot either.
+		 */
 		if (held_us >= test->hold_ms * US_PER_MS && !control_is_switch(record->control))
 			return false;
 	}

@@ -165,11 +165,9 @@ static void draw_pads(struct top *top)
 
 static void refresh_status(struct top *top)
 {
-	AUTO_FREE char *text = NULL;
-
 	json_object_put(top->earlier);
 	top->earlier = top->status;
-	top->status = tact_daemon_status(&text) < 0 ? NULL : json_tokener_parse(text);
+	top->status = connection_status_quietly();
 }
 
 static void draw(struct top *top)

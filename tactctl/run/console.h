@@ -1,8 +1,9 @@
 /*
  * The kernel gives every keyboard's keys to the virtual terminal in front, and a grab would hide
  * them from the program too. So that terminal's keyboard is switched off for the moment of each
- * write, within which the kernel handles the keys. At all other times its mode is untouched, so it
- * works as usual whatever happens to run or to tactd.
+ * write, within which the kernel handles the keys. At all other times its mode is untouched. A
+ * terminal that stayed switched off would be dead if run were killed, and would ignore the
+ * Ctrl+Alt+Fn that an unprivileged tactd types into it.
  */
 #pragma once
 

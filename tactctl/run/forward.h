@@ -1,4 +1,4 @@
-/* Turns each frame into changes of the outputs: its records here, and its actions in layers.c. */
+/* Turns each frame into changes of the outputs: its records here, and its actions in wiring.c. */
 #pragma once
 
 #include "tactctl/run/retype.h"

@@ -90,7 +90,7 @@ static void supervise(struct family *family, int signals)
 
 static int run(int argc, char **argv)
 {
-	/* Anywhere else, a signal to every process would end the user's whole session. */
+	/* Outside the sandbox, its signal to every process would end the user's whole session. */
 	if (argc <= ARGUMENT_PROGRAM || getpid() != 1)
 		cli_usage_error("only \"tactctl run\" may start " INIT_COMMAND);
 

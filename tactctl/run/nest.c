@@ -66,7 +66,10 @@ static void send_byte(int socket, int value)
 	send(socket, &(uint8_t){ (uint8_t)value }, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
-/* A reset only says that the other side left a byte unread. What it sent can still be read. */
+/*
+ * ECONNRESET only means that the other side closed with a byte unread. What it sent can still be
+ * read.
+ */
 static int read_byte(int socket, int otherwise)
 {
 	uint8_t value;
@@ -138,7 +141,10 @@ static pid_t nest_accept(int listener, const struct console *console, int *calle
 	pid_t pid = *caller < 0 ? -1 : fork();
 
 	if (pid == 0) {
-		/* It holds copies of the virtual devices until its exec. */
+		/*
+		 * Until its exec the child has the virtual devices open, so it must not outlive a
+		 * killed run.
+		 */
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
 		become_nested_run(*caller, console);
 		_exit(STATUS_FAILED);
@@ -239,7 +245,10 @@ void games_signal(const struct games *games, int signal)
 	}
 }
 
-/* A game may have the same chord, and be gone by the time that the front end hears of it. */
+/*
+ * A game's own run may have reserved the same chord, and have ended before the front end's run
+ * hears it. So the time of the press decides whose it was.
+ */
 bool games_take_chord(const struct games *games, uint64_t pressed_us)
 {
 	for (const struct game *game = games->ended; game < games->ended + MAX_GAMES; game++)

@@ -18,7 +18,7 @@
 #define UDEV_TIMEOUT_MS 30000
 #define UDEV_POLL_MS 2
 
-/* No hand gets a pad this far behind, but a stick's own autofire does. */
+/* Fingers cannot queue this many steps, but an arcade stick's own autofire can. */
 #define PILED_UP_STEPS 64
 
 static int create_device(struct output *output)
@@ -221,13 +221,13 @@ static void output_reset(struct output *output, uint64_t now_us)
 /* ---- All of them ---- */
 
 /*
- * Programs sort pads by name, which puts event10 before event9. That can spoil one attempt by the
- * node's number, and another by the number of its folder in sysfs.
+ * Programs sort pads by name, which puts event10 before event9. So pads whose numbers cross a power
+ * of ten are made again. That can happen once for the nodes and once for their folders in sysfs.
  */
 #define MAX_ATTEMPTS 3
 
-static struct output *add(struct outputs *outputs, const struct shape *shape, uint32_t player,
-			  uint32_t tap_ms)
+static struct output *add_output(struct outputs *outputs, const struct shape *shape,
+				 uint32_t player, uint32_t tap_ms)
 {
 	struct output *output = output_create(shape, player, tap_ms);
 
@@ -261,7 +261,7 @@ static bool add_pads(struct outputs *outputs, struct outputs_plan plan)
 
 	for (;; last++) {
 		for (uint32_t player = 1; made && player <= plan.players; player++)
-			made = add(&attempts[last], &pad_shape, player, plan.tap_ms);
+			made = add_output(&attempts[last], &pad_shape, player, plan.tap_ms);
 		if (!made || are_in_order(&attempts[last]) || last + 1 == MAX_ATTEMPTS)
 			break;
 	}
@@ -283,10 +283,11 @@ static bool add_panels(struct outputs *outputs, struct outputs_plan plan,
 			pointers |= 1U << playing_as(machine->devices[i].player);
 	}
 	for (uint32_t player = 1; player <= TACT_MAX_PLAYERS; player++)
-		if (pointers >> player & 1 && !add(outputs, &pointer_shape, player, plan.tap_ms))
+		if (pointers >> player & 1 &&
+		    !add_output(outputs, &pointer_shape, player, plan.tap_ms))
 			return false;
 	if (plan.touchscreen)
-		outputs->touchscreen = add(outputs, &touchscreen_shape, 0, plan.tap_ms);
+		outputs->touchscreen = add_output(outputs, &touchscreen_shape, 0, plan.tap_ms);
 	return !plan.touchscreen || outputs->touchscreen;
 }
 
@@ -294,8 +295,8 @@ bool outputs_create(struct outputs *outputs, struct outputs_plan plan,
 		    const struct machine *machine, const struct console *console)
 {
 	if (!add_pads(outputs, plan) ||
-	    !(outputs->keyboard = add(outputs, &keyboard_shape, 0, plan.tap_ms)) ||
-	    !(outputs->mouse = add(outputs, &mouse_shape, 0, plan.tap_ms)) ||
+	    !(outputs->keyboard = add_output(outputs, &keyboard_shape, 0, plan.tap_ms)) ||
+	    !(outputs->mouse = add_output(outputs, &mouse_shape, 0, plan.tap_ms)) ||
 	    !add_panels(outputs, plan, machine))
 		return false;
 	outputs->keyboard->console = console;

@@ -208,7 +208,10 @@ static bool binds_alone(const struct tact_map *map, const char *control)
 	return tact_map_conflict(map, control, NULL);
 }
 
-/* A part of a chord with a window is kept from lower contexts even if it stays alone. */
+/*
+ * A chord with "chord_ms" keeps its controls from lower contexts, even one that is pressed alone.
+ * So each gets an action here that passes it on.
+ */
 static int pass_lone_members(struct tact_map *map, const struct map_action *action)
 {
 	int result = 0;
@@ -249,7 +252,7 @@ struct tact_map *profile_map_for(const struct profile *profile, uint32_t player)
 
 /* ---- Noticing when the file is saved ---- */
 
-/* Editors save by renaming, so it is the folder that is watched. */
+/* Editors often save by renaming another file, so the watch is on the folder. */
 static bool watch_folder_of(int watch, const char *path)
 {
 	char folder[PATH_MAX];

@@ -31,7 +31,10 @@ static void warn_of_players_left_out(struct relay *relay)
 	relay->warned_players |= players;
 }
 
-/* Such a stick's Back and Start work in the program, but not in the exit chord. Say why. */
+/*
+ * An unmapped stick's Back and Start reach the program but cannot fire the exit chord, which would
+ * be puzzling.
+ */
 static void warn_of_guess(struct relay *relay, uint32_t player)
 {
 	if (!(relay->guessed_players >> player & 1))
@@ -116,7 +119,7 @@ static void follow_machine(struct relay *relay)
 
 	if (!machine_read(&relay->machine))
 		return;
-	relay->machine.layout = programs_layout; /* it cannot be told of another */
+	relay->machine.layout = programs_layout; /* a running program keeps its layout */
 	prepare_for_machine(relay);
 	wiring_follow_machine(&relay->forwarder.wiring);
 }
@@ -148,7 +151,9 @@ uint64_t relay_frame(struct relay *relay, const struct tact_frame *frame)
 
 	uint64_t wake_us = outputs_flush(&relay->outputs, info.time_us);
 
-	/* Among the records that a long stall has cost there may be a release. */
+	/*
+	 * Records that were dropped in a long stall may include a release, so everything is let go.
+	 */
 	if ((had_seat && !info.focused) || info.dropped)
 		forward_reset(&relay->forwarder, info.time_us);
 

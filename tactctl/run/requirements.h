@@ -1,4 +1,4 @@
-/* What run needs of the machine. run checks it before it starts anything, and doctor reports it. */
+/* What run needs of the machine. run checks it before it starts anything, and doctor shows it. */
 #pragma once
 
 #include "tactctl/base/cli.h"

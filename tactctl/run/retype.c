@@ -38,7 +38,10 @@ void retyper_rest(struct retyper *retyper)
 	set_modifiers(retyper, false, false);
 }
 
-/* A key that is held on another keyboard comes up first, and is left down. */
+/*
+ * If another keyboard has the key down, it comes up first, so that the tap is a new press. It then
+ * stays down.
+ */
 static void tap(const struct retyper *retyper, uint16_t key)
 {
 	int32_t held = retyper->keyboard->levels[key];
@@ -57,7 +60,7 @@ uint16_t retype_character(struct retyper *retyper, uint32_t character)
 	xkb_keysym_t keysym = xkb_utf32_to_keysym(character);
 	bool is_letter = xkb_keysym_to_upper(keysym) != xkb_keysym_to_lower(keysym);
 
-	/* Which character it was stays unsaid, since this may go to a log. */
+	/* The warning does not name the character, since it may go to a log. */
 	if (!count && !retyper->has_warned)
 		cli_note("warning: a character is left out, since the main layout cannot type it");
 	retyper->has_warned |= !count;
@@ -97,7 +100,10 @@ static void type_line(struct retyper *retyper, const char *text)
 	tap(retyper, KEY_ENTER);
 }
 
-/* Modifiers that someone holds on another keyboard are lifted meanwhile, or they would change it. */
+/*
+ * Modifiers that someone holds on another keyboard are lifted meanwhile, or they would change the
+ * scan's characters.
+ */
 void retype_scan(struct retyper *retyper, const char *text)
 {
 	int32_t held[LENGTH(modifier_keys)];

@@ -1,4 +1,4 @@
-/* run's command line, and its manners towards the shell that started it. */
+/* run's command line, and the job control that a shell expects of it. */
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
@@ -95,13 +95,18 @@ static int run_here(struct run_options options)
 	struct line_modes modes = job_control_save_modes();
 	int status = supervise_run(&options);
 
-	/* With any lower status the program left by itself, and its modes stand. */
+	/*
+	 * A lower status means that the program exited by itself, so the modes that it left stay.
+	 */
 	if (status >= STATUS_EXIT_CHORD)
 		job_control_restore_modes(&modes);
 	return status;
 }
 
-/* Otherwise a socket would take the number of a closed one, and be passed on or written to as it. */
+/*
+ * If a standard stream were closed, a socket would take its number, and be written to as that
+ * stream.
+ */
 static void open_standard_streams(void)
 {
 	for (int stream = 0; stream <= STDERR_FILENO; stream++)

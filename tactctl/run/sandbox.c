@@ -24,7 +24,7 @@
 /* RetroArch knows a pad only from a file, and Debian ships none. So the sandbox has one. */
 
 /* RetroArch numbers buttons and axes in the order of their codes. Its B is the bottom button. */
-static const char *const controls[][2] = {
+static const char *const retroarch_controls[][2] = {
 	{ "b_btn", "0" },	    { "a_btn", "1" },		{ "y_btn", "2" },
 	{ "x_btn", "3" },	    { "l_btn", "4" },		{ "r_btn", "5" },
 	{ "select_btn", "6" },	    { "start_btn", "7" },	{ "menu_toggle_btn", "8" },
@@ -64,13 +64,14 @@ static int write_pad_file(void)
 	dprintf(file, "input_driver = \"udev\"\ninput_device = \"%s\"\n", pad_shape.name);
 	dprintf(file, "input_vendor_id = \"%u\"\ninput_product_id = \"%u\"\n", pad_shape.id.vendor,
 		pad_shape.id.product);
-	for (size_t i = 0; i < LENGTH(controls); i++)
-		dprintf(file, "input_%s = \"%s\"\n", controls[i][0], controls[i][1]);
+	for (size_t i = 0; i < LENGTH(retroarch_controls); i++)
+		dprintf(file, "input_%s = \"%s\"\n", retroarch_controls[i][0],
+			retroarch_controls[i][1]);
 	lseek(file, 0, SEEK_SET);
 	return file;
 }
 
-/* Appends bubblewrap's arguments for it to a list of strings. Call it in the process that execs. */
+/* Appends bubblewrap's arguments for that file to a list. Call it in the process that execs. */
 static bool retroarch_add_pad_file(int arguments, char *const *environment)
 {
 	const char *config = value_in(environment, "XDG_CONFIG_HOME=");
@@ -99,7 +100,7 @@ static bool retroarch_add_pad_file(int arguments, char *const *environment)
 
 static bool is_left_out(const char *name)
 {
-	static const char *const patterns[] = { /* These are ways round tact. */
+	static const char *const patterns[] = { /* These would bypass tact. */
 						"input", "hidraw*", "uinput", "uhid",
 						/* bubblewrap makes its own. */
 						"console", "core", "fd", "full", "null", "ptmx",
@@ -171,7 +172,10 @@ static bool add_output(int arguments, const struct output *output)
 		add_old_node(arguments, output, "mouse", "/dev/input/mice"));
 }
 
-/* A restarted daemon may make its socket anew, and so it also refuses the program by itself. */
+/*
+ * This mount does not cover a socket that a restarted daemon makes anew, so the daemon also refuses
+ * control to programs under run.
+ */
 static bool hide_control_socket(int arguments)
 {
 	struct sockaddr_un addresses[MAX_ADDRESSES];
@@ -232,7 +236,10 @@ static bool add_environment(int arguments, char *const *environment,
 
 /* ---- Starting and ending it ---- */
 
-/* The first process is this same program, by a descriptor, since its path may be out of reach. */
+/*
+ * The sandbox's first process is tactctl itself. It is named by a descriptor, since its path may
+ * not be reachable in there.
+ */
 static char **make_command(int arguments, int lifeline, int listener,
 			   const struct sandbox_plan *plan)
 {

@@ -129,7 +129,7 @@ static void describe_keyboard(struct libevdev *evdev)
 			libevdev_enable_event_code(evdev, EV_KEY, key, NULL);
 }
 
-/* SysRq is not the console's, so muting that does not stop it. */
+/* The kernel acts on SysRq even when the console is muted, so that key always needs Alt lifted. */
 static bool is_command_with_alt(const struct writer *writer, uint16_t key)
 {
 	bool switches_terminals = (key >= KEY_F1 && key <= KEY_F10) || key == KEY_F11 ||

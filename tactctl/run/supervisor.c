@@ -34,7 +34,7 @@ struct ending {
 	int status;
 };
 
-/* A game's run needs two grace periods. One that has not ended long after them is stuck. */
+/* A game's run ends within two grace periods. One that takes this long is stuck, and is killed. */
 #define GAMES_GRACE_MS (5 * GRACE_MS)
 
 static void begin_with_games(struct ending *ending, int status)
@@ -54,7 +54,10 @@ static void ending_begin(struct ending *ending, int status)
 	begin_with_games(ending, status);
 }
 
-/* What the program has left running goes too, and a later chord does not change the status. */
+/*
+ * The program has ended by itself. Its games are ended too, and an exit chord no longer changes the
+ * status.
+ */
 static void ending_note_program_end(struct ending *ending)
 {
 	ending->terminate_us = 0;
@@ -63,8 +66,8 @@ static void ending_note_program_end(struct ending *ending)
 }
 
 /*
- * When ending_advance() next has a step to take, or NEVER. A front end outlasts its games, whose
- * own runs need all their steps to end them.
+ * When ending_advance() next has a step to take, or NEVER. A front end is not signalled until its
+ * games have gone, since their own runs need time to end them.
  */
 static uint64_t ending_deadline_us(const struct ending *ending)
 {
@@ -320,7 +323,10 @@ int supervise_run(const struct run_options *options)
 	if (has_started)
 		loop(&run);
 	relay_finish(&run.relay);
-	/* Again, since a game can outlive the sandbox of its front end. */
+	/*
+	 * init.c has restored the modes once, but a game that outlived the sandbox may have changed
+	 * them since.
+	 */
 	if (run.games.ended_count && !options->sandbox.is_nested)
 		console_restore_modes(&options->console);
 	return has_started ? run.ending.status : STATUS_FAILED;

@@ -26,7 +26,9 @@ static void lay_wires(const struct wiring *wiring, struct wired_map *wired)
 	}
 }
 
-/* No command is made here, so this is only to be spared warnings of actions that do not fit one. */
+/*
+ * run makes no commands. A wide map only stops the warnings of actions that would not fit in one.
+ */
 static struct tact_map *widened(struct tact_map *map)
 {
 	tact_map_set_wide(map, true);
@@ -35,7 +37,7 @@ static struct tact_map *widened(struct tact_map *map)
 
 /*
  * Takes the map, which may be NULL. Devices with no player, such as a keyboard, are heard by player
- * 1's layers, and by any layer whose actions name their player.
+ * 1's maps, and by any map whose actions name their player.
  */
 static bool attach(struct wiring *wiring, struct tact_map *map, uint32_t player,
 		   enum priority priority)

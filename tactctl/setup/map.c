@@ -35,7 +35,10 @@ struct raw_controls {
 #define MOVED_FROM 0.6F
 #define BACK_WITHIN 0.3F
 
-/* Each action has its control's name. Axes are the model's alone, or all pads' would add up. */
+/*
+ * Each action has its control's name. Axes are bound only for this device's model, or those of all
+ * pads would add up.
+ */
 static struct tact_map *make_raw_map(const struct tact_device *device)
 {
 	struct tact_map *map = tact_map_create();
@@ -62,7 +65,10 @@ static struct tact_map *make_raw_map(const struct tact_device *device)
 	return NULL;
 }
 
-/* Attaching warns of each of the hundreds of actions that no command has a slot for. */
+/*
+ * The map has hundreds of actions, and attaching it warns of each that does not fit a command. No
+ * commands are made here.
+ */
 static void drop_warnings(struct tact *tact)
 {
 	while (tact_next_warning(tact))
@@ -83,7 +89,7 @@ static float axis_value(const struct raw_controls *controls, uint32_t control)
 	return name ? tact_axis(controls->frame, controls->context, name) : 0;
 }
 
-/* If this pad is part of an encoder, selects the whole encoder: its present split may be wrong. */
+/* If this pad comes from an encoder, selects the whole encoder: its present split may be wrong. */
 static bool find_encoder(struct raw_controls *controls, uint32_t id)
 {
 	CLEANUP(cli_put_json) json_object *status = connection_status();
@@ -109,7 +115,10 @@ static bool is_heard(const struct raw_controls *controls, uint32_t id)
 	return !controls->device || controls->device == id;
 }
 
-/* Whoever uses a device first begins with a button, so its axes are at rest. */
+/*
+ * This also notes where the axes rest. The first question asks for a button, so no stick is being
+ * moved.
+ */
 static bool choose_device(struct raw_controls *controls, uint32_t id)
 {
 	const struct tact_device *device = tact_device_by_id(controls->tact, id);

@@ -14,7 +14,7 @@ enum right_stick {
 	RIGHT_STICK_UNKNOWN,
 	RIGHT_STICK_ON_Z,
 	RIGHT_STICK_NOT_ON_Z,
-	RIGHT_STICK_AS_GUESSED, /* waiting longer would only mistake half-pulled triggers for it */
+	RIGHT_STICK_AS_GUESSED, /* later, half-pulled triggers could pass for a stick */
 };
 
 static bool is_centred(const struct libevdev *evdev, unsigned code)
@@ -103,7 +103,10 @@ static void settle_right_stick(struct controls *controls, struct report *report)
 		pad_remap(&controls->pad, report, source->alternative);
 }
 
-/* A keyboard that is also a joystick must not give away a desktop's passwords. */
+/*
+ * Under a desktop, a keyboard that is also a joystick is still read. Its keys are dropped, since
+ * they may be passwords.
+ */
 static bool is_private(const struct controls *controls, uint32_t key)
 {
 	return *controls->source->desktop_active && control_class(key) == CLASS_KEYBOARD &&

@@ -1,7 +1,6 @@
 /*
- * A decoder turns one part of a node's raw events into tact's: its fingers, say, or its wheel. To
- * read a new kind of input, write one in a file of its own and add it to the table in decoders.c.
- * Decoders do no I/O.
+ * A decoder turns one kind of a node's raw events into tact's: its fingers, say, or its wheel. To
+ * read a new kind of input, write one and add it to the table in decoders.c. Decoders do no I/O.
  */
 #pragma once
 

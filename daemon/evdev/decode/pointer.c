@@ -161,7 +161,10 @@ static bool probe_pen(void *state, const struct decoder_source *source)
 	return source->flags & TACT_DEVICE_HAS_PEN;
 }
 
-/* The decoders of its position need the same events. */
+/*
+ * It takes no event, since the decoders of the pen's position need them too. It reads libevdev's
+ * state.
+ */
 static bool take_pen_event(UNUSED void *state, UNUSED struct input_event *event,
 			   UNUSED struct report *report)
 {

@@ -6,7 +6,10 @@
 /* After a longer gap nobody knows how the pad has turned, so the next sample covers no time. */
 #define LONGEST_INTERVAL_US (250 * US_PER_MS)
 
-/* Without a clock a node is silent until a value changes, so a gap was not spent at the new rate. */
+/*
+ * A node with no clock sends nothing until a value changes. So the pad did not turn at the new rate
+ * for all of a long gap.
+ */
 #define LONGEST_UNTIMED_INTERVAL_US (20 * US_PER_MS)
 
 /* For each of SDL's axes, which of the driver's it is, and which way round. */
