@@ -9,7 +9,7 @@ api_reference = custom_target(
   command: [find_program('awk', native: true), '-f', files('../tools/make-api.awk'), '@INPUT@'],
   capture: true,
   install: true,
-  install_dir: get_option('datadir') / 'doc/tact',
+  install_dir: get_option('datadir') / 'doc/tact/game',
 )
 
 if not find_program('lowdown', required: get_option('man'), native: true).found()
@@ -18,10 +18,10 @@ endif
 
 make_man = find_program('../tools/make-man')
 foreach page : [
-  ['tactd', '1', 'tactd.md', 'input service for games and kiosks', '`tactd` [OPTION...]'],
-  ['tactctl', '1', 'tactctl.md', 'inspect and drive tactd', '`tactctl` SUBCOMMAND [ARGUMENT...]'],
-  ['tactd.ini', '5', 'formats/settings.md', 'settings of tactd', '`/etc/tact/tactd.ini`'],
-  ['tact-bindings', '5', 'formats/bindings.md', 'actions of a game', '`tactctl check` FILE'],
+  ['tactd', '1', 'operator/tactd.md', 'input service for games and kiosks', '`tactd` [OPTION...]'],
+  ['tactctl', '1', 'operator/tactctl.md', 'inspect and drive tactd', '`tactctl` SUBCOMMAND [ARGUMENT...]'],
+  ['tactd.ini', '5', 'operator/settings.md', 'settings of tactd', '`/etc/tact/tactd.ini`'],
+  ['tact-bindings', '5', 'game/bindings.md', 'actions of a game', '`tactctl check` FILE'],
 ]
   custom_target(
     input: page[2],

@@ -1,6 +1,6 @@
 /*
  * What travels on the socket. Most requests state what the client wants now, so there is no reply
- * to wait for, and reconnecting is sending them all again. docs/protocol.md has the whole story.
+ * to wait for, and reconnecting is sending them all again. docs/maintainer/protocol.md has the whole story.
  */
 #pragma once
 

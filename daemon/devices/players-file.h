@@ -1,4 +1,4 @@
-/* The file that keeps the players, as docs/formats/players.md describes it. */
+/* The file that keeps the players, as docs/operator/players.md describes it. */
 #pragma once
 
 #include "daemon/base/store.h"

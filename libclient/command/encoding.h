@@ -1,4 +1,4 @@
-/* What the encoder and the decoder agree on. docs/formats/commands.md has the layout. */
+/* What the encoder and the decoder agree on. docs/game/command-format.md has the layout. */
 #pragma once
 
 #include "common/util.h"

@@ -1,4 +1,4 @@
-/* A player's saved bindings. docs/formats/saved-bindings.md describes them. */
+/* A player's saved bindings. docs/game/rebinding.md describes them. */
 #include <errno.h>
 #include <limits.h>
 

@@ -1,4 +1,4 @@
-/* Bindings files. docs/formats/bindings.md describes them. */
+/* Bindings files. docs/game/bindings.md describes them. */
 #include "libclient/map/load.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-/* Recordings: the event stream as one JSON object a line. See docs/formats/recordings.md. */
+/* Recordings: the event stream as one JSON object a line. See docs/game/recording-format.md. */
 #pragma once
 
 #include <json.h>

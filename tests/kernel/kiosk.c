@@ -1,5 +1,5 @@
 /*
- * A kiosk under systemd, set up by running the commands of docs/operators.md from the page's own
+ * A kiosk under systemd, set up by running the commands of docs/operator/README.md from the page's own
  * text. The cases then try to leave it unlocked, deaf or dead.
  */
 #include <signal.h>
@@ -22,7 +22,7 @@ static int follow_the_page(void **state)
 		    "'[ ! -e " CRASH_FLAG " ] || { echo crash >>" CRASH_LOG "; exit 1; }' "
 		    "'exec tactctl watch --json --text >>" GAME_OUTPUT " 2>&1' "
 		    ">/usr/local/bin/my-game; chmod 755 /usr/local/bin/my-game");
-	follow_page("operators.md", "## Start the daemon", "## Programs that know");
+	follow_page("operator/README.md", "## Start the daemon", "## Programs that know");
 	keys = gadget_create(keyboard);
 	return 0;
 }
@@ -191,7 +191,7 @@ TEST(players_file_can_be_edited_by_the_steps_on_its_page)
 	assert_runs("printf '%s\\n' '#!/bin/sh' 'sleep 1' "
 		    "'sed -i -E \"s/(player.: *)1/\\\\17/\" \"$1\"' "
 		    ">/usr/local/bin/editor; chmod 755 /usr/local/bin/editor");
-	follow_page("formats/players.md", "# ", "no such heading");
+	follow_page("operator/players.md", "# ", "no such heading");
 	await(node_is(stick, "player", "7"));
 	await(count_in(GAME_OUTPUT, "\"focused\":true") > before);
 	assert_locked_and_playing();

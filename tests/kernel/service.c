@@ -1,4 +1,4 @@
-/* The installed units under systemd, set up as docs/operators.md says. */
+/* The installed units under systemd, set up as docs/operator/README.md says. */
 #include <signal.h>
 #include <unistd.h>
 
@@ -81,7 +81,7 @@ KERNEL_TEST(system_unit_runs_a_locked_kiosk)
 	shell(AS_KIOSK "--groups=tact tactctl status");
 	assert_int_not_equal(shell_status, 0);
 	assert_runs(
-		"sed -n '/^\\[Unit\\]/,/^WantedBy/p' " SOURCE_DIR "/docs/operators.md |"
+		"sed -n '/^\\[Unit\\]/,/^WantedBy/p' " SOURCE_DIR "/docs/operator/README.md |"
 		"sed 's|=journal|=file:" RIG_FOLDER
 		"/watch|; s|/usr/local/bin/my-game|tactctl watch --json --text|' >/etc/systemd/system/game.service");
 	assert_runs("usermod --groups tact,video kiosk && systemctl enable --now game.service");
@@ -234,7 +234,7 @@ KERNEL_TEST(system_unit_stays_locked_without_its_file_and_is_never_given_up_on)
 	await(strcmp(game->text, "A") == 0);
 	games_stop();
 
-	/* The steps of docs/formats/players.md keep a game's reconnection from starting it. */
+	/* The steps of docs/operator/players.md keep a game's reconnection from starting it. */
 	game_start("", 0);
 	assert_runs("systemctl stop tactd.socket tactd-control.socket tactd.service");
 	await(!games_have_seat());
@@ -249,7 +249,7 @@ KERNEL_TEST(user_unit_gets_priority_from_the_limits_in_the_manual)
 {
 	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
 	assert_runs("mkdir -p /etc/security/limits.d && grep '^@input ' " SOURCE_DIR
-		    "/docs/tactd.md >/etc/security/limits.d/tact.conf");
+		    "/docs/operator/tactd.md >/etc/security/limits.d/tact.conf");
 	assert_runs("usermod --append --groups input kiosk");
 	assert_runs("systemctl restart user@1000 && " USER_MANAGER "start tactd");
 	await(priority_is("yes"));
