@@ -181,12 +181,8 @@ int worker_pool_init(struct worker_pool *pool, sd_event *loop)
 	return status;
 }
 
-void worker_pool_drain(struct worker_pool *pool)
+void worker_pool_end_spare_threads(struct worker_pool *pool)
 {
-	if (!pool->source)
-		return;
-	while (pool->unfinished > 0)
-		collect_job(pool);
 	for (struct job_thread *thread; (thread = take_spare_thread(pool));) {
 		give_job(thread, NULL);
 		pthread_join(thread->id, NULL);
@@ -194,12 +190,20 @@ void worker_pool_drain(struct worker_pool *pool)
 	}
 }
 
+void worker_pool_drain(struct worker_pool *pool)
+{
+	while (pool->unfinished > 0)
+		collect_job(pool);
+	if (pool->source)
+		worker_pool_end_spare_threads(pool);
+}
+
 void worker_pool_finish(struct worker_pool *pool)
 {
 	assert(pool->unfinished == 0);
 	if (!pool->source)
 		return;
-	worker_pool_drain(pool);
+	worker_pool_end_spare_threads(pool);
 	pool->source = sd_event_source_disable_unref(pool->source);
 	close(pool->finished[0]);
 	close(pool->finished[1]);

@@ -38,6 +38,9 @@ struct job {
 /* Zero or a negative errno. */
 int worker_pool_init(struct worker_pool *pool, sd_event *loop);
 
+/* Ends the threads that have no job, and waits for that. */
+void worker_pool_end_spare_threads(struct worker_pool *pool);
+
 /* Blocks until every job, and each that those add, is done, and ends the spare threads. */
 void worker_pool_drain(struct worker_pool *pool);
 

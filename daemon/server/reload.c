@@ -90,6 +90,9 @@ static void on_loaded(struct job *job)
 	else
 		reload->adopt(reload, reload->loaded);
 	answer(reload, !reload->faults.total);
+
+	/* Until the loading thread ends, the blocks in its malloc cache cannot be trimmed. */
+	worker_pool_end_spare_threads(reload->worker.pool);
 	worker_add(&reload->worker, &reload->trim_job, trim, on_trimmed);
 	if (reload->again)
 		start(reload);
