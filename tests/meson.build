@@ -26,6 +26,10 @@ subdir('sdl')
 subdir('cpp')
 subdir('python')
 subdir('compile')
-subdir('kernel')
 subdir('showcase')
-subdir('bench')
+
+# Nothing runs these under a sanitizer, and they are a quarter of the build.
+if get_option('b_sanitize') == 'none'
+  subdir('kernel')
+  subdir('bench')
+endif
