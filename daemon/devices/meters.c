@@ -9,7 +9,7 @@
 
 #define METERS_VERSION 1
 
-/* ---- The totals, and their file as docs/operator/meters.md describes it ---- */
+/* ---- The totals, and their file as docs/operator/monitoring.md describes it ---- */
 
 static struct meter *find(const struct meter_totals *totals, const char *name)
 {

@@ -8,6 +8,6 @@
 int binding_label(const struct binding *binding, const uint32_t printed[256], enum pad_style style,
 		  char *buffer, size_t size);
 
-/* The name of a picture for each control, joined by "+". docs/game/actions.md lists them. */
+/* The name of a picture for each control, joined by "+". docs/game/rebinding.md lists them. */
 void binding_glyph(const struct binding *binding, enum pad_style style,
 		   char glyph[TACT_BINDING_SIZE]);

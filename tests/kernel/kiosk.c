@@ -1,5 +1,5 @@
 /*
- * A kiosk under systemd, set up by running the commands of docs/operator/README.md from the page's own
+ * A kiosk under systemd, set up by running the commands of docs/operator/ from the pages' own
  * text. The cases then try to leave it unlocked, deaf or dead.
  */
 #include <signal.h>
@@ -22,7 +22,9 @@ static int follow_the_page(void **state)
 		    "'[ ! -e " CRASH_FLAG " ] || { echo crash >>" CRASH_LOG "; exit 1; }' "
 		    "'exec tactctl watch --json --text >>" GAME_OUTPUT " 2>&1' "
 		    ">/usr/local/bin/my-game; chmod 755 /usr/local/bin/my-game");
-	follow_page("operator/README.md", "## Start the daemon", "## Programs that know");
+	follow_page("operator/README.md", "## Start the daemon", "## Check it");
+	follow_page("operator/recipes.md", "## Pin the seat", "## Programs that know");
+	follow_page("operator/README.md", "## Check it", "## Look-up");
 	keys = gadget_create(keyboard);
 	return 0;
 }

@@ -14,7 +14,7 @@ static int start_the_daemon(void **state)
 {
 	install_as_the_manual_does(state);
 	follow_page("operator/README.md", "## Start the daemon", "## Set up");
-	follow_page("operator/README.md", "## Programs that know", "### ");
+	follow_page("operator/recipes.md", "## Programs that know", "### ");
 	return 0;
 }
 
@@ -38,7 +38,7 @@ TEST(emulator_cabinet_gives_two_players_from_one_encoder)
 	assert_runs(SCRIPT("retroarch",
 			   "/usr/bin/retroarch -c " RIG_FOLDER
 			   "/retroarch-unseen.cfg -L " RIG_FOLDER "/libretro-core.so"));
-	follow_page("operator/README.md", "### An emulator cabinet", "### A touch");
+	follow_page("operator/recipes.md", "### An emulator cabinet", "### A touch");
 	await_output("core is running", 1);
 	await(node_is(encoder, "grabbed", "true"));
 	set(encoder, KEY_LEFTCTRL, 1);
@@ -63,7 +63,7 @@ TEST(touch_kiosk_gives_turned_touches_and_whole_scans)
 	struct gadget *scanner = gadget_create(design);
 
 	assert_runs(SCRIPT("my-kiosk", "stdbuf -oL libinput debug-events --show-keycodes"));
-	follow_page("operator/README.md", "### A touch kiosk", "## Limits");
+	follow_page("operator/recipes.md", "### A touch kiosk", "no such heading");
 	await_output("tact touchscreen", 1);
 
 	/* The panel is slower to appear than the kiosk is to start. */
