@@ -19,7 +19,6 @@ devices_sources = files(
   'devices/meters.c',
   'devices/pad.c',
   'devices/players-file.c',
-  'devices/players.c',
   'devices/queue.c',
   'devices/registry.c',
   'devices/resume.c',

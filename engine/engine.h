@@ -16,9 +16,9 @@ struct client;
 
 struct engine_options {
 	uint32_t rate_hz;
-	bool eager; /* publish at the first press or release of a poll period */
+	bool eager; /* publish presses and releases at once, also within a stream of input */
 	bool locked; /* no emergency chord, and no switching of terminals */
-	bool early_motion; /* publish a lone report at once, unless it presses or releases something */
+	struct chord service_chord; /* lifts that lock, or restores it; it may be empty */
 };
 
 struct client_options {
@@ -26,7 +26,6 @@ struct client_options {
 	int32_t pid;
 	uint32_t vt; /* that the process runs on, or 0 */
 	bool control;
-	uint32_t features; /* enum protocol_feature: those that the client shares */
 	struct ring *ring; /* borrowed for the client's life, as is the cursor; both start at 0 */
 	struct ring_cursor *cursor;
 	/* Called for each poll; input_us is when its first input happened, or NEVER. */
@@ -43,6 +42,7 @@ enum effect_type {
 	EFFECT_ASSIGNED, /* number is the player */
 	EFFECT_SWITCH_VT,
 	EFFECT_EMERGENCY,
+	EFFECT_LOCK, /* number is 1 if the lock is in force again, and 0 if it has been lifted */
 };
 
 /* Something that the engine wants done to the world. */
@@ -66,7 +66,7 @@ uint64_t engine_now_us(const struct engine *engine);
 /* When engine_advance() next has something to publish, or NEVER. */
 uint64_t engine_deadline_us(const struct engine *engine);
 
-/* Devices need not be read before this time, because their input would be published no sooner. */
+/* While input streams in, it need not be read before this time: it would be published no sooner. */
 uint64_t engine_read_deadline_us(const struct engine *engine);
 
 /* Advances to the event's time and applies it. A late event counts as happening now. */
@@ -100,10 +100,11 @@ void engine_warn(struct client *client, const char *text);
 
 struct engine_summary {
 	struct engine_options options;
+	bool unlocked; /* by the service chord */
 	uint32_t holder; /* the id of the client that has the seat, or 0 */
 	bool emergency;
-	uint64_t
-		seat_revision; /* rises whenever the holder, a pin or a hand-over may have changed */
+	/* Rises whenever the holder, a pin or a hand-over may have changed. */
+	uint64_t seat_revision;
 	size_t waiting_records; /* the holder's, that are not yet in its ring */
 	bool dropping_records;
 };

@@ -1,10 +1,14 @@
-/* Writes an open poll into the client's ring: all of it or, for want of room, none. */
+/*
+ * Moves the engine's time, and publishes each poll when it is due: all of it or, for want of room,
+ * none.
+ */
 #pragma once
 
-#include "engine/model/root.h"
+#include "engine/model/state.h"
 
-/* Writes only what must not span the end of a tick, ahead of the rest, if there is room. */
-void publish_changes(struct client *client);
+/* The callbacks of the poll grid's two timers. "data" is the engine. */
+void publish_due(void *data);
+void publish_end_of_tick(void *data);
 
-/* Writes the open poll, makes it visible, and tells the client's owner. */
-void publish_poll(struct client *client);
+/* Call after each event. Unless its report continues, actions are evaluated. */
+void report_end_event(struct engine *engine, bool report_continues);

@@ -1,7 +1,7 @@
 /* A client's requests. They wait in order, and take effect only at the start of a poll. */
 #pragma once
 
-#include "engine/model/root.h"
+#include "engine/model/state.h"
 
 struct request_queue {
 	struct client *client;
@@ -9,10 +9,6 @@ struct request_queue {
 	struct list waiting;
 	size_t count;
 	uint32_t serial; /* of the last request that was applied */
-};
-
-struct request_queues {
-	struct list list;
 };
 
 void request_queue_init(struct request_queue *queue, struct client *client);

@@ -1,4 +1,4 @@
-/* Where the daemon listens. */
+/* Where the daemon listens, and how it knows what belongs to "tactctl run". */
 #pragma once
 
 #include <stdbool.h>
@@ -15,3 +15,9 @@ int socket_addresses(struct sockaddr_un addresses[MAX_ADDRESSES], bool control);
 
 /* Whether TACT_SOCKET names the one address, which no unit listens on. */
 bool socket_is_chosen(void);
+
+/* The phys of run's virtual devices starts with this. */
+#define RUN_PHYS_PREFIX "tact/"
+
+/* A process is under run if this is a mount point in its view. */
+#define RUN_FOLDER "/dev/tact-run"

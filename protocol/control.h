@@ -1,7 +1,9 @@
-/* Control numbers: what sort of thing each one is, and chords of them. */
+/* Controls: what sort of thing each number is, its name, and chords of them. */
 #pragma once
 
 #include <linux/input-event-codes.h>
+#include <stddef.h>
+#include <stdint.h>
 #include <tact.h>
 
 /* Parts of axes are numbered after the public controls: a block for each part, in the axes' order. */
@@ -225,3 +227,17 @@ bool chord_has(const struct chord *chord, uint32_t control);
 
 /* Whether the same presses complete both. */
 bool chord_equal(const struct chord *a, const struct chord *b);
+
+#define CONTROL_NAME_SIZE 32
+
+/* A static string such as "KEY_SPACE", or NULL if the number has no name. */
+const char *control_name(uint32_t control);
+
+/* The control with this name, in any letter case, or 0. */
+uint32_t control_from_name(const char *name);
+
+/* The control's name or, for a code that has none, a spelling such as "KEY_0x2f0" in buffer. */
+const char *control_spelling(uint32_t control, char buffer[CONTROL_NAME_SIZE]);
+
+/* The known name that is most like a misspelt one. */
+const char *control_nearest_name(const char *name);

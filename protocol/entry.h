@@ -10,24 +10,33 @@
 enum entry_type {
 	ENTRY_PADDING = 1,
 	ENTRY_POLL,
+	ENTRY_MOTION,
 	ENTRY_ACTION,
-	ENTRY_POINTER,
+	ENTRY_STATUS,
+	ENTRY_LOSS,
+
+	/* What a client captures. These three keep their order among each other. */
 	ENTRY_RECORD,
+	ENTRY_EDGE,
+	ENTRY_SCAN,
+
+	/* Lists that add to the frame. */
 	ENTRY_TYPED,
+	ENTRY_FIRINGS,
+
+	/* Lists that replace the one before. */
 	ENTRY_CONTACTS,
+	ENTRY_FINGERS,
 	ENTRY_DEVICES,
-	ENTRY_RESERVED,
+	ENTRY_HOLDS,
+
+	ENTRY_PLAYERS,
 	ENTRY_HEARD,
 	ENTRY_LABELS,
 	ENTRY_WARNING,
 	ENTRY_REFUSAL,
 	ENTRY_EVENT,
-	ENTRY_PLAYER_POINTER, /* these two need FEATURE_PLAYERS */
-	ENTRY_PLAYERS,
-	ENTRY_FIRINGS, /* needs FEATURE_RESERVE_OPTIONS */
-	ENTRY_LISTENED, /* needs FEATURE_RICH_ACTIONS */
-	ENTRY_HOLDS, /* needs FEATURE_HOLD_PROGRESS */
-	ENTRY_FINGERS, /* a list that replaces the one before; needs FEATURE_WHOLE_DEVICES */
+	ENTRY_TYPE_END,
 };
 
 struct entry {
@@ -35,34 +44,67 @@ struct entry {
 	uint32_t size; /* with this header; a multiple of 8 */
 };
 
-enum poll_flag {
-	POLL_IDLE = 1 << 0,
-	POLL_BLOCKED = 1 << 1, /* the pointer is over a blocker */
-	POLL_OVERFLOWED = 1 << 2,
-	POLL_EVENTS = 1 << 3, /* that channel is captured, or another that has presses */
-	POLL_TAP_LOST = 1 << 4, /* the monitor fell behind, and has been ended */
-	POLL_EDGES = 1 << 5, /* that channel is captured */
-};
+static inline size_t entry_padded_size(size_t size)
+{
+	return (size + 7) & ~(size_t)7;
+}
 
 struct entry_poll {
 	struct entry header;
 	uint64_t number;
 	uint64_t end_us; /* nothing earlier is still to come, so ticks up to here are whole */
-	uint64_t keyboard_epoch;
-	uint64_t seat_since_us; /* with vt, what to tell a restarted daemon */
-	/* These two are the hand-over in force, which a pinning client must restore. */
-	uint64_t heir_since_us;
-	int32_t heir_pid;
+	uint32_t count; /* of this client's polls so far, for a reader that has skipped some */
 	uint32_t reserved;
-	uint32_t serial;
-	uint32_t dropped;
-	uint16_t status;
-	uint16_t flags;
-	uint16_t vt;
-	uint16_t last_used;
 };
 
-/* Never spans the end of a tick, unless the ring was full. */
+/* ---- Motion ---------------------------------------------------------------------------------- */
+
+/*
+ * A streak is a series of polls that, after the first, have nothing but motion. Each ENTRY_MOTION
+ * has the totals since its streak began, so a reader needs only the last one, and takes off what it
+ * has already counted. No streak spans the end of a tick, unless the ring was full.
+ */
+
+#define MAX_STREAK_ACTIONS 64
+
+/* The deltas of a relative action. It keeps its place in the list for the whole streak. */
+struct action_total {
+	uint32_t context, action;
+	alignas(8) double total;
+};
+
+struct entry_motion {
+	struct entry header;
+	uint64_t last_us; /* when the latest of it happened */
+	uint16_t streak; /* counts up, and wraps */
+	uint8_t host_only; /* game contexts get the pointers' positions and no more */
+	uint8_t action_count;
+	uint32_t pointers; /* a bit for each player's, and bit 0 for that of the whole game */
+	struct action_total
+		actions[]; /* then a struct pointer_change for each bit, highest first */
+};
+
+static inline size_t motion_size(size_t action_count, uint32_t pointers)
+{
+	size_t size = sizeof(struct entry_motion) + action_count * sizeof(struct action_total);
+
+	for (; pointers; pointers &= pointers - 1)
+		size += sizeof(struct pointer_change);
+	return size;
+}
+
+/* Removes the highest pointer from a set that is not empty, and returns it. */
+static inline uint32_t motion_take_pointer(uint32_t *pointers)
+{
+	uint32_t pointer = 31 - (uint32_t)__builtin_clz(*pointers);
+
+	*pointers &= ~(1U << pointer);
+	return pointer;
+}
+
+/* ---- Everything else ------------------------------------------------------------------------- */
+
+/* A change that is more than a delta. It never spans the end of a tick, unless the ring was full. */
 struct entry_action {
 	struct entry header;
 	uint32_t context;
@@ -70,11 +112,97 @@ struct entry_action {
 	struct action_change change;
 };
 
-struct entry_pointer {
+/* Where a client stands. It travels in the first poll, and then whenever any of it has changed. */
+struct client_status {
+	uint64_t keyboard_epoch;
+	uint64_t seat_since_us; /* with vt, what to tell a restarted daemon */
+	uint64_t handover_since_us; /* with its pid, what a pinning client must restore */
+	int32_t handover_pid;
+	uint32_t serial; /* of the last request that was applied */
+	uint32_t capture; /* enum tact_channel */
+	uint8_t seat; /* enum tact_status */
+	uint8_t vt;
+	uint8_t last_used; /* enum tact_device_kind */
+	uint8_t idle;
+};
+
+struct entry_status {
 	struct entry header;
-	struct pointer_change change;
-	uint32_t host_only; /* game contexts get the position and no more */
-	uint32_t player; /* 0 in an ENTRY_POINTER */
+	struct client_status status;
+};
+
+enum loss_flag {
+	LOSS_KERNEL = 1 << 0, /* a device's buffer overflowed */
+	LOSS_MONITOR = 1 << 1, /* the monitor fell behind, and has been ended */
+};
+
+struct entry_loss {
+	struct entry header;
+	uint32_t flags; /* enum loss_flag */
+	uint32_t dropped; /* records, edges and scans */
+};
+
+struct entry_record {
+	struct entry header;
+	struct tact_record record;
+};
+
+struct wire_edge {
+	uint64_t time_us;
+	uint32_t context, device;
+	uint16_t action;
+	uint16_t phase; /* enum tact_phase */
+	float value;
+};
+
+struct entry_edge {
+	struct entry header;
+	struct wire_edge edge;
+};
+
+struct entry_scan {
+	struct entry header;
+	struct tact_record record;
+	uint32_t length;
+	uint32_t reserved;
+	char text[];
+};
+
+struct entry_list {
+	struct entry header;
+	uint32_t count;
+	uint32_t reserved;
+	unsigned char items[];
+};
+
+/* An item of ENTRY_TYPED. Bit n is player n; bit 0 stands for devices with no player. */
+struct typed_key {
+	uint32_t key;
+	uint32_t game_players;
+	uint32_t host_players;
+};
+
+/* An item of ENTRY_FIRINGS. Past TACT_MAX_FIRINGS, one also counts its reservation's later ones. */
+struct wire_firing {
+	struct tact_firing firing;
+	uint32_t count;
+	uint32_t reserved;
+};
+
+/* An item of ENTRY_DEVICES. */
+struct wire_device {
+	struct tact_device public;
+	uint32_t options; /* enum device_option */
+	uint32_t layout; /* 0 is the default one */
+};
+
+#define MAX_RUNNING_HOLDS 64
+
+/* An item of ENTRY_HOLDS. */
+struct running_hold {
+	alignas(8) uint64_t start_us;
+	uint64_t end_us;
+	uint32_t context, action;
 };
 
 struct used_device {
@@ -86,90 +214,18 @@ struct used_device {
 struct entry_players {
 	struct entry header;
 	uint32_t blocked; /* a bit for each pointer that is over a blocker */
-	struct used_device used[TACT_MAX_PLAYERS + 1];
+	struct used_device used[PLAYER_COUNT];
 };
 
-/* An action's edge travels as a record: "contact" is its context, and "control" its number. */
-#define RECORD_EDGE 0x100
-
-/*
- * A scan's text travels in these, just before its TACT_RECORD_SCAN, whose "codepoint" is its length.
- * The bytes fill each from "control" to its end.
- */
-#define RECORD_SCAN_PART 0x101
-#define SCAN_PART_OFFSET offsetof(struct tact_record, control)
-#define SCAN_PART_SIZE (sizeof(struct tact_record) - SCAN_PART_OFFSET)
-
-static inline size_t scan_part_count(size_t length)
-{
-	return (length + SCAN_PART_SIZE - 1) / SCAN_PART_SIZE;
-}
-
-/* Whether a game never meets it among a frame's records. */
-static inline bool record_is_hidden(const struct tact_record *record)
-{
-	return record->type == RECORD_EDGE || record->type == RECORD_SCAN_PART;
-}
-
-struct entry_record {
-	struct entry header;
-	struct tact_record record;
-};
-
-/* Bit n is player n; bit 0 stands for devices with no player. */
-struct typed_key {
-	uint32_t key;
-	uint32_t game_players;
-	uint32_t host_players;
-};
-
-/* ENTRY_TYPED, ENTRY_FIRINGS, ENTRY_CONTACTS and ENTRY_DEVICES. The last two replace the list before. */
-struct entry_list {
-	struct entry header;
-	uint32_t count;
-	uint32_t reserved;
-	unsigned char items[];
-};
-
-struct entry_reserved {
-	struct entry header;
-	uint64_t id;
-	uint32_t count;
-	uint32_t reserved;
-};
-
+/* How a listener ended. */
 struct entry_heard {
 	struct entry header;
 	uint64_t listener;
-	struct chord chord;
+	uint32_t player; /* that it listened to */
 	uint32_t state; /* enum tact_listen_state */
+	struct chord chord;
 	float scale;
-};
-
-/* Slot 0 has the listener of REQUEST_STATE, and slot 1 + n that of player n from REQUEST_LISTEN. */
-#define LISTENER_SLOTS (TACT_MAX_PLAYERS + 2)
-
-/* A listener's id has its slot in the top byte. */
-#define LISTENER_SLOT_SHIFT 56
-
-static inline uint64_t listener_serial(uint64_t id)
-{
-	return id & ((UINT64_C(1) << LISTENER_SLOT_SHIFT) - 1);
-}
-
-struct entry_listened {
-	struct entry_heard heard;
 	uint32_t models[TACT_MAX_CHORD]; /* for each control, its vendor and product, or 0 */
-	uint32_t device; /* of the last control */
-};
-
-#define MAX_RUNNING_HOLDS 64
-
-/* ENTRY_HOLDS is a list of these, which replaces the one before. */
-struct running_hold {
-	alignas(8) uint64_t start_us;
-	uint64_t end_us;
-	uint32_t context, action;
 };
 
 struct entry_labels {

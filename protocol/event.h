@@ -3,8 +3,10 @@
 
 #include <stdalign.h>
 
+#include "common/util.h"
 #include "protocol/control.h"
 
+#define PLAYER_COUNT (TACT_MAX_PLAYERS + 1) /* with player 0, who is anyone or nobody */
 #define MAX_LAYOUTS 32
 #define NOTCH_V120 120
 #define DEFAULT_REPEAT_DELAY_MS 400
@@ -24,12 +26,9 @@ enum device_option {
 	DEVICE_LONE_X_Y = 1 << 4, /* its first two axes are not one stick */
 	DEVICE_LONE_RX_RY = 1 << 5,
 	DEVICE_OWN_DEAD_ZONE = 1 << 6, /* its own settings ask for one, so those axes have it too */
+	DEVICE_DEAD_ZONE_GIVEN = 1 << 7, /* its dead zone is from the settings, and not built in */
 };
 
-/* A scanner's options also hold two keys. Where one is 0, it has no separator, or Enter ends a scan. */
-#define SCAN_SEPARATOR_SHIFT 12
-#define SCAN_TERMINATOR_SHIFT 22
-#define SCAN_KEY_MASK 0x3ffU
 #define SCAN_NO_TERMINATOR KEY_MAX /* which no device sends */
 #define DEFAULT_SCAN_PAUSE_MS 200
 
@@ -42,7 +41,10 @@ struct device_info {
 	uint32_t layout; /* the number of an earlier EVENT_LAYOUT; 0 is the default layout */
 	uint32_t repeat_delay_ms;
 	uint32_t repeat_hz; /* 0: no repeat */
-	uint32_t debounce_us; /* for a scanner, the pause that ends a scan, or 0 for the default */
+	uint32_t debounce_us;
+	uint32_t scan_pause_us; /* that ends a scan, or 0 for the default */
+	uint16_t scan_separator; /* the key that a scanner types for one, or 0 */
+	uint16_t scan_terminator; /* the key that ends a scan; 0 stands for Enter */
 	float dead_zone;
 	float matrix[6]; /* two rows that take the panel's 0..1 to the viewport's 0..1 */
 };
@@ -59,7 +61,7 @@ struct layout_names {
 /* Defined in engine/layout.h. */
 struct layout;
 
-/* Each has a row in event-table.c. */
+/* Each has a row in the table in event.c. */
 enum event_type {
 	/* A key, button or axis has a new value: control, value, alias. */
 	EVENT_CONTROL = 1,
@@ -148,9 +150,6 @@ static inline bool device_kind_is_pad(uint32_t kind)
 /* A device of this kind with the default settings and no name. */
 struct device_info device_info_default(enum tact_device_kind kind);
 
-/* Whether a client or a daemon without FEATURE_WHOLE_DEVICES would refuse the event. */
-bool event_needs_whole_devices(const struct event *event);
-
 /* A hash that is the same for a device when it returns, and never 0. A serial stands for the rest. */
 uint32_t device_info_hash(const struct device_info *info, bool trust_serial);
 
@@ -164,19 +163,9 @@ static inline uint32_t device_options_for(uint32_t flags)
 		       0;
 }
 
-static inline uint16_t device_scan_separator(const struct device_info *info)
+static inline uint64_t device_scan_pause_us(const struct device_info *info)
 {
-	return info->options >> SCAN_SEPARATOR_SHIFT & SCAN_KEY_MASK;
-}
-
-static inline uint16_t device_scan_terminator(const struct device_info *info)
-{
-	return (uint16_t)(info->options >> SCAN_TERMINATOR_SHIFT);
-}
-
-static inline uint32_t device_scan_pause_us(const struct device_info *info)
-{
-	return info->debounce_us ? info->debounce_us : DEFAULT_SCAN_PAUSE_MS * 1000;
+	return info->scan_pause_us ? info->scan_pause_us : DEFAULT_SCAN_PAUSE_MS * US_PER_MS;
 }
 
 /* Whether it can be an encoder, of which the settings make several players' pads. */
@@ -199,3 +188,54 @@ bool device_apply_battery(struct tact_device *device, const struct event *event)
 bool number_is_bounded(float value);
 bool device_info_is_valid(const struct device_info *info);
 bool layout_names_are_valid(const struct layout_names *names);
+
+/* ---- The fields of each type of event, as a recording spells them ---------------------------- */
+
+/* An event together with what it points to, so that each field has an offset. */
+struct whole_event {
+	struct event event;
+	struct device_info info;
+	struct layout_names layout;
+	uint32_t locks; /* TACT_MOD_CAPS_LOCK and TACT_MOD_NUM_LOCK */
+	bool compose;
+	const char *keymap; /* in XKB's text format, or NULL; borrowed */
+};
+
+enum field_type {
+	FIELD_WHOLE, /* of 16 or 32 bits */
+	FIELD_NUMBERS, /* one float, or a list of them */
+	FIELD_TEXT,
+	FIELD_SWITCH,
+	FIELD_BIT,
+	FIELD_CONTROL,
+	FIELD_KIND,
+	FIELD_PHASE,
+};
+
+struct field {
+	char name[20]; /* empty at the end of a list */
+	enum field_type type;
+	uint16_t offset, size; /* in struct whole_event */
+	uint32_t mask; /* of a FIELD_BIT */
+};
+
+struct event_spec {
+	const char *name;
+	bool is_input; /* a person made it on a device, so a virtual device may send it too */
+	const struct field *fields;
+	bool (*is_valid)(const struct event *event); /* NULL if any values will do */
+};
+
+/* NULL for a type that does not exist. */
+const struct event_spec *event_spec(uint32_t type);
+
+/* The type with this name, or 0. */
+uint16_t event_type_from_name(const char *name);
+
+/* These check what comes from a client or a file. The second accepts only input. */
+bool event_is_valid(const struct event *event);
+bool event_is_valid_input(const struct event *event);
+
+/* For every field type that is kept as an integer. Setting needs the field to be zero. */
+uint32_t field_get(const struct whole_event *whole, const struct field *field);
+void field_set(struct whole_event *whole, const struct field *field, uint32_t value);

@@ -43,7 +43,7 @@ void fold_any_action(struct action_change *into, const struct action_change *nex
 {
 	/* A stick that moves below its threshold is not down and has no edge. */
 	if (!((into->flags | next->flags) & ~(uint32_t)CHANGE_TOUCHED) &&
-	    !(next->presses | next->releases | next->down_us)) {
+	    !(next->presses | next->releases | next->down_us | next->repeats)) {
 		fold_times(into, next);
 		fold_values(into, next);
 		into->flags = CHANGE_TOUCHED;
@@ -51,15 +51,14 @@ void fold_any_action(struct action_change *into, const struct action_change *nex
 	}
 
 	uint32_t releases = next->releases;
-	uint32_t flags = fold_with_repeats(next->flags | CHANGE_TOUCHED,
-					   fold_repeats(into) + fold_repeats(next));
+	uint16_t flags = next->flags | CHANGE_TOUCHED;
 
 	/* The press was dropped here, so its release must go too. */
 	if (began_reported(next) && !(into->flags & CHANGE_REPORTED)) {
 		if (releases)
 			releases--;
 		else
-			flags &= ~(uint32_t)CHANGE_REPORTED;
+			flags &= (uint16_t)~CHANGE_REPORTED;
 	}
 
 	into->down_us = down_until(into, start_us, next->first_us) + next->down_us;
@@ -71,6 +70,7 @@ void fold_any_action(struct action_change *into, const struct action_change *nex
 	if (next->presses)
 		into->device = next->device;
 	into->flags = flags;
+	fold_add_repeats(into, next->repeats);
 }
 
 void fold_restart(struct action_change *change, bool stretch)
@@ -82,14 +82,14 @@ void fold_restart(struct action_change *change, bool stretch)
 	};
 }
 
-bool fold_restart_all(struct action_change *changes, size_t count, bool stretch)
+uint64_t fold_restart_all(struct action_change *changes, size_t count, uint64_t mask, bool stretch)
 {
-	bool carried = false;
+	uint64_t carried = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		if (changes[i].flags & CHANGE_TOUCHED || changes[i].releases) {
+	for (; mask; mask &= mask - 1) {
+		for (size_t i = (size_t)__builtin_ctzll(mask); i < count; i += 64) {
 			fold_restart(&changes[i], stretch);
-			carried |= changes[i].releases;
+			carried |= changes[i].releases ? fold_bit(i) : 0;
 		}
 	}
 	return carried;
@@ -98,7 +98,7 @@ bool fold_restart_all(struct action_change *changes, size_t count, bool stretch)
 void fold_drop_edges(struct action_change *change)
 {
 	uint32_t owed = began_reported(change) && change->releases;
-	uint32_t kept = change->presses ? CHANGE_HELD : CHANGE_HELD | CHANGE_REPORTED;
+	uint16_t kept = change->presses ? CHANGE_HELD : CHANGE_HELD | CHANGE_REPORTED;
 
 	*change = (struct action_change){
 		.value = change->value,
@@ -130,13 +130,8 @@ struct tact_action_state fold_read(const struct action_change *change, bool stre
 		.releases = change->releases - stretched,
 		.cancels = change->cancels,
 		.held = held,
-		.repeats = fold_repeats(change),
+		.repeats = change->repeats,
 	};
-}
-
-void fold_restart_pointer(struct pointer_change *change)
-{
-	*change = (struct pointer_change){ .x = change->x, .y = change->y };
 }
 
 struct tact_pointer fold_read_pointer(const struct pointer_change *change)

@@ -12,9 +12,6 @@ enum change_flag {
 	CHANGE_TOUCHED = 1 << 2, /* something happened, so the times below mean something */
 };
 
-/* The count of repeats is in the upper half of the flags. */
-#define REPEATS_SHIFT 16
-
 struct action_change {
 	alignas(8) uint64_t first_us;
 	uint64_t last_us;
@@ -24,12 +21,12 @@ struct action_change {
 	float peak; /* the value furthest from zero */
 	uint32_t presses, releases, cancels;
 	uint32_t device; /* of the last press */
-	uint32_t flags;
+	uint16_t flags; /* enum change_flag */
+	uint16_t repeats;
 	uint32_t press_age_us; /* from the first press to last_us */
 };
 
 struct pointer_change {
-	alignas(8) uint64_t last_us;
 	float x, y;
 	int32_t dx, dy;
 	int32_t wheel_v120, hwheel_v120;
@@ -40,14 +37,9 @@ struct window {
 	uint64_t start_us, end_us;
 };
 
-static inline uint32_t fold_repeats(const struct action_change *change)
+static inline void fold_add_repeats(struct action_change *change, uint32_t repeats)
 {
-	return change->flags >> REPEATS_SHIFT;
-}
-
-static inline uint32_t fold_with_repeats(uint32_t flags, uint32_t repeats)
-{
-	return (flags & UINT16_MAX) | MIN(repeats, UINT16_MAX) << REPEATS_SHIFT;
+	change->repeats = (uint16_t)MIN(change->repeats + repeats, UINT16_MAX);
 }
 
 static inline void fold_age_press(struct action_change *change, uint64_t elapsed_us)
@@ -84,8 +76,14 @@ static ALWAYS_INLINE void fold_action(struct action_change *into, const struct a
 /* Starts the next window: what is held carries over, and so does a stretched tap's release. */
 void fold_restart(struct action_change *change, bool stretch);
 
-/* The same for many. Returns whether any such release is carried over. */
-bool fold_restart_all(struct action_change *changes, size_t count, bool stretch);
+/* Actions share the bits of a mask, so that a window need not look at those that have not changed. */
+static inline uint64_t fold_bit(size_t action)
+{
+	return UINT64_C(1) << action % 64;
+}
+
+/* Restarts the changes in a mask. Returns the mask of those that carry a release over. */
+uint64_t fold_restart_all(struct action_change *changes, size_t count, uint64_t mask, bool stretch);
 
 /* Forgets presses and deltas. Only a release that answers a press from before them stays. */
 void fold_drop_edges(struct action_change *change);
@@ -101,11 +99,9 @@ uint64_t fold_down_us(const struct action_change *change, struct window window);
 struct tact_action_state fold_read(const struct action_change *change, bool stretch,
 				   struct window window);
 
-/* A fast mouse brings a pointer change with every poll, so these are inline. */
 static inline void fold_pointer_position(struct pointer_change *into,
 					 const struct pointer_change *next)
 {
-	into->last_us = next->last_us;
 	into->x = next->x;
 	into->y = next->y;
 }
@@ -115,8 +111,6 @@ static inline void fold_pointer(struct pointer_change *into, const struct pointe
 	fold_pointer_position(into, next);
 	add_saturating(&into->dx, next->dx);
 	add_saturating(&into->dy, next->dy);
-	if (LIKELY(!(next->wheel_v120 | next->hwheel_v120)))
-		return;
 	add_saturating(&into->wheel_v120, next->wheel_v120);
 	add_saturating(&into->hwheel_v120, next->hwheel_v120);
 }
@@ -132,5 +126,9 @@ static inline void fold_pointer_sides(struct pointer_change sides[2],
 	fold_pointer(&sides[1], next);
 }
 
-void fold_restart_pointer(struct pointer_change *change);
+static inline void fold_restart_pointer(struct pointer_change *change)
+{
+	*change = (struct pointer_change){ .x = change->x, .y = change->y };
+}
+
 struct tact_pointer fold_read_pointer(const struct pointer_change *change);

@@ -1,14 +1,11 @@
 protocol_sources = common_sources + files(
   'address.c',
-  'context-options.c',
-  'control-name.c',
   'control.c',
-  'event-table.c',
   'event.c',
   'fold.c',
   'grid.c',
   'option.c',
-  'request-table.c',
+  'request.c',
   'ring.c',
 )
 

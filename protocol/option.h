@@ -1,6 +1,6 @@
 /*
  * An action's options. One table describes them for the API, for bindings files, for comparing
- * two actions and for the wire. What an option does is a modifier in engine/action/modifiers.
+ * two actions and for the wire. What each option does is in engine/action/options.c.
  */
 #pragma once
 

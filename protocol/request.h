@@ -1,6 +1,6 @@
 /*
  * What travels on the socket. Most requests state what the client wants now, so there is no reply
- * to wait for, and reconnecting is sending them all again. docs/maintainer/protocol.md has the whole story.
+ * to wait for, and reconnecting is sending them all again. See docs/maintainer/protocol.md.
  */
 #pragma once
 
@@ -9,24 +9,7 @@
 #include "protocol/option.h"
 
 #define PROTOCOL_MAGIC 0x74636174 /* "tact" */
-#define PROTOCOL_VERSION 1 /* the oldest, which every daemon and library speaks */
-#define PROTOCOL_NEWEST_VERSION 2
-
-/* From version 2 on, each end states the features that it has, and both use those they share. */
-enum protocol_feature {
-	FEATURE_KEYED_OPTIONS = 1 << 0, /* see context-options.h */
-	FEATURE_PLAYERS = 1 << 1, /* each player has a pointer and a last-used device */
-	FEATURE_RESERVE_OPTIONS =
-		1 << 2, /* reservations have a player and flags, and firings details */
-	FEATURE_RICH_ACTIONS = 1 << 3, /* edges, several listeners, and a lease for one player */
-	FEATURE_HOLD_PROGRESS = 1 << 4,
-	FEATURE_WHOLE_DEVICES =
-		1 << 5, /* sensors, touchpads, switches, lights, forces and claims */
-};
-
-#define ALL_FEATURES                                                                   \
-	((uint32_t)FEATURE_KEYED_OPTIONS | FEATURE_PLAYERS | FEATURE_RESERVE_OPTIONS | \
-	 FEATURE_RICH_ACTIONS | FEATURE_HOLD_PROGRESS | FEATURE_WHOLE_DEVICES)
+#define PROTOCOL_VERSION 3 /* both ends must have the same */
 
 #define MAX_REQUEST_SIZE (192 * 1024)
 #define MAX_CONTEXT_ACTIONS 2048 /* names that a context has known over all its maps */
@@ -39,8 +22,11 @@ enum protocol_feature {
 #define MAX_VT 63
 
 enum request_type {
+	/* A connection opens with one of these two. */
 	REQUEST_HELLO = 1,
 	REQUEST_QUERY,
+
+	/* The engine applies these at the start of a poll. */
 	REQUEST_SYNC,
 	REQUEST_SEAT,
 	REQUEST_STATE,
@@ -48,16 +34,20 @@ enum request_type {
 	REQUEST_BLOCKERS,
 	REQUEST_CONTEXT,
 	REQUEST_DETACH,
-	REQUEST_ASSIGN,
-	REQUEST_RUMBLE,
-	REQUEST_WARP_PLAYER,
 	REQUEST_LISTEN,
+	REQUEST_ASSIGN,
 	REQUEST_CLAIMS,
-	REQUEST_LIGHTS,
+	REQUEST_RUMBLE,
 	REQUEST_FORCE,
-	REQUEST_HAND = 64,
+	REQUEST_LIGHTS,
+
+	/* The rest need the control socket. */
+	REQUEST_HAND,
 	REQUEST_RESERVE,
-	REQUEST_TAP, /* starts a monitor, which gets a copy of every event */
+	REQUEST_MONITOR, /* from now on, the ring gets a copy of every event */
+	REQUEST_LIST_DEVICES, /* the next poll lists them, also without the seat */
+
+	/* These are input, so they apply on arrival. */
 	REQUEST_VIRTUAL_ADD,
 	REQUEST_VIRTUAL_REMOVE,
 	REQUEST_VIRTUAL_INPUT,
@@ -68,14 +58,12 @@ struct request {
 	uint32_t serial; /* each poll names the last one that it applied */
 };
 
-/*
- * The first message of a client. A version 1 daemon insists on this size, so a client that offers
- * version 2 puts its features in header.serial, which a hello has no other use for.
- */
+/* The first message of a client. Up to "version", it is the same in every version of the wire. */
 struct request_hello {
 	struct request header;
 	uint32_t magic;
-	uint16_t oldest_version, newest_version;
+	uint16_t version;
+	uint16_t reserved;
 	char name[TACT_MAX_NAME + 1];
 };
 
@@ -91,6 +79,7 @@ struct request_query {
 /*
  * The answer to either, and the last word to a client that is dropped. A welcome carries the ring
  * and cursor descriptors, a status one with JSON. All else that the daemon sends is a wake-up byte.
+ * It is the same in every version of the wire, so that any library can say why it was refused.
  */
 struct reply {
 	uint32_t magic;
@@ -98,13 +87,6 @@ struct reply {
 	uint32_t error; /* an errno, or 0 */
 	uint32_t client;
 	char text[496];
-};
-
-/* The answer to a hello, when the version chosen is 2 or later. It may grow at the end. */
-struct reply_welcome {
-	struct reply reply;
-	uint32_t features; /* that both ends have */
-	uint32_t reserved;
 };
 
 enum seat_flag {
@@ -127,32 +109,24 @@ struct keyboard_lease {
 	uint64_t epoch; /* 0: there is none */
 };
 
-/* With FEATURE_RICH_ACTIONS, keyboard_mode has the lease's player from this bit up. */
-#define LEASE_PLAYER_SHIFT 16
-
 struct request_state {
 	struct request header;
 	struct keyboard_lease keyboard;
-	uint64_t listener; /* 0: not listening */
 	struct grid ticks; /* a numerator of 0: no ticks */
-	uint32_t keyboard_mode;
-	uint32_t capture;
-	uint32_t holds;
+	uint32_t keyboard_mode; /* enum tact_lease_mode */
+	uint32_t keyboard_player; /* whose keyboards the lease takes; 0 takes everyone's */
+	uint32_t capture; /* enum tact_channel */
+	uint32_t holds; /* enum tact_hold_flags */
 	uint32_t width, height;
-	uint32_t listen_player, listen_flags;
 	uint32_t idle_ms, idle_flags;
 	uint32_t pinned;
+	uint32_t reserved;
 };
 
 struct request_warp {
 	struct request header;
 	float x, y;
-};
-
-struct request_warp_player {
-	struct request header;
-	float x, y;
-	uint32_t player;
+	uint32_t player; /* 0 moves every pointer */
 	uint32_t reserved;
 };
 
@@ -162,39 +136,38 @@ struct request_blockers {
 };
 
 /*
- * A click over a blocker is in frames but not in commands, so the library sends UI/Click twice:
- * once for each.
+ * A click over a blocker is in frames but not in commands, so the first two actions of a context
+ * are both UI/Click. Only the first hears such a click. Their controls are never consumed.
  */
-enum {
-	ACTION_UI = 1 << 16, /* its controls are never consumed */
-	ACTION_HEARS_BLOCKED = 1 << 17,
-};
+enum { FRAME_CLICK, COMMAND_CLICK };
 
-struct wire_action {
-	uint32_t flags; /* enum tact_action_flags, and the two above */
-	uint16_t hold_ms;
-	uint16_t tap_window_ms;
-	uint32_t taps;
-	float dead_zone;
+enum binding_flag {
+	BINDING_RATE = 1 << 0, /* its scale is in units a second */
 };
 
 struct wire_binding {
 	struct chord chord;
-	uint32_t action;
+	uint16_t action;
+	uint16_t flags; /* enum binding_flag */
 	float scale;
 };
 
-struct wire_option_value {
-	uint32_t action;
-	float value; /* for KEY_MODEL, the bits of the vendor and then the product */
+/* Limits one control of a binding to one model of device. */
+struct wire_model {
+	uint16_t binding;
+	uint16_t place; /* in its chord */
+	uint32_t model; /* the vendor, above the product */
 };
 
-/* One option, and its value in each action that sets it. */
+/* Options travel by key, so that a daemon can name one that it does not know. */
+struct wire_key {
+	char text[OPTION_KEY_SIZE]; /* terminated */
+};
+
 struct wire_option {
-	char key[OPTION_KEY_SIZE]; /* terminated */
-	uint32_t count;
-	uint32_t reserved;
-	struct wire_option_value values[];
+	uint16_t action;
+	uint16_t key; /* its place among the request's keys */
+	float value;
 };
 
 /*
@@ -208,18 +181,18 @@ struct request_context {
 	uint32_t player;
 	int32_t priority;
 	uint32_t action_count;
-	uint32_t binding_count;
-	struct wire_action actions[]; /* then the bindings, then any keyed options */
+	uint32_t binding_count, model_count, key_count, option_count;
+	struct wire_binding bindings[]; /* then the models, the keys and the options */
 };
 
 struct wire_listener {
-	uint64_t id;
+	uint64_t id; /* higher is newer */
 	uint32_t player, flags;
 	uint32_t timeout_ms;
 	uint32_t cancel; /* a control that cancels it, or 0 */
 };
 
-/* Replaces the listeners beside that of REQUEST_STATE. Each player can have one. */
+/* Replaces the client's listeners. Each player can have one, and so can player 0, who is anyone. */
 struct request_listen {
 	struct request header;
 	struct wire_listener listeners[];
@@ -285,7 +258,7 @@ struct wire_reservation {
 	uint64_t id;
 	struct chord chord;
 	uint32_t hold_ms;
-	uint16_t player; /* these two count only with FEATURE_RESERVE_OPTIONS */
+	uint16_t player; /* 0: anyone */
 	uint16_t flags; /* enum tact_reserve_flags */
 };
 
@@ -314,9 +287,27 @@ struct request_virtual_input {
 	struct event events[];
 };
 
-static inline const struct wire_binding *request_bindings(const struct request_context *request)
+static inline const struct wire_model *request_models(const struct request_context *request)
 {
-	return (const struct wire_binding *)(request->actions + request->action_count);
+	return (const struct wire_model *)(request->bindings + request->binding_count);
+}
+
+static inline const struct wire_key *request_keys(const struct request_context *request)
+{
+	return (const struct wire_key *)(request_models(request) + request->model_count);
+}
+
+static inline const struct wire_option *request_options(const struct request_context *request)
+{
+	return (const struct wire_option *)(request_keys(request) + request->key_count);
+}
+
+static inline uint64_t request_context_size(const struct request_context *request)
+{
+	return sizeof(*request) + (uint64_t)request->binding_count * sizeof(struct wire_binding) +
+	       (uint64_t)request->model_count * sizeof(struct wire_model) +
+	       (uint64_t)request->key_count * sizeof(struct wire_key) +
+	       (uint64_t)request->option_count * sizeof(struct wire_option);
 }
 
 /* How many items of this size follow the header. */
@@ -330,3 +321,10 @@ static inline bool serial_reached(uint32_t applied, uint32_t serial)
 {
 	return applied - serial < UINT32_C(1) << 31;
 }
+
+/*
+ * What is wrong with a message that came through the control socket or the ordinary one, or NULL.
+ * Nothing else needs to check one. An unknown type passes, so that the engine can refuse it by
+ * number and keep the client.
+ */
+const char *request_fault(const struct request *request, size_t size, bool control);

@@ -2,11 +2,6 @@
 
 #define SHORT_LAP (RING_SIZE / 4)
 
-static size_t padded(size_t size)
-{
-	return (size + 7) & ~(size_t)7;
-}
-
 uint32_t ring_unread(struct ring_writer *writer)
 {
 	uint32_t tail = atomic_load_explicit(&writer->cursor->tail, memory_order_acquire);
@@ -26,7 +21,7 @@ static bool fits(struct ring_writer *writer, size_t size)
 
 bool ring_has_room(struct ring_writer *writer, size_t total, size_t largest)
 {
-	return fits(writer, total + padded(largest));
+	return fits(writer, total + entry_padded_size(largest));
 }
 
 static struct entry *place(struct ring_writer *writer, enum entry_type type, size_t size)
@@ -43,7 +38,7 @@ void *ring_append(struct ring_writer *writer, enum entry_type type, size_t size)
 	size_t before_wrap = RING_SIZE - writer->end % RING_SIZE;
 
 	/* An entry is never split, so the reader can use it in place. */
-	size = padded(size);
+	size = entry_padded_size(size);
 	if (!fits(writer, size > before_wrap ? size + before_wrap : size))
 		return NULL;
 	if (size > before_wrap)

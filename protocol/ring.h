@@ -24,8 +24,7 @@
 #include "protocol/entry.h"
 
 #define RING_SIZE (UINT32_C(1) << 20)
-#define PREFETCH_SIZE 8192
-#define CACHE_LINE_SIZE 64
+#define KNOWN_STREAKS 8
 
 /* An atomic that needs a lock would keep it in one process, where the other cannot see it. */
 _Static_assert(ATOMIC_INT_LOCK_FREE == 2, "the ring needs lock-free atomics of 32 bits");
@@ -34,7 +33,9 @@ _Static_assert(ATOMIC_INT_LOCK_FREE == 2, "the ring needs lock-free atomics of 3
 struct ring {
 	_Atomic uint32_t head;
 	_Atomic uint32_t serial; /* of the last poll, for a client that waits without reading */
-	uint32_t reserved[14];
+	/* Where the last ENTRY_MOTION of each recent streak is, at its number modulo the length. */
+	_Atomic uint32_t streak_ends[KNOWN_STREAKS];
+	uint32_t reserved[6];
 	alignas(8) unsigned char bytes[RING_SIZE];
 };
 
@@ -73,21 +74,19 @@ void *ring_append(struct ring_writer *writer, enum entry_type type, size_t size)
  */
 void ring_shorten_lap(struct ring_writer *writer);
 
+/* Says that the entry just added, of this size, is now the last of its streak. */
+static inline void ring_mark_streak(struct ring_writer *writer, uint16_t streak, uint32_t size)
+{
+	atomic_store_explicit(&writer->ring->streak_ends[streak % KNOWN_STREAKS],
+			      writer->end - size, memory_order_relaxed);
+}
+
 /* Makes the entries visible together, and returns whether the reader must be woken. */
 bool ring_commit(struct ring_writer *writer, uint32_t serial);
 
 static inline uint32_t ring_head(const struct ring_reader *reader)
 {
 	return atomic_load_explicit(&reader->ring->head, memory_order_acquire);
-}
-
-/* Another core wrote the entries, so ask for the first few KiB at once and not line by line. */
-static inline void ring_prefetch(const struct ring_reader *reader, uint32_t head)
-{
-	uint32_t size = MIN(head - reader->tail, PREFETCH_SIZE);
-
-	for (uint32_t offset = 0; offset < size; offset += CACHE_LINE_SIZE)
-		__builtin_prefetch(&reader->ring->bytes[(reader->tail + offset) % RING_SIZE]);
 }
 
 /* The next entry before "head", or NULL. A damaged ring is skipped up to there. */
@@ -107,6 +106,26 @@ static inline const struct entry *ring_next(struct ring_reader *reader, uint32_t
 	}
 	reader->tail = head;
 	return NULL;
+}
+
+/*
+ * Moves on to the last ENTRY_MOTION of the streak that the reader is in. The mark is only a hint,
+ * which may belong to a later streak or lie past "head". Then the reader takes each entry in turn.
+ */
+static inline void ring_skip_streak(struct ring_reader *reader, uint32_t head, uint16_t streak)
+{
+	uint32_t place = atomic_load_explicit(&reader->ring->streak_ends[streak % KNOWN_STREAKS],
+					      memory_order_relaxed);
+	struct ring_reader ahead = { .ring = reader->ring, .tail = place };
+
+	if (place - reader->tail >= head - reader->tail)
+		return;
+
+	const struct entry *entry = ring_next(&ahead, head);
+
+	if (entry && entry->type == ENTRY_MOTION && entry->size >= sizeof(struct entry_motion) &&
+	    ((const struct entry_motion *)entry)->streak == streak)
+		reader->tail = place;
 }
 
 /* Gives the writer back the room of the entries read. */

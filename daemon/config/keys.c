@@ -7,7 +7,6 @@
 #include "common/utf8.h"
 #include "common/util.h"
 #include "daemon/gamepad/mapping.h"
-#include "protocol/control-name.h"
 #include "protocol/control.h"
 
 #define DAEMON(field) offsetof(struct settings, field), sizeof((struct settings){ 0 }.field)

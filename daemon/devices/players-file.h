@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/base/store.h"
-#include "daemon/devices/players.h"
+#include "engine/players.h"
 
 /* Its state is a struct players. */
 extern const struct store_format players_format;

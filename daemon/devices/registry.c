@@ -165,14 +165,15 @@ static void apply_scanning(struct device_entry *device, const struct device_sett
 	struct device_info *info = &device->info;
 
 	info->public.flags &= ~(uint32_t)TACT_DEVICE_IS_SCANNER;
+	info->scan_pause_us = info->scan_separator = info->scan_terminator = 0;
 	if (!device->scanner_from_client &&
 	    (!settings->scanner || device->encoder || !device_kind_can_be_split(info->public.kind)))
 		return;
 	info->public.flags |= TACT_DEVICE_IS_SCANNER;
-	info->options |= device_options_for(info->public.flags) |
-			 settings->scan_separator << SCAN_SEPARATOR_SHIFT |
-			 settings->scan_terminator << SCAN_TERMINATOR_SHIFT;
-	info->debounce_us = settings->scan_pause_ms * (uint32_t)US_PER_MS;
+	info->options |= device_options_for(info->public.flags);
+	info->scan_separator = (uint16_t)settings->scan_separator;
+	info->scan_terminator = (uint16_t)settings->scan_terminator;
+	info->scan_pause_us = settings->scan_pause_ms * (uint32_t)US_PER_MS;
 }
 
 static void apply_settings(struct device_registry *registry, struct device_entry *device,
@@ -192,6 +193,8 @@ static void apply_settings(struct device_registry *registry, struct device_entry
 		info->options |= DEVICE_STILL_POINTER;
 	if (settings.dead_zone != registry->settings->defaults.dead_zone)
 		info->options |= DEVICE_OWN_DEAD_ZONE;
+	if (key_is_given(&settings, "dead-zone"))
+		info->options |= DEVICE_DEAD_ZONE_GIVEN;
 	info->layout = layouts_acquire(&registry->layouts, &settings.layout);
 	layouts_release(&registry->layouts, old_layout);
 	info->repeat_delay_ms = settings.repeat_delay_ms;

@@ -3,7 +3,7 @@
 #include "daemon/config/keys.h"
 #include "daemon/gamepad/convention.h"
 #include "daemon/gamepad/database.h"
-#include "protocol/run.h"
+#include "protocol/address.h"
 
 /* One node on its way to a configuration. */
 struct decision {

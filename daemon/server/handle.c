@@ -27,16 +27,12 @@ static void on_published(void *data, bool wake, uint64_t input_us)
 	peer->latency_us = peer->latency_us ? (7 * peer->latency_us + latency_us) / 8 : latency_us;
 }
 
-static const char *handle_hello(struct peer *peer, const void *request, UNUSED size_t size)
+static const char *handle_hello(struct peer *peer, const struct request_hello *hello)
 {
-	const struct request_hello *hello = request;
 	struct server *server = peer->server;
 	int fds[2];
 
 	memcpy(peer->name, hello->name, sizeof(peer->name));
-	if (!request_negotiate(hello, &peer->terms))
-		return "the daemon speaks protocol version " TEXT_OF(
-			PROTOCOL_NEWEST_VERSION) " at most, and this client does not; update tactd";
 
 	int result = shared_init(&peer->shared, fds);
 
@@ -46,8 +42,7 @@ static const char *handle_hello(struct peer *peer, const void *request, UNUSED s
 						.id = peer->id,
 						.pid = peer->pid,
 						.vt = server->hardware ? process_vt(peer->pid) : 0,
-						.control = peer->terms.control,
-						.features = peer->terms.features,
+						.control = peer->control,
 						.ring = peer->shared.ring,
 						.cursor = peer->shared.cursor,
 						.published = on_published,
@@ -61,16 +56,15 @@ static const char *handle_hello(struct peer *peer, const void *request, UNUSED s
 	}
 	loop_timer_set(&peer->timer, NEVER);
 	log_debug("client %u, \"%s\" (pid %d), has connected", peer->id, peer->name, peer->pid);
-	reply_send_welcome(peer->fd, peer->id, &peer->terms, fds);
+	reply_send_welcome(peer->fd, peer->id, fds);
 
 	for (size_t i = 0; i < server->problems.count; i++)
 		engine_warn(peer->client, server->problems.list[i].text);
 	return NULL;
 }
 
-static const char *handle_query(struct peer *peer, const void *request, UNUSED size_t size)
+static void handle_query(struct peer *peer, uint32_t query)
 {
-	uint32_t query = ((const struct request_query *)request)->query;
 	char error[sizeof(((struct reply *)NULL)->text)] =
 		"the daemon does not know this query; update tactd";
 	int result = -EOPNOTSUPP;
@@ -83,7 +77,7 @@ static const char *handle_query(struct peer *peer, const void *request, UNUSED s
 			 strerror(abs(result)));
 	} else if (query == QUERY_RELOAD) {
 		reload_request(&peer->server->reload, peer->fd);
-		return NULL;
+		return;
 	} else if (query == QUERY_FORGET_PLAYERS) {
 		registry_forget_absent_players(&peer->server->registry);
 		result = 0;
@@ -92,7 +86,6 @@ static const char *handle_query(struct peer *peer, const void *request, UNUSED s
 		reply_send_error(peer->fd, -result, error);
 	else
 		reply_send_answer(peer->fd, query == QUERY_STATUS ? result : -1);
-	return NULL;
 }
 
 static size_t find_virtual(const struct peer *peer, uint32_t handle)
@@ -104,9 +97,8 @@ static size_t find_virtual(const struct peer *peer, uint32_t handle)
 	return i;
 }
 
-static const char *handle_virtual_add(struct peer *peer, const void *body, UNUSED size_t size)
+static void handle_virtual_add(struct peer *peer, const struct request_virtual_add *request)
 {
-	const struct request_virtual_add *request = body;
 	char error[256] =
 		"a connection is limited to " TEXT_OF(MAX_VIRTUAL_DEVICES) " virtual devices";
 	int device = -ENOSPC;
@@ -117,35 +109,32 @@ static const char *handle_virtual_add(struct peer *peer, const void *body, UNUSE
 					      sizeof(error));
 	if (device < 0) {
 		engine_warn(peer->client, error);
-		return NULL;
+		return;
 	}
 	encoders_add(&peer->server->encoders,
 		     registry_find(&peer->server->registry, (uint32_t)device), NULL);
 	peer->virtual_devices[peer->virtual_count].handle = request->handle;
 	peer->virtual_devices[peer->virtual_count++].device = (uint32_t)device;
 	server_feed(peer->server);
-	return NULL;
 }
 
-static const char *handle_virtual_remove(struct peer *peer, const void *request, UNUSED size_t size)
+static void handle_virtual_remove(struct peer *peer, uint32_t handle)
 {
-	size_t i = find_virtual(peer, ((const struct request_virtual_remove *)request)->handle);
+	size_t i = find_virtual(peer, handle);
 
 	if (i == peer->virtual_count)
-		return NULL;
+		return;
 	encoders_remove(&peer->server->encoders, peer->virtual_devices[i].device);
 	registry_remove_virtual(&peer->server->registry, peer->virtual_devices[i].device);
 	array_remove(peer->virtual_devices, &peer->virtual_count, i,
 		     sizeof(peer->virtual_devices[0]));
 	server_feed(peer->server);
-	return NULL;
 }
 
 /* Input for a device that was refused has nowhere to go; its owner has had the warning. */
-static const char *handle_virtual_input(struct peer *peer, const void *request, size_t size)
+static void handle_virtual_input(struct peer *peer, const struct event *events, size_t count)
 {
-	const struct event *events = ((const struct request_virtual_input *)request)->events;
-	size_t count = request_items(size, sizeof(struct event));
+	struct server *server = peer->server;
 	uint64_t now_us = clock_now_us();
 
 	for (size_t i = 0; i < count; i++) {
@@ -159,45 +148,47 @@ static const char *handle_virtual_input(struct peer *peer, const void *request, 
 		if (i + 1 == count)
 			event.flags &= (uint16_t)~EVENT_MORE;
 		if (event.type == EVENT_BATTERY)
-			registry_note_battery(&peer->server->registry, &event);
-		if (encoders_divert(&peer->server->encoders, &event)) {
-			server_feed(peer->server);
-			continue;
-		}
-		tallies_feed(&peer->server->tallies, &event);
-		engine_feed(peer->server->engine, &event);
-		peer->server->event_count++;
+			registry_note_battery(&server->registry, &event);
+		queue_push(&server->queue, &event, &now_us);
 	}
-	return NULL;
+	server_feed(server);
+	/* A poll that is due at once should not wait for the rest of this client's messages. */
+	engine_advance(server->engine, now_us + 1);
 }
 
 static const char *queue_for_poll(struct peer *peer, const struct request *request, size_t size)
 {
 	if (engine_request(peer->client, request, size) < 0)
 		return OUT_OF_MEMORY;
-	if (request->type == REQUEST_STATE && peer->terms.control)
+	if (request->type == REQUEST_STATE && peer->control)
 		pins_relieve(&peer->server->pins, peer->pid, peer->name);
 	return NULL;
 }
 
-/* For the requests that do not wait for a poll. Each gives why the peer is dropped, or NULL. */
-static const char *(*const handlers[])(struct peer *peer, const void *request, size_t size) = {
-	[REQUEST_HELLO] = handle_hello,
-	[REQUEST_QUERY] = handle_query,
-	[REQUEST_VIRTUAL_ADD] = handle_virtual_add,
-	[REQUEST_VIRTUAL_REMOVE] = handle_virtual_remove,
-	[REQUEST_VIRTUAL_INPUT] = handle_virtual_input,
-};
-
 const char *handle_request(struct peer *peer, const struct request *request, size_t size)
 {
-	const struct request_spec *spec = request_spec(request->type);
-	enum request_timing timing = spec ? spec->timing : TIMING_AT_POLL;
+	bool opens = request->type == REQUEST_HELLO || request->type == REQUEST_QUERY;
+	const void *body = request;
 
-	if ((timing == TIMING_OPENING) == (peer->client != NULL))
+	if (opens == (peer->client != NULL))
 		return "a hello must come first, and only once";
-	if (timing == TIMING_AT_POLL)
+	switch (request->type) {
+	case REQUEST_HELLO:
+		return handle_hello(peer, body);
+	case REQUEST_QUERY:
+		handle_query(peer, ((const struct request_query *)body)->query);
+		return NULL;
+	case REQUEST_VIRTUAL_ADD:
+		handle_virtual_add(peer, body);
+		return NULL;
+	case REQUEST_VIRTUAL_REMOVE:
+		handle_virtual_remove(peer, ((const struct request_virtual_remove *)body)->handle);
+		return NULL;
+	case REQUEST_VIRTUAL_INPUT:
+		handle_virtual_input(peer, ((const struct request_virtual_input *)body)->events,
+				     request_items(size, sizeof(struct event)));
+		return NULL;
+	default:
 		return queue_for_poll(peer, request, size);
-	assert(request->type < LENGTH(handlers) && handlers[request->type]);
-	return handlers[request->type](peer, request, size);
+	}
 }

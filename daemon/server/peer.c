@@ -11,6 +11,37 @@
 #include "daemon/server/reply.h"
 #include "daemon/session/process.h"
 
+#define THROTTLE_RETRY_US (2 * US_PER_MS)
+
+/* A hung game must not block the sender for ever. The library gives up after ten seconds. */
+#define MAX_WAIT_S 8
+
+/* When this sender may next be read, or 0 for now. It warns a sender whose input is being lost. */
+static uint64_t throttle_next_turn_us(struct throttle *throttle, const struct engine *engine,
+				      struct client *sender, uint32_t sender_id, uint64_t now_us)
+{
+	if (!throttle->sent_input)
+		return 0;
+
+	struct engine_summary summary = engine_summarize(engine);
+
+	/* A game that feeds itself cannot read while it waits. */
+	if (summary.waiting_records < TACT_MAX_RECORDS / 2 || summary.holder == sender_id) {
+		*throttle = (struct throttle){ .sent_input = true };
+		return 0;
+	}
+	if (!throttle->since_us)
+		throttle->since_us = now_us;
+	if (now_us - throttle->since_us < MAX_WAIT_S * US_PER_S)
+		return now_us + THROTTLE_RETRY_US;
+	if (summary.dropping_records && !throttle->warned) {
+		engine_warn(sender, "some input was dropped: the client that has the seat has read "
+				    "none for " TEXT_OF(MAX_WAIT_S) " seconds");
+		throttle->warned = true;
+	}
+	return 0;
+}
+
 #define HELLO_TIMEOUT_US (5 * US_PER_S)
 #define WINDOWS_PER_S 10
 #define RETRY_US (10 * US_PER_MS)
@@ -137,7 +168,7 @@ static size_t read_message(struct peer *peer)
 
 	const char *fault = message.msg_flags & MSG_CTRUNC ?
 				    "it sent descriptors" :
-				    request_fault(request, (size_t)size, &peer->terms);
+				    request_fault(request, (size_t)size, peer->control);
 	size_t cost = 1 + (size_t)size / 1024;
 
 	if (!fault)
@@ -191,8 +222,8 @@ static const char *limit_reached(const struct server *server, pid_t pid, bool co
 	size_t on_socket = 0, of_process = 0;
 
 	LIST_FOR_EACH(const struct peer, peer, &server->peers.list, link) {
-		on_socket += peer->terms.control == control;
-		of_process += peer->terms.control == control && peer->pid == pid;
+		on_socket += peer->control == control;
+		of_process += peer->control == control && peer->pid == pid;
 	}
 	if (of_process >= MAX_PEERS_PER_PROCESS)
 		return "a process is limited to " TEXT_OF(MAX_PEERS_PER_PROCESS) " connections";
@@ -225,7 +256,7 @@ void peer_create(struct server *server, int fd, bool control)
 		.fd = fd,
 		.id = server->peers.last_id,
 		.pid = credentials.pid,
-		.terms.control = control,
+		.control = control,
 	};
 	list_insert_after(&server->peers.list, &peer->link);
 	if (sd_event_add_io(server->loop, &peer->input, fd, EPOLLIN, on_input, peer) < 0 ||

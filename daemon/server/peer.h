@@ -3,9 +3,18 @@
 
 #include "daemon/server/server.h"
 #include "daemon/server/shared.h"
-#include "daemon/server/throttle.h"
-#include "daemon/server/unread.h"
-#include "protocol/request-table.h"
+#include "engine/engine.h"
+#include "protocol/request.h"
+
+/*
+ * A program can send virtual input far faster than a game reads it. Its socket is then left unread
+ * for a while, so that it waits and no record is dropped. All zeros is a sender that is not waiting.
+ */
+struct throttle {
+	bool sent_input; /* its last request was virtual input */
+	bool warned;
+	uint64_t since_us; /* when it began to wait, or 0 */
+};
 
 #define MAX_PEERS 256 /* on each of the two sockets */
 #define MAX_PEERS_PER_PROCESS 128
@@ -17,7 +26,7 @@ struct peer {
 	int fd;
 	uint32_t id;
 	pid_t pid;
-	struct connection_terms terms;
+	bool control; /* it came through the control socket */
 	sd_event_source *input, *exit;
 	struct loop_timer timer;
 

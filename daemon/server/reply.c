@@ -6,11 +6,14 @@
 #include "common/utf8.h"
 #include "common/util.h"
 
-static void send_with_fds(int fd, void *reply, size_t size, const int *fds, size_t fd_count)
+static void send_with_fds(int fd, struct reply reply, const int *fds, size_t fd_count)
 {
 	alignas(struct cmsghdr) char rights[CMSG_SPACE(2 * sizeof(int))] = { 0 };
-	struct msghdr message = { .msg_iov = &(struct iovec){ reply, size }, .msg_iovlen = 1 };
+	struct msghdr message = { .msg_iov = &(struct iovec){ &reply, sizeof(reply) },
+				  .msg_iovlen = 1 };
 
+	reply.magic = PROTOCOL_MAGIC;
+	reply.version = PROTOCOL_VERSION;
 	if (fd_count) {
 		message.msg_control = rights;
 		message.msg_controllen = CMSG_SPACE(fd_count * sizeof(int));
@@ -27,29 +30,20 @@ static void send_with_fds(int fd, void *reply, size_t size, const int *fds, size
 		close(fds[i]);
 }
 
-void reply_send_welcome(int fd, uint32_t client, const struct connection_terms *terms,
-			const int fds[2])
+void reply_send_welcome(int fd, uint32_t client, const int fds[2])
 {
-	struct reply_welcome welcome = {
-		.reply = { .magic = PROTOCOL_MAGIC, .version = terms->version, .client = client },
-		.features = terms->features,
-	};
-
-	send_with_fds(fd, &welcome, terms->version >= 2 ? sizeof(welcome) : sizeof(welcome.reply),
-		      fds, 2);
+	send_with_fds(fd, (struct reply){ .client = client }, fds, 2);
 }
 
 void reply_send_answer(int fd, int answer)
 {
-	struct reply reply = { .magic = PROTOCOL_MAGIC, .version = PROTOCOL_VERSION };
-
-	send_with_fds(fd, &reply, sizeof(reply), &answer, answer >= 0);
+	send_with_fds(fd, (struct reply){ 0 }, &answer, answer >= 0);
 }
 
 void reply_send_error(int fd, int error, const char *text)
 {
-	struct reply reply = { PROTOCOL_MAGIC, PROTOCOL_VERSION, (uint32_t)error };
+	struct reply reply = { .error = (uint32_t)error };
 
 	utf8_sanitize(reply.text, sizeof(reply.text), text);
-	send(fd, &reply, sizeof(reply), MSG_DONTWAIT | MSG_NOSIGNAL);
+	send_with_fds(fd, reply, NULL, 0);
 }

@@ -7,9 +7,6 @@
 #include "daemon/base/log.h"
 #include "daemon/base/realtime.h"
 
-/* At a lower rate, a game may have chosen the grid for its even spacing. */
-#define EARLY_MOTION_FROM_HZ 1000
-
 static struct engine_options engine_options_of(const struct server *server)
 {
 	const struct settings *settings = server->settings;
@@ -17,8 +14,8 @@ static struct engine_options engine_options_of(const struct server *server)
 	return (struct engine_options){
 		.rate_hz = settings->rate_hz,
 		.eager = settings->eager,
-		.locked = kiosk_lock_in_force(&server->lock) != LOCK_NO,
-		.early_motion = !settings->eager && settings->rate_hz >= EARLY_MOTION_FROM_HZ,
+		.locked = settings->locked != LOCK_NO,
+		.service_chord = settings->service_chord,
 	};
 }
 
@@ -46,11 +43,6 @@ bool server_feed(struct server *server)
 	size_t count = queue_take(&server->queue, &events);
 
 	for (size_t i = 0; i < count; i++) {
-		if (kiosk_lock_feed(&server->lock, &events[i], &server->registry)) {
-			log_info(server->lock.lifted ? "the service chord has unlocked the kiosk" :
-						       "the kiosk is locked again");
-			configure_engine(server);
-		}
 		tallies_feed(&server->tallies, &events[i]);
 		engine_feed(server->engine, &events[i]);
 	}
@@ -90,7 +82,8 @@ static void apply_to_hardware(struct server *server, const struct effect *effect
 static void follow_seat(struct server *server)
 {
 	bool is_held = engine_seat_is_held(server->engine);
-	bool grabbed = is_held || kiosk_lock_in_force(&server->lock) == LOCK_ALWAYS;
+	bool grabbed = is_held || (server->settings->locked == LOCK_ALWAYS &&
+				   !engine_summarize(server->engine).unlocked);
 
 	if (is_held && !server->seat_is_held)
 		console_search_for_x(&server->console);
@@ -115,6 +108,9 @@ void server_apply_effects(struct server *server)
 		else if (effect.type == EFFECT_EMERGENCY)
 			log_info(
 				"emergency chord: devices are let go until the next request for the seat");
+		else if (effect.type == EFFECT_LOCK)
+			log_info(effect.number ? "the kiosk is locked again" :
+						 "the service chord has unlocked the kiosk");
 		else if (server->hardware)
 			apply_to_hardware(server, &effect);
 	}
@@ -145,7 +141,6 @@ static int apply_configuration(struct server *server)
 	else
 		problems_clear(&server->problems, "mappings");
 	server->settings = settings;
-	kiosk_lock_configure(&server->lock, settings);
 	meters_configure(&server->meters, settings);
 	return registry_configure(&server->registry, server->configuration);
 }

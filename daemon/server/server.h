@@ -5,7 +5,6 @@
 #include "daemon/base/realtime.h"
 #include "daemon/devices/encoders.h"
 #include "daemon/devices/tallies.h"
-#include "daemon/server/lock.h"
 #include "daemon/server/pins.h"
 #include "daemon/server/reload.h"
 #include "daemon/server/sockets.h"
@@ -25,7 +24,6 @@ struct server {
 	struct configuration *configuration;
 	const struct settings *settings; /* of the configuration */
 	struct reload reload;
-	struct kiosk_lock lock;
 	sd_event *loop;
 	struct worker_pool workers;
 	struct realtime realtime;
@@ -44,7 +42,7 @@ struct server {
 	struct sockets sockets;
 	struct peers peers;
 	struct pins pins;
-	struct engine_summary seen; /* by seat-watch.c */
+	struct engine_summary seen; /* as of the last turn of the loop */
 	uint64_t started_us, event_count;
 };
 

@@ -259,6 +259,6 @@ void status_add_devices(json_object *status, const struct server *server)
 	json_put_value(status, "layout", describe_layout(&server->registry.layouts.list[0]));
 	json_put_value(status, "problems", describe_problems(&server->problems));
 	json_put_value(status, "notes", notes);
-	json_put_text(status, "lock", lock_mode_name(server->lock.mode));
+	json_put_text(status, "lock", lock_mode_name(server->settings->locked));
 	json_put_text(status, "players_file", describe_saving(&server->registry.players_store));
 }

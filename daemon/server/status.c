@@ -13,7 +13,7 @@
 #include "daemon/server/peer.h"
 #include "daemon/server/server.h"
 #include "daemon/server/status-devices.h"
-#include "protocol/control-name.h"
+#include "protocol/control.h"
 
 /* ---- Comparing the settings with the devices and clients that are there now ---- */
 
@@ -198,7 +198,7 @@ static void status_add_findings(const struct server *server, json_object *proble
 			"the seat is pinned for \"%s\" (pid %d), which has not reconnected since tactd restarted; "
 			"if that pin is no longer wanted, end that process",
 			pin->name, pin->pid);
-	if (server->lock.lifted)
+	if (engine_summarize(server->engine).unlocked)
 		json_put_text(
 			problems, "lock",
 			"the service chord has unlocked this kiosk; press it again to lock it");
@@ -348,7 +348,7 @@ static json_object *describe_client(const struct peer *peer)
 	json_put_whole(object, "id", peer->id);
 	json_put_text(object, "name", peer->name);
 	json_put_whole(object, "pid", peer->pid);
-	json_put_switch(object, "control", peer->terms.control);
+	json_put_switch(object, "control", peer->control);
 	json_put_text(object, "status", status_name(client.status));
 	json_put_whole(object, "vt", client.vt);
 	describe_desired_state(object, &client.state);
@@ -417,10 +417,9 @@ static void describe(json_object *status, const struct server *server)
 	json_put_text(status, "settings", server->settings->path);
 	json_put_whole(status, "rate", summary.options.rate_hz);
 	json_put_switch(status, "eager", summary.options.eager);
-	json_put_switch(status, "early_motion", summary.options.early_motion);
 	json_put_text(status, "realtime", realtime_state(&server->realtime));
 	json_put_switch(status, "memory_locked", server->memory_is_locked);
-	json_put_switch(status, "locked", summary.options.locked);
+	json_put_switch(status, "locked", summary.options.locked && !summary.unlocked);
 	json_put_switch(status, "emergency", summary.emergency);
 	json_put_whole(status, "uptime_us", (int64_t)(clock_now_us() - server->started_us));
 	json_put_whole(status, "events", (int64_t)server->event_count);

@@ -10,7 +10,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "protocol/run.h"
+#include "protocol/address.h"
 
 /* Fields of /proc/PID/stat, counted from the name. */
 enum { STAT_TERMINAL = 5, STAT_START_TIME = 20 };

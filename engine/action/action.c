@@ -2,7 +2,215 @@
 
 #include <math.h>
 
-#include "engine/action/change.h"
+#include "engine/outbox/motion.h"
+#include "engine/outbox/outbox.h"
+#include "engine/outbox/record.h"
+
+/* ---- What an action has done since the last poll --------------------------------------------- */
+
+/* Brings the down-time up to this time, ahead of a change. */
+static struct action_change *open_at(struct context *context, size_t index, uint64_t time_us)
+{
+	struct action_change *change = &context->actions[index].state.change;
+
+	if (!(change->flags & CHANGE_TOUCHED)) {
+		assert(context->changed.count < context->action_count);
+		context->changed.items[context->changed.count++] = (uint16_t)index;
+		context->client->contexts->changed |= context->bit;
+		change->flags |= CHANGE_TOUCHED;
+		change->first_us = change->last_us = time_us;
+	}
+	time_us = MAX(time_us, change->last_us);
+	if (change->flags & CHANGE_HELD)
+		change->down_us += time_us - change->last_us;
+	if (change->presses)
+		fold_age_press(change, time_us - change->last_us);
+	change->last_us = time_us;
+	outbox_open_for_input(context->client);
+	return change;
+}
+
+static uint64_t now_of(const struct context *context)
+{
+	return context->client->engine->clock.now_us;
+}
+
+void change_add_delta(struct context *context, size_t index, double delta)
+{
+	open_at(context, index, now_of(context))->delta += delta;
+}
+
+/* The delta is dated just before now, so that at the end of a tick it belongs to that tick. */
+static void accrue(struct context *context, size_t index)
+{
+	struct action_state *state = &context->actions[index].state;
+	uint64_t now_us = now_of(context);
+
+	if (state->rate != 0 && now_us > state->rate_since_us)
+		open_at(context, index, now_us - 1)->delta +=
+			(double)state->rate * (double)(now_us - state->rate_since_us) / US_PER_S;
+	state->rate_since_us = now_us;
+}
+
+/* Sets how fast a relative action gathers deltas, in units a second. */
+static void change_set_rate(struct context *context, size_t index, float rate)
+{
+	accrue(context, index);
+	context->actions[index].state.rate = rate;
+	if (rate != 0) {
+		context->client->contexts->has_rates = true;
+		outbox_open(context->client);
+	}
+}
+
+void changes_accrue(struct client *client)
+{
+	if (!client->contexts->has_rates)
+		return;
+	client->contexts->has_rates = false;
+	FOR_EACH_CONTEXT(client, context) {
+		for (size_t i = 0; i < context->active.count; i++) {
+			size_t index = context->active.items[i].action;
+
+			accrue(context, index);
+			client->contexts->has_rates |= context->actions[index].state.rate != 0;
+		}
+	}
+}
+
+static void add_edge(struct context *context, size_t index, const struct signal *signal,
+		     enum tact_phase phase)
+{
+	const struct action_state *state = &context->actions[index].state;
+	bool is_press = phase == TACT_PHASE_PRESS;
+	struct wire_edge edge = {
+		.time_us = is_press ? signal->input_us : signal->now_us,
+		.context = context->id,
+		.device = is_press ? state->source.device : state->last_device,
+		.action = (uint16_t)index,
+		.phase = (uint16_t)phase,
+		.value = signal->value,
+	};
+
+	record_edge(context->client, edge);
+}
+
+static void count_edge(struct context *context, size_t index, const struct signal *signal)
+{
+	struct action_state *state = &context->actions[index].state;
+	struct action_change *change = &state->change;
+	bool by_player = signal->cause == CAUSE_PLAYER;
+
+	if (signal->down && !signal->inherited && signal->cause != CAUSE_ROUTING) {
+		assert(!(change->flags & CHANGE_REPORTED)); /* edges alternate */
+		if (change->presses++ == 0)
+			fold_age_press(change, signal->now_us - signal->input_us);
+		change->device = state->source.device;
+		change->flags |= CHANGE_REPORTED;
+		add_edge(context, index, signal, TACT_PHASE_PRESS);
+	} else if (!signal->down && change->flags & CHANGE_REPORTED) {
+		change->releases++;
+		change->cancels += !by_player;
+		change->flags &= (uint16_t)~CHANGE_REPORTED;
+		add_edge(context, index, signal,
+			 by_player ? TACT_PHASE_RELEASE : TACT_PHASE_CANCEL);
+	}
+	change->flags ^= CHANGE_HELD;
+}
+
+static void note_hold(struct context *context, size_t index, struct window hold)
+{
+	struct client *client = context->client;
+	struct window *known = &context->actions[index].state.hold;
+
+	if (known->end_us == hold.end_us)
+		return;
+	*known = hold;
+	client->contexts->holds_changed = true;
+	outbox_open_for_input(client);
+}
+
+/* Notes what an evaluation found: a new value, an edge, repeats, or a hold that runs. */
+static void change_apply(struct context *context, size_t index, const struct signal *signal)
+{
+	const struct action_change *before = &context->actions[index].state.change;
+	bool was_down = before->flags & CHANGE_HELD;
+
+	note_hold(context, index, signal->hold);
+	if (signal->down == was_down && signal->value == before->value && !signal->repeats)
+		return;
+
+	struct action_change *change = open_at(context, index, signal->now_us);
+
+	change->value = signal->value;
+	if (signal->value != 0 && fabsf(signal->value) >= fabsf(change->peak))
+		change->peak = signal->value;
+	if (signal->down != was_down || signal->repeats)
+		outbox_open_for_edge(context->client);
+	if (signal->down != was_down)
+		count_edge(context, index, signal);
+	if (signal->repeats) {
+		fold_add_repeats(change, signal->repeats);
+		add_edge(context, index, signal, TACT_PHASE_REPEAT);
+	}
+}
+
+size_t changes_publish_size(const struct client *client)
+{
+	size_t count = 0;
+
+	FOR_EACH_CONTEXT_IN(client, client->contexts->changed, context)
+		count += context->changed.count;
+	return count * sizeof(struct entry_action);
+}
+
+static void publish_change(struct context *context, uint16_t index)
+{
+	struct action_change *change = &context->actions[index].state.change;
+
+	if (!motion_take_action(context->client, context->id, index, change)) {
+		struct entry_action *entry =
+			outbox_write_entry(context->client->outbox, ENTRY_ACTION, sizeof(*entry));
+
+		entry->context = context->id;
+		entry->action = index;
+		entry->change = *change;
+	}
+	fold_restart(change, false);
+}
+
+void changes_publish(struct client *client)
+{
+	FOR_EACH_CONTEXT_IN(client, client->contexts->changed, context) {
+		for (size_t i = 0; i < context->changed.count; i++)
+			publish_change(context, context->changed.items[i]);
+		context->changed.count = 0;
+	}
+	client->contexts->changed = 0;
+	motion_publish(client, client->contexts->players);
+}
+
+void changes_publish_holds(struct client *client)
+{
+	if (!client->contexts->holds_changed)
+		return;
+
+	struct running_hold holds[MAX_RUNNING_HOLDS];
+	size_t count = 0;
+
+	FOR_EACH_CONTEXT(client, context)
+		for (uint32_t i = 0; i < context->action_count && count < LENGTH(holds); i++)
+			if (context->actions[i].state.hold.end_us)
+				holds[count++] = (struct running_hold){
+					context->actions[i].state.hold.start_us,
+					context->actions[i].state.hold.end_us, context->id, i
+				};
+	memcpy(outbox_write_list(client->outbox, ENTRY_HOLDS, count, sizeof(*holds)), holds,
+	       count * sizeof(*holds));
+	client->contexts->holds_changed = false;
+}
+
+/* ---- Evaluating ------------------------------------------------------------------------------ */
 
 /* Turbo and repeat catch up after a slow frame, but not after a longer stall than this. */
 #define STALL_US (250 * US_PER_MS)
@@ -88,7 +296,7 @@ static float binding_value(const struct context *context, struct active_binding 
 	float value = active.broken ? 0 : press_value(active.press, active.control);
 
 	if (control_is_axis(active.control))
-		return modifiers_shape(&context->actions[active.action].modifiers, active, value);
+		return options_shape(&context->actions[active.action].rules.options, active, value);
 	return value;
 }
 
@@ -108,9 +316,9 @@ static size_t place_of(const struct active_bindings *list, size_t binding)
 	return low;
 }
 
-/* Only this part is walked, or many held actions would cost the square of their number. */
-static struct active_bindings active_part(const struct context *context,
-					  const struct action *action)
+/* Only its own are walked, or many held actions would cost the square of their number. */
+static struct active_bindings active_bindings_of(const struct context *context,
+						 const struct action *action)
 {
 	size_t first = place_of(&context->active, action->first_binding);
 	size_t count = place_of(&context->active, action->bindings_end) - first;
@@ -149,13 +357,13 @@ static void sum_bindings(const struct context *context, const struct active_bind
 	signal->value = (float)CLAMP(sum, -signal->limit, signal->limit);
 }
 
-/* Returns whether a modifier wants another round. */
+/* Returns whether an option wants another round. */
 static bool evaluate_once(struct context *context, size_t index, enum cause cause)
 {
 	struct action *action = &context->actions[index];
 	struct context_set *set = context->client->contexts;
 	const struct clock *clock = &context->client->engine->clock;
-	struct active_bindings inputs = active_part(context, action);
+	struct active_bindings inputs = active_bindings_of(context, action);
 	struct signal signal = {
 		.now_us = clock->now_us,
 		.input_us = clock->now_us - action->state.delay_us,
@@ -171,7 +379,7 @@ static bool evaluate_once(struct context *context, size_t index, enum cause caus
 
 	sum_bindings(context, &inputs, &signal);
 	action->state.has_input = signal.value != 0;
-	modifiers_apply(&action->modifiers, &signal);
+	options_apply(&action->rules, &signal);
 	if (action->has_rate || action->state.rate != 0)
 		change_set_rate(context, index, action->has_rate ? signal.value : 0);
 	if (action->has_rate)
@@ -224,8 +432,7 @@ void actions_carry_over(struct context *next, const struct context *previous)
 		const struct action *old = &previous->actions[i];
 
 		next->actions[i].state = old->state;
-		modifiers_carry_over(&next->actions[i].modifiers, &old->modifiers,
-				     old->state.has_input);
+		options_carry_over(&next->actions[i].rules, &old->rules, old->state.has_input);
 		if (!old->state.latched)
 			continue;
 		/* With no binding left, nothing could ever switch it off. */

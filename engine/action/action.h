@@ -1,4 +1,7 @@
-/* Evaluates actions from the presses that drive their bindings. */
+/*
+ * Evaluates actions from the presses that drive their bindings, and keeps what they have done
+ * until it is published.
+ */
 #pragma once
 
 #include "engine/action/context.h"
@@ -29,3 +32,17 @@ void action_evaluate_now(struct context *context, size_t index);
 
 /* Gives a context's replacement the state of its actions. */
 void actions_carry_over(struct context *next, const struct context *previous);
+
+void change_add_delta(struct context *context, size_t index, double delta);
+
+/* Adds what rates have gathered up to now. Call it before the next two. */
+void changes_accrue(struct client *client);
+
+/* Writes each action that has changed, and then the motion. The first call gives the actions' room. */
+size_t changes_publish_size(const struct client *client);
+void changes_publish(struct client *client);
+
+/* Writes the list of the holds that are running, if it has changed. */
+void changes_publish_holds(struct client *client);
+
+#define HOLDS_PUBLISH_SIZE LIST_ENTRY_SIZE(MAX_RUNNING_HOLDS, struct running_hold)

@@ -1,9 +1,7 @@
 #include "engine/action/attach.h"
 
 #include "engine/action/action.h"
-#include "engine/action/chord-window.h"
 #include "engine/action/chord.h"
-#include "engine/action/understand.h"
 #include "engine/outbox/outbox.h"
 
 static void on_timer(void *data)
@@ -11,7 +9,7 @@ static void on_timer(void *data)
 	struct client *client = data;
 
 	FOR_EACH_CONTEXT(client, context)
-		window_expire(context, client->engine->clock.now_us);
+		chords_expire(context, client->engine->clock.now_us);
 	actions_mark_waiting(client);
 }
 
@@ -48,7 +46,7 @@ static void note_chord(struct binding_needs *needs, const struct chord *chord, b
 		needs->has_parts |= control_is_part(chord->controls[i]);
 		if (chord->length == 1)
 			return;
-		control_set_add(&needs->chord_parts, chord->controls[i]);
+		control_set_add(&needs->chord_controls, chord->controls[i]);
 		if (follows)
 			control_set_add(i + 1 < chord->length ? &needs->axis_modifiers :
 								&needs->chord_axes,
@@ -67,13 +65,13 @@ static void find_needs(struct context *context)
 	for (size_t i = 0; i < context->action_count; i++)
 		needs->lowest_threshold =
 			MIN(needs->lowest_threshold,
-			    option_value(&context->actions[i].modifiers.options, OPTION_THRESHOLD));
+			    option_value(&context->actions[i].rules.options, OPTION_THRESHOLD));
 }
 
 static void add_needs(struct binding_needs *all, const struct binding_needs *one)
 {
-	for (size_t word = 0; word < LENGTH(all->chord_parts.words); word++) {
-		all->chord_parts.words[word] |= one->chord_parts.words[word];
+	for (size_t word = 0; word < LENGTH(all->chord_controls.words); word++) {
+		all->chord_controls.words[word] |= one->chord_controls.words[word];
 		all->axis_modifiers.words[word] |= one->axis_modifiers.words[word];
 		all->chord_axes.words[word] |= one->chord_axes.words[word];
 	}
@@ -85,7 +83,7 @@ static void index_controls(struct context_index *index, const struct context *co
 {
 	for (size_t word = 0; word < LENGTH(context->bound.words); word++) {
 		index->bound.words[word] |= context->bound.words[word];
-		index->with_windows |= context->window_parts.words[word] ? context->bit : 0;
+		index->with_windows |= context->window_controls.words[word] ? context->bit : 0;
 		for (uint64_t left = context->bound.words[word]; left; left &= left - 1) {
 			uint32_t control = (uint32_t)(64 * word) + (uint32_t)__builtin_ctzll(left);
 
@@ -93,7 +91,7 @@ static void index_controls(struct context_index *index, const struct context *co
 			index->with_axes |= control_is_axis(control) ? context->bit : 0;
 		}
 	}
-	/* A part may still be waiting from before a new map took its chord away. */
+	/* A press may still be waiting from before a new map took its chord away. */
 	index->with_windows |= context->waiting.count ? context->bit : 0;
 }
 
@@ -137,7 +135,7 @@ static void insert(struct context_set *set, struct context *context)
 }
 
 /* Returns why it cannot be done, or NULL. */
-static const char *attach(struct client *client, const struct request_context *request, size_t size)
+static const char *attach(struct client *client, const struct request_context *request)
 {
 	struct context_set *set = client->contexts;
 	size_t position = position_of(set, request->id), actions = request->action_count;
@@ -152,12 +150,12 @@ static const char *attach(struct client *client, const struct request_context *r
 	if (previous && request->action_count < previous->action_count)
 		return "a new map must keep the numbers of the old one's actions";
 
-	struct context *context = context_create(client, request, size);
+	struct context *context = context_create(client, request);
 
 	if (!context)
 		return "the daemon is out of memory";
 	if (previous) {
-		window_expire(previous, NEVER);
+		chords_expire(previous, NEVER);
 		actions_carry_over(context, previous);
 		chords_carry_over(context, previous);
 		context->waiting = previous->waiting;
@@ -168,12 +166,11 @@ static const char *attach(struct client *client, const struct request_context *r
 	return NULL;
 }
 
-void contexts_attach(struct client *client, const struct request_context *request, size_t size)
+void contexts_attach(struct client *client, const struct request_context *request)
 {
 	char unknown[REFUSAL_SIZE];
-	const char *refusal = context_is_understood(request, size, unknown) ?
-				      attach(client, request, size) :
-				      unknown;
+	const char *refusal =
+		context_is_supported(request, unknown) ? attach(client, request) : unknown;
 	struct entry_text *entry = refusal ? outbox_add_text(client, ENTRY_REFUSAL, refusal) : NULL;
 
 	if (entry) {

@@ -1,7 +1,8 @@
 #include "engine/action/chord.h"
 
 #include "engine/action/action.h"
-#include "engine/action/change.h"
+
+/* ---- The longest chord ----------------------------------------------------------------------- */
 
 static const struct wire_binding *binding_of(const struct context *context,
 					     struct active_binding active)
@@ -38,9 +39,9 @@ static bool is_whole(const struct context *context, const struct press *press,
 static bool completes(const struct context *context, const struct press *press,
 		      struct active_binding candidate)
 {
-	uint32_t role = context->actions[binding_of(context, candidate)->action].role;
+	bool hears_blocked = binding_of(context, candidate)->action == FRAME_CLICK;
 
-	return (press->route.owner != OWNER_UI || role & ACTION_HEARS_BLOCKED) &&
+	return (press->route.owner != OWNER_UI || hears_blocked) &&
 	       !context_has_window(context, candidate.binding) &&
 	       is_whole(context, press, candidate);
 }
@@ -95,8 +96,9 @@ static bool next_synonym(const struct context *context, const struct press *pres
 	return false;
 }
 
+/* The length of the longest chord without a window that a press completes, or 0. */
 /* A longer chord on a synonym takes the movement from shorter ones on the press's own names. */
-size_t chord_longest_match(const struct context *context, const struct press *press)
+static size_t longest_match(const struct context *context, const struct press *press)
 {
 	size_t longest = longest_own_match(context, press);
 	struct press synonym;
@@ -118,8 +120,9 @@ static bool next_match(const struct context *context, const struct press *press,
 	return false;
 }
 
+/* Lets a press drive one binding, whatever else is held. */
 /* Without memory the binding does not fire, and so it is not released either. */
-void chord_activate(struct context *context, struct active_binding active, uint64_t time_us)
+static void activate(struct context *context, struct active_binding active, uint64_t time_us)
 {
 	struct active_bindings *list = &context->active;
 	size_t place = list->count;
@@ -135,7 +138,7 @@ void chord_activate(struct context *context, struct active_binding active, uint6
 	if (!items)
 		return;
 	memmove(&items[place + 1], &items[place], (list->count++ - place) * sizeof(active));
-	active.action = (uint16_t)binding_of(context, active)->action;
+	active.action = binding_of(context, active)->action;
 	items[place] = active;
 	list->items = items;
 	action_mark_pressed(context, active.action, active.press, time_us);
@@ -148,7 +151,7 @@ static bool activate_matches(struct context *context, struct press *press, size_
 	bool taken = false;
 
 	for (size_t at = 0; next_match(context, press, length, &at, &match); taken = true)
-		chord_activate(context, match, time_us);
+		activate(context, match, time_us);
 	return taken;
 }
 
@@ -158,39 +161,40 @@ static bool is_uncontested(const struct context *context, const struct press *pr
 	return press->route.owner != OWNER_UI && !press_is_in(press, &context->contested);
 }
 
-bool chord_take(struct context *context, struct press *press, uint64_t time_us)
+static bool take_now(struct context *context, struct press *press, uint64_t time_us)
 {
 	if (is_uncontested(context, press)) {
 		struct active_binding match = { .press = press };
 
 		for (size_t at = 0; next_candidate(context, press, &at, &match);)
-			chord_activate(context, match, time_us);
+			activate(context, match, time_us);
 		return true;
 	}
 
-	size_t length = chord_longest_match(context, press);
+	size_t length = longest_match(context, press);
 
 	if (length)
 		activate_matches(context, press, length, time_us);
 	return length > 0;
 }
 
-void chord_take_at_most(struct context *context, struct press *press, size_t length,
-			uint64_t time_us)
+/* For a press that has had to wait: a modifier that came meanwhile makes no longer chord. */
+static void take_at_most(struct context *context, struct press *press, size_t length,
+			 uint64_t time_us)
 {
-	size_t longest = chord_longest_match(context, press);
+	size_t longest = longest_match(context, press);
 
 	activate_matches(context, press, MIN(length, longest), time_us);
 }
 
-void chord_resume(struct context *context, struct press *press)
+void resume(struct context *context, struct press *press)
 {
 	struct active_binding match = { .press = press };
 
 	for (size_t at = 0; next_match(context, press, 1, &at, &match);)
 		if (context->actions[binding_of(context, match)->action].state.change.flags &
 		    CHANGE_HELD)
-			chord_activate(context, match, context->client->engine->clock.now_us);
+			activate(context, match, context->client->engine->clock.now_us);
 }
 
 static void add_delta(struct context *context, size_t binding, double delta)
@@ -209,7 +213,7 @@ bool chord_take_delta(struct context *context, const struct press *press, double
 		return true;
 	}
 
-	size_t length = chord_longest_match(context, press);
+	size_t length = longest_match(context, press);
 	struct active_binding match = { 0 };
 
 	for (size_t at = 0; length && next_match(context, press, length, &at, &match);)
@@ -236,7 +240,8 @@ static bool has_plain_synonym(const struct context *context, const struct press 
 	return false;
 }
 
-bool chord_keep(struct context *context, struct press *press, bool inherit)
+/* For a press that is already down. If it is inherited, it completes no chord. */
+static bool keep_active(struct context *context, struct press *press, bool inherit)
 {
 	size_t length = 0;
 
@@ -249,7 +254,7 @@ bool chord_keep(struct context *context, struct press *press, bool inherit)
 	       length > 0 || has_plain_synonym(context, press);
 }
 
-void chord_let_go(struct context *context, const struct press *press)
+static void deactivate(struct context *context, const struct press *press)
 {
 	struct active_bindings *list = &context->active;
 
@@ -266,14 +271,14 @@ static void review(struct context *context, struct active_binding *active)
 	const struct wire_binding *binding = binding_of(context, *active);
 	const struct action *action = &context->actions[binding->action];
 	bool has_window = context_has_window(context, active->binding);
-	bool follows_parts =
+	bool needs_all_controls =
 		!has_window && (control_is_axis(chord_last(&binding->chord)) || action->has_rate);
-	bool hold_is_running = action->state.hold.end_us ||
-			       (option_is_set(&action->modifiers.options, OPTION_HOLD_MS) &&
-				!action->state.has_input);
+	bool hold_is_running =
+		action->state.hold.end_us ||
+		(option_is_set(&action->rules.options, OPTION_HOLD_MS) && !action->state.has_input);
 
 	/* Any other chord that is broken stays so until its last control is pressed again. */
-	if (!follows_parts && (!(hold_is_running || has_window) || active->broken))
+	if (!needs_all_controls && (!(hold_is_running || has_window) || active->broken))
 		return;
 
 	bool broken = !is_whole(context, active->press, *active);
@@ -314,7 +319,243 @@ void chords_carry_over(struct context *next, const struct context *previous)
 			if (binding->action == old->action &&
 			    chord_equal(&binding->chord, &old->chord) &&
 			    accepts_press(next, active))
-				chord_activate(next, active, next->client->engine->clock.now_us);
+				activate(next, active, next->client->engine->clock.now_us);
 		}
+	}
+}
+
+/* ---- Chords with a window -------------------------------------------------------------------- */
+
+static uint64_t window_us(const struct context *context, size_t binding)
+{
+	const struct action *action = &context->actions[context->bindings[binding].action];
+
+	if (!context_has_window(context, binding))
+		return 0;
+	return option_us(&action->rules.options, OPTION_CHORD_MS);
+}
+
+static bool is_at(const struct context *context, size_t binding, size_t place,
+		  const struct press *press)
+{
+	return press_is(press, context->bindings[binding].chord.controls[place]) &&
+	       context_accepts_device(context, binding, place, press->device);
+}
+
+static bool has_press(const struct context *context, size_t binding, const struct press *press)
+{
+	for (size_t place = 0; place < context->bindings[binding].chord.length; place++)
+		if (is_at(context, binding, place, press))
+			return true;
+	return false;
+}
+
+static const struct waiting_press *find_waiting(const struct context *context,
+						const struct press *press)
+{
+	for (size_t i = 0; i < context->waiting.count; i++)
+		if (context->waiting.items[i].press == press)
+			return &context->waiting.items[i];
+	return NULL;
+}
+
+static const struct waiting_press *find_at(const struct context *context, size_t binding,
+					   size_t place)
+{
+	for (size_t i = 0; i < context->waiting.count; i++) {
+		const struct waiting_press *waiting = &context->waiting.items[i];
+
+		if (!waiting->absorbed && is_at(context, binding, place, waiting->press))
+			return waiting;
+	}
+	return NULL;
+}
+
+/* The last press of this chord to arrive, if all have within its window; else NULL. */
+static const struct waiting_press *completer(const struct context *context, size_t binding)
+{
+	const struct waiting_press *first = NULL, *last = NULL;
+
+	for (size_t place = 0; place < context->bindings[binding].chord.length; place++) {
+		const struct waiting_press *waiting = find_at(context, binding, place);
+
+		if (!waiting)
+			return NULL;
+		first = !first || waiting < first ? waiting : first;
+		last = !last || waiting > last ? waiting : last;
+	}
+	return last && last->since_us - first->since_us <= window_us(context, binding) ? last :
+											 NULL;
+}
+
+static size_t longest_complete(const struct context *context, const struct press *press)
+{
+	size_t longest = 0;
+
+	for (size_t i = 0; i < context->binding_count; i++)
+		if (window_us(context, i) && has_press(context, i, press) && completer(context, i))
+			longest = MAX(longest, context->bindings[i].chord.length);
+	return longest;
+}
+
+/* Fires every complete chord of this length that has the press, and absorbs their presses. */
+static void fire(struct context *context, const struct press *press, size_t length)
+{
+	uint32_t absorbed = 0;
+
+	for (size_t i = 0; i < context->binding_count; i++) {
+		const struct chord *chord = &context->bindings[i].chord;
+		const struct waiting_press *last = NULL;
+
+		if (chord->length == length && window_us(context, i) &&
+		    has_press(context, i, press))
+			last = completer(context, i);
+		if (!last)
+			continue;
+		for (size_t place = 0; place < length; place++) {
+			const struct waiting_press *waiting = find_at(context, i, place);
+			uint32_t bit = 1U << (waiting - context->waiting.items);
+
+			if (!(absorbed & bit))
+				deactivate(context, waiting->press);
+			absorbed |= bit;
+		}
+
+		/* The chord reads the value of its last control, whichever press came last. */
+		activate(context,
+			 (struct active_binding){ .press = find_at(context, i, length - 1)->press,
+						  .binding = (uint16_t)i,
+						  .control = chord_last(chord) },
+			 last->since_us);
+		action_evaluate_now(context, context->bindings[i].action);
+	}
+	for (size_t i = 0; i < context->waiting.count; i++)
+		context->waiting.items[i].absorbed |= absorbed >> i & 1;
+}
+
+static void forget(struct context *context, const struct waiting_press *waiting)
+{
+	array_remove(context->waiting.items, &context->waiting.count,
+		     (size_t)(waiting - context->waiting.items), sizeof(*waiting));
+}
+
+/* The press can wait no longer. */
+static void decide(struct context *context, const struct waiting_press *waiting)
+{
+	struct waiting_press decided = *waiting;
+	size_t length = longest_complete(context, waiting->press);
+
+	if (length) {
+		fire(context, waiting->press, length);
+		return;
+	}
+	forget(context, waiting);
+	take_at_most(context, decided.press, decided.length, decided.since_us);
+	for (size_t i = 0; i < context->active.count; i++)
+		if (context->active.items[i].press == decided.press)
+			action_evaluate_now(context, context->active.items[i].action);
+}
+
+/* Whether a longer chord has the press and every other press that is waiting. */
+static bool could_grow(const struct context *context, const struct press *press, size_t length)
+{
+	for (size_t i = 0; i < context->binding_count; i++) {
+		size_t present = 0;
+
+		if (context->bindings[i].chord.length <= length || !window_us(context, i) ||
+		    !has_press(context, i, press))
+			continue;
+		for (size_t place = 0; place < context->bindings[i].chord.length; place++)
+			present += find_at(context, i, place) != NULL;
+		if (present >= length)
+			return true;
+	}
+	return false;
+}
+
+/* Among the chords that have the press and are longer than this. */
+static uint64_t longest_window_us(const struct context *context, const struct press *press,
+				  size_t length)
+{
+	uint64_t longest_us = 0;
+
+	for (size_t i = 0; i < context->binding_count; i++)
+		if (context->bindings[i].chord.length > length && has_press(context, i, press))
+			longest_us = MAX(longest_us, window_us(context, i));
+	return longest_us;
+}
+
+bool chord_take(struct context *context, struct press *press)
+{
+	uint64_t now_us = context->client->engine->clock.now_us, wait_us = 0;
+	size_t own_length = 0;
+
+	if (press_is_in(press, &context->window_controls) && press->travel == TRAVEL_DOWN &&
+	    press->route.owner != OWNER_UI && context->waiting.count < MAX_WAITING_PRESSES) {
+		own_length = longest_match(context, press);
+		wait_us = longest_window_us(context, press, own_length);
+	}
+	if (!wait_us)
+		return take_now(context, press, now_us);
+
+	/* One microsecond more, so that a press which comes just as the window ends is in time. */
+	struct waiting_press waiting = { press, now_us, now_us + wait_us + 1, own_length, false };
+
+	context->waiting.items[context->waiting.count++] = waiting;
+	timer_set_by(&context->client->contexts->timer, waiting.until_us);
+	if (control_is_axis(press->control))
+		resume(context, press);
+
+	size_t length = longest_complete(context, press);
+
+	if (length && !could_grow(context, press, length))
+		fire(context, press, length);
+
+	/* Like a modifier, a press with no binding of its own is not consumed while it is alone. */
+	return length || own_length;
+}
+
+bool chord_keep(struct context *context, struct press *press, bool inherit)
+{
+	const struct waiting_press *waiting = find_waiting(context, press);
+
+	return waiting ? waiting->absorbed || waiting->length :
+			 keep_active(context, press, inherit);
+}
+
+void chord_let_go(struct context *context, const struct press *press)
+{
+	const struct waiting_press *waiting = find_waiting(context, press);
+
+	if (waiting && !waiting->absorbed)
+		decide(context, waiting);
+	if (waiting && (waiting = find_waiting(context, press)))
+		forget(context, waiting);
+	deactivate(context, press);
+}
+
+void chords_let_go(struct client *client, const struct press *press)
+{
+	if (!client)
+		return;
+	FOR_EACH_CONTEXT_IN(client,
+			    contexts_binding(client->contexts, press) |
+				    client->contexts->index.with_windows,
+			    context)
+		chord_let_go(context, press);
+}
+
+void chords_expire(struct context *context, uint64_t time_us)
+{
+	for (size_t i = 0; i < context->waiting.count;) {
+		const struct waiting_press *waiting = &context->waiting.items[i];
+
+		if (!waiting->absorbed && waiting->until_us <= time_us) {
+			decide(context, waiting);
+			continue;
+		}
+		if (!waiting->absorbed)
+			timer_set_by(&context->client->contexts->timer, waiting->until_us);
+		i++;
 	}
 }

@@ -1,11 +1,83 @@
 #include "engine/action/context.h"
 
+#include "common/utf8.h"
+#include "protocol/request.h"
+
+/* ---- What a request may ask for -------------------------------------------------------------- */
+
+#define CONTEXT_FLAGS (TACT_CONTEXT_CONSUME | TACT_CONTEXT_HOST | TACT_CONTEXT_SHARED)
+#define UNKNOWN(what) "the daemon does not know " what "; update tactd"
+
+PRINTF(2, 3) static bool refuse(char refusal[REFUSAL_SIZE], const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	utf8_format(refusal, REFUSAL_SIZE, format, arguments);
+	va_end(arguments);
+	return false;
+}
+
+static bool knows_flags(const struct request_context *request, char refusal[REFUSAL_SIZE])
+{
+	uint32_t unknown = request->flags & ~(uint32_t)CONTEXT_FLAGS;
+
+	if (unknown)
+		return refuse(refusal, UNKNOWN("the context flags 0x%x"), unknown);
+	for (size_t i = 0; i < request->binding_count; i++)
+		unknown |= request->bindings[i].flags & ~(uint32_t)BINDING_RATE;
+	return !unknown || refuse(refusal, UNKNOWN("the binding flags 0x%x"), unknown);
+}
+
+static bool knows_controls(const struct request_context *request, char refusal[REFUSAL_SIZE])
+{
+	for (size_t i = 0; i < request->binding_count; i++) {
+		const struct chord *chord = &request->bindings[i].chord;
+
+		for (size_t j = 0; j < chord->length; j++)
+			if (!control_is_valid(chord->controls[j]))
+				return refuse(refusal, UNKNOWN("the control 0x%x"),
+					      chord->controls[j]);
+	}
+	return true;
+}
+
+static const char *key_of(const struct request_context *request, const struct wire_option *option)
+{
+	return request_keys(request)[option->key].text;
+}
+
+static bool knows_options(const struct request_context *request, char refusal[REFUSAL_SIZE])
+{
+	for (size_t i = 0; i < request->option_count; i++) {
+		const struct wire_option *option = &request_options(request)[i];
+		const char *key = key_of(request, option);
+		enum option_id id = option_find(key);
+
+		if (id == OPTION_COUNT)
+			return refuse(refusal, UNKNOWN("the action option \"%s\""), key);
+		if (!option_accepts(id, option->value))
+			return refuse(refusal, "the daemon takes \"%s\" only from %g to %g", key,
+				      option_table[id].min, option_table[id].max);
+	}
+	return true;
+}
+
+bool context_is_supported(const struct request_context *request, char refusal[REFUSAL_SIZE])
+{
+	return knows_options(request, refusal) && knows_flags(request, refusal) &&
+	       knows_controls(request, refusal);
+}
+
+/* ---- Making a context ------------------------------------------------------------------------ */
+
 void context_destroy(struct context *context)
 {
 	if (!context)
 		return;
+	for (size_t i = 0; context->actions && i < context->action_count; i++)
+		options_finish(&context->actions[i].rules);
 	free(context->actions);
-	free(context->modifier_state);
 	free(context->bindings);
 	free(context->models);
 	free(context->triggers);
@@ -15,60 +87,43 @@ void context_destroy(struct context *context)
 	free(context);
 }
 
-static bool read_option(struct context *context, const struct wire_option *option)
+static bool read_bindings(struct context *context, const struct request_context *request)
 {
-	enum option_id id = option_find(option->key);
-	bool is_model = strcmp(option->key, KEY_MODEL) == 0;
+	const struct wire_model *models = request_models(request);
 
-	if (is_model && !context->models)
-		context->models = calloc(context->binding_count + 1, sizeof(*context->models));
-	if (is_model && !context->models)
-		return false;
-	for (size_t i = 0; i < option->count; i++) {
-		uint32_t index = option->values[i].action;
+	for (size_t i = 0; i < context->binding_count; i++) {
+		const struct wire_binding *binding = &request->bindings[i];
 
-		if (id != OPTION_COUNT)
-			option_set(&context->actions[index].modifiers.options, id,
-				   option->values[i].value);
-		else if (is_model)
-			memcpy(&context->models[index / MODEL_PLACES][index % MODEL_PLACES],
-			       &option->values[i].value, sizeof(uint32_t));
-		else
-			context->actions[context->bindings[index].action].has_rate = true;
+		context->bindings[i] = *binding;
+		context->actions[binding->action].has_rate |= binding->flags & BINDING_RATE;
 	}
+	if (!request->model_count)
+		return true;
+	context->models = calloc(context->binding_count + 1, sizeof(*context->models));
+	for (size_t i = 0; context->models && i < request->model_count; i++)
+		context->models[models[i].binding][models[i].place] = models[i].model;
+	return context->models;
+}
+
+static bool read_options(struct context *context, const struct request_context *request)
+{
+	for (size_t i = 0; i < request->option_count; i++) {
+		const struct wire_option *option = &request_options(request)[i];
+
+		option_set(&context->actions[option->action].rules.options,
+			   option_find(key_of(request, option)), option->value);
+	}
+	for (size_t i = 0; i < context->action_count; i++)
+		if (!options_prepare(&context->actions[i].rules))
+			return false;
 	return true;
 }
 
-static bool read_actions(struct context *context, const struct request_context *request,
-			 size_t size)
-{
-	const struct wire_option *option = NULL;
-	size_t state_size = 0;
-
-	for (size_t i = 0; i < context->action_count; i++) {
-		const struct wire_action *action = &request->actions[i];
-
-		context->actions[i].role = action->flags & (ACTION_UI | ACTION_HEARS_BLOCKED);
-		context->actions[i].modifiers.options = wire_action_to_options(action);
-	}
-	while ((option = context_next_option(request, size, option)))
-		if (!read_option(context, option))
-			return false;
-	for (size_t i = 0; i < context->action_count; i++)
-		state_size += modifiers_state_size(&context->actions[i].modifiers.options);
-	context->modifier_state = calloc(state_size + 1, 1);
-	for (size_t i = 0, offset = 0; context->modifier_state && i < context->action_count; i++) {
-		modifiers_init(&context->actions[i].modifiers, context->modifier_state + offset);
-		offset += modifiers_state_size(&context->actions[i].modifiers.options);
-	}
-	return context->modifier_state;
-}
-
-/* Any part of such a chord can complete it, so the context may act on each. */
+/* Any control of such a chord can complete it, so the context may act on each. */
 static void index_window(struct context *context, const struct chord *chord)
 {
 	for (size_t i = 0; i < chord->length; i++) {
-		control_set_add(&context->window_parts, chord->controls[i]);
+		control_set_add(&context->window_controls, chord->controls[i]);
 		control_set_add(&context->bound, chord->controls[i]);
 	}
 }
@@ -101,7 +156,7 @@ static bool index_triggers(struct context *context)
 			uint16_t control = chord->controls[j];
 
 			context->triggers[--first[control]] = (uint16_t)i;
-			if (action->role & ACTION_UI)
+			if (binding->action <= COMMAND_CLICK)
 				control_set_add(&context->ui_controls, control);
 			control_set_add(&context->bound, control);
 			if (chord->length > 1 || context->models)
@@ -111,8 +166,7 @@ static bool index_triggers(struct context *context)
 	return context->triggers;
 }
 
-struct context *context_create(struct client *client, const struct request_context *request,
-			       size_t size)
+struct context *context_create(struct client *client, const struct request_context *request)
 {
 	struct context *context = malloc(sizeof(*context));
 
@@ -130,12 +184,9 @@ struct context *context_create(struct client *client, const struct request_conte
 		.changed.items = calloc(request->action_count, sizeof(uint16_t)),
 	};
 	if (context->actions && context->bindings && context->stale.items &&
-	    context->changed.items) {
-		memcpy(context->bindings, request_bindings(request),
-		       context->binding_count * sizeof(struct wire_binding));
-		if (read_actions(context, request, size) && index_triggers(context))
-			return context;
-	}
+	    context->changed.items && read_bindings(context, request) &&
+	    read_options(context, request) && index_triggers(context))
+		return context;
 	context_destroy(context);
 	return NULL;
 }

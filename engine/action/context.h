@@ -1,9 +1,9 @@
 /* A context: one map's actions and bindings, indexed by the controls that complete them. */
 #pragma once
 
-#include "engine/action/modifiers.h"
-#include "engine/model/root.h"
-#include "protocol/context-options.h"
+#include "engine/action/options.h"
+#include "engine/model/state.h"
+#include "protocol/request.h"
 
 /* A control on one device. */
 struct source {
@@ -11,7 +11,7 @@ struct source {
 	uint16_t control;
 };
 
-/* Written by action.c and change.c. */
+/* Written by action.c. */
 struct action_state {
 	struct action_change change; /* since it was last published */
 	struct source source; /* the latest press that reached it... */
@@ -25,12 +25,11 @@ struct action_state {
 };
 
 struct action {
-	uint32_t role; /* ACTION_UI and ACTION_HEARS_BLOCKED */
 	uint16_t first_binding, bindings_end; /* its own lie between these */
 	bool has_rate; /* its bindings that can be held are in units a second */
 	bool stale; /* a control of it has changed since it was evaluated */
 	struct action_state state;
-	struct modifiers modifiers;
+	struct action_rules rules;
 };
 
 /* Numbers of actions, each at most once. */
@@ -45,19 +44,19 @@ struct active_bindings {
 	size_t count, capacity;
 };
 
-#define MAX_WAITING_PARTS 32
+#define MAX_WAITING_PRESSES 32
 
-/* Written by chord-window.c: a press that may be a part of a chord with chord_ms. */
-struct waiting_part {
+/* Written by chord.c: a press that may belong to a chord with chord_ms. */
+struct waiting_press {
 	struct press *press;
 	uint64_t since_us, until_us;
 	size_t length; /* of the ordinary chord that it completed as it went down, or 0 */
-	bool absorbed; /* it was, so it does nothing else until it comes up */
+	bool absorbed; /* that chord has fired, so it does nothing else until it comes up */
 };
 
 /* What the bindings of one context, or of all of a client's, need beyond their last controls. */
 struct binding_needs {
-	struct control_set chord_parts; /* of the chords that have several */
+	struct control_set chord_controls; /* of the chords that have several */
 	struct control_set axis_modifiers; /* of chords that end in an axis; they must stay held */
 	struct control_set chord_axes; /* the axes in which those chords end */
 	bool has_parts; /* of axes */
@@ -72,14 +71,13 @@ struct context {
 
 	size_t action_count, binding_count;
 	struct action *actions;
-	unsigned char *modifier_state;
 	struct wire_binding *bindings;
-	uint32_t (*models)[MODEL_PLACES]; /* for each binding; NULL if none names a model */
+	uint32_t (*models)[TACT_MAX_CHORD]; /* for each binding; NULL if none names a model */
 
 	/* Control c can complete the bindings triggers[first_trigger[c]..first_trigger[c + 1]]. */
 	uint16_t first_trigger[CONTROL_COUNT + 1];
 	uint16_t *triggers;
-	struct control_set bound, ui_controls, window_parts;
+	struct control_set bound, ui_controls, window_controls;
 	struct control_set contested; /* by a chord or a model, so that a press has to be matched */
 	struct binding_needs needs; /* written by attach.c */
 
@@ -87,7 +85,7 @@ struct context {
 	struct action_list stale, changed;
 	struct {
 		size_t count;
-		struct waiting_part items[MAX_WAITING_PARTS]; /* oldest first */
+		struct waiting_press items[MAX_WAITING_PRESSES]; /* oldest first */
 	} waiting;
 };
 
@@ -111,7 +109,7 @@ struct context_set {
 	uint64_t stale, changed; /* the contexts whose lists of those names are not empty */
 	bool has_latched, has_rates; /* some action may be latched, or have a rate other than 0 */
 	bool holds_changed;
-	struct timer timer; /* for the first action or part that is waiting */
+	struct timer timer; /* for the first action or press that is waiting */
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the last argument names a variable to declare
@@ -138,9 +136,16 @@ static inline uint64_t contexts_binding(const struct context_set *set, const str
 	return press->alias ? mask | binders[press->alias % BINDER_BUCKETS] : mask;
 }
 
-/* Takes a request that context_is_understood() has passed. NULL if memory runs out. */
-struct context *context_create(struct client *client, const struct request_context *request,
-			       size_t size);
+#define REFUSAL_SIZE 160
+
+/*
+ * Whether this daemon knows all that a request asks for; a newer library may ask for more. That is
+ * never ignored, and "refusal" names it. The request must have passed request_fault().
+ */
+bool context_is_supported(const struct request_context *request, char refusal[REFUSAL_SIZE]);
+
+/* Takes a request that is supported. NULL if memory runs out. */
+struct context *context_create(struct client *client, const struct request_context *request);
 void context_destroy(struct context *context);
 
 /* Whether a control of a binding, by its place in the chord, may come from this device. */
@@ -157,5 +162,5 @@ static inline bool context_has_window(const struct context *context, size_t bind
 	const struct action *action = &context->actions[context->bindings[binding].action];
 
 	return context->bindings[binding].chord.length > 1 &&
-	       option_is_set(&action->modifiers.options, OPTION_CHORD_MS);
+	       option_is_set(&action->rules.options, OPTION_CHORD_MS);
 }

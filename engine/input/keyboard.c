@@ -1,10 +1,9 @@
-#include "engine/input/keyboard.h"
-
+/* Keys as a person who types means them: layouts, modifiers, locks, text, dead keys and repeat. */
 #include "common/utf8.h"
-#include "engine/input/kind.h"
+#include "engine/input/input.h"
 #include "engine/outbox/outbox.h"
 #include "engine/outbox/record.h"
-#include "engine/route/idle.h"
+#include "engine/route/activity.h"
 #include "engine/route/listen.h"
 
 /* Key repeat does not catch up after a longer stall than this. Recordings depend on the value. */
@@ -13,33 +12,6 @@
 /* A key that repeats for longer than this may be a stuck switch, so it lets idleness begin. */
 #define ACTIVE_REPEAT_US (5 * US_PER_S)
 
-extern const struct input_kind keyboard_input;
-
-struct keyboard_device {
-	struct xkb_keyboard own; /* for DEVICE_OWN_MODIFIERS */
-	struct press *repeating;
-	uint64_t repeat_us;
-};
-
-struct keyboard_client {
-	bool has_labels; /* it has been sent those of the present default layout */
-};
-
-static struct timer *repeat_timer(const struct engine *engine)
-{
-	return blocks_find(&engine->input_state, &keyboard_input);
-}
-
-static struct keyboard_device *device_state(const struct device *device)
-{
-	return blocks_find(&device->input_state, &keyboard_input);
-}
-
-static struct keyboard_client *client_state(const struct client *client)
-{
-	return blocks_find(&client->input_state, &keyboard_input);
-}
-
 static bool is_key(const struct press *press)
 {
 	return control_class(press->control) == CLASS_KEYBOARD;
@@ -47,8 +19,8 @@ static bool is_key(const struct press *press)
 
 static void show_leds(struct engine *engine, const struct device *device)
 {
-	effects_add(&engine->effects, (struct effect){ EFFECT_LEDS, device->info.public.id,
-						       xkb_keyboard_leds(device->keyboard) });
+	effect_add(engine, (struct effect){ EFFECT_LEDS, device->info.public.id,
+					    xkb_keyboard_leds(device->keyboard) });
 }
 
 static void update_modifiers(struct engine *engine, const struct press *press, bool down)
@@ -65,7 +37,7 @@ static void update_modifiers(struct engine *engine, const struct press *press, b
 /* Joins a device to the modifiers that its settings name. */
 static void join_modifiers(struct engine *engine, struct device *device)
 {
-	struct xkb_keyboard *own = &device_state(device)->own;
+	struct xkb_keyboard *own = &device->own_keyboard;
 	uint32_t number = device->info.layout;
 
 	xkb_keyboard_finish(own);
@@ -79,8 +51,8 @@ static void join_modifiers(struct engine *engine, struct device *device)
 	show_leds(engine, device);
 }
 
-static void configure_device(struct engine *engine, struct device *device,
-			     const struct device_info *before)
+void keyboard_configure_device(struct engine *engine, struct device *device,
+			       const struct device_info *before)
 {
 	if (before && before->layout == device->info.layout &&
 	    !((before->options ^ device->info.options) & DEVICE_OWN_MODIFIERS))
@@ -91,12 +63,12 @@ static void configure_device(struct engine *engine, struct device *device,
 }
 
 /* The record of the device's removal still reads its modifiers, so those outlive this call. */
-static void cancel_device(UNUSED struct engine *engine, struct device *device)
+void keyboard_cancel_device(struct device *device)
 {
-	struct xkb_keyboard *own = &device_state(device)->own;
+	struct xkb_keyboard *own = &device->own_keyboard;
 	uint16_t modifiers = own->modifiers;
 
-	assert(!device_state(device)->repeating);
+	assert(!device->repeating);
 	xkb_keyboard_finish(own);
 	own->modifiers = modifiers;
 }
@@ -109,22 +81,8 @@ void keyboard_set_layout(struct engine *engine, uint32_t number, const struct la
 			join_modifiers(engine, engine->devices.items[i]);
 	if (number != 0)
 		return;
-	FOR_EACH_CLIENT(engine, client) {
-		client_state(client)->has_labels = false;
-		outbox_open(client);
-	}
-}
-
-static void publish_labels(struct client *client)
-{
-	if (client_state(client)->has_labels)
-		return;
-
-	struct entry_labels *entry =
-		outbox_write_entry(client->outbox, ENTRY_LABELS, sizeof(*entry));
-
-	xkb_keyboard_labels(&client->engine->keymaps.shared[0], entry->printed);
-	client_state(client)->has_labels = true;
+	FOR_EACH_CLIENT(engine, client)
+		outbox_open(client)->labels_changed = true;
 }
 
 static void add_text(struct engine *engine, const struct device *device, uint32_t codepoint)
@@ -136,9 +94,9 @@ static void add_text(struct engine *engine, const struct device *device, uint32_
 		record_add(engine, record);
 }
 
-static void handle_text(struct engine *engine, struct device *device, const struct event *event)
+void keyboard_take_text(struct engine *engine, struct device *device, const struct event *event)
 {
-	idle_note_use(engine, device);
+	activity_note_use(engine, device);
 	if (engine->focus.holder && !listen_is_on(engine->focus.holder, device))
 		add_text(engine, device, event->number);
 }
@@ -155,8 +113,7 @@ static void type(struct engine *engine, const struct press *press, bool repeat)
 	};
 	char text[MAX_KEY_TEXT];
 
-	contents_add_typed(outbox_open_for_input(client), typed);
-	engine->report.has_edge = true;
+	record_typed(client, typed);
 	if (press->device->info.options & DEVICE_OWN_TEXT)
 		return;
 
@@ -175,12 +132,12 @@ static void schedule_repeat(struct engine *engine)
 	uint64_t due_us = NEVER;
 
 	for (size_t i = 0; i < engine->devices.count; i++) {
-		const struct keyboard_device *state = device_state(engine->devices.items[i]);
+		const struct device *device = engine->devices.items[i];
 
-		if (state->repeating)
-			due_us = MIN(due_us, state->repeat_us);
+		if (device->repeating)
+			due_us = MIN(due_us, device->repeat_us);
 	}
-	timer_set(repeat_timer(engine), due_us);
+	timer_set(&engine->inputs->repeat_timer, due_us);
 }
 
 void keyboard_type(struct engine *engine, const struct press *press)
@@ -197,8 +154,8 @@ void keyboard_press(struct engine *engine, struct press *press)
 		type(engine, press, false);
 		if (device->info.repeat_hz &&
 		    xkb_keyboard_repeats(device->keyboard, press->control)) {
-			device_state(device)->repeating = press;
-			device_state(device)->repeat_us =
+			device->repeating = press;
+			device->repeat_us =
 				engine->clock.now_us + device->info.repeat_delay_ms * US_PER_MS;
 			schedule_repeat(engine);
 		}
@@ -208,11 +165,11 @@ void keyboard_press(struct engine *engine, struct press *press)
 
 void keyboard_release(struct engine *engine, const struct press *press)
 {
-	struct keyboard_device *state = device_state(press->device);
+	struct device *device = press->device;
 
 	update_modifiers(engine, press, false);
-	if (state->repeating == press) {
-		state->repeating = NULL;
+	if (device->repeating == press) {
+		device->repeating = NULL;
 		schedule_repeat(engine);
 	}
 }
@@ -225,50 +182,33 @@ static void repeat(void *data)
 
 	for (size_t i = 0; i < engine->devices.count; i++) {
 		struct device *device = engine->devices.items[i];
-		struct keyboard_device *state = device_state(device);
 
 		if (!device->info.repeat_hz)
-			state->repeating = NULL;
-		if (!state->repeating || state->repeat_us > clock->now_us)
+			device->repeating = NULL;
+		if (!device->repeating || device->repeat_us > clock->now_us)
 			continue;
-		if (clock->now_us - state->repeating->record.first.time_us <= ACTIVE_REPEAT_US)
+		if (clock->now_us - device->repeating->record.first.time_us <= ACTIVE_REPEAT_US)
 			idle_end(engine, device);
-		record_repeat(engine, state->repeating);
-		type(engine, state->repeating, true);
-		state->repeat_us = from_us + US_PER_S / device->info.repeat_hz;
+		record_repeat(engine, device->repeating);
+		type(engine, device->repeating, true);
+		device->repeat_us = from_us + US_PER_S / device->info.repeat_hz;
 	}
 	schedule_repeat(engine);
 }
 
-/* Repeat stops, and a half-finished dead key is forgotten, unless it is part of a scan. */
-static void focus_changed(struct engine *engine, uint32_t changes)
+void keyboard_interrupt(struct engine *engine)
 {
-	if (!(changes & (FOCUS_SEAT | FOCUS_KEYBOARD)))
-		return;
 	for (size_t i = 0; i < engine->devices.count; i++) {
 		struct device *device = engine->devices.items[i];
 
-		device_state(device)->repeating = NULL;
+		device->repeating = NULL;
 		if (!(device->info.public.flags & TACT_DEVICE_IS_SCANNER))
 			xkb_keyboard_forget_dead_keys(device->keyboard);
 	}
 	schedule_repeat(engine);
 }
 
-static void init(struct engine *engine)
+void keyboard_init(struct engine *engine)
 {
-	timer_init(repeat_timer(engine), &engine->clock, PRIORITY_REPEAT, repeat, engine);
+	timer_init(&engine->inputs->repeat_timer, &engine->clock, PRIORITY_REPEAT, repeat, engine);
 }
-
-const struct input_kind keyboard_input = {
-	.handle = { [EVENT_TEXT] = handle_text },
-	.engine_state_size = sizeof(struct timer),
-	.device_state_size = sizeof(struct keyboard_device),
-	.client_state_size = sizeof(struct keyboard_client),
-	.init = init,
-	.configure_device = configure_device,
-	.cancel_device = cancel_device,
-	.focus_changed = focus_changed,
-	.publish = publish_labels,
-	.publish_size = sizeof(struct entry_labels),
-};

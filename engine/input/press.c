@@ -1,12 +1,12 @@
-#include "engine/input/press.h"
-
+/* The life of a press: a key, a button or an axis leaves zero, is routed, changes, and returns. */
 #include <math.h>
 
 #include "engine/action/action.h"
-#include "engine/action/chord-window.h"
-#include "engine/input/keyboard.h"
+#include "engine/action/chord.h"
+#include "engine/action/context.h"
+#include "engine/input/input.h"
 #include "engine/outbox/record.h"
-#include "engine/route/idle.h"
+#include "engine/route/activity.h"
 #include "engine/route/listen.h"
 #include "engine/route/reserve.h"
 #include "engine/route/route.h"
@@ -48,7 +48,7 @@ static void note_use(struct engine *engine, struct press *press)
 	if (fabsf(press->value - press->used_value) < USED_FROM || !counts_as_use(press))
 		return;
 	press->used_value = press->value;
-	idle_note_use(engine, press->device);
+	activity_note_use(engine, press->device);
 }
 
 /* Without memory the press is not heard, and then neither is its release. */
@@ -78,7 +78,7 @@ static void begin(struct engine *engine, struct device *device, const struct eve
 	} else {
 		note_use(engine, press);
 		route_press(engine, press);
-		route_follow_part(engine, press);
+		route_follow_chords(engine, press);
 		actions_mark_axis(engine->focus.holder, press);
 		record_press(engine, press);
 	}
@@ -108,11 +108,11 @@ static void move(struct engine *engine, struct press *press, float value)
 		listen_release(engine, press, false);
 	}
 	if (press->travel > before || crossed || is_freed(engine->focus.holder, press)) {
-		windows_let_go(engine->focus.holder, press);
+		chords_let_go(engine->focus.holder, press);
 		route_press(engine, press);
 	}
 	if ((before == TRAVEL_DOWN) != (press->travel == TRAVEL_DOWN))
-		route_follow_part(engine, press);
+		route_follow_chords(engine, press);
 	actions_mark_axis(engine->focus.holder, press);
 	record_axis(engine, press);
 }
@@ -143,9 +143,9 @@ void press_end(struct engine *engine, struct press *press, enum tact_phase phase
 	keyboard_release(engine, press);
 	reserve_release(engine, press);
 	listen_release(engine, press, phase == TACT_PHASE_CANCEL);
-	windows_let_go(engine->focus.holder, press);
+	chords_let_go(engine->focus.holder, press);
 	list_remove(&press->link);
-	route_follow_part(engine, press);
+	route_follow_chords(engine, press);
 	free(press);
 }
 
@@ -171,4 +171,181 @@ void press_apply(struct engine *engine, struct device *device, const struct even
 		move(engine, press, event->value);
 	else
 		press_end(engine, press, TACT_PHASE_RELEASE);
+}
+
+/* ---- Debouncing ------------------------------------------------------------------------------ */
+
+/*
+ * A device can ask for debouncing, which adds no delay: the first change counts at once, and then
+ * the control is deaf for the debounce time. If it has ended up the other way, that counts then.
+ *
+ *   contact   _|-|_|---------|_|-|____|-|______
+ *   reported  _|-------------|________|----|___
+ */
+
+static bool changes_state(const struct device *device, const struct event *event)
+{
+	return (event->value != 0) != (device_find_press(device, event->control) != NULL);
+}
+
+static bool is_bouncing(struct engine *engine, const struct device *device,
+			const struct event *event)
+{
+	struct bounces *bounces = &engine->inputs->bounces;
+
+	for (size_t i = 0; i < bounces->count; i++) {
+		struct event *latest = &bounces->items[i].latest;
+
+		if (latest->device == event->device && latest->control == event->control) {
+			*latest = *event;
+			return true;
+		}
+	}
+	if (!device->info.debounce_us || !changes_state(device, event))
+		return false;
+
+	struct bounce bounce = { *event, engine->clock.now_us + device->info.debounce_us };
+	struct bounce *items =
+		array_grow(bounces->items, bounces->count, &bounces->capacity, sizeof(bounce));
+
+	if (items) {
+		bounces->items = items;
+		items[bounces->count++] = bounce;
+		timer_set_by(&bounces->timer, bounce.until_us);
+	}
+	return false;
+}
+
+static void debounce(struct engine *engine, struct device *device, const struct event *event)
+{
+	if (control_is_axis(event->control) || !is_bouncing(engine, device, event))
+		press_apply(engine, device, event);
+}
+
+static void end_bounces(void *data)
+{
+	struct engine *engine = data;
+	struct bounces *bounces = &engine->inputs->bounces;
+
+	for (size_t i = 0; i < bounces->count;) {
+		struct bounce bounce = bounces->items[i];
+		struct device *device = device_find(&engine->devices, bounce.latest.device);
+
+		assert(device);
+		if (bounce.until_us > engine->clock.now_us) {
+			timer_set_by(&bounces->timer, bounce.until_us);
+			i++;
+			continue;
+		}
+		array_remove(bounces->items, &bounces->count, i, sizeof(bounce));
+		debounce(engine, device, &bounce.latest);
+	}
+}
+
+void presses_cancel_device(struct engine *engine, struct device *device)
+{
+	struct bounces *bounces = &engine->inputs->bounces;
+
+	for (size_t i = bounces->count; i-- > 0;)
+		if (bounces->items[i].latest.device == device->info.public.id)
+			array_remove(bounces->items, &bounces->count, i, sizeof(struct bounce));
+	LIST_FOR_EACH_SAFE(struct press, press, &device->presses, link)
+		press_end(engine, press, TACT_PHASE_CANCEL);
+}
+
+void presses_init(struct engine *engine)
+{
+	timer_init(&engine->inputs->bounces.timer, &engine->clock, PRIORITY_DEBOUNCE, end_bounces,
+		   engine);
+}
+
+/* ---- Parts of axes --------------------------------------------------------------------------- */
+
+/*
+ * Parts of axes, such as PAD_LEFT_Y.NEG. Each is a press of its own, so it has its own edges and can
+ * belong to a chord. Only those that the seat holder binds are made.
+ */
+
+static float part_value(const struct axis *axis, enum axis_part part)
+{
+	float full = control_is_one_sided(axis->control) ? axis->value : (axis->value + 1) / 2;
+	const float values[] = {
+		[PART_POS] = axis->value,
+		[PART_NEG] = -axis->value,
+		[PART_FULL] = full,
+		[PART_INV] = 1 - full,
+	};
+
+	return CLAMP(values[part], 0, 1);
+}
+
+static bool is_wanted(const struct engine *engine, uint16_t control)
+{
+	const struct client *client = engine->focus.holder;
+
+	return client && (control_set_has(&client->contexts->index.bound, control) ||
+			  control_set_has(&client->contexts->index.needs.chord_controls, control));
+}
+
+/* Releases go first, so that a flick across the centre never has both halves down. */
+static void update_parts(struct engine *engine, struct device *device, const struct axis *axis,
+			 uint16_t flags)
+{
+	for (int pressing = 0; pressing < 2; pressing++) {
+		for (enum axis_part part = 0; part < PART_COUNT; part++) {
+			enum axis_part of_alias =
+				axis->alias_is_negative ? part_opposite(part) : part;
+			struct event event = {
+				.flags = flags,
+				.control = control_part(axis->control, part),
+				.alias = axis->alias ? control_part(axis->alias, of_alias) : 0,
+				.value = part_value(axis, part),
+			};
+
+			if ((event.value > 0) == pressing &&
+			    (is_wanted(engine, event.control) || is_wanted(engine, event.alias) ||
+			     device_find_press(device, event.control)))
+				press_apply(engine, device, &event);
+		}
+	}
+}
+
+static void follow_axis(struct engine *engine, struct device *device, const struct event *event)
+{
+	if (!control_is_axis(event->control) && !control_is_axis(event->alias))
+		return;
+
+	const struct client *client = engine->focus.holder;
+	const struct axis *axis = axes_note(&device->axes, event, engine->clock.now_us);
+	bool continues = engine->report.continues;
+
+	if (!axis)
+		return;
+	device->axes.has_parts |= client && client->contexts->index.needs.has_parts;
+	if (!device->axes.has_parts)
+		return;
+
+	/* An axis and its parts change together. */
+	engine->report.continues = true;
+	update_parts(engine, device, axis, event->flags & EVENT_INHERITED);
+	engine->report.continues = continues;
+}
+
+void presses_inherit_parts(struct engine *engine)
+{
+	if (!engine->focus.holder->contexts->index.needs.has_parts)
+		return;
+	for (size_t i = 0; i < engine->devices.count; i++) {
+		struct device *device = engine->devices.items[i];
+
+		device->axes.has_parts = true;
+		for (size_t j = 0; j < device->axes.count; j++)
+			update_parts(engine, device, &device->axes.items[j], EVENT_INHERITED);
+	}
+}
+
+void press_take_event(struct engine *engine, struct device *device, const struct event *event)
+{
+	debounce(engine, device, event);
+	follow_axis(engine, device, event);
 }

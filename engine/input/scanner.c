@@ -1,21 +1,69 @@
 /*
- * Barcode scanners. Their keys never become presses, so no hotkey, reservation, idle wake or change
+ * Barcode scanners. Their keys never become presses, so no reserved chord, idle wake or change
  * of focus can take one. They are collected here, and the scan goes to whoever has the seat when it
  * ends.
  */
 #include "common/utf8.h"
-#include "engine/input/alt-codes.h"
-#include "engine/input/kind.h"
+#include "common/util.h"
+#include "engine/input/input.h"
 #include "engine/outbox/outbox.h"
 #include "engine/outbox/record.h"
-#include "engine/route/idle.h"
+#include "engine/route/activity.h"
+
+/* ---- Alt codes ------------------------------------------------------------------------------- */
+
+/*
+ * A character can be typed as on Windows, by its number while Alt is held. Up to 255, a number that
+ * starts with 0 is in code page 1252 and any other in code page 437. A larger one is Unicode's.
+ */
+
+#define FIRST_BEYOND_ASCII 128
+#define PAST_UNICODE 0x110000
+
+static const uint16_t code_page_437[] = {
+	0x00c7, 0x00fc, 0x00e9, 0x00e2, 0x00e4, 0x00e0, 0x00e5, 0x00e7, 0x00ea, 0x00eb, 0x00e8,
+	0x00ef, 0x00ee, 0x00ec, 0x00c4, 0x00c5, 0x00c9, 0x00e6, 0x00c6, 0x00f4, 0x00f6, 0x00f2,
+	0x00fb, 0x00f9, 0x00ff, 0x00d6, 0x00dc, 0x00a2, 0x00a3, 0x00a5, 0x20a7, 0x0192, 0x00e1,
+	0x00ed, 0x00f3, 0x00fa, 0x00f1, 0x00d1, 0x00aa, 0x00ba, 0x00bf, 0x2310, 0x00ac, 0x00bd,
+	0x00bc, 0x00a1, 0x00ab, 0x00bb, 0x2591, 0x2592, 0x2593, 0x2502, 0x2524, 0x2561, 0x2562,
+	0x2556, 0x2555, 0x2563, 0x2551, 0x2557, 0x255d, 0x255c, 0x255b, 0x2510, 0x2514, 0x2534,
+	0x252c, 0x251c, 0x2500, 0x253c, 0x255e, 0x255f, 0x255a, 0x2554, 0x2569, 0x2566, 0x2560,
+	0x2550, 0x256c, 0x2567, 0x2568, 0x2564, 0x2565, 0x2559, 0x2558, 0x2552, 0x2553, 0x256b,
+	0x256a, 0x2518, 0x250c, 0x2588, 0x2584, 0x258c, 0x2590, 0x2580, 0x03b1, 0x00df, 0x0393,
+	0x03c0, 0x03a3, 0x03c3, 0x00b5, 0x03c4, 0x03a6, 0x0398, 0x03a9, 0x03b4, 0x221e, 0x03c6,
+	0x03b5, 0x2229, 0x2261, 0x00b1, 0x2265, 0x2264, 0x2320, 0x2321, 0x00f7, 0x2248, 0x00b0,
+	0x2219, 0x00b7, 0x221a, 0x207f, 0x00b2, 0x25a0, 0x00a0
+};
+
+/* From 160 on, code page 1252 is the same as Unicode. */
+static const uint16_t code_page_1252[] = { 0x20ac, 0xfffd, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020,
+					   0x2021, 0x02c6, 0x2030, 0x0160, 0x2039, 0x0152, 0xfffd,
+					   0x017d, 0xfffd, 0xfffd, 0x2018, 0x2019, 0x201c, 0x201d,
+					   0x2022, 0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a,
+					   0x0153, 0xfffd, 0x017e, 0x0178 };
+
+static void alt_code_add_digit(struct alt_code *code, uint32_t digit)
+{
+	if (code->digits++ == 0)
+		code->has_leading_zero = digit == 0;
+	code->number = MIN(10 * code->number + digit, PAST_UNICODE);
+}
+
+static uint32_t alt_code_character(const struct alt_code *code)
+{
+	size_t index = code->number - FIRST_BEYOND_ASCII;
+
+	if (code->has_leading_zero)
+		return index < LENGTH(code_page_1252) ? code_page_1252[index] : code->number;
+	return index < LENGTH(code_page_437) ? code_page_437[index] : code->number;
+}
+
+/* ---- Scans ----------------------------------------------------------------------------------- */
 
 #define GROUP_SEPARATOR 0x1d
 
 #define TOO_LONG "a scan is dropped: it is past the limit of " TEXT_OF(TACT_MAX_SCAN) " bytes"
 #define DAMAGED "a scan is dropped: the kernel lost some of its keys"
-
-extern const struct input_kind scanner_input;
 
 struct scan {
 	uint64_t end_us; /* unless another key comes first */
@@ -24,34 +72,18 @@ struct scan {
 	char text[TACT_MAX_SCAN];
 };
 
-struct scanner {
-	struct control_set down;
-	struct alt_code alt_code;
-	struct scan *scan; /* NULL between scans */
-};
-
-static struct timer *pause_timer(const struct engine *engine)
-{
-	return blocks_find(&engine->input_state, &scanner_input);
-}
-
-static struct scanner *scanner_of(const struct device *device)
-{
-	return blocks_find(&device->input_state, &scanner_input);
-}
-
 /* Starts a scan, or keeps it going. It is NULL if memory runs out. */
 static struct scan *continue_scan(struct engine *engine, struct device *device)
 {
-	struct scanner *scanner = scanner_of(device);
+	struct scanner *scanner = &device->scanner;
 
 	if (!scanner->scan)
 		scanner->scan = calloc(1, sizeof(*scanner->scan));
 	if (scanner->scan) {
 		scanner->scan->end_us = engine->clock.now_us + device_scan_pause_us(&device->info);
-		timer_set_by(pause_timer(engine), scanner->scan->end_us);
+		timer_set_by(&engine->inputs->scan_timer, scanner->scan->end_us);
 	}
-	idle_note_use(engine, device);
+	activity_note_use(engine, device);
 	return scanner->scan;
 }
 
@@ -83,7 +115,7 @@ static bool is_suffix(char byte)
 /* What is left of a suffix such as Tab, or the line feed after a return, is no part of the code. */
 static void end_scan(struct engine *engine, struct device *device)
 {
-	struct scan *scan = scanner_of(device)->scan;
+	struct scan *scan = device->scanner.scan;
 	size_t start = 0;
 
 	while (scan->length && is_suffix(scan->text[scan->length - 1]))
@@ -95,12 +127,12 @@ static void end_scan(struct engine *engine, struct device *device)
 	else if (engine->focus.holder && scan->length)
 		record_scan(engine, device, scan->text + start, scan->length - start);
 	xkb_keyboard_forget_dead_keys(device->keyboard);
-	drop_scan(scanner_of(device));
+	drop_scan(&device->scanner);
 }
 
 static bool is_terminator(const struct device *device, uint16_t key)
 {
-	uint16_t terminator = device_scan_terminator(&device->info);
+	uint16_t terminator = device->info.scan_terminator;
 
 	return terminator ? key == terminator : key == KEY_ENTER || key == KEY_KPENTER;
 }
@@ -136,10 +168,10 @@ static void type_key(struct device *device, struct scan *scan, uint16_t key)
 	char text[MAX_KEY_TEXT];
 
 	/* Many scanners send Ctrl and the key that has "]" in the US, whatever their layout. */
-	if (key == device_scan_separator(&device->info) || (has_ctrl && key == KEY_RIGHTBRACE)) {
+	if (key == device->info.scan_separator || (has_ctrl && key == KEY_RIGHTBRACE)) {
 		add_character(scan, GROUP_SEPARATOR);
 	} else if (device->keyboard->modifiers & TACT_MOD_ALT) {
-		type_with_alt(scanner_of(device), key);
+		type_with_alt(&device->scanner, key);
 	} else if (keypad_digit(key) >= 0) {
 		add_character(scan, '0' + (uint32_t)keypad_digit(key));
 	} else if (has_ctrl) {
@@ -156,13 +188,13 @@ static void type_key(struct device *device, struct scan *scan, uint16_t key)
 
 static void set_key(struct device *device, uint16_t key, bool down)
 {
-	scanner_of(device)->down.words[key / 64] ^= UINT64_C(1) << key % 64;
+	device->scanner.down.words[key / 64] ^= UINT64_C(1) << key % 64;
 	xkb_keyboard_update(device->keyboard, key, down);
 }
 
 static void take_key(struct engine *engine, struct device *device, uint16_t key, bool down)
 {
-	struct scanner *scanner = scanner_of(device);
+	struct scanner *scanner = &device->scanner;
 
 	if (control_set_has(&scanner->down, key) == down)
 		return;
@@ -178,11 +210,8 @@ static void take_key(struct engine *engine, struct device *device, uint16_t key,
 	set_key(device, key, down);
 }
 
-static bool takes(struct engine *engine, struct device *device, const struct event *event)
+bool scanner_takes(struct engine *engine, struct device *device, const struct event *event)
 {
-	if (!(device->info.public.flags & TACT_DEVICE_IS_SCANNER))
-		return false;
-
 	/* A key that went down before the device became a scanner must still come up. */
 	bool is_key = event->type == EVENT_CONTROL &&
 		      control_class(event->control) == CLASS_KEYBOARD &&
@@ -205,43 +234,24 @@ static void on_pause(void *data)
 
 	for (size_t i = 0; i < engine->devices.count; i++) {
 		struct device *device = engine->devices.items[i];
-		const struct scan *scan = scanner_of(device)->scan;
+		const struct scan *scan = device->scanner.scan;
 
 		if (scan && scan->end_us <= engine->clock.now_us)
 			end_scan(engine, device);
 		else if (scan)
-			timer_set_by(pause_timer(engine), scan->end_us);
+			timer_set_by(&engine->inputs->scan_timer, scan->end_us);
 	}
 }
 
-/* A scan that an unplug has cut short is not whole. */
-static void cancel_device(UNUSED struct engine *engine, struct device *device)
+void scanner_reset(struct device *device)
 {
-	drop_scan(scanner_of(device));
-}
-
-static void configure_device(struct engine *engine, struct device *device,
-			     const struct device_info *before)
-{
-	if (device->info.public.flags & TACT_DEVICE_IS_SCANNER || !before ||
-	    !(before->public.flags & TACT_DEVICE_IS_SCANNER))
-		return;
-	cancel_device(engine, device);
+	drop_scan(&device->scanner);
 	for (uint16_t key = 0; key <= KEY_MAX; key++)
-		if (control_set_has(&scanner_of(device)->down, key))
+		if (control_set_has(&device->scanner.down, key))
 			set_key(device, key, false);
 }
 
-static void init(struct engine *engine)
+void scanner_init(struct engine *engine)
 {
-	timer_init(pause_timer(engine), &engine->clock, PRIORITY_SCAN, on_pause, engine);
+	timer_init(&engine->inputs->scan_timer, &engine->clock, PRIORITY_SCAN, on_pause, engine);
 }
-
-const struct input_kind scanner_input = {
-	.takes = takes,
-	.engine_state_size = sizeof(struct timer),
-	.device_state_size = sizeof(struct scanner),
-	.init = init,
-	.configure_device = configure_device,
-	.cancel_device = cancel_device,
-};

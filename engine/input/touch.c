@@ -1,127 +1,161 @@
-/* Fingers on panels. Each player's first finger also drives that player's pointer and BTN_LEFT. */
+/*
+ * Fingers, on panels and on pads' touchpads. On a panel each player's first finger is also that
+ * player's pointer and BTN_LEFT. On a touchpad the oldest moves the pointer, as a mouse would.
+ */
+#include <assert.h>
+
 #include "engine/action/action.h"
-#include "engine/input/kind.h"
-#include "engine/input/pointer-change.h"
-#include "engine/input/pointer.h"
-#include "engine/input/press.h"
+#include "engine/input/input.h"
+#include "engine/outbox/motion.h"
 #include "engine/outbox/outbox.h"
 #include "engine/outbox/record.h"
-#include "engine/route/idle.h"
+#include "engine/route/activity.h"
 
-#define TOO_MANY_FINGERS                                                          \
-	"a finger is ignored until it lifts: the panels are limited to " TEXT_OF( \
-		TACT_MAX_CONTACTS) " at once"
+/* A swipe across a whole touchpad, in mouse counts. Pads have one about twice as wide as high. */
+#define WIDTH_COUNTS 1200
+#define HEIGHT_COUNTS 600
 
-extern const struct input_kind touch_input;
+#define TOO_MANY(where, limit)                           \
+	"a finger is ignored until it lifts: the " where \
+	" are limited to " TEXT_OF(limit) " at once"
 
-struct contact {
-	struct device *device;
-	uint32_t finger;
-	bool heard; /* by the seat holder, as "public" */
-	bool swallowed; /* it ended idleness */
-	bool first; /* it drives the pointer */
-	struct tact_contact public;
+static_assert(TACT_MAX_FINGERS <= TACT_MAX_CONTACTS, "struct fingers has room for either surface");
+
+static const struct {
+	enum tact_record_type record;
+	size_t limit;
+	const char *too_many;
+} surfaces[SURFACE_COUNT] = {
+	[SURFACE_PANEL] = { TACT_RECORD_TOUCH, TACT_MAX_CONTACTS,
+			    TOO_MANY("panels", TACT_MAX_CONTACTS) },
+	[SURFACE_TOUCHPAD] = { TACT_RECORD_FINGER, TACT_MAX_FINGERS,
+			       TOO_MANY("touchpads", TACT_MAX_FINGERS) },
 };
 
-struct contacts {
-	struct contact items[TACT_MAX_CONTACTS];
-	size_t count;
-};
+// NOLINTBEGIN(bugprone-macro-parentheses): the last argument names a variable to declare
+#define FOR_EACH_FINGER(engine, surface, each)                                      \
+	for (struct finger *each = (engine)->inputs->fingers[surface].items,        \
+			   *end_ = each + (engine)->inputs->fingers[surface].count; \
+	     each < end_; each++)
+// NOLINTEND(bugprone-macro-parentheses)
 
-struct touch_client {
-	uint32_t last_id; /* counted for each client, so that ids tell nothing of others' input */
-	bool changed;
-};
-
-static struct contacts *contacts_of(const struct engine *engine)
-{
-	return blocks_find(&engine->input_state, &touch_input);
-}
-
-static struct touch_client *client_state(const struct client *client)
-{
-	return blocks_find(&client->input_state, &touch_input);
-}
-
-static void report(struct engine *engine, const struct contact *contact, enum tact_phase phase)
+static void announce(struct engine *engine, enum surface surface, const struct finger *finger,
+		     enum tact_phase phase)
 {
 	struct tact_record record =
-		record_stamp(engine, contact->device, TACT_RECORD_TOUCH, CLASS_POINTER);
+		record_stamp(engine, finger->device, surfaces[surface].record, CLASS_POINTER);
 
-	record.flags = (uint16_t)contact->public.flags;
+	record.flags = (uint16_t)finger->flags;
 	record.phase = (uint16_t)phase;
-	record.contact = contact->public.id;
-	record.x = contact->public.x;
-	record.y = contact->public.y;
+	record.contact = finger->id;
+	record.x = finger->x;
+	record.y = finger->y;
 	record_add(engine, record);
-	outbox_open_for_input(engine->focus.holder);
-	client_state(engine->focus.holder)->changed = true;
+
+	struct poll_contents *contents = phase == TACT_PHASE_MOVE ?
+						 outbox_open_for_input(engine->focus.holder) :
+						 outbox_open_for_edge(engine->focus.holder);
+
+	contents->fingers_changed[surface] = true;
 }
 
-static void move(struct engine *engine, struct contact *contact, const struct event *event,
-		 enum tact_phase phase)
+static void move_on_panel(struct engine *engine, struct finger *finger, const struct event *event,
+			  enum tact_phase phase)
 {
 	struct client *client = engine->focus.holder;
-	struct tact_vector at = pointer_locate(client, contact->device, event);
+	struct tact_vector at = pointer_locate(client, finger->device, event);
 
-	contact->public.x = at.x;
-	contact->public.y = at.y;
+	finger->x = at.x;
+	finger->y = at.y;
 	if (phase == TACT_PHASE_PRESS && focus_host_holds(client, CLASS_POINTER))
-		contact->public.flags = TACT_RECORD_HOST;
+		finger->flags = TACT_RECORD_HOST;
 	else if (phase == TACT_PHASE_PRESS &&
 		 pointers_blocked_at(&client->pointers, (struct position){ at.x, at.y }))
-		contact->public.flags = TACT_RECORD_BLOCKED;
-	if (contact->first)
-		pointer_move_to(client, device_player(contact->device), at);
-	report(engine, contact, phase);
+		finger->flags = TACT_RECORD_BLOCKED;
+	if (finger->clicks)
+		pointer_move_to(client, device_player(finger->device), at);
+	announce(engine, SURFACE_PANEL, finger, phase);
+	if (finger->clicks && phase == TACT_PHASE_PRESS)
+		press_apply(engine, finger->device,
+			    &(struct event){ .control = BTN_LEFT, .value = 1 });
 }
 
-static void begin(struct engine *engine, struct device *device, const struct event *event)
+static bool is_oldest_on_touchpad(struct engine *engine, const struct finger *finger)
 {
-	struct contacts *contacts = contacts_of(engine);
+	FOR_EACH_FINGER(engine, SURFACE_TOUCHPAD, other)
+		if (other->heard && other->device == finger->device)
+			return other == finger;
+	return false;
+}
+
+static void move_on_touchpad(struct engine *engine, struct finger *finger,
+			     const struct event *event, enum tact_phase phase)
+{
+	struct tact_vector from = { finger->x, finger->y };
+
+	finger->x = CLAMP(event->x, 0, 1);
+	finger->y = CLAMP(event->y, 0, 1);
+	announce(engine, SURFACE_TOUCHPAD, finger, phase);
+	if (phase == TACT_PHASE_PRESS || finger->device->info.options & DEVICE_STILL_POINTER ||
+	    !is_oldest_on_touchpad(engine, finger))
+		return;
+
+	float dx = (finger->x - from.x) * WIDTH_COUNTS, dy = (finger->y - from.y) * HEIGHT_COUNTS;
+
+	pointer_take_motion(engine, finger->device,
+			    &(struct event){ .x = dx, .y = dy, .dx = dx, .dy = dy });
+}
+
+static void move(struct engine *engine, enum surface surface, struct finger *finger,
+		 const struct event *event, enum tact_phase phase)
+{
+	if (surface == SURFACE_PANEL)
+		move_on_panel(engine, finger, event, phase);
+	else
+		move_on_touchpad(engine, finger, event, phase);
+}
+
+static void begin(struct engine *engine, enum surface surface, struct device *device,
+		  const struct event *event)
+{
+	struct fingers *fingers = &engine->inputs->fingers[surface];
 	struct client *client = engine->focus.holder;
-	bool first = true, swallowed = engine->report.swallowed;
+	bool clicks = surface == SURFACE_PANEL, swallowed = engine->report.swallowed;
 
 	/* A hand that wakes the screen is swallowed whole, with the fingers that land later. */
-	for (size_t i = 0; i < contacts->count; i++) {
-		const struct contact *other = &contacts->items[i];
-
+	FOR_EACH_FINGER(engine, surface, other) {
 		if (other->device == device)
-			first &= !other->heard;
+			clicks &= !other->heard;
 		else if (device_player(other->device) == device_player(device))
-			first &= !other->first;
+			clicks &= !other->clicks;
 		swallowed |= other->swallowed && other->device == device;
 	}
-	if (contacts->count == TACT_MAX_CONTACTS) {
+	if (fingers->count == surfaces[surface].limit) {
 		if (client)
-			outbox_warn(client, TOO_MANY_FINGERS);
+			outbox_warn(client, surfaces[surface].too_many);
 		return;
 	}
 
-	struct contact *contact = &contacts->items[contacts->count++];
+	struct finger *finger = &fingers->items[fingers->count++];
 
-	*contact = (struct contact){ .device = device,
-				     .finger = event->number,
-				     .swallowed = swallowed };
+	*finger = (struct finger){ device, event->number, .swallowed = swallowed };
 	if (!client || swallowed)
 		return;
-	contact->heard = true;
-	contact->first = first;
-	contact->public.id = ++client_state(client)->last_id;
-	contact->public.device = device->info.public.id;
-	move(engine, contact, event, TACT_PHASE_PRESS);
-	if (first)
-		press_apply(engine, device, &(struct event){ .control = BTN_LEFT, .value = 1 });
+	finger->heard = true;
+	finger->clicks = clicks;
+	finger->id = ++client->last_finger_ids[surface];
+	move(engine, surface, finger, event, TACT_PHASE_PRESS);
 }
 
-/* Ends the contact for the seat holder. The finger may still be on the panel. */
-static void lift(struct engine *engine, struct contact *contact, enum tact_phase phase)
+/* Ends a finger for the seat holder. It may still be on the surface. */
+static void lift(struct engine *engine, enum surface surface, struct finger *finger,
+		 enum tact_phase phase)
 {
-	struct press *button = contact->first ? device_find_press(contact->device, BTN_LEFT) : NULL;
+	struct press *button = finger->clicks ? device_find_press(finger->device, BTN_LEFT) : NULL;
 
-	if (contact->heard)
-		report(engine, contact, phase);
-	contact->heard = contact->first = false;
+	if (finger->heard)
+		announce(engine, surface, finger, phase);
+	finger->heard = finger->clicks = false;
 	if (!button)
 		return;
 	actions_evaluate(engine, CAUSE_PLAYER);
@@ -129,91 +163,113 @@ static void lift(struct engine *engine, struct contact *contact, enum tact_phase
 	actions_evaluate(engine, phase == TACT_PHASE_CANCEL ? CAUSE_UNPLUG : CAUSE_PLAYER);
 }
 
-static void end(struct engine *engine, size_t index, enum tact_phase phase)
+static void end(struct engine *engine, enum surface surface, struct finger *finger,
+		enum tact_phase phase)
 {
-	struct contacts *contacts = contacts_of(engine);
+	struct fingers *fingers = &engine->inputs->fingers[surface];
 
-	lift(engine, &contacts->items[index], phase);
-	array_remove(contacts->items, &contacts->count, index, sizeof(struct contact));
+	lift(engine, surface, finger, phase);
+	array_remove(fingers->items, &fingers->count, (size_t)(finger - fingers->items),
+		     sizeof(*finger));
 }
 
-static void handle_touch(struct engine *engine, struct device *device, const struct event *event)
+void touch_take_event(struct engine *engine, enum surface surface, struct device *device,
+		      const struct event *event)
 {
-	struct contacts *contacts = contacts_of(engine);
 	enum tact_phase phase = event->control;
-	size_t i = 0;
 
-	while (i < contacts->count &&
-	       (contacts->items[i].device != device || contacts->items[i].finger != event->number))
-		i++;
+	activity_note_use(engine, device);
+	FOR_EACH_FINGER(engine, surface, finger) {
+		if (finger->device != device || finger->number != event->number)
+			continue;
+		if (phase == TACT_PHASE_RELEASE || phase == TACT_PHASE_CANCEL)
+			end(engine, surface, finger, phase);
+		else if (finger->heard)
+			move(engine, surface, finger, event, TACT_PHASE_MOVE);
+		return;
+	}
+	if (phase == TACT_PHASE_PRESS)
+		begin(engine, surface, device, event);
+}
 
-	idle_note_use(engine, device);
-	if (i == contacts->count) {
-		if (phase == TACT_PHASE_PRESS)
-			begin(engine, device, event);
-	} else if (phase == TACT_PHASE_RELEASE || phase == TACT_PHASE_CANCEL) {
-		end(engine, i, phase);
-	} else if (contacts->items[i].heard) {
-		move(engine, &contacts->items[i], event, TACT_PHASE_MOVE);
+void touch_cancel_device(struct engine *engine, enum surface surface, struct device *device)
+{
+	struct fingers *fingers = &engine->inputs->fingers[surface];
+
+	for (size_t i = fingers->count; i-- > 0;)
+		if (fingers->items[i].device == device)
+			end(engine, surface, &fingers->items[i], TACT_PHASE_CANCEL);
+}
+
+void touch_withdraw(struct engine *engine)
+{
+	for (enum surface surface = 0; surface < SURFACE_COUNT; surface++)
+		FOR_EACH_FINGER(engine, surface, finger)
+			lift(engine, surface, finger, TACT_PHASE_CANCEL);
+}
+
+void touch_give_to_host(struct engine *engine)
+{
+	FOR_EACH_FINGER(engine, SURFACE_PANEL, finger) {
+		if (!finger->heard || finger->flags & TACT_RECORD_HOST)
+			continue;
+		announce(engine, SURFACE_PANEL, finger, TACT_PHASE_CANCEL);
+		finger->flags = TACT_RECORD_HOST;
+		announce(engine, SURFACE_PANEL, finger, TACT_PHASE_PRESS);
 	}
 }
 
-static void cancel_device(struct engine *engine, struct device *device)
+/* A list is written as it is now, so a client that has lost the seat gets an empty one. */
+static size_t count_heard(const struct client *client, enum surface surface)
 {
-	struct contacts *contacts = contacts_of(engine);
-
-	for (size_t i = contacts->count; i-- > 0;)
-		if (contacts->items[i].device == device)
-			end(engine, i, TACT_PHASE_CANCEL);
-}
-
-static void give_to_host(struct engine *engine, struct contact *contact)
-{
-	if (!contact->heard || contact->public.flags & TACT_RECORD_HOST)
-		return;
-	report(engine, contact, TACT_PHASE_CANCEL);
-	contact->public.flags = TACT_RECORD_HOST;
-	report(engine, contact, TACT_PHASE_PRESS);
-}
-
-/* The next holder of the seat does not hear of fingers that are already down. */
-static void focus_changed(struct engine *engine, uint32_t changes)
-{
-	struct contacts *contacts = contacts_of(engine);
-
-	for (size_t i = 0; i < contacts->count; i++) {
-		if (changes & FOCUS_SEAT)
-			lift(engine, &contacts->items[i], TACT_PHASE_CANCEL);
-		else if (changes & FOCUS_POINTER &&
-			 focus_host_holds(engine->focus.holder, CLASS_POINTER))
-			give_to_host(engine, &contacts->items[i]);
-	}
-}
-
-/* The list is written as it is now, so a client that has lost the seat gets an empty one. */
-static void publish_contacts(struct client *client)
-{
-	if (!client_state(client)->changed)
-		return;
-
-	const struct contacts *contacts = contacts_of(client->engine);
-	struct tact_contact heard[TACT_MAX_CONTACTS];
 	size_t count = 0;
 
-	for (size_t i = 0; client == client->engine->focus.holder && i < contacts->count; i++)
-		if (contacts->items[i].heard)
-			heard[count++] = contacts->items[i].public;
-	memcpy(outbox_write_list(client->outbox, ENTRY_CONTACTS, count, sizeof(*heard)), heard,
-	       count * sizeof(*heard));
-	client_state(client)->changed = false;
+	FOR_EACH_FINGER(client->engine, surface, finger)
+		count += finger->heard;
+	return client == client->engine->focus.holder ? count : 0;
 }
 
-const struct input_kind touch_input = {
-	.handle = { [EVENT_TOUCH] = handle_touch },
-	.engine_state_size = sizeof(struct contacts),
-	.client_state_size = sizeof(struct touch_client),
-	.cancel_device = cancel_device,
-	.focus_changed = focus_changed,
-	.publish = publish_contacts,
-	.publish_size = LIST_ENTRY_SIZE(TACT_MAX_CONTACTS, struct tact_contact),
-};
+static void publish_panels(struct client *client, size_t count)
+{
+	struct tact_contact *list =
+		outbox_write_list(client->outbox, ENTRY_CONTACTS, count, sizeof(*list));
+
+	FOR_EACH_FINGER(client->engine, SURFACE_PANEL, finger)
+		if (count && finger->heard)
+			*list++ = (struct tact_contact){
+				.id = finger->id,
+				.device = finger->device->info.public.id,
+				.x = finger->x,
+				.y = finger->y,
+				.flags = finger->flags,
+			};
+}
+
+static void publish_touchpads(struct client *client, size_t count)
+{
+	struct tact_finger *list =
+		outbox_write_list(client->outbox, ENTRY_FINGERS, count, sizeof(*list));
+
+	FOR_EACH_FINGER(client->engine, SURFACE_TOUCHPAD, finger)
+		if (count && finger->heard)
+			*list++ = (struct tact_finger){
+				.id = finger->id,
+				.device = finger->device->info.public.id,
+				.player = device_player(finger->device),
+				.x = finger->x,
+				.y = finger->y,
+			};
+}
+
+void touch_publish(struct client *client)
+{
+	struct poll_contents *contents = &client->outbox->contents;
+
+	if (contents->fingers_changed[SURFACE_PANEL])
+		publish_panels(client, count_heard(client, SURFACE_PANEL));
+	/* A finger on a touchpad names its player, who may have changed with the devices. */
+	if (contents->fingers_changed[SURFACE_TOUCHPAD] ||
+	    (contents->devices_changed && count_heard(client, SURFACE_TOUCHPAD)))
+		publish_touchpads(client, count_heard(client, SURFACE_TOUCHPAD));
+	memset(contents->fingers_changed, 0, sizeof(contents->fingers_changed));
+}

@@ -1,25 +1,81 @@
 /* The devices that the engine knows, and the controls that are held on each. */
 #pragma once
 
-#include "engine/base/blocks.h"
-#include "engine/model/axes.h"
 #include "engine/model/drift.h"
+#include "engine/model/keymap.h"
 #include "engine/model/press.h"
 #include "protocol/event.h"
+
+/* Where one of a device's axes is, also at zero, and where it last rested. */
+struct axis {
+	uint16_t control, alias;
+	bool alias_is_negative;
+	float value, rest;
+	uint64_t changed_us;
+};
+
+/* All zeros has none. An axis is known from its first event on. */
+struct axes {
+	struct axis *items;
+	size_t count, capacity;
+	bool has_parts; /* some of them may have presses for their parts */
+};
+
+/* Takes an EVENT_CONTROL. Gives its axis, or NULL if it has none or memory runs out. */
+const struct axis *axes_note(struct axes *axes, const struct event *event, uint64_t now_us);
+
+/* Where the axis last stayed for a while, before the event that is being handled. */
+float axes_rest(const struct axes *axes, uint16_t control, uint64_t now_us);
+
+/* Takes every axis to be at rest where it is now. */
+void axes_settle(struct axes *axes);
+
+/* A mouse's movement within a short time, or where an absolute pointer was at its start. */
+struct travel_window {
+	uint64_t until_us;
+	float x, y;
+};
+
+struct wheel {
+	float gathered_v120; /* toward the next notch */
+	float swallowed_v120; /* of the notch that ended idleness, and when that began */
+	uint64_t swallowed_us;
+};
+
+/* A character that is being typed by its number. All zeros has no digit yet. */
+struct alt_code {
+	uint32_t digits, number;
+	bool has_leading_zero;
+};
+
+struct scanner {
+	struct control_set down;
+	struct alt_code alt_code;
+	struct scan *scan; /* NULL between scans */
+};
 
 struct device {
 	struct device_info info; /* its player is the one under the seat holder's claims */
 	uint32_t usual_player;
-	bool refused_force; /* a game sends one each frame, and is warned only of the first */
+	struct list presses; /* newest first */
+	struct axes axes;
+
+	/* Written by input/. */
+	struct xkb_keyboard *keyboard; /* where its keys go; other devices may share it */
+	struct xkb_keyboard own_keyboard; /* for DEVICE_OWN_MODIFIERS */
+	struct press *repeating;
+	uint64_t repeat_us;
+	struct travel_window travel;
+	struct wheel wheel, hwheel;
+	struct scanner scanner;
 	struct drift drift;
+
+	/* Written by feedback.c. */
+	bool refused_force; /* a game sends one each frame, and is warned only of the first */
 	struct {
 		bool are_set;
 		uint32_t player, colour;
-	} lights; /* written by lights.c */
-	struct list presses; /* newest first */
-	struct axes axes;
-	struct xkb_keyboard *keyboard; /* where its keys go; other devices may share it */
-	struct blocks input_state;
+	} lights;
 };
 
 /* All zeros is empty. */

@@ -7,7 +7,9 @@
 
 #include <tact.h>
 
-#define POINTER_COUNT (TACT_MAX_PLAYERS + 1)
+#include "protocol/event.h"
+
+#define POINTER_COUNT PLAYER_COUNT
 
 struct position {
 	double x, y;

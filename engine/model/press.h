@@ -1,6 +1,8 @@
 /* A press is a control that is away from zero, whether or not anybody hears it. */
 #pragma once
 
+#include <assert.h>
+
 #include "common/list.h"
 #include "protocol/control.h"
 

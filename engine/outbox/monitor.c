@@ -11,7 +11,7 @@ void monitor_stop(struct client *client)
 static void give_up(struct client *client)
 {
 	monitor_stop(client);
-	outbox_open(client)->flags |= POLL_TAP_LOST;
+	outbox_open(client)->losses |= LOSS_MONITOR;
 }
 
 static void *write_entry(struct client *client, const struct event *event, size_t detail_size)
@@ -56,9 +56,6 @@ static void write_layout(struct client *client, const struct event *event)
 
 static void write_event(struct client *client, const struct event *event)
 {
-	if (event_needs_whole_devices(event) && !(client->options.features & FEATURE_WHOLE_DEVICES))
-		return;
-
 	if (event->type == EVENT_LAYOUT) {
 		write_layout(client, event);
 	} else if (event->type == EVENT_DEVICE) {
@@ -73,7 +70,7 @@ static void write_event(struct client *client, const struct event *event)
 
 void monitors_copy_event(struct engine *engine, const struct event *event)
 {
-	LIST_FOR_EACH_SAFE(struct monitor, monitor, &engine->monitors->list, link)
+	LIST_FOR_EACH_SAFE(struct monitor, monitor, &engine->monitors, link)
 		write_event(monitor->client, event);
 }
 
@@ -94,10 +91,10 @@ static void write_device(struct client *client, struct device *device)
 
 void monitor_start(struct client *client)
 {
-	const struct engine *engine = client->engine;
+	struct engine *engine = client->engine;
 
 	client->monitor->client = client;
-	list_set_member(&engine->monitors->list, &client->monitor->link, true);
+	list_set_member(&engine->monitors, &client->monitor->link, true);
 	write_event(client,
 		    &(struct event){ .type = EVENT_CONSOLE, .number = engine->focus.front_vt });
 	for (uint32_t number = 0; number < MAX_LAYOUTS; number++) {

@@ -1,13 +1,9 @@
 /* Copies the event stream into the rings of the clients that record it. */
 #pragma once
 
-#include "engine/model/root.h"
+#include "engine/model/state.h"
 
-struct monitors {
-	struct list list;
-};
-
-/* A client's place among them. */
+/* A client's place among the engine's monitors. */
 struct monitor {
 	struct list link;
 	struct client *client;

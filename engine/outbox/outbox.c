@@ -1,22 +1,55 @@
 #include "engine/outbox/outbox.h"
 
+#include <assert.h>
+
 #include "common/utf8.h"
 
 #define RETRY_US (10 * US_PER_MS)
-#define LONE_AFTER_US (3 * US_PER_MS)
+
+void poll_grid_init(struct poll_grid *grid, struct clock *clock, void (*publish)(void *data),
+		    void (*end_tick)(void *data), void *data)
+{
+	*grid = (struct poll_grid){ .periods.denominator = 1 };
+	list_init(&grid->open);
+	timer_init(&grid->poll_timer, clock, PRIORITY_POLL, publish, data);
+	timer_init(&grid->tick_timer, clock, PRIORITY_TICK, end_tick, data);
+}
+
+void poll_grid_set_rate(struct poll_grid *grid, uint32_t rate_hz)
+{
+	if (rate_hz == grid->periods.numerator)
+		return;
+
+	/* Poll numbers must rise, so periods at a new rate count on from those at the old one. */
+	if (grid->periods.numerator) {
+		grid->first_period = poll_grid_period(grid, grid->poll_timer.clock->now_us) + 2;
+		grid->periods.origin_us = grid->poll_timer.clock->now_us;
+	}
+	grid->periods.numerator = rate_hz;
+}
+
+void poll_grid_follow_ticks(struct poll_grid *grid, const struct grid *ticks)
+{
+	uint64_t now_us = grid->tick_timer.clock->now_us;
+
+	timer_set(&grid->tick_timer,
+		  ticks && ticks->numerator ? grid_end_us(ticks, now_us) : NEVER);
+}
 
 void outbox_init(struct outbox *outbox, struct client *client)
 {
 	*outbox = (struct outbox){
 		.client = client,
 		.ring = { .ring = client->options.ring, .cursor = client->options.cursor },
+		.contents.labels_changed = true,
 	};
 }
 
 void outbox_finish(struct outbox *outbox)
 {
 	list_remove(&outbox->open_link);
-	contents_finish(&outbox->contents);
+	free(outbox->contents.captured.entries);
+	free(outbox->contents.typed);
 }
 
 static void set_due(struct outbox *outbox, uint64_t due_us)
@@ -29,17 +62,18 @@ static void open_poll(struct outbox *outbox)
 {
 	const struct engine *engine = outbox->client->engine;
 	struct poll_grid *grid = engine->poll_grid;
-	uint64_t period = poll_grid_period(grid);
-	uint64_t due_us = poll_grid_end_us(grid, engine->clock.now_us);
 
 	outbox->input_us = NEVER;
+	outbox->period = poll_grid_period(grid, engine->clock.now_us);
+	outbox->number = MAX(outbox->number, outbox->period) + 1;
 	list_insert_after(&grid->open, &outbox->open_link);
+	set_due(outbox, poll_grid_end_us(grid, engine->clock.now_us));
+}
 
-	/* After an early poll, the rest of its period goes with the next one. */
-	if (engine->options.eager && outbox->number == period + 1)
-		due_us = poll_grid_end_us(grid, due_us);
-	set_due(outbox, due_us);
-	outbox->number = MAX(outbox->number, period) + 1;
+static void hasten(struct outbox *outbox)
+{
+	if (!outbox->stalled)
+		set_due(outbox, MIN(outbox->due_us, outbox->client->engine->clock.now_us + 1));
 }
 
 struct poll_contents *outbox_open(struct client *client)
@@ -52,37 +86,30 @@ struct poll_contents *outbox_open(struct client *client)
 struct poll_contents *outbox_open_for_input(struct client *client)
 {
 	struct poll_contents *contents = outbox_open(client);
+	struct outbox *outbox = client->outbox;
 
-	if (client->outbox->input_us == NEVER && !client->engine->poll_grid->applying_requests)
-		client->outbox->input_us = client->engine->clock.now_us;
+	if (outbox->input_us != NEVER || client->engine->poll_grid->applying_requests)
+		return contents;
+	outbox->input_us = client->engine->clock.now_us;
+	if (outbox->period >= outbox->quiet_period)
+		hasten(outbox);
+	outbox->quiet_period = outbox->period + 2;
 	return contents;
 }
 
-bool outbox_has_lone_input(const struct client *client)
+struct poll_contents *outbox_open_for_edge(struct client *client)
 {
-	const struct outbox *outbox = client->outbox;
+	struct poll_contents *contents = outbox_open_for_input(client);
 
-	return outbox_is_open(outbox) && outbox->input_us == client->engine->clock.now_us &&
-	       outbox->input_us - outbox->earlier_input_us >= LONE_AFTER_US;
-}
-
-void outbox_hasten(struct client *client)
-{
-	const struct poll_grid *grid = client->engine->poll_grid;
-	struct outbox *outbox = client->outbox;
-	uint64_t now_us = client->engine->clock.now_us;
-	bool begun = outbox->number <= poll_grid_period(grid) + 1;
-
-	if (outbox_is_open(outbox) && !outbox->stalled)
-		set_due(outbox, begun ? now_us : poll_grid_end_us(grid, now_us));
+	if (client->engine->options.eager)
+		hasten(client->outbox);
+	return contents;
 }
 
 void outbox_close(struct outbox *outbox, bool written)
 {
 	assert(outbox_is_open(outbox));
 	outbox->stalled = !written;
-	if (outbox->input_us != NEVER)
-		outbox->earlier_input_us = outbox->input_us;
 	if (written)
 		list_remove(&outbox->open_link);
 	else

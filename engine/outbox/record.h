@@ -1,7 +1,7 @@
 /* The seat holder's records. Each is stamped with the focus of its moment, and keeps that stamp. */
 #pragma once
 
-#include "engine/model/root.h"
+#include "engine/model/state.h"
 
 /* A record of now, with the device, modifiers, focus and pointer position filled in. */
 struct tact_record record_stamp(const struct engine *engine, const struct device *device,
@@ -27,3 +27,12 @@ void record_pointer(struct engine *engine, const struct device *device, enum tac
 /* Adds a scan whole, or else counts it as one dropped record. */
 void record_scan(struct engine *engine, const struct device *device, const char *text,
 		 size_t length);
+
+/* Keeps an action's edge, if edges are captured. */
+void record_edge(struct client *client, struct wire_edge edge);
+
+/* Notes that a key went down or repeated, which needs no capture. */
+void record_typed(struct client *client, struct typed_key typed);
+
+/* Writes all of the above that the open poll has, in order. */
+void records_publish(struct client *client);

@@ -12,20 +12,20 @@
 /* A raw axis that rests further out than this is a pedal or a lever, and not a stick. */
 #define RESTS_AT_END 0.75F
 
-static bool is_active(const struct listeners *listeners, size_t slot)
+static bool is_active(const struct listeners *listeners, size_t player)
 {
-	return listeners->active >> slot & 1;
+	return listeners->active >> player & 1;
 }
 
 static void finish(struct client *client, struct listener *listener, enum tact_listen_state state)
 {
-	uint32_t bit = 1U << (listener - client->listeners->slots);
+	uint32_t bit = 1U << (listener - client->listeners->items);
 
-	listener->result.heard.state = state;
+	listener->result.state = state;
 	listener->outcome = listener->result;
 	client->listeners->active &= ~bit;
 	client->listeners->unpublished |= bit;
-	outbox_open_for_input(client);
+	outbox_open_for_edge(client);
 }
 
 static void on_timer(void *data)
@@ -33,13 +33,13 @@ static void on_timer(void *data)
 	struct client *client = data;
 	struct listeners *listeners = client->listeners;
 
-	for (size_t slot = 0; slot < LISTENER_SLOTS; slot++) {
-		struct listener *listener = &listeners->slots[slot];
+	for (size_t player = 0; player < PLAYER_COUNT; player++) {
+		struct listener *listener = &listeners->items[player];
 
-		if (is_active(listeners, slot) &&
+		if (is_active(listeners, player) &&
 		    listener->until_us <= client->engine->clock.now_us)
 			finish(client, listener, TACT_LISTEN_CANCELLED);
-		else if (is_active(listeners, slot))
+		else if (is_active(listeners, player))
 			timer_set_by(&listeners->timer, listener->until_us);
 	}
 }
@@ -67,10 +67,10 @@ void listen_review(struct client *client)
 {
 	if (!client || client != client->engine->focus.holder)
 		return;
-	for (size_t slot = 0; client->listeners->active >> slot; slot++) {
-		struct listener *listener = &client->listeners->slots[slot];
+	for (size_t player = 0; client->listeners->active >> player; player++) {
+		struct listener *listener = &client->listeners->items[player];
 
-		if (!is_active(client->listeners, slot))
+		if (!is_active(client->listeners, player))
 			continue;
 
 		bool has_device =
@@ -82,14 +82,14 @@ void listen_review(struct client *client)
 	}
 }
 
-static bool replace(struct client *client, size_t slot, struct wire_listener spec)
+static bool replace(struct client *client, size_t player, struct wire_listener spec)
 {
 	struct engine *engine = client->engine;
-	struct listener *listener = &client->listeners->slots[slot];
+	struct listener *listener = &client->listeners->items[player];
 
 	if (spec.id == listener->spec.id)
 		return false;
-	if (is_active(client->listeners, slot))
+	if (is_active(client->listeners, player))
 		finish(client, listener, TACT_LISTEN_CANCELLED);
 	if (!spec.id)
 		return false;
@@ -97,10 +97,10 @@ static bool replace(struct client *client, size_t slot, struct wire_listener spe
 		.spec = spec,
 		.until_us = spec.timeout_ms ? engine->clock.now_us + spec.timeout_ms * US_PER_MS :
 					      NEVER,
-		.result.heard = { .listener = spec.id, .scale = 1 },
+		.result = { .listener = spec.id, .player = spec.player, .scale = 1 },
 		.outcome = listener->outcome,
 	};
-	client->listeners->active |= 1U << slot;
+	client->listeners->active |= 1U << player;
 	timer_set_by(&client->listeners->timer, listener->until_us);
 	for (size_t i = 0; client == engine->focus.holder && i < engine->devices.count; i++)
 		if (hears_player(spec.player, TACT_CONTEXT_SHARED,
@@ -110,26 +110,15 @@ static bool replace(struct client *client, size_t slot, struct wire_listener spe
 	return true;
 }
 
-void listen_apply_state(struct client *client)
+bool listen_apply(struct client *client, const struct wire_listener *specs, size_t count)
 {
-	const struct request_state *state = &client->state;
-	const uint32_t known = TACT_LISTEN_CHORDS | TACT_LISTEN_MOTION | TACT_LISTEN_ESCAPE;
-
-	replace(client, 0,
-		(struct wire_listener){ .id = state->listener,
-					.player = state->listen_player,
-					.flags = state->listen_flags & known });
-}
-
-bool listen_apply_list(struct client *client, const struct wire_listener *specs, size_t count)
-{
-	struct wire_listener wanted[LISTENER_SLOTS] = { 0 };
+	struct wire_listener wanted[PLAYER_COUNT] = { 0 };
 	bool started = false;
 
 	for (size_t i = 0; i < count; i++)
-		wanted[specs[i].player + 1] = specs[i];
-	for (size_t slot = 1; slot < LISTENER_SLOTS; slot++)
-		started |= replace(client, slot, wanted[slot]);
+		wanted[specs[i].player] = specs[i];
+	for (size_t player = 0; player < PLAYER_COUNT; player++)
+		started |= replace(client, player, wanted[player]);
 	return started;
 }
 
@@ -138,17 +127,17 @@ static struct listener *listener_of(const struct client *client, const struct de
 {
 	struct listener *found = NULL;
 
-	for (size_t slot = 0; client->listeners->active >> slot; slot++) {
-		struct listener *listener = &client->listeners->slots[slot];
+	for (size_t player = 0; client->listeners->active >> player; player++) {
+		struct listener *listener = &client->listeners->items[player];
 		const struct wire_listener *spec = &listener->spec;
 		uint32_t shared = spec->flags & TACT_LISTEN_OWN_DEVICES ? 0 : TACT_CONTEXT_SHARED;
 
-		if (!is_active(client->listeners, slot) || device_is_text_only(device) ||
+		if (!is_active(client->listeners, player) || device_is_text_only(device) ||
 		    !hears_player(spec->player, shared, device_player(device)))
 			continue;
 		if (spec->player && spec->player == device_player(device))
 			return listener;
-		if (!found || listener_serial(spec->id) < listener_serial(found->spec.id))
+		if (!found || spec->id < found->spec.id)
 			found = listener;
 	}
 	return found;
@@ -163,16 +152,15 @@ bool listen_is_on(const struct client *client, const struct device *device)
 static void collect(struct client *client, struct listener *listener, const struct device *device,
 		    uint16_t control, double value)
 {
-	struct entry_listened *result = &listener->result;
-	struct chord *chord = &result->heard.chord;
+	struct entry_heard *result = &listener->result;
+	struct chord *chord = &result->chord;
 
 	if (chord_has(chord, control))
 		return;
 	if (listener->spec.flags & TACT_LISTEN_MODELS)
 		result->models[chord->length] = device_model(device);
 	chord->controls[chord->length++] = control;
-	result->heard.scale = value < 0 ? -1 : 1;
-	result->device = device->info.public.id;
+	result->scale = value < 0 ? -1 : 1;
 	if (!(listener->spec.flags & TACT_LISTEN_CHORDS) || chord->length == TACT_MAX_CHORD ||
 	    !control_is_button(control))
 		finish(client, listener, TACT_LISTEN_HEARD);
@@ -241,36 +229,31 @@ void listen_release(struct engine *engine, const struct press *press, bool cance
 	struct client *client = engine->focus.holder;
 	struct listener *listener = client ? listener_of(client, press->device) : NULL;
 
-	if (!listener || !chord_has(&listener->result.heard.chord, press->control))
+	if (!listener || !chord_has(&listener->result.chord, press->control))
 		return;
 	if (cancelled)
-		listener->result.heard.chord = (struct chord){ 0 };
+		listener->result.chord = (struct chord){ 0 };
 	else
 		finish(client, listener, TACT_LISTEN_HEARD);
 }
 
 void listen_interrupt(struct client *client)
 {
-	for (size_t slot = 0; client->listeners->active >> slot; slot++)
-		client->listeners->slots[slot].result.heard.chord = (struct chord){ 0 };
+	for (size_t player = 0; client->listeners->active >> player; player++)
+		client->listeners->items[player].result.chord = (struct chord){ 0 };
 }
 
-/* Slot 0 is the only one that protocol 1 has, and its entry is the shorter one. */
 void listen_publish(struct client *client)
 {
 	struct listeners *listeners = client->listeners;
 
-	for (size_t slot = 0; listeners->unpublished >> slot; slot++) {
-		size_t size = slot ? sizeof(struct entry_listened) : sizeof(struct entry_heard);
+	for (; listeners->unpublished; listeners->unpublished &= listeners->unpublished - 1) {
+		struct listener *listener =
+			&listeners->items[__builtin_ctz(listeners->unpublished)];
+		struct entry_heard *entry =
+			outbox_write_entry(client->outbox, ENTRY_HEARD, sizeof(*entry));
 
-		if (!(listeners->unpublished >> slot & 1))
-			continue;
-
-		struct entry *entry = outbox_write_entry(client->outbox,
-							 slot ? ENTRY_LISTENED : ENTRY_HEARD, size);
-
-		listeners->slots[slot].outcome.heard.header = *entry;
-		memcpy(entry, &listeners->slots[slot].outcome, size);
+		listener->outcome.header = entry->header;
+		*entry = listener->outcome;
 	}
-	listeners->unpublished = 0;
 }

@@ -1,10 +1,8 @@
 #include "engine/route/route.h"
 
 #include "engine/action/action.h"
-#include "engine/action/chord-window.h"
 #include "engine/action/chord.h"
 #include "engine/outbox/record.h"
-#include "engine/route/hotkey.h"
 #include "engine/route/listen.h"
 #include "engine/route/reserve.h"
 
@@ -41,7 +39,7 @@ static bool is_blocked_click(const struct client *client, const struct press *pr
 	return false;
 }
 
-/* For a press that no hotkey, reservation or end of idleness has taken. */
+/* For a press that no reservation or end of idleness has taken. */
 static enum owner owner_in_client(struct client *client, const struct press *press)
 {
 	bool down = press->travel == TRAVEL_DOWN;
@@ -54,7 +52,7 @@ static enum owner owner_in_client(struct client *client, const struct press *pre
 	if (owner == OWNER_GAME && is_blocked_click(client, press))
 		owner = OWNER_UI;
 
-	if (press->role != PRESS_ORDINARY || !client_knows_control(client, press->control))
+	if (press->role != PRESS_ORDINARY)
 		return owner;
 
 	/* A click on a controls screen's own Cancel button must not become the new binding. */
@@ -86,13 +84,13 @@ static void offer(struct client *client, struct press *press, enum offer what, d
 		if (!press_is_in(press, &context->bound))
 			continue;
 		if (!focus_press_reaches(press, audience))
-			window_let_go(context, press);
+			chord_let_go(context, press);
 		else if (what == OFFER_PRESS)
-			taken = window_take(context, press);
+			taken = chord_take(context, press);
 		else if (what == OFFER_DELTA)
 			taken = chord_take_delta(context, press, delta);
 		else
-			taken = window_keep(context, press, press_is_inheritable(press));
+			taken = chord_keep(context, press, press_is_inheritable(press));
 
 		if (taken && audience->flags & TACT_CONTEXT_CONSUME &&
 		    !is_ui_control(context, press))
@@ -111,7 +109,7 @@ static bool is_intercepted(struct engine *engine, struct press *press)
 		return engine->report.swallowed || (axis && axis->route.owner == OWNER_NOBODY);
 	}
 
-	bool taken = hotkey_takes(engine, press) || reserve_takes(engine, press);
+	bool taken = reserve_takes(engine, press);
 
 	press->route.lent &= engine->focus.holder && !engine->report.swallowed;
 	return taken || engine->report.swallowed;
@@ -135,18 +133,18 @@ void route_give_back(struct engine *engine, struct press *press)
 	offer(engine->focus.holder, press, OFFER_PRESS, 0);
 }
 
-void route_follow_part(struct engine *engine, const struct press *part)
+void route_follow_chords(struct engine *engine, const struct press *press)
 {
 	struct client *client = engine->focus.holder;
 
-	if (!client || !press_is_in(part, &client->contexts->index.needs.chord_parts))
+	if (!client || !press_is_in(press, &client->contexts->index.needs.chord_controls))
 		return;
-	if (press_is_in(part, &client->contexts->index.needs.axis_modifiers)) {
+	if (press_is_in(press, &client->contexts->index.needs.axis_modifiers)) {
 		FOR_EACH_PRESS(engine, axis) {
-			if (axis == part ||
+			if (axis == press ||
 			    !press_is_in(axis, &client->contexts->index.needs.chord_axes))
 				continue;
-			windows_let_go(client, axis);
+			chords_let_go(client, axis);
 			offer(client, axis, OFFER_PRESS, 0);
 		}
 	}
@@ -242,7 +240,7 @@ void route_withdraw(struct engine *engine)
 	FOR_EACH_PRESS(engine, press) {
 		record_release(engine, press, TACT_PHASE_CANCEL);
 		press->route.lent = false;
-		windows_let_go(engine->focus.holder, press);
+		chords_let_go(engine->focus.holder, press);
 		if (press->route.owner != OWNER_NOBODY)
 			press->route.owner = owner_until_inherited(press);
 	}

@@ -6,15 +6,15 @@
  */
 #pragma once
 
-#include "engine/model/root.h"
+#include "engine/model/state.h"
 
 void route_press(struct engine *engine, struct press *press);
 
 /* Routes a press that a reservation had borrowed, as if it began now. */
 void route_give_back(struct engine *engine, struct press *press);
 
-/* A press has gone down or come up, so the chords that it is a part of may start or stop. */
-void route_follow_part(struct engine *engine, const struct press *part);
+/* A press has gone down or come up, so the chords that have it may start or stop. */
+void route_follow_chords(struct engine *engine, const struct press *press);
 
 /* For a control that was already down when its device was opened. */
 void route_inherited(struct engine *engine, struct press *press);

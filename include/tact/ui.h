@@ -147,7 +147,7 @@ enum tact_record_type {
 	TACT_RECORD_ACCELEROMETER, /* in g: a pad that lies level reads 0, 1, 0 */
 	TACT_RECORD_FINGER, /* on a pad's touchpad: contact, phase, and x, y from 0 to 1 */
 	TACT_RECORD_BATTERY, /* value in per cent; x is 1 while it charges, else 0 */
-	TACT_RECORD_SCAN /* a whole barcode, which tact_scan_text() gives; codepoint is private */
+	TACT_RECORD_SCAN /* a whole barcode, which tact_scan_text() gives */
 };
 
 enum tact_phase {

@@ -1,8 +1,7 @@
 #include "libclient/api/connection.h"
 
 #include "common/clock.h"
-#include "libclient/api/context.h"
-#include "libclient/frame/fill.h"
+#include "libclient/frame/frame.h"
 
 #define SEND_TIMEOUT_MS 10000
 
@@ -18,9 +17,7 @@ bool connection_init(struct tact *tact, const struct backend *backend, bool cont
 	tact->fd = -1;
 	pthread_mutex_init(&tact->lock, NULL);
 	session_init(&tact->session);
-	desired_init(&tact->desired, (struct sender){ .send = backend->send,
-						      .tact = tact,
-						      .warnings = &tact->warnings });
+	desired_init(&tact->desired, backend->send, tact);
 	tick_clock_init(&tact->clock);
 	accumulator_init(&tact->accumulator, backend->now_us(tact));
 	if (!frame_init(&tact->frame, backend->now_us(tact)) || !warnings_init(&tact->warnings))
@@ -29,9 +26,18 @@ bool connection_init(struct tact *tact, const struct backend *backend, bool cont
 	return true;
 }
 
+void context_unlink_and_free(struct attached_context *context)
+{
+	tick_context_finish(&context->tick);
+	frame_context_finish(&context->frame);
+	desired_context_finish(&context->desired);
+	free(context);
+}
+
 void connection_finish(struct tact *tact)
 {
-	LIST_FOR_EACH_SAFE(struct context, context, &tact->desired.contexts.list, desired.link)
+	LIST_FOR_EACH_SAFE(struct attached_context, context, &tact->desired.contexts.list,
+			   desired.link)
 		context_unlink_and_free(context);
 	session_finish(&tact->session);
 	desired_finish(&tact->desired);
@@ -67,20 +73,18 @@ int connection_send_blocking(struct tact *tact, struct request *request, size_t 
 	return error;
 }
 
-int connection_need_feature(struct tact *tact, uint32_t feature, const char *what)
+int connection_start_monitor(struct tact *tact, struct event_sink monitor)
 {
-	LOCKED(&tact->lock);
-
-	if (sender_lacks(&tact->desired.sender, feature))
-		return fail(-EOPNOTSUPP, "the daemon does not know %s; update tactd", what);
-	return 0;
-}
-
-int connection_start_monitor(struct tact *tact, struct monitor monitor)
-{
-	struct request request = { .type = REQUEST_TAP };
+	struct request request = { .type = REQUEST_MONITOR };
 
 	tact->monitor = monitor;
+	return connection_send_blocking(tact, &request, sizeof(request));
+}
+
+int connection_list_devices(struct tact *tact)
+{
+	struct request request = { .type = REQUEST_LIST_DEVICES };
+
 	return connection_send_blocking(tact, &request, sizeof(request));
 }
 
@@ -109,4 +113,39 @@ const char *tact_next_warning(struct tact *tact)
 uint32_t tact_client_id(const struct tact *tact)
 {
 	return tact->session.client_id;
+}
+
+/* ---- Waiting --------------------------------------------------------------------------------- */
+
+int tact_fd(const struct tact *tact)
+{
+	return tact->fd;
+}
+
+bool tact_prepare_wait(struct tact *tact)
+{
+	uint64_t tick_us = connection_tick_deadline_us(tact);
+
+	if (session_has_unread(&tact->session) || frame_has_pending_release(&tact->frame) ||
+	    (tick_us != NEVER && tick_us <= tact->backend->now_us(tact)))
+		return false;
+	return tact->backend->prepare_wait(tact, tick_us) && !session_has_unread(&tact->session);
+}
+
+int tact_wait(struct tact *tact, int timeout_ms)
+{
+	uint64_t deadline_us = clock_deadline_us(timeout_ms);
+
+	while (tact_prepare_wait(tact)) {
+		int ready = tact->backend->sleep(tact, clock_remaining_ms(deadline_us));
+
+		if (ready <= 0)
+			return ready < 0 ? fail(-errno, "the wait was interrupted") : 0;
+	}
+	return 1;
+}
+
+int tact_sync(struct tact *tact, int timeout_ms)
+{
+	return tact->backend->sync(tact, timeout_ms);
 }

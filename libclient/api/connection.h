@@ -2,18 +2,19 @@
 #pragma once
 
 #include <errno.h>
+#include <pthread.h>
 
-#include "libclient/base/lock.h"
-#include "libclient/frame/held.h"
-#include "libclient/state/devices.h"
-#include "libclient/state/send.h"
+#include "common/util.h"
+#include "libclient/state/desired.h"
+#include "libclient/tick/accumulator.h"
 #include "libclient/tick/clock.h"
+#include "protocol/request.h"
 
 struct backend {
 	uint64_t (*now_us)(const struct tact *tact);
 
-	/* As in struct sender. The lock is held. */
-	int (*send)(struct tact *tact, const struct request *request, size_t size);
+	/* The lock is held. */
+	send_function *send;
 
 	/* Sleeps until send() may work again, or for a few milliseconds. */
 	void (*await_room)(struct tact *tact);
@@ -35,9 +36,22 @@ struct backend {
 };
 
 /* Receives a copy of the daemon's event stream, for recording. */
-struct monitor {
+struct event_sink {
 	void (*on_event)(void *data, const struct entry_event *entry);
 	void *data;
+};
+
+/* The press records that have had no release yet. If the daemon dies, each gets a cancel record. */
+struct held_records {
+	size_t count;
+	struct tact_record presses[MAX_HELD_RECORDS];
+};
+
+/* The devices and key labels that the daemon last sent. */
+struct device_list {
+	size_t count;
+	struct wire_device items[TACT_MAX_DEVICES];
+	uint32_t key_labels[256]; /* by key code, the character on the key, or 0 */
 };
 
 struct tact {
@@ -59,7 +73,7 @@ struct tact {
 	struct accumulator accumulator;
 	struct held_records held;
 	struct device_list devices;
-	struct monitor monitor;
+	struct event_sink monitor;
 	bool monitor_overflowed; /* the daemon ended the monitor, because this client fell behind */
 };
 
@@ -74,7 +88,16 @@ int connection_send(struct tact *tact, struct request *request, size_t size);
 int connection_send_blocking(struct tact *tact, struct request *request, size_t size);
 
 /* Asks for the event stream. Updates then pass each event to the monitor. */
-int connection_start_monitor(struct tact *tact, struct monitor monitor);
+int connection_start_monitor(struct tact *tact, struct event_sink monitor);
+
+/* Has a control client's next poll list the devices, whoever has the seat. */
+int connection_list_devices(struct tact *tact);
+
+/* Reads the ring into the frame. It checks every size and index, so damage cannot crash the game. */
+void connection_read_ring(struct tact *tact);
+
+/* The daemon has gone: cancels everything that is held, and empties the list of devices. */
+void connection_cancel_all(struct tact *tact);
 
 /* Sets the pointer's position in frames and commands, for use before the first poll. */
 void connection_place_pointer(struct tact *tact, float x, float y);
@@ -95,9 +118,6 @@ static inline int need_control(const struct tact *tact, const char *what)
 			       fail(-EPERM, "%s needs a connection made with TACT_CONTROL", what);
 }
 
-/* Returns 0, or -EOPNOTSUPP for a daemon that is known to be too old for "what". */
-int connection_need_feature(struct tact *tact, uint32_t feature, const char *what);
-
 static inline int check_player(uint32_t player)
 {
 	if (player > TACT_MAX_PLAYERS)
@@ -105,3 +125,57 @@ static inline int check_player(uint32_t player)
 			    TACT_MAX_PLAYERS);
 	return 0;
 }
+
+static inline pthread_mutex_t *lock_acquire(pthread_mutex_t *mutex)
+{
+	pthread_mutex_lock(mutex);
+	return mutex;
+}
+
+static inline void lock_release(pthread_mutex_t *const *mutex)
+{
+	pthread_mutex_unlock(*mutex);
+}
+
+/* Holds a mutex to the end of the block. */
+#define LOCKED(mutex)                \
+	UNUSED CLEANUP(lock_release) \
+	pthread_mutex_t *const locked_ = lock_acquire(mutex)
+
+/* ---- Contexts -------------------------------------------------------------------------------- */
+
+/*
+ * A context is in the desired state, in the frame and in the accumulator. Any thread may attach one,
+ * and allocates all that it needs. The next update adds it to the frame and the accumulator.
+ */
+struct attached_context {
+	struct frame_context frame;
+	struct tick_context tick;
+	struct desired_context desired;
+	bool ended; /* the current frame is its last */
+};
+
+/* Returns NULL for an unknown or a detached context. Hold the connection's lock. */
+static inline struct attached_context *context_find(const struct desired_contexts *contexts,
+						    uint32_t id)
+{
+	struct desired_context *desired = desired_contexts_find(contexts, id);
+
+	return desired ? CONTAINER_OF(desired, struct attached_context, desired) : NULL;
+}
+
+/* Takes the context off all three lists and frees it. */
+void context_unlink_and_free(struct attached_context *context);
+
+/* ---- Virtual devices ------------------------------------------------------------------------- */
+
+/* The calls behind tact_virtual_*(), with which tactctl recreates the devices of a recording. */
+
+/* Fills in the request's handle, and returns it. */
+int virtual_add(struct tact *tact, struct request_virtual_add *request);
+
+/* Up to MAX_VIRTUAL_EVENTS, each with a handle as its device. */
+int virtual_send(struct tact *tact, const struct event *events, size_t count);
+
+/* Returns the device's index, or -ENODEV. Hold the connection's lock. */
+int virtual_devices_find(const struct virtual_devices *devices, uint32_t handle);

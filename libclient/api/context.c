@@ -1,18 +1,9 @@
 /* Attaching, remapping and detaching, from any thread. */
-#include "libclient/api/context.h"
 
 #include "libclient/api/connection.h"
-#include "libclient/frame/action-id.h"
+#include "libclient/frame/action-table.h"
 
-void context_unlink_and_free(struct context *context)
-{
-	tick_context_finish(&context->tick);
-	frame_context_finish(&context->frame);
-	desired_context_finish(&context->desired);
-	free(context);
-}
-
-static int set_map(struct tact *tact, struct context *context, const struct tact_map *map)
+static int set_map(struct tact *tact, struct attached_context *context, const struct tact_map *map)
 {
 	if (!map)
 		return fail(-EINVAL, "a context needs a map");
@@ -25,7 +16,7 @@ static int set_map(struct tact *tact, struct context *context, const struct tact
 	return error;
 }
 
-static int start(struct tact *tact, struct context *context, const struct tact_map *map)
+static int start(struct tact *tact, struct attached_context *context, const struct tact_map *map)
 {
 	const uint32_t known = TACT_CONTEXT_CONSUME | TACT_CONTEXT_HOST | TACT_CONTEXT_SHARED;
 	const struct tact_context_options *options = &context->desired.options;
@@ -45,7 +36,7 @@ tact_context tact_attach(struct tact *tact, const struct tact_map *map,
 	static const struct tact_context_options defaults;
 	LOCKED(&tact->lock);
 	struct desired_contexts *contexts = &tact->desired.contexts;
-	struct context *context =
+	struct attached_context *context =
 		contexts->last_id < UINT32_MAX ? calloc(1, sizeof(*context)) : NULL;
 
 	if (!context) {
@@ -68,14 +59,14 @@ tact_context tact_attach(struct tact *tact, const struct tact_map *map,
 int tact_remap(struct tact *tact, tact_context handle, const struct tact_map *map)
 {
 	LOCKED(&tact->lock);
-	struct context *context = context_find(&tact->desired.contexts, handle.id);
+	struct attached_context *context = context_find(&tact->desired.contexts, handle.id);
 
 	if (!context || !context->desired.table)
 		return fail(-ENOENT, "context %u is not attached", handle.id);
 	return set_map(tact, context, map);
 }
 
-static bool is_unseen(const struct context *context)
+static bool is_unseen(const struct attached_context *context)
 {
 	return desired_context_is_withdrawn(&context->desired) && !context->frame.table;
 }
@@ -89,9 +80,9 @@ static void free_unseen(struct desired_contexts *contexts)
 {
 	size_t unseen = 0;
 
-	LIST_FOR_EACH(struct context, context, &contexts->list, desired.link)
+	LIST_FOR_EACH(struct attached_context, context, &contexts->list, desired.link)
 		unseen += is_unseen(context);
-	LIST_FOR_EACH_SAFE(struct context, context, &contexts->list, desired.link) {
+	LIST_FOR_EACH_SAFE(struct attached_context, context, &contexts->list, desired.link) {
 		if (is_unseen(context) &&
 		    (!context->desired.attached || unseen > TACT_MAX_CONTEXTS)) {
 			context_unlink_and_free(context);

@@ -1,17 +1,21 @@
-/* The devices that the seat holder can see, and what it can ask of them. */
+/*
+ * The devices that the seat holder can see, and what it can ask of them: players, rumble, forces
+ * and lights.
+ */
 #include "libclient/api/connection.h"
 #include "libclient/map/label.h"
+#include "protocol/request.h"
 
 const struct tact_device *tact_device(const struct tact *tact, size_t index)
 {
-	return index < tact->devices.count ? &tact->devices.items[index] : NULL;
+	return index < tact->devices.count ? &tact->devices.items[index].public : NULL;
 }
 
 const struct tact_device *tact_device_by_id(const struct tact *tact, uint32_t id)
 {
 	for (size_t i = 0; i < tact->devices.count; i++)
-		if (tact->devices.items[i].id == id)
-			return &tact->devices.items[i];
+		if (tact->devices.items[i].public.id == id)
+			return &tact->devices.items[i].public;
 	return NULL;
 }
 
@@ -38,15 +42,21 @@ int tact_claim_device(struct tact *tact, uint32_t device, uint32_t player)
 
 	if (check_player(player) < 0)
 		return -EINVAL;
-	if (connection_need_feature(tact, FEATURE_WHOLE_DEVICES, "claims") < 0)
-		return -EOPNOTSUPP;
 	if (!found)
 		return fail(-ENODEV, "cannot claim device %u: it is not plugged in", device);
 
 	LOCKED(&tact->lock);
 
-	if (!desired_claim(&tact->desired, (struct wire_claim){ found->key, player }))
+	struct desired_state *desired = &tact->desired;
+	size_t i = 0;
+
+	while (i < desired->claim_count && desired->claims.list[i].key != found->key)
+		i++;
+	if (i == LENGTH(desired->claims.list))
 		return fail(-ENOSPC, "a connection is limited to %d claims", TACT_MAX_DEVICES);
+	desired->claims.list[i] = (struct wire_claim){ found->key, player };
+	desired->claim_count = MAX(desired->claim_count, i + 1);
+	desired_send(desired, DESIRED_CLAIMS);
 	return 0;
 }
 
@@ -54,7 +64,10 @@ void tact_clear_claims(struct tact *tact)
 {
 	LOCKED(&tact->lock);
 
-	desired_clear_claims(&tact->desired);
+	if (!tact->desired.claim_count)
+		return;
+	tact->desired.claim_count = 0;
+	desired_send(&tact->desired, DESIRED_CLAIMS);
 }
 
 int tact_label(const struct tact *tact, const char *text, char *buffer, size_t size)
@@ -65,4 +78,94 @@ int tact_label(const struct tact *tact, const char *text, char *buffer, size_t s
 	if (binding_parse(&binding, text ? text : "", cause, sizeof(cause)) < 0)
 		return fail(-EINVAL, "%s", cause);
 	return binding_label(&binding, tact->devices.key_labels, STYLE_POSITIONS, buffer, size);
+}
+
+/* ---- Rumble, forces and lights --------------------------------------------------------------- */
+
+static bool is_valid(const struct request *request, size_t size)
+{
+	return !request_fault(request, size, false);
+}
+
+static int rumble(struct tact *tact, struct request_rumble request)
+{
+	request.header.type = REQUEST_RUMBLE;
+	if (check_player(request.player) < 0)
+		return -EINVAL;
+	if (!is_valid(&request.header, sizeof(request)))
+		return fail(-EINVAL, "rumble takes strengths from 0 to 1, for up to %d ms",
+			    UINT16_MAX);
+	return connection_send(tact, &request.header, sizeof(request));
+}
+
+int tact_rumble_device(struct tact *tact, uint32_t device, float strong, float weak, uint32_t ms)
+{
+	if (!device)
+		return fail(-EINVAL, "there is no device 0");
+	return rumble(tact, (struct request_rumble){
+				    .device = device, .strong = strong, .weak = weak, .ms = ms });
+}
+
+int tact_rumble_player(struct tact *tact, uint32_t player, float strong, float weak, uint32_t ms)
+{
+	return rumble(tact, (struct request_rumble){
+				    .player = player, .strong = strong, .weak = weak, .ms = ms });
+}
+
+static int send_force(struct tact *tact, struct request_force *request)
+{
+	if (!request->device)
+		return fail(-EINVAL, "there is no device 0");
+	return connection_send(tact, &request->header, sizeof(*request));
+}
+
+int tact_play_force(struct tact *tact, uint32_t device, uint32_t slot,
+		    const struct tact_force *force)
+{
+	struct request_force request = { { .type = REQUEST_FORCE }, device, slot };
+
+	if (slot >= TACT_MAX_FORCES)
+		return fail(-EINVAL, "there is no slot %u; a device is limited to %d forces", slot,
+			    TACT_MAX_FORCES);
+	if (force && force->type)
+		request.force = *force;
+	if (!is_valid(&request.header, sizeof(request)))
+		return fail(
+			-EINVAL,
+			"a force takes a known type, a strength and a centre from -1 to 1, a dead band "
+			"from 0 to 1, and times up to %d ms; a periodic one needs its period",
+			MAX_FORCE_MS);
+	return send_force(tact, &request);
+}
+
+int tact_set_autocentre(struct tact *tact, uint32_t device, float strength)
+{
+	struct request_force request = {
+		{ .type = REQUEST_FORCE }, device, AUTOCENTRE_SLOT, { .strength = strength }
+	};
+
+	if (!is_valid(&request.header, sizeof(request)))
+		return fail(-EINVAL, "autocentre takes a strength from 0 to 1");
+	return send_force(tact, &request);
+}
+
+int tact_set_light(struct tact *tact, uint32_t player, uint32_t colour)
+{
+	if (check_player(player) < 0)
+		return -EINVAL;
+	if (colour > TACT_LIGHT_DEFAULT)
+		return fail(-EINVAL, "%#x is no colour; write it as 0xRRGGBB", colour);
+
+	LOCKED(&tact->lock);
+
+	struct request_lights *lights = &tact->desired.lights, before = *lights;
+
+	for (uint32_t place = player; place <= (player ? player : TACT_MAX_PLAYERS); place++) {
+		lights->colours[place] = colour;
+		lights->players &= ~(1U << place);
+		lights->players |= (uint32_t)(colour != TACT_LIGHT_DEFAULT) << place;
+	}
+	if (memcmp(lights, &before, sizeof(before)) != 0)
+		desired_send(&tact->desired, DESIRED_LIGHTS);
+	return 0;
 }

@@ -1,7 +1,7 @@
 /* The public calls for captures, keyboard leases, listeners and reserved chords. */
 #include "libclient/api/connection.h"
 #include "libclient/map/binding.h"
-#include "libclient/state/leases.h"
+#include "libclient/state/desired.h"
 
 #define EDITING_CHANNELS ((uint32_t)TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT)
 #define ALL_CHANNELS                                                                             \
@@ -17,37 +17,117 @@ static tact_lease no_lease(UNUSED int error)
 	return (tact_lease){ 0 };
 }
 
-static tact_lease capture(struct tact *tact, uint32_t channels, const uint64_t *target,
-			  uint32_t mode)
+static void merge_captures(struct desired_state *desired)
+{
+	desired->state.capture = 0;
+	for (size_t i = 0; i < desired->capture_count; i++)
+		desired->state.capture |= desired->captures[i].channels;
+}
+
+static uint64_t reserve(struct desired_state *desired, struct wire_reservation reservation)
+{
+	if (desired->reservation_count == TACT_MAX_RESERVED) {
+		fail(-ENOSPC, "a connection is limited to %d reserved chords", TACT_MAX_RESERVED);
+		return 0;
+	}
+	reservation.id = ++desired->last_lease;
+	desired->reservations.list[desired->reservation_count++] = reservation;
+	desired_send(desired, DESIRED_RESERVATIONS);
+	return reservation.id;
+}
+
+static void release(struct desired_state *desired, uint64_t id)
+{
+	uint32_t changed = 0;
+
+	for (size_t i = 0; i < desired->capture_count; i++) {
+		if (desired->captures[i].id == id) {
+			array_remove(desired->captures, &desired->capture_count, i,
+				     sizeof(struct capture));
+			merge_captures(desired);
+			changed |= DESIRED_STATE;
+		}
+	}
+	for (size_t i = 0; i < desired->reservation_count; i++) {
+		if (desired->reservations.list[i].id == id) {
+			array_remove(desired->reservations.list, &desired->reservation_count, i,
+				     sizeof(struct wire_reservation));
+			changed |= DESIRED_RESERVATIONS;
+		}
+	}
+	if (desired->state.keyboard.epoch == id) {
+		desired->state.keyboard = (struct keyboard_lease){ 0 };
+		changed |= DESIRED_STATE;
+	}
+	if (desired->listeners[listener_id_player(id)].id == id) {
+		desired->listeners[listener_id_player(id)].id = 0;
+		/* The next update reports it as cancelled, unless it has already ended. */
+		desired->released_listeners[listener_id_player(id)] = id;
+		desired->listener_was_released = true;
+		changed |= DESIRED_LISTENERS;
+	}
+	desired_send(desired, changed);
+}
+
+struct keyboard_wish {
+	uint64_t target;
+	uint32_t mode, player;
+};
+
+/*
+ * Captures these channels, which may be none, and takes the keyboard unless that is NULL. One request
+ * carries both, so that no poll has the keyboard lease without the capture.
+ */
+static tact_lease capture(struct tact *tact, uint32_t channels,
+			  const struct keyboard_wish *keyboard)
 {
 	LOCKED(&tact->lock);
-	return (tact_lease){ leases_capture(&tact->desired, channels, target, mode) };
+	struct desired_state *desired = &tact->desired;
+
+	if (channels && desired->capture_count == TACT_MAX_CAPTURES)
+		return no_lease(fail(-ENOSPC,
+				     "a connection is limited to %d captures; release some",
+				     TACT_MAX_CAPTURES));
+
+	uint64_t id = ++desired->last_lease;
+
+	if (channels)
+		desired->captures[desired->capture_count++] = (struct capture){ id, channels };
+	if (keyboard) {
+		desired->state.keyboard = (struct keyboard_lease){ keyboard->target, id };
+		desired->state.keyboard_mode = keyboard->mode;
+		desired->state.keyboard_player = keyboard->player;
+	}
+	merge_captures(desired);
+	desired_send(desired, DESIRED_STATE);
+	return (tact_lease){ id };
 }
 
 tact_lease tact_capture(struct tact *tact, uint32_t channels)
 {
 	if (!channels || channels & ~ALL_CHANNELS)
 		return no_lease(fail(-EINVAL, "%#x is not a set of channels", channels));
-	return capture(tact, channels, NULL, 0);
+	return capture(tact, channels, NULL);
 }
 
 tact_lease tact_lease_keyboard(struct tact *tact, uint64_t target, uint32_t mode)
 {
 	if (mode & ~((uint32_t)TACT_LEASE_PASS | TACT_LEASE_HOST))
 		return no_lease(fail(-EINVAL, "%#x is not a lease mode", mode));
-	return capture(tact, 0, &target, mode);
-}
-
-tact_lease tact_begin_editing(struct tact *tact, uint64_t target)
-{
-	return capture(tact, EDITING_CHANNELS, &target, TACT_LEASE_EXCLUSIVE);
+	return capture(tact, 0, &(struct keyboard_wish){ target, mode, 0 });
 }
 
 tact_lease tact_begin_player_editing(struct tact *tact, uint32_t player, uint64_t target)
 {
 	if (check_player(player) < 0)
 		return no_lease(-EINVAL);
-	return capture(tact, EDITING_CHANNELS, &target, player << LEASE_PLAYER_SHIFT);
+	return capture(tact, EDITING_CHANNELS,
+		       &(struct keyboard_wish){ target, TACT_LEASE_EXCLUSIVE, player });
+}
+
+tact_lease tact_begin_editing(struct tact *tact, uint64_t target)
+{
+	return tact_begin_player_editing(tact, 0, target);
 }
 
 tact_lease tact_listen_with(struct tact *tact, const struct tact_listen_options *options)
@@ -71,16 +151,25 @@ tact_lease tact_listen_with(struct tact *tact, const struct tact_listen_options 
 	};
 	LOCKED(&tact->lock);
 
-	return (tact_lease){ leases_listen_beside(&tact->desired, listener) };
+	listener.id = listener_id_make(++tact->desired.last_lease, listener.player);
+	tact->desired.listeners[listener.player] = listener;
+	desired_send(&tact->desired, DESIRED_LISTENERS);
+	return (tact_lease){ listener.id };
 }
 
 tact_lease tact_listen(struct tact *tact, uint32_t player, uint32_t flags)
 {
-	if (player > TACT_MAX_PLAYERS || flags & ~PLAIN_LISTEN_FLAGS)
-		return tact_listen_with(tact, &(struct tact_listen_options){ flags, player });
+	tact_lease listener =
+		tact_listen_with(tact, &(struct tact_listen_options){ flags, player });
+
+	if (!listener.id || flags & ~PLAIN_LISTEN_FLAGS)
+		return listener;
 
 	LOCKED(&tact->lock);
-	return (tact_lease){ leases_listen(&tact->desired, player, flags) };
+	if (tact->desired.sole_listener)
+		release(&tact->desired, tact->desired.sole_listener);
+	tact->desired.sole_listener = listener.id;
+	return listener;
 }
 
 tact_lease tact_reserve_with(struct tact *tact, const char *chord,
@@ -118,7 +207,7 @@ tact_lease tact_reserve_with(struct tact *tact, const char *chord,
 	};
 	LOCKED(&tact->lock);
 
-	return (tact_lease){ leases_reserve(&tact->desired, reservation) };
+	return (tact_lease){ reserve(&tact->desired, reservation) };
 }
 
 tact_lease tact_reserve(struct tact *tact, const char *chord, uint32_t hold_ms)
@@ -131,5 +220,5 @@ void tact_release(struct tact *tact, tact_lease lease)
 	LOCKED(&tact->lock);
 
 	if (lease.id)
-		leases_release(&tact->desired, lease.id);
+		release(&tact->desired, lease.id);
 }

@@ -5,29 +5,14 @@
 #include "libclient/map/label.h"
 #include "libclient/map/replace.h"
 
-/* An older daemon says only which kind of device was used last. This is the first of that kind. */
-static const struct tact_device *last_used_device(const struct tact *tact,
-						  const struct frame_context *context)
-{
-	tact_context handle = { context->id };
-	uint32_t id = tact_context_last_device(&tact->frame, handle);
-	enum tact_device_kind kind = tact_context_last_used(&tact->frame, handle);
-	const struct tact_device *device;
-
-	for (size_t i = 0; (device = tact_device(tact, i)); i++)
-		if ((id ? device->id == id : device->kind == kind) &&
-		    hears_player(context->player, context->flags, device->player))
-			return device;
-	return NULL;
-}
-
 /* The one last used, else the first pad that the context hears, else NULL for the keyboard. */
 static const struct tact_device *device_in_use(const struct tact *tact,
 					       const struct frame_context *context)
 {
-	const struct tact_device *device = last_used_device(tact, context);
+	const struct tact_device *device = tact_device_by_id(
+		tact, tact_context_last_device(&tact->frame, (tact_context){ context->id }));
 
-	if (device)
+	if (device && hears_player(context->player, context->flags, device->player))
 		return device;
 	for (size_t i = 0; (device = tact_device(tact, i)); i++)
 		if (device_kind_is_pad(device->kind) &&
@@ -75,7 +60,7 @@ static const struct binding *best_binding(const struct map_action *action,
 int tact_action_prompt(const struct tact *tact, tact_context context, const struct tact_map *map,
 		       const char *action, uint32_t flags, struct tact_prompt *prompt)
 {
-	const struct frame_context *part = frame_find_context(&tact->frame, context.id);
+	const struct frame_context *attached = frame_find_context(&tact->frame, context.id);
 	const struct map_action *found = map_find(map, action);
 
 	*prompt = (struct tact_prompt){ 0 };
@@ -84,7 +69,8 @@ int tact_action_prompt(const struct tact *tact, tact_context context, const stru
 	if (!found)
 		return fail(-ENOENT, "the action \"%s\" is not defined", action ? action : "");
 
-	const struct tact_device *device = device_in_use(tact, part ? part : &tact->frame.whole);
+	const struct tact_device *device =
+		device_in_use(tact, attached ? attached : &tact->frame.whole);
 	const struct binding *best = best_binding(found, device, flags & TACT_PROMPT_NEGATIVE);
 
 	prompt->device = device ? device->id : 0;

@@ -8,7 +8,6 @@
 #include <stdio.h>
 
 #include "libclient/api/connection.h"
-#include "libclient/api/context.h"
 #include "libclient/map/replace.h"
 
 #define DEFAULT_TIMEOUT_MS 10000

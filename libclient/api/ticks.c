@@ -2,8 +2,7 @@
 #include <math.h>
 
 #include "libclient/api/connection.h"
-#include "libclient/api/context.h"
-#include "libclient/command/combine.h"
+#include "libclient/command/command.h"
 
 static void end_tick(struct tact *tact, const struct tick *tick)
 {
@@ -39,7 +38,8 @@ static void announce_clock(struct tact *tact, uint64_t now_us)
 		accumulator_restart(&tact->accumulator, now_us, running);
 
 	LOCKED(&tact->lock);
-	desired_set_ticks(&tact->desired, tick_clock_grid(&tact->clock));
+	tact->desired.state.ticks = tick_clock_grid(&tact->clock);
+	desired_send(&tact->desired, DESIRED_STATE);
 }
 
 int tact_set_tick_rate(struct tact *tact, uint32_t numerator, uint32_t denominator)
@@ -94,7 +94,7 @@ float tact_tick_fraction(const struct tact *tact)
 int tact_set_view(struct tact *tact, tact_context handle, const float quaternion[4])
 {
 	LOCKED(&tact->lock);
-	struct context *context = context_find(&tact->desired.contexts, handle.id);
+	struct attached_context *context = context_find(&tact->desired.contexts, handle.id);
 
 	if (!context)
 		return fail(-ENOENT, "context %u is not attached", handle.id);
@@ -105,7 +105,8 @@ int tact_set_view(struct tact *tact, tact_context handle, const float quaternion
 	return 0;
 }
 
-static struct tact_command first_part(const struct tact *tact, const struct context *context)
+static struct tact_command first_part(const struct tact *tact,
+				      const struct attached_context *context)
 {
 	if (!context || !context->desired.table)
 		return (struct tact_command){ .view[3] = 1 };
@@ -132,7 +133,7 @@ struct tact_command tact_command(struct tact *tact, tact_context handle)
 void tact_wide_get(struct tact *tact, tact_context handle, struct tact_wide_command *command)
 {
 	LOCKED(&tact->lock);
-	const struct context *context = context_find(&tact->desired.contexts, handle.id);
+	const struct attached_context *context = context_find(&tact->desired.contexts, handle.id);
 
 	command->parts[0] = first_part(tact, context);
 	command_copy(&command->parts[1], TACT_WIDE_PARTS - 1,

@@ -1,13 +1,51 @@
-#include "libclient/api/virtual.h"
-#include "protocol/event-table.h"
-
+/* Virtual devices, which take the same path as real ones from the event stream on. */
+#include <limits.h>
 #include <stdio.h>
 
 #include "common/utf8.h"
 #include "libclient/api/connection.h"
+#include "protocol/event.h"
 
 /* A device has these from its first tact_virtual_battery() on. */
 #define BATTERY_FLAGS ((uint32_t)TACT_DEVICE_HAS_BATTERY | TACT_DEVICE_CHARGING)
+
+static int virtual_devices_add(struct virtual_devices *devices, struct request_virtual_add *request)
+{
+	if (devices->count == MAX_VIRTUAL_DEVICES || devices->last_handle == INT_MAX)
+		return fail(-ENOSPC, "a connection is limited to %d virtual devices",
+			    MAX_VIRTUAL_DEVICES);
+	if (!device_info_is_valid(&request->info))
+		return fail(-EINVAL, "a virtual device needs a kind, and a player up to %d",
+			    TACT_MAX_PLAYERS);
+
+	struct virtual_device *items =
+		array_grow(devices->items, devices->count, &devices->capacity, sizeof(*items));
+
+	if (!items)
+		return fail(-ENOMEM, "out of memory");
+	request->handle = (uint32_t)++devices->last_handle;
+	devices->items = items;
+	items[devices->count++] = (struct virtual_device){ .request = *request };
+	return devices->last_handle;
+}
+
+int virtual_devices_find(const struct virtual_devices *devices, uint32_t handle)
+{
+	for (size_t i = 0; i < devices->count; i++)
+		if (devices->items[i].request.handle == handle)
+			return (int)i;
+	return fail(-ENODEV, "there is no virtual device %d", (int)handle);
+}
+
+static int virtual_devices_remove(struct virtual_devices *devices, uint32_t handle)
+{
+	int index = virtual_devices_find(devices, handle);
+
+	if (index < 0)
+		return index;
+	array_remove(devices->items, &devices->count, (size_t)index, sizeof(*devices->items));
+	return 0;
+}
 
 int virtual_add(struct tact *tact, struct request_virtual_add *request)
 {
@@ -85,10 +123,6 @@ int virtual_send(struct tact *tact, const struct event *events, size_t count)
 			return fail(
 				-EINVAL,
 				"not an input: keys take 0 or 1, axes -1 to 1, and deltas up to a million");
-		if (event_needs_whole_devices(&events[i]) &&
-		    connection_need_feature(tact, FEATURE_WHOLE_DEVICES,
-					    "sensors, touchpads, batteries or switches") < 0)
-			return -EOPNOTSUPP;
 		request.events[i] = events[i];
 	}
 	return connection_send_blocking(tact, &request.header,

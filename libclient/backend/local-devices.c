@@ -3,30 +3,10 @@
 #include "common/util.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the last argument names a variable to declare
-#define FOR_EACH_DEVICE(list, each)                                                           \
+#define FOR_EACH_LOCAL_DEVICE(list, each)                                                     \
 	for (struct local_device *each = (list)->items; each < (list)->items + (list)->count; \
 	     each++)
 // NOLINTEND(bugprone-macro-parentheses)
-
-/* The pad's own player if it has been here before and that is free, else the lowest that is. */
-static uint32_t choose_player(struct local_devices *devices, const struct device_info *info)
-{
-	uint32_t hash = info->serial[0] || info->port[0] ? device_info_hash(info, true) : 0;
-	uint32_t taken = 1;
-
-	FOR_EACH_DEVICE(devices, device)
-	taken |= 1U << device->player;
-	for (uint32_t player = 1; hash && player <= TACT_MAX_PLAYERS; player++)
-		if (devices->owners[player] == hash && !(taken >> player & 1))
-			return player;
-
-	uint32_t player = (uint32_t)__builtin_ctz(~taken);
-
-	if (player > TACT_MAX_PLAYERS)
-		return 0;
-	devices->owners[player] = hash;
-	return player;
-}
 
 bool local_devices_add(struct local_devices *devices, uint32_t handle, struct device_info *info)
 {
@@ -34,23 +14,26 @@ bool local_devices_add(struct local_devices *devices, uint32_t handle, struct de
 		return false;
 	if (device_kind_is_pad(info->public.kind))
 		info->public.flags |= TACT_DEVICE_RUMBLES;
-	if (device_takes_player(&info->public) && !info->public.player)
-		info->public.player = choose_player(devices, info);
-	devices->items[devices->count++] =
-		(struct local_device){ .handle = handle, .player = info->public.player };
+	info->public.id = handle;
+	if (info->public.player)
+		players_assign(&devices->players, info, 0, true);
+	else
+		info->public.player = players_arrive(&devices->players, info, 0);
+	devices->items[devices->count++] = (struct local_device){ .info = *info };
 	return true;
 }
 
 void local_devices_remove(struct local_devices *devices, uint32_t handle)
 {
+	players_leave(&devices->players, handle);
 	for (size_t i = 0; i < devices->count; i++)
-		if (devices->items[i].handle == handle)
+		if (devices->items[i].info.public.id == handle)
 			array_remove(devices->items, &devices->count, i, sizeof(*devices->items));
 }
 
 static void stop_feedback(struct local_device *device)
 {
-	device->rumble = (struct tact_rumble){ (int)device->handle };
+	device->rumble = (struct tact_rumble){ (int)device->info.public.id };
 	device->rumble_waits |= device->rumbling;
 	device->rumbling = false;
 
@@ -59,13 +42,15 @@ static void stop_feedback(struct local_device *device)
 	device->playing_forces = 0;
 }
 
-static void apply(struct local_device *device, const struct effect *effect)
+static void apply(struct local_devices *devices, struct local_device *device,
+		  const struct effect *effect)
 {
-	int handle = (int)device->handle;
+	int handle = (int)device->info.public.id;
 
 	switch (effect->type) {
 	case EFFECT_ASSIGNED:
-		device->player = effect->number;
+		device->info.public.player = effect->number;
+		players_assign(&devices->players, &device->info, 0, false);
 		break;
 	case EFFECT_RUMBLE:
 		device->rumble = (struct tact_rumble){ handle, effect->strong, effect->weak,
@@ -88,19 +73,17 @@ static void apply(struct local_device *device, const struct effect *effect)
 
 void local_devices_apply(struct local_devices *devices, const struct effect *effect)
 {
-	FOR_EACH_DEVICE(devices, device)
-	{
+	FOR_EACH_LOCAL_DEVICE(devices, device) {
 		if (effect->type == EFFECT_STOP_FEEDBACK)
 			stop_feedback(device);
-		else if (effect->device == device->handle)
-			apply(device, effect);
+		else if (effect->device == device->info.public.id)
+			apply(devices, device, effect);
 	}
 }
 
 bool local_devices_take_rumble(struct local_devices *devices, struct tact_rumble *rumble)
 {
-	FOR_EACH_DEVICE(devices, device)
-	{
+	FOR_EACH_LOCAL_DEVICE(devices, device) {
 		if (device->rumble_waits) {
 			device->rumble_waits = false;
 			*rumble = device->rumble;
@@ -112,8 +95,7 @@ bool local_devices_take_rumble(struct local_devices *devices, struct tact_rumble
 
 bool local_devices_take_light(struct local_devices *devices, struct tact_light *light)
 {
-	FOR_EACH_DEVICE(devices, device)
-	{
+	FOR_EACH_LOCAL_DEVICE(devices, device) {
 		if (device->light_waits) {
 			device->light_waits = false;
 			*light = device->light;
@@ -125,13 +107,12 @@ bool local_devices_take_light(struct local_devices *devices, struct tact_light *
 
 bool local_devices_take_force(struct local_devices *devices, struct tact_force_change *change)
 {
-	FOR_EACH_DEVICE(devices, device)
-	{
+	FOR_EACH_LOCAL_DEVICE(devices, device) {
 		if (device->waiting_forces) {
 			uint32_t slot = (uint32_t)__builtin_ctz(device->waiting_forces);
 
 			device->waiting_forces &= ~(1U << slot);
-			*change = (struct tact_force_change){ (int)device->handle, slot,
+			*change = (struct tact_force_change){ (int)device->info.public.id, slot,
 							      device->forces[slot] };
 			return true;
 		}

@@ -4,10 +4,11 @@
 #include <tact-local.h>
 
 #include "engine/engine.h"
+#include "engine/players.h"
 
 /* Each output keeps only its newest state, so a host that takes none costs no memory. */
 struct local_device {
-	uint32_t handle, player;
+	struct device_info info;
 	bool rumbling, rumble_waits, light_waits;
 	uint32_t playing_forces, waiting_forces; /* a bit for each slot */
 	struct tact_rumble rumble;
@@ -19,7 +20,7 @@ struct local_device {
 struct local_devices {
 	size_t count;
 	struct local_device items[MAX_VIRTUAL_DEVICES];
-	uint32_t owners[TACT_MAX_PLAYERS + 1]; /* the hash of the last pad that each player had */
+	struct players players;
 };
 
 /* Completes the info with a player, and with rumble for a pad. False if there is no room. */

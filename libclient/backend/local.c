@@ -4,8 +4,8 @@
 #include <tact-local.h>
 
 #include "engine/layout.h"
+#include "libclient/api/connection.h"
 #include "libclient/backend/local-devices.h"
-#include "libclient/update/dispatch.h"
 
 /* The locale's own table would make a test depend on the machine that runs it. */
 #define COMPOSE_LOCALE "en_US.UTF-8"
@@ -120,7 +120,7 @@ static void service(struct tact *tact, UNUSED uint64_t time_us)
 	if (tick_clock_is_running(&tact->clock))
 		warn_of_still_clock(local_of(tact), &local_of(tact)->updates, STILL_UPDATES);
 	run_engine(local_of(tact), !local_of(tact)->on_grid);
-	dispatch_ring(tact);
+	connection_read_ring(tact);
 }
 
 static bool prepare_wait(struct tact *tact, UNUSED uint64_t by_us)
@@ -157,6 +157,7 @@ static void destroy(struct tact *tact)
 		engine_remove_client(local->client);
 	if (local->owns_engine)
 		engine_destroy(local->engine);
+	players_finish(&local->devices.players);
 	connection_finish(tact);
 	free(local);
 }
@@ -190,7 +191,6 @@ static struct tact *join(struct engine *engine, bool owns_engine, bool on_grid, 
 		engine_add_client(engine, &(struct client_options){ .id = (uint32_t)pid,
 								    .pid = pid,
 								    .control = control,
-								    .features = ALL_FEATURES,
 								    .ring = &local->ring,
 								    .cursor = &local->cursor });
 	if (!connection_init(&local->tact, &backend, control) || !local->client) {
@@ -198,7 +198,6 @@ static struct tact *join(struct engine *engine, bool owns_engine, bool on_grid, 
 		fail(-ENOMEM, "out of memory");
 		return NULL;
 	}
-	local->tact.desired.sender.features = ALL_FEATURES;
 	session_begin(&local->tact.session);
 	session_accept(&local->tact.session, &local->ring, &local->cursor, (uint32_t)pid);
 	return &local->tact;

@@ -16,8 +16,8 @@
 
 #include "common/clock.h"
 #include "common/utf8.h"
+#include "libclient/api/connection.h"
 #include "libclient/backend/socket.h"
-#include "libclient/update/dispatch.h"
 
 #define LIVENESS_US (50 * US_PER_MS)
 #define REFUSED_RETRY_US US_PER_S
@@ -118,11 +118,9 @@ static void handle_refusal(struct remote *remote, const char *cause)
 	remote->connect_us = clock_now_us() + REFUSED_RETRY_US;
 }
 
-static void handle_reply(struct remote *remote, const struct reply_welcome *welcome,
+static void handle_reply(struct remote *remote, const struct reply *reply,
 			 const int fds[MAX_REPLY_FDS])
 {
-	const struct reply *reply = &welcome->reply;
-
 	if (reply->error || remote->tact.session.reader.ring) {
 		handle_refusal(remote, reply->text);
 		return;
@@ -141,11 +139,6 @@ static void handle_reply(struct remote *remote, const struct reply_welcome *welc
 	}
 	session_accept(&remote->tact.session, mapped.ring, mapped.cursor, reply->client);
 	remote->refused = false;
-
-	LOCKED(&remote->tact.lock);
-	desired_handle_welcome(&remote->tact.desired, welcome->features);
-	if (!(welcome->features & FEATURE_PLAYERS))
-		remote->tact.frame.pointers.split = remote->tact.accumulator.pointers.split = false;
 }
 
 static void drain_socket(struct remote *remote)
@@ -153,7 +146,7 @@ static void drain_socket(struct remote *remote)
 	struct tact *tact = &remote->tact;
 
 	while (remote->socket >= 0 && !remote->lost) {
-		struct reply_welcome reply;
+		struct reply reply;
 		int fds[MAX_REPLY_FDS];
 		enum received received = socket_receive(remote->socket, &reply, fds);
 
@@ -184,12 +177,12 @@ static void handle_disconnect(struct remote *remote)
 {
 	struct tact *tact = &remote->tact;
 
-	if (tact->session.last_poll.number && !tact->gap_since_us)
-		tact->gap_since_us = MAX(remote->alive_us, tact->session.last_poll.end_us);
-	dispatch_disconnect(tact);
+	if (tact->session.has_poll && !tact->gap_since_us)
+		tact->gap_since_us = MAX(remote->alive_us, tact->session.end_us);
+	connection_cancel_all(tact);
 
 	LOCKED(&tact->lock);
-	desired_handle_disconnect(&tact->desired, &tact->session.last_poll);
+	desired_handle_disconnect(&tact->desired, &tact->session);
 	hang_up(remote);
 	session_end(&tact->session);
 	remote->lost = false;
@@ -219,7 +212,7 @@ static void service_socket(struct remote *remote, uint64_t time_us)
 static void service(struct tact *tact, uint64_t time_us)
 {
 	struct remote *remote = remote_of(tact);
-	uint64_t alive_until_us = tact->session.last_poll.end_us + LIVENESS_US;
+	uint64_t alive_until_us = tact->session.end_us + LIVENESS_US;
 
 	/* A recent poll proves that the daemon is alive, so skip the system call. */
 	if (time_us < alive_until_us && !remote->lost && !tact->desired.unsent) {
@@ -227,7 +220,7 @@ static void service(struct tact *tact, uint64_t time_us)
 		return;
 	}
 	service_socket(remote, time_us);
-	dispatch_ring(tact);
+	connection_read_ring(tact);
 	if (remote->lost)
 		handle_disconnect(remote);
 }
@@ -354,10 +347,9 @@ struct tact *tact_connect(const char *name, uint32_t flags)
 	remote->socket = remote->timer = -1;
 	remote->timer_us = NEVER;
 	remote->hello = (struct request_hello){
-		.header = { .type = REQUEST_HELLO, .serial = ALL_FEATURES },
+		.header = { .type = REQUEST_HELLO },
 		.magic = PROTOCOL_MAGIC,
-		.oldest_version = PROTOCOL_VERSION,
-		.newest_version = PROTOCOL_NEWEST_VERSION,
+		.version = PROTOCOL_VERSION,
 	};
 	utf8_sanitize(remote->hello.name, sizeof(remote->hello.name), name);
 	if (!connection_init(&remote->tact, &backend, flags & TACT_CONTROL) ||

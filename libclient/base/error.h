@@ -1,5 +1,7 @@
-/* The message behind tact_error(). */
+/* How the library reports: the message behind tact_error(), and warnings that wait for the game. */
 #pragma once
+
+#include <stdbool.h>
 
 #include "common/util.h"
 
@@ -7,3 +9,22 @@
 
 /* Sets this thread's message and returns the code, a negative errno. */
 PRINTF(2, 3) int fail(int code, const char *format, ...);
+
+/* When the list is full, new ones are dropped. */
+struct warnings {
+	char *texts; /* one after another, each terminated */
+	size_t size, capacity;
+	char taken[MESSAGE_SIZE];
+};
+
+bool warnings_init(struct warnings *warnings);
+void warnings_finish(struct warnings *warnings);
+
+/*
+ * warnings_add() never allocates, because tact_update() calls it. Code that may allocate calls
+ * warnings_make_room() first.
+ */
+void warnings_make_room(struct warnings *warnings);
+PRINTF(2, 3) void warnings_add(struct warnings *warnings, const char *format, ...);
+
+const char *warnings_take(struct warnings *warnings);

@@ -10,8 +10,7 @@
 #include <inttypes.h>
 
 #include "libclient/base/error.h"
-#include "libclient/command/combine.h"
-#include "libclient/command/compare.h"
+#include "libclient/command/command.h"
 
 #define RING_TICKS (2 * TACT_HISTORY_WINDOW)
 

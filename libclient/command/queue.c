@@ -6,10 +6,120 @@
  */
 #include <errno.h>
 #include <inttypes.h>
+#include <stdbool.h>
+#include <stdint.h>
 
-#include "libclient/command/combine.h"
-#include "libclient/command/pacer.h"
+#include "common/util.h"
+#include "libclient/command/command.h"
 #include "libclient/map/map.h"
+
+/* ---- Pacing ---------------------------------------------------------------------------------- */
+
+/*
+ * Decides when a queue's depth has changed for good, and is not just jittering. The depth is how
+ * many ticks the queue reaches ahead, up to its newest command.
+ *
+ *   the server stalls:   3 3 3 123 123 123 ... 123 -> skip 120 ticks
+ *   the client pauses:   3 2 1 0 -1 -2 -3 -3 -3 -3 -> wait 6 ticks
+ *   a burst comes late:  3 2 1 0 -1 3 3 3          -> nothing
+ */
+
+/* All zeros is a pacer that takes its target from the first pop. */
+struct pacer {
+	int target; /* 0: not known yet, or never to adjust if it is explicit */
+	bool is_explicit;
+
+	/* Counted over a period of pops. */
+	int pops, lowest_depth;
+	uint64_t first_fresh_tick;
+	bool saw_late;
+
+	/* Arrivals that were too shallow, at most one between two pops. */
+	int shallow_count, pops_since_shallow;
+	bool arrived_since_pop;
+};
+
+static inline bool pacer_needs_target(const struct pacer *pacer)
+{
+	return !pacer->target && !pacer->is_explicit;
+}
+
+#define PERIOD_POPS 16
+#define SPARE_TICKS 2 /* a queue this much too deep is left alone */
+#define SHALLOW_ARRIVALS 4
+#define FORGET_AFTER_POPS 32
+#define MAX_LEARNT_TARGET 16 /* more than this has gathered in a stall, and not by choice */
+
+static void pacer_set_target(struct pacer *pacer, int target)
+{
+	*pacer = (struct pacer){ .target = target, .is_explicit = true };
+}
+
+/* Takes the number of commands that the server let gather before its first pop as the target. */
+static void pacer_learn_target(struct pacer *pacer, int waiting)
+{
+	pacer->target = CLAMP(waiting, 1, MAX_LEARNT_TARGET);
+}
+
+/* Forgets what it has counted, after the queue has moved. */
+static void pacer_restart(struct pacer *pacer)
+{
+	*pacer = (struct pacer){ .target = pacer->target, .is_explicit = pacer->is_explicit };
+}
+
+/*
+ * A command has arrived at this depth, which is 1 for the next tick and less if it is late. It is
+ * fresh if it is newer than all so far. Returns how many ticks the queue should fall back.
+ */
+static int pacer_arrival(struct pacer *pacer, int depth, bool fresh)
+{
+	pacer->saw_late |= depth < 1;
+
+	/* In a burst only the first command shows the delay. The others just follow it. */
+	if (!fresh || pacer->arrived_since_pop || !pacer->target)
+		return 0;
+	pacer->arrived_since_pop = true;
+
+	/* A server that did not choose its depth may drain the queue, so only lateness counts. */
+	if (depth >= (pacer->is_explicit ? pacer->target : 1))
+		return 0;
+	pacer->pops_since_shallow = 0;
+	if (++pacer->shallow_count < SHALLOW_ARRIVALS)
+		return 0;
+	pacer_restart(pacer);
+	return pacer->target - depth;
+}
+
+/* Before each pop, with the tick after the newest command. Returns how many ticks to skip. */
+static int pacer_pop(struct pacer *pacer, int depth, uint64_t fresh_tick)
+{
+	pacer->arrived_since_pop = false;
+	if (pacer->shallow_count && ++pacer->pops_since_shallow > FORGET_AFTER_POPS)
+		pacer->shallow_count = 0;
+	if (pacer->pops++ == 0) {
+		pacer->lowest_depth = depth;
+		pacer->first_fresh_tick = fresh_tick;
+	}
+	pacer->lowest_depth = MIN(pacer->lowest_depth, depth);
+
+	/* A late command shows that the depth is needed. */
+	int surplus = pacer->saw_late ? 0 : pacer->lowest_depth - pacer->target;
+	uint64_t arrived = fresh_tick - pacer->first_fresh_tick;
+
+	if (surplus <= SPARE_TICKS || arrived > 2 * (uint64_t)MAX(pacer->pops, PERIOD_POPS)) {
+		pacer->pops = 0;
+		pacer->saw_late = false;
+		return 0;
+	}
+
+	/* A server that is working off a backlog pops faster than commands arrive. Let it. */
+	if (pacer->pops < PERIOD_POPS || arrived < (uint64_t)pacer->pops * 3 / 4)
+		return 0;
+	pacer_restart(pacer);
+	return surplus;
+}
+
+/* ---- The queue ------------------------------------------------------------------------------- */
 
 struct tact_queue {
 	uint64_t first_tick, next_tick;

@@ -6,15 +6,11 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <stdint.h>
 #include <tact.h>
 
 #include "libclient/base/names.h"
-
-/*
- * A click over a blocker must show in frames but not in commands, so UI/Click is two actions: one
- * that frames read, and one for commands that ignores such clicks.
- */
-enum { FRAME_CLICK, COMMAND_CLICK };
+#include "protocol/request.h"
 
 struct action_table {
 	atomic_uint references;
@@ -38,3 +34,22 @@ uint16_t action_table_number(const struct action_table *table, const struct tact
 
 /* Whether the table has this action, but no command slot for it. */
 bool action_table_is_slotless(const struct action_table *table, const char *name);
+
+/* An action's id is its context's id, above the action's number in that context's table. */
+#define ACTION_ID_SHIFT 16
+
+static inline uint64_t action_id_make(uint32_t context, uint16_t number)
+{
+	return (uint64_t)context << ACTION_ID_SHIFT | number;
+}
+
+/* For a number that is no id, this is wider than any context's id, and so matches none. */
+static inline uint64_t action_id_context(uint64_t id)
+{
+	return id >> ACTION_ID_SHIFT;
+}
+
+static inline uint16_t action_id_number(uint64_t id)
+{
+	return (uint16_t)id;
+}

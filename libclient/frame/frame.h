@@ -4,21 +4,24 @@
 #include "common/list.h"
 #include "libclient/frame/action-table.h"
 #include "libclient/frame/pointers.h"
-#include "libclient/frame/presence.h"
 #include "protocol/ring.h"
 
 /* An update reads the ring at most twice, and adds a cancel for each press if the daemon died. */
 #define MAX_HELD_RECORDS 128
 #define MAX_FRAME_RECORDS (2 * (RING_SIZE / sizeof(struct entry_record)) + MAX_HELD_RECORDS)
+#define MAX_FRAME_EDGES (2 * (RING_SIZE / sizeof(struct entry_edge)) + MAX_CLIENT_ACTIONS)
+#define MAX_FRAME_SCAN_TEXT (2 * (size_t)RING_SIZE)
 
-/* One context's part of a frame. */
+/* What a frame has of one context. */
 struct frame_context {
 	struct list link;
 	uint32_t id;
 	uint32_t player, flags;
-	bool changed; /* the next update has something to clear */
+	uint64_t changed; /* bit n % 64 for each action n that the next update has to clear */
 	struct action_table *table; /* NULL for the game as a whole */
 	struct action_change *actions; /* one for each name in the table */
+	uint32_t action_count; /* these two are copies from the table, to save a cache miss */
+	bool stretch;
 	uint32_t *text;
 	size_t text_length;
 };
@@ -28,33 +31,63 @@ struct fired_reservation {
 	uint32_t count;
 };
 
+struct frame_edge {
+	struct wire_edge edge;
+	size_t records_before; /* how many of the frame's records came first */
+};
+
+struct frame_scan {
+	size_t record; /* its place among the frame's records */
+	size_t offset, length; /* in the frame's scan_text */
+};
+
+/* Which players have lost or regained a device. Each set has a bit for each player. */
+struct presence {
+	uint32_t has_device, lost, regained;
+	uint16_t missing[PLAYER_COUNT]; /* how many devices each has yet to get back */
+};
+
+/* What an update under a mouse touches comes first, so that it takes few cache lines. */
 struct tact_frame {
 	struct list contexts;
-	struct tact_frame_info info;
 	bool retained;
-	bool changed; /* the next update has something to clear */
+	bool has_polls, has_more; /* the next update must clear its changes; and all else too */
+	struct tact_frame_info info;
+	struct pointer_set pointers;
 
+	struct client_status status;
 	struct frame_context whole; /* what context 0 reads */
 	struct tact_record *records;
-	size_t record_count;
+	struct frame_edge *edges;
+	struct frame_scan *scans;
+	char *scan_text;
 	struct typed_key *typed;
-	size_t typed_count;
-
-	uint64_t keyboard_epoch;
-	uint16_t poll_flags;
-	uint16_t last_used;
-	struct entry_players players; /* all zeros from a daemon without FEATURE_PLAYERS */
-	struct window gap; /* in which reservations were not in force; all zeros for none */
-	size_t contact_count, fired_count, firing_count, hold_count, finger_count;
-	struct presence presence;
-	struct pointer_set pointers;
-	struct tact_contact contacts[TACT_MAX_CONTACTS];
-	struct fired_reservation fired[TACT_MAX_RESERVED];
 	struct tact_firing *firings;
-	struct entry_listened heard[LISTENER_SLOTS]; /* how the last listener in each slot ended */
-	struct running_hold holds[MAX_RUNNING_HOLDS];
+	size_t record_count, edge_count, scan_count, scan_text_size, typed_count, firing_count;
+
+	struct entry_players players;
+	struct window gap; /* in which reservations were not in force; all zeros for none */
+	struct presence presence;
+	size_t contact_count, finger_count, fired_count, hold_count;
+	struct tact_contact contacts[TACT_MAX_CONTACTS];
 	struct tact_finger fingers[TACT_MAX_FINGERS];
+	struct fired_reservation fired[TACT_MAX_RESERVED];
+	struct running_hold holds[MAX_RUNNING_HOLDS];
+	struct entry_heard heard[PLAYER_COUNT]; /* how each player's last listener ended */
 };
+
+/* A listener's lease has its player in the low bits, and is larger than any other lease. */
+#define LISTENER_PLAYER_BITS 8
+
+static inline uint64_t listener_id_make(uint64_t serial, uint32_t player)
+{
+	return UINT64_C(1) << 62 | serial << LISTENER_PLAYER_BITS | player;
+}
+
+static inline uint32_t listener_id_player(uint64_t id)
+{
+	return (uint32_t)(id % (1U << LISTENER_PLAYER_BITS)) % PLAYER_COUNT;
+}
 
 /*
  * Allocates all the room that an update can ever need, so that updates do not allocate. Pages that
@@ -90,6 +123,17 @@ static inline struct frame_context *frame_find_context(const struct tact_frame *
 	return NULL;
 }
 
+/* The name of an edge's action, or NULL if the frame lacks it or no game ever sees it. */
+static inline const char *frame_edge_action(const struct tact_frame *frame,
+					    const struct wire_edge *edge)
+{
+	const struct frame_context *context = frame_find_context(frame, edge->context);
+
+	if (!context || edge->action == COMMAND_CLICK || edge->action >= context->action_count)
+		return NULL;
+	return context->table->names.list[edge->action];
+}
+
 static inline struct window frame_window(const struct tact_frame *frame)
 {
 	return (struct window){ frame->info.time_us - frame->info.interval_us,
@@ -105,3 +149,23 @@ static inline enum pointer_side frame_context_side(const struct frame_context *c
 {
 	return frame_context_is_host(context) ? SIDE_HOST : SIDE_GAME;
 }
+
+/* ---- Filling --------------------------------------------------------------------------------- */
+
+/* Each of these adds one entry of the ring to the connection's frame. */
+void frame_add_record(struct tact_frame *frame, const struct tact_record *record);
+void frame_add_edge(struct tact_frame *frame, const struct wire_edge *edge);
+void frame_add_scan(struct tact_frame *frame, const struct entry_scan *entry);
+void frame_add_typed(struct tact_frame *frame, const struct typed_key *keys, size_t count);
+void frame_add_firings(struct tact_frame *frame, const struct wire_firing *firings, size_t count);
+void frame_set_heard(struct tact_frame *frame, const struct entry_heard *entry);
+
+/* Reports a listener as cancelled, unless the frame already has its result or a later one's. */
+void frame_cancel_listener(struct tact_frame *frame, uint64_t listener);
+
+/* Notes which players have lost or regained a device between two lists. */
+void frame_compare_devices(struct tact_frame *frame, const struct wire_device *before,
+			   size_t before_count, const struct wire_device *now, size_t count);
+
+/* Clears what only a live daemon keeps true. */
+void frame_handle_disconnect(struct tact_frame *frame);

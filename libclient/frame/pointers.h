@@ -11,7 +11,7 @@ enum pointer_side { SIDE_GAME, SIDE_HOST, SIDE_COUNT };
 
 struct pointer_set {
 	bool split;
-	struct pointer_change items[TACT_MAX_PLAYERS + 1][SIDE_COUNT];
+	struct pointer_change items[PLAYER_COUNT][SIDE_COUNT];
 };
 
 /* Gives a pointer's two sides, to fold a change into. */

@@ -1,10 +1,13 @@
 /* The public calls that read a frame. None of them changes it, allocates or locks. */
 #include "common/utf8.h"
 #include "common/util.h"
-#include "libclient/command/vector.h"
-#include "libclient/frame/action-id.h"
+#include "libclient/base/error.h"
+#include "libclient/command/command.h"
+#include "libclient/frame/action-table.h"
 #include "libclient/frame/frame.h"
 #include "libclient/map/binding.h"
+
+/* ---- Actions --------------------------------------------------------------------------------- */
 
 static const struct action_change inactive;
 
@@ -16,22 +19,22 @@ struct reading {
 static ALWAYS_INLINE struct reading look_up(const struct tact_frame *frame, tact_context context,
 					    const char *action)
 {
-	const struct frame_context *part = frame_find_context(frame, context.id);
-	int number = part ? names_find(&part->table->names, action) : -1;
+	const struct frame_context *found = frame_find_context(frame, context.id);
+	int number = found ? names_find(&found->table->names, action) : -1;
 
 	if (number < 0)
 		return (struct reading){ &inactive, false };
-	return (struct reading){ &part->actions[number], part->table->stretch };
+	return (struct reading){ &found->actions[number], found->stretch };
 }
 
 /* A frame from before the action was defined has no such number. */
 static ALWAYS_INLINE struct reading look_up_id(const struct tact_frame *frame, uint64_t id)
 {
-	const struct frame_context *part = frame_find_context(frame, action_id_context(id));
+	const struct frame_context *found = frame_find_context(frame, action_id_context(id));
 
-	if (!part || action_id_number(id) >= part->table->names.count)
+	if (!found || action_id_number(id) >= found->action_count)
 		return (struct reading){ &inactive, false };
-	return (struct reading){ &part->actions[action_id_number(id)], part->table->stretch };
+	return (struct reading){ &found->actions[action_id_number(id)], found->stretch };
 }
 
 static ALWAYS_INLINE bool is_held(struct reading reading)
@@ -135,6 +138,55 @@ uint32_t tact_pressed_by(const struct tact_frame *frame, tact_context context, c
 	return look_up(frame, context, action).change->device;
 }
 
+bool tact_next_edge(const struct tact_frame *frame, tact_context context, const char *action,
+		    struct tact_edge *edge)
+{
+	while (edge->position < frame->edge_count) {
+		const struct wire_edge *next = &frame->edges[edge->position++].edge;
+		const char *name =
+			next->context == context.id ? frame_edge_action(frame, next) : NULL;
+
+		if (!name || (action && strcmp(name, action) != 0))
+			continue;
+		*edge = (struct tact_edge){
+			.action = name,
+			.time_us = next->time_us,
+			.phase = next->phase,
+			.device = next->device,
+			.value = next->value,
+			.position = edge->position,
+		};
+		return true;
+	}
+	return false;
+}
+
+uint32_t tact_repeats(const struct tact_frame *frame, tact_context context, const char *action)
+{
+	return tact_action(frame, context, action).repeats;
+}
+
+float tact_hold_progress(const struct tact_frame *frame, tact_context context, const char *action)
+{
+	const struct frame_context *found = frame_find_context(frame, context.id);
+	int number = found ? names_find(&found->table->names, action) : -1;
+
+	for (size_t i = 0; number >= 0 && i < frame->hold_count; i++) {
+		const struct running_hold *hold = &frame->holds[i];
+
+		if (hold->context != context.id || hold->action != (uint32_t)number ||
+		    hold->end_us <= hold->start_us)
+			continue;
+
+		uint64_t now_us = CLAMP(frame->info.time_us, hold->start_us, hold->end_us);
+
+		return (float)(now_us - hold->start_us) / (float)(hold->end_us - hold->start_us);
+	}
+	return tact_held(frame, context, action);
+}
+
+/* ---- Pointers, players, text and records ----------------------------------------------------- */
+
 static uint32_t no_text[1];
 static const struct frame_context unknown_context = { .text = no_text };
 
@@ -144,31 +196,29 @@ static const struct frame_context *context_or_whole(const struct tact_frame *fra
 	if (!context.id)
 		return &frame->whole;
 
-	const struct frame_context *part = frame_find_context(frame, context.id);
+	const struct frame_context *found = frame_find_context(frame, context.id);
 
-	return part ? part : &unknown_context;
+	return found ? found : &unknown_context;
 }
 
 struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_context context)
 {
-	const struct frame_context *part = context_or_whole(frame, context);
+	const struct frame_context *found = context_or_whole(frame, context);
 	struct pointer_change change =
-		*pointer_set_get(&frame->pointers, part->player, frame_context_side(part));
+		*pointer_set_get(&frame->pointers, found->player, frame_context_side(found));
 
-	if (part == &unknown_context)
+	if (found == &unknown_context)
 		fold_restart_pointer(&change);
 	return fold_read_pointer(&change);
 }
 
 bool tact_pointer_blocked(const struct tact_frame *frame)
 {
-	return frame->poll_flags & POLL_BLOCKED;
+	return frame->players.blocked & 1;
 }
 
 bool tact_context_pointer_blocked(const struct tact_frame *frame, tact_context context)
 {
-	if (!frame->players.header.type)
-		return tact_pointer_blocked(frame);
 	return frame->players.blocked >> context_or_whole(frame, context)->player & 1;
 }
 
@@ -180,11 +230,11 @@ const struct tact_contact *tact_contact(const struct tact_frame *frame, size_t i
 const struct tact_finger *tact_touchpad_finger(const struct tact_frame *frame, tact_context context,
 					       size_t index)
 {
-	const struct frame_context *part =
+	const struct frame_context *found =
 		context.id ? frame_find_context(frame, context.id) : &frame->whole;
 
-	for (size_t i = 0; part && i < frame->finger_count; i++)
-		if (hears_player(part->player, part->flags, frame->fingers[i].player) &&
+	for (size_t i = 0; found && i < frame->finger_count; i++)
+		if (hears_player(found->player, found->flags, frame->fingers[i].player) &&
 		    index-- == 0)
 			return &frame->fingers[i];
 	return NULL;
@@ -192,7 +242,14 @@ const struct tact_finger *tact_touchpad_finger(const struct tact_frame *frame, t
 
 uint32_t tact_player_state(const struct tact_frame *frame, uint32_t player)
 {
-	return presence_read(&frame->presence, player);
+	const struct presence *presence = &frame->presence;
+
+	if (player < 1 || player > TACT_MAX_PLAYERS)
+		return 0;
+	return (presence->has_device >> player & 1 ? TACT_PLAYER_HAS_DEVICE : 0U) |
+	       (presence->lost >> player & 1 ? TACT_PLAYER_LOST_DEVICE : 0U) |
+	       (presence->regained >> player & 1 ? TACT_PLAYER_REGAINED_DEVICE : 0U) |
+	       (presence->missing[player] ? TACT_PLAYER_MISSING_DEVICE : 0U);
 }
 
 struct tact_frame_info tact_frame_info(const struct tact_frame *frame)
@@ -202,24 +259,24 @@ struct tact_frame_info tact_frame_info(const struct tact_frame *frame)
 
 bool tact_idle(const struct tact_frame *frame)
 {
-	return frame->poll_flags & POLL_IDLE;
+	return frame->status.idle;
 }
 
 enum tact_device_kind tact_last_used(const struct tact_frame *frame)
 {
-	return frame->last_used;
+	return frame->status.last_used;
 }
 
 static struct used_device last_used_by(const struct tact_frame *frame, tact_context context)
 {
-	const struct frame_context *part = context_or_whole(frame, context);
-	struct used_device last = { .kind = frame->players.header.type ? 0 : frame->last_used };
+	const struct frame_context *found = context_or_whole(frame, context);
+	struct used_device last = { 0 };
 
 	for (uint32_t player = 0; player <= TACT_MAX_PLAYERS; player++)
 		if (frame->players.used[player].order > last.order &&
-		    hears_player(part->player, part->flags, player))
+		    hears_player(found->player, found->flags, player))
 			last = frame->players.used[player];
-	return part == &unknown_context ? (struct used_device){ 0 } : last;
+	return found == &unknown_context ? (struct used_device){ 0 } : last;
 }
 
 enum tact_device_kind tact_context_last_used(const struct tact_frame *frame, tact_context context)
@@ -234,29 +291,29 @@ uint32_t tact_context_last_device(const struct tact_frame *frame, tact_context c
 
 bool tact_has_keyboard(const struct tact_frame *frame, tact_lease lease)
 {
-	return lease.id && lease.id == frame->keyboard_epoch;
+	return lease.id && lease.id == frame->status.keyboard_epoch;
 }
 
 const uint32_t *tact_text(const struct tact_frame *frame, tact_context context, size_t *length)
 {
-	const struct frame_context *part = context_or_whole(frame, context);
+	const struct frame_context *found = context_or_whole(frame, context);
 
-	*length = part->text_length;
-	return part->text;
+	*length = found->text_length;
+	return found->text;
 }
 
 bool tact_typed(const struct tact_frame *frame, tact_context context, uint32_t key)
 {
-	const struct frame_context *part = context_or_whole(frame, context);
+	const struct frame_context *found = context_or_whole(frame, context);
 
-	for (size_t i = 0; part != &unknown_context && i < frame->typed_count; i++) {
+	for (size_t i = 0; found != &unknown_context && i < frame->typed_count; i++) {
 		const struct typed_key *typed = &frame->typed[i];
 		uint32_t players =
-			frame_context_is_host(part) ? typed->host_players : typed->game_players;
+			frame_context_is_host(found) ? typed->host_players : typed->game_players;
 
 		for (uint32_t player = 0; typed->key == key && player <= TACT_MAX_PLAYERS; player++)
 			if (players >> player & 1 &&
-			    hears_player(part->player, part->flags, player))
+			    hears_player(found->player, found->flags, player))
 				return true;
 	}
 	return false;
@@ -285,11 +342,8 @@ const struct tact_record *tact_next_record(const struct tact_frame *frame,
 					   const struct tact_record *after)
 {
 	const struct tact_record *next = after ? after + 1 : frame->records;
-	const struct tact_record *end = frame->records + frame->record_count;
 
-	while (next < end && record_is_hidden(next))
-		next++;
-	return next < end ? next : NULL;
+	return next < frame->records + frame->record_count ? next : NULL;
 }
 
 const struct tact_record *tact_next_lease_record(const struct tact_frame *frame, tact_lease lease,
@@ -304,9 +358,7 @@ const struct tact_record *tact_next_lease_record(const struct tact_frame *frame,
 enum tact_listen_state tact_heard(const struct tact_frame *frame, tact_lease listener,
 				  char binding[TACT_BINDING_SIZE])
 {
-	const struct entry_listened *outcome =
-		&frame->heard[(listener.id >> LISTENER_SLOT_SHIFT) % LISTENER_SLOTS];
-	const struct entry_heard *heard = &outcome->heard;
+	const struct entry_heard *heard = &frame->heard[listener_id_player(listener.id)];
 	struct binding result = { heard->chord, heard->scale };
 
 	binding[0] = '\0';
@@ -314,6 +366,51 @@ enum tact_listen_state tact_heard(const struct tact_frame *frame, tact_lease lis
 		return TACT_LISTEN_WAITING;
 	if (listener.id < heard->listener || heard->state != TACT_LISTEN_HEARD)
 		return TACT_LISTEN_CANCELLED;
-	memcpy(result.models, outcome->models, sizeof(result.models));
+	memcpy(result.models, heard->models, sizeof(result.models));
 	return binding_format(&result, binding) ? TACT_LISTEN_HEARD : TACT_LISTEN_CANCELLED;
+}
+
+static int compare_scan(const void *record, const void *scan)
+{
+	size_t wanted = *(const size_t *)record, place = ((const struct frame_scan *)scan)->record;
+
+	return (wanted > place) - (wanted < place);
+}
+
+int tact_scan_text(const struct tact_frame *frame, const struct tact_record *scan, char *buffer,
+		   size_t size)
+{
+	size_t place = ((uintptr_t)scan - (uintptr_t)frame->records) / sizeof(*scan);
+	const struct frame_scan *found =
+		bsearch(&place, frame->scans, frame->scan_count, sizeof(*found), compare_scan);
+
+	if (!found)
+		return fail(-EINVAL, "that record is not one of this frame's scans");
+	if (size <= found->length)
+		return fail(-ENOSPC, "the scan needs a buffer of %zu bytes", found->length + 1);
+	memcpy(buffer, frame->scan_text + found->offset, found->length);
+	buffer[found->length] = '\0';
+	return (int)found->length;
+}
+
+/* ---- Reserved chords ------------------------------------------------------------------------- */
+
+uint32_t tact_reserved(const struct tact_frame *frame, tact_lease reservation)
+{
+	for (size_t i = 0; i < frame->fired_count; i++)
+		if (frame->fired[i].id == reservation.id)
+			return frame->fired[i].count;
+	return 0;
+}
+
+const struct tact_firing *tact_reserved_firing(const struct tact_frame *frame, size_t index)
+{
+	return index < frame->firing_count ? &frame->firings[index] : NULL;
+}
+
+bool tact_reserved_gap(const struct tact_frame *frame, uint64_t *from_us, uint64_t *until_us)
+{
+	*from_us = frame->gap.start_us;
+	*until_us = frame->gap.end_us;
+	return frame->gap.end_us;
 }

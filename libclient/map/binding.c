@@ -1,13 +1,53 @@
 #include "libclient/map/binding.h"
 
 #include <errno.h>
+#include <float.h>
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
+#include <tact.h>
 
 #include "common/utf8.h"
-#include "libclient/map/number.h"
-#include "protocol/control-name.h"
+#include "protocol/control.h"
+
+/* ---- Numbers --------------------------------------------------------------------------------- */
+
+/* Returns the thread's locale, for leave_c_locale(). The "C" locale takes no memory. */
+static locale_t enter_c_locale(void)
+{
+	return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+static void leave_c_locale(locale_t before)
+{
+	freelocale(uselocale(before));
+}
+
+bool number_parse(float *number, const char *text)
+{
+	locale_t before = enter_c_locale();
+	char *end;
+
+	*number = strtof(text, &end);
+	leave_c_locale(before);
+	return end != text && !*end && isfinite(*number);
+}
+
+void number_format(float number, char text[NUMBER_SIZE])
+{
+	locale_t before = enter_c_locale();
+
+	for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
+		snprintf(text, NUMBER_SIZE, "%.*g", digits, number);
+		if (strtof(text, NULL) == number)
+			break;
+	}
+	leave_c_locale(before);
+}
+
+/* ---- Bindings -------------------------------------------------------------------------------- */
 
 #define TYPESET_MINUS "\u2212" /* what a word processor makes of "-" */
 #define SPACES " \t\r\n"
@@ -206,4 +246,16 @@ bool binding_is_rich(const struct binding *binding)
 		if (binding->models[i] || control_is_part(binding->chord.controls[i]))
 			return true;
 	return binding->is_rate;
+}
+
+/* ---- The public names of controls ------------------------------------------------------------ */
+
+uint32_t tact_control_from_name(const char *name)
+{
+	return control_from_name(name);
+}
+
+const char *tact_control_name(uint32_t control)
+{
+	return control_name(control);
 }

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <stdbool.h>
+
 #include "protocol/control.h"
 
 #define MAX_SCALE 1e6F
@@ -13,8 +15,7 @@ struct binding {
 	struct chord chord;
 	float scale;
 	bool is_rate; /* the scale is in units a second */
-	uint32_t
-		models[TACT_MAX_CHORD]; /* for each control, a vendor and a product, or 0 for any */
+	uint32_t models[TACT_MAX_CHORD]; /* of each control: vendor and product, or 0 for any */
 };
 
 /* On failure, returns -EINVAL and puts the cause in error. */
@@ -23,13 +24,22 @@ int binding_parse(struct binding *binding, const char *text, char *error, size_t
 /* The canonical form, which parses back to the same binding. False if it had to be cut short. */
 bool binding_format(const struct binding *binding, char text[TACT_BINDING_SIZE]);
 
-/* Whether one movement can complete both. */
-bool bindings_overlap(const struct binding *a, const struct binding *b);
-
-/* Whether it has an axis part, a model or a rate, none of which the first release knew. */
+/* Whether it has an axis part, a model or a rate. */
 bool binding_is_rich(const struct binding *binding);
 
 static inline bool binding_is_relative(const struct binding *binding)
 {
 	return binding->is_rate || control_is_relative(chord_last(&binding->chord));
 }
+
+/* ---- Numbers --------------------------------------------------------------------------------- */
+
+/* Decimal numbers with a point, whatever locale the game has set. */
+
+#define NUMBER_SIZE 24
+
+/* Whether the whole text is a finite number. */
+bool number_parse(float *number, const char *text);
+
+/* A short form that parses back to the same bits. */
+void number_format(float number, char text[NUMBER_SIZE]);

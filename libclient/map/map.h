@@ -1,11 +1,35 @@
 /* The inside of a map, for the code that attaches, loads and saves one. */
 #pragma once
 
+#include <stdio.h>
+#include <tact.h>
+
 #include "libclient/base/error.h"
 #include "libclient/base/names.h"
 #include "libclient/map/binding.h"
-#include "libclient/map/settings.h"
 #include "protocol/option.h"
+
+/* What a map says of all its actions at once, in the order in which files have them. */
+enum map_setting {
+	MAP_STRETCH,
+	MAP_PRESS_TIMES,
+	MAP_AXIS_STEPS,
+	MAP_OMIT_POINTER,
+	MAP_WIDE,
+	MAP_SETTING_COUNT
+};
+
+struct map_setting_spec {
+	const char *key;
+	uint32_t max; /* 1 for a switch */
+};
+
+extern const struct map_setting_spec map_setting_table[MAP_SETTING_COUNT];
+
+/* All zeros is the default. */
+struct map_settings {
+	uint32_t values[MAP_SETTING_COUNT];
+};
 
 struct map_action {
 	struct binding *bindings; /* always has room for one, so that a reset cannot fail */
@@ -83,3 +107,9 @@ static inline bool map_action_is_relative(const struct map_action *action)
 {
 	return action->binding_count && binding_is_relative(action->bindings);
 }
+
+/* Sets the map's error, which names the key and its range, unless the option takes this value. */
+int map_check_option(struct tact_map *map, const char *action, enum option_id id, double value);
+
+/* The key that is most like a misspelt one. "also" is another candidate, or NULL. */
+const char *option_nearest_key(const char *key, const char *also);

@@ -1,11 +1,11 @@
-#include "libclient/map/options.h"
-
+/* The options of an action, by the table in protocol/option.c, and the settings of a whole map. */
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
 
 #include "common/suggest.h"
-#include "libclient/map/number.h"
+#include "libclient/map/binding.h"
+#include "libclient/map/map.h"
 
 /* Fails with the words that a choice has. */
 static int refuse_choice(struct tact_map *map, const char *action, enum option_id id)
@@ -170,4 +170,75 @@ struct tact_action_options tact_map_options(const struct tact_map *map, const ch
 		.tap_window_ms = (uint32_t)options.values[OPTION_TAP_WINDOW_MS],
 		.dead_zone = options.values[OPTION_DEAD_ZONE],
 	};
+}
+
+/* ---- Settings -------------------------------------------------------------------------------- */
+
+const struct map_setting_spec map_setting_table[MAP_SETTING_COUNT] = {
+	[MAP_STRETCH] = { "stretch", 1 },
+	[MAP_PRESS_TIMES] = { "press_times", 1 },
+	[MAP_AXIS_STEPS] = { "axis_steps", TACT_MAX_AXIS_STEPS },
+	[MAP_OMIT_POINTER] = { "omit_pointer", 1 },
+	[MAP_WIDE] = { "wide", 1 },
+};
+
+int map_set_setting(struct tact_map *map, enum map_setting id, uint32_t value)
+{
+	const struct map_setting_spec *spec = &map_setting_table[id];
+
+	if (value > spec->max)
+		return map_fail(map, -ERANGE, "%s is limited to %u", spec->key, spec->max);
+	map->settings.values[id] = value;
+	map_update_fingerprint(map);
+	return 0;
+}
+
+void tact_map_set_stretch(struct tact_map *map, bool stretch)
+{
+	map_set_setting(map, MAP_STRETCH, stretch);
+}
+
+bool tact_map_stretch(const struct tact_map *map)
+{
+	return map->settings.values[MAP_STRETCH];
+}
+
+void tact_map_set_press_times(struct tact_map *map, bool on)
+{
+	map_set_setting(map, MAP_PRESS_TIMES, on);
+}
+
+bool tact_map_press_times(const struct tact_map *map)
+{
+	return map->settings.values[MAP_PRESS_TIMES];
+}
+
+int tact_map_set_axis_steps(struct tact_map *map, uint32_t steps)
+{
+	return map_set_setting(map, MAP_AXIS_STEPS, steps);
+}
+
+uint32_t tact_map_axis_steps(const struct tact_map *map)
+{
+	return map->settings.values[MAP_AXIS_STEPS];
+}
+
+void tact_map_set_omit_pointer(struct tact_map *map, bool omit)
+{
+	map_set_setting(map, MAP_OMIT_POINTER, omit);
+}
+
+bool tact_map_omit_pointer(const struct tact_map *map)
+{
+	return map->settings.values[MAP_OMIT_POINTER];
+}
+
+void tact_map_set_wide(struct tact_map *map, bool wide)
+{
+	map_set_setting(map, MAP_WIDE, wide);
+}
+
+bool tact_map_wide(const struct tact_map *map)
+{
+	return map->settings.values[MAP_WIDE];
 }

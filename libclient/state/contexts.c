@@ -3,8 +3,128 @@
 #include <stdio.h>
 
 #include "libclient/map/map.h"
-#include "libclient/state/map-request.h"
-#include "protocol/context-options.h"
+#include "protocol/request.h"
+
+/* ---- The request that attaches a map --------------------------------------------------------- */
+
+/* UI/Click goes out twice, so place 0 and place 1 are both the map's first action. */
+static size_t place_count(const struct tact_map *map)
+{
+	return map->names.count + 1;
+}
+
+static const struct map_action *action_at(const struct tact_map *map, size_t place)
+{
+	return &map->actions[place ? place - 1 : 0];
+}
+
+static uint16_t number_at(const struct action_table *table, const struct tact_map *map,
+			  size_t place)
+{
+	if (place < 2)
+		return place ? COMMAND_CLICK : FRAME_CLICK;
+	return action_table_number(table, map, place - 1);
+}
+
+/* Where the items of a request go. With no arrays, they are only counted. */
+struct request_writer {
+	uint32_t binding_count, model_count, option_count;
+	uint32_t keys; /* a bit for each option that is in use */
+	struct wire_binding *bindings;
+	struct wire_model *models;
+	struct wire_option *options;
+};
+
+static void put_binding(struct request_writer *writer, uint16_t action,
+			const struct binding *binding)
+{
+	uint16_t index = (uint16_t)writer->binding_count++;
+
+	if (writer->bindings)
+		writer->bindings[index] = (struct wire_binding){
+			binding->chord, action, binding->is_rate ? BINDING_RATE : 0, binding->scale
+		};
+	for (uint16_t place = 0; place < binding->chord.length; place++) {
+		if (binding->models[place] && writer->models)
+			writer->models[writer->model_count] =
+				(struct wire_model){ index, place, binding->models[place] };
+		writer->model_count += binding->models[place] != 0;
+	}
+}
+
+static uint16_t count_bits(uint32_t bits)
+{
+	return (uint16_t)__builtin_popcount(bits);
+}
+
+static void put_options(struct request_writer *writer, uint16_t action,
+			const struct action_options *options)
+{
+	writer->keys |= options->set;
+	for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+		uint16_t key = count_bits(writer->keys & ((1U << id) - 1));
+
+		if (option_is_set(options, id) && writer->options)
+			writer->options[writer->option_count] =
+				(struct wire_option){ action, key, options->values[id] };
+		writer->option_count += option_is_set(options, id);
+	}
+}
+
+static void put_map(struct request_writer *writer, const struct action_table *table,
+		    const struct tact_map *map)
+{
+	for (size_t place = 0; place < place_count(map); place++) {
+		const struct map_action *action = action_at(map, place);
+		uint16_t number = number_at(table, map, place);
+
+		for (size_t i = 0; i < action->binding_count; i++)
+			put_binding(writer, number, &action->bindings[i]);
+		put_options(writer, number, &action->options);
+	}
+}
+
+/* The caller fills in the context's id and options. NULL if memory runs out. */
+static struct request_context *map_request_create(const struct action_table *table,
+						  const struct tact_map *map, size_t *size)
+{
+	struct request_writer counter = { 0 };
+
+	put_map(&counter, table, map);
+
+	struct request_context header = {
+		.header.type = REQUEST_CONTEXT,
+		.action_count = (uint32_t)table->names.count,
+		.binding_count = counter.binding_count,
+		.model_count = counter.model_count,
+		.key_count = count_bits(counter.keys),
+		.option_count = counter.option_count,
+	};
+
+	*size = (size_t)request_context_size(&header);
+
+	struct request_context *request = malloc(*size);
+
+	if (!request)
+		return NULL;
+	*request = header;
+
+	struct wire_key *keys = (struct wire_key *)request_keys(request);
+	struct request_writer writer = {
+		.keys = counter.keys,
+		.bindings = request->bindings,
+		.models = (struct wire_model *)request_models(request),
+		.options = (struct wire_option *)request_options(request),
+	};
+
+	for (enum option_id id = 0; id < OPTION_COUNT; id++)
+		if (counter.keys >> id & 1)
+			memcpy((keys++)->text, option_table[id].key, OPTION_KEY_SIZE);
+	put_map(&writer, table, map);
+	return request;
+}
+
+/* ---- The list of contexts -------------------------------------------------------------------- */
 
 #define FOR_EACH_DESIRED(context, contexts) \
 	LIST_FOR_EACH(struct desired_context, context, &(contexts)->list, link)
@@ -160,8 +280,7 @@ struct action_storage desired_context_take_storage(struct desired_context *conte
 
 bool desired_context_settle(struct desired_context *context, const struct session *session)
 {
-	bool applied = context->sent && session->last_poll.number &&
-		       serial_reached(session->last_poll.serial, context->serial);
+	bool applied = context->sent && session_has_applied(session, context->serial);
 
 	if (context->state == TACT_CONTEXT_PENDING && applied && !context->storage.for_frames)
 		context->state = TACT_CONTEXT_LIVE;
@@ -176,64 +295,6 @@ void desired_contexts_update_unsettled(struct desired_contexts *contexts)
 		unsettled |= context->state == TACT_CONTEXT_PENDING ||
 			     context->state == TACT_CONTEXT_GONE;
 	contexts->unsettled = unsettled;
-}
-
-/* A daemon without keyed options gets the fixed fields, or nothing if they would not say it all. */
-static int send_map(struct desired_context *context, struct sender *sender)
-{
-	struct request_context *request = context->request;
-
-	if (sender->features & FEATURE_KEYED_OPTIONS)
-		return sender_send(sender, &request->header, context->request_size);
-
-	const struct wire_option *option = context_first_new_option(request, context->request_size);
-	char cause[sizeof(context->refusal)];
-
-	if (!option)
-		return sender_send(sender, &request->header, context_fixed_size(request));
-	if (!sender->negotiated)
-		return sender->connected ? -EAGAIN : -ENOTCONN;
-	snprintf(cause, sizeof(cause), UNKNOWN_OPTION, option->key);
-	desired_context_refuse(context, cause);
-	warnings_add(sender->warnings, "a context was refused: %s", cause);
-	return 0;
-}
-
-static int send_context(struct desired_context *context, struct sender *sender)
-{
-	struct request_detach detach = { .header.type = REQUEST_DETACH, .id = context->id };
-	int error = context->state == TACT_CONTEXT_GONE ?
-			    sender_send(sender, &detach.header, sizeof(detach)) :
-			    send_map(context, sender);
-
-	context->sent = !error;
-	context->attached |= !error;
-	context->serial = sender->serial;
-	return error;
-}
-
-static int send_unsent(struct desired_contexts *contexts, struct sender *sender, bool detached)
-{
-	int error = 0;
-
-	FOR_EACH_DESIRED(context, contexts)
-		if (!error && !context->sent && (context->state == TACT_CONTEXT_GONE) == detached)
-			error = send_context(context, sender);
-	return error;
-}
-
-/* Detaching goes first, to make room under the daemon's limits. */
-int desired_contexts_send(struct desired_contexts *contexts, struct sender *sender)
-{
-	int error = send_unsent(contexts, sender, true);
-
-	return error ? error : send_unsent(contexts, sender, false);
-}
-
-void desired_contexts_mark_unsent(struct desired_contexts *contexts)
-{
-	FOR_EACH_DESIRED(context, contexts)
-		context->sent = !context->table || context->state == TACT_CONTEXT_GONE;
 }
 
 void desired_contexts_handle_disconnect(struct desired_contexts *contexts)

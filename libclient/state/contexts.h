@@ -2,9 +2,8 @@
 #pragma once
 
 #include "common/list.h"
-#include "libclient/base/warnings.h"
+#include "libclient/base/error.h"
 #include "libclient/frame/action-table.h"
-#include "libclient/state/sender.h"
 #include "libclient/state/session.h"
 
 /* Zeroed arrays for the state of a table's actions, made in advance so that updates need not. */
@@ -20,7 +19,7 @@ struct desired_context {
 	char refusal[160];
 	struct action_table *table; /* of the newest map; NULL if the library refused the first */
 	struct action_storage storage; /* for that table, until an update takes it */
-	struct tact_command *later_parts; /* of the current tick, once a map has needed them */
+	struct tact_command *later_parts; /* of the current tick's wide command, or NULL */
 	struct request_context *request;
 	size_t request_size;
 	bool sent; /* the daemon has the newest request, or needs none */
@@ -69,8 +68,4 @@ static inline bool desired_context_is_withdrawn(const struct desired_context *co
 /* Clears "unsettled" unless some context is still pending or detached. */
 void desired_contexts_update_unsettled(struct desired_contexts *contexts);
 
-/* Sends the requests that have not been sent, and stops at the first error. */
-int desired_contexts_send(struct desired_contexts *contexts, struct sender *sender);
-
-void desired_contexts_mark_unsent(struct desired_contexts *contexts);
 void desired_contexts_handle_disconnect(struct desired_contexts *contexts);

@@ -1,6 +1,54 @@
 #include "libclient/state/session.h"
 
+#include <errno.h>
+
 #include "common/utf8.h"
+#include "libclient/base/error.h"
+
+#define MAX_SAVED_RINGS 64
+
+static size_t count_saved(const struct list *saved)
+{
+	size_t count = 0;
+
+	for (const struct list *link = saved->next; link != saved; link = link->next)
+		count++;
+	return count;
+}
+
+/* Moves all that is unread to the end of the list. Returns 0 or a negative errno. */
+static int saved_rings_add(struct list *saved, struct ring_reader *reader)
+{
+	if (count_saved(saved) == MAX_SAVED_RINGS)
+		return fail(-ENOBUFS, "too much input is waiting; call tact_update() to read it");
+
+	struct saved_ring *copy = malloc(sizeof(*copy));
+	uint32_t head = ring_head(reader), size = 0;
+
+	if (!copy)
+		return fail(-ENOMEM, "out of memory");
+	for (const struct entry *entry; (entry = ring_next(reader, head));) {
+		uint32_t entry_size = entry->size;
+
+		if (entry->type != ENTRY_PADDING && entry_size <= RING_SIZE - size) {
+			memcpy(copy->ring.bytes + size, entry, entry_size);
+			size += entry_size;
+		}
+	}
+	ring_release(reader);
+	memset(&copy->ring, 0, offsetof(struct ring, bytes));
+	atomic_init(&copy->ring.head, size);
+	copy->reader = (struct ring_reader){ .ring = &copy->ring };
+	list_append(saved, &copy->link);
+	return 0;
+}
+
+void saved_rings_clear(struct list *saved)
+{
+	LIST_FOR_EACH_SAFE(struct saved_ring, copy, saved, link)
+		free(copy);
+	list_init(saved);
+}
 
 void session_init(struct session *session)
 {
@@ -30,7 +78,10 @@ void session_end(struct session *session)
 	session->status = TACT_STATUS_NO_DAEMON;
 	session->client_id = 0;
 	session->reader = (struct ring_reader){ 0 };
-	session->last_poll = (struct entry_poll){ 0 };
+	session->has_poll = false;
+	session->end_us = session->poll_count = 0;
+	session->counted = (struct counted_motion){ 0 };
+	session->last_status = (struct client_status){ 0 };
 }
 
 int session_make_room(struct session *session)

@@ -1,15 +1,42 @@
 /* The connection to one run of the daemon. Only the thread that updates uses it. */
 #pragma once
 
+#include "common/list.h"
 #include "libclient/base/error.h"
-#include "libclient/state/saved-rings.h"
+#include "protocol/request.h"
+#include "protocol/ring.h"
+
+/*
+ * A copy of unread entries. tact_sync() needs room in the ring but must not change the frame, so it
+ * moves the entries here, and the next update reads them first.
+ */
+struct saved_ring {
+	struct list link;
+	struct ring_reader reader;
+	struct ring ring;
+};
+
+void saved_rings_clear(struct list *saved);
+
+/* The totals of the present streak that are already in frames. */
+struct counted_motion {
+	uint16_t streak;
+	uint8_t action_count;
+	uint32_t pointers;
+	struct pointer_change pointer_totals[PLAYER_COUNT];
+	double action_totals[MAX_STREAK_ACTIONS];
+};
 
 struct session {
 	enum tact_status status;
 	uint32_t client_id;
 	struct ring_reader reader; /* its ring is NULL until the daemon has accepted this client */
 	struct list saved_rings; /* entries that come before those in the ring */
-	struct entry_poll last_poll; /* its number is 0 before the first poll */
+	uint32_t poll_count; /* as in the last poll */
+	uint64_t end_us; /* of the last poll; 0 before the first */
+	bool has_poll;
+	struct counted_motion counted;
+	struct client_status last_status;
 	char failure[MESSAGE_SIZE]; /* why there is no daemon */
 };
 
@@ -31,14 +58,14 @@ int session_make_room(struct session *session);
 
 PRINTF(2, 3) void session_set_failure(struct session *session, const char *format, ...);
 
+/* Whether the daemon has applied the request with this serial. */
+static inline bool session_has_applied(const struct session *session, uint32_t serial)
+{
+	return session->has_poll && serial_reached(session->last_status.serial, serial);
+}
+
 /* As tact_status_text(). */
 const char *session_status_text(const struct session *session);
-
-static inline void session_set_poll(struct session *session, const struct entry_poll *poll)
-{
-	session->last_poll = *poll;
-	session->status = poll->status;
-}
 
 static inline bool session_has_unread(const struct session *session)
 {

@@ -2,19 +2,17 @@
 
 #include <math.h>
 
-#include "libclient/command/combine.h"
-#include "libclient/command/round.h"
+#include "libclient/command/command.h"
 
 #define QUEUE_SIZE 16384
 
 struct queued_change {
 	uint32_t context; /* 0 for the pointer */
 	uint16_t number; /* of the action, or the player of the pointer */
-	bool host_only; /* of the pointer */
 	bool during_pause;
 	union {
 		struct action_change change;
-		struct pointer_change pointer;
+		struct pointer_step pointer;
 	};
 };
 
@@ -50,7 +48,7 @@ void tick_context_finish(struct tick_context *context)
 
 static size_t action_count(const struct tick_context *context)
 {
-	return context->frame->table->names.count;
+	return context->frame->action_count;
 }
 
 void accumulator_set_storage(struct accumulator *accumulator, struct tick_context *context,
@@ -65,11 +63,11 @@ void accumulator_set_storage(struct accumulator *accumulator, struct tick_contex
 }
 
 static void fold_in_pointer(struct accumulator *accumulator, uint32_t player,
-			    const struct pointer_change *change, bool host_only, bool during_pause)
+			    const struct pointer_step *step, bool during_pause)
 {
 	struct pointer_change *sides = pointer_set_sides(&accumulator->pointers, player);
 
-	fold_pointer_sides(sides, change, host_only || during_pause);
+	fold_pointer_sides(sides, &step->change, step->host_only || during_pause);
 	if (during_pause)
 		fold_restart_pointer(&sides[SIDE_HOST]);
 }
@@ -89,8 +87,7 @@ static void dequeue(struct accumulator *accumulator)
 		item->context ? find_context(accumulator, item->context) : NULL;
 
 	if (!item->context)
-		fold_in_pointer(accumulator, item->number, &item->pointer, item->host_only,
-				item->during_pause);
+		fold_in_pointer(accumulator, item->number, &item->pointer, item->during_pause);
 	else if (context)
 		accumulator_fold_action(accumulator, context, item->number, &item->change,
 					item->during_pause);
@@ -121,16 +118,14 @@ void accumulator_queue_action(struct accumulator *accumulator, const struct tick
 }
 
 void accumulator_add_pointer(struct accumulator *accumulator, uint32_t player,
-			     const struct entry_pointer *entry, bool during_pause)
+			     const struct pointer_step *step, bool during_pause)
 {
 	if (accumulator->queueing)
 		*enqueue(accumulator) = (struct queued_change){ .number = (uint16_t)player,
-								.host_only = entry->host_only,
 								.during_pause = during_pause,
-								.pointer = entry->change };
+								.pointer = *step };
 	else
-		fold_in_pointer(accumulator, player, &entry->change, entry->host_only,
-				during_pause);
+		fold_in_pointer(accumulator, player, step, during_pause);
 }
 
 static uint64_t oldest_time_us(const struct accumulator *accumulator)
@@ -235,9 +230,8 @@ static void make_command(const struct accumulator *accumulator, struct tick_cont
 	command->flags = tick->flags;
 	command->pointer =
 		table->omit_pointer ? (struct tact_pointer){ 0 } : fold_read_pointer(pointer);
-	if (context->changed)
-		context->changed =
-			fold_restart_all(context->actions, action_count(context), table->stretch);
+	context->changed = fold_restart_all(context->actions, action_count(context),
+					    context->changed, table->stretch);
 }
 
 void accumulator_end_tick(struct accumulator *accumulator, const struct tick *tick)

@@ -11,13 +11,13 @@
 #include "libclient/frame/frame.h"
 #include "libclient/state/contexts.h"
 
-/* One context's part of the accumulator. */
+/* What the accumulator has of one context. */
 struct tick_context {
 	struct list link;
 	const struct desired_context *desired; /* its table has the slots; read it under the lock */
 	const struct frame_context *frame; /* its table says how many actions there are here */
 	struct action_change *actions;
-	bool changed; /* the next tick has something to clear */
+	uint64_t changed; /* as in struct frame_context, for the next tick */
 	struct tact_command command; /* of the current tick */
 	size_t later_part_count; /* that it has in desired->later_parts */
 	float view[4];
@@ -61,7 +61,7 @@ static ALWAYS_INLINE void accumulator_fold_action(const struct accumulator *accu
 						  const struct action_change *change,
 						  bool during_pause)
 {
-	context->changed = true;
+	context->changed |= fold_bit(action);
 	fold_action(&context->actions[action], change, accumulator->start_us);
 	if (during_pause)
 		fold_drop_edges(&context->actions[action]);
@@ -82,8 +82,15 @@ static ALWAYS_INLINE void accumulator_add_action(struct accumulator *accumulator
 		accumulator_fold_action(accumulator, context, action, change, during_pause);
 }
 
+/* What one pointer did up to a time. */
+struct pointer_step {
+	uint64_t last_us;
+	struct pointer_change change;
+	bool host_only;
+};
+
 void accumulator_add_pointer(struct accumulator *accumulator, uint32_t player,
-			     const struct entry_pointer *entry, bool during_pause);
+			     const struct pointer_step *step, bool during_pause);
 
 /* Accumulates the queued changes from before this time, or all of them for NEVER. */
 void accumulator_drain(struct accumulator *accumulator, uint64_t end_us);

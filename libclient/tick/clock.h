@@ -14,12 +14,6 @@ struct tick_clock {
 	struct grid grid;
 	uint64_t step; /* the grid's next tick */
 
-	/* Ticks that ended under an earlier rate and have not been taken. They come before the grid's. */
-	uint64_t carried_ends_us[MAX_CARRIED_TICKS]; /* circular */
-	size_t first_carried, carried_count;
-	uint64_t
-		overflow_count; /* older ones that did not fit, and are folded into the next tick */
-
 	uint64_t number; /* of the next tick */
 	uint32_t sequence; /* of the last tick */
 	uint64_t complete_us; /* all input from before this time has arrived */
@@ -29,6 +23,11 @@ struct tick_clock {
 	uint64_t resumed_us; /* when the last pause ended */
 	bool just_resumed; /* no update has run since then */
 	uint32_t resumed_head; /* the ring's head at that moment */
+
+	/* Ticks that ended under an earlier rate and have not been taken. They come before the grid's. */
+	size_t first_carried, carried_count;
+	uint64_t overflow_count; /* older ones that did not fit, and go into the next tick */
+	uint64_t carried_ends_us[MAX_CARRIED_TICKS]; /* circular */
 };
 
 void tick_clock_init(struct tick_clock *clock);
@@ -42,9 +41,9 @@ static inline bool tick_clock_is_running(const struct tick_clock *clock)
 struct grid tick_clock_grid(const struct tick_clock *clock);
 
 /* A poll shows that all input from before its end has arrived. */
-static inline void tick_clock_add_poll(struct tick_clock *clock, const struct entry_poll *poll)
+static inline void tick_clock_add_poll(struct tick_clock *clock, uint64_t end_us)
 {
-	clock->complete_us = CLAMP(poll->end_us, clock->complete_us, MAX_TIME_US);
+	clock->complete_us = CLAMP(end_us, clock->complete_us, MAX_TIME_US);
 }
 
 /* Without the seat no input is on its way, so ticks end by the library's own time. */
@@ -61,6 +60,12 @@ static inline bool tick_clock_was_paused(const struct tick_clock *clock, uint64_
 {
 	return time_us < clock->resumed_us ||
 	       (clock->just_resumed && clock->resumed_head - reader->tail <= RING_SIZE);
+}
+
+/* Whether all input from before the last pause's end has been read, once a poll has ended then. */
+static inline bool tick_clock_is_past_pause(const struct tick_clock *clock, uint64_t end_us)
+{
+	return !clock->just_resumed && end_us >= clock->resumed_us;
 }
 
 static inline void tick_clock_set_backlog_limit(struct tick_clock *clock, uint32_t limit_ms)

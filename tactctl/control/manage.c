@@ -2,7 +2,7 @@
 #include <poll.h>
 
 #include "common/clock.h"
-#include "libclient/backend/query.h"
+#include "libclient/backend/socket.h"
 #include "tactctl/base/connection.h"
 #include "tactctl/base/subcommands.h"
 

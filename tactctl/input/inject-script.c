@@ -7,7 +7,6 @@
 #include "common/utf8.h"
 #include "common/util.h"
 #include "libclient/map/binding.h"
-#include "libclient/map/number.h"
 
 #define SEPARATORS " \t\r\n;"
 

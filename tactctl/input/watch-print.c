@@ -12,7 +12,7 @@
 
 /* ---- Records, as --events prints them ---- */
 
-enum field {
+enum column {
 	POSITION = 1 << 0,
 	DELTA = 1 << 1,
 	VALUE = 1 << 2,

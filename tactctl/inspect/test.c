@@ -8,7 +8,6 @@
 
 #include "common/clock.h"
 #include "common/switch-counts.h"
-#include "protocol/control-name.h"
 #include "protocol/control.h"
 #include "tactctl/base/cli.h"
 #include "tactctl/base/connection.h"

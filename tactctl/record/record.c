@@ -49,7 +49,7 @@ static FILE *open_private(const char *path)
 
 static int start_monitor(struct tact *tact, struct recorder *recorder)
 {
-	if (connection_start_monitor(tact, (struct monitor){ write_entry, recorder }) < 0)
+	if (connection_start_monitor(tact, (struct event_sink){ write_entry, recorder }) < 0)
 		return cli_fail("%s", tact_error());
 	return connection_confirm(tact);
 }
@@ -94,8 +94,7 @@ static int run(int argc, char **argv)
 		.writer.file = open_private(path),
 		.options = { .rate_hz = (uint32_t)json_number(status, "rate"),
 			     .eager = json_is_set(status, "eager"),
-			     .locked = json_is_set(status, "locked"),
-			     .early_motion = json_is_set(status, "early_motion") },
+			     .locked = json_is_set(status, "locked") },
 	};
 
 	if (!recorder.writer.file)

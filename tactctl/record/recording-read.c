@@ -89,13 +89,12 @@ enum recording_result recording_open(struct recording_reader *reader)
 	    !get_whole(json_object_object_get(header, "rate"), MAX_RATE_HZ, &rate_hz) ||
 	    rate_hz < MIN_RATE_HZ)
 		return bad(reader, "\"start_us\" or \"rate\" is missing or out of range");
+	reader->version = version;
 	reader->last_us = reader->start_us;
 	reader->options = (struct engine_options){
 		.rate_hz = (uint32_t)rate_hz,
 		.eager = json_object_get_boolean(json_object_object_get(header, "eager")),
 		.locked = json_object_get_boolean(json_object_object_get(header, "locked")),
-		.early_motion =
-			json_object_get_boolean(json_object_object_get(header, "early_motion")),
 	};
 	return RECORDING_OK;
 }
@@ -183,6 +182,9 @@ static enum recording_result read_event(struct recording_reader *reader,
 			return bad(reader, "\"%s\" has a value that it cannot have", field->name);
 	if (line->event.type == EVENT_DEVICE)
 		line->event.info = &line->info;
+	/* Before version 3, a scanner's pause was stored as its debounce time. */
+	if (reader->version < 3 && line->info.public.flags & TACT_DEVICE_IS_SCANNER)
+		SWAP(line->info.scan_pause_us, line->info.debounce_us);
 	if (line->event.type == EVENT_LAYOUT)
 		line->keymap = get_text(reader->object, "keymap");
 	if (!event_is_valid(&line->event) ||

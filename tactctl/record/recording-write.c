@@ -9,9 +9,9 @@ void recording_start(struct recording_writer *writer, const struct engine_option
 	writer->start_us = writer->last_us = start_us;
 	fprintf(writer->file,
 		"{\"format\":\"" RECORDING_FORMAT "\",\"version\":%d,\"start_us\":%" PRIu64
-		",\"rate\":%u,\"eager\":%s,\"locked\":%s,\"early_motion\":%s}\n",
+		",\"rate\":%u,\"eager\":%s,\"locked\":%s}\n",
 		RECORDING_VERSION, start_us, options->rate_hz, options->eager ? "true" : "false",
-		options->locked ? "true" : "false", options->early_motion ? "true" : "false");
+		options->locked ? "true" : "false");
 }
 
 static void write_text(FILE *file, const char *name, const char *text)

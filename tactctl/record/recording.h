@@ -6,10 +6,10 @@
 
 #include "engine/engine.h"
 #include "engine/layout.h"
-#include "protocol/event-table.h"
+#include "protocol/event.h"
 
 #define RECORDING_FORMAT "tact-recording"
-#define RECORDING_VERSION 2
+#define RECORDING_VERSION 3
 #define MAX_RECORDING_LINE (1 << 20)
 
 /* Limits the gap between lines, so that a damaged time cannot make a replay run for ever. */
@@ -30,6 +30,7 @@ void recording_write(struct recording_writer *writer, const struct whole_event *
 /* Set the file and zero the rest. */
 struct recording_reader {
 	FILE *file;
+	uint64_t version;
 	struct engine_options options;
 	uint64_t start_us, last_us;
 	size_t line_number;

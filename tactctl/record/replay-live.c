@@ -1,6 +1,6 @@
 /* Plays a recording into the daemon in real time, through virtual copies of its devices. */
 #include "common/clock.h"
-#include "libclient/api/virtual.h"
+#include "libclient/api/connection.h"
 #include "tactctl/base/connection.h"
 #include "tactctl/record/replay.h"
 

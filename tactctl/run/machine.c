@@ -1,66 +1,53 @@
 #include "tactctl/run/machine.h"
 
+#include "libclient/api/connection.h"
 #include "tactctl/base/connection.h"
 #include "tactctl/base/key-finder.h"
 
-static enum tact_device_kind kind_named(const char *name)
-{
-	for (enum tact_device_kind kind = TACT_DEVICE_KEYBOARD; kind < TACT_DEVICE_OTHER; kind++)
-		if (strcmp(name, device_kind_name(kind)) == 0)
-			return kind;
-	return TACT_DEVICE_OTHER;
-}
-
-static struct real_device read_device(json_object *entry)
+static struct real_device describe(const struct wire_device *wire)
 {
 	struct real_device device = {
-		.id = (uint32_t)json_number(entry, "id"),
-		.player = (uint32_t)json_number(entry, "player"),
-		.kind = kind_named(json_text(entry, "kind")),
-		.is_text_only = json_is_set(entry, "text_only"),
-		.is_retyped = json_is_set(entry, "own_layout") || json_is_set(entry, "text_only"),
-		.has_dead_zone = json_is_set(entry, "dead_zone"),
+		.id = wire->public.id,
+		.player = wire->public.player,
+		.kind = wire->public.kind,
+		.is_text_only = wire->options & DEVICE_TEXT_ONLY,
+		.is_retyped = wire->layout || wire->options & DEVICE_TEXT_ONLY,
+		.has_dead_zone = wire->options & DEVICE_DEAD_ZONE_GIVEN,
 	};
 
-	snprintf(device.model, sizeof(device.model), "%s", json_text(entry, "ids"));
+	snprintf(device.model, sizeof(device.model), "%04x:%04x", wire->public.vendor,
+		 wire->public.product);
 	return device;
 }
 
-bool machine_read(struct machine *machine)
+void machine_follow(struct machine *machine, const struct tact *tact)
+{
+	machine->count = tact->devices.count;
+	for (size_t i = 0; i < machine->count; i++)
+		machine->devices[i] = describe(&tact->devices.items[i]);
+}
+
+bool machine_read(struct machine *machine, struct tact *tact)
 {
 	CLEANUP(cli_put_json) json_object *status = connection_status_at_once();
-	json_object *entries = json_object_object_get(status, "devices");
 	json_object *console = json_object_object_get(status, "console");
-	struct real_device *devices =
-		status ? calloc(json_length(entries) + 1, sizeof(*devices)) : NULL;
 
-	if (!devices)
+	if (!status)
 		return false;
-	machine_finish(machine);
-	*machine = (struct machine){
-		.devices = devices,
-		.layout = layout_names_in(status),
-		.has_console = json_is_set(console, "vt") && !json_is_set(console, "desktop"),
-	};
-	for (size_t i = 0; i < json_length(entries); i++) {
-		json_object *entry = json_object_array_get_idx(entries, i);
-
-		if (!*json_text(entry, "ignored") && !*json_text(entry, "part_of"))
-			devices[machine->count++] = read_device(entry);
+	machine->layout = layout_names_in(status);
+	machine->has_console = json_is_set(console, "vt") && !json_is_set(console, "desktop");
+	if (connection_list_devices(tact) < 0 || tact_sync(tact, DAEMON_TIMEOUT_MS) < 0) {
+		cli_fail("%s", tact_error());
+		return false;
 	}
+	tact_update(tact);
+	machine_follow(machine, tact);
 	return true;
 }
 
-void machine_finish(struct machine *machine)
+uint32_t machine_terminal_of(const struct tact *tact)
 {
-	free(machine->devices);
-}
-
-uint32_t machine_terminal_of(uint32_t client)
-{
-	CLEANUP(cli_put_json) json_object *status = connection_status_at_once();
-
-	return (uint32_t)json_number(json_find(status, "clients", client), "vt");
+	return tact->session.last_status.vt;
 }
 
 struct real_device machine_device(const struct machine *machine, uint32_t id)

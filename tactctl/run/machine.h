@@ -1,4 +1,4 @@
-/* What the daemon's status says of the real devices, as far as run needs to know. */
+/* The machine's real devices, as far as run needs to know them. */
 #pragma once
 
 #include "protocol/event.h"
@@ -14,18 +14,20 @@ struct real_device {
 
 /* All zeros is a machine with no devices. */
 struct machine {
-	struct real_device *devices;
+	struct real_device devices[TACT_MAX_DEVICES];
 	size_t count;
-	struct layout_names layout;
+	struct layout_names layout; /* the main one at the start, which the program keeps */
 	bool has_console; /* a text console is in front */
 };
 
-/* Asks the daemon. On a failure, which it prints, the machine stays as it was. */
-bool machine_read(struct machine *machine);
-void machine_finish(struct machine *machine);
+/* Asks the daemon, before run has the seat. Prints the cause of a failure. */
+bool machine_read(struct machine *machine, struct tact *tact);
 
-/* The terminal to which the daemon has tied a client's seat, or 0. */
-uint32_t machine_terminal_of(uint32_t client);
+/* Takes the devices of the last update. */
+void machine_follow(struct machine *machine, const struct tact *tact);
+
+/* The terminal to which the daemon has tied this client's seat, as of the last update, or 0. */
+uint32_t machine_terminal_of(const struct tact *tact);
 
 /* A device that is not known reads as all zeros. */
 struct real_device machine_device(const struct machine *machine, uint32_t id);

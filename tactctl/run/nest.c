@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
-#include "protocol/run.h"
+#include "protocol/address.h"
 #include "tactctl/run/exec.h"
 #include "tactctl/run/requirements.h"
 #include "tactctl/run/sandbox.h"

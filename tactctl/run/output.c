@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
-#include "protocol/run.h"
+#include "protocol/address.h"
 #include "tactctl/base/cli.h"
 
 /* ---- One device ---- */

@@ -77,7 +77,7 @@ static bool take_seat(struct relay *relay)
 
 bool relay_start(struct relay *relay, struct outputs_plan plan)
 {
-	if (!machine_read(&relay->machine))
+	if (!machine_read(&relay->machine, relay->tact))
 		return false;
 	if (!plan.players)
 		plan.players = highest_of(players_present(relay) | relay->profile.players);
@@ -94,11 +94,7 @@ bool relay_start(struct relay *relay, struct outputs_plan plan)
 	relay->forwarder.wiring =
 		(struct wiring){ relay->tact, &relay->outputs, &relay->profile, &relay->machine };
 	prepare_for_machine(relay);
-	if (!take_seat(relay))
-		return false;
-	if (!relay->console.vt)
-		relay->console.vt = machine_terminal_of(tact_client_id(relay->tact));
-	return true;
+	return take_seat(relay);
 }
 
 /* Keys come up before the seat goes, and the slow removal of the devices comes after. */
@@ -110,16 +106,11 @@ void relay_finish(struct relay *relay)
 	outputs_destroy(&relay->outputs);
 	retyper_finish(&relay->forwarder.retyper);
 	profile_finish(&relay->profile);
-	machine_finish(&relay->machine);
 }
 
 static void follow_machine(struct relay *relay)
 {
-	struct layout_names programs_layout = relay->machine.layout;
-
-	if (!machine_read(&relay->machine))
-		return;
-	relay->machine.layout = programs_layout; /* a running program keeps its layout */
+	machine_follow(&relay->machine, relay->tact);
 	prepare_for_machine(relay);
 	wiring_follow_machine(&relay->forwarder.wiring);
 }
@@ -142,10 +133,10 @@ uint64_t relay_frame(struct relay *relay, const struct tact_frame *frame)
 	bool had_seat = relay->has_seat;
 
 	relay->has_seat = info.focused;
-	if (info.focused && info.devices_changed) {
+	if (!relay->console.vt)
+		relay->console.vt = machine_terminal_of(relay->tact);
+	if (info.focused && info.devices_changed)
 		follow_machine(relay);
-		info.time_us = clock_now_us();
-	}
 	if (info.focused)
 		forward_frame(&relay->forwarder, frame);
 

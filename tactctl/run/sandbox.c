@@ -13,7 +13,6 @@
 #include "common/file.h"
 #include "common/util.h"
 #include "protocol/address.h"
-#include "protocol/run.h"
 #include "tactctl/run/exec.h"
 #include "tactctl/run/output.h"
 #include "tactctl/run/requirements.h"

@@ -269,16 +269,6 @@ static int catch_signals(void)
 	return signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
-/* An older one would read the virtual devices, and so feed the program's input back to it. */
-static bool is_daemon_new_enough(struct tact *tact)
-{
-	if (connection_need_feature(tact, FEATURE_WHOLE_DEVICES, "run") == 0)
-		return true;
-	cli_fail(
-		"the tactd that is running is too old for run; update it, or restart it if you have");
-	return false;
-}
-
 /* All that can be checked is checked before anything is made, and each fault is printed. */
 static bool prepare(struct supervisor *run)
 {
@@ -292,7 +282,7 @@ static bool prepare(struct supervisor *run)
 
 	fine &= requirements_are_met();
 	relay->tact = connection_open("tactctl run");
-	return relay->tact && is_daemon_new_enough(relay->tact) && reserve_exit_chords(run) && fine;
+	return relay->tact && reserve_exit_chords(run) && fine;
 }
 
 static bool start(struct supervisor *run)

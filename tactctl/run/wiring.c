@@ -159,14 +159,13 @@ static void repeat(struct wire *wire)
 	}
 }
 
-static void apply_edge(const struct wiring *wiring, const struct wired_map *wired)
+static void apply_edge(const struct wiring *wiring, const struct wired_map *wired,
+		       struct wire *wire, const struct wire_edge *edge)
 {
-	const struct tact_edge *edge = &wired->edge;
-	struct wire *wire = wired->edge_wire;
 	bool is_press = edge->phase == TACT_PHASE_PRESS,
 	     is_repeat = edge->phase == TACT_PHASE_REPEAT;
 
-	if (!wire || !wire->output)
+	if (!wire->output)
 		return;
 	if (is_press && !wire->level)
 		wire->driven = wired->passes_through && wire->output->shape == &mouse_shape ?
@@ -186,26 +185,41 @@ static void apply_edge(const struct wiring *wiring, const struct wired_map *wire
 
 static bool drives_modifier(const struct wire *wire)
 {
-	for (size_t i = 0; wire && i < LENGTH(modifier_keys); i++)
+	for (size_t i = 0; i < LENGTH(modifier_keys); i++)
 		if (wire->control == modifier_keys[i])
 			return true;
 	return false;
 }
 
-/* A report's edges follow all its records, but Shift must stay ahead of the key that it is for. */
-static void advance(struct wired_map *wired, const struct tact_frame *frame)
+/* Applies one of the frame's edges, if it is of the kind wanted: a modifier key's, or any other's. */
+static void route_edge(const struct wiring *wiring, const struct tact_frame *frame, size_t index,
+		       bool of_modifier)
 {
-	if (!tact_next_edge(frame, wired->context, NULL, &wired->edge)) {
-		wired->edge_moment = (struct moment){ NEVER };
-		return;
+	const struct wire_edge *edge = &frame->edges[index].edge;
+	const char *action = frame_edge_action(frame, edge);
+
+	for (size_t i = 0; action && i < wiring->count; i++) {
+		const struct wired_map *wired = &wiring->items[i];
+		int slot =
+			wired->context.id == edge->context ? tact_map_slot(wired->map, action) : -1;
+
+		if (slot >= 0 && drives_modifier(&wired->wires[slot]) == of_modifier)
+			apply_edge(wiring, wired, &wired->wires[slot], edge);
 	}
+}
 
-	int slot = tact_map_slot(wired->map, wired->edge.action);
+static bool are_together(const struct frame_edge *one, const struct frame_edge *other)
+{
+	return one->records_before == other->records_before &&
+	       one->edge.time_us == other->edge.time_us && one->edge.phase == other->edge.phase;
+}
 
-	wired->edge_wire = slot < 0 ? NULL : &wired->wires[slot];
-	wired->edge_moment =
-		(struct moment){ wired->edge.time_us,
-				 drives_modifier(wired->edge_wire) ? 0 : wired->edge.position };
+/* Of the next edge and those that came with it, applies the modifier keys'. */
+static void apply_next_modifiers(struct wiring *wiring, const struct tact_frame *frame)
+{
+	while (wiring->next_modifier < frame->edge_count &&
+	       are_together(&frame->edges[wiring->next_edge], &frame->edges[wiring->next_modifier]))
+		route_edge(wiring, frame, wiring->next_modifier++, true);
 }
 
 /*
@@ -232,48 +246,36 @@ static void apply_value(const struct wired_map *wired, struct wire *wire,
 
 void wiring_begin_frame(struct wiring *wiring, const struct tact_frame *frame)
 {
+	wiring->next_edge = wiring->next_modifier = 0;
 	for (struct wired_map *wired = wiring->items; wired < wiring->items + wiring->count;
 	     wired++) {
-		wired->edge = (struct tact_edge){ 0 };
-		advance(wired, frame);
 		for (size_t slot = 0; slot < wired->wire_count; slot++)
 			apply_value(wired, &wired->wires[slot], frame);
 	}
 }
 
-static bool comes_before(struct moment one, struct moment other)
+static void apply_edges_before(struct wiring *wiring, const struct tact_frame *frame, size_t record)
 {
-	return one.time_us != other.time_us ? one.time_us < other.time_us : one.place < other.place;
-}
-
-static void apply_edges_before(struct wiring *wiring, const struct tact_frame *frame,
-			       struct moment limit)
-{
-	for (;;) {
-		struct wired_map *next = NULL;
-
-		for (struct wired_map *wired = wiring->items; wired < wiring->items + wiring->count;
-		     wired++)
-			if (comes_before(wired->edge_moment, next ? next->edge_moment : limit))
-				next = wired;
-		if (!next)
-			return;
-		apply_edge(wiring, next);
-		advance(next, frame);
+	while (wiring->next_edge < frame->edge_count &&
+	       frame->edges[wiring->next_edge].records_before <= record) {
+		apply_next_modifiers(wiring, frame);
+		route_edge(wiring, frame, wiring->next_edge++, false);
 	}
 }
 
+/* A report's edges follow all its records, but Shift must stay ahead of the key that it is for. */
 void wiring_apply_edges_before(struct wiring *wiring, const struct tact_frame *frame,
 			       const struct tact_record *record)
 {
-	apply_edges_before(
-		wiring, frame,
-		(struct moment){ record->time_us, 1 + (size_t)(record - frame->records) });
+	apply_edges_before(wiring, frame, (size_t)(record - frame->records));
+	if (wiring->next_edge < frame->edge_count &&
+	    frame->edges[wiring->next_edge].edge.time_us == record->time_us)
+		apply_next_modifiers(wiring, frame);
 }
 
 void wiring_end_frame(struct wiring *wiring, const struct tact_frame *frame)
 {
-	apply_edges_before(wiring, frame, (struct moment){ NEVER });
+	apply_edges_before(wiring, frame, frame->record_count);
 	for (struct wired_map *wired = wiring->items; wired < wiring->items + wiring->count;
 	     wired++) {
 		for (struct wire *wire = wired->wires; wire < wired->wires + wired->wire_count;

@@ -18,12 +18,6 @@ struct wire {
 	bool has_edges; /* it is an axis, and went down or came up in this frame */
 };
 
-/* When an edge or a record happened. Its place in the frame, from 1, decides between equal times. */
-struct moment {
-	uint64_t time_us;
-	size_t place;
-};
-
 struct wired_map {
 	tact_context context;
 	struct tact_map *map;
@@ -31,9 +25,6 @@ struct wired_map {
 	bool passes_through;
 	struct wire *wires; /* by slot */
 	size_t wire_count;
-	struct tact_edge edge; /* the frame's next */
-	struct wire *edge_wire;
-	struct moment edge_moment; /* its time is NEVER if there is no next edge */
 };
 
 /* All zeros but the first four is empty. */
@@ -44,6 +35,8 @@ struct wiring {
 	const struct machine *machine;
 	struct wired_map items[3 * TACT_MAX_PLAYERS];
 	size_t count;
+	size_t next_edge; /* of the frame */
+	size_t next_modifier; /* the edges of modifier keys are applied up to here, which is no earlier */
 };
 
 /* Prints the cause of a failure. */

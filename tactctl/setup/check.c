@@ -1,4 +1,4 @@
-#include "libclient/map/print.h"
+#include "libclient/map/file.h"
 #include "tactctl/base/subcommands.h"
 
 static int run(int argc, char **argv)

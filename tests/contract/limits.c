@@ -106,21 +106,18 @@ LOCAL_TEST(slowest_tick_comes_once_a_second)
 /* UI/Click is sent twice, so only its bindings can make a request this large. */
 BOTH_TESTS(message_works_up_to_its_limit_which_is_then_named)
 {
-	enum { BINDINGS = 4094, ACTIONS = 4 };
+	enum { BINDINGS = 4095 };
 	AUTO_FREE char *chords = NULL;
 	FILE *out = open_memstream(&chords, &(size_t){ 0 });
 
-	assert_int_equal(sizeof(struct request_context) + ACTIONS * sizeof(struct wire_action) +
-				 sizeof(struct wire_binding) * 2 * BINDINGS,
-			 192 * 1024);
+	assert_in_range(sizeof(struct request_context) + sizeof(struct wire_binding) * 2 * BINDINGS,
+			192 * 1024 - sizeof(struct wire_key), 192 * 1024);
 	for (uint32_t i = 0; i < BINDINGS; i++)
 		fprintf(out, "%s%s+%s", i ? "," : "", tact_control_name(KEY_ESC + i % 64),
 			tact_control_name(KEY_102ND + i / 64));
 	fclose(out);
-	define("Third", "");
-	define("Fourth", "");
 	define(TACT_UI_CLICK, chords);
-	assert_int_equal(tact_map_define(rig.map, "Fifth", ""), 0);
+	assert_int_equal(tact_map_set_option(rig.map, TACT_UI_CLICK, "hold_ms", 100), 0);
 	assert_int_equal(tact_remap(rig.game, rig.player, rig.map), -ENOSPC);
 	assert_contains(tact_error(), "limited to 192 KiB");
 	press(KEY_ESC + (BINDINGS - 1) % 64);

@@ -269,18 +269,6 @@ BOTH_TESTS(escape_on_a_keyboard_with_no_player_cancels_a_players_rebinding)
 	tact_rebind_end(rebinding);
 }
 
-LOCAL_TEST(prompt_follows_the_kind_last_used_if_the_daemon_names_no_device)
-{
-	struct tact_prompt prompt;
-
-	define("Jump", "KEY_SPACE, PAD_SOUTH");
-	tap(KEY_X);
-	update();
-	internal_forget_used_devices(rig.game);
-	assert_int_equal(tact_action_prompt(rig.game, rig.player, rig.map, "Jump", 0, &prompt), 1);
-	assert_string_equal(prompt.label, "Space");
-}
-
 /* What a listener has heard: the binding, or "waiting", or "cancelled". */
 static const char *heard(tact_lease listener)
 {

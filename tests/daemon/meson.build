@@ -4,7 +4,6 @@ daemon_tests = {
   'event-loop': [],
   'examples': [],
   'misbehaving': [libsystemd],
-  'negotiation': [],
   'ownership': [],
   'players': [],
   'recovery': [],
@@ -23,6 +22,7 @@ daemon_tests = {
   'tactctl-run': [],
   'tactctl-usage': [],
   'tactctl-watch': [],
+  'wire': [],
   'whole-devices': [],
 }
 

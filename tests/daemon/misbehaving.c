@@ -19,7 +19,9 @@
 #define MAX_CLIENTS 256
 #define MAX_CLIENTS_PER_PROCESS 128
 
-static const struct request_hello hello = { { REQUEST_HELLO }, PROTOCOL_MAGIC, 1, 1, "rogue" };
+static const struct request_hello hello = {
+	{ REQUEST_HELLO }, PROTOCOL_MAGIC, PROTOCOL_VERSION, .name = "rogue"
+};
 static const struct request sync_request = { REQUEST_SYNC };
 static struct reply reply;
 static int reply_fds[RAW_REPLY_FDS];
@@ -105,35 +107,19 @@ HOSTILE_TEST(malformed_message_drops_that_client_alone_and_says_why)
 {
 	static const struct request huge[MAX_REQUEST_SIZE / sizeof(struct request) + 1];
 	struct request_state pin = { { REQUEST_STATE }, .width = 1, .height = 1, .pinned = true };
-	struct request_hello future = {
-		{ REQUEST_HELLO }, PROTOCOL_MAGIC, PROTOCOL_NEWEST_VERSION + 1, 9
-	};
 	int fd = connect_raw(false);
 
-	send(fd, &future, sizeof(future), 0);
-	assert_dropped(fd, "update tactd");
-	fd = connect_raw(false);
 	send(fd, &sync_request, sizeof(sync_request), 0);
 	assert_dropped(fd, "hello must come first");
 	assert_refused("x", 1, "shorter than its header");
-	assert_refused(&(struct request){ 999 }, sizeof(struct request), "unknown type");
 	assert_refused(&(struct request){ REQUEST_SEAT }, sizeof(struct request), "wrong size");
-	assert_refused(&(struct request){ REQUEST_TAP }, sizeof(struct request), "control socket");
+	assert_refused(&(struct request){ REQUEST_MONITOR }, sizeof(struct request),
+		       "control socket");
+	assert_refused(&(struct request){ REQUEST_LIST_DEVICES }, sizeof(struct request),
+		       "control socket");
 	assert_refused(&pin, sizeof(pin), "control socket");
 	assert_refused(huge, sizeof(huge), "limit of 192 KiB");
 	assert_contains(daemon_log(), "dropped the client \"rogue\"");
-}
-
-HOSTILE_TEST(newer_library_is_answered_in_a_version_that_both_speak)
-{
-	struct request_hello newer = { { REQUEST_HELLO }, PROTOCOL_MAGIC, 1, 9 };
-	int fd = connect_raw(false);
-
-	send(fd, &newer, sizeof(newer), 0);
-	assert_int_equal(receive(fd), RAW_REPLY);
-	assert_true(reply.error == 0 && reply.version == PROTOCOL_NEWEST_VERSION);
-	raw_close_fds(reply_fds);
-	close(fd);
 }
 
 HOSTILE_TEST(garbage_harms_nobody)

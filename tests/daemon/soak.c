@@ -63,7 +63,8 @@ static void pump_whole_devices(int scanner, unsigned count, uint64_t totals[3])
 		     (record = tact_next_record(rig.frame, record));) {
 			totals[1] += record->type == TACT_RECORD_FINGER &&
 				     record->phase == TACT_PHASE_RELEASE;
-			totals[2] += record->type == TACT_RECORD_SCAN && record->codepoint == 1;
+			totals[2] += record->type == TACT_RECORD_SCAN &&
+				     tact_scan_text(rig.frame, record, (char[2]){ 0 }, 2) == 1;
 		}
 	}
 }

@@ -95,7 +95,7 @@ TEST(recording_cut_anywhere_replays_up_to_the_cut)
 	free(whole);
 }
 
-TEST(version_1_sample_replays_as_it_always_has)
+TEST(version_1_sample_replays_whole)
 {
 	const char *output = run_tactctl(0, "replay", SAMPLE, "--json", "--text", "--events",
 					 "--tick-rate", "60");
@@ -103,11 +103,25 @@ TEST(version_1_sample_replays_as_it_always_has)
 	assert_string_equal(output, read_text(SOURCE_DIR "/tests/samples/recording-1.replay"));
 }
 
+TEST(scanner_keeps_its_pause_and_its_keys_in_versions_2_and_3)
+{
+	static const char *const samples[] = { SOURCE_DIR
+					       "/tests/samples/recording-2-scanner.jsonl",
+					       SOURCE_DIR "/tests/samples/recording-3.jsonl" };
+
+	for (size_t i = 0; i < LENGTH(samples); i++) {
+		const char *output = run_tactctl(0, "replay", samples[i], "--json", "--text");
+
+		assert_contains(output, "\"scans\":[\"1\\u001d2\"]");
+		assert_contains(output, "\"scans\":[\"3\"]");
+	}
+}
+
 TEST(bad_recording_names_the_file_the_line_and_the_cause)
 {
 	static const char *const cases[][2] = {
 		{ "", "bad:1: this is not a tact recording" },
-		{ "{\"format\":\"tact-recording\",\"version\":3}\n", "up to version 2" },
+		{ "{\"format\":\"tact-recording\",\"version\":4}\n", "up to version 3" },
 		{ HEADER "garbage\n{}\n", "bad:2: the line is not one JSON object" },
 		{ HEADER "{\"t\":1,\"type\":\"dance\"}\n", "no known \"type\"" },
 		{ HEADER "{\"t\":9,\"type\":\"wait\"}\n{\"t\":8,\"type\":\"end\"}\n",
@@ -210,17 +224,33 @@ static void play(struct tact *hands)
 static void write_polls(FILE *out, struct ring_reader reader, size_t *count)
 {
 	uint32_t head = ring_head(&reader);
+	struct client_status known = { 0 };
 	bool has_input = false;
 
 	for (const struct entry *entry; (entry = ring_next(&reader, head));) {
-		if (entry->type != ENTRY_POLL && entry->type != ENTRY_LABELS) {
+		if (entry->type == ENTRY_STATUS) {
+			struct client_status status = ((const struct entry_status *)entry)->status;
+
+			status.serial = 0;
+			status.seat_since_us = 0;
+			if (memcmp(&status, &known, sizeof(status)) != 0)
+				fwrite(&status, sizeof(status), 1, out);
+			known = status;
+		} else if (entry->type == ENTRY_MOTION) {
+			struct entry_motion motion = *(const struct entry_motion *)entry;
+
+			motion.streak = 0;
+			fwrite(&motion, sizeof(motion), 1, out);
+			fwrite((const char *)entry + sizeof(motion), entry->size - sizeof(motion),
+			       1, out);
+			has_input = true;
+		} else if (entry->type != ENTRY_POLL && entry->type != ENTRY_LABELS) {
 			fwrite(entry, entry->size, 1, out);
 			has_input = true;
 		} else if (entry->type == ENTRY_POLL && has_input) {
 			struct entry_poll poll = *(const struct entry_poll *)entry;
 
-			poll.serial = 0;
-			poll.seat_since_us = 0;
+			poll.count = 0;
 			fwrite(&poll, sizeof(poll), 1, out);
 			has_input = false;
 			*count += 1;

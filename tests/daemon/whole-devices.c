@@ -84,7 +84,7 @@ GERMAN_TEST(recording_begins_with_the_drift_that_was_learnt_before_it)
 			   5, 0.001);
 }
 
-TEST(version_2_sample_replays_as_it_always_has)
+TEST(version_2_sample_replays_whole)
 {
 	assert_string_equal(run_tactctl(0, "replay", SAMPLE, WATCHING),
 			    read_text(SOURCE_DIR "/tests/samples/recording-2.replay"));

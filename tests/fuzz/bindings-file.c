@@ -1,5 +1,5 @@
 /* Bindings files, saved changes and profiles: what loads has a canonical form that loads as itself. */
-#include "libclient/map/print.h"
+#include "libclient/map/file.h"
 #include "tactctl/run/profile.h"
 #include "tests/fuzz/file.h"
 

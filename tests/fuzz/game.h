@@ -18,7 +18,8 @@ static inline struct tact *start_game(struct internal_options options)
 	tact_map_set_options(map, "Jump", &(struct tact_action_options){ .hold_ms = 2, .taps = 2 });
 	tact_attach(game, map, &(struct tact_context_options){ TACT_CONTEXT_HOST, 1, 1 });
 	tact_map_destroy(map);
-	tact_capture(game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
+	tact_capture(game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT | TACT_CAPTURE_EDGES |
+				   TACT_CAPTURE_SCANS);
 	tact_set_tick_rate(game, 60, 1);
 	tact_request_seat(game, NULL);
 	return game;
@@ -39,6 +40,10 @@ static inline void read_everything(struct tact *game)
 	tact_edit(frame, (tact_lease){ 1 }, &field);
 	tact_heard(frame, (tact_lease){ 1 }, text);
 	tact_label(game, "KEY_A", text, sizeof(text));
+	for (struct tact_edge edge = { 0 }; tact_next_edge(frame, context, NULL, &edge);)
+		require(strlen(edge.action) <= TACT_MAX_NAME);
+	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));)
+		tact_scan_text(frame, record, text, sizeof(text));
 	tact_frame_release(frame);
 	require(strlen(tact_status_text(game)) < 512);
 	for (size_t i = 0; tact_device(game, i); i++)

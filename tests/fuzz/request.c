@@ -4,7 +4,7 @@
  */
 #include <tact-local.h>
 
-#include "protocol/request-table.h"
+#include "protocol/request.h"
 #include "tests/fuzz/game.h"
 
 static void apply(struct tact *sender, const struct request *request, size_t size)
@@ -19,7 +19,7 @@ static void apply(struct tact *sender, const struct request *request, size_t siz
 			event.device = 1 + event.device % 2;
 			internal_feed(sender, &event);
 		}
-	} else if (request->type > REQUEST_QUERY && request->type <= REQUEST_TAP) {
+	} else if (request->type > REQUEST_QUERY && request->type <= REQUEST_LIST_DEVICES) {
 		internal_request(sender, request, size);
 	}
 }
@@ -38,8 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		bool control = data[1] % 2;
 
 		memcpy(request, data + 2, length);
-		if (!request_fault(request, length,
-				   &(struct connection_terms){ 2, ALL_FEATURES, control }))
+		if (!request_fault(request, length, control))
 			apply(control ? game : other, request, length);
 		free(request);
 		tact_local_advance(game, data[1] / 2 * UINT64_C(300));

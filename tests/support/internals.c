@@ -66,17 +66,12 @@ struct ring_reader *internal_reader(struct tact *tact)
 
 uint32_t internal_last_serial(const struct tact *tact)
 {
-	return tact->desired.sender.serial;
+	return tact->desired.serial;
 }
 
 struct grid internal_tick_grid(const struct tact *tact)
 {
 	return tact->clock.grid;
-}
-
-void internal_forget_used_devices(struct tact *tact)
-{
-	tact->frame.players = (struct entry_players){ 0 };
 }
 
 int internal_send(struct tact *tact, struct request *request, size_t size)
@@ -99,12 +94,8 @@ enum raw_message raw_receive(int fd, struct reply *reply, int fds[RAW_REPLY_FDS]
 		[RECEIVED_REPLY] = RAW_REPLY,
 		[RECEIVED_HANGUP] = RAW_HANGUP,
 	};
-	struct reply_welcome received = { 0 };
-	enum received result = socket_receive(fd, &received, fds);
 
-	if (result == RECEIVED_REPLY)
-		*reply = received.reply;
-	return messages[result];
+	return messages[socket_receive(fd, reply, fds)];
 }
 
 void raw_close_fds(int fds[RAW_REPLY_FDS])

@@ -47,9 +47,6 @@ struct ring_reader *internal_reader(struct tact *tact);
 uint32_t internal_last_serial(const struct tact *tact);
 struct grid internal_tick_grid(const struct tact *tact);
 
-/* Leaves the frame as an older daemon would, which does not say which device each player used. */
-void internal_forget_used_devices(struct tact *tact);
-
 /* Sends a request as it is, and waits for room if it must. */
 int internal_send(struct tact *tact, struct request *request, size_t size);
 

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "libclient/map/print.h"
+#include "libclient/map/file.h"
 #include "tests/support/map.h"
 #include "tests/support/scratch.h"
 
@@ -246,7 +246,7 @@ static int save(struct tact_map *map, const char *where)
 	return result;
 }
 
-MAP_TEST(version_1_sample_opens_and_saves_to_the_same_bytes)
+MAP_TEST(version_1_sample_opens_and_saves_to_the_same_bytes_in_version_2)
 {
 	struct tact_map *map = game(*state);
 	uint32_t fingerprint = tact_map_fingerprint(map);
@@ -260,6 +260,7 @@ MAP_TEST(version_1_sample_opens_and_saves_to_the_same_bytes)
 	assert_int_equal(tact_map_options(map, "Move/Right").flags, 0);
 	assert_int_equal(tact_map_options(map, "Reload").hold_ms, 100);
 	assert_int_equal(save(map, scratch_path("again.json")), 0);
+	*strchr(sample, '1') = '2';
 	assert_string_equal(read_text(scratch_path("again.json")), sample);
 	free(sample);
 }
@@ -273,7 +274,7 @@ MAP_TEST(only_changes_are_saved_under_the_config_home)
 	tact_map_clear_bindings(map, "Reload");
 	assert_int_equal(save(map, "pong"), 0);
 	assert_string_equal(read_text(scratch_path("config/tact/pong/bindings.json")),
-			    "{\n  \"version\": 1,\n  \"changes\": {\n    \"Reload\": []\n  }\n}\n");
+			    "{\n  \"version\": 2,\n  \"changes\": {\n    \"Reload\": []\n  }\n}\n");
 	assert_int_equal(tact_map_load_changes(game(map), "pong"), 0);
 	assert_null(tact_map_binding(map, "Reload", 0));
 	assert_int_equal(tact_map_options(map, "Reload").hold_ms, 400);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <tact.h>
 
-#include "libclient/map/print.h"
+#include "libclient/map/file.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 

@@ -6,7 +6,7 @@
 #include "daemon/evdev/decode/decoders.h"
 #include "daemon/gamepad/convention.h"
 #include "daemon/gamepad/database.h"
-#include "protocol/event-table.h"
+#include "protocol/event.h"
 #include "tests/support/scratch.h"
 #include "tests/support/test.h"
 
