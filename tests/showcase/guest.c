@@ -88,6 +88,8 @@ TEST(kms_game_gives_up_the_screen_and_the_keys_on_a_vt_switch)
 	machine_keys("+ctrl +alt f8 -alt -ctrl");
 	machine_expect("paused\n");
 	await_black(ALL_PIXELS * 9 / 10, ALL_PIXELS);
+	/* If the grab ended within the chord, the console would hear only a part of it. */
+	machine_run("await_grab 'AT Translated' false");
 	machine_keys("esc +ctrl +alt f7 -alt -ctrl");
 	assert_null(strstr(machine_expect("ready\n"), "playing"));
 	await_shown(PANEL, 460, 240);
