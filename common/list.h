@@ -51,7 +51,7 @@ static inline void list_remove(struct list *link)
 
 static inline void list_move_to_front(struct list *head, struct list *link)
 {
-	if (head->next == link)
+	if (LIKELY(head->next == link))
 		return;
 	list_remove(link);
 	list_insert_after(head, link);

@@ -29,6 +29,13 @@
 #define UNUSED __attribute__((unused))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* The code of a usual frame is kept together, and what it seldom calls is kept out of its way. */
+#define HOT __attribute__((hot))
+#define NOINLINE __attribute__((noinline))
+#define COLD __attribute__((cold, noinline))
+
 #define CLEANUP(function) __attribute__((cleanup(function)))
 
 static inline void free_pointer(void *address)
@@ -44,7 +51,7 @@ static inline void free_pointer(void *address)
 
 static inline void add_saturating(int32_t *sum, int32_t more)
 {
-	if (__builtin_add_overflow(*sum, more, sum))
+	if (UNLIKELY(__builtin_add_overflow(*sum, more, sum)))
 		*sum = more < 0 ? INT32_MIN : INT32_MAX;
 }
 

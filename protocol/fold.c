@@ -38,8 +38,7 @@ static void fold_values(struct action_change *into, const struct action_change *
 		into->peak = next->peak;
 }
 
-void fold_any_action(struct action_change *into, const struct action_change *next,
-		     uint64_t start_us)
+void fold_action(struct action_change *into, const struct action_change *next, uint64_t start_us)
 {
 	/* A stick that moves below its threshold is not down and has no edge. */
 	if (!((into->flags | next->flags) & ~(uint32_t)CHANGE_TOUCHED) &&
@@ -71,28 +70,6 @@ void fold_any_action(struct action_change *into, const struct action_change *nex
 		into->device = next->device;
 	into->flags = flags;
 	fold_add_repeats(into, next->repeats);
-}
-
-void fold_restart(struct action_change *change, bool stretch)
-{
-	*change = (struct action_change){
-		.value = change->value,
-		.releases = fold_is_stretched(change, stretch),
-		.flags = change->flags & (CHANGE_HELD | CHANGE_REPORTED),
-	};
-}
-
-uint64_t fold_restart_all(struct action_change *changes, size_t count, uint64_t mask, bool stretch)
-{
-	uint64_t carried = 0;
-
-	for (; mask; mask &= mask - 1) {
-		for (size_t i = (size_t)__builtin_ctzll(mask); i < count; i += 64) {
-			fold_restart(&changes[i], stretch);
-			carried |= changes[i].releases ? fold_bit(i) : 0;
-		}
-	}
-	return carried;
 }
 
 void fold_drop_edges(struct action_change *change)

@@ -58,32 +58,33 @@ static inline bool fold_is_motion(const struct action_change *change)
 		      sizeof(motion) - start) == 0;
 }
 
-void fold_any_action(struct action_change *into, const struct action_change *next,
-		     uint64_t start_us);
+/* "start_us" is the start of the window that "into" covers. */
+void fold_action(struct action_change *into, const struct action_change *next, uint64_t start_us);
 
-/* Under a mouse or a gyro nearly every change is mere motion, so that case is inline. */
-static ALWAYS_INLINE void fold_action(struct action_change *into, const struct action_change *next,
-				      uint64_t start_us)
+/* The change that is only a delta. */
+static inline struct action_change fold_motion(double delta, uint64_t time_us)
 {
-	if (LIKELY(fold_is_motion(next) && fold_is_motion(into))) {
-		into->delta += next->delta;
-		into->last_us = next->last_us;
-	} else {
-		fold_any_action(into, next, start_us);
-	}
+	return (struct action_change){ time_us, time_us, .delta = delta, .flags = CHANGE_TOUCHED };
 }
 
-/* Starts the next window: what is held carries over, and so does a stretched tap's release. */
-void fold_restart(struct action_change *change, bool stretch);
+/* The same as folding such a change, but false, with nothing done, if "into" has been down. */
+static inline bool fold_delta(struct action_change *into, double delta, uint64_t time_us)
+{
+	if (UNLIKELY(into->presses || into->flags & (CHANGE_HELD | CHANGE_REPORTED)))
+		return false;
+	into->first_us = into->flags ? into->first_us : time_us;
+	into->last_us = time_us;
+	into->delta += delta;
+	into->value = 0;
+	into->flags = CHANGE_TOUCHED;
+	return true;
+}
 
 /* Actions share the bits of a mask, so that a window need not look at those that have not changed. */
 static inline uint64_t fold_bit(size_t action)
 {
 	return UINT64_C(1) << action % 64;
 }
-
-/* Restarts the changes in a mask. Returns the mask of those that carry a release over. */
-uint64_t fold_restart_all(struct action_change *changes, size_t count, uint64_t mask, bool stretch);
 
 /* Forgets presses and deltas. Only a release that answers a press from before them stays. */
 void fold_drop_edges(struct action_change *change);
@@ -95,35 +96,43 @@ static inline bool fold_is_stretched(const struct action_change *change, bool st
 	       !(change->flags & CHANGE_HELD);
 }
 
+/* Starts the next window: what is held carries over, and so does a stretched tap's release. */
+static inline void fold_restart(struct action_change *change, bool stretch)
+{
+	*change = (struct action_change){
+		.value = change->value,
+		.releases = fold_is_stretched(change, stretch),
+		.flags = change->flags & (CHANGE_HELD | CHANGE_REPORTED),
+	};
+}
+
+/* Restarts the changes in a mask. Returns the mask of those that carry a release over. */
+static inline uint64_t fold_restart_all(struct action_change *changes, size_t count, uint64_t mask,
+					bool stretch)
+{
+	uint64_t carried = 0;
+
+	for (; mask; mask &= mask - 1) {
+		for (size_t i = (size_t)__builtin_ctzll(mask); i < count; i += 64) {
+			fold_restart(&changes[i], stretch);
+			carried |= changes[i].releases ? fold_bit(i) : 0;
+		}
+	}
+	return carried;
+}
+
 uint64_t fold_down_us(const struct action_change *change, struct window window);
 struct tact_action_state fold_read(const struct action_change *change, bool stretch,
 				   struct window window);
 
-static inline void fold_pointer_position(struct pointer_change *into,
-					 const struct pointer_change *next)
+static inline void fold_pointer(struct pointer_change *into, const struct pointer_change *next)
 {
 	into->x = next->x;
 	into->y = next->y;
-}
-
-static inline void fold_pointer(struct pointer_change *into, const struct pointer_change *next)
-{
-	fold_pointer_position(into, next);
 	add_saturating(&into->dx, next->dx);
 	add_saturating(&into->dy, next->dy);
 	add_saturating(&into->wheel_v120, next->wheel_v120);
 	add_saturating(&into->hwheel_v120, next->hwheel_v120);
-}
-
-/* Into the game's pointer and the host's. While the host holds it, the game's only moves. */
-static inline void fold_pointer_sides(struct pointer_change sides[2],
-				      const struct pointer_change *next, bool host_only)
-{
-	if (host_only)
-		fold_pointer_position(&sides[0], next);
-	else
-		fold_pointer(&sides[0], next);
-	fold_pointer(&sides[1], next);
 }
 
 static inline void fold_restart_pointer(struct pointer_change *change)

@@ -94,12 +94,12 @@ static inline const struct entry *ring_next(struct ring_reader *reader, uint32_t
 {
 	uint32_t waiting = head - reader->tail, offset = reader->tail % RING_SIZE;
 
-	if (waiting >= sizeof(struct entry) && waiting <= RING_SIZE && offset % 8 == 0) {
+	if (LIKELY(waiting >= sizeof(struct entry) && waiting <= RING_SIZE && offset % 8 == 0)) {
 		const struct entry *entry = (const struct entry *)&reader->ring->bytes[offset];
 		uint32_t size = entry->size;
 
-		if (size >= sizeof(*entry) && size % 8 == 0 &&
-		    size <= MIN(waiting, RING_SIZE - offset)) {
+		if (LIKELY(size >= sizeof(*entry) && size % 8 == 0 &&
+			   size <= MIN(waiting, RING_SIZE - offset))) {
 			reader->tail += size;
 			return entry;
 		}
@@ -118,13 +118,14 @@ static inline void ring_skip_streak(struct ring_reader *reader, uint32_t head, u
 					      memory_order_relaxed);
 	struct ring_reader ahead = { .ring = reader->ring, .tail = place };
 
-	if (place - reader->tail >= head - reader->tail)
+	if (UNLIKELY(place - reader->tail >= head - reader->tail))
 		return;
 
 	const struct entry *entry = ring_next(&ahead, head);
 
-	if (entry && entry->type == ENTRY_MOTION && entry->size >= sizeof(struct entry_motion) &&
-	    ((const struct entry_motion *)entry)->streak == streak)
+	if (LIKELY(entry && entry->type == ENTRY_MOTION &&
+		   entry->size >= sizeof(struct entry_motion) &&
+		   ((const struct entry_motion *)entry)->streak == streak))
 		reader->tail = place;
 }
 

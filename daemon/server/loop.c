@@ -226,7 +226,7 @@ static int start(struct server *server, bool hardware)
 		     server_runtime_path(server, ".pins", path), server->loop, server->engine);
 
 	memory_release_start_up();
-	server_claim_resources(server);
+	server_take_resources(server);
 	return sockets_listen(&server->sockets, server->loop, on_accepted, server);
 }
 

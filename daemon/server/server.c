@@ -20,7 +20,7 @@ static struct engine_options engine_options_of(const struct server *server)
 }
 
 /* With no hardware there is no kernel buffer to overflow. */
-void server_claim_resources(struct server *server)
+void server_take_resources(struct server *server)
 {
 	bool wanted = server->hardware && server->settings->realtime;
 
@@ -158,7 +158,7 @@ static void adopt_configuration(struct reload *reload, struct configuration *con
 	registry_refresh(&server->registry);
 	encoders_refresh(&server->encoders);
 	tallies_refresh(&server->tallies);
-	server_claim_resources(server);
+	server_take_resources(server);
 	configure_engine(server);
 	server_feed(server);
 	configuration_destroy(old);

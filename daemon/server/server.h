@@ -62,7 +62,7 @@ const char *server_runtime_path(const struct server *server, const char *suffix,
 				char path[PATH_MAX]);
 
 /* Takes or gives up real-time priority and locked memory, as the settings say. */
-void server_claim_resources(struct server *server);
+void server_take_resources(struct server *server);
 
 /* Feeds the engine all that the devices have queued. Returns whether there was any. */
 bool server_feed(struct server *server);

@@ -10,6 +10,9 @@
 #include "libclient/tick/clock.h"
 #include "protocol/request.h"
 
+/* How often a connection that hears nothing checks that the daemon is alive. */
+#define LIVENESS_US (50 * US_PER_MS)
+
 struct backend {
 	uint64_t (*now_us)(const struct tact *tact);
 
@@ -54,27 +57,33 @@ struct device_list {
 	uint32_t key_labels[256]; /* by key code, the character on the key, or 0 */
 };
 
+/* Where the last relative action was. They are never followed, so it may have been freed since. */
+struct prefetch_hints {
+	const void *context, *in_frame, *in_tick;
+};
+
 struct tact {
 	const struct backend *backend;
-	bool control;
+	bool control, is_local;
 	int fd; /* for tact_fd(), or -1 */
+
+	/* Only the thread that updates uses these. */
+	uint64_t service_us; /* when the back end next has something to do; 0 for every update */
+	uint64_t gap_since_us; /* when a daemon that has gone was last known to be there, or 0 */
+	struct prefetch_hints last_moved;
+	struct session session;
+	struct accumulator accumulator;
+	struct tact_frame frame;
+	struct tick_clock clock;
+	struct held_records held;
+	struct device_list devices;
+	struct event_sink monitor;
+	bool monitor_overflowed; /* the daemon ended the monitor, because this client fell behind */
 
 	/* Any thread may use these while it holds the lock. */
 	pthread_mutex_t lock;
 	struct desired_state desired;
 	struct warnings warnings;
-
-	/* Only the thread that updates uses these. */
-	uint64_t service_us;
-	uint64_t gap_since_us; /* when a daemon that has gone was last known to be there, or 0 */
-	struct session session;
-	struct tact_frame frame;
-	struct tick_clock clock;
-	struct accumulator accumulator;
-	struct held_records held;
-	struct device_list devices;
-	struct event_sink monitor;
-	bool monitor_overflowed; /* the daemon ended the monitor, because this client fell behind */
 };
 
 /* For memory that is all zeros. After a failure, only connection_finish() may be called. */

@@ -101,8 +101,8 @@ int tact_set_viewport(struct tact *tact, uint32_t width, uint32_t height)
 
 	LOCKED(&tact->lock);
 	struct request_state *state = &tact->desired.state;
-	const struct pointer_change *pointer = pointer_set_get(&tact->frame.pointers, 0, SIDE_GAME);
-	float x = pointer->x / (float)state->width, y = pointer->y / (float)state->height;
+	struct pointer_change pointer = pointer_set_get(&tact->frame.pointers, 0, false);
+	float x = pointer.x / (float)state->width, y = pointer.y / (float)state->height;
 
 	if (width == state->width && height == state->height)
 		return 0;

@@ -1,4 +1,10 @@
-/* tact_update(), for either back end: reads the ring into the frame and the next command. */
+/*
+ * tact_update(), for either back end: reads the ring into the frame and the next command.
+ *
+ * After a frame of other work the caches are cold, and each miss costs more than all the arithmetic
+ * here. So what a streak needs is inline in tact_update(), and everything else is out of line.
+ */
+#include "common/clock.h"
 #include "libclient/api/connection.h"
 
 /* The channels whose records have presses and releases. */
@@ -11,45 +17,76 @@ static bool was_paused(const struct tact *tact, uint64_t time_us)
 	return tick_clock_was_paused(&tact->clock, time_us, &tact->session.reader);
 }
 
-static ALWAYS_INLINE void apply_action(struct tact *tact, struct frame_context *context,
-				       uint32_t action, const struct action_change *change)
+static struct tick_context *tick_of(struct frame_context *context)
+{
+	return &CONTAINER_OF(context, struct attached_context, frame)->tick;
+}
+
+static NOINLINE void apply_action(struct tact *tact, struct frame_context *context, uint32_t action,
+				  const struct action_change *change)
 {
 	fold_action(&context->actions[action], change, frame_window(&tact->frame).start_us);
 	context->changed |= fold_bit(action);
-	accumulator_add_action(&tact->accumulator,
-			       &CONTAINER_OF(context, struct attached_context, frame)->tick, action,
-			       change, was_paused(tact, change->first_us));
+	accumulator_add_action(&tact->accumulator, tick_of(context), action, change,
+			       was_paused(tact, change->first_us));
 }
 
-static ALWAYS_INLINE void take_action(struct tact *tact, uint32_t context_id, uint32_t action,
-				      const struct action_change *change)
+/* The context that has this action, or NULL. It moves to the front, to be found sooner next time. */
+static ALWAYS_INLINE struct frame_context *find_action(struct tact *tact, uint32_t context_id,
+						       uint32_t action)
 {
 	struct frame_context *context = frame_find_context(&tact->frame, context_id);
 
-	if (!context || action >= context->action_count)
-		return;
-	/* So that it is found sooner next time. */
+	if (UNLIKELY(!context || action >= context->action_count))
+		return NULL;
 	list_move_to_front(&tact->frame.contexts, &context->link);
-	apply_action(tact, context, action, change);
+	return context;
 }
 
-static void take_action_totals(struct tact *tact, const struct entry_motion *entry)
+static void take_action(struct tact *tact, const struct entry_action *entry)
+{
+	struct frame_context *context = find_action(tact, entry->context, entry->action);
+
+	if (context)
+		apply_action(tact, context, entry->action, &entry->change);
+}
+
+/* As apply_action(), with a short cut for an action that has only moved. */
+static ALWAYS_INLINE void add_delta(struct tact *tact, struct frame_context *context,
+				    uint32_t action, double delta, uint64_t time_us, bool at_once)
+{
+	struct action_change *in_frame = &context->actions[action];
+	struct tick_context *tick = tick_of(context);
+
+	if (UNLIKELY(!fold_delta(in_frame, delta, time_us))) {
+		apply_action(tact, context, action,
+			     (struct action_change[]){ fold_motion(delta, time_us) });
+		return;
+	}
+	context->changed |= fold_bit(action);
+	if (LIKELY(at_once && fold_delta(&tick->actions[action], delta, time_us)))
+		tick->changed |= fold_bit(action);
+	else
+		accumulator_add_action(&tact->accumulator, tick, action,
+				       (struct action_change[]){ fold_motion(delta, time_us) },
+				       was_paused(tact, time_us));
+	tact->last_moved = (struct prefetch_hints){ context, in_frame, &tick->actions[action] };
+}
+
+static ALWAYS_INLINE void take_action_totals(struct tact *tact, const struct entry_motion *entry,
+					     bool at_once)
 {
 	struct counted_motion *counted = &tact->session.counted;
 
 	for (size_t i = 0; i < entry->action_count; i++) {
 		const struct action_total *total = &entry->actions[i];
-		struct action_change change = {
-			.first_us = entry->last_us,
-			.last_us = entry->last_us,
-			.delta = total->total -
-				 (i < counted->action_count ? counted->action_totals[i] : 0),
-			.flags = CHANGE_TOUCHED,
-		};
+		double delta =
+			total->total - (i < counted->action_count ? counted->action_totals[i] : 0);
+		struct frame_context *context = find_action(tact, total->context, total->action);
 
 		counted->action_totals[i] = total->total;
-		if (change.delta != 0)
-			take_action(tact, total->context, total->action, &change);
+		if (LIKELY(context && delta != 0))
+			add_delta(tact, context, total->action, delta, entry->last_us, at_once);
 	}
 	counted->action_count = entry->action_count;
 }
@@ -60,7 +97,8 @@ static int32_t difference(int32_t total, int32_t counted)
 }
 
 /* Pointer 0 is last, since the first player's that arrives makes all the others copies of it. */
-static void take_pointer_totals(struct tact *tact, const struct entry_motion *entry)
+static ALWAYS_INLINE void take_pointer_totals(struct tact *tact, const struct entry_motion *entry,
+					      bool at_once)
 {
 	const struct pointer_change *total = (const void *)&entry->actions[entry->action_count];
 	struct counted_motion *counted = &tact->session.counted;
@@ -70,7 +108,7 @@ static void take_pointer_totals(struct tact *tact, const struct entry_motion *en
 		struct pointer_change *before = &counted->pointer_totals[player];
 		struct pointer_step step = { entry->last_us, *total, entry->host_only };
 
-		if (counted->pointers >> player & 1) {
+		if (LIKELY(counted->pointers >> player & 1)) {
 			step.change.dx = difference(total->dx, before->dx);
 			step.change.dy = difference(total->dy, before->dy);
 			step.change.wheel_v120 = difference(total->wheel_v120, before->wheel_v120);
@@ -78,26 +116,34 @@ static void take_pointer_totals(struct tact *tact, const struct entry_motion *en
 				difference(total->hwheel_v120, before->hwheel_v120);
 		}
 		*before = *total;
-		fold_pointer_sides(pointer_set_sides(&tact->frame.pointers, player), &step.change,
-				   step.host_only);
-		accumulator_add_pointer(&tact->accumulator, player, &step,
-					was_paused(tact, step.last_us));
+		pointer_set_add(&tact->frame.pointers, player, &step.change, step.host_only);
+		if (LIKELY(at_once))
+			pointer_set_add(&tact->accumulator.pointers, player, &step.change,
+					step.host_only);
+		else
+			accumulator_add_pointer(&tact->accumulator, player, &step,
+						was_paused(tact, step.last_us));
 	}
 	counted->pointers = entry->pointers;
 }
 
-static void take_motion(struct tact *tact, const struct entry_motion *entry)
+static ALWAYS_INLINE void take_motion(struct tact *tact, const struct entry_motion *entry)
 {
 	struct counted_motion *counted = &tact->session.counted;
 
-	if (entry->action_count > MAX_STREAK_ACTIONS || entry->pointers >> PLAYER_COUNT ||
-	    entry->header.size < motion_size(entry->action_count, entry->pointers))
+	if (UNLIKELY(entry->header.size < sizeof(*entry) ||
+		     entry->action_count > MAX_STREAK_ACTIONS || entry->pointers >> PLAYER_COUNT ||
+		     entry->header.size < motion_size(entry->action_count, entry->pointers)))
 		return;
 	if (entry->streak != counted->streak)
 		counted->pointers = counted->action_count = 0;
 	counted->streak = entry->streak;
-	take_action_totals(tact, entry);
-	take_pointer_totals(tact, entry);
+
+	/* Otherwise the accumulator has to queue it for its tick, or leave out the deltas of a pause. */
+	bool at_once = !tact->accumulator.queueing && !was_paused(tact, entry->last_us);
+
+	take_action_totals(tact, entry, at_once);
+	take_pointer_totals(tact, entry, at_once);
 }
 
 /* ---- Cancels that the library makes itself --------------------------------------------------- */
@@ -179,7 +225,7 @@ void connection_cancel_all(struct tact *tact)
 /* ---- Contexts that are new, remapped or detached --------------------------------------------- */
 
 /* Frees the contexts whose last frame is over. */
-static void contexts_free_ended(struct tact *tact)
+static COLD void contexts_free_ended(struct tact *tact)
 {
 	LOCKED(&tact->lock);
 
@@ -190,7 +236,7 @@ static void contexts_free_ended(struct tact *tact)
 }
 
 /* Gives the frame and the accumulator each context's newest map. */
-static void contexts_apply_maps(struct tact *tact)
+static COLD void contexts_apply_maps(struct tact *tact)
 {
 	LOCKED(&tact->lock);
 
@@ -218,7 +264,7 @@ static void take_refusal(struct tact *tact, const struct entry_text *refusal)
 }
 
 /* Makes confirmed contexts live. A detached one gets a last frame, in which it is cancelled. */
-static void contexts_settle(struct tact *tact)
+static COLD void contexts_settle(struct tact *tact)
 {
 	LOCKED(&tact->lock);
 
@@ -236,7 +282,7 @@ static void contexts_settle(struct tact *tact)
 /* ---- Reading the ring ------------------------------------------------------------------------ */
 
 /* Tells a launcher of the time for which its reservations were not in force, once they are again. */
-static void end_gap(struct tact *tact, const struct entry_poll *poll)
+static NOINLINE void end_gap(struct tact *tact, const struct entry_poll *poll)
 {
 	LOCKED(&tact->lock);
 	const struct desired_state *desired = &tact->desired;
@@ -256,7 +302,7 @@ static void end_gap(struct tact *tact, const struct entry_poll *poll)
 	tact->gap_since_us = 0;
 }
 
-static void take_poll(struct tact *tact, const struct entry_poll *poll)
+static ALWAYS_INLINE void take_poll(struct tact *tact, const struct entry_poll *poll)
 {
 	struct session *session = &tact->session;
 
@@ -266,7 +312,7 @@ static void take_poll(struct tact *tact, const struct entry_poll *poll)
 	session->end_us = poll->end_us;
 	session->has_poll = true;
 	tick_clock_add_poll(&tact->clock, poll->end_us);
-	if (tact->gap_since_us)
+	if (UNLIKELY(tact->gap_since_us))
 		end_gap(tact, poll);
 }
 
@@ -324,14 +370,41 @@ static size_t copy_list(void *array, size_t limit, size_t item_size, const struc
 
 #define COPY_LIST(array, list) copy_list(array, LENGTH(array), sizeof(*(array)), list)
 
+static bool is_known_and_complete(const struct entry *entry)
+{
+	static const uint16_t sizes[ENTRY_TYPE_END] = {
+		[ENTRY_ACTION] = sizeof(struct entry_action),
+		[ENTRY_STATUS] = sizeof(struct entry_status),
+		[ENTRY_LOSS] = sizeof(struct entry_loss),
+		[ENTRY_RECORD] = sizeof(struct entry_record),
+		[ENTRY_EDGE] = sizeof(struct entry_edge),
+		[ENTRY_SCAN] = sizeof(struct entry_scan),
+		[ENTRY_TYPED... ENTRY_HOLDS] = sizeof(struct entry_list),
+		[ENTRY_PLAYERS] = sizeof(struct entry_players),
+		[ENTRY_HEARD] = sizeof(struct entry_heard),
+		[ENTRY_LABELS] = sizeof(struct entry_labels),
+		[ENTRY_WARNING] = sizeof(struct entry_text),
+		[ENTRY_REFUSAL] = sizeof(struct entry_text),
+		[ENTRY_EVENT] = sizeof(struct entry_event),
+	};
+
+	return entry->type < ENTRY_TYPE_END && sizes[entry->type] &&
+	       entry->size >= sizes[entry->type];
+}
+
 /* Any entry but those that a streak has. */
-static __attribute__((noinline)) void take_other(struct tact *tact, const struct entry *entry)
+static NOINLINE void take_other(struct tact *tact, const struct entry *entry)
 {
 	struct tact_frame *frame = &tact->frame;
 	const void *body = entry, *items = (const char *)entry + sizeof(struct entry_list);
 
-	frame->has_more = true;
+	if (!is_known_and_complete(entry))
+		return;
+	frame->has_more |= entry->type != ENTRY_ACTION;
 	switch ((enum entry_type)entry->type) {
+	case ENTRY_ACTION:
+		take_action(tact, body);
+		break;
 	case ENTRY_STATUS:
 		take_status(tact, body);
 		break;
@@ -391,69 +464,51 @@ static __attribute__((noinline)) void take_other(struct tact *tact, const struct
 	case ENTRY_PADDING:
 	case ENTRY_POLL:
 	case ENTRY_MOTION:
-	case ENTRY_ACTION:
 	case ENTRY_TYPE_END:
 		break;
 	}
 }
 
-static bool is_known_and_complete(const struct entry *entry)
-{
-	static const uint16_t sizes[ENTRY_TYPE_END] = {
-		[ENTRY_STATUS] = sizeof(struct entry_status),
-		[ENTRY_LOSS] = sizeof(struct entry_loss),
-		[ENTRY_RECORD] = sizeof(struct entry_record),
-		[ENTRY_EDGE] = sizeof(struct entry_edge),
-		[ENTRY_SCAN] = sizeof(struct entry_scan),
-		[ENTRY_TYPED... ENTRY_HOLDS] = sizeof(struct entry_list),
-		[ENTRY_PLAYERS] = sizeof(struct entry_players),
-		[ENTRY_HEARD] = sizeof(struct entry_heard),
-		[ENTRY_LABELS] = sizeof(struct entry_labels),
-		[ENTRY_WARNING] = sizeof(struct entry_text),
-		[ENTRY_REFUSAL] = sizeof(struct entry_text),
-		[ENTRY_EVENT] = sizeof(struct entry_event),
-	};
-
-	return entry->type < ENTRY_TYPE_END && sizes[entry->type] &&
-	       entry->size >= sizes[entry->type];
-}
-
 /* Motion from during a pause must not be taken as one with what came after it. */
-static void skip_streak(const struct tact *tact, struct ring_reader *reader, uint32_t head)
+static ALWAYS_INLINE void skip_streak(const struct tact *tact, struct ring_reader *reader,
+				      uint32_t head)
 {
-	if (tick_clock_is_past_pause(&tact->clock, tact->session.end_us))
+	if (LIKELY(tick_clock_is_past_pause(&tact->clock, tact->session.end_us)))
 		ring_skip_streak(reader, head, tact->session.counted.streak);
 }
 
 /* A streak's polls have nothing else between them, so after any poll the rest can be skipped. */
-static void take_entries(struct tact *tact, struct ring_reader *reader, uint32_t head)
+static ALWAYS_INLINE void take_entries(struct tact *tact, struct ring_reader *reader, uint32_t head)
 {
-	skip_streak(tact, reader, head);
-	for (const struct entry *entry; (entry = ring_next(reader, head));) {
-		const struct entry_action *action = (const void *)entry;
-
-		if (entry->type == ENTRY_MOTION && entry->size >= sizeof(struct entry_motion)) {
-			take_motion(tact, (const void *)entry);
-		} else if (entry->type == ENTRY_POLL && entry->size >= sizeof(struct entry_poll)) {
-			take_poll(tact, (const void *)entry);
+	for (bool after_poll = true; reader->tail != head;) {
+		if (LIKELY(after_poll))
 			skip_streak(tact, reader, head);
-		} else if (entry->type == ENTRY_ACTION && entry->size >= sizeof(*action)) {
-			take_action(tact, action->context, action->action, &action->change);
-		} else if (is_known_and_complete(entry)) {
-			take_other(tact, entry);
+
+		const struct entry *entry = ring_next(reader, head);
+
+		while (LIKELY(entry && entry->type == ENTRY_MOTION)) {
+			take_motion(tact, (const void *)entry);
+			entry = ring_next(reader, head);
 		}
+		if (UNLIKELY(!entry))
+			break;
+		after_poll = entry->type == ENTRY_POLL && entry->size >= sizeof(struct entry_poll);
+		if (LIKELY(after_poll))
+			take_poll(tact, (const void *)entry);
+		else
+			take_other(tact, entry);
 	}
 	tact->frame.has_polls = true;
 }
 
-static void take_saved_rings(struct tact *tact)
+static COLD void take_saved_rings(struct tact *tact)
 {
 	LIST_FOR_EACH(struct saved_ring, saved, &tact->session.saved_rings, link)
 		take_entries(tact, &saved->reader, ring_head(&saved->reader));
 	saved_rings_clear(&tact->session.saved_rings);
 }
 
-void connection_read_ring(struct tact *tact)
+static ALWAYS_INLINE void read_ring(struct tact *tact)
 {
 	struct ring_reader *reader = &tact->session.reader;
 	uint32_t head = reader->ring ? ring_head(reader) : reader->tail;
@@ -472,7 +527,12 @@ void connection_read_ring(struct tact *tact)
 	ring_release(reader);
 }
 
-static void cancel_released_listeners(struct tact *tact)
+void connection_read_ring(struct tact *tact)
+{
+	read_ring(tact);
+}
+
+static COLD void cancel_released_listeners(struct tact *tact)
 {
 	LOCKED(&tact->lock);
 	for (size_t player = 0; player < PLAYER_COUNT; player++)
@@ -480,18 +540,60 @@ static void cancel_released_listeners(struct tact *tact)
 	tact->desired.listener_was_released = false;
 }
 
-const struct tact_frame *tact_update(struct tact *tact)
+/* A recent poll proves that the daemon is alive, which saves the system call that would check. */
+static bool needs_service(const struct tact *tact, uint64_t now_us)
 {
+	return !tact->service_us || tact->desired.unsent ||
+	       now_us >= MAX(tact->service_us, tact->session.end_us + LIVENESS_US);
+}
+
+#define CACHE_LINE_SIZE 64
+
+static ALWAYS_INLINE void prefetch(const void *start, size_t size)
+{
+#pragma GCC unroll 64
+	for (size_t offset = 0; offset < size; offset += CACHE_LINE_SIZE)
+		__builtin_prefetch((const char *)start + offset);
+}
+
+/* Asks for all that an update under a mouse will touch, so that its cache misses overlap. */
+static ALWAYS_INLINE void prefetch_update(const struct tact *tact)
+{
+	const struct ring_reader *reader = &tact->session.reader;
+	const size_t start = 2 * CACHE_LINE_SIZE, code_size = 4096;
+
+	prefetch(tact, offsetof(struct tact, session.counted.pointer_totals[2]));
+	prefetch(tact->session.counted.action_totals, 1);
+	prefetch(&tact->accumulator, offsetof(struct accumulator, pointers.items[2]));
+	prefetch(&tact->frame, offsetof(struct tact_frame, pointers.items[2]));
+	prefetch(&tact->clock, start);
+	prefetch(&tact->desired, start);
+	if (UNLIKELY(tact->is_local || !reader->ring))
+		return;
+	prefetch(reader->ring, 1);
+	prefetch(&reader->ring->bytes[reader->tail % RING_SIZE], 1);
+	prefetch(reader->cursor, 1);
+	prefetch(tact->last_moved.context, offsetof(struct attached_context, tick.command));
+	prefetch(tact->last_moved.in_frame, start);
+	prefetch(tact->last_moved.in_tick, start);
+	prefetch((const void *)tact_update, code_size);
+	prefetch(&reader->ring->bytes[(ring_head(reader) - start) % RING_SIZE], start + 1);
+}
+
+HOT const struct tact_frame *tact_update(struct tact *tact)
+{
+	prefetch_update(tact);
+
 	struct tact_frame *frame = &tact->frame;
-	uint64_t now_us = tact->backend->now_us(tact);
+	uint64_t now_us = UNLIKELY(tact->is_local) ? tact->backend->now_us(tact) : clock_now_us();
 
 	frame_restart(frame, now_us);
-	if (tact->clock.paused)
+	if (UNLIKELY(tact->clock.paused))
 		accumulator_drop_edges(&tact->accumulator, frame_window(frame).start_us);
 	if (tact->desired.contexts.unsettled)
 		contexts_free_ended(tact);
-	connection_read_ring(tact);
-	if (now_us >= tact->service_us || tact->desired.unsent)
+	read_ring(tact);
+	if (UNLIKELY(needs_service(tact, now_us)))
 		tact->backend->service(tact, now_us);
 	if (tact->desired.contexts.unsettled)
 		contexts_settle(tact);

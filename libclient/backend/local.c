@@ -198,6 +198,7 @@ static struct tact *join(struct engine *engine, bool owns_engine, bool on_grid, 
 		fail(-ENOMEM, "out of memory");
 		return NULL;
 	}
+	local->tact.is_local = true;
 	session_begin(&local->tact.session);
 	session_accept(&local->tact.session, &local->ring, &local->cursor, (uint32_t)pid);
 	return &local->tact;

@@ -19,7 +19,6 @@
 #include "libclient/api/connection.h"
 #include "libclient/backend/socket.h"
 
-#define LIVENESS_US (50 * US_PER_MS)
 #define REFUSED_RETRY_US US_PER_S
 #define ROOM_RETRY_MS 10
 
@@ -212,13 +211,7 @@ static void service_socket(struct remote *remote, uint64_t time_us)
 static void service(struct tact *tact, uint64_t time_us)
 {
 	struct remote *remote = remote_of(tact);
-	uint64_t alive_until_us = tact->session.end_us + LIVENESS_US;
 
-	/* A recent poll proves that the daemon is alive, so skip the system call. */
-	if (time_us < alive_until_us && !remote->lost && !tact->desired.unsent) {
-		tact->service_us = MIN(alive_until_us, time_us + LIVENESS_US);
-		return;
-	}
 	service_socket(remote, time_us);
 	connection_read_ring(tact);
 	if (remote->lost)

@@ -36,7 +36,7 @@ void frame_finish(struct tact_frame *frame)
 	free(frame->firings);
 }
 
-static void clear_all_but_changes(struct tact_frame *frame)
+NOINLINE void frame_clear_all_but_changes(struct tact_frame *frame)
 {
 	frame->has_more = frame->info.overflowed = frame->info.devices_changed = false;
 	frame->info.dropped = 0;
@@ -49,24 +49,17 @@ static void clear_all_but_changes(struct tact_frame *frame)
 		context->text_length = 0;
 }
 
-void frame_restart(struct tact_frame *frame, uint64_t now_us)
+NOINLINE void pointer_set_split(struct pointer_set *set)
 {
-	frame->info.interval_us = now_us - frame->info.time_us;
-	frame->info.time_us = now_us;
-	if (!frame->has_polls)
-		return;
-	frame->has_polls = false;
-	frame->info.polls = 0;
-	if (frame->has_more)
-		clear_all_but_changes(frame);
-	pointer_set_restart(&frame->pointers);
-	LIST_FOR_EACH(struct frame_context, context, &frame->contexts, link) {
-		if (!context->changed)
-			continue;
-		context->changed = fold_restart_all(context->actions, context->action_count,
-						    context->changed, context->stretch);
-		frame->has_polls |= context->changed != 0;
-	}
+	for (size_t player = 1; player < PLAYER_COUNT; player++)
+		set->items[player] = set->items[0];
+	set->split = true;
+}
+
+NOINLINE void pointer_set_restart_players(struct pointer_set *set)
+{
+	for (size_t player = 1; player < PLAYER_COUNT; player++)
+		pointer_set_restart_one(set, player);
 }
 
 bool frame_has_pending_release(const struct tact_frame *frame)

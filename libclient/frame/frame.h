@@ -96,8 +96,29 @@ static inline uint32_t listener_id_player(uint64_t id)
 bool frame_init(struct tact_frame *frame, uint64_t now_us);
 void frame_finish(struct tact_frame *frame);
 
+/* For frame_restart(). */
+void frame_clear_all_but_changes(struct tact_frame *frame);
+
 /* Starts the next frame: clears edges, deltas and records, and keeps what is held. */
-void frame_restart(struct tact_frame *frame, uint64_t now_us);
+static inline void frame_restart(struct tact_frame *frame, uint64_t now_us)
+{
+	frame->info.interval_us = now_us - frame->info.time_us;
+	frame->info.time_us = now_us;
+	if (!frame->has_polls)
+		return;
+	frame->has_polls = false;
+	frame->info.polls = 0;
+	if (UNLIKELY(frame->has_more))
+		frame_clear_all_but_changes(frame);
+	pointer_set_restart(&frame->pointers);
+	LIST_FOR_EACH(struct frame_context, context, &frame->contexts, link) {
+		if (!context->changed)
+			continue;
+		context->changed = fold_restart_all(context->actions, context->action_count,
+						    context->changed, context->stretch);
+		frame->has_polls |= context->changed != 0;
+	}
+}
 
 /* Whether the next frame will release a stretched tap, and so has news even without input. */
 bool frame_has_pending_release(const struct tact_frame *frame);
@@ -143,11 +164,6 @@ static inline struct window frame_window(const struct tact_frame *frame)
 static inline bool frame_context_is_host(const struct frame_context *context)
 {
 	return context->flags & TACT_CONTEXT_HOST;
-}
-
-static inline enum pointer_side frame_context_side(const struct frame_context *context)
-{
-	return frame_context_is_host(context) ? SIDE_HOST : SIDE_GAME;
 }
 
 /* ---- Filling --------------------------------------------------------------------------------- */

@@ -6,45 +6,62 @@
 
 #include "protocol/entry.h"
 
-/* Each pointer is kept twice, because the game does not see its deltas while a host holds it. */
-enum pointer_side { SIDE_GAME, SIDE_HOST, SIDE_COUNT };
-
 struct pointer_set {
 	bool split;
-	struct pointer_change items[PLAYER_COUNT][SIDE_COUNT];
+	struct {
+		struct pointer_change game;
+		struct pointer_change host_only; /* deltas that the game does not see */
+	} items[PLAYER_COUNT];
 };
 
-/* Gives a pointer's two sides, to fold a change into. */
-static inline struct pointer_change *pointer_set_sides(struct pointer_set *set, uint32_t player)
+/* These two are out of line, since few games have more than one pointer. */
+void pointer_set_split(struct pointer_set *set);
+void pointer_set_restart_players(struct pointer_set *set);
+
+static inline void pointer_set_restart_one(struct pointer_set *set, size_t player)
 {
-	if (player && !set->split) {
-		for (size_t other = 1; other < LENGTH(set->items); other++)
-			memcpy(set->items[other], set->items[0], sizeof(set->items[0]));
-		set->split = true;
-	}
-	return set->items[player];
+	fold_restart_pointer(&set->items[player].game);
+	set->items[player].host_only = (struct pointer_change){ 0 };
 }
 
-static inline const struct pointer_change *pointer_set_get(const struct pointer_set *set,
-							   uint32_t player, enum pointer_side side)
+/* While the host holds a pointer, the game's only moves. */
+static inline void pointer_set_add(struct pointer_set *set, uint32_t player,
+				   const struct pointer_change *change, bool host_only)
 {
-	return &set->items[set->split ? player : 0][side];
+	if (UNLIKELY(player && !set->split))
+		pointer_set_split(set);
+	fold_pointer(host_only ? &set->items[player].host_only : &set->items[player].game, change);
+	set->items[player].game.x = change->x;
+	set->items[player].game.y = change->y;
+}
+
+/* A player's pointer as a context of the game has it, or one of the host. */
+static inline struct pointer_change pointer_set_get(const struct pointer_set *set, uint32_t player,
+						    bool for_host)
+{
+	size_t index = set->split ? player : 0;
+
+	if (LIKELY(!for_host))
+		return set->items[index].game;
+
+	struct pointer_change sum = set->items[index].host_only;
+
+	fold_pointer(&sum, &set->items[index].game);
+	return sum;
 }
 
 /* Keeps the positions and clears the deltas. */
 static inline void pointer_set_restart(struct pointer_set *set)
 {
-	for (size_t player = 0; player < (set->split ? LENGTH(set->items) : 1); player++)
-		for (size_t side = 0; side < SIDE_COUNT; side++)
-			fold_restart_pointer(&set->items[player][side]);
+	pointer_set_restart_one(set, 0);
+	if (UNLIKELY(set->split))
+		pointer_set_restart_players(set);
 }
 
 /* Puts every pointer at one place. */
 static inline void pointer_set_place(struct pointer_set *set, float x, float y)
 {
 	set->split = false;
-	for (size_t side = 0; side < SIDE_COUNT; side++) {
-		set->items[0][side].x = x;
-		set->items[0][side].y = y;
-	}
+	set->items[0].game.x = x;
+	set->items[0].game.y = y;
 }

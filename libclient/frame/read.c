@@ -201,11 +201,11 @@ static const struct frame_context *context_or_whole(const struct tact_frame *fra
 	return found ? found : &unknown_context;
 }
 
-struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_context context)
+HOT struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_context context)
 {
 	const struct frame_context *found = context_or_whole(frame, context);
 	struct pointer_change change =
-		*pointer_set_get(&frame->pointers, found->player, frame_context_side(found));
+		pointer_set_get(&frame->pointers, found->player, frame_context_is_host(found));
 
 	if (found == &unknown_context)
 		fold_restart_pointer(&change);

@@ -205,10 +205,10 @@ static void warp_to_last_places(struct desired_state *desired, const struct poin
 {
 	desired->warped &= ~1U;
 	for (uint32_t player = 0; player < (pointers->split ? PLAYER_COUNT : 1); player++) {
-		const struct pointer_change *pointer = pointer_set_get(pointers, player, SIDE_GAME);
+		struct pointer_change pointer = pointer_set_get(pointers, player, false);
 
 		if (!(desired->warped >> player & 1))
-			desired->warps[player] = (struct tact_vector){ pointer->x, pointer->y };
+			desired->warps[player] = (struct tact_vector){ pointer.x, pointer.y };
 		desired->warped |= 1U << player;
 	}
 }

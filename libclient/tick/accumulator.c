@@ -62,14 +62,23 @@ void accumulator_set_storage(struct accumulator *accumulator, struct tick_contex
 	context->actions = actions;
 }
 
+static void fold_in_action(const struct accumulator *accumulator, struct tick_context *context,
+			   uint32_t action, const struct action_change *change, bool during_pause)
+{
+	context->changed |= fold_bit(action);
+	fold_action(&context->actions[action], change, accumulator->start_us);
+	if (during_pause)
+		fold_drop_edges(&context->actions[action]);
+}
+
 static void fold_in_pointer(struct accumulator *accumulator, uint32_t player,
 			    const struct pointer_step *step, bool during_pause)
 {
-	struct pointer_change *sides = pointer_set_sides(&accumulator->pointers, player);
+	struct pointer_change change = step->change;
 
-	fold_pointer_sides(sides, &step->change, step->host_only || during_pause);
 	if (during_pause)
-		fold_restart_pointer(&sides[SIDE_HOST]);
+		fold_restart_pointer(&change);
+	pointer_set_add(&accumulator->pointers, player, &change, step->host_only);
 }
 
 static struct tick_context *find_context(const struct accumulator *accumulator, uint32_t id)
@@ -89,8 +98,8 @@ static void dequeue(struct accumulator *accumulator)
 	if (!item->context)
 		fold_in_pointer(accumulator, item->number, &item->pointer, item->during_pause);
 	else if (context)
-		accumulator_fold_action(accumulator, context, item->number, &item->change,
-					item->during_pause);
+		fold_in_action(accumulator, context, item->number, &item->change,
+			       item->during_pause);
 	if (context)
 		list_move_to_front(&accumulator->contexts, &context->link);
 
@@ -107,14 +116,16 @@ static struct queued_change *enqueue(struct accumulator *accumulator)
 	return &accumulator->queue[(accumulator->first + accumulator->count++) % QUEUE_SIZE];
 }
 
-void accumulator_queue_action(struct accumulator *accumulator, const struct tick_context *context,
-			      uint32_t action, const struct action_change *change,
-			      bool during_pause)
+void accumulator_add_action(struct accumulator *accumulator, struct tick_context *context,
+			    uint32_t action, const struct action_change *change, bool during_pause)
 {
-	*enqueue(accumulator) = (struct queued_change){ .context = context->frame->id,
-							.number = (uint16_t)action,
-							.during_pause = during_pause,
-							.change = *change };
+	if (accumulator->queueing)
+		*enqueue(accumulator) = (struct queued_change){ .context = context->frame->id,
+								.number = (uint16_t)action,
+								.during_pause = during_pause,
+								.change = *change };
+	else
+		fold_in_action(accumulator, context, action, change, during_pause);
 }
 
 void accumulator_add_pointer(struct accumulator *accumulator, uint32_t player,
@@ -148,7 +159,7 @@ void accumulator_restart(struct accumulator *accumulator, uint64_t start_us, boo
 	accumulator->queueing = queueing;
 }
 
-void accumulator_drop_edges(struct accumulator *accumulator, uint64_t start_us)
+NOINLINE void accumulator_drop_edges(struct accumulator *accumulator, uint64_t start_us)
 {
 	LIST_FOR_EACH(struct tick_context, context, &accumulator->contexts, link)
 		for (size_t i = 0; context->changed && i < action_count(context); i++)
@@ -219,8 +230,9 @@ static void make_command(const struct accumulator *accumulator, struct tick_cont
 			 const struct tick *tick)
 {
 	const struct action_table *table = context->desired->table;
-	const struct pointer_change *pointer = pointer_set_get(
-		&accumulator->pointers, context->frame->player, frame_context_side(context->frame));
+	struct pointer_change pointer =
+		pointer_set_get(&accumulator->pointers, context->frame->player,
+				frame_context_is_host(context->frame));
 	struct tact_command *command = &context->command;
 
 	fill_slots(context,
@@ -229,7 +241,7 @@ static void make_command(const struct accumulator *accumulator, struct tick_cont
 	command->sequence = tick->sequence;
 	command->flags = tick->flags;
 	command->pointer =
-		table->omit_pointer ? (struct tact_pointer){ 0 } : fold_read_pointer(pointer);
+		table->omit_pointer ? (struct tact_pointer){ 0 } : fold_read_pointer(&pointer);
 	context->changed = fold_restart_all(context->actions, action_count(context),
 					    context->changed, table->stretch);
 }

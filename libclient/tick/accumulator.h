@@ -56,31 +56,8 @@ void accumulator_set_storage(struct accumulator *accumulator, struct tick_contex
 			     struct action_change *actions);
 
 /* A change that happened during a pause updates values, but leaves no edges or deltas. */
-static ALWAYS_INLINE void accumulator_fold_action(const struct accumulator *accumulator,
-						  struct tick_context *context, uint32_t action,
-						  const struct action_change *change,
-						  bool during_pause)
-{
-	context->changed |= fold_bit(action);
-	fold_action(&context->actions[action], change, accumulator->start_us);
-	if (during_pause)
-		fold_drop_edges(&context->actions[action]);
-}
-
-void accumulator_queue_action(struct accumulator *accumulator, const struct tick_context *context,
-			      uint32_t action, const struct action_change *change,
-			      bool during_pause);
-
-static ALWAYS_INLINE void accumulator_add_action(struct accumulator *accumulator,
-						 struct tick_context *context, uint32_t action,
-						 const struct action_change *change,
-						 bool during_pause)
-{
-	if (accumulator->queueing)
-		accumulator_queue_action(accumulator, context, action, change, during_pause);
-	else
-		accumulator_fold_action(accumulator, context, action, change, during_pause);
-}
+void accumulator_add_action(struct accumulator *accumulator, struct tick_context *context,
+			    uint32_t action, const struct action_change *change, bool during_pause);
 
 /* What one pointer did up to a time. */
 struct pointer_step {
