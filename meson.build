@@ -49,14 +49,20 @@ xkbcommon = dependency(
 )
 libinput = dependency('libinput', version: '>= 1.21', required: want_daemon)
 libudev = dependency('libudev', required: want_daemon)
-libsystemd = dependency('libsystemd', required: want_daemon)
+libuv = dependency('libuv', version: '>= 1.44.2', required: want_daemon)
 ncursesw = dependency('ncursesw', required: want_daemon)
 have_engine = xkbcommon.found()
 have_local = have_engine and want_local.allowed()
 have_daemon = true
-foreach library : [xkbcommon, libinput, libudev, libsystemd, ncursesw]
+foreach library : [xkbcommon, libinput, libudev, libuv, ncursesw]
   have_daemon = have_daemon and library.found()
 endforeach
+
+# The libraries never link libsystemd. Built alone, they name its commands unless it is disabled.
+want_systemd = get_option('systemd')
+libsystemd = have_daemon ? dependency('libsystemd', required: want_systemd) : dependency('', required: false)
+have_systemd = have_daemon ? libsystemd.found() : want_systemd.allowed()
+add_project_arguments('-DHAVE_SYSTEMD=@0@'.format(have_systemd.to_int()), language: 'c')
 
 subdir('include')
 subdir('common')
@@ -77,4 +83,7 @@ endif
 subdir('examples')
 subdir('tests')
 
-summary({'libtact-local': have_local, 'tactd and tactctl': have_daemon}, bool_yn: true)
+summary(
+  {'libtact-local': have_local, 'tactd and tactctl': have_daemon, 'systemd': libsystemd.found()},
+  bool_yn: true,
+)

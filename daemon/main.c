@@ -135,5 +135,5 @@ int main(int argc, char **argv)
 		log_error("unexpected argument \"%s\"; try \"tactd --help\"", argv[optind]);
 		return EXIT_USAGE;
 	}
-	return checking ? check_config(&source) : loop_run(&source, hardware);
+	return checking ? check_config(&source) : serve(&source, hardware);
 }

@@ -1,7 +1,8 @@
 devices_sources = files(
+  'base/event-loop.c',
   'base/files.c',
   'base/log.c',
-  'base/loop-timer.c',
+  'base/notify.c',
   'base/problems.c',
   'base/realtime.c',
   'base/store.c',
@@ -50,6 +51,9 @@ devices_sources = files(
   'session/process.c',
   'session/switch-vt.c',
 )
+if libsystemd.found()
+  devices_sources += files('base/systemd.c')
+endif
 
 # The list of known pads is SDL's, taken from the SDL2 of the machine that builds.
 known_pads = []
@@ -68,7 +72,9 @@ else
   warning('SDL2 is not installed, so tactd will know no pads by their ids; see docs/install.md')
 endif
 
-devices_dependencies = [engine, dependency('dl'), json_c, libevdev, libinput, libsystemd, libudev, threads]
+devices_dependencies = [
+  engine, dependency('dl'), json_c, libevdev, libinput, libsystemd, libudev, libuv, threads,
+]
 devices_lib = static_library(
   'devices', devices_sources,
   c_args: [

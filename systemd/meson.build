@@ -17,6 +17,8 @@ UMask=0077
 ''',
 }
 
-subdir('user')
-subdir('system')
+if have_systemd
+  subdir('user')
+  subdir('system')
+endif
 install_data('tactd.ini', install_dir: get_option('datadir') / 'doc/tact')

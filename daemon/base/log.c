@@ -51,7 +51,7 @@ void log_line(const char *priority, const char *label, const char *format, ...)
 	if (dropped) {
 		snprintf(text, sizeof(text), "%lu lines were dropped while the log was blocked",
 			 dropped);
-		dropped = put_line(SD_WARNING, "warning: ", text) ? 0 : dropped;
+		dropped = put_line("<4>", "warning: ", text) ? 0 : dropped;
 	}
 	va_start(arguments, format);
 	utf8_format(text, sizeof(text), format, arguments);

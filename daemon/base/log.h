@@ -2,18 +2,18 @@
 #pragma once
 
 #include <stdbool.h>
-#include <systemd/sd-daemon.h>
 
 #include "common/util.h"
 
 /* Whether log_debug() prints. Set it before any thread starts. */
 extern bool log_verbose;
 
-#define log_debug(...) (log_verbose ? log_line(SD_DEBUG, "", __VA_ARGS__) : (void)0)
-#define log_info(...) log_line(SD_INFO, "", __VA_ARGS__)
-#define log_warning(...) log_line(SD_WARNING, "warning: ", __VA_ARGS__)
-#define log_error(...) log_line(SD_ERR, "error: ", __VA_ARGS__)
+#define log_debug(...) (log_verbose ? log_line("<7>", "", __VA_ARGS__) : (void)0)
+#define log_info(...) log_line("<6>", "", __VA_ARGS__)
+#define log_warning(...) log_line("<4>", "warning: ", __VA_ARGS__)
+#define log_error(...) log_line("<3>", "error: ", __VA_ARGS__)
 
+/* The priority is syslog's, in the form in which the journal reads it. */
 PRINTF(3, 4) void log_line(const char *priority, const char *label, const char *format, ...);
 
 /*

@@ -7,12 +7,12 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
-#include <systemd/sd-bus.h>
 #include <unistd.h>
 
 #include "common/clock.h"
 #include "common/util.h"
 #include "daemon/base/log.h"
+#include "daemon/base/systemd.h"
 
 /* ---- Priority ---- */
 
@@ -21,7 +21,6 @@
 
 #define LONGEST_RUN_US (100 * US_PER_MS)
 #define RTKIT_LONGEST_RUN_US (200 * US_PER_MS)
-#define RTKIT_TIMEOUT_US (2 * US_PER_S)
 #define RTKIT_RETRY_US (5 * US_PER_S)
 
 #define WINDOW_US (250 * US_PER_MS)
@@ -62,22 +61,16 @@ static void limit_runs(rlim_t hard_us)
 	setrlimit(RLIMIT_RTTIME, &limit);
 }
 
+static void limit_runs_for_rtkit(void)
+{
+	limit_runs(RTKIT_LONGEST_RUN_US);
+}
+
 static void ask_rtkit(struct job *job)
 {
 	struct realtime *realtime = CONTAINER_OF(job, struct realtime, rtkit_job);
-	CLEANUP(sd_bus_flush_close_unrefp) sd_bus *bus = NULL;
-	int status = sd_bus_open_system(&bus);
 
-	if (status >= 0)
-		status = sd_bus_set_method_call_timeout(bus, RTKIT_TIMEOUT_US);
-	if (status >= 0) {
-		limit_runs(RTKIT_LONGEST_RUN_US);
-		status = sd_bus_call_method(
-			bus, "org.freedesktop.RealtimeKit1", "/org/freedesktop/RealtimeKit1",
-			"org.freedesktop.RealtimeKit1", "MakeThreadRealtime", NULL, NULL, "tu",
-			(uint64_t)getpid(), (uint32_t)PRIORITY);
-	}
-	realtime->rtkit_status = status;
+	realtime->rtkit_status = rtkit_make_realtime(getpid(), PRIORITY, limit_runs_for_rtkit);
 }
 
 static void on_rtkit_answer(struct job *job)

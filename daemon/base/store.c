@@ -205,7 +205,7 @@ static void on_retry_due(struct loop_timer *timer)
 	store_retry(CONTAINER_OF(timer, struct store, retry_timer));
 }
 
-int store_init(struct store *store, sd_event *loop, struct worker_pool *pool)
+int store_init(struct store *store, struct loop *loop, struct worker_pool *pool)
 {
 	if (store->path)
 		load(store);

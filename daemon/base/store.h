@@ -10,7 +10,7 @@
 
 #include <json.h>
 
-#include "daemon/base/loop-timer.h"
+#include "daemon/base/event-loop.h"
 #include "daemon/base/problems.h"
 #include "daemon/base/worker.h"
 
@@ -56,7 +56,7 @@ int store_decode(const struct store_format *format, void *state, const char *tex
 		 size_t size);
 
 /* Reads the file into the state. Zero or a negative errno, but a bad file is no failure. */
-int store_init(struct store *store, sd_event *loop, struct worker_pool *pool);
+int store_init(struct store *store, struct loop *loop, struct worker_pool *pool);
 
 /* Makes a last try at a write that has failed, and waits for it. Accepts all zeros. */
 void store_finish(struct store *store);

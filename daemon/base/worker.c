@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
@@ -130,7 +131,7 @@ static void start_first_job(struct worker *worker)
 	hand_back(job);
 }
 
-/* Blocks until some job has run. */
+/* Does nothing if no job has run yet. */
 static void collect_job(struct worker_pool *pool)
 {
 	void *pointer = NULL;
@@ -154,17 +155,12 @@ static void collect_job(struct worker_pool *pool)
 		start_first_job(worker);
 }
 
-static int on_finished(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
-		       void *data)
+static void on_finished(struct loop_watch *watch)
 {
-	struct worker_pool *pool = data;
-
-	if (pool->unfinished > 0)
-		collect_job(pool);
-	return 0;
+	collect_job(CONTAINER_OF(watch, struct worker_pool, watch));
 }
 
-int worker_pool_init(struct worker_pool *pool, sd_event *loop)
+int worker_pool_init(struct worker_pool *pool, struct loop *loop)
 {
 	*pool = (struct worker_pool){ 0 };
 	list_init(&pool->spare_threads);
@@ -172,7 +168,7 @@ int worker_pool_init(struct worker_pool *pool, sd_event *loop)
 		return -errno;
 
 	int status =
-		sd_event_add_io(loop, &pool->source, pool->finished[0], EPOLLIN, on_finished, pool);
+		loop_watch_init(&pool->watch, loop, pool->finished[0], LOOP_READABLE, on_finished);
 
 	if (status < 0) {
 		close(pool->finished[0]);
@@ -192,19 +188,21 @@ void worker_pool_end_spare_threads(struct worker_pool *pool)
 
 void worker_pool_drain(struct worker_pool *pool)
 {
-	while (pool->unfinished > 0)
+	while (pool->unfinished > 0) {
+		poll(&(struct pollfd){ .fd = pool->finished[0], .events = POLLIN }, 1, -1);
 		collect_job(pool);
-	if (pool->source)
+	}
+	if (pool->watch.source)
 		worker_pool_end_spare_threads(pool);
 }
 
 void worker_pool_finish(struct worker_pool *pool)
 {
 	assert(pool->unfinished == 0);
-	if (!pool->source)
+	if (!pool->watch.source)
 		return;
 	worker_pool_end_spare_threads(pool);
-	pool->source = sd_event_source_disable_unref(pool->source);
+	loop_watch_finish(&pool->watch);
 	close(pool->finished[0]);
 	close(pool->finished[1]);
 }

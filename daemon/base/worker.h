@@ -8,14 +8,13 @@
  */
 #pragma once
 
-#include <systemd/sd-event.h>
-
 #include "common/list.h"
+#include "daemon/base/event-loop.h"
 
 /* Brings the finished jobs of all workers back to the event loop. */
 struct worker_pool {
 	int finished[2]; /* a pipe of pointers to jobs */
-	sd_event_source *source;
+	struct loop_watch watch;
 	size_t unfinished;
 	struct list spare_threads; /* the one that was last used is first */
 };
@@ -36,7 +35,7 @@ struct job {
 };
 
 /* Zero or a negative errno. */
-int worker_pool_init(struct worker_pool *pool, sd_event *loop);
+int worker_pool_init(struct worker_pool *pool, struct loop *loop);
 
 /* Ends the threads that have no job, and waits for that. */
 void worker_pool_end_spare_threads(struct worker_pool *pool);

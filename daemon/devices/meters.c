@@ -139,7 +139,7 @@ const struct store_format meters_format = {
 
 /* ---- Counting and saving ---- */
 
-int meters_init(struct meters *meters, struct problems *problems, sd_event *loop,
+int meters_init(struct meters *meters, struct problems *problems, struct loop *loop,
 		struct worker_pool *pool)
 {
 	*meters = (struct meters){

@@ -26,7 +26,7 @@ struct meters {
 };
 
 /* Reads the file. Zero or a negative errno. */
-int meters_init(struct meters *meters, struct problems *problems, sd_event *loop,
+int meters_init(struct meters *meters, struct problems *problems, struct loop *loop,
 		struct worker_pool *pool);
 
 /* Accepts all zeros. */

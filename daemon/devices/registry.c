@@ -11,7 +11,7 @@
 #include "daemon/config/match.h"
 
 int registry_init(struct device_registry *registry, struct queue *queue, struct problems *problems,
-		  const char *resume_path, sd_event *loop, struct worker_pool *pool)
+		  const char *resume_path, struct loop *loop, struct worker_pool *pool)
 {
 	*registry = (struct device_registry){
 		.queue = queue,

@@ -37,7 +37,7 @@ struct device_registry {
 
 /* Reads the players file and the resume file. Zero or a negative errno. Configure it next. */
 int registry_init(struct device_registry *registry, struct queue *queue, struct problems *problems,
-		  const char *resume_path, sd_event *loop, struct worker_pool *pool);
+		  const char *resume_path, struct loop *loop, struct worker_pool *pool);
 
 /* Accepts a registry that is all zeros. The pool must have been drained. */
 void registry_finish(struct device_registry *registry);

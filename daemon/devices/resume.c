@@ -1,9 +1,11 @@
 #include "daemon/devices/resume.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <tact.h>
 
+#include "common/file.h"
 #include "common/json-put.h"
 
 #define RESUME_VERSION 1
@@ -64,13 +66,25 @@ static json_object *create_root(const char *boot)
 	return root;
 }
 
-int resume_init(struct resume *resume, const char *path, sd_event *loop, struct worker_pool *pool)
+/* All zeros if /proc is not mounted. */
+static void read_boot_id(struct resume *resume)
 {
-	sd_id128_t boot = SD_ID128_NULL;
+	CLEANUP(close_file) int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
+	char text[64];
+	ssize_t size = fd < 0 ? 0 : read(fd, text, sizeof(text));
+	size_t digits = 0;
 
+	memset(resume->boot, '0', sizeof(resume->boot) - 1);
+	for (ssize_t i = 0; i < size && digits < sizeof(resume->boot) - 1; i++)
+		if (text[i] != '-')
+			resume->boot[digits++] = text[i];
+}
+
+int resume_init(struct resume *resume, const char *path, struct loop *loop,
+		struct worker_pool *pool)
+{
 	*resume = (struct resume){ .store = { &resume_format, resume, .path = strdup(path) } };
-	sd_id128_get_boot(&boot);
-	sd_id128_to_string(boot, resume->boot);
+	read_boot_id(resume);
 
 	int status = store_init(&resume->store, loop, pool);
 

@@ -5,18 +5,18 @@
 #pragma once
 
 #include <json.h>
-#include <systemd/sd-id128.h>
 
 #include "daemon/base/store.h"
 
 struct resume {
 	struct store store;
-	char boot[SD_ID128_STRING_MAX];
+	char boot[33]; /* the kernel's id of this boot, as 32 hex digits */
 	json_object *root;
 };
 
 /* Reads the file. One that is missing, damaged or of another boot counts as empty. */
-int resume_init(struct resume *resume, const char *path, sd_event *loop, struct worker_pool *pool);
+int resume_init(struct resume *resume, const char *path, struct loop *loop,
+		struct worker_pool *pool);
 
 /* Ignores all later changes. */
 void resume_freeze(struct resume *resume);

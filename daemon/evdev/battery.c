@@ -6,7 +6,7 @@
 
 #include "common/clock.h"
 #include "common/file.h"
-#include "daemon/base/loop-timer.h"
+#include "daemon/base/event-loop.h"
 
 #define WATCH_PERIOD_US (30 * US_PER_S)
 #define STALE_AFTER_US (250 * US_PER_MS)
@@ -166,7 +166,7 @@ static void on_timer(struct loop_timer *timer)
 
 struct battery *battery_create(const struct node_identity *identity,
 			       struct device_registry *registry, struct device_entry *device,
-			       sd_event *loop, struct worker_pool *pool)
+			       struct loop *loop, struct worker_pool *pool)
 {
 	struct battery *battery = calloc(1, sizeof(*battery));
 

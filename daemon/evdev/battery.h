@@ -12,7 +12,7 @@ struct battery;
 /* Starts to look for one, and tells the registry what it finds. NULL if memory runs out. */
 struct battery *battery_create(const struct node_identity *identity,
 			       struct device_registry *registry, struct device_entry *device,
-			       sd_event *loop, struct worker_pool *pool);
+			       struct loop *loop, struct worker_pool *pool);
 
 /* All of these accept NULL. */
 void battery_destroy(struct battery *battery);

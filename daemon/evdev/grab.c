@@ -312,7 +312,7 @@ static void on_deadline(struct loop_timer *timer)
 	update(CONTAINER_OF(timer, struct grabs, timer));
 }
 
-int grabs_init(struct grabs *grabs, sd_event *loop, struct problems *problems)
+int grabs_init(struct grabs *grabs, struct loop *loop, struct problems *problems)
 {
 	*grabs = (struct grabs){ .problems = problems };
 	list_init(&grabs->list);

@@ -74,7 +74,7 @@ struct grab {
 };
 
 /* Zero or a negative errno. Finishing accepts all zeros. */
-int grabs_init(struct grabs *grabs, sd_event *loop, struct problems *problems);
+int grabs_init(struct grabs *grabs, struct loop *loop, struct problems *problems);
 void grabs_finish(struct grabs *grabs);
 
 /* Grabs or lets go of each node, as far as held keys allow. */

@@ -84,10 +84,9 @@ static void refresh_outputs(struct discovery *discovery, struct udev_device *dev
 	}
 }
 
-static int on_uevent(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
-		     void *data)
+static void on_uevent(struct loop_watch *watch)
 {
-	struct discovery *discovery = data;
+	struct discovery *discovery = CONTAINER_OF(watch, struct discovery, watch);
 
 	errno = 0;
 
@@ -97,7 +96,7 @@ static int on_uevent(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint3
 		/* The socket overflowed, so some arrival or departure went unheard. */
 		if (errno == ENOBUFS)
 			discovery_rescan_soon(discovery);
-		return 0;
+		return;
 	}
 
 	const char *action = udev_device_get_action(device);
@@ -114,7 +113,6 @@ static int on_uevent(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint3
 		refresh_outputs(discovery, device, strcmp(subsystem, "leds") == 0);
 	}
 	udev_device_unref(device);
-	return 0;
 }
 
 /* Sorts "input9/event7" before "input10/event3": the order in which the kernel made them. */
@@ -192,9 +190,9 @@ static int discovery_init(struct discovery *discovery, struct nodes *nodes)
 	if (status >= 0)
 		status = udev_monitor_enable_receiving(discovery->hotplug);
 	if (status >= 0)
-		status = sd_event_add_io(nodes->loop, &discovery->source,
-					 udev_monitor_get_fd(discovery->hotplug), EPOLLIN,
-					 on_uevent, discovery);
+		status = loop_watch_init(&discovery->watch, nodes->loop,
+					 udev_monitor_get_fd(discovery->hotplug), LOOP_READABLE,
+					 on_uevent);
 	if (status >= 0)
 		status = loop_timer_init(&discovery->rescan_timer, nodes->loop, on_rescan_due);
 	return status;
@@ -203,7 +201,7 @@ static int discovery_init(struct discovery *discovery, struct nodes *nodes)
 static void discovery_finish(struct discovery *discovery)
 {
 	loop_timer_finish(&discovery->rescan_timer);
-	sd_event_source_disable_unref(discovery->source);
+	loop_watch_finish(&discovery->watch);
 	udev_monitor_unref(discovery->hotplug);
 	udev_unref(discovery->udev);
 }
@@ -215,7 +213,7 @@ static void rescan_soon(struct nodes *nodes)
 	discovery_rescan_soon(&CONTAINER_OF(nodes, struct hardware, nodes)->discovery);
 }
 
-int hardware_create(struct hardware **result, sd_event *loop, struct device_registry *registry,
+int hardware_create(struct hardware **result, struct loop *loop, struct device_registry *registry,
 		    struct worker_pool *pool)
 {
 	struct hardware *hardware = calloc(1, sizeof(*hardware));

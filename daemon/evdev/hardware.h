@@ -10,7 +10,7 @@ struct discovery {
 	struct nodes *nodes;
 	struct udev *udev;
 	struct udev_monitor *hotplug;
-	sd_event_source *source;
+	struct loop_watch watch;
 	struct loop_timer rescan_timer;
 };
 
@@ -22,7 +22,7 @@ struct hardware {
 };
 
 /* Logs the cause of a failure. No node is opened until hardware_configure(). */
-int hardware_create(struct hardware **hardware, sd_event *loop, struct device_registry *registry,
+int hardware_create(struct hardware **hardware, struct loop *loop, struct device_registry *registry,
 		    struct worker_pool *pool);
 void hardware_destroy(struct hardware *hardware);
 

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/inotify.h>
 #include <unistd.h>
 
 #include "common/clock.h"
@@ -97,17 +96,15 @@ static void on_check_due(struct loop_timer *timer)
 		worker_add(release->worker, &release->check_job, check_device, on_checked);
 }
 
-static int on_inhibit_written(UNUSED sd_event_source *source,
-			      UNUSED const struct inotify_event *event, void *data)
+static void on_inhibit_written(struct loop_watch *watch)
 {
-	struct kernel_release *release = data;
+	struct kernel_release *release = CONTAINER_OF(watch, struct kernel_release, inhibit_watch);
 
 	release->inhibit_written = true;
 	check_soon(release);
-	return 0;
 }
 
-int kernel_release_init(struct kernel_release *release, const struct node *node, sd_event *loop,
+int kernel_release_init(struct kernel_release *release, const struct node *node, struct loop *loop,
 			struct worker *worker, void (*cancel)(struct kernel_release *release))
 {
 	char path[PATH_MAX];
@@ -120,14 +117,14 @@ int kernel_release_init(struct kernel_release *release, const struct node *node,
 	};
 	has_slept(release);
 	/* Kernels before 5.11 cannot inhibit, and have no such file. */
-	sd_event_add_inotify(loop, &release->inhibit_watch, inhibited_path(node, path), IN_MODIFY,
-			     on_inhibit_written, release);
+	loop_watch_file(&release->inhibit_watch, loop, inhibited_path(node, path),
+			on_inhibit_written);
 	return loop_timer_init(&release->timer, loop, on_check_due);
 }
 
 void kernel_release_finish(struct kernel_release *release)
 {
-	release->inhibit_watch = sd_event_source_disable_unref(release->inhibit_watch);
+	loop_watch_finish(&release->inhibit_watch);
 	loop_timer_finish(&release->timer);
 	queue_finish(&release->delayed);
 }

@@ -10,7 +10,7 @@
  */
 #pragma once
 
-#include "daemon/base/loop-timer.h"
+#include "daemon/base/event-loop.h"
 #include "daemon/base/worker.h"
 #include "daemon/devices/queue.h"
 #include "daemon/evdev/node.h"
@@ -30,7 +30,7 @@ struct kernel_release {
 	bool is_delaying;
 	struct loop_timer timer;
 	uint64_t slept_us; /* how long the machine had been suspended, when that was last asked */
-	sd_event_source *inhibit_watch;
+	struct loop_watch inhibit_watch;
 	bool inhibit_written; /* since the last check */
 
 	/* Only the job touches these while it is pending. */
@@ -39,7 +39,7 @@ struct kernel_release {
 };
 
 /* "cancel" must cancel all that the device holds. Zero or a negative errno. */
-int kernel_release_init(struct kernel_release *release, const struct node *node, sd_event *loop,
+int kernel_release_init(struct kernel_release *release, const struct node *node, struct loop *loop,
 			struct worker *worker, void (*cancel)(struct kernel_release *release));
 
 /* Drops what is held back. The struct must stay until the worker has done the jobs that it has. */

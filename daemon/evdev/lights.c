@@ -12,8 +12,9 @@
 
 #include "common/clock.h"
 #include "common/file.h"
+#include "common/init-system.h"
 #include "common/util.h"
-#include "daemon/base/loop-timer.h"
+#include "daemon/base/event-loop.h"
 
 /* ---- The lights in sysfs, as each driver names them; this blocks, so a worker does it ---- */
 
@@ -188,7 +189,8 @@ static void run_task(struct job *job)
 static const char *cure_for(int error)
 {
 	if (error == EROFS)
-		return "; give tactd's unit \"ReadWritePaths=/sys/devices\"";
+		return init_is_systemd() ? "; give tactd's unit \"ReadWritePaths=/sys/devices\"" :
+					   "; mount /sys writable";
 	return "; install tact's udev rule 70-tact-pads.rules, add this user to the group \"input\", "
 	       "and plug the pad in again";
 }
@@ -265,7 +267,8 @@ static void on_retry_due(struct loop_timer *timer)
 }
 
 struct lights *lights_create(const struct node_identity *identity, struct device_registry *registry,
-			     struct device_entry *device, sd_event *loop, struct worker_pool *pool)
+			     struct device_entry *device, struct loop *loop,
+			     struct worker_pool *pool)
 {
 	struct lights *lights = calloc(1, sizeof(*lights));
 

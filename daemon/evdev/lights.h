@@ -8,7 +8,8 @@ struct lights;
 
 /* Starts to look for them, and gives the device its flags. NULL if memory runs out. */
 struct lights *lights_create(const struct node_identity *identity, struct device_registry *registry,
-			     struct device_entry *device, sd_event *loop, struct worker_pool *pool);
+			     struct device_entry *device, struct loop *loop,
+			     struct worker_pool *pool);
 
 /* All of these accept NULL. */
 void lights_destroy(struct lights *lights);

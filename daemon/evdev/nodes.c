@@ -5,6 +5,7 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
+#include "common/init-system.h"
 #include "daemon/base/log.h"
 #include "daemon/devices/encoders.h"
 #include "daemon/evdev/companions.h"
@@ -19,7 +20,9 @@ static const char *cure_for(int error)
 		return "; the unit or container that tactd runs in must allow input devices";
 	case EMFILE:
 	case ENFILE:
-		return "; raise the limit on open files (LimitNOFILE= in the unit)";
+		return init_is_systemd() ?
+			       "; raise the limit on open files (LimitNOFILE= in the unit)" :
+			       "; raise the limit on open files (\"ulimit -n\" before tactd starts)";
 	case ENOSPC:
 		return "; tact is limited to " TEXT_OF(TACT_MAX_DEVICES) " devices";
 	default:
@@ -248,7 +251,7 @@ void nodes_remove(struct managed_node *managed)
 		worker_add(&managed->worker, &managed->close_job, close_node, on_closed);
 }
 
-int nodes_init(struct nodes *nodes, sd_event *loop, struct device_registry *registry,
+int nodes_init(struct nodes *nodes, struct loop *loop, struct device_registry *registry,
 	       struct worker_pool *pool, void (*rescan_soon)(struct nodes *nodes))
 {
 	*nodes = (struct nodes){

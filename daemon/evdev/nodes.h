@@ -36,7 +36,7 @@ struct managed_node {
 };
 
 struct nodes {
-	sd_event *loop;
+	struct loop *loop;
 	struct device_registry *registry;
 	struct worker opener; /* one for all nodes, since players are given out in their order */
 	struct list list; /* of struct managed_node, in the order in which the kernel made them */
@@ -57,7 +57,7 @@ static inline bool managed_is_sensor(const struct managed_node *managed)
 }
 
 /* Zero or a negative errno. Finish it after a failure too. */
-int nodes_init(struct nodes *nodes, sd_event *loop, struct device_registry *registry,
+int nodes_init(struct nodes *nodes, struct loop *loop, struct device_registry *registry,
 	       struct worker_pool *pool, void (*rescan_soon)(struct nodes *nodes));
 void nodes_finish(struct nodes *nodes);
 

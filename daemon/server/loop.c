@@ -4,10 +4,10 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <systemd/sd-daemon.h>
 
 #include "common/clock.h"
 #include "daemon/base/log.h"
+#include "daemon/base/notify.h"
 #include "daemon/base/realtime.h"
 #include "daemon/server/peer.h"
 
@@ -56,14 +56,15 @@ enum { WATCH_LOOP, WATCH_INPUT, WATCH_COUNT = WATCH_INPUT + HARDWARE_FD_COUNT };
  * sooner, and under a fast mouse that saves most wake-ups. Returns whether to read it now.
  */
 static bool sleep_until_needed(struct server *server, struct pollfd watched[WATCH_COUNT],
-			       bool streaming, bool busy)
+			       bool streaming)
 {
-	uint64_t now_us = clock_now_us(),
-		 until_us = busy ? now_us : engine_deadline_us(server->engine);
+	uint64_t now_us = clock_now_us(), until_us = engine_deadline_us(server->engine);
+	uint64_t loop_us = loop_deadline_us(server->loop);
 	uint64_t read_deadline_us = streaming ? engine_read_deadline_us(server->engine) : 0;
 	bool deferring =
 		read_deadline_us > now_us && read_deadline_us - now_us <= MAX_READ_DELAY_US;
 
+	until_us = MIN(until_us, loop_us);
 	if (deferring)
 		until_us = MIN(until_us, read_deadline_us);
 
@@ -82,13 +83,13 @@ static bool sleep_until_needed(struct server *server, struct pollfd watched[WATC
 	return readable;
 }
 
-/* Input and the grid bypass sd-event, which would add several system calls to each report. */
+/* Input and the grid bypass libuv, which counts milliseconds and would add a system call to each report. */
 static int run_loop(struct server *server)
 {
 	struct pollfd watched[WATCH_COUNT] = {
-		[WATCH_LOOP] = { .fd = sd_event_get_fd(server->loop), .events = POLLIN },
+		[WATCH_LOOP] = { .fd = loop_fd(server->loop), .events = POLLIN },
 	};
-	bool streaming = false, busy = true;
+	bool streaming = false;
 	uint64_t last_input_us = 0;
 
 	for (size_t i = WATCH_INPUT; i < WATCH_COUNT; i++)
@@ -96,9 +97,8 @@ static int run_loop(struct server *server)
 	if (server->hardware)
 		hardware_watch(server->hardware, &watched[WATCH_INPUT]);
 	while (!server->stopping) {
-		bool readable = sleep_until_needed(server, watched, streaming, busy);
+		bool readable = sleep_until_needed(server, watched, streaming);
 		uint64_t now_us = clock_now_us();
-		int dispatched = 0;
 
 		if (readable && server->hardware)
 			hardware_read(server->hardware, &watched[WATCH_INPUT]);
@@ -110,13 +110,9 @@ static int run_loop(struct server *server)
 		engine_advance(server->engine, now_us);
 
 		/* One source a turn, so that no client can keep input waiting. */
-		if (busy || watched[WATCH_LOOP].revents) {
-			dispatched = sd_event_run(server->loop, 0);
+		if (watched[WATCH_LOOP].revents || now_us >= loop_deadline_us(server->loop)) {
+			loop_dispatch(server->loop);
 			server_feed(server);
-		}
-		if (dispatched < 0) {
-			log_error("the event loop failed: %s", strerror(-dispatched));
-			return EXIT_FAILURE;
 		}
 
 		/* Going on could leave a key stuck or a device dead. Clients survive a restart. */
@@ -127,37 +123,33 @@ static int run_loop(struct server *server)
 		server_apply_effects(server);
 		seat_watch_update(server);
 		realtime_guard(&server->realtime, now_us);
-		busy = loop_timers_were_set() || dispatched > 0;
 	}
 	return EXIT_SUCCESS;
 }
 
-static int on_signal(UNUSED sd_event_source *source, const struct signalfd_siginfo *signal,
-		     void *data)
+static void on_signal(struct loop_watch *watch)
 {
-	struct server *server = data;
+	struct server *server = CONTAINER_OF(watch, struct server, signals);
+	int number = loop_watch_take_signal(watch);
 
-	if (signal->ssi_signo == SIGHUP)
+	if (number == SIGHUP)
 		reload_request(&server->reload, -1);
-	else
+	else if (number)
 		server->stopping = true;
-	return 0;
 }
 
-/* Before any thread starts, so that each inherits the blocked signals. */
 static int create_loop(struct server *server)
 {
-	static const int signals[] = { SIGTERM, SIGINT, SIGHUP };
-	int result = sd_event_new(&server->loop);
-	sigset_t blocked;
+	int result = loop_create(&server->loop);
+	sigset_t signals;
 
 	signal(SIGPIPE, SIG_IGN);
-	sigemptyset(&blocked);
-	for (size_t i = 0; i < LENGTH(signals) && result >= 0; i++) {
-		sigaddset(&blocked, signals[i]);
-		sigprocmask(SIG_BLOCK, &blocked, NULL);
-		result = sd_event_add_signal(server->loop, NULL, signals[i], on_signal, server);
-	}
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGTERM);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGHUP);
+	if (result >= 0)
+		result = loop_watch_signals(&server->signals, server->loop, &signals, on_signal);
 	if (result < 0)
 		log_error("cannot set up the event loop: %s", strerror(-result));
 	prctl(PR_SET_TIMERSLACK, TIMER_SLACK_NS);
@@ -233,15 +225,16 @@ static int start(struct server *server, bool hardware)
 /* The next daemon resumes from the state with every client that is still there, and no other. */
 static void settle_before_stopping(struct server *server)
 {
-	for (int turn = 0; turn < MAX_LAST_TURNS && sd_event_run(server->loop, 0) > 0; turn++)
+	for (int turn = 0; turn < MAX_LAST_TURNS && loop_dispatch(server->loop); turn++)
 		server_apply_effects(server);
 	worker_pool_drain(&server->workers);
 	resume_freeze(&server->registry.resume);
 }
 
-int loop_run(const struct settings_source *source, bool hardware)
+int serve(const struct settings_source *source, bool hardware)
 {
 	struct server server = { .source = *source };
+	struct watchdog watchdog = { 0 };
 	int status = EXIT_FAILURE;
 
 	sockets_init(&server.sockets);
@@ -249,12 +242,12 @@ int loop_run(const struct settings_source *source, bool hardware)
 	pins_init(&server.pins);
 	if (start(&server, hardware) >= 0) {
 		log_info("listening on %s", server.sockets.listeners[SOCKET_ORDINARY].path);
-		sd_notify(0, "READY=1");
+		notify("READY=1");
 		/* Not before: a start that is slower than the watchdog would be killed every time. */
-		if (sd_event_set_watchdog(server.loop, true) < 0)
-			log_warning("cannot answer systemd's watchdog, which will restart tactd");
+		if (watchdog_start(&watchdog, server.loop) < 0)
+			log_warning("cannot answer the watchdog, which will restart tactd");
 		status = run_loop(&server);
-		sd_notify(0, "STOPPING=1");
+		notify("STOPPING=1");
 		settle_before_stopping(&server);
 	}
 	sockets_close(&server.sockets);
@@ -262,6 +255,9 @@ int loop_run(const struct settings_source *source, bool hardware)
 		peer_destroy(peer);
 	pins_finish(&server.pins);
 	server_finish(&server);
+	watchdog_stop(&watchdog);
+	loop_watch_finish(&server.signals);
+	loop_destroy(server.loop);
 	log_stop_writer();
 	return status;
 }

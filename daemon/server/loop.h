@@ -4,4 +4,4 @@
 #include "daemon/config/settings.h"
 
 /* Runs until SIGTERM or SIGINT, and returns the exit status. */
-int loop_run(const struct settings_source *source, bool hardware);
+int serve(const struct settings_source *source, bool hardware);

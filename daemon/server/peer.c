@@ -85,8 +85,8 @@ void peer_destroy(struct peer *peer)
 		registry_remove_virtual(&peer->server->registry, peer->virtual_devices[i].device);
 	}
 	shared_finish(&peer->shared);
-	sd_event_source_disable_unref(peer->input);
-	sd_event_source_disable_unref(peer->exit);
+	loop_watch_finish(&peer->input);
+	loop_watch_finish(&peer->exit);
 	loop_timer_finish(&peer->timer);
 	close(peer->fd);
 	free(peer);
@@ -106,7 +106,7 @@ static void drop(struct peer *peer, const char *cause)
 /* Unread requests wait in the socket, so none is lost. A hang-up is still noticed. */
 static void pause_reading(struct peer *peer, uint64_t until_us)
 {
-	sd_event_source_set_io_events(peer->input, 0);
+	loop_watch_set_interest(&peer->input, LOOP_HANG_UP);
 	loop_timer_set(&peer->timer, until_us);
 }
 
@@ -115,7 +115,7 @@ static void on_timer(struct loop_timer *timer)
 	struct peer *peer = CONTAINER_OF(timer, struct peer, timer);
 
 	if (peer->client)
-		sd_event_source_set_io_events(peer->input, EPOLLIN);
+		loop_watch_set_interest(&peer->input, LOOP_READABLE);
 	else
 		drop(peer, "it did not say hello within five seconds");
 }
@@ -187,10 +187,10 @@ static size_t read_message(struct peer *peer)
 	return cost;
 }
 
-static int on_input(UNUSED sd_event_source *source, UNUSED int fd, uint32_t events, void *data)
+static void on_input(struct loop_watch *watch)
 {
-	struct peer *peer = data;
-	bool gone = events & (EPOLLHUP | EPOLLERR);
+	struct peer *peer = CONTAINER_OF(watch, struct peer, input);
+	bool gone = watch->hung_up;
 
 	for (size_t spent = 0, cost = 1; cost && spent < MESSAGES_PER_TURN; spent += cost) {
 		uint64_t turn_us = next_turn_us(peer);
@@ -201,20 +201,16 @@ static int on_input(UNUSED sd_event_source *source, UNUSED int fd, uint32_t even
 		}
 		cost = read_message(peer);
 	}
-	return 0;
 }
 
 /*
  * A child may have inherited the socket, and would keep the seat for a game that is gone. After the
  * shutdown, the last requests are still read, and then the peer hangs up as any other does.
  */
-static int on_exit_of_process(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
-			      void *data)
+static void on_exit_of_process(struct loop_watch *watch)
 {
-	const struct peer *peer = data;
-
-	shutdown(peer->fd, SHUT_RDWR);
-	return 0;
+	shutdown(CONTAINER_OF(watch, struct peer, exit)->fd, SHUT_RDWR);
+	loop_watch_finish(watch);
 }
 
 static const char *limit_reached(const struct server *server, pid_t pid, bool control)
@@ -259,7 +255,7 @@ void peer_create(struct server *server, int fd, bool control)
 		.control = control,
 	};
 	list_insert_after(&server->peers.list, &peer->link);
-	if (sd_event_add_io(server->loop, &peer->input, fd, EPOLLIN, on_input, peer) < 0 ||
+	if (loop_watch_init(&peer->input, server->loop, fd, LOOP_READABLE, on_input) < 0 ||
 	    loop_timer_init(&peer->timer, server->loop, on_timer) < 0) {
 		drop(peer, OUT_OF_MEMORY);
 		return;
@@ -267,8 +263,7 @@ void peer_create(struct server *server, int fd, bool control)
 	loop_timer_set(&peer->timer, clock_now_us() + HELLO_TIMEOUT_US);
 
 	/* A process in another namespace has no pid here, and only its socket can be watched. */
-	if (process_watch_exit(server->loop, &peer->exit, peer->pid, on_exit_of_process, peer) ==
-	    -ESRCH)
+	if (process_watch_exit(&peer->exit, server->loop, peer->pid, on_exit_of_process) == -ESRCH)
 		shutdown(fd, SHUT_RDWR);
 }
 

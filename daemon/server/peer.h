@@ -27,7 +27,7 @@ struct peer {
 	uint32_t id;
 	pid_t pid;
 	bool control; /* it came through the control socket */
-	sd_event_source *input, *exit;
+	struct loop_watch input, exit;
 	struct loop_timer timer;
 
 	char name[TACT_MAX_NAME + 1];

@@ -17,7 +17,7 @@ struct stand_in {
 	struct list link;
 	struct saved_pin pin;
 	struct client *client;
-	sd_event_source *exit;
+	struct loop_watch exit;
 	struct ring_cursor cursor;
 	struct ring ring;
 };
@@ -32,15 +32,13 @@ static void destroy(struct stand_in *stand_in)
 	list_remove(&stand_in->link);
 	if (stand_in->client)
 		engine_remove_client(stand_in->client);
-	sd_event_source_disable_unref(stand_in->exit);
+	loop_watch_finish(&stand_in->exit);
 	free(stand_in);
 }
 
-static int on_exit_of_launcher(UNUSED sd_event_source *source, UNUSED int fd,
-			       UNUSED uint32_t events, void *stand_in)
+static void on_exit_of_launcher(struct loop_watch *watch)
 {
-	destroy(stand_in);
-	return 0;
+	destroy(CONTAINER_OF(watch, struct stand_in, exit));
 }
 
 /* The requests that the launcher itself would send. The first only names its terminal. */
@@ -68,7 +66,7 @@ static bool is_alive(const struct saved_pin *pin)
 	       process_start_ticks(pin->pid) == pin->start_ticks;
 }
 
-static void stand_in_for(struct pins *pins, const struct saved_pin *pin, sd_event *loop,
+static void stand_in_for(struct pins *pins, const struct saved_pin *pin, struct loop *loop,
 			 struct engine *engine)
 {
 	if (!is_alive(pin))
@@ -82,7 +80,7 @@ static void stand_in_for(struct pins *pins, const struct saved_pin *pin, sd_even
 	}
 	stand_in->pin = *pin;
 	list_append(&pins->stand_ins, &stand_in->link);
-	if (process_watch_exit(loop, &stand_in->exit, pin->pid, on_exit_of_launcher, stand_in) >= 0)
+	if (process_watch_exit(&stand_in->exit, loop, pin->pid, on_exit_of_launcher) >= 0)
 		stand_in->client = engine_add_client(
 			engine, &(struct client_options){ .pid = pin->pid,
 							  .control = true,
@@ -108,7 +106,7 @@ struct old_pin_file {
 	} pins[MAX_SAVED_PINS];
 };
 
-static void restore_old_file(struct pins *pins, const char *path, sd_event *loop,
+static void restore_old_file(struct pins *pins, const char *path, struct loop *loop,
 			     struct engine *engine)
 {
 	CLEANUP(close_file) int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
@@ -145,7 +143,7 @@ static struct saved_pin decode_pin(json_object *object)
 	return pin;
 }
 
-void pins_restore(struct pins *pins, struct resume *resume, const char *old_path, sd_event *loop,
+void pins_restore(struct pins *pins, struct resume *resume, const char *old_path, struct loop *loop,
 		  struct engine *engine)
 {
 	json_object *list = resume_pins(resume);

@@ -5,8 +5,6 @@
  */
 #pragma once
 
-#include <systemd/sd-event.h>
-
 #include "common/list.h"
 #include "daemon/devices/resume.h"
 #include "engine/engine.h"
@@ -31,7 +29,7 @@ void pins_init(struct pins *pins);
  * Pins the seat for each saved launcher that is still alive. Earlier releases kept pins in a file of
  * their own, at "old_path", which is read too and then removed.
  */
-void pins_restore(struct pins *pins, struct resume *resume, const char *old_path, sd_event *loop,
+void pins_restore(struct pins *pins, struct resume *resume, const char *old_path, struct loop *loop,
 		  struct engine *engine);
 
 /* This launcher is back and has said what it wants, so its stand-in goes. */

@@ -281,5 +281,4 @@ void server_finish(struct server *server)
 	queue_finish(&server->queue);
 	problems_finish(&server->problems);
 	configuration_destroy(server->configuration);
-	sd_event_unref(server->loop);
 }

@@ -24,7 +24,8 @@ struct server {
 	struct configuration *configuration;
 	const struct settings *settings; /* of the configuration */
 	struct reload reload;
-	sd_event *loop;
+	struct loop *loop;
+	struct loop_watch signals;
 	struct worker_pool workers;
 	struct realtime realtime;
 	bool memory_is_locked;

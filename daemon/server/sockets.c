@@ -5,11 +5,12 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
-#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include "daemon/base/log.h"
+#include "daemon/base/systemd.h"
 #include "protocol/address.h"
 
 static int complain(const char *path, const char *what)
@@ -20,12 +21,21 @@ static int complain(const char *path, const char *what)
 	return -error;
 }
 
+static int socket_option(int fd, int name)
+{
+	int value = 0;
+
+	getsockopt(fd, SOL_SOCKET, name, &value, &(socklen_t){ sizeof(value) });
+	return value;
+}
+
 static int inherit(struct sockets *sockets, int fd)
 {
 	struct sockaddr_un address = { 0 };
 	socklen_t length = sizeof(address) - 1;
 
-	if (sd_is_socket_unix(fd, SOCK_SEQPACKET, 1, NULL, 0) <= 0 ||
+	if (socket_option(fd, SO_DOMAIN) != AF_UNIX ||
+	    socket_option(fd, SO_TYPE) != SOCK_SEQPACKET || !socket_option(fd, SO_ACCEPTCONN) ||
 	    getsockname(fd, (struct sockaddr *)&address, &length) < 0) {
 		log_error("descriptor %d is not a listening SOCK_SEQPACKET socket; "
 			  "the socket unit needs ListenSequentialPacket=",
@@ -116,11 +126,11 @@ void sockets_init(struct sockets *sockets)
 
 int sockets_acquire(struct sockets *sockets)
 {
-	int inherited = sd_listen_fds(true), result = 0;
+	int inherited = systemd_count_inherited(), result = 0;
 
 	for (int i = 0; i < inherited && result >= 0; i++)
-		result = inherit(sockets, SD_LISTEN_FDS_START + i);
-	for (enum socket_kind kind = 0; inherited <= 0 && kind < SOCKET_KIND_COUNT && result >= 0;
+		result = inherit(sockets, FIRST_INHERITED_FD + i);
+	for (enum socket_kind kind = 0; !inherited && kind < SOCKET_KIND_COUNT && result >= 0;
 	     kind++) {
 		struct sockaddr_un address;
 
@@ -158,10 +168,10 @@ static int take_spare(void)
 	return open("/dev/null", O_RDONLY | O_CLOEXEC);
 }
 
-static int on_connection(UNUSED sd_event_source *source, int listening, UNUSED uint32_t events,
-			 void *data)
+static void on_connection(struct loop_watch *watch)
 {
-	struct sockets *sockets = data;
+	struct sockets *sockets = CONTAINER_OF(watch, struct listener_socket, watch)->sockets;
+	int listening = watch->fd;
 	enum socket_kind kind = listening == sockets->listeners[SOCKET_CONTROL].fd ?
 					SOCKET_CONTROL :
 					SOCKET_ORDINARY;
@@ -177,10 +187,9 @@ static int on_connection(UNUSED sd_event_source *source, int listening, UNUSED u
 			sockets->accepted(sockets->data, fd, kind, true);
 		sockets->spare_fd = take_spare();
 	}
-	return 0;
 }
 
-int sockets_listen(struct sockets *sockets, sd_event *loop, socket_accept_handler *accepted,
+int sockets_listen(struct sockets *sockets, struct loop *loop, socket_accept_handler *accepted,
 		   void *data)
 {
 	static const mode_t modes[SOCKET_KIND_COUNT] = {
@@ -197,9 +206,10 @@ int sockets_listen(struct sockets *sockets, sd_event *loop, socket_accept_handle
 
 		if (result < 0)
 			return result;
+		listener->sockets = sockets;
 		if (listener->fd >= 0)
-			result = sd_event_add_io(loop, &listener->source, listener->fd, EPOLLIN,
-						 on_connection, sockets);
+			result = loop_watch_init(&listener->watch, loop, listener->fd,
+						 LOOP_READABLE, on_connection);
 		errno = -result;
 		if (result < 0)
 			return complain(listener->path, "cannot watch it");
@@ -213,7 +223,7 @@ void sockets_close(struct sockets *sockets)
 	for (enum socket_kind kind = 0; kind < SOCKET_KIND_COUNT; kind++) {
 		struct listener_socket *listener = &sockets->listeners[kind];
 
-		sd_event_source_unref(listener->source);
+		loop_watch_finish(&listener->watch);
 		if (listener->fd < 0)
 			continue;
 		if (listener->owned)

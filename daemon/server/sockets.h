@@ -2,7 +2,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <systemd/sd-event.h>
+
+#include "daemon/base/event-loop.h"
 
 enum socket_kind { SOCKET_ORDINARY, SOCKET_CONTROL, SOCKET_KIND_COUNT };
 
@@ -14,7 +15,8 @@ struct listener_socket {
 	int fd;
 	char path[108];
 	bool owned; /* made here, and not by systemd, so it is removed on the way out */
-	sd_event_source *source;
+	struct loop_watch watch;
+	struct sockets *sockets;
 };
 
 struct sockets {
@@ -31,7 +33,7 @@ void sockets_init(struct sockets *sockets);
 int sockets_acquire(struct sockets *sockets);
 
 /* Call it once the daemon is ready, so that a socket file that appears can be used at once. */
-int sockets_listen(struct sockets *sockets, sd_event *loop, socket_accept_handler *accepted,
+int sockets_listen(struct sockets *sockets, struct loop *loop, socket_accept_handler *accepted,
 		   void *data);
 
 void sockets_close(struct sockets *sockets);

@@ -5,8 +5,6 @@
 #include <linux/vt.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <sys/epoll.h>
-#include <systemd/sd-login.h>
 #include <unistd.h>
 
 #include "common/clock.h"
@@ -14,38 +12,7 @@
 #include "daemon/base/log.h"
 #include "daemon/session/process.h"
 
-/* ---- Whether an X11 or Wayland session is in front ---- */
-
-/* logind learns of a switch after the daemon does, so a session's own terminal is what counts. */
-static bool is_desktop_in_front(const char *session, uint32_t front)
-{
-	AUTO_FREE char *type = NULL, *state = NULL, *seat = NULL;
-	unsigned vt = 0;
-
-	if (sd_session_get_type(session, &type) < 0 || sd_session_get_state(session, &state) < 0 ||
-	    sd_session_get_seat(session, &seat) < 0 || strcmp(seat, "seat0") != 0 ||
-	    strcmp(state, "closing") == 0)
-		return false;
-	if (strcmp(type, "x11") != 0 && strcmp(type, "wayland") != 0 && strcmp(type, "mir") != 0)
-		return false;
-	if (front && sd_session_get_vt(session, &vt) >= 0 && vt)
-		return vt == front;
-	return strcmp(state, "active") == 0;
-}
-
-/* 1 or 0, or a negative errno if logind cannot be asked. "front_vt" is 0 where there are no VTs. */
-static int desktop_is_in_front(uint32_t front_vt)
-{
-	AUTO_FREE char **sessions = NULL;
-	int count = sd_get_sessions(&sessions);
-	bool found = false;
-
-	for (int i = 0; i < count; i++) {
-		found |= is_desktop_in_front(sessions[i], front_vt);
-		free(sessions[i]);
-	}
-	return count < 0 ? count : found;
-}
+/* ---- X servers that logind does not know of ---- */
 
 static bool is_x_server(pid_t pid)
 {
@@ -100,7 +67,7 @@ static uint64_t desktop_find_x_servers(void)
 /* If logind cannot be asked just now, what it last said stands. */
 static void update_desktop(struct console *console)
 {
-	int in_front = desktop_is_in_front(console->vt);
+	int in_front = logind_desktop_is_in_front(console->vt);
 
 	if (console->x_terminals >> console->vt % 64 & 1)
 		in_front = 1;
@@ -148,34 +115,29 @@ static void read_vt(struct console *console)
 		   &(uint64_t){ clock_now_us() });
 }
 
-static int on_switch(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
-		     void *data)
+static void on_switch(struct loop_watch *watch)
 {
-	struct console *console = data;
+	struct console *console = CONTAINER_OF(watch, struct console, switches);
 
 	/* What was typed on the terminal before must reach the engine before the switch does. */
 	nodes_read(&console->hardware->nodes, true, true);
 	read_vt(console);
 	update_desktop(console);
 	console_search_for_x(console);
-	return 0;
 }
 
-static int on_sessions(UNUSED sd_event_source *source, UNUSED int fd, UNUSED uint32_t events,
-		       void *data)
+static void on_sessions(struct logind_watch *watch)
 {
-	struct console *console = data;
+	struct console *console = CONTAINER_OF(watch, struct console, sessions);
 
-	sd_login_monitor_flush(console->sessions);
 	update_desktop(console);
 	console_search_for_x(console);
 	/* logind also grants a user the pads when their session comes to the front. */
 	hardware_retry(console->hardware);
-	return 0;
 }
 
 /* A machine may have no virtual terminals and no logind, and then there is nothing to watch. */
-void console_init(struct console *console, sd_event *loop, struct hardware *hardware,
+void console_init(struct console *console, struct loop *loop, struct hardware *hardware,
 		  struct queue *queue, struct worker_pool *pool)
 {
 	*console = (struct console){
@@ -187,19 +149,15 @@ void console_init(struct console *console, sd_event *loop, struct hardware *hard
 	worker_init(&console->worker, pool);
 	read_vt(console);
 	if (console->fd >= 0)
-		sd_event_add_io(loop, &console->source, console->fd, EPOLLPRI, on_switch, console);
-	if (sd_login_monitor_new("session", &console->sessions) >= 0)
-		sd_event_add_io(loop, &console->sessions_source,
-				sd_login_monitor_get_fd(console->sessions), EPOLLIN, on_sessions,
-				console);
+		loop_watch_init(&console->switches, loop, console->fd, LOOP_URGENT, on_switch);
+	logind_watch_init(&console->sessions, loop, on_sessions);
 	update_desktop(console);
 }
 
 void console_finish(struct console *console)
 {
-	sd_event_source_disable_unref(console->source);
-	sd_event_source_disable_unref(console->sessions_source);
-	sd_login_monitor_unref(console->sessions);
+	loop_watch_finish(&console->switches);
+	logind_watch_finish(&console->sessions);
 	if (console->hardware && console->fd >= 0)
 		close(console->fd);
 }

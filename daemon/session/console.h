@@ -1,8 +1,7 @@
 /* Follows which virtual terminal is in front, and whether a desktop is on it. */
 #pragma once
 
-#include <systemd/sd-login.h>
-
+#include "daemon/base/systemd.h"
 #include "daemon/evdev/hardware.h"
 
 /* All zeros is a machine with no terminals. */
@@ -10,8 +9,8 @@ struct console {
 	struct hardware *hardware;
 	struct queue *queue;
 	int fd;
-	sd_event_source *source, *sessions_source;
-	sd_login_monitor *sessions;
+	struct loop_watch switches;
+	struct logind_watch sessions;
 	uint32_t vt; /* or 0 */
 	uint64_t switch_count;
 
@@ -23,7 +22,7 @@ struct console {
 };
 
 /* Queues the terminal in front, now and at each switch, and tells the hardware of a desktop. */
-void console_init(struct console *console, sd_event *loop, struct hardware *hardware,
+void console_init(struct console *console, struct loop *loop, struct hardware *hardware,
 		  struct queue *queue, struct worker_pool *pool);
 
 /* The pool must have been drained. */

@@ -75,20 +75,20 @@ uint64_t process_start_ticks(pid_t pid)
 	return read_stat(pid, STAT_START_TIME);
 }
 
-int process_watch_exit(sd_event *loop, sd_event_source **source, pid_t pid,
-		       sd_event_io_handler_t handler, void *data)
+int process_watch_exit(struct loop_watch *watch, struct loop *loop, pid_t pid,
+		       void (*exited)(struct loop_watch *watch))
 {
 	int fd = (int)syscall(SYS_pidfd_open, pid, 0);
 
 	if (fd < 0)
 		return -errno;
 
-	int result = sd_event_add_io(loop, source, fd, EPOLLIN, handler, data);
+	int result = loop_watch_init(watch, loop, fd, LOOP_READABLE, exited);
 
 	if (result < 0) {
 		close(fd);
 		return result;
 	}
-	sd_event_source_set_io_fd_own(*source, true);
-	return sd_event_source_set_enabled(*source, SD_EVENT_ONESHOT);
+	watch->owns_fd = true;
+	return 0;
 }

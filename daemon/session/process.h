@@ -5,7 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/types.h>
-#include <systemd/sd-event.h>
+
+#include "daemon/base/event-loop.h"
 
 /* Reads the start of one of its files, terminates that, and returns its size: 0 if it cannot. */
 size_t process_read(pid_t pid, const char *file, char *buffer, size_t size);
@@ -19,6 +20,6 @@ bool process_is_under_run(pid_t pid);
 /* When it started, in clock ticks since the boot, or 0 if there is no such process. */
 uint64_t process_start_ticks(pid_t pid);
 
-/* Calls the handler once, when the process exits. Returns 0 or a negative errno. */
-int process_watch_exit(sd_event *loop, sd_event_source **source, pid_t pid,
-		       sd_event_io_handler_t handler, void *data);
+/* The watch is ready from when the process exits until it is finished. 0 or a negative errno. */
+int process_watch_exit(struct loop_watch *watch, struct loop *loop, pid_t pid,
+		       void (*exited)(struct loop_watch *watch));

@@ -3,15 +3,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/vt.h>
-#include <systemd/sd-bus.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "common/clock.h"
 #include "daemon/base/log.h"
+#include "daemon/base/systemd.h"
 
-/* The first request starts polkit, which is slow on a small machine. */
-#define LOGIND_TIMEOUT_US (5 * US_PER_S)
 #define SWITCH_TIMEOUT_US (2 * US_PER_S)
+
+#if HAVE_SYSTEMD
+#define SWITCH_CURE "use the system unit, or install polkitd and log in on a console"
+#else
+#define SWITCH_CURE "run tactd as root, or with the group \"tty\" and CAP_SYS_TTY_CONFIG"
+#endif
 
 struct switch_job {
 	struct job job;
@@ -30,28 +35,13 @@ static int ask_console(uint32_t vt)
 	return status;
 }
 
-/* logind asks polkit, which agrees if the daemon's user has a session on the seat. */
-static int ask_logind(uint32_t vt)
-{
-	CLEANUP(sd_bus_flush_close_unrefp) sd_bus *bus = NULL;
-	int status = sd_bus_open_system(&bus);
-
-	if (status >= 0)
-		status = sd_bus_set_method_call_timeout(bus, LOGIND_TIMEOUT_US);
-	if (status >= 0)
-		status = sd_bus_call_method(
-			bus, "org.freedesktop.login1", "/org/freedesktop/login1/seat/seat0",
-			"org.freedesktop.login1.Seat", "SwitchTo", NULL, NULL, "u", vt);
-	return MIN(status, 0);
-}
-
 static void ask(struct job *job)
 {
 	struct switch_job *request = CONTAINER_OF(job, struct switch_job, job);
 
 	request->console_error = -ask_console(request->vt);
 	if (request->console_error)
-		request->logind_error = -ask_logind(request->vt);
+		request->logind_error = -logind_switch_to(request->vt);
 }
 
 static uint16_t function_key(uint32_t vt)
@@ -74,7 +64,7 @@ static void on_timeout(struct loop_timer *timer)
 		log_warning(
 			"cannot switch to VT %u: tactd may not (/dev/tty0: %s; logind: %s), and the "
 			"keys alone reach only a terminal that is open, if the program in front lets "
-			"them; use the system unit, or install polkitd and log in on a console",
+			"them; " SWITCH_CURE,
 			vt, strerror(vt_switch->console_error), strerror(vt_switch->logind_error));
 	else if (vt)
 		log_warning("cannot switch to VT %u: the program on VT %u does not let go of it",
@@ -103,7 +93,7 @@ static void on_asked(struct job *job)
 	loop_timer_set(&vt_switch->timeout, clock_now_us() + SWITCH_TIMEOUT_US);
 }
 
-int vt_switch_init(struct vt_switch *vt_switch, sd_event *loop, struct console *console,
+int vt_switch_init(struct vt_switch *vt_switch, struct loop *loop, struct console *console,
 		   struct worker_pool *pool)
 {
 	*vt_switch = (struct vt_switch){ .console = console };

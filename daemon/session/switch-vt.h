@@ -17,7 +17,7 @@ struct vt_switch {
 };
 
 /* Zero or a negative errno. Finishing accepts all zeros, and the pool must have been drained. */
-int vt_switch_init(struct vt_switch *vt_switch, sd_event *loop, struct console *console,
+int vt_switch_init(struct vt_switch *vt_switch, struct loop *loop, struct console *console,
 		   struct worker_pool *pool);
 void vt_switch_finish(struct vt_switch *vt_switch);
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/init-system.h"
 #include "common/util.h"
 #include "libclient/base/error.h"
 #include "protocol/address.h"
@@ -35,6 +36,8 @@ static const char *explain(int error, bool control)
 	case -ECONNREFUSED:
 		if (socket_is_chosen())
 			return "it is not running; start it with the same TACT_SOCKET, or unset that";
+		if (!init_is_systemd())
+			return "it is not running; start \"tactd\"";
 		return "it is not running; start it with \"systemctl --user start tactd.socket\"";
 	case -EACCES:
 		return "permission denied; add this user to the socket's group";

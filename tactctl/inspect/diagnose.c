@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <unistd.h>
 
+#include "common/init-system.h"
 #include "common/json-put.h"
 #include "common/utf8.h"
 
@@ -210,7 +211,9 @@ static void check_priority(json_object *findings, json_object *status)
 	if (strcmp(state, "refused") == 0)
 		add_finding(
 			findings, NOTE, "priority",
-			"use the system unit; or install rtkit, log in and reload tactd; or raise this user's rtprio limit, as tactd(1) shows",
+			init_is_systemd() ?
+				"use the system unit; or install rtkit, log in and reload tactd; or raise this user's rtprio limit, as tactd(1) shows" :
+				"start tactd as root, or raise this user's rtprio limit, as tactd(1) shows",
 			"tactd has %s, so a game that keeps every core busy can delay or lose input",
 			is_locked ? "no real-time priority" :
 				    "neither real-time priority nor locked memory");

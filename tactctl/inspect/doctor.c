@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/init-system.h"
 #include "common/json-put.h"
 #include "protocol/address.h"
 #include "tactctl/base/subcommands.h"
@@ -13,7 +14,21 @@
 #include "tactctl/run/nest.h"
 #include "tactctl/run/requirements.h"
 
-#define LOG_CURE "\"journalctl -t tactd\" has the daemon's log"
+static const char *log_cure(void)
+{
+	return init_is_systemd() ? "\"journalctl -t tactd\" has the daemon's log" :
+				   "see the daemon's log, which is its standard error";
+}
+
+static const char *start_cure(void)
+{
+	if (socket_is_chosen())
+		return "start tactd with the same TACT_SOCKET, or unset it";
+	if (!init_is_systemd())
+		return "start \"tactd\", or for a kiosk have init start it";
+	return "run \"systemctl --user enable --now tactd.socket\", or for a kiosk "
+	       "\"systemctl enable --now tactd\" as root";
+}
 
 static int try_connect(const struct sockaddr_un *address)
 {
@@ -53,7 +68,7 @@ static void check_group(json_object *findings)
 	else if (closed > 0)
 		add_finding(
 			findings, NOTE, "group",
-			"for a user unit, add this user to the group \"input\", then log in again",
+			"to run tactd as this user, add it to the group \"input\", then log in again",
 			"this user may not read %zu of the %zu devices", closed, nodes.gl_pathc);
 	globfree(&nodes);
 }
@@ -80,13 +95,8 @@ static bool check_socket(json_object *findings)
 	} else if (error == EACCES) {
 		explain_refusal(findings, "socket", path);
 	} else {
-		add_finding(
-			findings, FAULT, "unit",
-			socket_is_chosen() ?
-				"start tactd with the same TACT_SOCKET, or unset it" :
-				"run \"systemctl --user enable --now tactd.socket\", or for a kiosk "
-				"\"systemctl enable --now tactd\" as root",
-			"nothing listens on %s: %s", path, strerror(error));
+		add_finding(findings, FAULT, "unit", start_cure(), "nothing listens on %s: %s",
+			    path, strerror(error));
 		check_group(findings);
 	}
 	return error == 0;
@@ -98,7 +108,7 @@ static void check_as_game(json_object *findings)
 	struct tact *tact = tact_connect("tactctl doctor", TACT_NO_SEAT);
 
 	if (!tact || tact_sync(tact, DAEMON_TIMEOUT_MS) < 0) {
-		add_finding(findings, FAULT, "daemon", LOG_CURE, "%s", tact_error());
+		add_finding(findings, FAULT, "daemon", log_cure(), "%s", tact_error());
 	} else {
 		add_finding(findings, FINE, "daemon", NULL, "tactd answers this user's games");
 		tact_update(tact);
@@ -122,7 +132,7 @@ static void check_daemon(json_object *findings)
 		return;
 	}
 	if (error) {
-		add_finding(findings, FAULT, "daemon", LOG_CURE, "%s", tact_error());
+		add_finding(findings, FAULT, "daemon", log_cure(), "%s", tact_error());
 		return;
 	}
 

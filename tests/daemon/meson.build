@@ -3,7 +3,7 @@ daemon_tests = {
   'cost': [allocations],
   'event-loop': [],
   'examples': [],
-  'misbehaving': [libsystemd],
+  'misbehaving': [],
   'ownership': [],
   'players': [],
   'recovery': [],

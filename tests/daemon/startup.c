@@ -1,6 +1,10 @@
 /* tactd's command line, and its sockets. */
+#include <poll.h>
 #include <signal.h>
+#include <stdio.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "tests/support/program.h"
@@ -66,6 +70,63 @@ TEST(file_in_the_sockets_place_is_left_alone)
 	assert_contains(run_tactd(1, "--eager"), "is not a socket");
 	assert_string_equal(read_text(scratch_path("seat0")), "precious");
 	unlink(scratch_path("seat0"));
+}
+
+static struct program tactd;
+
+/* Starts tactd after these commands of the shell. It reports to the socket that this returns. */
+static int start_after(const char *commands)
+{
+	int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	socklen_t size = sizeof(address);
+	char script[200];
+
+	/* With no name given, the kernel chooses an abstract one. */
+	assert_int_equal(bind(fd, (struct sockaddr *)&address, sizeof(sa_family_t)), 0);
+	assert_int_equal(getsockname(fd, (struct sockaddr *)&address, &size), 0);
+	snprintf(script, sizeof(script), "%s; NOTIFY_SOCKET=@%s exec \"$0\" --no-devices", commands,
+		 address.sun_path + 1);
+	daemon_set_environment();
+	program_start(&tactd, "/bin/bash", "-c", script, TACTD);
+	return fd;
+}
+
+static const char *next_report(int fd)
+{
+	static char text[64];
+
+	assert_int_equal(poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, TEST_TIMEOUT_MS),
+			 1);
+	memset(text, 0, sizeof(text));
+	assert_true(read(fd, text, sizeof(text) - 1) > 0);
+	return text;
+}
+
+TEST(supervisor_hears_of_the_start_and_the_stop_and_its_watchdog_is_answered)
+{
+	int reports = start_after("export WATCHDOG_USEC=40000 WATCHDOG_PID=$$");
+	const char *report;
+
+	assert_string_equal(next_report(reports), "READY=1");
+	for (int i = 0; i < 3; i++)
+		assert_string_equal(next_report(reports), "WATCHDOG=1");
+	kill(tactd.pid, SIGTERM);
+	while (strcmp(report = next_report(reports), "WATCHDOG=1") == 0)
+		continue;
+	assert_string_equal(report, "STOPPING=1");
+	assert_int_equal(program_finish(&tactd, 0), 0);
+	close(reports);
+}
+
+TEST(daemon_runs_and_stops_cleanly_with_its_standard_streams_closed)
+{
+	int reports = start_after("exec <&- >&- 2>&-");
+
+	assert_string_equal(next_report(reports), "READY=1");
+	assert_contains(run_tactctl(0, "status"), " 1000 Hz");
+	assert_int_equal(program_finish(&tactd, SIGTERM), 0);
+	close(reports);
 }
 
 DAEMON_TEST(typed_text_never_reaches_the_log_or_the_status)

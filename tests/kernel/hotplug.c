@@ -98,7 +98,7 @@ KERNEL_TEST(shortage_of_descriptors_is_named_and_passes)
 
 	struct gadget *keys = gadget_create(keyboard);
 
-	await(strstr(game->warnings, "LimitNOFILE"));
+	await(strstr(game->warnings, "raise the limit on open files"));
 	assert_int_equal(prlimit(daemon_pid, RLIMIT_NOFILE, &normal, NULL), 0);
 	tap(await_gadget(keys), KEY_A);
 	await(heard(game, "KEY_A").releases == 1);

@@ -8,6 +8,7 @@ unit_tests = {
   'command-pacing': [],
   'command-queue': [],
   'classify': [devices],
+  'loop': [devices],
   'map': [],
   'options': [],
   'out-of-memory': [allocations],

@@ -10,7 +10,7 @@
 
 #define PATIENCE_MS 10000
 
-static sd_event *loop;
+static struct loop *loop;
 static struct worker_pool pool;
 
 struct errand {
@@ -23,13 +23,13 @@ struct errand {
 
 static int start_pool(UNUSED void **state)
 {
-	return sd_event_new(&loop) < 0 || worker_pool_init(&pool, loop) < 0;
+	return loop_create(&loop) < 0 || worker_pool_init(&pool, loop) < 0;
 }
 
 static int finish_pool(UNUSED void **state)
 {
 	worker_pool_finish(&pool);
-	loop = sd_event_unref(loop);
+	loop_destroy(loop);
 	return 0;
 }
 
@@ -60,9 +60,12 @@ static void begin(struct errand *errand)
 /* Returns the thread that ran it. */
 static pid_t complete(struct errand *errand)
 {
+	struct pollfd ready = { .fd = loop_fd(loop), .events = POLLIN };
+
 	sem_post(&errand->may_end);
 	while (!errand->is_done)
-		assert_true(sd_event_run(loop, PATIENCE_MS * US_PER_MS) > 0);
+		if (!loop_dispatch(loop))
+			assert_int_equal(poll(&ready, 1, PATIENCE_MS), 1);
 	return errand->thread;
 }
 
