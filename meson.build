@@ -50,11 +50,10 @@ xkbcommon = dependency(
 libinput = dependency('libinput', version: '>= 1.21', required: want_daemon)
 libudev = dependency('libudev', required: want_daemon)
 libuv = dependency('libuv', version: '>= 1.44.2', required: want_daemon)
-ncursesw = dependency('ncursesw', required: want_daemon)
 have_engine = xkbcommon.found()
 have_local = have_engine and want_local.allowed()
 have_daemon = true
-foreach library : [xkbcommon, libinput, libudev, libuv, ncursesw]
+foreach library : [xkbcommon, libinput, libudev, libuv]
   have_daemon = have_daemon and library.found()
 endforeach
 

@@ -55,21 +55,44 @@ if libsystemd.found()
   devices_sources += files('base/systemd.c')
 endif
 
-# The list of known pads is SDL's, taken from the SDL2 of the machine that builds.
-known_pads = []
-builders_sdl = dependency('sdl2', native: true, required: false, include_type: 'system')
-if builders_sdl.found() and add_languages('c', native: true, required: false)
-  lister = executable(
-    'list-known-pads', 'gamepad/list-known-pads.c',
-    c_args: ['-D_GNU_SOURCE', '-fno-sanitize=all'], dependencies: builders_sdl, native: true,
-    override_options: 'b_sanitize=none',
-  )
-  known_pads = declare_dependency(
-    sources: custom_target(output: 'known-pads.inc', command: lister, capture: true),
-    compile_args: '-DHAVE_KNOWN_PADS',
-  )
+# The list of known pads is read out of a file, so a cross build runs nothing of the target's.
+list_known_pads = find_program('../tools/list-known-pads')
+pad_files = []
+if get_option('known_pads') != ''
+  pad_files += meson.project_source_root() / get_option('known_pads')
 else
-  warning('SDL2 is not installed, so tactd will know no pads by their ids; see docs/install.md')
+  # SDL3 counts too, since sdl2-compat has no list of its own. The compiler knows its sysroot.
+  foreach name : ['libSDL2.so', 'libSDL2.a', 'libSDL3.so', 'libSDL3.a']
+    found = run_command(cc.cmd_array(), '-print-file-name=' + name, check: false)
+    pad_files += found.stdout().strip()
+  endforeach
+  foreach native : meson.is_cross_build() ? [false, true] : [false]
+    foreach name : ['SDL2', 'SDL3']
+      sdl = dependency(name.to_lower(), method: 'pkg-config', native: native, required: false)
+      if sdl.found()
+        pad_files += sdl.get_variable('libdir', default_value: '') / 'lib' + name + '.so'
+      endif
+    endforeach
+  endforeach
+endif
+
+known_pads = []
+foreach file : pad_files
+  if run_command(list_known_pads, file, check: false).returncode() == 0
+    message('Taking the known pads from', file)
+    known_pads += declare_dependency(
+      sources: custom_target(
+        input: file, output: 'known-pads.inc', command: [list_known_pads, '@INPUT@'], capture: true,
+      ),
+      compile_args: '-DHAVE_KNOWN_PADS',
+    )
+    break
+  endif
+endforeach
+if known_pads.length() == 0 and get_option('known_pads') != ''
+  error('-Dknown_pads:', pad_files[0], 'cannot be read, or has no pad mappings for Linux')
+elif known_pads.length() == 0
+  warning('tactd will know no pads by their ids; install SDL2, or give -Dknown_pads=FILE')
 endif
 
 devices_dependencies = [

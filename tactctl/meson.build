@@ -26,10 +26,7 @@ tactctl_sources = files(
   'input/watch.c',
   'inspect/doctor.c',
   'inspect/metrics.c',
-  'inspect/screen.c',
   'inspect/status.c',
-  'inspect/test.c',
-  'inspect/top.c',
   'record/record.c',
   'record/replay-live.c',
   'record/replay-offline.c',
@@ -57,10 +54,19 @@ tactctl_sources = files(
   'setup/section.c',
 )
 
+ncursesw = dependency('ncursesw', required: get_option('ncurses'))
+if ncursesw.found()
+  tactctl_sources += files('inspect/screen.c', 'inspect/test.c', 'inspect/top.c')
+endif
+
+# Compiled either way, so that the linters see it.
+no_screen = static_library('no-screen', 'inspect/no-screen.c', dependencies: local)
+
 subcommands_dependencies = [diagnose, local, recording, stretcher, ncursesw]
 subcommands = declare_dependency(
   link_with: static_library(
     'subcommands', tactctl_sources,
+    objects: ncursesw.found() ? [] : no_screen.extract_all_objects(recursive: false),
     c_args: '-DPROFILE_FOLDER="@0@"'.format(profile_folder),
     dependencies: subcommands_dependencies,
   ),

@@ -187,7 +187,7 @@ void pad_database_finish(struct pad_database *database)
 	*database = (struct pad_database){ 0 };
 }
 
-/* ---- The pads that SDL knew when tactd was built ---- */
+/* ---- The pads that were known when tactd was built ---- */
 
 /* Only the lines for a pad that is plugged in are ever read, so the rest take no memory. */
 static const struct known_line {
