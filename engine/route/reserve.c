@@ -12,8 +12,7 @@
 /* Which devices may hold the rest of a chord. A scanner never may: anyone can print a barcode. */
 enum scope {
 	SCOPE_PLAYER, /* two players who each press half of a chord have not pressed it */
-	SCOPE_ANY,
-	SCOPE_REAL, /* not virtual ones */
+	SCOPE_REAL, /* any but virtual ones */
 };
 
 static bool is_in_scope(const struct press *press, const struct press *last, enum scope scope)
@@ -22,7 +21,7 @@ static bool is_in_scope(const struct press *press, const struct press *last, enu
 		return false;
 	if (scope == SCOPE_PLAYER)
 		return device_player(press->device) == device_player(last->device);
-	return scope == SCOPE_ANY || !(press->device->info.public.flags & TACT_DEVICE_VIRTUAL);
+	return !(press->device->info.public.flags & TACT_DEVICE_VIRTUAL);
 }
 
 static bool is_held_with(const struct engine *engine, const struct press *last, uint16_t control,
@@ -75,23 +74,24 @@ static uint32_t vt_of_key(uint16_t key)
 	return key == KEY_F11 || key == KEY_F12 ? key - KEY_F11 + 11U : 0;
 }
 
-/* By position and not by layout, so that the way out is the same on every keyboard. */
+/*
+ * By position and not by layout, so that the way out is the same on every keyboard. An alias does
+ * not count: an encoder sends Ctrl and Alt for two buttons that players hold all the time.
+ */
+static bool either_key_is_held(const struct engine *engine, uint16_t left, uint16_t right)
+{
+	FOR_EACH_PRESS(engine, press)
+		if ((press->control == left || press->control == right) &&
+		    !device_is_text_only(press->device))
+			return true;
+	return false;
+}
+
 static bool has_ctrl_and_alt(const struct engine *engine, const struct press *press)
 {
-	static const uint16_t sides[][2] = {
-		{ KEY_LEFTCTRL, KEY_LEFTALT },
-		{ KEY_LEFTCTRL, KEY_RIGHTALT },
-		{ KEY_RIGHTCTRL, KEY_LEFTALT },
-		{ KEY_RIGHTCTRL, KEY_RIGHTALT },
-	};
-
-	for (size_t i = 0; i < LENGTH(sides); i++) {
-		struct chord chord = { 3, { sides[i][0], sides[i][1], press->control } };
-
-		if (completes(engine, press, &chord, 2, SCOPE_ANY))
-			return true;
-	}
-	return false;
+	return !device_is_text_only(press->device) &&
+	       either_key_is_held(engine, KEY_LEFTCTRL, KEY_RIGHTCTRL) &&
+	       either_key_is_held(engine, KEY_LEFTALT, KEY_RIGHTALT);
 }
 
 /* The service chord counts in any order, and is not taken from the game. */

@@ -223,6 +223,23 @@ LOCAL_TEST(text_only_device_is_no_part_of_a_hotkey_or_a_reserved_chord)
 	assert_false(tact_frame_info(update()).focused);
 }
 
+/* With MAME's keys, an encoder sends Ctrl and Alt for player 1's first two buttons. */
+LOCAL_TEST(encoder_buttons_are_not_the_ctrl_and_alt_of_a_hotkey)
+{
+	struct event button = { .type = EVENT_CONTROL, .device = (uint32_t)rig.pad, .value = 1 };
+
+	internal_set_poll_rate(rig.game, 1000); /* which also unlocks the hotkeys */
+	button.control = TACT_PAD_SOUTH;
+	button.alias = KEY_LEFTCTRL;
+	internal_feed(rig.game, &button);
+	button.control = TACT_PAD_EAST;
+	button.alias = KEY_LEFTALT;
+	internal_feed(rig.game, &button);
+	tap(KEY_BACKSPACE);
+	assert_true(tact_frame_info(update()).focused);
+	assert_true(tact_typed(rig.frame, WHOLE_GAME, KEY_BACKSPACE));
+}
+
 LOCAL_TEST(stuck_key_lets_idleness_begin)
 {
 	tact_watch_idle(rig.game, 1000, 0);
