@@ -15,8 +15,8 @@ struct layout {
 	struct xkb_keymap *keymap;
 	struct xkb_compose_table *compose; /* or NULL */
 	uint32_t locks; /* TACT_MOD_CAPS_LOCK and TACT_MOD_NUM_LOCK, to start with */
-	uint32_t
-		toggled_locks; /* those that start the other way on keyboards that share modifiers */
+	/* The locks that start the other way on keyboards that share modifiers. */
+	uint32_t toggled_locks;
 };
 
 /*

@@ -16,7 +16,7 @@
 
 #define LARGEST_ENTRY LIST_ENTRY_SIZE(TACT_MAX_DEVICES, struct wire_device)
 
-/* All of a poll but its actions and what it has captured. Taking the most saves counting. */
+/* The most that a poll can take besides its actions and what it has captured, to save counting. */
 #define LARGEST_REST                                                                              \
 	(LARGEST_ENTRY + LIST_ENTRY_SIZE(TACT_REL, struct typed_key) + RESERVE_PUBLISH_SIZE +     \
 	 LISTEN_PUBLISH_SIZE + HOLDS_PUBLISH_SIZE + TOUCH_PUBLISH_SIZE + MOTION_PUBLISH_SIZE +    \
@@ -39,7 +39,7 @@ static void publish_tick(struct client *client)
 		changes_publish(client);
 }
 
-/* The list is written as it is now, so a client that has lost the seat must not get it unasked. */
+/* The list is that of this moment, so a client that has lost the seat gets it only by asking. */
 static void write_devices(struct client *client)
 {
 	const struct device_table *devices = &client->engine->devices;
@@ -165,7 +165,7 @@ static void publish_poll(struct client *client)
 
 /* ---- Time ------------------------------------------------------------------------------------ */
 
-/* Applying requests can open the polls of others, so it waits until the walk is over. */
+/* Requests are applied after the walk over the open polls, because they can open more. */
 static void publish_until(struct engine *engine, uint64_t until_us)
 {
 	struct poll_grid *grid = engine->poll_grid;

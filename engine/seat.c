@@ -100,7 +100,8 @@ static void tell_of_handover(struct bid *bid)
 	bid->known_handover = handover;
 }
 
-void review(struct engine *engine)
+/* Moves the seat if it should move, and tells each client where it stands. */
+static void review_bids(struct engine *engine)
 {
 	struct client *best = NULL;
 
@@ -174,7 +175,7 @@ void seat_request(struct client *client, const struct request_seat *request)
 		timer_set_by(&seat->timer, seat->grace_us);
 	if (bid->wanted && !restored)
 		seat->emergency = false;
-	review(engine);
+	review_bids(engine);
 }
 
 static void complete_handover(struct client *client)
@@ -231,7 +232,7 @@ void seat_hand(struct client *launcher, const struct request_hand *request)
 	};
 	if (client)
 		complete_handover(client);
-	review(engine);
+	review_bids(engine);
 }
 
 /* A launcher that reconnects has the pid of the game that it runs in its own process, but is not it. */
@@ -255,7 +256,7 @@ void seat_add_client(struct client *client)
 	if (handover->pid && !handover->client && client->options.pid == handover->pid &&
 	    !is_returning_launcher(client)) {
 		complete_handover(client);
-		review(client->engine);
+		review_bids(client->engine);
 	}
 }
 
@@ -270,20 +271,20 @@ void seat_remove_client(struct client *client)
 void seat_set_pinned(struct client *client, bool pinned)
 {
 	list_set_member(&client->engine->seat->pins, &client->bid->pin_link, pinned);
-	review(client->engine);
+	review_bids(client->engine);
 }
 
 void seat_set_front_vt(struct engine *engine, uint32_t vt)
 {
 	reserve_follow_console(engine, vt);
 	engine->focus.front_vt = vt;
-	review(engine);
+	review_bids(engine);
 }
 
 void seat_declare_emergency(struct engine *engine)
 {
 	engine->seat->emergency = true;
-	review(engine);
+	review_bids(engine);
 }
 
 static bool has_unread_input(struct client *client)
@@ -325,7 +326,7 @@ static void on_timer(void *data)
 		if (client->bid->waiting)
 			timer_set_by(&seat->timer, seat->grace_us);
 	}
-	review(engine);
+	review_bids(engine);
 }
 
 void seat_init(struct seat *seat, struct engine *engine)

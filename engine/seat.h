@@ -58,6 +58,3 @@ void seat_declare_emergency(struct engine *engine);
 
 /* The timeout of a bid runs from the oldest input that its client has not read. */
 void seat_published_input(struct client *client);
-
-/* Moves the seat if it should move, and tells each client where it stands. */
-void review(struct engine *engine);

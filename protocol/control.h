@@ -146,7 +146,7 @@ static inline bool control_is_part(uint32_t control)
 	return control >= FIRST_PART;
 }
 
-/* Which part a part is. */
+/* For a control that is part of an axis, which of the four parts it is. */
 static inline enum axis_part control_which_part(uint32_t control)
 {
 	return (control - FIRST_PART) / PART_BLOCK;

@@ -80,8 +80,8 @@ struct entry_motion {
 	uint8_t host_only; /* game contexts get the pointers' positions and no more */
 	uint8_t action_count;
 	uint32_t pointers; /* a bit for each player's, and bit 0 for that of the whole game */
-	struct action_total
-		actions[]; /* then a struct pointer_change for each bit, highest first */
+	/* After these comes a struct pointer_change for each bit of "pointers", highest first. */
+	struct action_total actions[];
 };
 
 static inline size_t motion_size(size_t action_count, uint32_t pointers)

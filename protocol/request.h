@@ -55,7 +55,7 @@ enum request_type {
 
 struct request {
 	uint32_t type;
-	uint32_t serial; /* each poll names the last one that it applied */
+	uint32_t serial; /* the client's status names the last one that was applied */
 };
 
 /* The first message of a client. Up to "version", it is the same in every version of the wire. */
@@ -77,9 +77,10 @@ struct request_query {
 };
 
 /*
- * The answer to either, and the last word to a client that is dropped. A welcome carries the ring
- * and cursor descriptors, a status one with JSON. All else that the daemon sends is a wake-up byte.
- * It is the same in every version of the wire, so that any library can say why it was refused.
+ * The answer to a hello or a query, and the last word to a client that is dropped. It is the same in
+ * every version of the wire, so that any library can say why it was refused. An accepted hello's
+ * carries the descriptors of the ring and the cursor, and QUERY_STATUS's that of a file with JSON.
+ * All else that the daemon sends is a wake-up byte.
  */
 struct reply {
 	uint32_t magic;

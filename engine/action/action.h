@@ -35,11 +35,13 @@ void actions_carry_over(struct context *next, const struct context *previous);
 
 void change_add_delta(struct context *context, size_t index, double delta);
 
-/* Adds what rates have gathered up to now. Call it before the next two. */
+/* Adds what rates have gathered up to now. Call it before measuring or publishing changes. */
 void changes_accrue(struct client *client);
 
-/* Writes each action that has changed, and then the motion. The first call gives the actions' room. */
+/* The most room in the ring that the changed actions can take, without the motion. */
 size_t changes_publish_size(const struct client *client);
+
+/* Writes each action that has changed, and then the motion. */
 void changes_publish(struct client *client);
 
 /* Writes the list of the holds that are running, if it has changed. */

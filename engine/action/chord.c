@@ -96,8 +96,10 @@ static bool next_synonym(const struct context *context, const struct press *pres
 	return false;
 }
 
-/* The length of the longest chord without a window that a press completes, or 0. */
-/* A longer chord on a synonym takes the movement from shorter ones on the press's own names. */
+/*
+ * The length of the longest chord without a window that a press completes, or 0. Its synonyms count
+ * too, so that a longer chord on one of them takes the movement from the press's own names.
+ */
 static size_t longest_match(const struct context *context, const struct press *press)
 {
 	size_t longest = longest_own_match(context, press);
@@ -120,8 +122,10 @@ static bool next_match(const struct context *context, const struct press *press,
 	return false;
 }
 
-/* Lets a press drive one binding, whatever else is held. */
-/* Without memory the binding does not fire, and so it is not released either. */
+/*
+ * Lets a press drive one binding, whatever else is held. If memory runs out, the binding does not
+ * fire, and so it is not released either.
+ */
 static void activate(struct context *context, struct active_binding active, uint64_t time_us)
 {
 	struct active_bindings *list = &context->active;
@@ -178,7 +182,7 @@ static bool take_now(struct context *context, struct press *press, uint64_t time
 	return length > 0;
 }
 
-/* For a press that has had to wait: a modifier that came meanwhile makes no longer chord. */
+/* For a press that has had to wait: a modifier that came meanwhile does not lengthen its chord. */
 static void take_at_most(struct context *context, struct press *press, size_t length,
 			 uint64_t time_us)
 {
@@ -187,7 +191,8 @@ static void take_at_most(struct context *context, struct press *press, size_t le
 	activate_matches(context, press, MIN(length, longest), time_us);
 }
 
-void resume(struct context *context, struct press *press)
+/* An axis that begins to wait for a chord goes on driving the actions that are already down. */
+static void keep_driving_held(struct context *context, struct press *press)
 {
 	struct active_binding match = { .press = press };
 
@@ -266,7 +271,7 @@ static void deactivate(struct context *context, const struct press *press)
 	}
 }
 
-static void review(struct context *context, struct active_binding *active)
+static void break_or_mend(struct context *context, struct active_binding *active)
 {
 	const struct wire_binding *binding = binding_of(context, *active);
 	const struct action *action = &context->actions[binding->action];
@@ -293,7 +298,7 @@ void chords_review(struct client *client)
 	FOR_EACH_CONTEXT(client, context)
 		for (size_t i = 0; i < context->active.count; i++)
 			if (length_of(context, context->active.items[i]) > 1)
-				review(context, &context->active.items[i]);
+				break_or_mend(context, &context->active.items[i]);
 }
 
 static bool accepts_press(const struct context *context, struct active_binding active)
@@ -504,7 +509,7 @@ bool chord_take(struct context *context, struct press *press)
 	context->waiting.items[context->waiting.count++] = waiting;
 	timer_set_by(&context->client->contexts->timer, waiting.until_us);
 	if (control_is_axis(press->control))
-		resume(context, press);
+		keep_driving_held(context, press);
 
 	size_t length = longest_complete(context, press);
 

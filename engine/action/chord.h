@@ -12,9 +12,6 @@
 
 #include "engine/action/context.h"
 
-/* For an axis that begins to wait: it goes on driving the actions that are already down. */
-void resume(struct context *context, struct press *press);
-
 /* Breaks or mends the chords that need all their controls. Call it when one has come or gone. */
 void chords_review(struct client *client);
 

@@ -49,7 +49,7 @@ struct signal {
 	/* The options change the rest. */
 	float value;
 	bool down;
-	bool inherited; /* it is down by a control that was already held, so it reports no press */
+	bool inherited; /* it is down by a control that was already held, so it counts no press */
 	bool latched; /* it stays down with no control held */
 	bool again; /* evaluate once more at this same moment, to make a second edge */
 	uint32_t repeats;

@@ -1,6 +1,6 @@
 /*
- * What each kind of input does with its events. The layers above use the first few calls, which
- * are input.c's. The rest are for the files of this folder, each of which has one kind.
+ * What each kind of input does with its events. The inputs_*() calls pass an event or a change on
+ * to the kinds that it concerns. Each kind has a file in this folder, and a section below.
  */
 #pragma once
 

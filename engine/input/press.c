@@ -180,7 +180,7 @@ void press_apply(struct engine *engine, struct device *device, const struct even
  * the control is deaf for the debounce time. If it has ended up the other way, that counts then.
  *
  *   contact   _|-|_|---------|_|-|____|-|______
- *   reported  _|-------------|________|----|___
+ *   counted   _|-------------|________|----|___
  */
 
 static bool changes_state(const struct device *device, const struct event *event)

@@ -112,7 +112,7 @@ static bool is_suffix(char byte)
 	return byte == '\r' || byte == '\n' || byte == '\t';
 }
 
-/* What is left of a suffix such as Tab, or the line feed after a return, is no part of the code. */
+/* What is left of a suffix such as Tab, or the line feed after a return, is not in the code. */
 static void end_scan(struct engine *engine, struct device *device)
 {
 	struct scan *scan = device->scanner.scan;

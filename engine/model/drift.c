@@ -15,7 +15,7 @@
 #define GYRO_NOISE 0.8
 #define ACCELEROMETER_NOISE 0.02
 
-/* A new period counts for at least one part in this many, since drift changes as a pad warms up. */
+/* The drift is averaged over at most this many periods, since it changes as a pad warms up. */
 #define MOST_RESTS 4
 
 static void add(struct sample_sums *sums, const float values[3])

@@ -26,7 +26,7 @@ uint32_t xkb_keyboard_leds(const struct xkb_keyboard *keyboard);
 uint32_t xkb_keyboard_keysym(const struct xkb_keyboard *keyboard, uint32_t key);
 bool xkb_keyboard_repeats(const struct xkb_keyboard *keyboard, uint32_t key);
 
-/* What a key types now, as UTF-8. A repeat is no part of a Compose sequence. */
+/* What a key types now, as UTF-8. A repeat does not count in a Compose sequence. */
 void xkb_keyboard_type(struct xkb_keyboard *keyboard, uint32_t key, bool repeat,
 		       char text[MAX_KEY_TEXT]);
 /* What a key gives while Ctrl is held, such as 0x1e for "^", or 0. */

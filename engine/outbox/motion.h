@@ -54,7 +54,10 @@ void pointers_announce(struct client *client, bool only_players);
 bool motion_take_action(struct client *client, uint32_t context, uint32_t action,
 			const struct action_change *change);
 
-/* Writes those, and the pointers of these players. The ENTRY_POLL comes next, if any does. */
+/*
+ * Writes the deltas that have been taken, and the pointers of these players. The caller must write
+ * the ENTRY_POLL straight after it, or else end the streak.
+ */
 void motion_publish(struct client *client, uint32_t players);
 
 #define MOTION_PUBLISH_SIZE (sizeof(struct entry_motion) + sizeof(struct streak))

@@ -71,7 +71,7 @@ struct outbox {
 	bool stalled; /* the open poll did not fit in the ring */
 	uint64_t number; /* of the open poll, else of the last */
 	uint64_t period; /* in which that was opened */
-	uint64_t quiet_period; /* input in this period or a later one is not part of a stream */
+	uint64_t quiet_period; /* input in this period or a later one does not belong to a stream */
 	uint64_t due_us;
 	uint64_t input_us; /* when the open poll's first input happened, or NEVER */
 	struct poll_contents contents;

@@ -25,7 +25,6 @@ static void last_used_note(struct client *client, const struct device *device, b
 		.kind = used->kind,
 		.order = newest->order + 1,
 	};
-
 	outbox_open_for_input(client);
 	last->device = used->id;
 	last->player = used->player;

@@ -148,7 +148,7 @@ bool listen_is_on(const struct client *client, const struct device *device)
 	return client->listeners->active && listener_of(client, device);
 }
 
-/* Only a key or a button can wait for more of a chord. */
+/* Adds a control to the result. Only after a key or a button can more of a chord follow. */
 static void collect(struct client *client, struct listener *listener, const struct device *device,
 		    uint16_t control, double value)
 {

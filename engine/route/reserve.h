@@ -37,7 +37,10 @@ void reservations_finish(struct reservations *reservations);
 /* Replaces the client's reservations. Those that it had before go on as they were. */
 void reserve_apply(struct client *client, const struct wire_reservation *specs, size_t count);
 
-/* The emergency chord only sets a flag in the report: the seat cannot move in mid-press. */
+/*
+ * Offers a press to the engine's chords and then to the launchers', and returns whether one took it.
+ * The emergency chord only sets a flag in the report, since the seat cannot move in mid-press.
+ */
 bool reserve_takes(struct engine *engine, struct press *press);
 
 /* Whether a launcher would take a press of this control now. */

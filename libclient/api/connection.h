@@ -57,7 +57,7 @@ struct device_list {
 	uint32_t key_labels[256]; /* by key code, the character on the key, or 0 */
 };
 
-/* Where the last relative action was. They are never followed, so it may have been freed since. */
+/* The memory of the last relative action. It is only prefetched, so it may have been freed. */
 struct prefetch_hints {
 	const void *context, *in_frame, *in_tick;
 };

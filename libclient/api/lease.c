@@ -11,7 +11,7 @@
 #define ALL_LISTEN_FLAGS \
 	(PLAIN_LISTEN_FLAGS | TACT_LISTEN_PARTS | TACT_LISTEN_MODELS | TACT_LISTEN_OWN_DEVICES)
 
-/* Wraps a call of fail(), for the functions that report a failure as lease 0. */
+/* Wraps a call of fail(), for the functions that return lease 0 on failure. */
 static tact_lease no_lease(UNUSED int error)
 {
 	return (tact_lease){ 0 };
@@ -61,7 +61,7 @@ static void release(struct desired_state *desired, uint64_t id)
 	}
 	if (desired->listeners[listener_id_player(id)].id == id) {
 		desired->listeners[listener_id_player(id)].id = 0;
-		/* The next update reports it as cancelled, unless it has already ended. */
+		/* The next frame has it as cancelled, unless it has already ended. */
 		desired->released_listeners[listener_id_player(id)] = id;
 		desired->listener_was_released = true;
 		changed |= DESIRED_LISTENERS;

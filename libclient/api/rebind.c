@@ -147,8 +147,8 @@ static enum tact_rebind_state take_heard(struct tact_rebinding *rebinding)
 }
 
 /*
- * The listener cannot see these two: its timer stops while there is no daemon, and one for a
- * player's own devices does not hear Escape on a keyboard that has no player.
+ * Two ends that the listener cannot see: a timeout while there is no daemon, and, if it hears only
+ * a player's own devices, Escape on a keyboard that has no player.
  */
 static bool is_abandoned(const struct tact_rebinding *rebinding, const struct tact_frame *frame)
 {

@@ -96,7 +96,10 @@ static int32_t difference(int32_t total, int32_t counted)
 	return (int32_t)((uint32_t)total - (uint32_t)counted);
 }
 
-/* Pointer 0 is last, since the first player's that arrives makes all the others copies of it. */
+/*
+ * Pointer 0 comes last. When a player's own pointer first arrives, every player's starts as a copy
+ * of pointer 0, which must not have this entry's motion yet, or that would count twice.
+ */
 static ALWAYS_INLINE void take_pointer_totals(struct tact *tact, const struct entry_motion *entry,
 					      bool at_once)
 {
@@ -139,7 +142,7 @@ static ALWAYS_INLINE void take_motion(struct tact *tact, const struct entry_moti
 		counted->pointers = counted->action_count = 0;
 	counted->streak = entry->streak;
 
-	/* Otherwise the accumulator has to queue it for its tick, or leave out the deltas of a pause. */
+	/* Motion goes straight into the next command, unless it waits for its tick or is a pause's. */
 	bool at_once = !tact->accumulator.queueing && !was_paused(tact, entry->last_us);
 
 	take_action_totals(tact, entry, at_once);
@@ -392,7 +395,7 @@ static bool is_known_and_complete(const struct entry *entry)
 	       entry->size >= sizes[entry->type];
 }
 
-/* Any entry but those that a streak has. */
+/* Takes any entry but ENTRY_MOTION and ENTRY_POLL. */
 static NOINLINE void take_other(struct tact *tact, const struct entry *entry)
 {
 	struct tact_frame *frame = &tact->frame;

@@ -4,8 +4,8 @@
 #include "engine/engine.h"
 
 /*
- * A connection without the seat, a layout or devices. With "on_grid", a poll is published at the
- * end of its poll period, as in the daemon. Without it, every update publishes one.
+ * A connection without the seat, a layout or devices. With "on_grid", a poll is published only when
+ * it is due, as in the daemon. Without it, every update also publishes the open one.
  */
 struct tact *local_create(const struct engine_options *options, uint64_t start_us, bool on_grid);
 

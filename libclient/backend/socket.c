@@ -67,7 +67,7 @@ int socket_connect(bool control, char *cause, size_t size)
 		if (fd >= 0)
 			return fd;
 
-		/* Report a socket that exists and fails in preference to one that is missing. */
+		/* The error of a socket that exists says more than that of one that is missing. */
 		if (i == 0 || (error == -ENOENT && fd != -ENOENT)) {
 			error = fd;
 			snprintf(cause, size, "cannot reach tactd at %s: %s", addresses[i].sun_path,
@@ -95,7 +95,7 @@ enum received socket_receive(int fd, struct reply *reply, int fds[MAX_REPLY_FDS]
 	};
 	ssize_t size;
 
-	/* The kernel reports a reset before the daemon's last message, which can still be read. */
+	/* The kernel gives a reset before the daemon's last message, which can still be read. */
 	do
 		size = recvmsg(fd, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
 	while (size < 0 && (errno == ECONNRESET || errno == EINTR));

@@ -10,9 +10,7 @@ int socket_connect(bool control, char *cause, size_t size);
 
 enum received { RECEIVED_NOTHING, RECEIVED_WAKE, RECEIVED_REPLY, RECEIVED_HANGUP };
 
-/*
- * The caller closes the descriptors that came with a reply. Unused places in "fds" are -1.
- */
+/* The caller closes the descriptors that came with a reply. Unused places in "fds" are -1. */
 enum received socket_receive(int fd, struct reply *reply, int fds[MAX_REPLY_FDS]);
 void socket_close_fds(int fds[MAX_REPLY_FDS]);
 

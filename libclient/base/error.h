@@ -1,4 +1,4 @@
-/* How the library reports: the message behind tact_error(), and warnings that wait for the game. */
+/* The message behind tact_error(), and the warnings that wait for the game. */
 #pragma once
 
 #include <stdbool.h>

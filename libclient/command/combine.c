@@ -129,7 +129,6 @@ void command_predict(struct tact_command *prediction, const struct tact_command 
 /* ---- Comparing ------------------------------------------------------------------------------- */
 
 /* Floats are compared by their bits, because a simulation can tell 0 from -0. */
-
 static bool same_float(float a, float b)
 {
 	return float_bits(a) == float_bits(b);

@@ -51,7 +51,8 @@ struct presence {
 struct tact_frame {
 	struct list contexts;
 	bool retained;
-	bool has_polls, has_more; /* the next update must clear its changes; and all else too */
+	bool has_polls; /* the next update must clear the changes of actions and pointers */
+	bool has_more; /* it must also clear records, text and the other lists */
 	struct tact_frame_info info;
 	struct pointer_set pointers;
 
@@ -176,7 +177,7 @@ void frame_add_typed(struct tact_frame *frame, const struct typed_key *keys, siz
 void frame_add_firings(struct tact_frame *frame, const struct wire_firing *firings, size_t count);
 void frame_set_heard(struct tact_frame *frame, const struct entry_heard *entry);
 
-/* Reports a listener as cancelled, unless the frame already has its result or a later one's. */
+/* Marks a listener as cancelled, unless the frame already has its result or a later one's. */
 void frame_cancel_listener(struct tact_frame *frame, uint64_t listener);
 
 /* Notes which players have lost or regained a device between two lists. */

@@ -301,7 +301,7 @@ const char *tact_map_binding(const struct tact_map *map, const char *action, siz
 
 /* ---- Changing one action --------------------------------------------------------------------- */
 
-/* The calls that change one action. Each builds the new list aside, so a failure changes nothing. */
+/* Each call here builds the new list of bindings aside, so that a failure changes nothing. */
 
 static int append(struct tact_map *map, struct binding_list *list, const struct binding *binding)
 {
@@ -324,7 +324,7 @@ static int parse(struct tact_map *map, const char *name, const char *text, struc
 	return 0;
 }
 
-/* No control starts with a digit, so the comma in "REL_X*0,5" stays for the scale to report. */
+/* No control starts with a digit, so the comma in "REL_X*0,5" is left to fail as a bad scale. */
 static size_t binding_length(const char *text)
 {
 	size_t length = strcspn(text, ",");

@@ -56,8 +56,7 @@ struct desired_state {
 	struct virtual_devices virtual_devices;
 	uint64_t last_lease; /* one counter numbers captures, keyboard leases and all the rest */
 	struct wire_listener listeners[PLAYER_COUNT];
-	uint64_t
-		released_listeners[PLAYER_COUNT]; /* each player's newest that the game has ended */
+	uint64_t released_listeners[PLAYER_COUNT]; /* the newest that the game has ended */
 	uint64_t sole_listener; /* the last of tact_listen(), which the next one replaces */
 
 	struct request_seat seat;
