@@ -156,10 +156,10 @@ static void cancel_actions(struct tact *tact, struct frame_context *context)
 	struct tact_frame *frame = &tact->frame;
 	uint64_t now_us = frame->info.time_us;
 
-	for (uint16_t i = 0; i < context->action_count; i++) {
+	for (uint32_t i = 0; i < context->action_count; i++) {
 		const struct action_change *state = &context->actions[i];
 		uint32_t releases = !!(state->flags & CHANGE_REPORTED);
-		struct wire_edge edge = { now_us, context->id, 0, i, TACT_PHASE_CANCEL };
+		struct wire_edge edge = { now_us, context->id, 0, (uint16_t)i, TACT_PHASE_CANCEL };
 		struct action_change up = {
 			.first_us = now_us,
 			.last_us = now_us,
