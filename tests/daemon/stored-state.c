@@ -181,11 +181,14 @@ STORED_TEST(pin_outlives_restarts_until_its_launcher_returns_and_lets_go)
 	update_until(client, strstr(read_text(scratch_path("seat0.resume")), "\"pins\":[]"));
 }
 
-/* When this process started, which is the twentieth field after its name. */
+/*
+ * When this process started, which is the twentieth field after its name. It is read from the main
+ * thread's file, since qemu-user makes up its own /proc/self/stat.
+ */
 static uint64_t start_ticks(void)
 {
 	char line[512] = "";
-	FILE *file = fopen("/proc/self/stat", "re");
+	FILE *file = fopen("/proc/thread-self/stat", "re");
 
 	assert_true(file && fgets(line, sizeof(line), file) && fclose(file) == 0);
 
