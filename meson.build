@@ -76,6 +76,7 @@ if have_daemon
   subdir('profiles')
   subdir('tactctl')
   subdir('udev')
+  subdir('init')
   subdir('systemd')
   subdir('docs')
 endif

@@ -188,6 +188,16 @@ bool engine_seat_is_held(const struct engine *engine)
 	return engine->focus.holder;
 }
 
+size_t engine_count_reservers(const struct engine *engine)
+{
+	size_t count = 0;
+
+	for (const struct list *link = engine->reservers.next; link != &engine->reservers;
+	     link = link->next)
+		count++;
+	return count;
+}
+
 bool engine_wants_sensors(const struct engine *engine)
 {
 	const struct client *holder = engine->focus.holder;

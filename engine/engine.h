@@ -81,6 +81,20 @@ void engine_flush(struct engine *engine);
 bool engine_next_effect(struct engine *engine, struct effect *effect);
 bool engine_seat_is_held(const struct engine *engine);
 
+#define NO_PROCESS (-1)
+
+/*
+ * For an engine that starts in the past, to catch up on input: only this process can get the seat,
+ * and polls say that nothing has been missed. 0 ends that.
+ */
+void engine_keep_seat_for(struct engine *engine, int32_t pid);
+
+/* Whether that process has sent all of its state, and has the seat or has no claim to it. */
+bool engine_kept_seat_is_claimed(const struct engine *engine);
+
+/* How many clients have reserved chords. */
+size_t engine_count_reservers(const struct engine *engine);
+
 /* Whether anyone would use a sensor's samples. While nobody does, they need not be read. */
 bool engine_wants_sensors(const struct engine *engine);
 

@@ -135,6 +135,7 @@ static void write_poll(struct client *client)
 	entry->number = outbox->number;
 	entry->end_us = client->engine->clock.now_us;
 	entry->count = ++outbox->published_count;
+	entry->is_catching_up = client->engine->seat->kept_for_pid != 0;
 }
 
 /* Writes the open poll, makes it visible, and tells the client's owner. */

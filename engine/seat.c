@@ -53,6 +53,8 @@ static enum tact_status standing_of(const struct bid *bid)
 		return TACT_STATUS_OTHER_VT;
 	if (is_pinned_out(client))
 		return TACT_STATUS_SEAT_PINNED;
+	if (engine->seat->kept_for_pid && client->options.pid != engine->seat->kept_for_pid)
+		return TACT_STATUS_RESTORING;
 	return bid->waiting ? TACT_STATUS_RESTORING : TACT_STATUS_FOCUSED;
 }
 
@@ -158,6 +160,7 @@ void seat_request(struct client *client, const struct request_seat *request)
 	bool handed = client == seat->handover.client;
 	struct rank rank = rank_at(engine, request->since_us);
 
+	bid->has_asked = true;
 	bid->wanted = request->flags & SEAT_WANTED;
 	if (handed && !bid->wanted)
 		seat->handover = (struct handover){ 0 };
@@ -281,6 +284,25 @@ void seat_set_front_vt(struct engine *engine, uint32_t vt)
 	review_bids(engine);
 }
 
+void engine_keep_seat_for(struct engine *engine, int32_t pid)
+{
+	engine->seat->kept_for_pid = pid;
+	review(engine);
+}
+
+bool engine_kept_seat_is_claimed(const struct engine *engine)
+{
+	FOR_EACH_CLIENT(engine, client) {
+		enum tact_status status = standing_of(client->bid);
+
+		if (client->options.pid == engine->seat->kept_for_pid && client->bid->has_asked &&
+		    client->options.id && status != TACT_STATUS_RESTORING &&
+		    status != TACT_STATUS_SEAT_PINNED)
+			return true;
+	}
+	return false;
+}
+
 void seat_declare_emergency(struct engine *engine)
 {
 	engine->seat->emergency = true;
@@ -300,7 +322,8 @@ void seat_published_input(struct client *client)
 	struct bid *bid = client->bid;
 	struct engine *engine = client->engine;
 
-	if (!bid->timeout_ms || client != engine->focus.holder || has_unread_input(client))
+	if (!bid->timeout_ms || client != engine->focus.holder || engine->seat->kept_for_pid ||
+	    has_unread_input(client))
 		return;
 	bid->unread_head = client->outbox->ring.head;
 	bid->unread_us = engine->clock.now_us;

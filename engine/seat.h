@@ -20,6 +20,7 @@ struct handover {
 
 struct bid {
 	struct client *client;
+	bool has_asked; /* which is the last thing that a returning client does */
 	bool wanted, lapsed;
 	bool waiting; /* it is restored, and the client that held the seat may still return */
 	bool is_last_holder; /* it is the one that the others wait for */
@@ -40,6 +41,7 @@ struct seat {
 	bool emergency;
 	uint64_t last_order;
 	uint64_t reviews; /* rises whenever anything here may have changed */
+	int32_t kept_for_pid; /* see engine_keep_seat_for() */
 	uint64_t grace_us; /* until then, restored bids wait for the last holder */
 	struct timer timer;
 };

@@ -16,6 +16,9 @@ int socket_addresses(struct sockaddr_un addresses[MAX_ADDRESSES], bool control);
 /* Whether TACT_SOCKET names the one address, which no unit listens on. */
 bool socket_is_chosen(void);
 
+/* Set by whoever keeps tactd's devices open between two daemons: the file in which tactd says it is up. */
+#define KEEPER_VARIABLE "TACT_KEEPER_FILE"
+
 /* The phys of run's virtual devices starts with this. */
 #define RUN_PHYS_PREFIX "tact/"
 

@@ -54,7 +54,7 @@ struct entry_poll {
 	uint64_t number;
 	uint64_t end_us; /* nothing earlier is still to come, so ticks up to here are whole */
 	uint32_t count; /* of this client's polls so far, for a reader that has skipped some */
-	uint32_t reserved;
+	uint32_t is_catching_up; /* what happened while there was no daemon is still to come */
 };
 
 /* ---- Motion ---------------------------------------------------------------------------------- */

@@ -163,6 +163,12 @@ static inline uint32_t device_options_for(uint32_t flags)
 		       0;
 }
 
+static inline bool device_scan_ends_with(const struct device_info *info, uint16_t key)
+{
+	return info->scan_terminator ? key == info->scan_terminator :
+				       key == KEY_ENTER || key == KEY_KPENTER;
+}
+
 static inline uint64_t device_scan_pause_us(const struct device_info *info)
 {
 	return info->scan_pause_us ? info->scan_pause_us : DEFAULT_SCAN_PAUSE_MS * US_PER_MS;

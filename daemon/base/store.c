@@ -160,6 +160,8 @@ static void on_written(struct job *job)
 	} else if (store->status < 0 && !store->format->lasts_one_boot) {
 		store->outdated = true;
 		loop_timer_set(&store->retry_timer, clock_now_us() + RETRY_US);
+	} else if (store->status == 0 && store->saved) {
+		store->saved(store);
 	}
 }
 

@@ -33,12 +33,14 @@ struct store_format {
 	const char *if_set_aside, *if_left_alone; /* what follows for the user, to end a warning */
 };
 
-/* Set the first four, zero the rest, and call store_init(). */
+/* Set the first five, zero the rest, and call store_init(). */
 struct store {
 	const struct store_format *format;
 	void *state;
 	struct problems *problems;
 	char *path; /* which the store owns; NULL if there is nowhere to write */
+	void (*saved)(
+		struct store *store); /* told when the file has all of the state; may be NULL */
 
 	bool frozen;
 	bool outdated; /* the state has changed since the last write that may yet succeed */

@@ -1,19 +1,11 @@
 #include "daemon/base/systemd.h"
 
 #include <systemd/sd-bus.h>
-#include <systemd/sd-daemon.h>
 #include <systemd/sd-login.h>
 
 /* The first request starts polkit, which is slow on a small machine. */
 #define LOGIND_TIMEOUT_US (5 * US_PER_S)
 #define RTKIT_TIMEOUT_US (2 * US_PER_S)
-
-int systemd_count_inherited(void)
-{
-	int count = sd_listen_fds(true);
-
-	return MAX(count, 0);
-}
 
 static void on_sessions(struct loop_watch *ready)
 {

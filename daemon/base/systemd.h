@@ -1,5 +1,5 @@
 /*
- * All that tactd asks of libsystemd: activation, logind and rtkit. With -Dsystemd=disabled, each call
+ * All that tactd asks of libsystemd: logind and rtkit. With -Dsystemd=disabled, each call
  * answers as a machine without those does.
  */
 #pragma once
@@ -10,8 +10,6 @@
 
 #include "daemon/base/event-loop.h"
 
-#define FIRST_INHERITED_FD 3
-
 /* Hears of each change to logind's sessions. */
 struct logind_watch {
 	struct sd_login_monitor *monitor;
@@ -20,9 +18,6 @@ struct logind_watch {
 };
 
 #if HAVE_SYSTEMD
-
-/* How many descriptors a socket unit has passed. It changes the environment. */
-int systemd_count_inherited(void);
 
 /* Does nothing if there is no logind. Finishing accepts all zeros. */
 void logind_watch_init(struct logind_watch *watch, struct loop *loop,
@@ -44,11 +39,6 @@ int logind_switch_to(uint32_t vt);
 int rtkit_make_realtime(pid_t thread, uint32_t priority, void (*prepare)(void));
 
 #else
-
-static inline int systemd_count_inherited(void)
-{
-	return 0;
-}
 
 static inline void logind_watch_init(UNUSED struct logind_watch *watch, UNUSED struct loop *loop,
 				     UNUSED void (*changed)(struct logind_watch *watch))

@@ -53,10 +53,15 @@ static char *encode(const void *state)
 	if (!out)
 		return NULL;
 	fprintf(out, "{\n  \"version\": %d,\n  \"meters\": {", METERS_VERSION);
-	for (size_t i = 0; i < totals->count; i++)
-		fprintf(out, "%s\n    \"%s\": {\"total\": %lld, \"virtual\": %lld}", i ? "," : "",
-			totals->list[i].name, (long long)totals->list[i].total,
-			(long long)totals->list[i].virtual_total);
+	for (size_t i = 0; i < totals->count; i++) {
+		const struct meter *meter = &totals->list[i];
+
+		fprintf(out, "%s\n    \"%s\": {\"total\": %lld, \"virtual\": %lld", i ? "," : "",
+			meter->name, (long long)meter->total, (long long)meter->virtual_total);
+		if (meter->overflows)
+			fprintf(out, ", \"overflows\": %lld", (long long)meter->overflows);
+		fputc('}', out);
+	}
 	fputs("\n  }\n}\n", out);
 
 	bool failed = ferror(out);
@@ -104,6 +109,7 @@ static int decode_meter(struct meter_totals *totals, const char *name, json_obje
 	}
 	meter->total = total;
 	meter->virtual_total = virtual_total;
+	meter->overflows = MAX(get_count(entry, "overflows"), 0);
 	return 0;
 }
 
@@ -139,14 +145,48 @@ const struct store_format meters_format = {
 
 /* ---- Counting and saving ---- */
 
-int meters_init(struct meters *meters, struct problems *problems, struct loop *loop,
-		struct worker_pool *pool)
+static void on_saved(struct store *store)
+{
+	struct meters *meters = CONTAINER_OF(store, struct meters, store);
+
+	if (meters->resume && resume_unsaved_meters(meters->resume))
+		resume_set_unsaved_meters(meters->resume, NULL);
+}
+
+/* A disk can take a second to sync, and a kill in that time must not lose the count. */
+static void save(struct meters *meters)
+{
+	AUTO_FREE char *text =
+		meters->resume && meters->store.path ? encode(&meters->totals) : NULL;
+
+	if (text)
+		resume_set_unsaved_meters(meters->resume, text);
+	store_save(&meters->store);
+}
+
+int meters_init(struct meters *meters, struct resume *resume, struct problems *problems,
+		struct loop *loop, struct worker_pool *pool)
 {
 	*meters = (struct meters){
 		.store = { &meters_format, &meters->totals, problems,
-			   file_state_path("meters.json") },
+			   file_state_path("meters.json"), on_saved },
+		.resume = resume,
 	};
-	return store_init(&meters->store, loop, pool);
+
+	int status = store_init(&meters->store, loop, pool);
+	const char *unsaved = resume ? resume_unsaved_meters(resume) : NULL;
+	struct meter_totals newer = { 0 };
+	char cause[128];
+
+	if (status >= 0 && unsaved &&
+	    store_decode(&meters_format, &newer, unsaved, cause, sizeof(cause)) == 0) {
+		free(meters->totals.list);
+		meters->totals = newer;
+		store_save(&meters->store);
+	} else {
+		free(newer.list);
+	}
+	return status;
 }
 
 void meters_finish(struct meters *meters)
@@ -178,5 +218,15 @@ void meters_count(struct meters *meters, const char *name, bool is_virtual)
 	int64_t *total = is_virtual ? &meter->virtual_total : &meter->total;
 
 	*total += *total < INT64_MAX;
-	store_save(&meters->store);
+	save(meters);
+}
+
+void meters_note_overflow(struct meters *meters, const char *name)
+{
+	struct meter *meter = meter_totals_find_or_add(&meters->totals, name);
+
+	if (!meter)
+		return;
+	meter->overflows += meter->overflows < INT64_MAX;
+	save(meters);
 }

@@ -4,11 +4,13 @@
 #include "daemon/base/problems.h"
 #include "daemon/base/store.h"
 #include "daemon/config/settings.h"
+#include "daemon/devices/resume.h"
 
 struct meter {
 	char name[METER_NAME_SIZE];
 	int64_t total;
 	int64_t virtual_total; /* not takings, since any control client can make these */
+	int64_t overflows; /* times that the kernel dropped events of a device with this meter */
 };
 
 /* All zeros is empty. */
@@ -23,11 +25,12 @@ extern const struct store_format meters_format;
 struct meters {
 	struct store store;
 	struct meter_totals totals;
+	struct resume *resume; /* which has each count until the disk does, or NULL */
 };
 
-/* Reads the file. Zero or a negative errno. */
-int meters_init(struct meters *meters, struct problems *problems, struct loop *loop,
-		struct worker_pool *pool);
+/* Reads the file. Zero or a negative errno. "resume" may be NULL. */
+int meters_init(struct meters *meters, struct resume *resume, struct problems *problems,
+		struct loop *loop, struct worker_pool *pool);
 
 /* Accepts all zeros. */
 void meters_finish(struct meters *meters);
@@ -36,3 +39,6 @@ void meters_finish(struct meters *meters);
 void meters_configure(struct meters *meters, const struct settings *settings);
 
 void meters_count(struct meters *meters, const char *name, bool is_virtual);
+
+/* Says that presses of a meter may have been missed. */
+void meters_note_overflow(struct meters *meters, const char *name);

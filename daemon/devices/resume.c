@@ -165,3 +165,39 @@ bool resume_set_pins(struct resume *resume, json_object *pins)
 	}
 	return json_put_value(resume->root, "pins", pins) && store_save_at_once(&resume->store);
 }
+
+static uint64_t whole_of(const struct resume *resume, const char *key)
+{
+	return json_object_get_uint64(member_of(resume->root, key, json_type_int));
+}
+
+struct last_clients resume_last_clients(const struct resume *resume)
+{
+	return (struct last_clients){
+		.holder_pid = (int32_t)whole_of(resume, "holder_pid"),
+		.holder_start_ticks = whole_of(resume, "holder_start"),
+		.reserver_count = (size_t)whole_of(resume, "reservers"),
+	};
+}
+
+void resume_set_last_clients(struct resume *resume, struct last_clients last)
+{
+	json_put_whole(resume->root, "holder_pid", last.holder_pid);
+	json_put_whole(resume->root, "holder_start", (int64_t)last.holder_start_ticks);
+	json_put_whole(resume->root, "reservers", (int64_t)last.reserver_count);
+	store_save_at_once(&resume->store);
+}
+
+const char *resume_unsaved_meters(const struct resume *resume)
+{
+	return json_object_get_string(member_of(resume->root, "meters", json_type_string));
+}
+
+void resume_set_unsaved_meters(struct resume *resume, const char *text)
+{
+	if (text)
+		json_put_text(resume->root, "meters", text);
+	else
+		json_object_object_del(resume->root, "meters");
+	store_save_at_once(&resume->store);
+}

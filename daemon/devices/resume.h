@@ -1,6 +1,7 @@
 /*
  * What a daemon leaves for the next one of the same boot, because the kernel cannot tell it: which
- * locks were on, which sticks had reported, and who had pinned the seat. The manual has the format.
+ * locks were on, which sticks had reported, who had the seat or had pinned it, and the newest coins.
+ * The manual has the format.
  */
 #pragma once
 
@@ -35,3 +36,17 @@ json_object *resume_pins(const struct resume *resume);
 
 /* Takes the list over. A change is written at once; false if that fails. */
 bool resume_set_pins(struct resume *resume, json_object *pins);
+
+/* Whom the next daemon waits for, before it reads what arrived in between. */
+struct last_clients {
+	int32_t holder_pid; /* or 0 */
+	uint64_t holder_start_ticks;
+	size_t reserver_count; /* of the launchers that have reserved chords */
+};
+
+struct last_clients resume_last_clients(const struct resume *resume);
+void resume_set_last_clients(struct resume *resume, struct last_clients last);
+
+/* The text of a meters file that has yet to reach the disk, or NULL. A change is written at once. */
+const char *resume_unsaved_meters(const struct resume *resume);
+void resume_set_unsaved_meters(struct resume *resume, const char *text);

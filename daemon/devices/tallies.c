@@ -249,17 +249,33 @@ static void handle_control(struct tallies *tallies, struct tally *tally, const s
 				     tally->device.flags & TACT_DEVICE_VIRTUAL);
 }
 
+/* Several switches can share a meter, which is told once. */
+static void handle_overflow(struct tallies *tallies, const struct tally *tally)
+{
+	const struct meter_switch *items = tally->meters.items;
+
+	for (size_t i = 0, first; i < tally->meters.count; i++) {
+		for (first = 0; strcmp(items[first].name, items[i].name) != 0;)
+			first++;
+		if (first == i && !(tally->device.flags & TACT_DEVICE_VIRTUAL))
+			meters_note_overflow(tallies->meters, items[i].name);
+	}
+}
+
 void tallies_feed(struct tallies *tallies, const struct event *event)
 {
 	if (event->type == EVENT_DEVICE)
 		handle_device(tallies, event->device);
-	if (event->type != EVENT_CONTROL && event->type != EVENT_UNPLUG)
+	if (event->type != EVENT_CONTROL && event->type != EVENT_UNPLUG &&
+	    event->type != EVENT_OVERFLOW)
 		return;
 
 	struct tally *tally = find_present(tallies, event->device);
 
 	if (tally && event->type == EVENT_CONTROL)
 		handle_control(tallies, tally, event);
+	else if (tally && event->type == EVENT_OVERFLOW)
+		handle_overflow(tallies, tally);
 	else if (tally)
 		handle_unplug(tallies, tally);
 }

@@ -26,7 +26,7 @@ static void upload_and_play(struct job *job)
 		.u.rumble = { .strong_magnitude = sent->strong, .weak_magnitude = sent->weak },
 	};
 
-	if (sent->ms > 0 && ioctl(rumble->node->fd, EVIOCSFF, &effect) == 0)
+	if (sent->ms > 0 && ioctl(node_force_fd(rumble->node), EVIOCSFF, &effect) == 0)
 		rumble->id = effect.id;
 	if (rumble->id >= 0)
 		node_write(rumble->node, EV_FF, (uint16_t)rumble->id, sent->ms > 0);
@@ -123,7 +123,7 @@ static void send_slot(struct forces *forces, struct uploaded_force *uploaded,
 		      const struct tact_force *force)
 {
 	if (uploaded->type && uploaded->type != force->type) {
-		ioctl(forces->node->fd, EVIOCRMFF, (long)uploaded->id);
+		ioctl(node_force_fd(forces->node), EVIOCRMFF, (long)uploaded->id);
 		*uploaded = (struct uploaded_force){ 0 };
 	}
 	if (!force->type)
@@ -132,7 +132,7 @@ static void send_slot(struct forces *forces, struct uploaded_force *uploaded,
 	struct ff_effect effect = effect_of(force);
 
 	effect.id = (int16_t)(uploaded->type ? uploaded->id : -1);
-	if (ioctl(forces->node->fd, EVIOCSFF, &effect) < 0) {
+	if (ioctl(node_force_fd(forces->node), EVIOCSFF, &effect) < 0) {
 		forces->error = errno;
 		return;
 	}

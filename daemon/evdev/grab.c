@@ -16,8 +16,18 @@ static void show_leds(const struct node *node, uint32_t leds)
 			node_write(node, EV_LED, led, (int32_t)(leds >> led & 1));
 }
 
+/* The next daemon can mend a note of a grab that was never taken, but not the other way round. */
+static void note_grab(const struct kernel_grab *kernel, bool is_on)
+{
+	if (!kernel->node->notes)
+		return;
+	kernel->node->notes->grab.is_on = is_on;
+	kernel->node->notes->grab.console_leds = kernel->console_leds;
+}
+
 static int take_grab(struct kernel_grab *kernel)
 {
+	note_grab(kernel, true);
 	kernel->is_on = ioctl(kernel->node->fd, EVIOCGRAB, 1) == 0;
 	return kernel->is_on ? 0 : errno;
 }
@@ -84,6 +94,9 @@ static void grab_task_run(struct job *job)
 		show_leds(kernel->node, task->leds);
 	if (kernel->is_on && task->let_go)
 		let_go(kernel, task);
+	if (kernel->is_on && task->leave_on)
+		show_leds(kernel->node, kernel->console_leds);
+	note_grab(kernel, kernel->is_on);
 	task->end_us = clock_now_us();
 }
 
@@ -303,6 +316,8 @@ static void on_task_done(struct job *job)
 		/* The console has also seen a press that came while the task was starting. */
 		for (size_t i = 0; i < LENGTH(grab->stuck_modifiers.words); i++)
 			grab->stuck_modifiers.words[i] |= grab->stream->keys.down.words[i];
+		if (grab->stream->node->notes)
+			grab->stream->node->notes->grab.stuck_modifiers = grab->stuck_modifiers;
 	}
 	update(grab->grabs);
 }
@@ -340,12 +355,25 @@ void grabs_follow_input(struct grabs *grabs)
 		update(grabs);
 }
 
+/* Taking a grab that is already this descriptor's fails, and changes nothing. */
+static void inherit_grab(struct grab *grab, const struct grab_notes *notes)
+{
+	ioctl(grab->kernel.node->fd, EVIOCGRAB, 1);
+	grab->state = GRAB_ON;
+	grab->is_on = grab->kernel.is_on = true;
+	grab->kernel.console_leds = notes->console_leds;
+	grab->stuck_modifiers = notes->stuck_modifiers;
+	grab->shown_leds = UINT32_MAX;
+}
+
 void grabs_add(struct grabs *grabs, struct grab *grab, struct stream *stream, struct worker *worker)
 {
 	assert(!list_is_linked(&grab->link));
 	*grab = (struct grab){
 		.grabs = grabs, .stream = stream, .worker = worker, .kernel.node = stream->node
 	};
+	if (stream->node->is_inherited && stream->node->notes->grab.is_on)
+		inherit_grab(grab, &stream->node->notes->grab);
 	list_append(&grabs->list, &grab->link);
 	update(grabs);
 }
@@ -359,13 +387,14 @@ static void on_last_task_done(struct job *job)
 		grabs_set(grabs, grabs->wanted, grabs->at_once);
 }
 
-void grab_remove(struct grab *grab)
+void grab_remove(struct grab *grab, bool leave_on)
 {
 	list_remove(&grab->link);
 	if (!grab->is_on && !job_is_pending(&grab->task.job))
 		return;
-	grab->last_task = (struct grab_task){ .kernel = &grab->kernel };
-	prepare_to_let_go(grab, &grab->last_task);
+	grab->last_task = (struct grab_task){ .kernel = &grab->kernel, .leave_on = leave_on };
+	if (!leave_on)
+		prepare_to_let_go(grab, &grab->last_task);
 	grab->grabs->leaving++;
 	worker_add(grab->worker, &grab->last_task.job, grab_task_run, on_last_task_done);
 }

@@ -25,6 +25,7 @@ struct grab_task {
 	struct kernel_grab *kernel;
 
 	bool take;
+	bool leave_on; /* for the next daemon, with the console's LEDs in case none comes */
 	uint16_t key_to_release;
 	uint16_t hotkey; /* to type with Ctrl and Alt, with the grab lifted for that moment */
 	bool show_leds;
@@ -86,8 +87,11 @@ void grabs_follow_input(struct grabs *grabs);
 void grabs_add(struct grabs *grabs, struct grab *grab, struct stream *stream,
 	       struct worker *worker);
 
-/* Lets go without waiting for keys. The struct must stay until the worker has done its jobs. */
-void grab_remove(struct grab *grab);
+/*
+ * Lets go without waiting for keys, unless the grab is left to the next daemon. The struct must stay
+ * until the worker has done its jobs.
+ */
+void grab_remove(struct grab *grab, bool leave_on);
 
 static inline bool grab_is_on(const struct grab *grab)
 {

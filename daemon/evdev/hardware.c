@@ -214,7 +214,7 @@ static void rescan_soon(struct nodes *nodes)
 }
 
 int hardware_create(struct hardware **result, struct loop *loop, struct device_registry *registry,
-		    struct worker_pool *pool)
+		    struct keeper *keeper, struct worker_pool *pool)
 {
 	struct hardware *hardware = calloc(1, sizeof(*hardware));
 
@@ -223,7 +223,7 @@ int hardware_create(struct hardware **result, struct loop *loop, struct device_r
 		return -ENOMEM;
 	}
 
-	int status = nodes_init(&hardware->nodes, loop, registry, pool, rescan_soon);
+	int status = nodes_init(&hardware->nodes, loop, registry, keeper, pool, rescan_soon);
 
 	if (status >= 0)
 		status = discovery_init(&hardware->discovery, &hardware->nodes);

@@ -23,7 +23,7 @@ struct hardware {
 
 /* Logs the cause of a failure. No node is opened until hardware_configure(). */
 int hardware_create(struct hardware **hardware, struct loop *loop, struct device_registry *registry,
-		    struct worker_pool *pool);
+		    struct keeper *keeper, struct worker_pool *pool);
 void hardware_destroy(struct hardware *hardware);
 
 /* Takes a configuration, which is borrowed until replaced, and opens the nodes to be read. */

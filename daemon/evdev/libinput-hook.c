@@ -28,6 +28,28 @@ int libevdev_next_event(struct libevdev *dev, unsigned flags, struct input_event
 	return hook(hook_data, dev, flags, ev);
 }
 
+static _Thread_local void (*view_hook)(void *data, struct libevdev *evdev);
+static _Thread_local void *view_hook_data;
+
+void libinput_hook_next_view(void (*made)(void *data, struct libevdev *evdev), void *data)
+{
+	view_hook = made;
+	view_hook_data = data;
+}
+
+int libevdev_new_from_fd(int fd, struct libevdev **dev)
+{
+	__typeof__(libevdev_new_from_fd) *real;
+
+	*(void **)&real = dlsym(RTLD_NEXT, "libevdev_new_from_fd");
+
+	int status = real(fd, dev);
+
+	if (status >= 0 && view_hook)
+		view_hook(view_hook_data, *dev);
+	return status;
+}
+
 bool libinput_hook_is_exported(void)
 {
 	return dlsym(RTLD_DEFAULT, "libevdev_next_event") !=

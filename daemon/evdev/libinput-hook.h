@@ -15,6 +15,9 @@ typedef int libinput_hook(void *data, struct libevdev *evdev, unsigned flags,
 /* There is one hook for the process. NULL removes it. */
 void libinput_hook_set(libinput_hook *hook, void *data);
 
+/* Calls this with each libevdev that the present thread makes from now on. NULL ends that. */
+void libinput_hook_next_view(void (*made)(void *data, struct libevdev *evdev), void *data);
+
 /* Whether libraries get the daemon's definition. The way tactd is linked can prevent that. */
 bool libinput_hook_is_exported(void);
 

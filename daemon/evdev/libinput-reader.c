@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 
 #include "common/file.h"
@@ -263,7 +264,7 @@ static int lend(const char *path, UNUSED int flags, void *data)
 		const struct node *node = entry->target.stream->node;
 
 		if (strcmp(file_name_of(node->identity.path), file_name_of(path)) == 0)
-			return node->fd;
+			return entry->stand_in_fd >= 0 ? entry->stand_in_fd : node->fd;
 	}
 	return -ENODEV;
 }
@@ -292,21 +293,15 @@ static bool is_dial(const struct input_event *event)
 	       event->code != REL_WHEEL && event->code != REL_HWHEEL;
 }
 
-/* libinput's events from before this one are still to come, so the device's clock must not move. */
 static void pass_on_dropped_event(const struct stream *stream, const struct input_event *event)
 {
-	struct report report = stream_begin_untimed_report(stream);
-	uint64_t latest_us = *report.latest_us;
-
-	report.time_us = input_event_time_us(event);
-	report.latest_us = &latest_us;
-	if (event->type == EV_SW)
-		report_switch(&report, event->code, event->value);
-	else
-		report_add(&report, (struct event){ .type = EVENT_RELATIVE,
+	if (event->type == EV_REL)
+		stream_report_aside(stream, event,
+				    (struct event){ .type = EVENT_RELATIVE,
 						    .control = TACT_REL + event->code,
 						    .value = report_bounded(event->value) });
-	report_end(&report);
+	else if (event->code <= LAST_SWITCH - TACT_SW)
+		stream_report_aside(stream, event, key_event(TACT_SW + event->code, event->value));
 }
 
 static struct libinput_node *find_by_fd(const struct libinput_reader *reader, int fd)
@@ -420,16 +415,36 @@ static bool reads_all_of_it(const struct node *node, struct libinput_device *dev
 	}
 }
 
+/*
+ * libinput empties the buffer of the descriptor that it is lent, and so does its libevdev. So for an
+ * inherited node it gets a stand-in, which becomes the real one once both have done that.
+ */
+static void swap_in_real_node(void *data, struct libevdev *evdev)
+{
+	const struct libinput_node *entry = data;
+	const struct node *node = entry->target.stream->node;
+
+	notes_rewind(node->notes, evdev, node->fd);
+	dup3(node->fd, entry->stand_in_fd, O_CLOEXEC);
+}
+
 bool libinput_reader_add(struct libinput_reader *reader, struct libinput_node *node,
 			 struct stream *stream)
 {
 	assert(!node->device);
 	if (!has_sane_ranges(stream->node->evdev))
 		return false;
-	*node = (struct libinput_node){ .target.stream = stream };
+	*node = (struct libinput_node){ .target.stream = stream, .stand_in_fd = -1 };
+	if (stream->node->is_paused) {
+		node->stand_in_fd = fcntl(stream->node->own_fd, F_DUPFD_CLOEXEC, 0);
+		if (node->stand_in_fd < 0)
+			return false;
+		libinput_hook_next_view(swap_in_real_node, node);
+	}
 	list_append(&reader->nodes, &node->link);
 	node->device =
 		quirks_add_device(&reader->quirks, reader->libinput, stream->node->identity.path);
+	libinput_hook_next_view(NULL, NULL);
 	if (node->device)
 		libinput_device_ref(node->device);
 	if (!node->device || !reads_all_of_it(stream->node, node->device)) {
@@ -440,17 +455,22 @@ bool libinput_reader_add(struct libinput_reader *reader, struct libinput_node *n
 	return true;
 }
 
-/* The releases that libinput now makes up are dropped, so that the engine cancels those keys. */
 void libinput_reader_remove(struct libinput_reader *reader, struct libinput_node *node)
 {
-	list_remove(&node->link);
-	if (!node->device)
+	struct libinput_device *device = node->device;
+
+	if (!list_is_linked(&node->link))
 		return;
-	libinput_device_set_user_data(node->device, NULL);
-	libinput_path_remove_device(node->device);
-	libinput_device_unref(node->device);
+	list_remove(&node->link);
+	if (device) {
+		libinput_device_set_user_data(device, NULL);
+		libinput_path_remove_device(device);
+		libinput_device_unref(device);
+	}
+	close_file(&node->stand_in_fd);
 	*node = (struct libinput_node){ 0 };
-	libinput_events_read(reader->libinput);
+	if (device)
+		libinput_events_read(reader->libinput);
 }
 
 /* A device that lacks one of these options just refuses it. */

@@ -30,6 +30,7 @@ struct libinput_node {
 	struct list link;
 	struct libinput_device *device;
 	struct libinput_target target;
+	int stand_in_fd; /* what libinput was lent in place of an inherited descriptor, or -1 */
 	bool unplugged; /* a read has found it gone, which udev says only later */
 };
 

@@ -2,10 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "common/util.h"
+#include "common/file.h"
 
 /* ---- What an open node can do, and what sort of controller it is ---- */
 
@@ -170,29 +171,59 @@ static struct abilities abilities_find(const struct libevdev *evdev,
 
 /* ---- Its descriptor ---- */
 
-int node_open(struct node *node)
+static int open_path(const char *path)
 {
-	node->instance_index = identity_instance_index(&node->identity);
-	node->fd = open(node->identity.path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+	int fd = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+
 	/* Without the right to write there are no LEDs and no rumble, but there is input. */
-	if (node->fd < 0 && (errno == EACCES || errno == EPERM))
-		node->fd = open(node->identity.path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0 && (errno == EACCES || errno == EPERM))
+		fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	return fd;
+}
+
+static bool has_forces(const struct node *node)
+{
+	return libevdev_has_event_type(node->evdev, EV_FF);
+}
+
+int node_open(struct node *node, bool will_be_kept)
+{
+	int *fd = node->is_inherited ? &node->own_fd : &node->fd;
+
+	node->instance_index = identity_instance_index(&node->identity);
+	*fd = open_path(node->identity.path);
 	/* Setting the clock later would drop whatever had arrived by then. */
-	if (node->fd < 0 || ioctl(node->fd, EVIOCSCLOCKID, &(int){ CLOCK_MONOTONIC }) < 0)
+	if (*fd < 0 || ioctl(node->fd, EVIOCSCLOCKID, &(int){ CLOCK_MONOTONIC }) < 0)
 		return -errno;
 
-	int status = libevdev_new_from_fd(node->fd, &node->evdev);
+	int status = libevdev_new_from_fd(*fd, &node->evdev);
 
-	if (status >= 0)
-		node->abilities = abilities_find(node->evdev, &node->config);
-	return status;
+	if (status < 0)
+		return status;
+	if (node->is_inherited)
+		notes_rewind(node->notes, node->evdev, node->fd);
+	else if (will_be_kept && has_forces(node) &&
+		 (node->own_fd = open_path(node->identity.path)) < 0)
+		return -errno;
+	node->abilities = abilities_find(node->evdev, &node->config);
+	return 0;
+}
+
+void node_close_spare(struct node *node)
+{
+	if (has_forces(node))
+		return;
+	close_file(&node->own_fd);
+	node->own_fd = -1;
 }
 
 void node_close(struct node *node)
 {
 	libevdev_free(node->evdev);
-	if (node->fd >= 0)
-		close(node->fd);
+	close_file(&node->fd);
+	close_file(&node->own_fd);
+	if (node->notes)
+		munmap(node->notes, sizeof(*node->notes));
 }
 
 void node_write(const struct node *node, uint16_t type, uint16_t code, int32_t value)

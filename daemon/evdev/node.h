@@ -5,6 +5,7 @@
 
 #include "common/util.h"
 #include "daemon/evdev/node-config.h"
+#include "daemon/evdev/notes.h"
 
 struct abilities {
 	uint32_t flags; /* enum tact_device_flags */
@@ -20,21 +21,31 @@ struct node {
 	struct node_identity identity;
 	struct node_config config;
 
+	/* With a keeper. */
+	struct node_notes *notes;
+	bool is_inherited; /* an earlier daemon opened "fd" */
+	bool is_paused; /* only the keeper's thread may read it yet */
+
 	/* Set by node_open(). */
 	int fd;
+	int own_fd; /* another, that ends with this process, or -1 */
 	struct libevdev *evdev;
 	uint32_t instance_index;
 	struct abilities abilities;
 };
 
-/* Both block, so they belong on a worker. The first returns zero or a negative errno. */
-int node_open(struct node *node);
+/* These block, so they belong on a worker. The first returns zero or a negative errno. */
+int node_open(struct node *node, bool will_be_kept);
 void node_close(struct node *node);
+
+/* Closes "own_fd" once the readers have started, unless forces need it. */
+void node_close_spare(struct node *node);
+
+/* The kernel stops the forces of a descriptor when that is closed, so they never use a kept one. */
+static inline int node_force_fd(const struct node *node)
+{
+	return node->own_fd >= 0 ? node->own_fd : node->fd;
+}
 
 /* Sends an event to the device, as a report of its own. */
 void node_write(const struct node *node, uint16_t type, uint16_t code, int32_t value);
-
-static inline uint64_t input_event_time_us(const struct input_event *event)
-{
-	return (uint64_t)event->input_event_sec * US_PER_S + (uint64_t)event->input_event_usec;
-}

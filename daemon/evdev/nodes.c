@@ -68,7 +68,16 @@ static void open_node(struct job *job)
 {
 	struct managed_node *managed = CONTAINER_OF(job, struct managed_node, open_job);
 
-	managed->open_status = node_open(&managed->node);
+	managed->open_status = node_open(&managed->node, managed->nodes->keeper->state_path);
+}
+
+static void close_spare(struct job *job)
+{
+	node_close_spare(&CONTAINER_OF(job, struct managed_node, spare_job)->node);
+}
+
+static void do_nothing(UNUSED struct job *job)
+{
 }
 
 static void on_opened(struct job *job)
@@ -100,10 +109,12 @@ static void on_opened(struct job *job)
 		return;
 	}
 	problems_clear(nodes->registry->problems, managed->node.identity.path);
-	if (managed_is_sensor(managed))
+	if (managed_is_sensor(managed)) {
 		reading_follow_sensing(managed);
-	else
+	} else {
+		keeper_add(nodes->keeper, &managed->node);
 		reading_inherit_and_grab(managed);
+	}
 }
 
 /* Gives the node's configuration as of now, and its host. */
@@ -162,7 +173,7 @@ void nodes_add(struct nodes *nodes, struct udev_device *device)
 	managed->nodes = nodes;
 	managed->stream.node = node;
 	node->syspath = syspath;
-	node->fd = -1;
+	node->fd = node->own_fd = -1;
 	worker_init(&managed->worker, nodes->opener.pool);
 	rumble_init(&managed->rumble, node, &managed->worker);
 	insert_by_age(nodes, managed);
@@ -188,12 +199,14 @@ void nodes_add(struct nodes *nodes, struct udev_device *device)
 	log_debug("%s (%s): of the kind \"%s\", since %s", node->identity.path,
 		  node->identity.info.public.name, device_kind_name(node->config.kind),
 		  node->config.reason);
+	if (!managed_is_sensor(managed))
+		keeper_lend(nodes->keeper, node);
 	worker_add(&nodes->opener, &managed->open_job, open_node, on_opened);
 }
 
 static void leave_device(struct managed_node *managed)
 {
-	grab_remove(&managed->grab);
+	grab_remove(&managed->grab, managed->nodes->keeper->is_leaving && managed->node.notes);
 	rumble_finish(&managed->rumble);
 	forces_finish(managed->forces);
 	lights_destroy(managed->lights);
@@ -246,17 +259,20 @@ void nodes_remove(struct managed_node *managed)
 		encoders_remove(managed->nodes->registry->encoders, device->info.public.id);
 		registry_remove(managed->nodes->registry, device);
 	}
+	keeper_remove(managed->nodes->keeper, &managed->node);
 	list_remove(&managed->link);
 	if (!job_is_pending(&managed->open_job))
 		worker_add(&managed->worker, &managed->close_job, close_node, on_closed);
 }
 
 int nodes_init(struct nodes *nodes, struct loop *loop, struct device_registry *registry,
-	       struct worker_pool *pool, void (*rescan_soon)(struct nodes *nodes))
+	       struct keeper *keeper, struct worker_pool *pool,
+	       void (*rescan_soon)(struct nodes *nodes))
 {
 	*nodes = (struct nodes){
 		.loop = loop,
 		.registry = registry,
+		.keeper = keeper,
 		.epoll_fd = epoll_create1(EPOLL_CLOEXEC),
 		.rescan_soon = rescan_soon,
 	};
@@ -308,10 +324,6 @@ void nodes_watch_batteries(struct nodes *nodes, bool watching)
 	nodes->watching_batteries = watching;
 	LIST_FOR_EACH(struct managed_node, managed, &nodes->list, link)
 		battery_set_watched(managed->battery, watching);
-}
-
-static void do_nothing(UNUSED struct job *job)
-{
 }
 
 static void read_evdev_node(struct managed_node *managed, bool may_ioctl);
@@ -381,6 +393,40 @@ void nodes_read(struct nodes *nodes, bool libinput, bool libevdev)
 	if (libevdev && nodes->evdev_count)
 		read_evdev_nodes(nodes);
 	grabs_follow_input(&nodes->grabs);
+	nodes->has_scans = nodes->keeper->state_path;
+}
+
+void nodes_catch_up(struct nodes *nodes, uint64_t from_us)
+{
+	keeper_end_gathering(nodes->keeper);
+	LIST_FOR_EACH(struct device_entry, device, &nodes->registry->devices, link)
+		device->latest_us = from_us;
+	LIST_FOR_EACH(struct managed_node, managed, &nodes->list, link) {
+		managed->latest_us = from_us;
+		managed->node.is_paused = false;
+		if (managed->libinput.device && notes_have_backlog(managed->node.notes))
+			node_write(&managed->node, EV_SYN, NUDGE_CODE, 0);
+		/* One that could not be read must not be kept from the console. */
+		if (!managed->device && managed->node.is_inherited)
+			ioctl(managed->node.fd, EVIOCGRAB, 0);
+		else if (managed->node.is_inherited)
+			worker_add(&managed->worker, &managed->spare_job, close_spare, do_nothing);
+	}
+	LIST_FOR_EACH_SAFE(struct managed_node, managed, &nodes->list, link)
+		if (managed->evdev_reader && notes_have_backlog(managed->node.notes))
+			read_evdev_node(managed, true);
+	nodes_read(nodes, true, true);
+}
+
+void nodes_follow_scans(struct nodes *nodes, uint64_t now_us)
+{
+	if (!nodes->has_scans)
+		return;
+	nodes->has_scans = false;
+	LIST_FOR_EACH(struct managed_node, managed, &nodes->list, link)
+		if (managed->device && managed->node.notes)
+			nodes->has_scans |= notes_follow_scan(managed->node.notes,
+							      &managed->device->info, now_us);
 }
 
 struct managed_node *nodes_find_device(const struct nodes *nodes, uint32_t id)

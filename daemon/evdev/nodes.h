@@ -5,6 +5,7 @@
 #include "daemon/evdev/evdev-reader.h"
 #include "daemon/evdev/feedback.h"
 #include "daemon/evdev/grab.h"
+#include "daemon/evdev/keeper.h"
 #include "daemon/evdev/libinput-reader.h"
 #include "daemon/evdev/lights.h"
 
@@ -15,7 +16,7 @@ struct managed_node {
 	struct node node;
 	struct managed_node *host; /* the node that it is a companion of, or NULL */
 	struct worker worker; /* for all that may block on this node, once it is open */
-	struct job open_job, close_job;
+	struct job open_job, spare_job, close_job;
 	struct job idle_job; /* does nothing, and so tells when the worker has done the rest */
 	int open_status;
 	int error; /* why it is not read though it should be, as an errno */
@@ -38,6 +39,8 @@ struct managed_node {
 struct nodes {
 	struct loop *loop;
 	struct device_registry *registry;
+	struct keeper *keeper;
+	bool has_scans; /* some scanner's notes may hold the start of a scan */
 	struct worker opener; /* one for all nodes, since players are given out in their order */
 	struct list list; /* of struct managed_node, in the order in which the kernel made them */
 	struct libinput_reader libinput;
@@ -58,7 +61,8 @@ static inline bool managed_is_sensor(const struct managed_node *managed)
 
 /* Zero or a negative errno. Finish it after a failure too. */
 int nodes_init(struct nodes *nodes, struct loop *loop, struct device_registry *registry,
-	       struct worker_pool *pool, void (*rescan_soon)(struct nodes *nodes));
+	       struct keeper *keeper, struct worker_pool *pool,
+	       void (*rescan_soon)(struct nodes *nodes));
 void nodes_finish(struct nodes *nodes);
 
 void nodes_add(struct nodes *nodes, struct udev_device *device);
@@ -80,6 +84,12 @@ void nodes_watch_batteries(struct nodes *nodes, bool watching);
 
 /* Reads all that waits for either reader, or both. */
 void nodes_read(struct nodes *nodes, bool libinput, bool libevdev);
+
+/* Reads the backlogs of the inherited nodes, none of which is from before the time given. */
+void nodes_catch_up(struct nodes *nodes, uint64_t from_us);
+
+/* Call it before the engine can end a scan at this time, which the next daemon must not repeat. */
+void nodes_follow_scans(struct nodes *nodes, uint64_t now_us);
 
 /* The main node of a device, or NULL for one that is virtual or gone. */
 struct managed_node *nodes_find_device(const struct nodes *nodes, uint32_t id);

@@ -126,6 +126,15 @@ static bool has_keys_down(const struct node *node)
 	return false;
 }
 
+/* On a panel that lists its fingers anew in each report, libinput would take this one for a tap. */
+static bool has_unslotted_finger(const struct node *node)
+{
+	return node->config.kind == TACT_DEVICE_TOUCHSCREEN &&
+	       libevdev_has_event_code(node->evdev, EV_ABS, ABS_MT_POSITION_X) &&
+	       libevdev_get_num_slots(node->evdev) <= 0 &&
+	       libevdev_get_event_value(node->evdev, EV_KEY, BTN_TOUCH);
+}
+
 int reading_watch(struct managed_node *managed, int operation, uint32_t events)
 {
 	struct epoll_event event = { .events = events, .data.ptr = managed };
@@ -180,7 +189,8 @@ int reading_start(struct managed_node *managed)
 {
 	struct nodes *nodes = managed->nodes;
 	const struct node *node = &managed->node;
-	bool wants_libinput = node->config.reader == READER_LIBINPUT && node->identity.udev.is_done;
+	bool wants_libinput = node->config.reader == READER_LIBINPUT &&
+			      node->identity.udev.is_done && !has_unslotted_finger(node);
 	bool inherits = has_keys_down(node);
 	int status = kernel_release_init(&managed->stream.kernel_release, node, nodes->loop,
 					 &managed->worker, cancel_device);

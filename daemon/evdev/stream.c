@@ -101,10 +101,22 @@ static void on_libevdev_log(UNUSED const struct libevdev *evdev,
 static int read_event(struct stream *stream, struct libevdev *evdev, unsigned flags,
 		      struct input_event *event)
 {
-	int status = unhooked_next_event(evdev, flags, event);
+	const struct node *node = stream->node;
+
+	if (node->is_paused)
+		return -EAGAIN;
+
+	int status = node->notes ?
+			     notes_next_event(node->notes, stream->info, evdev, flags, event) :
+			     unhooked_next_event(evdev, flags, event);
 
 	if (status >= 0)
 		kernel_release_observe(&stream->kernel_release, event);
+	if (status == LIBEVDEV_READ_STATUS_SUCCESS && event->type == EV_SYN &&
+	    event->code == SYN_DROPPED) {
+		stream_report_aside(stream, event, (struct event){ .type = EVENT_OVERFLOW });
+		event->code = SYN_REPORT;
+	}
 	return status;
 }
 
@@ -139,6 +151,18 @@ struct report stream_begin_untimed_report(const struct stream *stream)
 
 	report.time_us = *report.latest_us;
 	return report;
+}
+
+void stream_report_aside(const struct stream *stream, const struct input_event *cause,
+			 struct event event)
+{
+	struct report report = stream_begin_untimed_report(stream);
+	uint64_t latest_us = *report.latest_us;
+
+	report.time_us = input_event_time_us(cause);
+	report.latest_us = &latest_us;
+	report_add(&report, event);
+	report_end(&report);
 }
 
 /* All that was sent up to now is lost, so a scan that is still arriving counts as damaged. */

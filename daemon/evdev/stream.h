@@ -88,6 +88,10 @@ static inline struct report stream_begin_report(struct stream *stream, uint64_t 
 /* A report for something that has no time of its own, and follows the device's last event. */
 struct report stream_begin_untimed_report(const struct stream *stream);
 
+/* Reports an event while earlier ones may still wait in the reader, so the device's clock stays. */
+void stream_report_aside(const struct stream *stream, const struct input_event *cause,
+			 struct event event);
+
 void stream_report_overflow(const struct stream *stream);
 
 /* Reports the switches that are on, for a device that is new or has been reset. */

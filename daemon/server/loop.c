@@ -10,6 +10,7 @@
 #include "daemon/base/notify.h"
 #include "daemon/base/realtime.h"
 #include "daemon/server/peer.h"
+#include "daemon/session/process.h"
 
 static void log_holder(struct server *server, uint32_t holder)
 {
@@ -22,16 +23,36 @@ static void log_holder(struct server *server, uint32_t holder)
 			log_info("the seat goes to \"%s\" (pid %d)", peer->name, peer->pid);
 }
 
+static void note_last_clients(struct server *server)
+{
+	struct last_clients *last = &server->last_clients;
+	size_t reserver_count = engine_count_reservers(server->engine);
+	int32_t pid = 0;
+
+	LIST_FOR_EACH(const struct peer, peer, &server->peers.list, link)
+		if (peer->client && peer->id == server->seen.holder)
+			pid = peer->pid;
+	if (pid == last->holder_pid && reserver_count == last->reserver_count)
+		return;
+	*last = (struct last_clients){ pid, pid ? process_start_ticks(pid) : 0, reserver_count };
+	resume_set_last_clients(&server->registry.resume, *last);
+}
+
 /* Logs each change of the seat's holder, and saves the pins. */
 static void seat_watch_update(struct server *server)
 {
 	struct engine_summary summary = engine_summarize(server->engine);
 
-	if (summary.seat_revision == server->seen.seat_revision)
+	if (summary.seat_revision == server->seen.seat_revision &&
+	    engine_count_reservers(server->engine) == server->last_clients.reserver_count)
 		return;
 	if (summary.holder != server->seen.holder)
 		log_holder(server, summary.holder);
 	server->seen = summary;
+	if (!server->keeper.state_path)
+		server->last_clients.reserver_count = engine_count_reservers(server->engine);
+	else if (!server->catch_up.is_waiting)
+		note_last_clients(server);
 
 	pins_begin_saving(&server->pins);
 	LIST_FOR_EACH(struct peer, peer, &server->peers.list, link)
@@ -83,6 +104,28 @@ static bool sleep_until_needed(struct server *server, struct pollfd watched[WATC
 	return readable;
 }
 
+/* Serves clients with the engine's clock stopped, until those who were here before are back. */
+static void wait_and_catch_up(struct server *server)
+{
+	while (server->catch_up.is_waiting && !server->stopping &&
+	       !catch_up_is_due(&server->catch_up, server->engine, clock_now_us())) {
+		uint64_t until_us = loop_deadline_us(server->loop);
+
+		poll(&(struct pollfd){ loop_fd(server->loop), POLLIN, 0 }, 1,
+		     clock_remaining_ms(until_us));
+		loop_dispatch(server->loop);
+		server_feed(server);
+		engine_flush(server->engine);
+		server_apply_effects(server);
+		seat_watch_update(server);
+	}
+	if (server->stopping)
+		return;
+	server_catch_up(server);
+	server_apply_effects(server);
+	seat_watch_update(server);
+}
+
 /* Input and the grid bypass libuv, which counts milliseconds and would add a system call to each report. */
 static int run_loop(struct server *server)
 {
@@ -102,6 +145,8 @@ static int run_loop(struct server *server)
 
 		if (readable && server->hardware)
 			hardware_read(server->hardware, &watched[WATCH_INPUT]);
+		if (server->hardware)
+			nodes_follow_scans(&server->hardware->nodes, now_us);
 
 		bool has_input = server_feed(server) && readable;
 
@@ -198,12 +243,18 @@ static int start(struct server *server, bool hardware)
 	allow_more_descriptors();
 	if (hardware)
 		quirks_set_environment();
-	if (create_loop(server) < 0 || load_configuration(server) < 0 ||
-	    sockets_acquire(&server->sockets) < 0)
+
+	struct inherited_fds inherited;
+	int result = create_loop(server);
+
+	/* The steps above change the environment and block signals, so no thread may start sooner. */
+	inherited_fds_read(&inherited);
+	keeper_init(&server->keeper, &inherited);
+	if (result < 0 || load_configuration(server) < 0 ||
+	    sockets_acquire(&server->sockets, &inherited) < 0)
 		return -1;
 
-	/* The steps above change the environment, which is safe only before the first thread. */
-	int result = log_start_writer(hardware);
+	result = log_start_writer(hardware);
 
 	if (result < 0) {
 		log_error("cannot start the log's thread: %s", strerror(-result));
@@ -227,6 +278,8 @@ static void settle_before_stopping(struct server *server)
 {
 	for (int turn = 0; turn < MAX_LAST_TURNS && loop_dispatch(server->loop); turn++)
 		server_apply_effects(server);
+	server_feed(server);
+	engine_flush(server->engine);
 	worker_pool_drain(&server->workers);
 	resume_freeze(&server->registry.resume);
 }
@@ -246,6 +299,7 @@ int serve(const struct settings_source *source, bool hardware)
 		/* Not before: a start that is slower than the watchdog would be killed every time. */
 		if (watchdog_start(&watchdog, server.loop) < 0)
 			log_warning("cannot answer the watchdog, which will restart tactd");
+		wait_and_catch_up(&server);
 		status = run_loop(&server);
 		notify("STOPPING=1");
 		settle_before_stopping(&server);

@@ -1,5 +1,6 @@
 tactd_sources = files(
   '../main.c',
+  'catch-up.c',
   'handle.c',
   'loop.c',
   'peer.c',

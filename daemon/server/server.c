@@ -43,8 +43,13 @@ bool server_feed(struct server *server)
 	size_t count = queue_take(&server->queue, &events);
 
 	for (size_t i = 0; i < count; i++) {
-		tallies_feed(&server->tallies, &events[i]);
-		engine_feed(server->engine, &events[i]);
+		struct event event = events[i];
+
+		/* Devices and their first state must come before their backlogs. */
+		if (server->catch_up.is_waiting)
+			event.time_us = engine_now_us(server->engine);
+		tallies_feed(&server->tallies, &event);
+		engine_feed(server->engine, &event);
 	}
 	server->event_count += count;
 	return count > 0;
@@ -79,11 +84,20 @@ static void apply_to_hardware(struct server *server, const struct effect *effect
 	}
 }
 
+static bool is_always_locked(const struct server *server)
+{
+	return server->settings->locked == LOCK_ALWAYS &&
+	       !(server->engine && engine_summarize(server->engine).unlocked);
+}
+
 static void follow_seat(struct server *server)
 {
-	bool is_held = engine_seat_is_held(server->engine);
-	bool grabbed = is_held || (server->settings->locked == LOCK_ALWAYS &&
-				   !engine_summarize(server->engine).unlocked);
+	bool is_held = engine_seat_is_held(server->engine), is_locked = is_always_locked(server);
+	bool grabbed = is_held || is_locked || (server->catch_up.is_waiting && server->grabbed);
+
+	if (is_locked != server->is_always_locked && !server->catch_up.is_waiting)
+		keeper_say_up(&server->keeper, is_locked);
+	server->is_always_locked = is_locked;
 
 	if (is_held && !server->seat_is_held)
 		console_search_for_x(&server->console);
@@ -94,6 +108,19 @@ static void follow_seat(struct server *server)
 	hardware_set_demand(server->hardware, engine_wants_sensors(server->engine), is_held);
 	server->seat_is_held = is_held;
 	server->grabbed = grabbed;
+}
+
+void server_catch_up(struct server *server)
+{
+	server_feed(server);
+	catch_up_finish(&server->catch_up);
+	if (server->hardware)
+		nodes_catch_up(&server->hardware->nodes, engine_now_us(server->engine));
+	keeper_end_gathering(&server->keeper);
+	server_feed(server);
+	engine_advance(server->engine, clock_now_us());
+	engine_keep_seat_for(server->engine, 0);
+	keeper_say_up(&server->keeper, is_always_locked(server));
 }
 
 void server_apply_effects(struct server *server)
@@ -189,9 +216,14 @@ static int start_hardware(struct server *server)
 		return result;
 	}
 	result = hardware_create(&server->hardware, server->loop, &server->registry,
-				 &server->workers);
+				 &server->keeper, &server->workers);
 	if (result < 0)
 		return result;
+
+	/* The inherited grabs must not lapse before the seat has been decided. */
+	server->grabbed = keeper_has_nodes(&server->keeper) &&
+			  (server->last_clients.holder_pid || is_always_locked(server));
+	hardware_set_grabbed(server->hardware, server->grabbed);
 	console_init(&server->console, server->loop, server->hardware, &server->queue,
 		     &server->workers);
 	hardware_configure(server->hardware, server->configuration);
@@ -210,12 +242,14 @@ static int start_devices(struct server *server, bool hardware)
 				       server_runtime_path(server, ".resume", path), server->loop,
 				       &server->workers);
 	if (result >= 0)
-		result = meters_init(&server->meters, &server->problems, server->loop,
-				     &server->workers);
+		result = meters_init(&server->meters,
+				     server->keeper.state_path ? &server->registry.resume : NULL,
+				     &server->problems, server->loop, &server->workers);
 	if (result < 0) {
 		log_error("cannot start: %s", strerror(-result));
 		return result;
 	}
+	server->last_clients = resume_last_clients(&server->registry.resume);
 	realtime_init(&server->realtime, &server->workers);
 	encoders_init(&server->encoders, &server->registry);
 	tallies_init(&server->tallies, &server->registry, &server->meters);
@@ -243,8 +277,12 @@ int server_start(struct server *server, bool hardware, void (*warn)(void *server
 
 	problems_set_listener(&server->problems, warn, server);
 	server->started_us = clock_now_us();
-	server->engine = engine_create(&engine_options, server->started_us);
-	if (!server->engine) {
+	uint64_t oldest_us = keeper_oldest_event_us(&server->keeper);
+
+	server->engine = engine_create(&engine_options, MIN(oldest_us, server->started_us));
+	if (!server->engine || (keeper_has_nodes(&server->keeper) &&
+				catch_up_begin(&server->catch_up, server->loop, server->engine,
+					       server->last_clients) < 0)) {
 		log_error("out of memory");
 		return -ENOMEM;
 	}
@@ -266,6 +304,9 @@ void server_finish(struct server *server)
 	if (server->engine && server->hardware)
 		restore_outputs(server);
 	problems_set_listener(&server->problems, NULL, NULL);
+	server->keeper.is_leaving = true;
+	keeper_end_gathering(&server->keeper);
+	catch_up_finish(&server->catch_up);
 	/* A job that ends now may still need any of what follows. */
 	worker_pool_drain(&server->workers);
 	engine_destroy(server->engine);

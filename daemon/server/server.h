@@ -5,6 +5,7 @@
 #include "daemon/base/realtime.h"
 #include "daemon/devices/encoders.h"
 #include "daemon/devices/tallies.h"
+#include "daemon/server/catch-up.h"
 #include "daemon/server/pins.h"
 #include "daemon/server/reload.h"
 #include "daemon/server/sockets.h"
@@ -35,11 +36,14 @@ struct server {
 	struct encoders encoders;
 	struct meters meters;
 	struct tallies tallies;
+	struct keeper keeper;
+	struct catch_up catch_up;
+	struct last_clients last_clients; /* as the resume file has them */
 	struct hardware *hardware; /* NULL under --no-devices, and then the next two are unused */
 	struct console console;
 	struct vt_switch vt_switch;
 	struct engine *engine;
-	bool reads_hardware, stopping, seat_is_held, grabbed;
+	bool reads_hardware, stopping, seat_is_held, grabbed, is_always_locked;
 	struct sockets sockets;
 	struct peers peers;
 	struct pins pins;
@@ -67,6 +71,9 @@ void server_take_resources(struct server *server);
 
 /* Feeds the engine all that the devices have queued. Returns whether there was any. */
 bool server_feed(struct server *server);
+
+/* Ends the wait after a restart: feeds the engine the backlogs, and brings it to the present. */
+void server_catch_up(struct server *server);
 
 /* Does to the devices what the engine has asked for. */
 void server_apply_effects(struct server *server);

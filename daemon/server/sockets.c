@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "daemon/base/log.h"
-#include "daemon/base/systemd.h"
 #include "protocol/address.h"
 
 static int complain(const char *path, const char *what)
@@ -124,14 +123,14 @@ void sockets_init(struct sockets *sockets)
 	};
 }
 
-int sockets_acquire(struct sockets *sockets)
+int sockets_acquire(struct sockets *sockets, const struct inherited_fds *inherited)
 {
-	int inherited = systemd_count_inherited(), result = 0;
+	int result = 0;
 
-	for (int i = 0; i < inherited && result >= 0; i++)
-		result = inherit(sockets, FIRST_INHERITED_FD + i);
-	for (enum socket_kind kind = 0; !inherited && kind < SOCKET_KIND_COUNT && result >= 0;
-	     kind++) {
+	for (size_t i = 0; i < inherited->count && result >= 0; i++)
+		result = inherit(sockets, inherited->items[i].fd);
+	for (enum socket_kind kind = 0;
+	     !inherited->count && kind < SOCKET_KIND_COUNT && result >= 0; kind++) {
 		struct sockaddr_un address;
 
 		result = find_address(kind, &address);

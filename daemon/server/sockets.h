@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "daemon/base/event-loop.h"
+#include "daemon/base/notify.h"
 
 enum socket_kind { SOCKET_ORDINARY, SOCKET_CONTROL, SOCKET_KIND_COUNT };
 
@@ -30,7 +30,7 @@ struct sockets {
 void sockets_init(struct sockets *sockets);
 
 /* Call it before any device is opened. It fails if another tactd is running. */
-int sockets_acquire(struct sockets *sockets);
+int sockets_acquire(struct sockets *sockets, const struct inherited_fds *inherited);
 
 /* Call it once the daemon is ready, so that a socket file that appears can be used at once. */
 int sockets_listen(struct sockets *sockets, struct loop *loop, socket_accept_handler *accepted,

@@ -268,6 +268,7 @@ static json_object *describe_meter(const struct meter *meter)
 	json_put_text(object, "name", meter->name);
 	json_put_whole(object, "total", meter->total);
 	json_put_whole(object, "virtual", meter->virtual_total);
+	json_put_whole(object, "overflows", meter->overflows);
 	return object;
 }
 

@@ -130,13 +130,6 @@ static void end_scan(struct engine *engine, struct device *device)
 	drop_scan(&device->scanner);
 }
 
-static bool is_terminator(const struct device *device, uint16_t key)
-{
-	uint16_t terminator = device->info.scan_terminator;
-
-	return terminator ? key == terminator : key == KEY_ENTER || key == KEY_KPENTER;
-}
-
 static bool is_alt(uint16_t key)
 {
 	return key == KEY_LEFTALT || key == KEY_RIGHTALT;
@@ -199,7 +192,7 @@ static void take_key(struct engine *engine, struct device *device, uint16_t key,
 	if (control_set_has(&scanner->down, key) == down)
 		return;
 	if (down && continue_scan(engine, device)) {
-		if (is_terminator(device, key))
+		if (device_scan_ends_with(&device->info, key))
 			end_scan(engine, device);
 		else
 			type_key(device, scanner->scan, key);

@@ -294,7 +294,7 @@ static NOINLINE void end_gap(struct tact *tact, const struct entry_poll *poll)
 	    (desired->reservation_count &&
 	     !session_has_applied(&tact->session, desired->reservations.header.serial)))
 		return;
-	if (desired->reservation_count) {
+	if (desired->reservation_count && !poll->is_catching_up) {
 		tact->frame.has_more = true;
 		tact->frame.gap = (struct window){ tact->gap_since_us, poll->end_us };
 		warnings_add(

@@ -22,6 +22,10 @@
 #define REFUSED_RETRY_US US_PER_S
 #define ROOM_RETRY_MS 10
 
+/* A daemon that has just gone is probably restarting, and holds input back until this client returns. */
+#define RESTART_US (2 * US_PER_S)
+#define RESTART_RETRY_US (4 * US_PER_MS)
+
 struct remote {
 	struct tact tact;
 	struct request_hello hello;
@@ -29,6 +33,7 @@ struct remote {
 	int timer;
 	uint64_t timer_us;
 	uint64_t connect_us; /* when to try to connect again */
+	uint64_t eager_until_us; /* until then it tries often */
 	uint64_t alive_us; /* when the socket was last seen to be open */
 	pid_t pid; /* of the process that connected */
 	bool lost; /* the next update must cancel what is held */
@@ -67,7 +72,8 @@ static void start_handshake(struct remote *remote, uint64_t time_us)
 	char cause[MESSAGE_SIZE];
 	int fd = socket_connect(tact->control, cause, sizeof(cause));
 
-	remote->connect_us = time_us + LIVENESS_US;
+	remote->connect_us =
+		time_us + (time_us < remote->eager_until_us ? RESTART_RETRY_US : LIVENESS_US);
 	if (fd < 0) {
 		session_set_failure(&tact->session, "%s", cause);
 		return;
@@ -178,6 +184,10 @@ static void handle_disconnect(struct remote *remote)
 
 	if (tact->session.has_poll && !tact->gap_since_us)
 		tact->gap_since_us = MAX(remote->alive_us, tact->session.end_us);
+	if (tact->session.has_poll && !remote->refused) {
+		remote->connect_us = clock_now_us();
+		remote->eager_until_us = remote->connect_us + RESTART_US;
+	}
 	connection_cancel_all(tact);
 
 	LOCKED(&tact->lock);

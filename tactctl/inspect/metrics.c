@@ -100,6 +100,9 @@ static void print_meters(FILE *out, json_object *status)
 		{ "tact_meter_total", "counter", "Presses of a meter's switches, ever.", "total" },
 		{ "tact_meter_virtual_total", "counter",
 		  "The same on virtual devices, which are no money.", "virtual" },
+		{ "tact_meter_overflows_total", "counter",
+		  "Times that the kernel dropped events which may have been its presses.",
+		  "overflows" },
 	};
 	json_object *meter;
 

@@ -120,9 +120,13 @@ static void print_meters(FILE *out, json_object *meters)
 {
 	for (size_t i = 0; i < json_length(meters); i++) {
 		json_object *meter = json_object_array_get_idx(meters, i);
+		bool may_be_short =
+			json_object_get_int64(json_object_object_get(meter, "overflows")) > 0;
 
-		fprintf(out, "%s%s %s%s", i ? ", " : "meters:   ", json_text(meter, "name"),
-			json_text(meter, "total"), i + 1 == json_length(meters) ? "\n" : "");
+		fprintf(out, "%s%s %s%s%s", i ? ", " : "meters:   ", json_text(meter, "name"),
+			json_text(meter, "total"),
+			may_be_short ? " (the kernel may have dropped some)" : "",
+			i + 1 == json_length(meters) ? "\n" : "");
 	}
 }
 

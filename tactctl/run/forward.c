@@ -70,8 +70,40 @@ static void repeat_key(struct forwarder *forwarder, const struct tact_record *re
 		output_add_step(keyboard, (struct step){ STEP_REPEAT, key });
 }
 
+/* The TACT_MOD_* that each of modifier_keys[] may set. */
+static const uint16_t modifier_flags[] = {
+	TACT_MOD_SHIFT, TACT_MOD_SHIFT, TACT_MOD_CTRL,
+	TACT_MOD_CTRL,	TACT_MOD_ALT,	TACT_MOD_ALT | TACT_MOD_ALTGR,
+	TACT_MOD_SUPER, TACT_MOD_SUPER,
+};
+
+/*
+ * A modifier that is held through a restart of the daemon is cancelled, and has no further record.
+ * It still counts in those of other keys, so it is pressed around each of them.
+ */
+static void press_with_cancelled_modifiers(struct forwarder *forwarder,
+					   const struct tact_record *record)
+{
+	struct output *keyboard = forwarder->wiring.outputs->keyboard;
+
+	for (size_t i = 0; i < LENGTH(modifier_keys); i++) {
+		if (!(record->modifiers & modifier_flags[i]))
+			forwarder->cancelled_modifiers &= (uint8_t) ~(1U << i);
+		if (forwarder->cancelled_modifiers >> i & 1)
+			output_set_button(keyboard, modifier_keys[i], true);
+	}
+	forward_button(forwarder, record);
+	for (size_t i = 0; i < LENGTH(modifier_keys); i++)
+		if (forwarder->cancelled_modifiers >> i & 1)
+			output_set_button(keyboard, modifier_keys[i], false);
+}
+
 static void forward_key(struct forwarder *forwarder, const struct tact_record *record)
 {
+	for (size_t i = 0; i < LENGTH(modifier_keys); i++)
+		if (record->phase == TACT_PHASE_CANCEL && record->control == modifier_keys[i] &&
+		    find_held(forwarder, record))
+			forwarder->cancelled_modifiers |= (uint8_t)(1U << i);
 	forwarder->last_key = *record;
 	forwarder->retypes_last_key =
 		record->phase == TACT_PHASE_PRESS && forwarder->retyper.finder &&
@@ -81,6 +113,8 @@ static void forward_key(struct forwarder *forwarder, const struct tact_record *r
 		repeat_key(forwarder, record);
 	else if (forwarder->retypes_last_key)
 		press(forwarder, record, retype_key(&forwarder->retyper, record), true);
+	else if (record->phase == TACT_PHASE_PRESS)
+		press_with_cancelled_modifiers(forwarder, record);
 	else
 		forward_button(forwarder, record);
 }
@@ -172,9 +206,9 @@ static void forward_touch(struct forwarder *forwarder, const struct tact_record 
 	if (!screen || slot == TACT_MAX_CONTACTS)
 		return;
 	forwarder->fingers[slot] = is_press || is_move ? record->contact : 0;
-	output_add_step(screen,
-			(struct step){ is_move ? STEP_POSITION : STEP_BUTTON, FINGER_CONTROL(slot),
-				       is_press, record->x, record->y });
+	output_add_step(screen, (struct step){ is_move ? STEP_POSITION : STEP_BUTTON,
+					       FINGER_CONTROL(slot), is_press, record->x, record->y,
+					       record->phase == TACT_PHASE_CANCEL });
 }
 
 static void (*const forwarders[])(struct forwarder *, const struct tact_record *) = {
@@ -199,7 +233,7 @@ void forward_frame(struct forwarder *forwarder, const struct tact_frame *frame)
 void forward_reset(struct forwarder *forwarder, uint64_t now_us)
 {
 	retyper_rest(&forwarder->retyper);
-	forwarder->held_count = 0;
+	forwarder->held_count = forwarder->cancelled_modifiers = 0;
 	memset(forwarder->fingers, 0, sizeof(forwarder->fingers));
 	wiring_reset(&forwarder->wiring);
 	outputs_reset(forwarder->wiring.outputs, now_us);

@@ -23,6 +23,7 @@ struct forwarder {
 	uint32_t fingers[TACT_MAX_CONTACTS]; /* the contact in each slot, or 0 */
 	struct tact_record last_key; /* which made the text that follows it */
 	bool retypes_last_key;
+	uint8_t cancelled_modifiers; /* a bit for each of modifier_keys[] that may still be down */
 	bool warned_of_touch, warned_of_pointer;
 };
 

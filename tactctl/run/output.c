@@ -213,7 +213,7 @@ static void output_reset(struct output *output, uint64_t now_us)
 		if (output->levels[control])
 			output->levels[control] = 0;
 		if (writer_is_down(&output->writer, control))
-			encode(output, &(struct step){ type, control });
+			encode(output, &(struct step){ type, control, .is_cancel = true });
 	}
 	write_events(output);
 }

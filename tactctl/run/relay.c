@@ -131,13 +131,15 @@ uint64_t relay_frame(struct relay *relay, const struct tact_frame *frame)
 {
 	struct tact_frame_info info = tact_frame_info(frame);
 	bool had_seat = relay->has_seat;
+	/* The last input of a daemon that has gone is good, and its frame ends with cancels. */
+	bool lost_daemon = had_seat && tact_status(relay->tact) == TACT_STATUS_NO_DAEMON;
 
 	relay->has_seat = info.focused;
 	if (!relay->console.vt)
 		relay->console.vt = machine_terminal_of(relay->tact);
 	if (info.focused && info.devices_changed)
 		follow_machine(relay);
-	if (info.focused)
+	if (info.focused || lost_daemon)
 		forward_frame(&relay->forwarder, frame);
 
 	uint64_t wake_us = outputs_flush(&relay->outputs, info.time_us);
@@ -145,7 +147,7 @@ uint64_t relay_frame(struct relay *relay, const struct tact_frame *frame)
 	/*
 	 * Records that were dropped in a long stall may include a release, so everything is let go.
 	 */
-	if ((had_seat && !info.focused) || info.dropped)
+	if ((had_seat && !info.focused && !lost_daemon) || info.dropped)
 		forward_reset(&relay->forwarder, info.time_us);
 
 	uint64_t rumble_us = play_rumble(relay, info.focused && !had_seat, info.time_us);

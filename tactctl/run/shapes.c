@@ -289,6 +289,7 @@ static void describe_touchscreen(struct libevdev *evdev)
 	libevdev_enable_event_code(evdev, EV_KEY, BTN_TOUCH, NULL);
 	shape_add_axis(evdev, ABS_MT_SLOT, 0, TACT_MAX_CONTACTS - 1);
 	shape_add_axis(evdev, ABS_MT_TRACKING_ID, 0, UINT16_MAX);
+	shape_add_axis(evdev, ABS_MT_TOOL_TYPE, 0, MT_TOOL_PALM);
 	for (size_t i = 0; i < LENGTH(positions); i++)
 		shape_add_position(evdev, positions[i]);
 }
@@ -318,9 +319,16 @@ static void encode_touchscreen(struct writer *writer, const struct step *step)
 	bool is_down = writer_is_down(writer, step->control);
 
 	writer_add(writer, EV_ABS, ABS_MT_SLOT, step->control - FINGER_CONTROL(0));
+	/* A finger that turns into a palm is how a panel says that its lift is no click. */
+	if (step->is_cancel) {
+		writer_add(writer, EV_ABS, ABS_MT_TOOL_TYPE, MT_TOOL_PALM);
+		writer_add(writer, EV_SYN, SYN_REPORT, 0);
+	}
 	if (step->type == STEP_BUTTON)
 		writer_add(writer, EV_ABS, ABS_MT_TRACKING_ID,
 			   is_down ? ++writer->last_touch_id : -1);
+	if (step->type == STEP_BUTTON && is_down)
+		writer_add(writer, EV_ABS, ABS_MT_TOOL_TYPE, MT_TOOL_FINGER);
 	if (is_down)
 		add_position(writer, step);
 	else if (writer->first_finger == step->control)

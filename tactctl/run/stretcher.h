@@ -28,6 +28,7 @@ struct step {
 	uint16_t type; /* enum step_type */
 	uint16_t control;
 	float value, x, y;
+	bool is_cancel; /* a finger's lift that must not click */
 	/* The stretcher fills these in. */
 	int8_t side; /* 1 or -1 while the control counts as down, else 0 */
 	bool is_edge; /* it changes the side */

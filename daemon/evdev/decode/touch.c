@@ -22,6 +22,7 @@ struct panel {
 	struct fingers down;
 	uint32_t last_number;
 	bool is_on_pad;
+	bool ignores_hand; /* it was found touched, and has no slots to tell old fingers from new */
 	bool clicked; /* a pad's touchpad has gone down or come up in this report */
 
 	/* libevdev has these too, but it is a step ahead when a report has been split. */
@@ -212,14 +213,33 @@ static bool has_moved(const struct fingers *before, const struct finger *finger)
 	return false;
 }
 
+/* Fingers that are found down have no press. The engine then ignores their moves and lifts. */
+static void inherit_fingers(struct panel *panel)
+{
+	if (!panel->slot_count) {
+		panel->ignores_hand = single_finger(panel->source->evdev).count > 0;
+		return;
+	}
+	panel->down = fingers_now(panel, panel->source->evdev);
+	for (size_t i = 0; i < panel->down.count; i++)
+		panel->down.list[i].number = ++panel->last_number;
+}
+
 static void end_report(void *state, struct report *report)
 {
-	if (report->flags & EVENT_INHERITED)
-		return;
-
 	struct panel *panel = state;
+
+	if (report->flags & EVENT_INHERITED) {
+		inherit_fingers(panel);
+		return;
+	}
+
 	struct fingers now = fingers_now(panel, panel->source->evdev);
 	bool paired[MAX_FINGERS] = { false };
+
+	panel->ignores_hand &= single_finger(panel->source->evdev).count > 0;
+	if (panel->ignores_hand)
+		now.count = 0;
 
 	for (size_t i = 0; i < now.count; i++)
 		now.list[i].number = 0;

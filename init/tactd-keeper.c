@@ -1,0 +1,275 @@
+/*
+ * tactd's parent on a machine without systemd. It starts tactd again whenever that ends, and holds
+ * its devices in between, as systemd's store of descriptors does and by the same messages.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdalign.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "common/clock.h"
+#include "common/file.h"
+#include "protocol/address.h"
+
+#define MAX_STORED 512
+#define NAME_SIZE 28
+
+/* When no daemon has been up for this long, the console gets its keyboard back. */
+#define GIVE_UP_US (5 * US_PER_S)
+
+/* A daemon that runs may still be waiting for its game. */
+#define HUNG_US (30 * US_PER_S)
+
+#define RETRY_US (100 * US_PER_MS)
+#define SLOW_RETRY_US US_PER_S
+
+static const char help[] =
+	"usage: tactd-keeper COMMAND [ARGUMENT...]\n\n"
+	"Runs tactd, starts it again when it ends, and keeps its devices grabbed in between.\n"
+	"COMMAND is tactd, or a script that ends by executing it.\n\n"
+	"SIGUSR1 restarts tactd, SIGHUP reloads its settings, and SIGTERM stops both.\n";
+
+struct parent {
+	char **command;
+	char state_path[PATH_MAX];
+	int messages, signals;
+	sigset_t first_mask;
+	struct stored {
+		int fd;
+		char name[NAME_SIZE];
+	} stored[MAX_STORED];
+	size_t count;
+	pid_t daemon; /* the present one, or the last */
+	bool is_running, is_stopping;
+	uint64_t down_since_us; /* or NEVER, while a daemon is known to be up */
+	uint64_t start_us; /* of the next one */
+};
+
+/* ---- The store ---- */
+
+static void drop(struct parent *parent, const char *name)
+{
+	for (size_t i = parent->count; i-- > 0;) {
+		if (name && strcmp(parent->stored[i].name, name) != 0)
+			continue;
+		close(parent->stored[i].fd);
+		array_remove(parent->stored, &parent->count, i, sizeof(*parent->stored));
+	}
+}
+
+/* Anyone can send to the socket, so only the daemon's messages count. False if there is none. */
+static bool take_message(struct parent *parent)
+{
+	alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct ucred)) + CMSG_SPACE(64)];
+	char text[256] = "", name[NAME_SIZE] = "";
+	struct msghdr message = {
+		.msg_iov = &(struct iovec){ text, sizeof(text) - 1 },
+		.msg_iovlen = 1,
+		.msg_control = control,
+		.msg_controllen = sizeof(control),
+	};
+	struct ucred sender = { 0 };
+
+	if (recvmsg(parent->messages, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC) < 0)
+		return false;
+
+	bool stores = sscanf(text, "FDSTORE=1 FDNAME=%27[^:\n]", name) == 1;
+
+	/* The kernel puts the credentials first. */
+	for (struct cmsghdr *part = CMSG_FIRSTHDR(&message); part;
+	     part = CMSG_NXTHDR(&message, part)) {
+		size_t size = part->cmsg_len - CMSG_LEN(0);
+
+		if (part->cmsg_type == SCM_CREDENTIALS)
+			memcpy(&sender, CMSG_DATA(part), sizeof(sender));
+		for (size_t i = 0; part->cmsg_type == SCM_RIGHTS && i < size; i += sizeof(int)) {
+			struct stored item;
+
+			memcpy(&item.fd, CMSG_DATA(part) + i, sizeof(int));
+			memcpy(item.name, name, sizeof(name));
+			if (stores && sender.pid == parent->daemon && parent->count < MAX_STORED)
+				parent->stored[parent->count++] = item;
+			else
+				close(item.fd);
+		}
+	}
+	if (sender.pid == parent->daemon && sscanf(text, "FDSTOREREMOVE=1 FDNAME=%27s", name) == 1)
+		drop(parent, name);
+	return true;
+}
+
+/* In the child: lays the descriptors out from 3 on, as sd_listen_fds(3) describes. */
+static void pass_stored(struct parent *parent)
+{
+	char names[MAX_STORED * NAME_SIZE] = "", number[24];
+	int first = STDERR_FILENO + 1, end = first + (int)parent->count;
+	size_t length = 0;
+
+	for (struct stored *item = parent->stored; item < parent->stored + parent->count; item++)
+		if (item->fd < end)
+			item->fd = fcntl(item->fd, F_DUPFD_CLOEXEC, end);
+	for (size_t i = 0; i < parent->count; i++) {
+		dup2(parent->stored[i].fd, first + (int)i);
+		length += (size_t)snprintf(names + length, sizeof(names) - length, "%s%s",
+					   i ? ":" : "", parent->stored[i].name);
+	}
+	setenv("LISTEN_FDNAMES", names, true);
+	snprintf(number, sizeof(number), "%zu", parent->count);
+	setenv("LISTEN_FDS", number, true);
+	snprintf(number, sizeof(number), "%d", getpid());
+	setenv("LISTEN_PID", number, true);
+}
+
+/* ---- The daemon ---- */
+
+static void start_daemon(struct parent *parent)
+{
+	pid_t pid = fork();
+
+	if (pid == 0) {
+		prctl(PR_SET_PDEATHSIG, SIGTERM);
+		sigprocmask(SIG_SETMASK, &parent->first_mask, NULL);
+		pass_stored(parent);
+		execvp(parent->command[0], parent->command);
+		fprintf(stderr, "tactd-keeper: cannot run %s: %s\n", parent->command[0],
+			strerror(errno));
+		_exit(EXIT_FAILURE);
+	}
+	parent->is_running = pid > 0;
+	parent->daemon = pid > 0 ? pid : parent->daemon;
+	parent->start_us = clock_now_us() + RETRY_US;
+}
+
+/* The file has "up" or "always", and the pid, of the last daemon that came up. */
+static void review(struct parent *parent)
+{
+	char error[256], word[8] = "";
+	AUTO_FREE char *text = file_read_text(parent->state_path, 1, error, sizeof(error));
+	int length = 0;
+	bool is_known = text && sscanf(text, "%7s%n", word, &length) == 1;
+	uint64_t now_us = clock_now_us();
+
+	if (is_known && strtol(text + length, NULL, 10) == parent->daemon) {
+		parent->down_since_us = parent->is_running ? NEVER : now_us;
+		parent->start_us = now_us;
+		return;
+	}
+	parent->down_since_us = MIN(parent->down_since_us, now_us);
+	if (now_us < parent->down_since_us + (parent->is_running ? HUNG_US : GIVE_UP_US))
+		return;
+	parent->start_us = now_us + SLOW_RETRY_US;
+	if (!parent->count || strcmp(word, "always") == 0)
+		return;
+	fputs("tactd-keeper: tactd does not come back, so its devices are let go\n", stderr);
+	drop(parent, NULL);
+	if (parent->is_running)
+		kill(parent->daemon, SIGKILL);
+}
+
+static void take_signal(struct parent *parent)
+{
+	struct signalfd_siginfo signal;
+
+	if (read(parent->signals, &signal, sizeof(signal)) < 0)
+		return;
+	parent->is_stopping |= signal.ssi_signo == SIGTERM || signal.ssi_signo == SIGINT;
+	if (!parent->is_running)
+		return;
+	if (signal.ssi_signo != SIGCHLD) {
+		kill(parent->daemon, signal.ssi_signo == SIGHUP ? SIGHUP : SIGTERM);
+	} else if (waitpid(parent->daemon, NULL, WNOHANG) > 0) {
+		parent->is_running = false;
+		while (take_message(parent))
+			continue;
+		review(parent);
+	}
+}
+
+static void keep(struct parent *parent)
+{
+	while (parent->is_running || !parent->is_stopping) {
+		struct pollfd watched[] = { { parent->messages, POLLIN, 0 },
+					    { parent->signals, POLLIN, 0 } };
+		uint64_t until_us = parent->start_us;
+
+		if (parent->is_running)
+			until_us =
+				parent->down_since_us == NEVER ? NEVER : clock_now_us() + US_PER_S;
+		if (poll(watched, LENGTH(watched), clock_remaining_ms(until_us)) > 0) {
+			take_message(parent);
+			take_signal(parent);
+		} else if (parent->is_running) {
+			review(parent);
+		} else {
+			start_daemon(parent);
+		}
+	}
+}
+
+/* ---- Setting up ---- */
+
+static bool open_messages(struct parent *parent)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	socklen_t size = sizeof(address) - 1;
+
+	/* With no name given, the kernel picks an abstract one. */
+	parent->messages = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	if (parent->messages < 0 ||
+	    setsockopt(parent->messages, SOL_SOCKET, SO_PASSCRED, &(int){ 1 }, sizeof(int)) < 0 ||
+	    bind(parent->messages, (struct sockaddr *)&address, sizeof(sa_family_t)) < 0 ||
+	    getsockname(parent->messages, (struct sockaddr *)&address, &size) < 0)
+		return false;
+	address.sun_path[0] = '@';
+	return setenv("NOTIFY_SOCKET", address.sun_path, true) == 0;
+}
+
+static bool open_signals(struct parent *parent)
+{
+	static const int numbers[] = { SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGUSR1 };
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	for (size_t i = 0; i < LENGTH(numbers); i++)
+		sigaddset(&signals, numbers[i]);
+	sigprocmask(SIG_BLOCK, &signals, &parent->first_mask);
+	parent->signals = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
+	return parent->signals >= 0;
+}
+
+static bool name_state_file(struct parent *parent)
+{
+	struct sockaddr_un addresses[MAX_ADDRESSES];
+
+	errno = ENAMETOOLONG;
+	if (socket_addresses(addresses, false) < 0)
+		return false;
+	snprintf(parent->state_path, sizeof(parent->state_path), "%s.keeper",
+		 addresses[0].sun_path);
+	return setenv(KEEPER_VARIABLE, parent->state_path, true) == 0;
+}
+
+int main(int argc, char **argv)
+{
+	static struct parent parent = { .down_since_us = NEVER };
+
+	if (argc < 2 || argv[1][0] == '-') {
+		bool is_asked_for = argc == 2 && strcmp(argv[1], "--help") == 0;
+
+		fputs(help, is_asked_for ? stdout : stderr);
+		return is_asked_for ? EXIT_SUCCESS : 2;
+	}
+	if (!open_messages(&parent) || !open_signals(&parent) || !name_state_file(&parent)) {
+		fprintf(stderr, "tactd-keeper: cannot start: %s\n", strerror(errno));
+		return EXIT_FAILURE;
+	}
+	parent.command = argv + 1;
+	keep(&parent);
+	return EXIT_SUCCESS;
+}
