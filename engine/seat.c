@@ -287,7 +287,7 @@ void seat_set_front_vt(struct engine *engine, uint32_t vt)
 void engine_keep_seat_for(struct engine *engine, int32_t pid)
 {
 	engine->seat->kept_for_pid = pid;
-	review(engine);
+	review_bids(engine);
 }
 
 bool engine_kept_seat_is_claimed(const struct engine *engine)

@@ -4,6 +4,7 @@
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdalign.h>
@@ -149,10 +150,12 @@ static void start_daemon(struct parent *parent)
 /* The file has "up" or "always", and the pid, of the last daemon that came up. */
 static void review(struct parent *parent)
 {
-	char error[256], word[8] = "";
-	AUTO_FREE char *text = file_read_text(parent->state_path, 1, error, sizeof(error));
+	AUTO_FREE char *text = NULL;
+	char word[8] = "";
+	size_t size;
 	int length = 0;
-	bool is_known = text && sscanf(text, "%7s%n", word, &length) == 1;
+	bool is_known = file_read(parent->state_path, 64, &text, &size) >= 0 &&
+			sscanf(text, "%7s%n", word, &length) == 1;
 	uint64_t now_us = clock_now_us();
 
 	if (is_known && strtol(text + length, NULL, 10) == parent->daemon) {

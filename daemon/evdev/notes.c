@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "common/clock.h"
@@ -40,10 +41,24 @@ static void note_axis(struct node_notes *notes, const struct input_event *event)
 		notes->slots[slot][event->code - FIRST_SLOT_AXIS] = event->value;
 }
 
+/* Past the end there are only zeros, so that a read which a kill cut short can be found. */
+static void empty_backlog(struct node_notes *notes)
+{
+	atomic_signal_fence(memory_order_seq_cst);
+	memset(notes->events, 0, notes->count * sizeof(*notes->events));
+	atomic_signal_fence(memory_order_seq_cst);
+	notes->count = 0;
+	atomic_signal_fence(memory_order_seq_cst);
+	notes->first = notes->next = 0;
+}
+
 void notes_take_over(struct node_notes *notes)
 {
-	if (notes->first >= notes->count || notes->count > MAX_BACKLOG)
-		notes->first = notes->count = 0;
+	notes->count = MIN(notes->count, MAX_BACKLOG);
+	while (notes->count < MAX_BACKLOG && input_event_time_us(&notes->events[notes->count]))
+		notes->count++;
+	if (notes->first >= notes->count)
+		empty_backlog(notes);
 	notes->next = notes->first;
 	notes->follows_nudge = false;
 }
@@ -137,7 +152,7 @@ static void forget_what_was_read(struct node_notes *notes)
 {
 	notes->first = notes->next;
 	if (notes->next == notes->count)
-		notes->first = notes->next = notes->count = 0;
+		empty_backlog(notes);
 }
 
 static uint64_t last_press_us(const struct node_notes *notes, uint32_t before)
@@ -171,18 +186,23 @@ static void follow_scanner(struct node_notes *notes, const struct device_info *i
 		forget_what_was_read(notes);
 }
 
-/* A scan too long to keep becomes a mark of loss, so that the next daemon drops its rest. */
-static void add_to_scan(struct node_notes *notes, const struct input_event *event)
+/*
+ * A scanner is read straight into its backlog, so that no kill can take a key out of a scan. A scan
+ * too long to keep gives way to a mark of loss, and the next daemon would drop its rest.
+ */
+static int read_scanner(struct node_notes *notes, int fd)
 {
 	if (notes->count == MAX_BACKLOG) {
-		notes->events[0] = *event;
-		notes->events[0].type = EV_SYN;
-		notes->events[0].code = SYN_DROPPED;
-		notes->first = 0;
-		notes->count = 1;
+		struct input_event mark = notes->events[MAX_BACKLOG - 1];
+
+		forget_what_was_read(notes);
+		mark.type = EV_SYN;
+		mark.code = SYN_DROPPED;
+		notes->events[0] = mark;
+		notes->next = notes->count = 1;
 	}
-	notes->events[notes->count] = *event;
-	notes->next = ++notes->count;
+	gather(notes, fd);
+	return notes_have_backlog(notes) ? 0 : -errno;
 }
 
 /* Does to the view what reading the event would have. False if that would have left it out. */
@@ -227,15 +247,17 @@ static int take_from_kernel(struct node_notes *notes, struct libevdev *evdev, un
 static int take_event(struct node_notes *notes, const struct device_info *info,
 		      struct libevdev *evdev, unsigned flags, struct input_event *event)
 {
+	bool reads_scanner = is_scanner(info) && !notes_have_backlog(notes) &&
+			     !notes->has_overflowed && !(flags & LIBEVDEV_READ_FLAG_SYNC);
+	int status = reads_scanner ? read_scanner(notes, libevdev_get_fd(evdev)) : 0;
 	bool is_old = notes_have_backlog(notes);
-	int status = is_old ? take_from_backlog(notes, info, evdev, event) :
-			      take_from_kernel(notes, evdev, flags, event);
 
+	if (status == 0)
+		status = is_old ? take_from_backlog(notes, info, evdev, event) :
+				  take_from_kernel(notes, evdev, flags, event);
 	if (status < 0 && !is_old)
 		return status;
-	if (!is_old && is_scanner(info))
-		add_to_scan(notes, event);
-	if (is_scanner(info))
+	if (is_old && is_scanner(info))
 		follow_scanner(notes, info, event);
 	else if (is_old)
 		forget_what_was_read(notes);

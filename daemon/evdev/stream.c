@@ -1,6 +1,7 @@
 #include "daemon/evdev/stream.h"
 
 #include <assert.h>
+#include <errno.h>
 
 #include "common/clock.h"
 #include "daemon/evdev/libinput-hook.h"

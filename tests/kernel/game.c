@@ -75,9 +75,16 @@ static void take_records(struct game *game, const struct tact_frame *frame)
 	const uint32_t *text = tact_text(frame, game->context, &length);
 
 	tact_to_utf8(text, length, game->text + used, sizeof(game->text) - used);
-	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));)
+	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));) {
+		char scan[64];
+
 		if (game->record_count < LENGTH(game->records))
 			game->records[game->record_count++] = *record;
+		used = strlen(game->scans);
+		if (record->type == TACT_RECORD_SCAN &&
+		    tact_scan_text(frame, record, scan, sizeof(scan)))
+			snprintf(game->scans + used, sizeof(game->scans) - used, "%s\n", scan);
+	}
 	for (const char *warning = NULL; (warning = tact_next_warning(game->tact));) {
 		used = strlen(game->warnings);
 		snprintf(game->warnings + used, sizeof(game->warnings) - used, "%s\n", warning);

@@ -34,6 +34,7 @@ struct game {
 
 	struct tally frames[64], commands[64]; /* by slot */
 	char text[2048];
+	char scans[256]; /* a line for each */
 	char warnings[4096];
 	struct tact_pointer pointer; /* with its deltas summed */
 	struct tact_record records[8192];
