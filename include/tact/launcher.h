@@ -86,8 +86,9 @@ struct tact_firing {
 const struct tact_firing *tact_reserved_firing(const struct tact_frame *frame, size_t index);
 
 /*
- * Returns true in the one frame in which reservations are in force again after the daemon was away.
- * The two times are then those between which a press, such as a coin, may have been missed.
+ * Returns true in the one frame in which reservations are in force again after the daemon was away
+ * and did not keep its devices. The two times are then those between which a press, such as a coin,
+ * may have been missed.
  */
 bool tact_reserved_gap(const struct tact_frame *frame, uint64_t *from_us, uint64_t *until_us);
 

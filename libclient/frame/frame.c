@@ -1,6 +1,7 @@
 #include "libclient/frame/frame.h"
 
 #include <math.h>
+#include <sys/mman.h>
 
 #include "common/util.h"
 
@@ -10,28 +11,42 @@ static bool has_arrays(const struct tact_frame *frame)
 	       frame->scan_text && frame->typed && frame->firings;
 }
 
+/* Room for the worst frame. Only the pages that a game's frames reach take memory. */
+struct large_arrays {
+	struct tact_record records[MAX_FRAME_RECORDS];
+	struct frame_edge edges[MAX_FRAME_EDGES];
+	struct frame_scan scans[MAX_FRAME_RECORDS];
+	char scan_text[MAX_FRAME_SCAN_TEXT];
+};
+
 bool frame_init(struct tact_frame *frame, uint64_t now_us)
 {
+	struct large_arrays *large = mmap(NULL, sizeof(*large), PROT_READ | PROT_WRITE,
+					  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
 	*frame = (struct tact_frame){
 		.info.time_us = now_us,
-		.records = reallocarray(NULL, MAX_FRAME_RECORDS, sizeof(struct tact_record)),
-		.edges = reallocarray(NULL, MAX_FRAME_EDGES, sizeof(struct frame_edge)),
-		.scans = reallocarray(NULL, MAX_FRAME_RECORDS, sizeof(struct frame_scan)),
-		.scan_text = malloc(MAX_FRAME_SCAN_TEXT),
 		.typed = reallocarray(NULL, TACT_REL, sizeof(struct typed_key)),
 		.firings = reallocarray(NULL, TACT_MAX_FIRINGS, sizeof(struct tact_firing)),
 	};
 	list_init(&frame->contexts);
+	if (large == MAP_FAILED)
+		return false;
+
+	/* From malloc(), the first byte of each array could cost a huge page of 2 MiB. */
+	madvise(large, sizeof(*large), MADV_NOHUGEPAGE);
+	frame->records = large->records;
+	frame->edges = large->edges;
+	frame->scans = large->scans;
+	frame->scan_text = large->scan_text;
 	return frame_context_allocate(&frame->whole) && has_arrays(frame);
 }
 
 void frame_finish(struct tact_frame *frame)
 {
 	frame_context_finish(&frame->whole);
-	free(frame->records);
-	free(frame->edges);
-	free(frame->scans);
-	free(frame->scan_text);
+	if (frame->records && !frame->retained)
+		munmap(frame->records, sizeof(struct large_arrays));
 	free(frame->typed);
 	free(frame->firings);
 }
@@ -283,6 +298,10 @@ static void destroy_copy(struct tact_frame *frame)
 		frame_context_finish(context);
 		free(context);
 	}
+	free(frame->records);
+	free(frame->edges);
+	free(frame->scans);
+	free(frame->scan_text);
 	frame_finish(frame);
 	free(frame);
 }
