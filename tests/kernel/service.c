@@ -105,49 +105,47 @@ KERNEL_TEST(system_unit_runs_a_locked_kiosk)
 	assert_runs("systemctl disable --now game tactd.socket tactd-control.socket tactd.service");
 }
 
-static void write_drop_in(const char *folder, const char *manager, const char *line)
+static void assert_console_gets_keys_until_mended(struct gadget *keys, const char *manager,
+						  const char *fault, const char *cure)
 {
-	shell("mkdir -p %s/tactd.service.d; printf '[Service]\\n%s\\n' >%s/tactd.service.d/test.conf && "
-	      "%s daemon-reload",
-	      folder, line, folder, manager);
-	assert_int_equal(shell_status, 0);
+	shell("%s && %s --no-block restart tactd", fault, manager);
+	await_console(keys);
+	shell("%s", cure);
+	await(node_is(keys, "grabbed", "true"));
+	typed_on(5);
+	terminals[5].text[0] = '\0';
 }
 
-static void assert_unit_keeps_devices(const char *folder, const char *manager,
-				      const char *keeper_file)
+static void assert_unit_keeps_devices(const char *manager, const char *keeper_file)
 {
-	static const char *const faults[] = { "ExecStart=\\nExecStart=/etc/passwd",
-					      "Environment=TACTD_OPTIONS=--no-such-option" };
-	char restart[256];
+	char restart[256], bad_option[256], no_option[256];
 
+	snprintf(restart, sizeof(restart), "%s restart tactd", manager);
+	snprintf(bad_option, sizeof(bad_option), "%s set-environment TACTD_OPTIONS=--bad", manager);
+	snprintf(no_option, sizeof(no_option), "%s unset-environment TACTD_OPTIONS", manager);
 	shell("printf '%s' >/etc/tact/tactd.ini; %s start tactd", RESTART_SETTINGS, manager);
 	await(pid_in_keeper_file(keeper_file));
-	snprintf(restart, sizeof(restart), "%s restart tactd", manager);
 	assert_restarts_lose_and_leak_nothing(keeper_file, restart);
 	game_start("", 0);
 
 	struct gadget *keys = plug(keyboard);
 
-	for (size_t i = 0; i < LENGTH(faults); i++) {
-		write_drop_in(folder, manager, faults[i]);
-		shell("%s --no-block restart tactd", manager);
-		await_console(keys);
-		write_drop_in(folder, manager, "");
-		await(node_is(keys, "grabbed", "true"));
-		typed_on(5);
-		terminals[5].text[0] = '\0';
-	}
+	assert_console_gets_keys_until_mended(
+		keys, manager, "t=$(command -v tactd); mv $t $t.good && install /etc/passwd $t",
+		"t=$(command -v tactd); mv $t.good $t");
+	assert_console_gets_keys_until_mended(keys, manager, bad_option, no_option);
 	games_stop();
+
+	/* The unit's script sleeps for a second only once it would have given up. */
 	shell("echo locked = always >/etc/tact/tactd.ini; %s reload tactd", manager);
 	await(node_is(keys, "grabbed", "true"));
-	write_drop_in(folder, manager, faults[1]);
-	shell("%s --no-block restart tactd", manager);
-	await(strstr(shell("%s status tactd", manager), "sleep 1\n"));
+	shell("%s && %s --no-block restart tactd", bad_option, manager);
+	await(*shell("pgrep -fx 'sleep 1'"));
 	tap(keys, KEY_A);
-	shell("%s stop 'tactd*.socket' tactd.service; rm /etc/tact/tactd.ini", manager);
+	shell("%s stop 'tactd*.socket' tactd.service; %s; rm /etc/tact/tactd.ini", manager,
+	      no_option);
 	await_console(keys);
 	assert_null(strchr(typed_on(5), 'a'));
-	write_drop_in(folder, manager, "");
 }
 
 #define UNIT_TEST(name) TEST_WITH(name, set_up_terminals, terminals_tear_down)
@@ -155,7 +153,8 @@ static void assert_unit_keeps_devices(const char *folder, const char *manager,
 /* A getty would take the typing that these tests look for. */
 static int set_up_terminals(void **state)
 {
-	assert_runs("mkdir -p /etc/tact; systemctl mask --now getty@tty5 autovt@tty5");
+	assert_runs(
+		"mkdir -p /etc/tact; systemctl mask --no-reload --runtime getty@tty5 autovt@tty5");
 	return terminals_set_up(state);
 }
 
@@ -163,14 +162,13 @@ UNIT_TEST(system_unit_keeps_devices_through_restarts_and_lets_go_when_tactd_cann
 {
 	setenv("TACT_SOCKET", "/run/tact/seat0", 1);
 	assert_runs("systemd-sysusers tact.conf");
-	assert_unit_keeps_devices("/etc/systemd/system", "systemctl", "/run/tactd/seat0.keeper");
+	assert_unit_keeps_devices("systemctl", "/run/tactd/seat0.keeper");
 }
 
 UNIT_TEST(user_unit_keeps_devices_through_restarts_and_lets_go_when_tactd_cannot_start)
 {
 	setenv("TACT_SOCKET", "/run/user/1000/tact/seat0", 1);
-	assert_unit_keeps_devices("/etc/systemd/user", USER_MANAGER,
-				  "/run/user/1000/tact/seat0.keeper");
+	assert_unit_keeps_devices(USER_MANAGER, "/run/user/1000/tact/seat0.keeper");
 }
 
 /* Logs the user in on VT 4, as the unit "login", which must be in front. */
