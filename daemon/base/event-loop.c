@@ -20,6 +20,7 @@
 struct loop {
 	uv_loop_t uv;
 	struct list ready; /* of struct loop_source */
+	bool has_freed; /* a source, since memory was last given back */
 	uint64_t ran_us; /* no earlier than libuv last read its clock */
 };
 
@@ -104,6 +105,10 @@ bool loop_dispatch(struct loop *loop)
 		uv_run(&loop->uv, UV_RUN_NOWAIT);
 		loop->ran_us = clock_now_us();
 	}
+	/* A kiosk runs for months, so a crowd of clients must not leave its mark. */
+	if (loop->has_freed)
+		memory_trim();
+	loop->has_freed = false;
 	if (list_is_empty(&loop->ready))
 		return false;
 
@@ -140,6 +145,7 @@ static void enqueue(struct loop_source *source)
 
 static void on_closed(uv_handle_t *handle)
 {
+	CONTAINER_OF(handle->loop, struct loop, uv)->has_freed = true;
 	free(CONTAINER_OF(handle, struct loop_source, uv));
 }
 

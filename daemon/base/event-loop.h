@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdbool.h>
 
@@ -27,6 +28,14 @@ uint64_t loop_deadline_us(const struct loop *loop);
 
 /* Calls at most one handler, the one that has waited longest, and returns whether it did. */
 bool loop_dispatch(struct loop *loop);
+
+/* Gives freed memory back to the system. Only glibc has to be asked to. */
+static inline void memory_trim(void)
+{
+#ifdef __GLIBC__
+	malloc_trim(0);
+#endif
+}
 
 /* ---- Watches ---- */
 

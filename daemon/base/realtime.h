@@ -1,7 +1,6 @@
 /* Keeps the thread that reads input from waiting: for a CPU, or for a page from the disk. */
 #pragma once
 
-#include <malloc.h>
 #include <stdbool.h>
 
 #include "daemon/base/worker.h"
@@ -40,16 +39,8 @@ const char *realtime_state(const struct realtime *realtime);
 
 /* ---- Memory ---- */
 
-/* Gives freed memory back to the system. Only glibc has to be asked to. */
-static inline void memory_trim(void)
-{
-#ifdef __GLIBC__
-	malloc_trim(0);
-#endif
-}
-
 /*
- * Also lets go of the code that has been run so far. Most of it, such as the libraries' own set-up,
+ * As memory_trim(), and also lets go of the code that has been run so far. Most of it, such as the libraries' own set-up,
  * never runs again, and locking it would waste memory that a game on a small machine needs.
  */
 void memory_release_start_up(void);

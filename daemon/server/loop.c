@@ -169,6 +169,7 @@ static int run_loop(struct server *server)
 		seat_watch_update(server);
 		realtime_guard(&server->realtime, now_us);
 	}
+	engine_flush(server->engine); /* the next daemon will not read this input again */
 	return EXIT_SUCCESS;
 }
 
@@ -278,8 +279,6 @@ static void settle_before_stopping(struct server *server)
 {
 	for (int turn = 0; turn < MAX_LAST_TURNS && loop_dispatch(server->loop); turn++)
 		server_apply_effects(server);
-	server_feed(server);
-	engine_flush(server->engine);
 	worker_pool_drain(&server->workers);
 	resume_freeze(&server->registry.resume);
 }

@@ -90,7 +90,6 @@ void peer_destroy(struct peer *peer)
 	loop_timer_finish(&peer->timer);
 	close(peer->fd);
 	free(peer);
-	memory_trim(); /* a kiosk runs for months, so a crowd of clients must not leave its mark */
 }
 
 static void drop(struct peer *peer, const char *cause)
