@@ -1,5 +1,6 @@
 /* Wheels, pedals, guns, switches and pens, and devices whose nodes share only a port or a setting. */
 #include <linux/uinput.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "tests/kernel/rig.h"
@@ -103,6 +104,29 @@ KERNEL_TEST(forces_and_autocentre_reach_the_wheel_and_stop_with_the_seat)
 
 	game_start("", 0);
 	await(serve(gadget, &motor)->playing == 0 && motor.autocentre == 0);
+}
+
+KERNEL_TEST(force_stops_when_the_daemon_is_killed_though_the_wheel_stays_open)
+{
+	const struct tact_force pull = { TACT_FORCE_CONSTANT, .strength = 1 };
+	struct motor motor = { 0 };
+
+	daemon_start_under(BUILD_DIR "/init/tactd-keeper", "");
+
+	struct game *game = game_start("", 0);
+	struct gadget *gadget = plug(wheel);
+
+	/* The first daemon opened the wheel, and the second inherited it. */
+	for (int i = 0; i < 2; i++) {
+		pid_t daemon = (pid_t)strtol(status_of("/pid"), NULL, 10);
+
+		tact_play_force(game->tact, (uint32_t)strtoul(node_status(gadget, "id"), NULL, 10),
+				0, &pull);
+		await(serve(gadget, &motor)->playing);
+		kill(daemon, SIGKILL);
+		await(!serve(gadget, &motor)->playing && kill(daemon, 0) < 0 && !games_have_seat());
+		await(serve(gadget, &motor) && games_have_seat());
+	}
 }
 
 KERNEL_TEST(gun_is_its_players_absolute_pointer_buttons_and_all)

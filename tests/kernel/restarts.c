@@ -243,6 +243,63 @@ RESTART_TEST(backlog_of_a_game_that_has_gone_reaches_the_meters_and_no_other_cli
 	assert_string_equal(status_of("/meters/0/total"), "1");
 }
 
+RESTART_TEST(coin_that_has_not_reached_the_disk_outlasts_a_kill)
+{
+	shell("mkdir -p " RIG_FOLDER "/disk; mount -r -t tmpfs disk " RIG_FOLDER "/disk");
+	start_kept("env STATE_DIRECTORY=" RIG_FOLDER "/disk", RESTART_SETTINGS);
+	tap(plug(in_port(keyboard, "door")), KEY_5);
+	await(strcmp(status_of("/meters/0/total"), "1") == 0);
+
+	pid_t old = take_daemon_away();
+
+	shell("mount -o remount,rw " RIG_FOLDER "/disk");
+	bring_daemon_back(old);
+	await(strcmp(status_of("/meters_saved"), "true") == 0);
+	assert_contains(shell("cat " RIG_FOLDER "/disk/meters.json; umount " RIG_FOLDER "/disk"),
+			"\"total\": 1,");
+	await(!strstr(read_text(RIG_FOLDER "/seat0.resume"), "meters"));
+}
+
+RESTART_TEST(device_that_is_replugged_during_a_restart_is_opened_afresh_and_then_kept)
+{
+	start_kept("", "");
+
+	struct game *game = game_start("", 0);
+	struct gadget *keys = plug(keyboard);
+	pid_t old = take_daemon_away();
+
+	gadget_destroy(keys);
+	keys = gadget_create(keyboard);
+	bring_daemon_back(old);
+	tap(await_gadget(keys), KEY_A);
+	settle();
+	old = take_daemon_away();
+	tap(keys, KEY_B);
+	bring_daemon_back(old);
+	assert_string_equal(game->text, "ab");
+	assert_string_equal(typed_on(5), "");
+	assert_string_equal(shell("ls -l /proc/%d/fd | grep -c 'input/.*deleted'", daemon_pid),
+			    "0\n");
+}
+
+RESTART_TEST(daemon_that_cannot_read_the_notes_of_another_release_still_takes_the_backlog)
+{
+	start_kept("", "");
+
+	struct game *game = game_start("", 0);
+	struct gadget *keys = plug(keyboard);
+	pid_t old = take_daemon_away();
+
+	tap(keys, KEY_A);
+	shell("for fd in $(find /proc/%d/fd -lname '/memfd:event*'); do echo other >$fd && echo $fd; done",
+	      daemon_pid);
+	assert_contains(read_text(RIG_FOLDER "/output"), "/proc/");
+	bring_daemon_back(old);
+	assert_string_equal(game->text, "a");
+	assert_string_equal(typed_on(5), "");
+	assert_string_equal(status_of("/problems"), "{ }");
+}
+
 RESTART_TEST(chord_of_a_launcher_fires_after_a_restart_and_no_gap_is_reported)
 {
 	start_kept("", "");
