@@ -208,17 +208,24 @@ static void route_edge(const struct wiring *wiring, const struct tact_frame *fra
 	}
 }
 
-static bool are_together(const struct frame_edge *one, const struct frame_edge *other)
+/* Whether an edge came with those from "first" on. An action's second edge begins another group. */
+static bool joins_group(const struct frame_edge *first, const struct frame_edge *edge)
 {
-	return one->records_before == other->records_before &&
-	       one->edge.time_us == other->edge.time_us && one->edge.phase == other->edge.phase;
+	for (const struct frame_edge *other = first; other < edge; other++)
+		if (other->edge.context == edge->edge.context &&
+		    other->edge.action == edge->edge.action)
+			return false;
+	return first->records_before == edge->records_before &&
+	       first->edge.time_us == edge->edge.time_us;
 }
 
 /* Of the next edge and those that came with it, applies the modifier keys'. */
 static void apply_next_modifiers(struct wiring *wiring, const struct tact_frame *frame)
 {
+	if (wiring->next_modifier > wiring->next_edge)
+		return;
 	while (wiring->next_modifier < frame->edge_count &&
-	       are_together(&frame->edges[wiring->next_edge], &frame->edges[wiring->next_modifier]))
+	       joins_group(&frame->edges[wiring->next_edge], &frame->edges[wiring->next_modifier]))
 		route_edge(wiring, frame, wiring->next_modifier++, true);
 }
 

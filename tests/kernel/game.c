@@ -134,6 +134,22 @@ void games_sync(void)
 	games_update(0);
 }
 
+void games_forget_daemon(void)
+{
+	for (size_t i = 0; i < LENGTH(games); i++)
+		if (games[i] && !games[i]->frozen)
+			await(tact_status(games[i]->tact) == TACT_STATUS_NO_DAEMON);
+}
+
+bool games_are_connected(void)
+{
+	for (size_t i = 0; i < LENGTH(games); i++)
+		if (games[i] && !games[i]->frozen &&
+		    tact_status(games[i]->tact) == TACT_STATUS_NO_DAEMON)
+			return false;
+	return true;
+}
+
 bool games_have_seat(void)
 {
 	for (size_t i = 0; i < LENGTH(games); i++)

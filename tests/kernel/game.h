@@ -75,6 +75,12 @@ const struct tact_record *last_record(const struct game *game, uint32_t type, ui
 		assert_float_equal((point)->y, expected_y, 1.5F); \
 	} while (0)
 
+/* Waits until every game that updates has noticed that its daemon is gone. */
+void games_forget_daemon(void);
+
+/* Whether every game that updates has heard from a daemon. */
+bool games_are_connected(void);
+
 /* Whether any game is connected and has the seat. */
 bool games_have_seat(void);
 

@@ -42,14 +42,15 @@ static pid_t take_daemon_away(void)
 
 	set_gate("while grep -q '^while' " GATE "; do sleep 0.02; done; exec \"$@\"\n");
 	assert_int_equal(kill(daemon, SIGKILL), 0);
-	await(kill(daemon, 0) < 0 && !games_have_seat());
+	await(kill(daemon, 0) < 0);
+	games_forget_daemon();
 	return daemon;
 }
 
 static void bring_daemon_back(pid_t old)
 {
 	open_gate();
-	await(pid_in_keeper_file(KEEPER_FILE) != old);
+	await(pid_in_keeper_file(KEEPER_FILE) != old && games_are_connected());
 	settle();
 }
 

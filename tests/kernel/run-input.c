@@ -60,7 +60,7 @@ RUN_TEST(pads_keep_their_players_through_a_replug_and_a_restart)
 	set(second, ABS(ABS_HAT0X), -1);
 	assert_sent(two, "ABS_HAT0X=-1 ");
 	daemon_stop(SIGKILL);
-	assert_sent(two, "ABS_HAT0X=0 ABS_X=0 ");
+	assert_sent(two, "ABS_X=0 ABS_HAT0X=0 ");
 	users_daemon_start("[device first]\nport = usb-2\nplayer = 1\n");
 	first = plug(in_port(pad, "usb-2"));
 	await_grabs();
