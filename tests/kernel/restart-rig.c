@@ -74,9 +74,11 @@ static size_t check_round(struct till *till)
 	const char *rest = "a5b5c";
 	size_t scans = count_of(game->scans, "\n");
 
-	for (const char *letter = game->text; *letter; letter++, rest++)
-		if (!(rest = strchr(rest, *letter)))
+	for (const char *letter = game->text; *letter; letter++, rest++) {
+		rest += strcspn(rest, (char[]){ *letter, 0 });
+		if (!*rest)
 			fail_msg("\"%s\" has a key twice, or out of order", game->text);
+	}
 	assert_string_equal(game->scans, scans ? CODE "\n" : "");
 	assert_int_equal(count_records(game, TACT_RECORD_KEY, 0, TACT_PHASE_PRESS),
 			 strlen(game->text));
