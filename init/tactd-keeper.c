@@ -24,8 +24,9 @@
 /* When no daemon has been up for this long, the console gets its keyboard back. */
 #define GIVE_UP_US (5 * US_PER_S)
 
-/* A daemon that runs may still be waiting for its game. */
-#define HUNG_US (30 * US_PER_S)
+/* A daemon that is not yet up may be waiting for its game. */
+#define START_LIMIT_US (30 * US_PER_S)
+#define END_LIMIT_US (10 * US_PER_S)
 
 #define RETRY_US (100 * US_PER_MS)
 #define SLOW_RETRY_US US_PER_S
@@ -47,9 +48,11 @@ struct parent {
 	} stored[MAX_STORED];
 	size_t count;
 	pid_t daemon; /* the present one, or the last */
-	bool is_running, is_stopping;
+	bool is_running, is_ending; /* the daemon; it is ending once it has been told to */
+	bool is_stopping; /* the keeper */
+	uint64_t started_us;
 	uint64_t down_since_us; /* or NEVER, while a daemon is known to be up */
-	uint64_t start_us; /* of the next one */
+	uint64_t due_us; /* of the next start, or the next look at the daemon that runs */
 };
 
 /* ---- The store ---- */
@@ -144,35 +147,73 @@ static void start_daemon(struct parent *parent)
 	}
 	parent->is_running = pid > 0;
 	parent->daemon = pid > 0 ? pid : parent->daemon;
-	parent->start_us = clock_now_us() + RETRY_US;
+	parent->is_ending = false;
+	parent->started_us = clock_now_us();
+	parent->due_us = parent->started_us + SLOW_RETRY_US;
 }
 
+struct state {
+	bool is_this_daemons, is_always_locked;
+};
+
 /* The file has "up" or "always", and the pid, of the last daemon that came up. */
-static void review(struct parent *parent)
+static struct state read_state(const struct parent *parent)
 {
 	AUTO_FREE char *text = NULL;
-	char word[8] = "";
+	char word[8];
 	size_t size;
 	int length = 0;
-	bool is_known = file_read(parent->state_path, 64, &text, &size) >= 0 &&
-			sscanf(text, "%7s%n", word, &length) == 1;
+
+	if (file_read(parent->state_path, 64, &text, &size) < 0 ||
+	    sscanf(text, "%7s%n", word, &length) != 1)
+		return (struct state){ 0 };
+	return (struct state){ strtol(text + length, NULL, 10) == parent->daemon,
+			       strcmp(word, "always") == 0 };
+}
+
+/* A daemon that hangs as it starts or ends would keep its devices grabbed and unread. */
+static void check_daemon(struct parent *parent)
+{
 	uint64_t now_us = clock_now_us();
 
-	if (is_known && strtol(text + length, NULL, 10) == parent->daemon) {
-		parent->down_since_us = parent->is_running ? NEVER : now_us;
-		parent->start_us = now_us;
+	parent->due_us = NEVER;
+	if (!parent->is_ending && read_state(parent).is_this_daemons)
+		parent->down_since_us = NEVER;
+	else if (parent->is_ending ||
+		 (parent->count && now_us > parent->started_us + START_LIMIT_US))
+		kill(parent->daemon, SIGKILL);
+	else
+		parent->due_us = now_us + SLOW_RETRY_US;
+}
+
+static void plan_next_start(struct parent *parent)
+{
+	struct state state = read_state(parent);
+	uint64_t now_us = clock_now_us();
+
+	if (state.is_this_daemons) {
+		parent->down_since_us = parent->due_us = now_us;
 		return;
 	}
 	parent->down_since_us = MIN(parent->down_since_us, now_us);
-	if (now_us < parent->down_since_us + (parent->is_running ? HUNG_US : GIVE_UP_US))
-		return;
-	parent->start_us = now_us + SLOW_RETRY_US;
-	if (!parent->count || strcmp(word, "always") == 0)
-		return;
-	fputs("tactd-keeper: tactd does not come back, so its devices are let go\n", stderr);
-	drop(parent, NULL);
-	if (parent->is_running)
-		kill(parent->daemon, SIGKILL);
+
+	/* One that was told to end while it waited for its game has not failed. */
+	bool gives_up = !parent->is_ending && now_us >= parent->down_since_us + GIVE_UP_US;
+
+	parent->due_us = parent->started_us + (gives_up ? SLOW_RETRY_US : RETRY_US);
+	if (gives_up && parent->count && !state.is_always_locked) {
+		drop(parent, NULL);
+		fputs("tactd-keeper: tactd does not come back, so its devices are let go\n",
+		      stderr);
+	}
+}
+
+static void end_daemon(struct parent *parent)
+{
+	kill(parent->daemon, SIGTERM);
+	if (!parent->is_ending)
+		parent->due_us = clock_now_us() + END_LIMIT_US;
+	parent->is_ending = true;
 }
 
 static void take_signal(struct parent *parent)
@@ -182,36 +223,33 @@ static void take_signal(struct parent *parent)
 	if (read(parent->signals, &signal, sizeof(signal)) < 0)
 		return;
 	parent->is_stopping |= signal.ssi_signo == SIGTERM || signal.ssi_signo == SIGINT;
-	if (!parent->is_running)
+	if (!parent->is_running || signal.ssi_signo == SIGPIPE)
 		return;
-	if (signal.ssi_signo != SIGCHLD) {
-		kill(parent->daemon, signal.ssi_signo == SIGHUP ? SIGHUP : SIGTERM);
+	if (signal.ssi_signo == SIGHUP) {
+		kill(parent->daemon, SIGHUP);
+	} else if (signal.ssi_signo != SIGCHLD) {
+		end_daemon(parent);
 	} else if (waitpid(parent->daemon, NULL, WNOHANG) > 0) {
 		parent->is_running = false;
 		while (take_message(parent))
 			continue;
-		review(parent);
+		plan_next_start(parent);
 	}
 }
 
 static void keep(struct parent *parent)
 {
-	while (parent->is_running || !parent->is_stopping) {
-		struct pollfd watched[] = { { parent->messages, POLLIN, 0 },
-					    { parent->signals, POLLIN, 0 } };
-		uint64_t until_us = parent->start_us;
+	struct pollfd watched[] = { { parent->messages, POLLIN, 0 },
+				    { parent->signals, POLLIN, 0 } };
 
-		if (parent->is_running)
-			until_us =
-				parent->down_since_us == NEVER ? NEVER : clock_now_us() + US_PER_S;
-		if (poll(watched, LENGTH(watched), clock_remaining_ms(until_us)) > 0) {
-			take_message(parent);
-			take_signal(parent);
-		} else if (parent->is_running) {
-			review(parent);
-		} else {
+	while (parent->is_running || !parent->is_stopping) {
+		if (clock_now_us() >= parent->due_us && parent->is_running)
+			check_daemon(parent);
+		else if (clock_now_us() >= parent->due_us)
 			start_daemon(parent);
-		}
+		poll(watched, LENGTH(watched), clock_remaining_ms(parent->due_us));
+		take_message(parent);
+		take_signal(parent);
 	}
 }
 
@@ -235,7 +273,8 @@ static bool open_messages(struct parent *parent)
 
 static bool open_signals(struct parent *parent)
 {
-	static const int numbers[] = { SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGUSR1 };
+	/* SIGPIPE is here so that the keeper outlives the reader of its log. */
+	static const int numbers[] = { SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGPIPE };
 	sigset_t signals;
 
 	sigemptyset(&signals);
@@ -260,7 +299,7 @@ static bool name_state_file(struct parent *parent)
 
 int main(int argc, char **argv)
 {
-	static struct parent parent = { .down_since_us = NEVER };
+	struct parent parent = { .down_since_us = NEVER };
 
 	if (argc < 2 || argv[1][0] == '-') {
 		bool is_asked_for = argc == 2 && strcmp(argv[1], "--help") == 0;
