@@ -1,11 +1,14 @@
 /* The rows that need a kernel. */
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "tests/bench/busy.h"
 #include "tests/bench/gyro.h"
 #include "tests/bench/remapping.h"
 #include "tests/bench/side.h"
+#include "tests/support/scratch.h"
 #include "tests/support/usage.h"
 
 #define ROUNDS 9
@@ -187,6 +190,43 @@ static void measure_latency(void)
 	row_print(&usual);
 }
 
+/* A daemon that is up has written a word and its pid to this file. */
+static pid_t await_daemon_after(pid_t old, const char *path)
+{
+	for (uint64_t give_up_us = clock_deadline_us(60000);; pause_ms(10)) {
+		const char *space = access(path, F_OK) == 0 ? strchr(read_text(path), ' ') : NULL;
+		pid_t pid = space ? (pid_t)strtol(space, NULL, 10) : old;
+
+		if (pid != old)
+			return pid;
+		require(clock_now_us() < give_up_us);
+	}
+}
+
+static void measure_restart(void)
+{
+	static struct side kept = { "kept", READER("tact"), "", .has_keeper = true };
+	struct row row = {
+		"latency_restart", "ms",
+		.note = "From a SIGKILL under tactd-keeper to a waiting game's next press."
+	};
+	pid_t daemon = 0;
+
+	side_add(&kept);
+	for (int i = 0; i < 3 * ROUNDS; i++) {
+		daemon = await_daemon_after(daemon, scratch_path("kept.keeper"));
+		pause_ms(300);
+		side_order(&kept, "wait");
+
+		double killed_ns = read_ns(CLOCK_MONOTONIC);
+
+		require(kill(daemon, SIGKILL) == 0);
+		samples_add(&row.tact, (side_jump(&kept, &(double){ 0 }).figure - killed_ns) / 1e6);
+		program_expect(&kept.daemon, "listening on");
+	}
+	row_print(&row);
+}
+
 /* Under the profile script, perf waits for this, so that start-up is left out. */
 static void start_profile(void)
 {
@@ -231,4 +271,6 @@ int main(UNUSED int argc, char **argv)
 		measure_remapping();
 	if (row_wanted("update_gyro"))
 		measure_gyro();
+	if (row_wanted("latency_restart"))
+		measure_restart();
 }

@@ -9,7 +9,7 @@ row = declare_dependency(
 )
 
 # What stands for a game links the shared libraries, as a game does.
-benchmarks = [tactd, tactctl]
+benchmarks = [tactd, tactd_keeper, tactctl]
 foreach name, libraries : {
   'gyro-evdev': [],
   'gyro-tact': public['tact'],

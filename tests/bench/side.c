@@ -8,6 +8,8 @@
 #include "tests/support/daemon.h"
 #include "tests/support/scratch.h"
 
+#define KEEPER (BUILD_DIR "/init/tactd-keeper")
+
 struct side grid = { "grid", READER("tact"), "" },
 	    eager = { "eager", READER("tact"), "eager = yes" }, sdl = { "sdl", READER("sdl") },
 	    loop = { "loop", READER("libinput") };
@@ -39,7 +41,11 @@ void side_start_daemon(struct side *side)
 		 "[device own]\nport = %s\nignore = no\n",
 		 side->settings, side->name);
 	setenv("TACT_SOCKET", scratch_path(side->name), true);
-	program_start(&side->daemon, TACTD, "--config", scratch_write("ini", settings));
+	if (side->has_keeper)
+		program_start(&side->daemon, KEEPER, TACTD, "--config",
+			      scratch_write("kept.ini", settings));
+	else
+		program_start(&side->daemon, TACTD, "--config", scratch_write("ini", settings));
 	program_expect(&side->daemon, "listening on");
 }
 

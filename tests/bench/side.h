@@ -13,6 +13,7 @@
 struct side {
 	const char *name, *program;
 	const char *settings; /* of its daemon, or NULL if it has none */
+	bool has_keeper; /* then "daemon" is tactd-keeper */
 	struct gadget *gadgets[NODE_COUNT];
 	struct program daemon, reader;
 	struct tally {
