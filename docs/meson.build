@@ -19,6 +19,7 @@ endif
 make_man = find_program('../tools/make-man')
 foreach page : [
   ['tactd', '1', 'operator/tactd.md', 'input service for games and kiosks', '`tactd` [OPTION...]'],
+  ['tactd-keeper', '1', 'operator/tactd-keeper.md', 'restart tactd and keep its devices', '`tactd-keeper` COMMAND [ARGUMENT...]'],
   ['tactctl', '1', 'operator/tactctl.md', 'inspect and drive tactd', '`tactctl` SUBCOMMAND [ARGUMENT...]'],
   ['tactd.ini', '5', 'operator/settings.md', 'settings of tactd', '`/etc/tact/tactd.ini`'],
   ['tact-bindings', '5', 'game/bindings.md', 'actions of a game', '`tactctl check` FILE'],

@@ -13,10 +13,10 @@ rig = static_library(
 )
 
 foreach name : [
-  'cabinet', 'console', 'encoders', 'endurance', 'hotplug', 'instruments', 'kiosk', 'load', 'pads',
-  'panels', 'pointing', 'recipes', 'recordings', 'releases', 'restarts', 'run-ending',
-  'run-front-ends', 'run-input', 'run-programs', 'service', 'shapes', 'short-of-memory', 'system',
-  'tools', 'typing',
+  'cabinet', 'console', 'encoders', 'endurance', 'hotplug', 'instruments', 'kiosk', 'load',
+  'no-systemd', 'pads', 'panels', 'pointing', 'recipes', 'recordings', 'releases', 'restarts',
+  'run-ending', 'run-front-ends', 'run-input', 'run-programs', 'service', 'shapes',
+  'short-of-memory', 'system', 'tools', 'typing',
 ]
   executable(
     name, name + '.c',
