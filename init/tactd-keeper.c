@@ -28,6 +28,9 @@
 #define START_LIMIT_US (30 * US_PER_S)
 #define END_LIMIT_US (10 * US_PER_S)
 
+/* A daemon that comes up and then crashes within this time has failed too. */
+#define SHORT_LIFE_US (3 * US_PER_S)
+
 #define RETRY_US (100 * US_PER_MS)
 #define SLOW_RETRY_US US_PER_S
 
@@ -51,7 +54,7 @@ struct parent {
 	bool is_running, is_ending; /* the daemon; it is ending once it has been told to */
 	bool is_stopping; /* the keeper */
 	uint64_t started_us;
-	uint64_t down_since_us; /* or NEVER, while a daemon is known to be up */
+	uint64_t down_since_us; /* when the last good daemon ended, or else the first; or NEVER */
 	uint64_t due_us; /* of the next start, or the next look at the daemon that runs */
 };
 
@@ -178,20 +181,21 @@ static void check_daemon(struct parent *parent)
 
 	parent->due_us = NEVER;
 	if (!parent->is_ending && read_state(parent).is_this_daemons)
-		parent->down_since_us = NEVER;
-	else if (parent->is_ending ||
-		 (parent->count && now_us > parent->started_us + START_LIMIT_US))
+		return;
+	if (parent->is_ending || (parent->count && now_us > parent->started_us + START_LIMIT_US))
 		kill(parent->daemon, SIGKILL);
 	else
 		parent->due_us = now_us + SLOW_RETRY_US;
 }
 
-static void plan_next_start(struct parent *parent)
+static void plan_next_start(struct parent *parent, int status)
 {
 	struct state state = read_state(parent);
 	uint64_t now_us = clock_now_us();
+	bool was_ended = parent->is_ending || status == 0 ||
+			 (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
 
-	if (state.is_this_daemons) {
+	if (state.is_this_daemons && (was_ended || now_us >= parent->started_us + SHORT_LIFE_US)) {
 		parent->down_since_us = parent->due_us = now_us;
 		return;
 	}
@@ -219,6 +223,7 @@ static void end_daemon(struct parent *parent)
 static void take_signal(struct parent *parent)
 {
 	struct signalfd_siginfo signal;
+	int status;
 
 	if (read(parent->signals, &signal, sizeof(signal)) < 0)
 		return;
@@ -229,11 +234,11 @@ static void take_signal(struct parent *parent)
 		kill(parent->daemon, SIGHUP);
 	} else if (signal.ssi_signo != SIGCHLD) {
 		end_daemon(parent);
-	} else if (waitpid(parent->daemon, NULL, WNOHANG) > 0) {
+	} else if (waitpid(parent->daemon, &status, WNOHANG) > 0) {
 		parent->is_running = false;
 		while (take_message(parent))
 			continue;
-		plan_next_start(parent);
+		plan_next_start(parent, status);
 	}
 }
 
@@ -301,7 +306,8 @@ int main(int argc, char **argv)
 {
 	struct parent parent = { .down_since_us = NEVER };
 
-	if (argc < 2 || argv[1][0] == '-') {
+	parent.command = argv + 1;
+	if (!parent.command[0] || argv[1][0] == '-') {
 		bool is_asked_for = argc == 2 && strcmp(argv[1], "--help") == 0;
 
 		fputs(help, is_asked_for ? stdout : stderr);
@@ -311,7 +317,6 @@ int main(int argc, char **argv)
 		fprintf(stderr, "tactd-keeper: cannot start: %s\n", strerror(errno));
 		return EXIT_FAILURE;
 	}
-	parent.command = argv + 1;
 	keep(&parent);
 	return EXIT_SUCCESS;
 }

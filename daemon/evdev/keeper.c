@@ -80,12 +80,13 @@ static void inherit(struct keeper *keeper, const struct inherited_fd *inherited)
 	*fd = inherited->fd;
 }
 
-/* Notes of another release are begun afresh, and the node is taken to be grabbed. */
+/* Notes of another release are begun afresh, with any backlog as lost, and the node as grabbed. */
 static bool open_notes(struct inherited_node *node)
 {
-	uint32_t version = 0;
-	bool is_known =
-		pread(node->notes_fd, &version, sizeof(version), 0) > 0 && version == NOTES_VERSION;
+	struct notes_header old = { 0 };
+	bool is_known = pread(node->notes_fd, &old, sizeof(old), 0) > 0 &&
+			old.version == NOTES_VERSION &&
+			lseek(node->notes_fd, 0, SEEK_END) == sizeof(*node->notes);
 
 	if ((!is_known && ftruncate(node->notes_fd, 0) < 0) ||
 	    ftruncate(node->notes_fd, sizeof(*node->notes)) < 0 ||
@@ -93,6 +94,7 @@ static bool open_notes(struct inherited_node *node)
 		return false;
 	node->notes->version = NOTES_VERSION;
 	node->notes->grab.is_on |= !is_known;
+	node->notes->has_overflowed |= !is_known && old.first < old.count;
 	notes_take_over(node->notes);
 	return true;
 }
@@ -113,7 +115,7 @@ static void *gather(void *data)
 		notes[count] = node->notes;
 		watched[count++] = (struct pollfd){ node->fd, POLLIN, 0 };
 	}
-	while (poll(watched, count, -1) < 0 || !watched[0].revents)
+	while ((poll(watched, count, -1) >= 0 || errno == EINTR) && !watched[0].revents)
 		for (size_t i = 1; i < count; i++)
 			if (watched[i].revents && !notes_gather(notes[i], watched[i].fd))
 				watched[i].fd = -1;
@@ -163,10 +165,13 @@ void keeper_lend(struct keeper *keeper, struct node *node)
 
 	if (!inherited || !is_plugged_in(inherited))
 		return;
-	node->notes = map_notes(inherited->notes_fd);
-	if (node->notes)
-		node->fd = fcntl(inherited->fd, F_DUPFD_CLOEXEC, 0);
+	node->fd = fcntl(inherited->fd, F_DUPFD_CLOEXEC, 0);
+	node->notes = node->fd < 0 ? NULL : map_notes(inherited->notes_fd);
 	node->is_inherited = node->is_paused = inherited->is_lent = node->notes;
+	if (node->notes)
+		return;
+	close_file(&node->fd);
+	node->fd = -1;
 }
 
 void keeper_end_gathering(struct keeper *keeper)

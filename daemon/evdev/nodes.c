@@ -404,7 +404,7 @@ void nodes_catch_up(struct nodes *nodes, uint64_t from_us)
 	LIST_FOR_EACH(struct managed_node, managed, &nodes->list, link) {
 		managed->latest_us = from_us;
 		managed->node.is_paused = false;
-		if (managed->libinput.device && notes_have_backlog(managed->node.notes))
+		if (managed->libinput.device && notes_have_news(managed->node.notes))
 			node_write(&managed->node, EV_SYN, NUDGE_CODE, 0);
 		/* One that could not be read must not be kept from the console. */
 		if (!managed->device && managed->node.is_inherited)
@@ -413,7 +413,7 @@ void nodes_catch_up(struct nodes *nodes, uint64_t from_us)
 			worker_add(&managed->worker, &managed->spare_job, close_spare, do_nothing);
 	}
 	LIST_FOR_EACH_SAFE(struct managed_node, managed, &nodes->list, link)
-		if (managed->evdev_reader && notes_have_backlog(managed->node.notes))
+		if (managed->evdev_reader && notes_have_news(managed->node.notes))
 			read_evdev_node(managed, true);
 	nodes_read(nodes, true, true);
 }

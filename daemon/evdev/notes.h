@@ -21,8 +21,21 @@ struct grab_notes {
 	struct control_set stuck_modifiers;
 };
 
+/* How the notes begin in every version. */
+struct notes_header {
+	uint32_t version;
+	uint32_t first, count;
+};
+
 struct node_notes {
 	uint32_t version;
+
+	/*
+	 * The next daemon must read the events from "first" on, and this one from "next". They differ
+	 * only while a scan is under way, which the next daemon must read again from its start.
+	 */
+	uint32_t first, count, next;
+
 	bool knows_axes;
 	struct grab_notes grab;
 
@@ -30,11 +43,6 @@ struct node_notes {
 	int32_t axes[ABS_CNT];
 	int32_t slots[NOTED_SLOTS][ABS_CNT - FIRST_SLOT_AXIS];
 
-	/*
-	 * The next daemon must read from "first" on, and this one from "next". They differ only while a
-	 * scan is under way, which the next daemon must read again from its start.
-	 */
-	uint32_t first, next, count;
 	bool has_overflowed; /* since the state of the device was last fetched */
 	bool follows_nudge;
 	struct input_event events[MAX_BACKLOG];
@@ -60,7 +68,13 @@ uint64_t notes_first_event_us(const struct node_notes *notes);
 
 static inline bool notes_have_backlog(const struct node_notes *notes)
 {
-	return notes && notes->next < notes->count;
+	return notes->next < notes->count;
+}
+
+/* Whether there is anything to read that the kernel will not announce. It accepts NULL. */
+static inline bool notes_have_news(const struct node_notes *notes)
+{
+	return notes && (notes_have_backlog(notes) || notes->has_overflowed);
 }
 
 /* Makes the node readable with a report that notes_next_event() leaves out, as libinput needs. */

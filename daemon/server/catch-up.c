@@ -1,5 +1,7 @@
 #include "daemon/server/catch-up.h"
 
+#include <errno.h>
+
 #include "common/clock.h"
 #include "daemon/session/process.h"
 
@@ -24,11 +26,13 @@ int catch_up_begin(struct catch_up *catch_up, struct loop *loop, struct engine *
 		   struct last_clients last)
 {
 	*catch_up = (struct catch_up){ true, last, .since_us = clock_now_us() };
-	catch_up->holder_is_gone =
-		last.holder_pid <= 0 ||
-		process_start_ticks(last.holder_pid) != last.holder_start_ticks ||
-		process_watch_exit(&catch_up->holder_exit, loop, last.holder_pid, on_holder_exit) <
-			0;
+	catch_up->holder_is_gone = last.holder_pid <= 0 ||
+				   process_start_ticks(last.holder_pid) != last.holder_start_ticks;
+	/* A kernel before 5.3 cannot tell of an exit, and then the wait runs its course. */
+	if (!catch_up->holder_is_gone)
+		catch_up->holder_is_gone =
+			process_watch_exit(&catch_up->holder_exit, loop, last.holder_pid,
+					   on_holder_exit) == -ESRCH;
 	engine_keep_seat_for(engine, catch_up->holder_is_gone ? NO_PROCESS : last.holder_pid);
 	return loop_timer_init(&catch_up->timer, loop, on_timer);
 }

@@ -110,15 +110,15 @@ RESTART_TEST(every_kind_of_device_is_heard_afterwards_in_order_and_at_its_true_t
 	assert_string_equal(node_status(panel, "reader"), "libinput");
 	assert_string_equal(node_status(pointer, "reader"), "libinput");
 
-	const struct tact_record *first_touch = NULL;
+	struct tact_record first_touch = { 0 };
 
 	for (size_t i = 0; i < game->record_count; i++) {
 		assert_in_range(game->records[i].time_us, before_us, after_us);
 		before_us = game->records[i].time_us;
-		if (!first_touch && game->records[i].type == TACT_RECORD_TOUCH)
-			first_touch = &game->records[i];
+		if (!first_touch.type && game->records[i].type == TACT_RECORD_TOUCH)
+			first_touch = game->records[i];
 	}
-	assert_at(first_touch, 1000, 700);
+	assert_at(&first_touch, 1000, 700);
 	assert_int_equal(last_record(game, TACT_RECORD_KEY, 0)->control, KEY_B);
 	assert_false(game->overflowed);
 	tap(pointer, BTN_RIGHT);
@@ -344,6 +344,19 @@ RESTART_TEST(daemon_that_cannot_come_back_gives_the_console_its_keyboard)
 	}
 	daemon_stop(SIGTERM);
 	assert_terminal_read(keys, 5, ".");
+}
+
+RESTART_TEST(daemon_that_crashes_each_time_that_it_is_up_gives_the_console_its_keyboard)
+{
+	start_kept("", "");
+	game_start("", 0);
+
+	struct gadget *keys = plug(keyboard);
+
+	/* This stands for one that says it is up, and crashes before it has read a key. */
+	set_gate("echo up $$ >" KEEPER_FILE "; kill -SEGV $$\n");
+	kill(daemon_pid, SIGUSR1);
+	await_console(keys);
 }
 
 RESTART_TEST(always_locked_outlasts_a_daemon_that_keeps_failing)
