@@ -13,7 +13,6 @@
 
 #define ROUNDS 9
 #define PRESSES 600
-#define HALF_PERIOD_US 500
 
 static double idle_ns(struct side *side)
 {
@@ -172,7 +171,7 @@ static void measure_latency(void)
 	struct row early = {
 		"latency_eager", "us", "libinput loop", 2, true, "From the write to a waiting game."
 	};
-	struct row usual = { "latency", "us", "latency_eager plus half a period", 1.1, true };
+	struct row usual = { "latency", "us", "latency_eager", 1.2, true };
 	const char *path = getenv("TACT_BENCH_LATENCIES");
 	FILE *file = fopen(path ? path : "/dev/null", "we");
 
@@ -181,7 +180,7 @@ static void measure_latency(void)
 		samples_add(&early.baseline, latency_us(&loop));
 		samples_add(&early.tact, latency_us(&eager));
 		samples_add(&usual.tact, latency_us(&grid));
-		samples_add(&usual.baseline, early.tact.values[i] + HALF_PERIOD_US);
+		samples_add(&usual.baseline, early.tact.values[i]);
 		fprintf(file, "%.0f %.0f %.0f\n", early.baseline.values[i], early.tact.values[i],
 			usual.tact.values[i]);
 	}
