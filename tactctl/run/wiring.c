@@ -230,9 +230,9 @@ static void apply_next_modifiers(struct wiring *wiring, const struct tact_frame 
 }
 
 /*
- * Movement goes before a frame's presses, which it may have aimed. A button that was already down
- * when the seat came has no press, and stays up: the one that started or ended a game must not act
- * again. A stick does follow.
+ * Movement goes before a frame's presses, which it may have aimed. A button or trigger that was already
+ * down when the seat came has no press, and stays up: the one that started or ended a game must not
+ * act again. A stick does follow.
  */
 static void apply_value(const struct wired_map *wired, struct wire *wire,
 			const struct tact_frame *frame)
@@ -244,6 +244,8 @@ static void apply_value(const struct wired_map *wired, struct wire *wire,
 
 	wire->driven = wire->output;
 	wire->has_edges = state.presses || state.releases;
+	if (control_is_one_sided(wire->control) && state.held && !wire->level)
+		return;
 	if (control_is_axis(wire->control) && !wire->has_edges)
 		set_level(wire, state.value);
 	else if (control_is_relative(wire->control) && state.value != 0)

@@ -392,12 +392,16 @@ RUN_TEST(program_under_run_gets_the_backlog_and_no_click_or_second_press)
 	touch(panel, 0, 1000, 500);
 	assert_sent(typed, "KEY_LEFTSHIFT=1 ");
 	assert_sent(played, "BTN_SOUTH=1 ");
+	set(stick, ABS(ABS_RZ), 255);
+	assert_sent(played, "ABS_RZ=255 ");
 	await(strstr(sent(screen), "BTN_TOUCH=1"));
 	screen->count = 0;
 
 	pid_t old = take_daemon_away();
 
 	assert_sent(screen, "ABS_MT_TOOL_TYPE=2 ABS_MT_TRACKING_ID=-1 BTN_TOUCH=0 ");
+	await(strstr(sent(played), "BTN_SOUTH=0") && strstr(sent(played), "ABS_RZ=0"));
+	played->count = 0;
 	tap(keys, KEY_A);
 	set(keys, KEY_LEFTSHIFT, 0);
 	tap(keys, KEY_B);
@@ -408,7 +412,7 @@ RUN_TEST(program_under_run_gets_the_backlog_and_no_click_or_second_press)
 	tap(stick, BTN_EAST);
 	assert_sent(typed, "KEY_LEFTSHIFT=0 KEY_LEFTSHIFT=1 KEY_A=1 KEY_LEFTSHIFT=0 KEY_A=0 "
 			   "KEY_B=1 KEY_B=0 ");
-	assert_sent(played, "BTN_SOUTH=0 BTN_EAST=1 BTN_EAST=0 ");
+	assert_sent(played, "BTN_EAST=1 BTN_EAST=0 ");
 	assert_string_equal(sent(screen), "");
 	finish(run, SIGTERM);
 }

@@ -118,9 +118,13 @@ static void assert_console_gets_keys_until_mended(struct gadget *keys, const cha
 
 static void assert_unit_keeps_devices(const char *manager, const char *keeper_file)
 {
-	char restart[256], bad_option[256], no_option[256];
+	char restart[512], bad_option[256], no_option[256];
 
-	snprintf(restart, sizeof(restart), "%s restart tactd", manager);
+	/* Every other one is as in a package's upgrade, which restarts the sockets too. */
+	snprintf(
+		restart, sizeof(restart),
+		"if rmdir /run/odd 2>&-; then %s try-restart 'tactd*'; else mkdir /run/odd; %s restart tactd; fi",
+		manager, manager);
 	snprintf(bad_option, sizeof(bad_option), "%s set-environment TACTD_OPTIONS=--bad", manager);
 	snprintf(no_option, sizeof(no_option), "%s unset-environment TACTD_OPTIONS", manager);
 	shell("printf '%s' >/etc/tact/tactd.ini; %s start tactd", RESTART_SETTINGS, manager);
