@@ -54,7 +54,7 @@ static int read_file(struct store *store, char *error, size_t size)
 	return status;
 }
 
-static void leave_alone(struct store *store)
+void store_leave_alone(struct store *store)
 {
 	free(store->path);
 	store->path = NULL;
@@ -79,7 +79,7 @@ static void handle_bad_file(struct store *store, const char *error, bool is_dama
 	else
 		problems_set(store->problems, subject, "%s; it is left as it is, so %s", error,
 			     format->if_left_alone);
-	leave_alone(store);
+	store_leave_alone(store);
 }
 
 static void load(struct store *store)
@@ -95,7 +95,7 @@ static void load(struct store *store)
 	}
 	log_debug("%s; nothing is resumed from it", error);
 	if (status != -EINVAL)
-		leave_alone(store);
+		store_leave_alone(store);
 }
 
 /* ---- Saving ---- */

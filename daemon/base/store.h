@@ -75,6 +75,9 @@ bool store_save_at_once(struct store *store);
 /* Tries a write that has failed again now. */
 void store_retry(struct store *store);
 
+/* Forgets the file, so that the state counts as unsaved. No write may be under way. */
+void store_leave_alone(struct store *store);
+
 /* Makes no further write. */
 void store_freeze(struct store *store);
 

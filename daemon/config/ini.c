@@ -19,7 +19,8 @@ struct parser {
 	uint32_t line;
 	enum place place;
 	struct device_settings section;
-	bool section_is_bad;
+	bool section_is_bad; /* it is not certain which devices it is for, or what it wants of them */
+	size_t meter_count; /* of the sections so far */
 };
 
 PRINTF(3, 4) static void fault(struct parser *parser, uint32_t line, const char *format, ...)
@@ -33,6 +34,22 @@ PRINTF(3, 4) static void fault(struct parser *parser, uint32_t line, const char 
 	vsnprintf(cause, sizeof(cause), format, arguments);
 	va_end(arguments);
 	messages_add(&settings->faults, "%s:%u: %s", settings->path, line, cause);
+}
+
+/* A slip costs a section only its own line, unless that line may say which devices are meant. */
+static void forgive_line(struct parser *parser, const struct key *key, bool was_bad)
+{
+	parser->section_is_bad = was_bad || (parser->section_is_bad && key->scope == SCOPE_MATCH);
+}
+
+static void drop_key(struct parser *parser, const char *name, const char *cause)
+{
+	const struct key *key = key_find(name);
+	bool was_bad = parser->section_is_bad;
+
+	fault(parser, parser->section.line, "this section's %s %s", name, cause);
+	parser->section.given &= ~key_bit(key);
+	forgive_line(parser, key, was_bad);
 }
 
 static void check_section(struct parser *parser)
@@ -49,13 +66,13 @@ static void check_section(struct parser *parser)
 	if (key_is_given(section, "region") &&
 	    (region[2] == 0 || region[3] == 0 || region[0] + region[2] > 1.001F ||
 	     region[1] + region[3] > 1.001F))
-		fault(parser, section->line,
-		      "this section's region must lie inside the viewport: "
-		      "left, top, width and height, as fractions of it");
+		drop_key(parser, "region",
+			 "must lie inside the viewport: "
+			 "left, top, width and height, as fractions of it");
 	if (key_is_given(section, "calibration") && matrix[0] * matrix[4] == matrix[1] * matrix[3])
-		fault(parser, section->line,
-		      "this section's calibration flattens the panel to a line; "
-		      "tactctl calibrate finds the right one");
+		drop_key(parser, "calibration",
+			 "flattens the panel to a line; "
+			 "tactctl calibrate finds the right one");
 	if (section_makes_pads(section) && (section->mapping[0] || section->scanner))
 		fault(parser, section->line,
 		      "this section splits its device into pads, so it cannot also have \"%s\"",
@@ -66,6 +83,9 @@ static void check_section(struct parser *parser)
 		      section->ignore  ? "ignore" :
 		      section->scanner ? "scanner" :
 					 "text-only");
+	if (parser->meter_count + section->meters.count > MAX_METER_SWITCHES)
+		fault(parser, section->line, "more than %d switches have meters",
+		      MAX_METER_SWITCHES);
 	if (parser->settings->section_count == MAX_SECTIONS)
 		fault(parser, section->line, "more than %d [device] sections", MAX_SECTIONS);
 }
@@ -124,6 +144,7 @@ static void end_section(struct parser *parser)
 	}
 	sections[settings->section_count++] = parser->section;
 	settings->sections = sections;
+	parser->meter_count += parser->section.meters.count;
 }
 
 /* Only a comment may follow a heading. Its label may have brackets of its own. */
@@ -255,6 +276,7 @@ static void set_key(struct parser *parser, const struct key *key, const char *va
 static void take_pair(struct parser *parser, const char *name, const char *value)
 {
 	const struct key *key = key_find(name);
+	bool was_bad = parser->section_is_bad;
 
 	if (parser->place == IN_UNKNOWN)
 		return;
@@ -268,6 +290,7 @@ static void take_pair(struct parser *parser, const char *name, const char *value
 		fault(parser, parser->line, "%s belongs in a [device] section", key->name);
 	else
 		set_key(parser, key, value);
+	forgive_line(parser, key ? key : key_find(key_nearest(name)), was_bad);
 }
 
 static void parse_line(struct parser *parser, const char *text, size_t length)

@@ -408,29 +408,35 @@ static bool parse_meter(struct meter_switch *item, const char **text, char *erro
 	return control_is_button(item->control);
 }
 
+static bool meter_list_has(const struct meter_list *list, const struct meter_switch *item)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (list->items[i].control == item->control &&
+		    strcmp(list->items[i].name, item->name) == 0)
+			return true;
+	return false;
+}
+
 /* A failure changes nothing, and puts its cause in "error". */
 static bool meter_list_parse(struct meter_list *result, const char *text, char *error, size_t size)
 {
 	struct meter_list list = { 0 };
 
 	for (text += strspn(text, BLANKS); *text; text += strspn(text, BLANKS ",")) {
-		if (list.count == MAX_DEVICE_METERS) {
-			snprintf(error, size, "is limited to %d switches", MAX_DEVICE_METERS);
+		if (list.count == MAX_METER_SWITCHES) {
+			snprintf(error, size, "is limited to %d switches", MAX_METER_SWITCHES);
 			return false;
 		}
 
-		struct meter_switch *item = &list.items[list.count++];
+		struct meter_switch *item = &list.items[list.count];
 
 		if (!parse_meter(item, &text, error, size))
 			return false;
-		for (const struct meter_switch *other = list.items; other < item; other++) {
-			if (other->control == item->control &&
-			    strcmp(other->name, item->name) == 0) {
-				snprintf(error, size, "has the same switch twice for \"%s\"",
-					 item->name);
-				return false;
-			}
+		if (meter_list_has(&list, item)) {
+			snprintf(error, size, "has the same switch twice for \"%s\"", item->name);
+			return false;
 		}
+		list.count++;
 	}
 	*result = list;
 	return true;
@@ -537,6 +543,8 @@ void key_print(const struct key *key, const void *base, FILE *out)
 
 void section_apply(const struct device_settings *section, struct device_settings *device)
 {
+	struct meter_list earlier = device->meters;
+
 	/*
 	 * A variant belongs to one layout, so a section that names a layout drops the inherited
 	 * variant.
@@ -547,6 +555,10 @@ void section_apply(const struct device_settings *section, struct device_settings
 		if (key->scope >= SCOPE_DEVICE && section->given & key_bit(key))
 			memcpy((char *)device + key->offset, (const char *)section + key->offset,
 			       key->size);
+	/* A later section adds to a device's meters, unless it gives an empty list. */
+	for (size_t i = 0; section->meters.count && i < earlier.count; i++)
+		if (!meter_list_has(&device->meters, &earlier.items[i]))
+			device->meters.items[device->meters.count++] = earlier.items[i];
 	if (section->player)
 		device->player_line = section->line;
 	device->given |= section->given;

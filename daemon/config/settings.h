@@ -9,7 +9,7 @@
 #include "daemon/base/problems.h"
 #include "protocol/event.h"
 
-#define MAX_DEVICE_METERS 8
+#define MAX_METER_SWITCHES 64 /* in the whole file, so any device's fit in one list */
 #define METER_NAME_SIZE 32
 
 /* The value of a section's "meter", such as "coin1:KEY_5, coin2:KEY_6". */
@@ -18,7 +18,7 @@ struct meter_list {
 	struct meter_switch {
 		char name[METER_NAME_SIZE];
 		uint32_t control;
-	} items[MAX_DEVICE_METERS];
+	} items[MAX_METER_SWITCHES];
 };
 
 #define SETTINGS_VERSION 1

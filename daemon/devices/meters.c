@@ -1,10 +1,13 @@
 #include "daemon/devices/meters.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 
-#include "common/util.h"
+#include "common/file.h"
 #include "daemon/base/files.h"
+#include "daemon/base/log.h"
 #include "daemon/config/keys.h"
 
 #define METERS_VERSION 1
@@ -149,16 +152,17 @@ static void on_saved(struct store *store)
 {
 	struct meters *meters = CONTAINER_OF(store, struct meters, store);
 
-	if (meters->resume && resume_unsaved_meters(meters->resume))
+	meters->has_unsaved = false;
+	if (resume_unsaved_meters(meters->resume))
 		resume_set_unsaved_meters(meters->resume, NULL);
 }
 
 /* A disk can take a second to sync, and a kill in that time must not lose the count. */
 static void save(struct meters *meters)
 {
-	AUTO_FREE char *text =
-		meters->resume && meters->store.path ? encode(&meters->totals) : NULL;
+	AUTO_FREE char *text = meters->store.path ? encode(&meters->totals) : NULL;
 
+	meters->has_unsaved = true;
 	if (text)
 		resume_set_unsaved_meters(meters->resume, text);
 	store_save(&meters->store);
@@ -174,7 +178,7 @@ int meters_init(struct meters *meters, struct resume *resume, struct problems *p
 	};
 
 	int status = store_init(&meters->store, loop, pool);
-	const char *unsaved = resume ? resume_unsaved_meters(resume) : NULL;
+	const char *unsaved = resume_unsaved_meters(resume);
 	struct meter_totals newer = { 0 };
 	char cause[128];
 
@@ -182,7 +186,7 @@ int meters_init(struct meters *meters, struct resume *resume, struct problems *p
 	    store_decode(&meters_format, &newer, unsaved, cause, sizeof(cause)) == 0) {
 		free(meters->totals.list);
 		meters->totals = newer;
-		store_save(&meters->store);
+		save(meters);
 	} else {
 		free(newer.list);
 	}
@@ -192,11 +196,42 @@ int meters_init(struct meters *meters, struct resume *resume, struct problems *p
 void meters_finish(struct meters *meters)
 {
 	store_finish(&meters->store);
+	for (size_t i = 0; meters->has_unsaved && i < meters->totals.count; i++)
+		log_warning(
+			"the meter \"%s\" is at %lld, and %lld virtual, which is not on the disk",
+			meters->totals.list[i].name, (long long)meters->totals.list[i].total,
+			(long long)meters->totals.list[i].virtual_total);
+	if (meters->is_locked)
+		close(meters->lock_fd);
 	free(meters->totals.list);
+}
+
+/* Two daemons would write over each other's totals. If the lock cannot be made, nor can the file. */
+static void lock_file(struct meters *meters)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s.lock", meters->store.path);
+	if (access(path, F_OK) < 0)
+		file_write_atomic(path, "", 0, 0600);
+	meters->lock_fd = open(path, O_RDONLY | O_CLOEXEC);
+	meters->is_locked = meters->lock_fd >= 0;
+	if (!meters->is_locked || flock(meters->lock_fd, LOCK_EX | LOCK_NB) == 0 ||
+	    errno != EWOULDBLOCK)
+		return;
+	problems_set(
+		meters->store.problems, "meters file",
+		"%s belongs to another tactd that is running, so this one's meters are not saved; give it a STATE_DIRECTORY of its own",
+		meters->store.path);
+	store_leave_alone(&meters->store);
 }
 
 void meters_configure(struct meters *meters, const struct settings *settings)
 {
+	for (size_t i = 0; i < settings->section_count; i++)
+		if (settings->sections[i].meters.count && meters->store.path &&
+		    !meters->is_locked && !store_is_saving(&meters->store))
+			lock_file(meters);
 	for (size_t i = 0; i < settings->section_count; i++)
 		for (size_t j = 0; j < settings->sections[i].meters.count; j++)
 			meter_totals_find_or_add(&meters->totals,
@@ -228,5 +263,8 @@ void meters_note_overflow(struct meters *meters, const char *name)
 	if (!meter)
 		return;
 	meter->overflows += meter->overflows < INT64_MAX;
+	log_warning(
+		"the meter \"%s\" may be short: the kernel dropped events of its device at a total of %lld",
+		name, (long long)meter->total);
 	save(meters);
 }

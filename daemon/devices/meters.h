@@ -25,10 +25,12 @@ extern const struct store_format meters_format;
 struct meters {
 	struct store store;
 	struct meter_totals totals;
-	struct resume *resume; /* which has each count until the disk does, or NULL */
+	struct resume *resume; /* which has each count until the disk does */
+	bool has_unsaved, is_locked;
+	int lock_fd;
 };
 
-/* Reads the file. Zero or a negative errno. "resume" may be NULL. */
+/* Reads the file. Zero or a negative errno.  */
 int meters_init(struct meters *meters, struct resume *resume, struct problems *problems,
 		struct loop *loop, struct worker_pool *pool);
 

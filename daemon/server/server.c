@@ -242,9 +242,8 @@ static int start_devices(struct server *server, bool hardware)
 				       server_runtime_path(server, ".resume", path), server->loop,
 				       &server->workers);
 	if (result >= 0)
-		result = meters_init(&server->meters,
-				     server->keeper.state_path ? &server->registry.resume : NULL,
-				     &server->problems, server->loop, &server->workers);
+		result = meters_init(&server->meters, &server->registry.resume, &server->problems,
+				     server->loop, &server->workers);
 	if (result < 0) {
 		log_error("cannot start: %s", strerror(-result));
 		return result;

@@ -313,7 +313,7 @@ bool reserve_takes(struct engine *engine, struct press *press)
 
 	size_t longest = longest_completed(engine, press);
 
-	press->route.lent = longest && control_is_button(press->control);
+	press->route.lent = longest && control_is_button(press->control) && engine->focus.holder;
 	if (!longest)
 		return false;
 	FOR_EACH_RESERVER(engine, owner) {
@@ -323,7 +323,7 @@ bool reserve_takes(struct engine *engine, struct press *press)
 			if (spec->chord.length != longest ||
 			    !completes_reservation(owner, spec, press))
 				continue;
-			press->route.lent &= spec->hold_ms && spec->flags & TACT_RESERVE_PASS_TAPS;
+			press->route.lent &= spec->hold_ms > 0;
 			absorb_shorter(engine, &spec->chord, press);
 			begin_attempt(owner, spec, press);
 		}
@@ -345,6 +345,8 @@ void reserve_release(struct engine *engine, const struct press *press)
 				continue;
 			if (attempt->due_us == NEVER)
 				fire(owner, attempt);
+			else /* it can no longer fire, however long its last press stays down */
+				attempt->press->route.lent_until_us = NEVER;
 			end_attempt(owner, i);
 		}
 	}

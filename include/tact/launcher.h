@@ -41,15 +41,16 @@ int tact_hand_seat_to_client(struct tact *tact, uint32_t client);
 uint32_t tact_client_id(const struct tact *tact);
 
 /*
- * Reserves a chord or a single switch, so that this client hears it whoever has the seat. The press
- * that completes it reaches nobody else, and it fires once it has been held for "hold_ms". If it is
- * also the start of a longer reserved chord, it fires when it is let go, unless that chord was
- * completed. It needs TACT_CONTROL. Returns the lease, whose id is 0 on failure. Any thread.
+ * Reserves a chord or a single switch, so that this client hears it whoever has the seat. It fires once
+ * it has been held for "hold_ms", and the press that completed it then reaches nobody else. If it is
+ * let go sooner, the game gets that press as a tap. If it is also the start of a longer reserved
+ * chord, it fires when it is let go, unless that chord was completed. It needs TACT_CONTROL. Returns
+ * the lease, whose id is 0 on failure. Any thread.
  */
 tact_lease tact_reserve(struct tact *tact, const char *chord, uint32_t hold_ms);
 
 enum tact_reserve_flags {
-	TACT_RESERVE_PASS_TAPS = 1 << 0 /* a press that ends before hold_ms reaches the game then */
+	TACT_RESERVE_PASS_TAPS = 1 << 0 /* has no effect, since every hold does this */
 };
 
 struct tact_reserve_options {

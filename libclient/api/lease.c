@@ -186,8 +186,6 @@ tact_lease tact_reserve_with(struct tact *tact, const char *chord,
 		return no_lease(-EINVAL);
 	if (options->flags & ~(uint32_t)TACT_RESERVE_PASS_TAPS)
 		return no_lease(fail(-EINVAL, "unknown reservation flags %#x", options->flags));
-	if (options->flags & TACT_RESERVE_PASS_TAPS && !options->hold_ms)
-		return no_lease(fail(-EINVAL, "passing short taps to the game needs a hold time"));
 	if (binding_parse(&binding, chord ? chord : "", cause, sizeof(cause)) < 0)
 		return no_lease(fail(-EINVAL, "%s", cause));
 	if (binding_is_rich(&binding))

@@ -341,8 +341,7 @@ const struct subcommand reserve_subcommand = {
 		"The press that completes a chord reaches nobody else.\n\n"
 		"  --json       print one JSON object a line\n"
 		"  --details    add each one's player, device and time, and report gaps\n"
-		"  --hold MS    fire only once it has been held this long\n"
-		"  --pass-taps  give the game a press that ends before that\n"
+		"  --hold MS    fire only once it has been held this long; a shorter press is the game's\n"
 		"  --player N   hear only this player's devices\n"
 		"  --once       exit 0 when one fires\n",
 	.run = run_reserve,

@@ -78,7 +78,7 @@ LOCAL_TEST(two_players_hold_one_reserved_button_independently)
 	assert_int_equal(tact_reserved(update(), menu), 1);
 }
 
-LOCAL_TEST(tap_that_is_too_short_for_a_hold_reaches_the_game_on_request)
+LOCAL_TEST(tap_that_is_too_short_for_a_hold_reaches_the_game)
 {
 	struct tact_reserve_options options = { TACT_RESERVE_PASS_TAPS, .hold_ms = 2000 };
 	tact_lease menu = tact_reserve_with(rig.game, "KEY_1", &options);
@@ -87,6 +87,9 @@ LOCAL_TEST(tap_that_is_too_short_for_a_hold_reaches_the_game_on_request)
 	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT);
 	define("Start", "KEY_1, KEY_2");
 	tap(KEY_2);
+	update();
+	assert_action("Start", "+1 -1");
+	assert_string_equal(records(), "+KEY_2 '2' -KEY_2");
 	press(KEY_1);
 	pass_ms(100);
 	update();
@@ -111,8 +114,22 @@ LOCAL_TEST(tap_that_is_too_short_for_a_hold_reaches_the_game_on_request)
 	release(KEY_1);
 	update();
 	assert_action("Start", "");
-	options.hold_ms = 0;
-	assert_int_equal(tact_reserve_with(rig.game, "KEY_3", &options).id, 0);
+}
+
+LOCAL_TEST(coins_that_fall_while_start_is_held_reach_the_game_if_the_exit_chord_never_fires)
+{
+	tact_lease quit = tact_reserve(rig.game, "PAD_BACK+PAD_START", 1000);
+
+	define("Coin", "PAD_BACK");
+	press(TACT_PAD_START);
+	for (int i = 0; i < 3; i++)
+		tap(TACT_PAD_BACK);
+	press(TACT_PAD_BACK);
+	release(TACT_PAD_START);
+	pass_ms(2000);
+	release(TACT_PAD_BACK);
+	assert_int_equal(tact_reserved(update(), quit), 0);
+	assert_action("Coin", "+4 -4");
 }
 
 DAEMON_TEST(launcher_is_told_of_the_time_in_which_coins_could_be_missed)

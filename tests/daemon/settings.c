@@ -143,15 +143,23 @@ SETTINGS_TEST(assign_refuses_a_device_whose_section_has_a_player)
 	tact_disconnect(client);
 }
 
-SETTINGS_TEST(doctor_says_that_a_bad_line_costs_its_whole_section)
+SETTINGS_TEST(bad_line_costs_its_whole_section_only_if_it_may_say_which_devices_are_meant)
 {
-	write_default_file("\n[device]\nname = Stick\ndebonce = 5\nplayer = 2\n");
+	int device;
+
+	write_default_file("\n[device]\nname = Stick\ndebonce = 5\nrotation = 7\nplayer = 2\n"
+			   "[device]\nname = Stick\nprot = right\nplayer = 3\n");
 	daemon_start(NULL);
 
+	struct tact *client = connect_with_pad("left", &device);
 	const char *output = run_tactctl(1, "doctor");
 
 	assert_contains(output, "tactd.ini:4: unknown key");
-	assert_contains(output, "tactd.ini:2: this whole [device] section is skipped");
+	assert_contains(output, "tactd.ini:5: rotation = 7");
+	assert_contains(output, "tactd.ini:7: this whole [device] section is skipped");
+	assert_null(strstr(output, "tactd.ini:2: this whole"));
+	assert_contains(run_tactctl(0, "devices", "--json"), "\"player\":2,");
+	tact_disconnect(client);
 }
 
 static const char *reload(int status, const char *settings)

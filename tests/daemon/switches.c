@@ -1,6 +1,8 @@
 /* The counts of switches, the meters, the figures for monitoring and the technician's screen. */
+#include <limits.h>
 #include <linux/input-event-codes.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -245,6 +247,50 @@ SWITCH_TEST(meter_carries_on_from_the_sample_and_survives_a_kill)
 	assert_int_equal(sample("tact_meter_virtual_total", "coin"), 3);
 	assert_int_equal(sample("tact_meter_total", "old-tickets"), 7);
 	assert_contains(run_tactctl(0, "status"), "meters:   coin 5000000000, old-tickets 7\n");
+}
+
+SWITCH_TEST(meters_of_several_sections_for_one_device_all_count)
+{
+	start(COIN "[device]\nkind = keyboard\nmeter = token:KEY_6, coin:KEY_5\n"
+		   "[device]\nname = Pan*\nmeter = service:KEY_7\n");
+
+	int panel = plug(TACT_DEVICE_KEYBOARD, "Panel");
+
+	for (uint32_t key = KEY_5; key <= KEY_7; key++)
+		tap(panel, key);
+	assert_int_equal(sample("tact_meter_virtual_total", "coin"), 1);
+	assert_int_equal(sample("tact_meter_virtual_total", "token"), 1);
+	assert_int_equal(sample("tact_meter_virtual_total", "service"), 1);
+}
+
+SWITCH_TEST(totals_that_cannot_be_written_are_logged_and_outlast_a_restart)
+{
+	start(COIN);
+	/* No file can be renamed over a folder, even by root. */
+	assert_int_equal(mkdir(scratch_path(METERS_FILE), 0700), 0);
+	tap(plug(TACT_DEVICE_KEYBOARD, "Panel"), KEY_5);
+	settle();
+	daemon_stop();
+	assert_contains(daemon_log(), "\"coin\" is at 0, and 1 virtual, which is not on the disk");
+	remove(scratch_path(METERS_FILE));
+	start(COIN);
+	assert_int_equal(sample("tact_meter_virtual_total", "coin"), 1);
+}
+
+SWITCH_TEST(second_daemon_leaves_the_meters_of_the_first_alone)
+{
+	static struct program second;
+	char socket[PATH_MAX + 16];
+
+	start(COIN);
+	snprintf(socket, sizeof(socket), "TACT_SOCKET=%s", scratch_path("second"));
+	program_start(&second, "/usr/bin/env", socket, TACTD, "--no-devices", "--config",
+		      scratch_path("tactd.ini"));
+	program_expect(&second, "belongs to another tactd that is running");
+	program_expect(&second, "listening on");
+	assert_int_equal(program_finish(&second, SIGTERM), 0);
+	tap(plug(TACT_DEVICE_KEYBOARD, "Panel"), KEY_5);
+	await_sample("tact_meters_saved", "", 1);
 }
 
 SWITCH_TEST(meter_counts_a_bouncing_coin_once_also_on_an_encoders_pad)
