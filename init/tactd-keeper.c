@@ -302,13 +302,13 @@ static bool name_state_file(struct parent *parent)
 	return setenv(KEEPER_VARIABLE, parent->state_path, true) == 0;
 }
 
-int main(int argc, char **argv)
+int main(UNUSED int argc, char **argv)
 {
 	struct parent parent = { .down_since_us = NEVER };
 
 	parent.command = argv + 1;
 	if (!parent.command[0] || argv[1][0] == '-') {
-		bool is_asked_for = argc == 2 && strcmp(argv[1], "--help") == 0;
+		bool is_asked_for = argv[1] && strcmp(argv[1], "--help") == 0;
 
 		fputs(help, is_asked_for ? stdout : stderr);
 		return is_asked_for ? EXIT_SUCCESS : 2;

@@ -24,7 +24,7 @@ struct node {
 	/* With a keeper. */
 	struct node_notes *notes;
 	bool is_inherited; /* an earlier daemon opened "fd" */
-	bool is_paused; /* only the keeper's thread may read it yet */
+	bool is_paused; /* its reader must leave it alone, as the daemon starts or ends */
 
 	/* Set by node_open(). */
 	int fd;

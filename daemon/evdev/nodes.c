@@ -288,6 +288,9 @@ int nodes_init(struct nodes *nodes, struct loop *loop, struct device_registry *r
 
 void nodes_finish(struct nodes *nodes)
 {
+	/* Removing one node makes libinput read the others, whose input is the next daemon's. */
+	LIST_FOR_EACH(struct managed_node, managed, &nodes->list, link)
+		managed->node.is_paused = true;
 	LIST_FOR_EACH_SAFE(struct managed_node, managed, &nodes->list, link)
 		nodes_remove(managed);
 	worker_pool_drain(nodes->opener.pool);

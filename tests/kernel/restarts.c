@@ -126,6 +126,32 @@ RESTART_TEST(every_kind_of_device_is_heard_afterwards_in_order_and_at_its_true_t
 	assert_string_equal(typed_on(5), "");
 }
 
+RESTART_TEST(daemon_that_is_ending_reads_nothing_more)
+{
+	start_kept("", "");
+
+	struct game *game = game_start("REL_X", 0);
+	struct gadget *pointer = NULL;
+	int sent = 0;
+
+	/* libinput reads all of its devices whenever one is removed, and this one is the last. */
+	plug(keyboard);
+	pointer = plug(mouse);
+	for (int round = 0; round < 3; round++) {
+		pid_t old = pid_in_keeper_file(KEEPER_FILE);
+
+		kill(old, SIGTERM);
+		for (int i = 0; i < 30; i++, sent++) {
+			set(pointer, REL(REL_X), 1);
+			pause_ms(2);
+		}
+		bring_daemon_back(old);
+		await(games_have_seat());
+		settle();
+		assert_int_equal(heard(game, "REL_X").sum, sent);
+	}
+}
+
 RESTART_TEST(key_or_finger_that_stays_down_makes_no_click_and_no_second_press)
 {
 	start_kept("", NO_REPEAT);
