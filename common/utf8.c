@@ -70,6 +70,13 @@ bool utf8_is_printable(const char *text, size_t size)
 	return true;
 }
 
+/* These turn the rest of a line round, or break it. */
+static bool changes_its_line(uint32_t codepoint)
+{
+	return (codepoint >= 0x2028 && codepoint <= 0x202e) ||
+	       (codepoint >= 0x2066 && codepoint <= 0x2069);
+}
+
 void utf8_sanitize(char *buffer, size_t size, const char *text)
 {
 	size_t length = 0;
@@ -77,8 +84,11 @@ void utf8_sanitize(char *buffer, size_t size, const char *text)
 	while (*text) {
 		uint32_t codepoint = utf8_next(&text);
 		char bytes[4];
-		size_t count =
-			utf8_encode(unicode_is_printable(codepoint) ? codepoint : '?', bytes);
+		size_t count = utf8_encode(unicode_is_printable(codepoint) &&
+							   !changes_its_line(codepoint) ?
+						   codepoint :
+						   '?',
+					   bytes);
 
 		if (length + count >= size)
 			break;

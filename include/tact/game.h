@@ -254,7 +254,10 @@ struct tact_vector {
 	float x, y;
 };
 
-/* Returns the values of two actions as one direction, shortened to length 1 if it is longer. */
+/*
+ * Returns the values of two actions as one direction, shortened to length 1 if it is longer. If either
+ * is relative, such as a mouse's motion, both are returned as they are.
+ */
 struct tact_vector tact_vector(const struct tact_frame *frame, tact_context context,
 			       const char *x_action, const char *y_action);
 
@@ -480,10 +483,7 @@ bool tact_command_cancelled(const struct tact_command *command, const struct tac
 float tact_command_axis(const struct tact_command *command, const struct tact_map *map,
 			const char *action);
 
-/*
- * Returns the values of two actions in a command as one direction, shortened to length 1 if it is
- * longer.
- */
+/* Returns the values of two actions in a command as one direction, as tact_vector() does. */
 struct tact_vector tact_command_vector(const struct tact_command *command,
 				       const struct tact_map *map, const char *x_action,
 				       const char *y_action);

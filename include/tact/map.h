@@ -28,7 +28,7 @@ extern "C" {
 
 enum tact_action_flags {
 	TACT_ACTION_AXIAL = 1 << 0, /* the dead zone applies to each axis, not to the whole stick */
-	TACT_ACTION_DEAD_ZONE = 1 << 1 /* use dead_zone below, not the device's own */
+	TACT_ACTION_DEAD_ZONE = 1 << 1 /* use dead_zone below even if it is 0 */
 };
 
 /* None of these affects a REL_* control. */
@@ -37,7 +37,7 @@ struct tact_action_options {
 	uint32_t hold_ms; /* goes down only after this long; 60000 at most */
 	uint32_t taps; /* goes down only on this many presses... */
 	uint32_t tap_window_ms; /* ...within this time; 0 means 300, and 60000 is the most */
-	float dead_zone; /* 0 to 0.95 */
+	float dead_zone; /* up to 0.95; 0 leaves it as it is, unless the flag is set */
 	uint32_t reserved[3];
 };
 

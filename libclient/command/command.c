@@ -68,8 +68,12 @@ struct tact_vector tact_command_vector(const struct tact_command *command,
 				       const struct tact_map *map, const char *x_action,
 				       const char *y_action)
 {
-	return vector_limit(tact_command_axis(command, map, x_action),
-			    tact_command_axis(command, map, y_action));
+	float x = tact_command_axis(command, map, x_action),
+	      y = tact_command_axis(command, map, y_action);
+
+	if (map && (tact_map_relative(map, x_action) || tact_map_relative(map, y_action)))
+		return (struct tact_vector){ x, y };
+	return vector_limit(x, y);
 }
 
 static struct tact_action_state state_of(const struct tact_slot *slot)

@@ -49,6 +49,12 @@ struct action_table *action_table_create(const struct tact_map *map,
 	}
 	for (size_t slot = 1; slot < table->slot_count; slot++)
 		table->slots[slot] = action_table_number(table, map, slot);
+	for (size_t i = 0; i < map->names.count; i++) {
+		uint16_t number = action_table_number(table, map, i);
+
+		if (number < MAX_CONTEXT_ACTIONS && map_action_is_relative(&map->actions[i]))
+			table->relative[number / 64] |= UINT64_C(1) << number % 64;
+	}
 	return table;
 }
 
@@ -64,6 +70,14 @@ void action_table_unref(struct action_table *table)
 		return;
 	names_finish(&table->names);
 	free(table);
+}
+
+bool action_table_is_relative(const struct action_table *table, const char *name)
+{
+	int number = names_find(&table->names, name);
+
+	return number >= 0 && number < MAX_CONTEXT_ACTIONS &&
+	       table->relative[number / 64] >> number % 64 & 1;
 }
 
 bool action_table_is_slotless(const struct action_table *table, const char *name)

@@ -17,6 +17,7 @@ struct action_table {
 	struct names names;
 	uint16_t slots[TACT_WIDE_SLOTS]; /* the number of the action in each */
 	size_t slot_count;
+	uint64_t relative[MAX_CONTEXT_ACTIONS / 64]; /* a bit for each action that sums deltas */
 	uint32_t fingerprint;
 	uint32_t axis_steps;
 	bool stretch, press_times, omit_pointer;
@@ -31,6 +32,8 @@ void action_table_unref(struct action_table *table);
 /* The number of the action at this index of the map that the table was made from. */
 uint16_t action_table_number(const struct action_table *table, const struct tact_map *map,
 			     size_t index);
+
+bool action_table_is_relative(const struct action_table *table, const char *name);
 
 /* Whether the table has this action, but no command slot for it. */
 bool action_table_is_slotless(const struct action_table *table, const char *name);

@@ -118,8 +118,13 @@ struct tact_action_state tact_action(const struct tact_frame *frame, tact_contex
 struct tact_vector tact_vector(const struct tact_frame *frame, tact_context context,
 			       const char *x_action, const char *y_action)
 {
-	return vector_limit(tact_axis(frame, context, x_action),
-			    tact_axis(frame, context, y_action));
+	const struct frame_context *found = frame_find_context(frame, context.id);
+	float x = tact_axis(frame, context, x_action), y = tact_axis(frame, context, y_action);
+
+	if (found && (action_table_is_relative(found->table, x_action) ||
+		      action_table_is_relative(found->table, y_action)))
+		return (struct tact_vector){ x, y };
+	return vector_limit(x, y);
 }
 
 uint64_t tact_down_us(const struct tact_frame *frame, tact_context context, const char *action)

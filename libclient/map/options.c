@@ -148,12 +148,10 @@ int tact_map_set_options(struct tact_map *map, const char *action,
 	for (size_t i = 0; i < LENGTH(fields); i++) {
 		if (map_check_option(map, action, fields[i].id, fields[i].value) < 0)
 			return -ERANGE;
-		option_set(&draft, fields[i].id, (float)fields[i].value);
+		if (fields[i].id != OPTION_DEAD_ZONE || options->dead_zone != 0 ||
+		    options->flags & TACT_ACTION_DEAD_ZONE)
+			option_set(&draft, fields[i].id, (float)fields[i].value);
 	}
-
-	/* Without its flag the dead zone has no effect, but it still reads back. */
-	if (!(options->flags & TACT_ACTION_DEAD_ZONE))
-		draft.set &= ~(1U << OPTION_DEAD_ZONE);
 	return commit(map, slot, &draft);
 }
 

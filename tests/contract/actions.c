@@ -87,6 +87,25 @@ BOTH_TESTS(dead_zone_is_radial_unless_axial_is_asked_for)
 	assert_near(action("Radial").value, 0);
 }
 
+BOTH_TESTS(vector_of_relative_actions_keeps_its_length)
+{
+	define("Yaw", "REL_X");
+	define("Pitch", "REL_Y");
+	set(TACT_REL + REL_X, 30);
+	set(TACT_REL + REL_Y, 40);
+
+	struct tact_vector vector = tact_vector(update(), rig.player, "Yaw", "Pitch");
+
+	assert_near(vector.x, 30);
+	assert_near(vector.y, 40);
+
+	tact_begin_tick(rig.game);
+
+	struct tact_command command = tact_command(rig.game, rig.player);
+
+	assert_near(tact_command_vector(&command, rig.map, "Yaw", "Pitch").y, 40);
+}
+
 BOTH_TESTS(vector_of_two_actions_is_never_longer_than_one)
 {
 	define("Right", "KEY_D");

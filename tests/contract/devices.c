@@ -19,6 +19,11 @@ BOTH_TESTS(game_lists_devices_and_sees_which_kind_was_used_last)
 			 &(struct tact_virtual_options){ .name = "a\033[2J\xff" });
 	assert_true(tact_frame_info(update()).devices_changed);
 	assert_string_equal(tact_device(rig.game, 4)->name, "a?[2J?");
+	tact_virtual_add(rig.game, TACT_DEVICE_OTHER,
+			 &(struct tact_virtual_options){
+				 .name = (char[]){ 'b', '\xe2', '\x80', '\xae', 'c', 0 } });
+	update();
+	assert_string_equal(tact_device(rig.game, 5)->name, "b?c"); /* it would reverse its line */
 }
 
 BOTH_TESTS(unplug_cancels_keys_sticks_and_touches)

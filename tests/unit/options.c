@@ -24,6 +24,17 @@ static int stop(UNUSED void **state)
 
 #define OPTION_TEST(name) TEST_WITH(name, start, stop)
 
+OPTION_TEST(dead_zone_of_the_struct_needs_no_flag_and_is_kept_when_left_out)
+{
+	tact_map_set_options(map, "Jump", &(struct tact_action_options){ .dead_zone = 0.25F });
+	assert_int_equal(tact_map_options(map, "Jump").flags, TACT_ACTION_DEAD_ZONE);
+	tact_map_set_options(map, "Jump", &(struct tact_action_options){ .hold_ms = 5 });
+	assert_true(tact_map_option(map, "Jump", "dead_zone") == 0.25);
+	assert_int_equal(tact_map_options(map, "Jump").flags, TACT_ACTION_DEAD_ZONE);
+	tact_map_set_options(map, "Jump", &(struct tact_action_options){ TACT_ACTION_DEAD_ZONE });
+	assert_true(tact_map_option(map, "Jump", "dead_zone") == 0);
+}
+
 OPTION_TEST(option_set_by_key_reads_back_by_key_and_in_the_struct)
 {
 	assert_int_equal(tact_map_set_option(map, "Jump", "hold_ms", 400), 0);
