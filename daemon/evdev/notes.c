@@ -238,8 +238,8 @@ static int take_from_kernel(struct node_notes *notes, struct libevdev *evdev, un
 	uint64_t now_us = clock_now_us();
 
 	*event = (struct input_event){ .type = EV_SYN, .code = SYN_DROPPED };
-	event->input_event_sec = (long)(now_us / US_PER_S);
-	event->input_event_usec = (long)(now_us % US_PER_S);
+	event->input_event_sec = (__typeof__(event->input_event_sec))(now_us / US_PER_S);
+	event->input_event_usec = (__typeof__(event->input_event_usec))(now_us % US_PER_S);
 	return status;
 }
 
