@@ -163,6 +163,12 @@ static inline uint32_t device_options_for(uint32_t flags)
 		       0;
 }
 
+/* Accepts NULL, for a node that has no device yet. */
+static inline bool device_is_scanner(const struct device_info *info)
+{
+	return info && info->public.flags & TACT_DEVICE_IS_SCANNER;
+}
+
 static inline bool device_scan_ends_with(const struct device_info *info, uint16_t key)
 {
 	return info->scan_terminator ? key == info->scan_terminator :

@@ -199,22 +199,17 @@ static void start_task(struct grab *grab)
 	worker_add(grab->worker, &grab->task.job, grab_task_run, on_task_done);
 }
 
-static bool is_scanner(const struct stream *stream)
-{
-	return stream->info->public.flags & TACT_DEVICE_IS_SCANNER;
-}
-
 /* A grab that began or ended before this time would give the console half a scan. */
 static uint64_t scan_end_us(const struct stream *stream)
 {
-	return is_scanner(stream) ?
+	return device_is_scanner(stream->info) ?
 		       stream->keys.last_event_us + device_scan_pause_us(stream->info) :
 		       0;
 }
 
 static uint64_t longest_wait_us(const struct stream *stream)
 {
-	return is_scanner(stream) ? SCANNER_WAIT_US : WAIT_US;
+	return device_is_scanner(stream->info) ? SCANNER_WAIT_US : WAIT_US;
 }
 
 static void move_towards_off(struct grabs *grabs, struct grab *grab, uint64_t now_us)

@@ -143,11 +143,6 @@ static bool is_press(const struct input_event *event)
 	return event->type == EV_KEY && event->value == 1;
 }
 
-static bool is_scanner(const struct device_info *info)
-{
-	return info && info->public.flags & TACT_DEVICE_IS_SCANNER;
-}
-
 static void forget_what_was_read(struct node_notes *notes)
 {
 	notes->first = notes->next;
@@ -224,7 +219,7 @@ static int take_from_backlog(struct node_notes *notes, const struct device_info 
 	if (!is_sync(event, SYN_DROPPED))
 		return apply(evdev, event) ? LIBEVDEV_READ_STATUS_SUCCESS : -EINTR;
 	notes->has_overflowed = true;
-	return is_scanner(info) ? LIBEVDEV_READ_STATUS_SUCCESS : -EINTR;
+	return device_is_scanner(info) ? LIBEVDEV_READ_STATUS_SUCCESS : -EINTR;
 }
 
 static int take_from_kernel(struct node_notes *notes, struct libevdev *evdev, unsigned flags,
@@ -247,7 +242,7 @@ static int take_from_kernel(struct node_notes *notes, struct libevdev *evdev, un
 static int take_event(struct node_notes *notes, const struct device_info *info,
 		      struct libevdev *evdev, unsigned flags, struct input_event *event)
 {
-	bool reads_scanner = is_scanner(info) && !notes_have_backlog(notes) &&
+	bool reads_scanner = device_is_scanner(info) && !notes_have_backlog(notes) &&
 			     !notes->has_overflowed && !(flags & LIBEVDEV_READ_FLAG_SYNC);
 	int status = reads_scanner ? read_scanner(notes, libevdev_get_fd(evdev)) : 0;
 	bool is_old = notes_have_backlog(notes);
@@ -257,7 +252,7 @@ static int take_event(struct node_notes *notes, const struct device_info *info,
 				  take_from_kernel(notes, evdev, flags, event);
 	if (status < 0 && !is_old)
 		return status;
-	if (is_old && is_scanner(info))
+	if (is_old && device_is_scanner(info))
 		follow_scanner(notes, info, event);
 	else if (is_old)
 		forget_what_was_read(notes);

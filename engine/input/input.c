@@ -69,14 +69,9 @@ void inputs_finish(struct engine *engine)
 	free(engine->inputs->bounces.items);
 }
 
-static bool is_scanner(const struct device_info *info)
-{
-	return info->public.flags & TACT_DEVICE_IS_SCANNER;
-}
-
 void inputs_handle(struct engine *engine, struct device *device, const struct event *event)
 {
-	if (is_scanner(&device->info) && scanner_takes(engine, device, event))
+	if (device_is_scanner(&device->info) && scanner_takes(engine, device, event))
 		return;
 	switch ((enum event_type)event->type) {
 	case EVENT_CONTROL:
@@ -126,7 +121,7 @@ void inputs_configure_device(struct engine *engine, struct device *device,
 			     const struct device_info *before)
 {
 	keyboard_configure_device(engine, device, before);
-	if (before && is_scanner(before) && !is_scanner(&device->info))
+	if (before && device_is_scanner(before) && !device_is_scanner(&device->info))
 		scanner_reset(device);
 }
 
