@@ -33,6 +33,7 @@ void devices_review_players(struct engine *engine)
 		device->info.public.player =
 			holder ? player_in(holder, device) : device->usual_player;
 	}
+	keyboard_follow_players(engine);
 }
 
 /* Sends the seat holder a new list of devices, and a record unless the type is 0. */
@@ -102,6 +103,7 @@ void devices_remove(struct engine *engine, struct device *device)
 	actions_evaluate(engine, CAUSE_UNPLUG);
 	announce(engine, device, TACT_RECORD_DEVICE_REMOVED);
 	device_destroy(&engine->devices, device);
+	keyboard_follow_players(engine);
 	route_end_latches(engine);
 	listen_review(engine->focus.holder);
 }

@@ -108,6 +108,9 @@ bool engine_accepts_requests(const struct client *client);
 /* Takes a request that request_fault() has passed, other than for virtual devices. */
 int engine_request(struct client *client, const struct request *request, size_t size);
 
+/* Ends the open polls if the client's requests wait for that, so that its next input follows them. */
+void engine_apply_requests(struct client *client);
+
 void engine_warn(struct client *client, const char *text);
 
 /* The rest only reads the engine, for the daemon's status. */

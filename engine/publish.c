@@ -204,6 +204,12 @@ void engine_flush(struct engine *engine)
 	}
 }
 
+void engine_apply_requests(struct client *client)
+{
+	if (client->requests->count)
+		engine_flush(client->engine);
+}
+
 /* What has changed so far is set apart, so that no change spans two of the holder's ticks. */
 void publish_end_of_tick(void *data)
 {

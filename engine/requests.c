@@ -42,6 +42,8 @@ static void apply_state(struct client *client, const struct request_state *state
 	uint64_t epoch_before = focus_keyboard_lease(client, 0).epoch;
 
 	client->state = *state;
+	client->pointers.captured =
+		state->capture & TACT_CAPTURE_POINTER && !focus_host_holds(client, CLASS_POINTER);
 	if (state->width != before.width || state->height != before.height) {
 		pointers_resize(&client->pointers, state->width, state->height);
 		pointers_announce(client, false);

@@ -9,8 +9,9 @@
  *
  * Link tact-local in place of tact; it has every call of <tact.h>. You feed input through the
  * tact_virtual_*() calls, and you move the clock. Input is stamped with the clock's time, and the
- * next tact_update() has all of it. Nothing here sleeps: tact_wait() returns at once. A loop that
- * never moves the clock gets no ticks, and a warning.
+ * next tact_update() has all of it. So move the clock first, and then feed what has happened. One
+ * thread may do both while another updates. Nothing here sleeps: tact_wait() returns at once. A
+ * loop that never moves the clock gets no ticks, and a warning.
  */
 
 #include <tact.h>
@@ -19,10 +20,19 @@
 extern "C" {
 #endif
 
+enum tact_local_flags {
+	/*
+	 * Input is fed when a window is polled, so it may have happened at any time since the last
+	 * update. It reaches the last tick that has ended, and does not wait a frame for the next.
+	 */
+	TACT_LOCAL_POLLED = 1 << 0
+};
+
 struct tact_local_options {
 	const char *layout; /* an XKB layout; NULL is "us" */
 	const char *variant;
-	uint32_t reserved[8];
+	uint32_t flags; /* enum tact_local_flags */
+	uint32_t reserved[7];
 };
 
 /*
@@ -56,6 +66,12 @@ int tact_local_move_pointer(struct tact *tact, int device, float x, float y, flo
  * on-screen keyboard while that has TACT_CAPTURE_TEXT.
  */
 uint32_t tact_local_captures(struct tact *tact);
+
+/*
+ * Takes the place, from 0 to 1 across the viewport, to which the game last warped the pointer, so
+ * that the host can move the desktop's cursor there. Returns false if there is none.
+ */
+bool tact_local_next_warp(struct tact *tact, struct tact_vector *place);
 
 struct tact_rumble {
 	int device; /* a handle from tact_virtual_add() */

@@ -68,6 +68,8 @@ void fold_action(struct action_change *into, const struct action_change *next, u
 	into->cancels += MIN(next->cancels, releases);
 	if (next->presses)
 		into->device = next->device;
+	else
+		flags |= into->flags & CHANGE_NEGATIVE;
 	into->flags = flags;
 	fold_add_repeats(into, next->repeats);
 }
@@ -108,6 +110,7 @@ struct tact_action_state fold_read(const struct action_change *change, bool stre
 		.cancels = change->cancels,
 		.held = held,
 		.repeats = change->repeats,
+		.negative = change->flags & CHANGE_NEGATIVE,
 	};
 }
 

@@ -10,6 +10,7 @@ enum change_flag {
 	CHANGE_HELD = 1 << 0,
 	CHANGE_REPORTED = 1 << 1, /* held by a press that was counted, so a release is owed */
 	CHANGE_TOUCHED = 1 << 2, /* something happened, so the times below mean something */
+	CHANGE_NEGATIVE = 1 << 3, /* the last of its presses was in that direction */
 };
 
 struct action_change {

@@ -36,6 +36,20 @@ static inline void sdl_mouse_area(SDL_Window *window, int *width, int *height)
 	SDL_GetWindowSize(window, width, height);
 }
 
+/* What SDL has divided the mouse's counts by. */
+static inline SDL_FPoint sdl_mouse_scale(UNUSED SDL_Window *window)
+{
+	return (SDL_FPoint){ 1, 1 };
+}
+
+/* Whether events are stamped when they are pumped, and not with the time at which they happened. */
+static inline bool sdl_stamps_when_pumped(void)
+{
+	const char *driver = SDL_GetCurrentVideoDriver();
+
+	return driver && strcmp(driver, "x11") == 0;
+}
+
 #define KEY_SCANCODE(event) ((event)->key.scancode)
 #define KEY_MODIFIERS(event) ((event)->key.mod)
 #define WHEEL_X(event) ((event)->wheel.x)
@@ -77,6 +91,27 @@ static inline void sdl_mouse_area(SDL_Window *window, int *width, int *height)
 		SDL_RenderGetLogicalSize(renderer, width, height);
 	if (!*width)
 		SDL_GetWindowSize(window, width, height);
+}
+
+static inline SDL_FPoint sdl_mouse_scale(SDL_Window *window)
+{
+	SDL_Renderer *renderer = SDL_GetRenderer(window);
+	SDL_FPoint scale = { 1, 1 };
+	int logical = 0, pixels = 0, points = 0;
+
+	if (renderer && SDL_GetHintBoolean(SDL_HINT_MOUSE_RELATIVE_SCALING, SDL_TRUE))
+		SDL_RenderGetLogicalSize(renderer, &logical, NULL);
+	if (!logical || SDL_GetRendererOutputSize(renderer, &pixels, NULL) < 0 || !pixels)
+		return scale;
+	SDL_GetWindowSize(window, &points, NULL);
+	SDL_RenderGetScale(renderer, &scale.x, &scale.y);
+	return (SDL_FPoint){ scale.x * (float)points / (float)pixels,
+			     scale.y * (float)points / (float)pixels };
+}
+
+static inline bool sdl_stamps_when_pumped(void)
+{
+	return true;
 }
 
 #define KEY_SCANCODE(event) ((event)->key.keysym.scancode)
@@ -132,6 +167,7 @@ static inline void sdl_mouse_area(SDL_Window *window, int *width, int *height)
 #define SDL_GetGamepadSensorDataRate SDL_GameControllerGetSensorDataRate
 #define SDL_GetJoystickID SDL_JoystickInstanceID
 #define SDL_GetJoystickName SDL_JoystickName
+#define SDL_GetJoystickPlayerIndex SDL_JoystickGetPlayerIndex
 #define SDL_GetJoystickProduct SDL_JoystickGetProduct
 #define SDL_GetJoystickSerial SDL_JoystickGetSerial
 #define SDL_GetJoystickType SDL_JoystickGetType
@@ -146,6 +182,8 @@ static inline void sdl_mouse_area(SDL_Window *window, int *width, int *height)
 #define SDL_SetGamepadSensorEnabled SDL_GameControllerSetSensorEnabled
 #define SDL_SetJoystickLED SDL_JoystickSetLED
 #define SDL_SetJoystickPlayerIndex SDL_JoystickSetPlayerIndex
+#define SDL_SetWindowRelativeMouseMode(window, on) SDL_SetRelativeMouseMode(on)
+#define SDL_TextInputActive(window) SDL_IsTextInputActive()
 #define SDL_StartTextInput(window) SDL_StartTextInput()
 #define SDL_StopTextInput(window) SDL_StopTextInput()
 #endif

@@ -88,7 +88,9 @@ static void start_engine(struct tact_sdl *host, const struct tact_sdl_options *o
 	size_t length = strlen(host->source_text);
 
 	host->tact = host->clock.tact = tact_local_create(&(struct tact_local_options){
-		.layout = options->layout, .variant = options->variant });
+		.layout = options->layout,
+		.variant = options->variant,
+		.flags = sdl_stamps_when_pumped() ? TACT_LOCAL_POLLED : 0 });
 	if (!host->tact)
 		return;
 
@@ -97,6 +99,10 @@ static void start_engine(struct tact_sdl *host, const struct tact_sdl_options *o
 	tact_update(host->tact);
 	keyboard_init(&host->keyboard, &host->clock);
 	mouse_init(&host->mouse, host->tact, host->mouse.window);
+
+	/* SDL2 starts with text input on, and an input method would then take the game's keys. */
+	if (SDL_API == 2 && host->mouse.window && !(host->flags & TACT_SDL_OWN_TEXT_INPUT))
+		SDL_StopTextInput(host->mouse.window);
 	if (!pads_init(&host->pads, host->tact))
 		snprintf(host->source_text + length, sizeof(host->source_text) - length,
 			 "; there are no pads: %s", SDL_GetError());
@@ -107,6 +113,7 @@ static void follow_window(struct tact_sdl *host)
 	if (mouse_measure(&host->mouse) && !(host->flags & TACT_SDL_OWN_VIEWPORT))
 		tact_set_viewport(host->tact, (uint32_t)host->mouse.width,
 				  (uint32_t)host->mouse.height);
+	mouse_follow_capture(&host->mouse, host->tact);
 }
 
 static bool start(struct tact_sdl *host, const char *name, const struct tact_sdl_options *options)
@@ -334,6 +341,7 @@ const struct tact_frame *tact_sdl_update(struct tact_sdl *host)
 	if (host->mouse.window && !(host->flags & TACT_SDL_OWN_TEXT_INPUT))
 		keyboard_set_text_input(&host->keyboard, host->mouse.window,
 					tact_local_captures(host->tact) & TACT_CAPTURE_TEXT);
+	mouse_follow_warp(&host->mouse);
 	pads_apply_requests(&host->pads);
 	return tact_update(host->tact);
 }

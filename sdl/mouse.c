@@ -12,6 +12,7 @@ void mouse_init(struct mouse *mouse, struct tact *tact, SDL_Window *window)
 
 	mouse->tact = tact;
 	mouse->window = window;
+	mouse->scale = (SDL_FPoint){ 1, 1 };
 	mouse->device = tact_virtual_add(tact, TACT_DEVICE_MOUSE, &options);
 }
 
@@ -41,11 +42,13 @@ void mouse_take_motion(struct mouse *mouse, const SDL_Event *event, uint64_t tim
 
 void mouse_flush(struct mouse *mouse)
 {
-	const struct motion motion = mouse->motion;
+	struct motion motion = mouse->motion;
 
 	if (!motion.waiting)
 		return;
 	mouse->motion = (struct motion){ 0 };
+	motion.dx *= mouse->scale.x;
+	motion.dy *= mouse->scale.y;
 	if (!mouse->width || SDL_GetWindowRelativeMouseMode(mouse->window))
 		tact_virtual_motion(mouse->tact, mouse->device, motion.dx, motion.dy);
 	else
@@ -57,13 +60,60 @@ bool mouse_measure(struct mouse *mouse)
 {
 	int width = 0, height = 0;
 
-	if (mouse->window)
-		sdl_mouse_area(mouse->window, &width, &height);
+	if (!mouse->window)
+		return false;
+	sdl_mouse_area(mouse->window, &width, &height);
+	mouse->scale = sdl_mouse_scale(mouse->window);
 	if (width < 1 || height < 1 || (width == mouse->width && height == mouse->height))
 		return false;
 	mouse->width = width;
 	mouse->height = height;
 	return true;
+}
+
+void mouse_follow_capture(struct mouse *mouse, struct tact *tact)
+{
+	if (!mouse->window)
+		return;
+
+	bool is_relative = SDL_GetWindowRelativeMouseMode(mouse->window);
+
+	if (mouse->capture.id && !is_relative) {
+		tact_release(tact, mouse->capture);
+		mouse->capture.id = 0;
+	}
+
+	bool is_wanted = !mouse->capture.id && tact_local_captures(tact) & TACT_CAPTURE_POINTER;
+
+	if (is_wanted != mouse->is_relative_for_game)
+		SDL_SetWindowRelativeMouseMode(mouse->window, is_wanted);
+	else if (is_relative && !is_wanted && !mouse->capture.id)
+		mouse->capture = tact_capture(tact, TACT_CAPTURE_POINTER);
+	mouse->is_relative_for_game = is_wanted;
+}
+
+void mouse_follow_warp(const struct mouse *mouse)
+{
+	struct tact_vector place;
+
+	if (!tact_local_next_warp(mouse->tact, &place) || !mouse->width ||
+	    SDL_GetWindowRelativeMouseMode(mouse->window))
+		return;
+
+	float x = place.x * (float)mouse->width, y = place.y * (float)mouse->height;
+#if SDL_API == 3
+	SDL_WarpMouseInWindow(mouse->window, x, y);
+#else
+	SDL_Renderer *renderer = SDL_GetRenderer(mouse->window);
+	SDL_Point point = { (int)(x + 0.5F), (int)(y + 0.5F) };
+	int logical = 0;
+
+	if (renderer)
+		SDL_RenderGetLogicalSize(renderer, &logical, NULL);
+	if (logical)
+		SDL_RenderLogicalToWindow(renderer, x, y, &point.x, &point.y);
+	SDL_WarpMouseInWindow(mouse->window, point.x, point.y);
+#endif
 }
 
 void mouse_take_button(struct mouse *mouse, const SDL_Event *event)

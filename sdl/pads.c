@@ -199,9 +199,31 @@ void pads_take_battery(struct pads *pads, const SDL_Event *event)
 		feed_battery(pads, pad);
 }
 
-static void show_light(SDL_Joystick *joystick, const struct tact_light *light)
+/*
+ * SDL has one pad for each player index, and moves the other to any that is free. So a player's
+ * second pad gets none, and not another player's.
+ */
+static void show_players(const struct pads *pads)
 {
-	SDL_SetJoystickPlayerIndex(joystick, (int)light->player - 1);
+	uint32_t shown = 1;
+
+	for (const struct pad *pad = pads->items; pad < pads->items + pads->count; pad++) {
+		int index = shown >> pad->player & 1 ? -1 : (int)pad->player - 1;
+
+		shown |= 1U << pad->player;
+		if (SDL_GetJoystickPlayerIndex(pad->joystick) != index)
+			SDL_SetJoystickPlayerIndex(pad->joystick, index);
+	}
+}
+
+static void show_light(struct pads *pads, const struct tact_light *light)
+{
+	SDL_Joystick *joystick = joystick_of(pads, light->device);
+
+	for (size_t i = 0; i < pads->count; i++)
+		if (pads->items[i].device == light->device)
+			pads->items[i].player = light->player;
+	show_players(pads);
 	if (output_flags(joystick) & TACT_DEVICE_HAS_LIGHT)
 		SDL_SetJoystickLED(joystick, (Uint8)(light->colour >> 16),
 				   (Uint8)(light->colour >> 8), (Uint8)light->colour);
@@ -216,7 +238,7 @@ void pads_apply_requests(struct pads *pads)
 				   (Uint16)(rumble.strong * UINT16_MAX),
 				   (Uint16)(rumble.weak * UINT16_MAX), rumble.ms);
 	for (struct tact_light light; tact_local_next_light(pads->tact, &light);)
-		show_light(joystick_of(pads, light.device), &light);
+		show_light(pads, &light);
 	if (tact_local_wants_sensors(pads->tact) == pads->sensors_on)
 		return;
 	pads->sensors_on = !pads->sensors_on;

@@ -14,6 +14,7 @@ struct pad {
 	SDL_Joystick *joystick;
 	SDL_Gamepad *gamepad; /* NULL for a joystick whose controls SDL cannot name */
 	int device;
+	uint32_t player; /* for its lights */
 	uint64_t sensor_times_us[PAD_SENSOR_COUNT]; /* of the last samples, by the pad's clock */
 };
 

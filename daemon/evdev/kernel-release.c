@@ -150,6 +150,11 @@ void kernel_release_observe(struct kernel_release *release, const struct input_e
 		release->has_release = true;
 	} else if (event->type != EV_SYN) {
 		release->has_other = true;
+		/* A suspend from before a press has nothing to do with its release. */
+		if (!release->is_delaying &&
+		    (event->type == EV_KEY ||
+		     (event->type == EV_ABS && event->code == ABS_MT_TRACKING_ID)))
+			has_slept(release);
 	} else if (event->code == SYN_REPORT) {
 		bool is_suspect = event->value == 1 && release->has_release && !release->has_other;
 

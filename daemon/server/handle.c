@@ -137,6 +137,7 @@ static void handle_virtual_input(struct peer *peer, const struct event *events, 
 	struct server *server = peer->server;
 	uint64_t now_us = clock_now_us();
 
+	engine_apply_requests(peer->client);
 	for (size_t i = 0; i < count; i++) {
 		struct event event = events[i];
 		size_t place = find_virtual(peer, event.device);

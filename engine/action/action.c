@@ -106,6 +106,8 @@ static void count_edge(struct context *context, size_t index, const struct signa
 		if (change->presses++ == 0)
 			fold_age_press(change, signal->now_us - signal->input_us);
 		change->device = state->source.device;
+		change->flags &= (uint16_t)~CHANGE_NEGATIVE;
+		change->flags |= signal->value < 0 ? CHANGE_NEGATIVE : 0;
 		change->flags |= CHANGE_REPORTED;
 		add_edge(context, index, signal, TACT_PHASE_PRESS);
 	} else if (!signal->down && change->flags & CHANGE_REPORTED) {
@@ -210,6 +212,68 @@ void changes_publish_holds(struct client *client)
 	client->contexts->holds_changed = false;
 }
 
+/* ---- Waiting for a time ---------------------------------------------------------------------- */
+
+static struct action *timed_at(const struct context *context, size_t place)
+{
+	return &context->actions[context->timed.items[place]];
+}
+
+static bool wakes_before(const struct action *a, const struct action *b)
+{
+	return a->wake_us != b->wake_us ? a->wake_us < b->wake_us : a < b;
+}
+
+static void put_timed(struct context *context, size_t place, struct action *action)
+{
+	context->timed.items[place] = (uint16_t)(action - context->actions);
+	action->wait_place = (uint16_t)place;
+}
+
+/* Puts an action in the heap, moving up or down from a place that is free. */
+static void sift(struct context *context, size_t place, struct action *action)
+{
+	for (; place > 1 && wakes_before(action, timed_at(context, place / 2)); place /= 2)
+		put_timed(context, place, timed_at(context, place / 2));
+	for (size_t child; (child = 2 * place) <= context->timed.count; place = child) {
+		child += child < context->timed.count &&
+			 wakes_before(timed_at(context, child + 1), timed_at(context, child));
+		if (!wakes_before(timed_at(context, child), action))
+			break;
+		put_timed(context, place, timed_at(context, child));
+	}
+	put_timed(context, place, action);
+}
+
+static void set_wake(struct context *context, struct action *action, uint64_t wake_us)
+{
+	size_t place = action->wait_place;
+
+	action->wake_us = wake_us;
+	if (wake_us != NEVER) {
+		sift(context, place ? place : ++context->timed.count, action);
+		timer_set_by(&context->client->contexts->timer, wake_us);
+	} else if (place) {
+		struct action *last = timed_at(context, context->timed.count--);
+
+		action->wait_place = 0;
+		if (last != action)
+			sift(context, place, last);
+	}
+}
+
+void actions_mark_waiting(struct client *client)
+{
+	FOR_EACH_CONTEXT(client, context) {
+		while (context->timed.count && timed_at(context, 1)->wake_us <= now_of(context)) {
+			action_mark(context, context->timed.items[1]);
+			set_wake(context, timed_at(context, 1), NEVER);
+		}
+		if (context->timed.count)
+			timer_set_by(&client->contexts->timer, timed_at(context, 1)->wake_us);
+	}
+}
+
 /* ---- Evaluating ------------------------------------------------------------------------------ */
 
 /* Turbo and repeat catch up after a slow frame, but not after a longer stall than this. */
@@ -255,18 +319,6 @@ void actions_mark_axis(struct client *client, const struct press *press)
 			    control_is_axis(active->control))
 				action_mark(context, active->action);
 		}
-	}
-}
-
-/* Evaluating an action whose time has not yet come sets the timer again. */
-void actions_mark_waiting(struct client *client)
-{
-	FOR_EACH_CONTEXT(client, context) {
-		for (size_t i = 0; i < context->active.count; i++)
-			action_mark(context, context->active.items[i].action);
-		for (size_t i = 0; client->contexts->has_latched && i < context->action_count; i++)
-			if (context->actions[i].state.latched)
-				action_mark(context, i);
 	}
 }
 
@@ -389,7 +441,7 @@ static bool evaluate_once(struct context *context, size_t index, enum cause caus
 		action->state.latched_by = action->state.source;
 	action->state.latched = signal.latched;
 	set->has_latched |= signal.latched;
-	timer_set_by(&set->timer, signal.wake_us);
+	set_wake(context, action, signal.wake_us);
 	change_apply(context, index, &signal);
 	return signal.again;
 }

@@ -17,7 +17,7 @@ void action_mark_released(struct context *context, size_t index, const struct pr
 /* Marks what an axis drives, and what the other axis of its stick does. The client may be NULL. */
 void actions_mark_axis(struct client *client, const struct press *press);
 
-/* Marks the actions that wait for a time. */
+/* Marks the actions whose time has come, and sets the timer for the rest. */
 void actions_mark_waiting(struct client *client);
 
 /* Marks each latched action as interrupted, unless "reaches" says that its source still could. */

@@ -84,6 +84,7 @@ void context_destroy(struct context *context)
 	free(context->active.items);
 	free(context->stale.items);
 	free(context->changed.items);
+	free(context->timed.items);
 	free(context);
 }
 
@@ -182,8 +183,9 @@ struct context *context_create(struct client *client, const struct request_conte
 		.bindings = calloc(request->binding_count + 1, sizeof(struct wire_binding)),
 		.stale.items = calloc(request->action_count, sizeof(uint16_t)),
 		.changed.items = calloc(request->action_count, sizeof(uint16_t)),
+		.timed.items = calloc(request->action_count + 1, sizeof(uint16_t)),
 	};
-	if (context->actions && context->bindings && context->stale.items &&
+	if (context->actions && context->bindings && context->stale.items && context->timed.items &&
 	    context->changed.items && read_bindings(context, request) &&
 	    read_options(context, request) && index_triggers(context))
 		return context;

@@ -28,6 +28,8 @@ struct action {
 	uint16_t first_binding, bindings_end; /* its own lie between these */
 	bool has_rate; /* its bindings that can be held are in units a second */
 	bool stale; /* a control of it has changed since it was evaluated */
+	uint16_t wait_place; /* in the context's heap, from 1; 0 while it waits for no time */
+	uint64_t wake_us;
 	struct action_state state;
 	struct action_rules rules;
 };
@@ -83,6 +85,8 @@ struct context {
 
 	struct active_bindings active;
 	struct action_list stale, changed;
+	struct action_list
+		timed; /* those that wait for a time: a heap from item 1, soonest first */
 	struct {
 		size_t count;
 		struct waiting_press items[MAX_WAITING_PRESSES]; /* oldest first */

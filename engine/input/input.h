@@ -91,6 +91,9 @@ void keyboard_configure_device(struct engine *engine, struct device *device,
 			       const struct device_info *before);
 void keyboard_cancel_device(struct device *device);
 
+/* Players do not share modifiers. Call this when any device's player may have changed. */
+void keyboard_follow_players(struct engine *engine);
+
 /* Modifiers follow every key, whoever hears it. Only a key that is heard types. */
 void keyboard_press(struct engine *engine, struct press *press);
 void keyboard_release(struct engine *engine, const struct press *press);

@@ -34,32 +34,88 @@ static void update_modifiers(struct engine *engine, const struct press *press, b
 			show_leds(engine, engine->devices.items[i]);
 }
 
-/* Joins a device to the modifiers that its settings name. */
+/* A bit for each player who has a device that may type. Their mouse and pad follow its modifiers. */
+static uint32_t players_with_keys(const struct device_table *devices)
+{
+	uint32_t players = 0;
+
+	for (size_t i = 0; i < devices->count; i++) {
+		const struct device_info *info = &devices->items[i]->info;
+
+		if (device_kind_can_be_split(info->public.kind) &&
+		    !(info->options & DEVICE_OWN_MODIFIERS))
+			players |= 1U << info->public.player;
+	}
+	return players;
+}
+
+static struct xkb_keyboard *modifiers_for(struct engine *engine, struct device *device,
+					  uint32_t typing_players)
+{
+	uint32_t number = device->info.layout, player = device_player(device);
+
+	if (device->info.options & DEVICE_OWN_MODIFIERS)
+		return &device->own_keyboard;
+	return player && typing_players >> player & 1 ?
+		       &engine->keymaps.of_players[number][player - 1] :
+		       &engine->keymaps.shared[number];
+}
+
+static bool is_in_use(const struct device_table *devices, const struct xkb_keyboard *keyboard)
+{
+	for (size_t i = 0; keyboard->state && i < devices->count; i++)
+		if (devices->items[i]->keyboard == keyboard)
+			return true;
+	return false;
+}
+
+/* Joins a device to the modifiers that its settings and its player name. */
 static void join_modifiers(struct engine *engine, struct device *device)
 {
-	struct xkb_keyboard *own = &device->own_keyboard;
-	uint32_t number = device->info.layout;
+	struct xkb_keyboard *keyboard =
+		modifiers_for(engine, device, players_with_keys(&engine->devices));
+	const struct xkb_keyboard *shared = &engine->keymaps.shared[device->info.layout];
+	struct layout layout = engine->keymaps.layouts[device->info.layout];
 
-	xkb_keyboard_finish(own);
-	device->keyboard = &engine->keymaps.shared[number];
-	if (device->info.options & DEVICE_OWN_MODIFIERS) {
-		device->keyboard = own;
-		xkb_keyboard_init(own, &engine->keymaps.layouts[number]);
+	xkb_keyboard_finish(&device->own_keyboard);
+	if (keyboard != shared && !is_in_use(&engine->devices, keyboard)) {
+		/* A keyboard that gets a player keeps the locks that it showed. */
+		if (keyboard != &device->own_keyboard)
+			layout.locks = shared->modifiers & (TACT_MOD_CAPS_LOCK | TACT_MOD_NUM_LOCK);
+		xkb_keyboard_finish(keyboard);
+		xkb_keyboard_init(keyboard, &layout);
 	}
+	device->keyboard = keyboard;
 	FOR_EACH_PRESS_OF(device, press)
 		update_modifiers(engine, press, true);
 	show_leds(engine, device);
 }
 
-void keyboard_configure_device(struct engine *engine, struct device *device,
-			       const struct device_info *before)
+static void change_modifiers(struct engine *engine, struct device *device)
 {
-	if (before && before->layout == device->info.layout &&
-	    !((before->options ^ device->info.options) & DEVICE_OWN_MODIFIERS))
-		return;
 	FOR_EACH_PRESS_OF(device, press)
 		update_modifiers(engine, press, false);
 	join_modifiers(engine, device);
+}
+
+void keyboard_configure_device(struct engine *engine, struct device *device,
+			       const struct device_info *before)
+{
+	if (!before || (before->layout != device->info.layout &&
+			before->options & device->info.options & DEVICE_OWN_MODIFIERS))
+		change_modifiers(engine, device);
+}
+
+void keyboard_follow_players(struct engine *engine)
+{
+	uint32_t players = players_with_keys(&engine->devices);
+
+	for (size_t i = 0; i < engine->devices.count; i++) {
+		struct device *device = engine->devices.items[i];
+
+		if (device->keyboard && device->keyboard != modifiers_for(engine, device, players))
+			change_modifiers(engine, device);
+	}
 }
 
 /* The record of the device's removal still reads its modifiers, so those outlive this call. */

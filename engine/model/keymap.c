@@ -170,6 +170,8 @@ void xkb_keyboard_labels(const struct xkb_keyboard *keyboard, uint32_t printed[2
 static void drop(struct keymaps *keymaps, uint32_t number)
 {
 	xkb_keyboard_finish(&keymaps->shared[number]);
+	for (size_t i = 0; i < TACT_MAX_PLAYERS; i++)
+		xkb_keyboard_finish(&keymaps->of_players[number][i]);
 	xkb_keymap_unref(keymaps->layouts[number].keymap);
 	xkb_compose_table_unref(keymaps->layouts[number].compose);
 }

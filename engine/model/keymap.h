@@ -37,10 +37,14 @@ void xkb_keyboard_forget_dead_keys(struct xkb_keyboard *keyboard);
 /* By key code, the character printed on each key, or 0. */
 void xkb_keyboard_labels(const struct xkb_keyboard *keyboard, uint32_t printed[256]);
 
-/* By number, each with the modifiers that its keyboards share. All zeros has no layouts. */
+/*
+ * By number, each with the modifiers that the keyboards of no player share, and those of each
+ * player. All zeros has no layouts.
+ */
 struct keymaps {
 	struct layout layouts[MAX_LAYOUTS];
 	struct xkb_keyboard shared[MAX_LAYOUTS];
+	struct xkb_keyboard of_players[MAX_LAYOUTS][TACT_MAX_PLAYERS];
 };
 
 /* Takes its own references, and starts the shared modifiers afresh. */

@@ -64,7 +64,7 @@ bool pointers_set_blockers(struct pointers *pointers, const struct tact_rect *re
 
 bool pointers_blocked_at(const struct pointers *pointers, struct position position)
 {
-	for (size_t i = 0; i < pointers->blocker_count; i++) {
+	for (size_t i = 0; !pointers->captured && i < pointers->blocker_count; i++) {
 		const struct tact_rect *rect = &pointers->blockers[i];
 
 		if (position.x >= rect->x && position.x < (double)rect->x + rect->width &&

@@ -21,6 +21,7 @@ struct pointers {
 	uint32_t width, height; /* of the viewport */
 	struct tact_rect *blockers;
 	size_t blocker_count;
+	bool captured; /* by the game, so that they are unseen and no blocker counts */
 };
 
 void pointers_init(struct pointers *pointers);

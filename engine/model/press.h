@@ -39,6 +39,7 @@ struct press_route {
 struct press_record {
 	bool heard; /* the focus under which it began still stands */
 	bool captured; /* records were being captured when it began */
+	bool deflected; /* the last record of this axis was not 0 */
 	struct tact_record first; /* its release and its repeats copy this */
 };
 

@@ -242,8 +242,21 @@ void record_repeat(struct engine *engine, const struct press *press)
 	follow_up(engine, press, TACT_PHASE_REPEAT);
 }
 
+static void add_axis(struct engine *engine, struct press *press, float value)
+{
+	struct tact_record record =
+		record_stamp(engine, press->device, TACT_RECORD_AXIS, CLASS_PAD);
+
+	record.control = press->control;
+	record.value = value;
+	press->record.deflected = value != 0;
+	add_to_channel(engine, record, channel_of_press(press));
+}
+
 void record_release(struct engine *engine, struct press *press, enum tact_phase phase)
 {
+	if (press->record.deflected)
+		add_axis(engine, press, 0);
 	follow_up(engine, press, phase);
 	press->record.heard = press->record.captured = false;
 }
@@ -264,20 +277,17 @@ void record_cancel_if_focus_moved(struct engine *engine, struct press *press)
 		record_release(engine, press, TACT_PHASE_CANCEL);
 }
 
-void record_axis(struct engine *engine, const struct press *press)
+void record_axis(struct engine *engine, struct press *press)
 {
 	const struct client *client = engine->focus.holder;
 
 	if (!client || !(client->state.capture & channel_of_press(press)) ||
-	    press->route.owner == OWNER_NOBODY || control_is_part(press->control))
+	    control_is_part(press->control))
 		return;
-
-	struct tact_record record =
-		record_stamp(engine, press->device, TACT_RECORD_AXIS, CLASS_PAD);
-
-	record.control = press->control;
-	record.value = press->value;
-	add_to_channel(engine, record, channel_of_press(press));
+	if (press->route.owner != OWNER_NOBODY)
+		add_axis(engine, press, press->value);
+	else if (press->record.deflected)
+		add_axis(engine, press, 0);
 }
 
 void record_pointer(struct engine *engine, const struct device *device, enum tact_record_type type,

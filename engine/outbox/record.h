@@ -18,7 +18,7 @@ void record_release(struct engine *engine, struct press *press, enum tact_phase 
 /* Cancels a press if the focus under which it began has gone. */
 void record_cancel_if_focus_moved(struct engine *engine, struct press *press);
 
-void record_axis(struct engine *engine, const struct press *press);
+void record_axis(struct engine *engine, struct press *press);
 
 /* TACT_RECORD_POINTER or TACT_RECORD_SCROLL. */
 void record_pointer(struct engine *engine, const struct device *device, enum tact_record_type type,

@@ -194,7 +194,8 @@ struct tact_action_state {
 	bool held;
 	uint8_t reserved[3];
 	uint32_t repeats; /* of an action with repeat_hz, in frames only */
-	uint32_t more_reserved;
+	bool negative; /* the last press was in that direction, which a tap's value does not show */
+	uint8_t more_reserved[3];
 };
 
 struct tact_pointer {
@@ -391,7 +392,8 @@ struct tact_slot {
 
 /*
  * A command is a plain value that you can copy, keep or send. Reading one needs a map but no
- * connection. A zeroed command, or one read with a map of another fingerprint, has nothing held.
+ * connection. That may have gained actions since. A zeroed command has nothing held, and neither has
+ * one that is read with an unrelated map, which also gets a warning.
  */
 struct tact_command {
 	uint64_t tick; /* skips ahead after a folded backlog */
@@ -406,7 +408,8 @@ struct tact_command {
 	 * a stick's level. The sender sets bit n of one of these for such a slot n.
 	 */
 	uint32_t delta_slots, level_slots;
-	uint32_t reserved[13];
+	uint32_t negative_taps; /* bit n: slot n is not held, and its last press was negative */
+	uint32_t reserved[12];
 };
 
 /*

@@ -39,6 +39,7 @@ struct tact_queue *tact_queue_create(const struct tact_map *map, uint64_t first_
 void tact_queue_destroy(struct tact_queue *queue);
 
 #define TACT_QUEUE_WINDOW 256 /* ticks, ahead of the next one and behind it */
+#define TACT_QUEUE_SILENCE 60 /* pops with no command, after which all that is held is cancelled */
 
 /*
  * Adds a command that has arrived. Returns 1, or 0 for a duplicate, or -ERANGE for a tick outside
@@ -63,7 +64,8 @@ bool tact_queue_ready(const struct tact_queue *queue);
 /*
  * Returns the next tick's command. If that is missing, it returns one flagged
  * TACT_COMMAND_REPEATED, with the held values of the newest and no presses, releases or deltas.
- * Should the missing command arrive later, those are added to the next one popped.
+ * Should the missing command arrive later, those are added to the next one popped. Whatever is lost
+ * or late, presses and releases alternate and agree with what is held, and none counts twice.
  */
 struct tact_command tact_queue_pop(struct tact_queue *queue);
 

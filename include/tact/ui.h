@@ -68,7 +68,9 @@ enum tact_channel {
 	TACT_CAPTURE_TOUCHPADS = 1 << 4, /* TACT_RECORD_FINGER */
 	TACT_CAPTURE_BATTERIES = 1 << 5, /* TACT_RECORD_BATTERY */
 	TACT_CAPTURE_PENS = 1 << 6, /* a pen's proximity, pressure and tilt, as buttons and axes */
-	TACT_CAPTURE_SCANS = 1 << 7 /* TACT_RECORD_SCAN */
+	TACT_CAPTURE_SCANS = 1 << 7, /* TACT_RECORD_SCAN */
+	/* No records: the mouse turns a camera, so blockers take nothing and a host hides the cursor. */
+	TACT_CAPTURE_POINTER = 1 << 8
 };
 
 enum tact_lease_mode {
@@ -320,7 +322,8 @@ struct tact_prompt {
 /*
  * Gives an action's binding on the device that a context's player last used on purpose, which a
  * drifting stick or a nudged mouse is not. Until there is one, that is the player's first pad, else
- * the keyboard. "flags" is a set of enum tact_prompt_flags. Returns 1, or 0 with empty strings if
+ * the keyboard. The binding is the context's own, and the map's only if that has no such action.
+ * "flags" is a set of enum tact_prompt_flags. Returns 1, or 0 with empty strings if
  * the action has no binding on that device, or -ENOENT for an undefined action, -EINVAL for unknown
  * flags, or -ENOSPC if the label does not fit.
  */

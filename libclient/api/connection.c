@@ -107,6 +107,9 @@ const char *tact_status_text(const struct tact *tact)
 const char *tact_next_warning(struct tact *tact)
 {
 	LOCKED(&tact->lock);
+	desired_contexts_check_maps(&tact->desired.contexts, &tact->warnings);
+	if (tact->frame.edges_were_missed && !(tact->desired.ever_captured & TACT_CAPTURE_EDGES))
+		warnings_add_mistakes(&tact->warnings, 1U << MISTAKE_NO_EDGES);
 	return warnings_take(&tact->warnings);
 }
 

@@ -44,7 +44,10 @@ struct event_sink {
 	void *data;
 };
 
-/* The press records that have had no release yet. If the daemon dies, each gets a cancel record. */
+/*
+ * The press records that have had no release yet, and those of axes that are away from 0. If the
+ * daemon dies, each gets a record that ends it.
+ */
 struct held_records {
 	size_t count;
 	struct tact_record presses[MAX_HELD_RECORDS];
@@ -70,6 +73,7 @@ struct tact {
 	/* Only the thread that updates uses these. */
 	uint64_t service_us; /* when the back end next has something to do; 0 for every update */
 	uint64_t gap_since_us; /* when a daemon that has gone was last known to be there, or 0 */
+	uint64_t polled_us; /* with TACT_LOCAL_POLLED, when the last update's input was fed, or 0 */
 	struct prefetch_hints last_moved;
 	struct session session;
 	struct accumulator accumulator;

@@ -52,7 +52,7 @@ tact_context tact_attach(struct tact *tact, const struct tact_map *map,
 	};
 	tick_context_init(&context->tick, &context->desired, &context->frame);
 	if (start(tact, context, map) < 0)
-		desired_context_refuse(&context->desired, tact_error());
+		desired_context_refuse(&context->desired, tact_error(), &tact->warnings);
 	return (tact_context){ context->desired.id };
 }
 

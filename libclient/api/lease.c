@@ -6,7 +6,7 @@
 #define EDITING_CHANNELS ((uint32_t)TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT)
 #define ALL_CHANNELS                                                                             \
 	(EDITING_CHANNELS | TACT_CAPTURE_EDGES | TACT_CAPTURE_SENSORS | TACT_CAPTURE_TOUCHPADS | \
-	 TACT_CAPTURE_BATTERIES | TACT_CAPTURE_PENS | TACT_CAPTURE_SCANS)
+	 TACT_CAPTURE_BATTERIES | TACT_CAPTURE_PENS | TACT_CAPTURE_SCANS | TACT_CAPTURE_POINTER)
 #define PLAIN_LISTEN_FLAGS ((uint32_t)TACT_LISTEN_CHORDS | TACT_LISTEN_MOTION | TACT_LISTEN_ESCAPE)
 #define ALL_LISTEN_FLAGS \
 	(PLAIN_LISTEN_FLAGS | TACT_LISTEN_PARTS | TACT_LISTEN_MODELS | TACT_LISTEN_OWN_DEVICES)
@@ -22,6 +22,7 @@ static void merge_captures(struct desired_state *desired)
 	desired->state.capture = 0;
 	for (size_t i = 0; i < desired->capture_count; i++)
 		desired->state.capture |= desired->captures[i].channels;
+	desired->ever_captured |= desired->state.capture;
 }
 
 static uint64_t reserve(struct desired_state *desired, struct wire_reservation reservation)

@@ -39,22 +39,41 @@ static int suitability(const struct binding *binding, const struct tact_device *
 	return 2;
 }
 
-static const struct binding *best_binding(const struct map_action *action,
-					  const struct tact_device *device, bool negative)
+/* The best binding so far. Its score is 0 until there is one. */
+struct pick {
+	const struct tact_device *device;
+	bool negative;
+	int score;
+	struct binding binding;
+};
+
+static void consider(struct pick *pick, struct binding binding)
 {
-	const struct binding *best = NULL;
-	int best_score = 0;
+	int score = suitability(&binding, pick->device);
 
-	for (size_t i = 0; i < action->binding_count; i++) {
-		const struct binding *binding = &action->bindings[i];
-		int score = suitability(binding, device);
-
-		if (score > best_score && binding_drives(binding, negative)) {
-			best = binding;
-			best_score = score;
-		}
+	if (score > pick->score && binding_drives(&binding, pick->negative)) {
+		pick->binding = binding;
+		pick->score = score;
 	}
-	return best;
+}
+
+/* What will really fire the action is in the context. False if that has no such action. */
+static bool pick_from_context(struct tact *tact, uint32_t id, const char *action, struct pick *pick)
+{
+	LOCKED(&tact->lock);
+	const struct desired_context *context = desired_contexts_find(&tact->desired.contexts, id);
+
+	if (!context || !context->table)
+		return false;
+
+	int number = names_find(&context->table->names, action);
+
+	if (number < 0)
+		warnings_add_mistakes(&tact->warnings, 1U << MISTAKE_OTHER_PROMPT);
+	for (size_t i = 0; i < context->request->binding_count; i++)
+		if (context->request->bindings[i].action == number)
+			consider(pick, desired_context_binding(context, i));
+	return number >= 0;
 }
 
 int tact_action_prompt(const struct tact *tact, tact_context context, const struct tact_map *map,
@@ -71,10 +90,14 @@ int tact_action_prompt(const struct tact *tact, tact_context context, const stru
 
 	const struct tact_device *device =
 		device_in_use(tact, attached ? attached : &tact->frame.whole);
-	const struct binding *best = best_binding(found, device, flags & TACT_PROMPT_NEGATIVE);
+	struct pick pick = { device, flags & TACT_PROMPT_NEGATIVE };
+	const struct binding *best = &pick.binding;
 
+	if (!pick_from_context((struct tact *)tact, context.id, action, &pick))
+		for (size_t i = 0; i < found->binding_count; i++)
+			consider(&pick, found->bindings[i]);
 	prompt->device = device ? device->id : 0;
-	if (!best)
+	if (!pick.score)
 		return 0;
 
 	struct binding shown =

@@ -25,7 +25,7 @@ struct tact_rebinding {
 	char binding[TACT_BINDING_SIZE];
 };
 
-static int listen_options_for(struct tact *tact, tact_context handle,
+static int listen_options_for(struct tact *tact, tact_context handle, const char *action,
 			      struct tact_listen_options *listen)
 {
 	LOCKED(&tact->lock);
@@ -34,6 +34,10 @@ static int listen_options_for(struct tact *tact, tact_context handle,
 
 	if (!context || !context->table)
 		return fail(-ENOENT, "context %u is not attached", handle.id);
+	/* With another context's map, the flow would end by taking all of this one's actions away. */
+	if (names_find(&context->table->names, action) < 0)
+		return fail(-ENOENT, "the action \"%s\" is not defined in context %u",
+			    action ? action : "", handle.id);
 	listen->player = context->options.player;
 	if (listen->player && !(context->options.flags & TACT_CONTEXT_SHARED))
 		listen->flags |= TACT_LISTEN_OWN_DEVICES;
@@ -52,7 +56,7 @@ struct tact_rebinding *tact_rebind_begin(struct tact *tact, tact_context context
 		.timeout_ms = wanted.timeout_ms ? wanted.timeout_ms : DEFAULT_TIMEOUT_MS,
 		.cancel = wanted.cancel ? wanted.cancel : TACT_PAD_BACK,
 	};
-	int error = listen_options_for(tact, context, &listen);
+	int error = listen_options_for(tact, context, action, &listen);
 
 	if (!error && tact_map_slot(map, action) < 0)
 		error = fail(-ENOENT, "the action \"%s\" is not defined", action ? action : "");

@@ -10,13 +10,25 @@ static void end_tick(struct tact *tact, const struct tick *tick)
 	accumulator_end_tick(&tact->accumulator, tick);
 }
 
+static COLD void warn_of_no_rate(struct tact *tact)
+{
+	LOCKED(&tact->lock);
+	warnings_add_mistakes(&tact->warnings, 1U << MISTAKE_NO_TICK_RATE);
+}
+
 bool tact_next_tick(struct tact *tact)
 {
 	struct tick tick;
 
+	if (UNLIKELY(!tact->clock.has_had_rate))
+		warn_of_no_rate(tact);
 	if (!tick_clock_next(&tact->clock, tact->accumulator.overflowed, &tick))
 		return false;
-	accumulator_drain(&tact->accumulator, tick.end_us);
+
+	/* Polled input is dated when it was found, and may well have happened within this tick. */
+	bool takes_all = tact->polled_us >= tick.end_us && !tick_clock_has_next(&tact->clock);
+
+	accumulator_drain(&tact->accumulator, takes_all ? NEVER : tick.end_us);
 	end_tick(tact, &tick);
 	return true;
 }
@@ -105,9 +117,12 @@ int tact_set_view(struct tact *tact, tact_context handle, const float quaternion
 	return 0;
 }
 
-static struct tact_command first_part(const struct tact *tact,
-				      const struct attached_context *context)
+static struct tact_command first_part(struct tact *tact, const struct attached_context *context)
 {
+	const struct tick_clock *clock = &tact->clock;
+
+	if (UNLIKELY(!clock->number) && (!clock->has_had_rate || tick_clock_has_next(clock)))
+		warnings_add_mistakes(&tact->warnings, 1U << MISTAKE_NO_TICK);
 	if (!context || !context->desired.table)
 		return (struct tact_command){ .view[3] = 1 };
 
@@ -127,14 +142,20 @@ static struct tact_command first_part(const struct tact *tact,
 struct tact_command tact_command(struct tact *tact, tact_context handle)
 {
 	LOCKED(&tact->lock);
-	return first_part(tact, context_find(&tact->desired.contexts, handle.id));
+	const struct attached_context *context = context_find(&tact->desired.contexts, handle.id);
+
+	if (UNLIKELY(context && context->tick.later_part_count && !context->tick.is_read_wide))
+		warnings_add_mistakes(&tact->warnings, 1U << MISTAKE_NARROW_COMMAND);
+	return first_part(tact, context);
 }
 
 void tact_wide_get(struct tact *tact, tact_context handle, struct tact_wide_command *command)
 {
 	LOCKED(&tact->lock);
-	const struct attached_context *context = context_find(&tact->desired.contexts, handle.id);
+	struct attached_context *context = context_find(&tact->desired.contexts, handle.id);
 
+	if (context)
+		context->tick.is_read_wide = true;
 	command->parts[0] = first_part(tact, context);
 	command_copy(&command->parts[1], TACT_WIDE_PARTS - 1,
 		     context ? context->desired.later_parts : NULL,

@@ -178,17 +178,20 @@ static void cancel_actions(struct tact *tact, struct frame_context *context)
 /* Remembers a press, and forgets it at its release or cancel. */
 static void track_held(struct held_records *held, const struct tact_record *record)
 {
-	if (record->phase == TACT_PHASE_PRESS && held->count < MAX_HELD_RECORDS)
-		held->presses[held->count++] = *record;
-	if (record->phase != TACT_PHASE_RELEASE && record->phase != TACT_PHASE_CANCEL)
-		return;
-	for (size_t i = held->count; i-- > 0;) {
+	bool is_axis = record->type == TACT_RECORD_AXIS && control_is_axis(record->control);
+	bool ends = is_axis || record->phase == TACT_PHASE_RELEASE ||
+		    record->phase == TACT_PHASE_CANCEL;
+
+	for (size_t i = held->count; ends && i-- > 0;) {
 		const struct tact_record *press = &held->presses[i];
 
 		if (press->device == record->device && press->control == record->control &&
 		    press->contact == record->contact)
 			array_remove(held->presses, &held->count, i, sizeof(*press));
 	}
+	if ((is_axis ? record->value != 0 : record->phase == TACT_PHASE_PRESS) &&
+	    held->count < MAX_HELD_RECORDS)
+		held->presses[held->count++] = *record;
 }
 
 static void cancel_held(struct held_records *held, struct tact_frame *frame)
@@ -197,7 +200,10 @@ static void cancel_held(struct held_records *held, struct tact_frame *frame)
 		struct tact_record record = held->presses[0];
 
 		record.time_us = frame->info.time_us;
-		record.phase = TACT_PHASE_CANCEL;
+		if (record.phase == TACT_PHASE_PRESS)
+			record.phase = TACT_PHASE_CANCEL;
+		else
+			record.value = 0;
 		track_held(held, &record);
 		frame_add_record(frame, &record);
 	}
@@ -263,7 +269,7 @@ static void take_refusal(struct tact *tact, const struct entry_text *refusal)
 
 	/* Ignore the refusal of a map that has been replaced since. */
 	if (context && context->sent && context->serial == refusal->serial)
-		desired_context_refuse(context, refusal->text);
+		desired_context_refuse(context, refusal->text, &tact->warnings);
 }
 
 /* Makes confirmed contexts live. A detached one gets a last frame, in which it is cancelled. */

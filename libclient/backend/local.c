@@ -18,7 +18,10 @@ struct local {
 	struct engine *engine;
 	struct client *client;
 	bool owns_engine, on_grid;
-	bool warned_of_clock;
+	bool is_polled, warned_of_clock;
+	uint64_t fed_us; /* when input was last fed */
+	bool has_warp;
+	struct tact_vector warp; /* for the host to take */
 	unsigned updates, waits; /* while the clock has never moved */
 	struct local_devices devices;
 	struct ring_cursor cursor;
@@ -42,6 +45,9 @@ struct client *local_client(struct tact *tact)
 
 static uint64_t now_us(const struct tact *tact)
 {
+	/* Another thread may be moving the clock. */
+	LOCKED(&local_of(tact)->tact.lock);
+
 	return engine_now_us(local_of(tact)->engine);
 }
 
@@ -61,6 +67,23 @@ static void unplug(struct local *local, uint32_t handle)
 	engine_feed(local->engine, &(struct event){ .type = EVENT_UNPLUG, .device = handle });
 }
 
+static void feed(struct local *local, const struct event *event)
+{
+	engine_feed(local->engine, event);
+	local->fed_us = engine_now_us(local->engine);
+}
+
+static void keep_warp(struct local *local, const struct request_warp *warp)
+{
+	const struct request_state *state = &local->tact.desired.state;
+
+	if (warp->player)
+		return;
+	local->has_warp = true;
+	local->warp = (struct tact_vector){ CLAMP(warp->x / (float)state->width, 0, 1),
+					    CLAMP(warp->y / (float)state->height, 0, 1) };
+}
+
 static int send_request(struct tact *tact, const struct request *request, size_t size)
 {
 	struct local *local = local_of(tact);
@@ -75,9 +98,11 @@ static int send_request(struct tact *tact, const struct request *request, size_t
 		return 0;
 	case REQUEST_VIRTUAL_INPUT:
 		for (size_t i = 0; i < request_items(size, sizeof(struct event)); i++)
-			engine_feed(local->engine, &input->events[i]);
+			feed(local, &input->events[i]);
 		return 0;
 	default:
+		if (request->type == REQUEST_WARP)
+			keep_warp(local, (const void *)request);
 		/* End the open poll first, so that the request does not affect input fed before it. */
 		if (!local->on_grid)
 			engine_flush(local->engine);
@@ -115,8 +140,17 @@ static void warn_of_still_clock(struct local *local, unsigned *count, unsigned l
 	local->warned_of_clock = true;
 }
 
+static void note_polled_input(struct local *local)
+{
+	LOCKED(&local->tact.lock);
+
+	local->tact.polled_us = local->fed_us;
+}
+
 static void service(struct tact *tact, UNUSED uint64_t time_us)
 {
+	if (local_of(tact)->is_polled)
+		note_polled_input(local_of(tact));
 	if (tick_clock_is_running(&tact->clock))
 		warn_of_still_clock(local_of(tact), &local_of(tact)->updates, STILL_UPDATES);
 	run_engine(local_of(tact), !local_of(tact)->on_grid);
@@ -237,12 +271,20 @@ struct tact *tact_local_create(const struct tact_local_options *options)
 {
 	/* Locked, which turns Ctrl+Alt+Backspace off: there are no grabs for it to release. */
 	struct engine_options engine_options = { .rate_hz = DEFAULT_RATE_HZ, .locked = true };
+	uint32_t flags = options ? options->flags : 0;
+
+	if (flags & ~(uint32_t)TACT_LOCAL_POLLED) {
+		fail(-EINVAL, "unknown flags %#x for a local connection", flags);
+		return NULL;
+	}
+
 	struct tact *tact = local_create(&engine_options, 0, false);
 
 	if (!tact || load_layout(tact, options) < 0) {
 		tact_disconnect(tact);
 		return NULL;
 	}
+	local_of(tact)->is_polled = flags & TACT_LOCAL_POLLED;
 	tact_request_seat(tact, NULL);
 	tact_update(tact);
 	return tact;
@@ -279,6 +321,20 @@ static bool catch_up(struct tact *tact)
 		return false;
 	run_engine(local_of(tact), false);
 	return true;
+}
+
+bool tact_local_next_warp(struct tact *tact, struct tact_vector *place)
+{
+	if (need_local(tact) < 0)
+		return false;
+
+	LOCKED(&tact->lock);
+	struct local *local = local_of(tact);
+	bool has_warp = local->has_warp;
+
+	*place = local->warp;
+	local->has_warp = false;
+	return has_warp;
 }
 
 bool tact_local_next_rumble(struct tact *tact, struct tact_rumble *rumble)
@@ -348,6 +404,6 @@ int tact_local_move_pointer(struct tact *tact, int device, float x, float y, flo
 
 	if (virtual_devices_find(&tact->desired.virtual_devices, event.device) < 0)
 		return -ENODEV;
-	engine_feed(local_engine(tact), &event);
+	feed(local_of(tact), &event);
 	return 0;
 }

@@ -57,6 +57,35 @@ void warnings_add(struct warnings *warnings, const char *format, ...)
 	warnings->size += strlen(text) + 1;
 }
 
+void warnings_add_mistakes(struct warnings *warnings, uint32_t mistakes)
+{
+	static const char *const texts[MISTAKE_COUNT] = {
+		[MISTAKE_OTHER_MAP] =
+			"a command was read with a map that is not its own, so it read as idle; use "
+			"the map that its context has, or give the context this one with tact_remap()",
+		[MISTAKE_NARROW_COMMAND] =
+			"a struct tact_command has only the first 32 actions of a wide map, so the "
+			"rest read as idle; use tact_wide_get() and tact_wide_action()",
+		[MISTAKE_NO_TICK_RATE] =
+			"tact_next_tick() gives no ticks, since there is no tick "
+			"rate; call tact_set_tick_rate(), or use tact_begin_tick()",
+		[MISTAKE_NO_TICK] =
+			"a command is idle until a tick begins; call tact_set_tick_rate() "
+			"and tact_next_tick(), or else tact_begin_tick()",
+		[MISTAKE_NO_EDGES] =
+			"tact_next_edge() finds no edges, since they are not captured; "
+			"call tact_capture() with TACT_CAPTURE_EDGES",
+		[MISTAKE_OTHER_PROMPT] =
+			"a prompt was asked for an action that its context does not "
+			"have; give the context that map with tact_remap()",
+	};
+
+	for (size_t i = 0; i < MISTAKE_COUNT; i++)
+		if ((mistakes & ~warnings->mistakes) >> i & 1)
+			warnings_add(warnings, "%s", texts[i]);
+	warnings->mistakes |= mistakes;
+}
+
 const char *warnings_take(struct warnings *warnings)
 {
 	if (!warnings->size)

@@ -14,6 +14,7 @@ PRINTF(2, 3) int fail(int code, const char *format, ...);
 struct warnings {
 	char *texts; /* one after another, each terminated */
 	size_t size, capacity;
+	uint32_t mistakes; /* a bit for each enum mistake that has had its warning */
 	char taken[MESSAGE_SIZE];
 };
 
@@ -28,3 +29,17 @@ void warnings_make_room(struct warnings *warnings);
 PRINTF(2, 3) void warnings_add(struct warnings *warnings, const char *format, ...);
 
 const char *warnings_take(struct warnings *warnings);
+
+/* Mistakes that the call which makes them cannot refuse. Each gets one warning. */
+enum mistake {
+	MISTAKE_OTHER_MAP,
+	MISTAKE_NARROW_COMMAND,
+	MISTAKE_NO_TICK_RATE,
+	MISTAKE_NO_TICK,
+	MISTAKE_NO_EDGES,
+	MISTAKE_OTHER_PROMPT,
+	MISTAKE_COUNT
+};
+
+/* "mistakes" has a bit for each. */
+void warnings_add_mistakes(struct warnings *warnings, uint32_t mistakes);

@@ -5,7 +5,15 @@
 #include <float.h>
 
 #include "libclient/command/command.h"
-#include "libclient/map/map.h"
+#include "libclient/map/replace.h"
+
+static bool can_be_negative(const struct map_action *action)
+{
+	for (size_t i = 0; i < action->binding_count; i++)
+		if (binding_drives(&action->bindings[i], true))
+			return true;
+	return false;
+}
 
 struct command_shape command_shape_of(const struct tact_map *map)
 {
@@ -17,6 +25,8 @@ struct command_shape command_shape_of(const struct tact_map *map)
 	for (size_t i = 0; i < map_slot_count(map); i++)
 		if (map_action_is_relative(&map->actions[i]))
 			shape.presumed_deltas[i / TACT_SLOTS] |= UINT32_C(1) << i % TACT_SLOTS;
+		else if (can_be_negative(&map->actions[i]))
+			shape.two_way[i / TACT_SLOTS] |= UINT32_C(1) << i % TACT_SLOTS;
 	return shape;
 }
 
@@ -64,6 +74,7 @@ static void add_part(struct tact_command *sum, const struct tact_command *comman
 	for (size_t i = 0; i < TACT_SLOTS; i++) {
 		struct tact_slot *slot = &sum->slots[i];
 		uint32_t bit = UINT32_C(1) << i;
+		bool is_negative = command_is_negative(slot->presses ? sum : command, i);
 
 		/* After a rebinding the sum may hold a level, and a delta must not be added to that. */
 		if (is_delta(command, i, presumed_deltas) &&
@@ -77,6 +88,7 @@ static void add_part(struct tact_command *sum, const struct tact_command *comman
 		add_count(&slot->presses, command->slots[i].presses);
 		add_count(&slot->releases, command->slots[i].releases);
 		add_count(&slot->cancels, command->slots[i].cancels);
+		command_mark_direction(sum, i, is_negative);
 	}
 }
 
@@ -92,7 +104,7 @@ static struct tact_command repeat_part(const struct tact_command *command, uint3
 	struct tact_command repeat = *command;
 
 	repeat.pointer = (struct tact_pointer){ .x = command->pointer.x, .y = command->pointer.y };
-	repeat.delta_slots = repeat.level_slots = 0;
+	repeat.delta_slots = repeat.level_slots = repeat.negative_taps = 0;
 	for (size_t i = 0; i < TACT_SLOTS; i++) {
 		const struct tact_slot *old = &command->slots[i];
 
@@ -154,7 +166,8 @@ bool command_equal(const struct tact_command *a, const struct tact_command *b, s
 			return false;
 	for (size_t part = 0; part < part_count; part++)
 		for (size_t i = 0; i < TACT_SLOTS; i++)
-			if (!same_slot(&a[part].slots[i], &b[part].slots[i]))
+			if (!same_slot(&a[part].slots[i], &b[part].slots[i]) ||
+			    command_is_negative(&a[part], i) != command_is_negative(&b[part], i))
 				return false;
 	return a->fingerprint == b->fingerprint && same_pointer(&a->pointer, &b->pointer);
 }

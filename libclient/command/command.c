@@ -5,31 +5,59 @@
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-static ALWAYS_INLINE const struct tact_slot *find_in_parts(const struct tact_command *parts,
-							   size_t part_count,
-							   const struct tact_map *map,
-							   const char *action)
+/* How many of a map's slots a command has that was made before the map gained the others. */
+static COLD size_t count_earlier_slots(const struct tact_command *command,
+				       const struct tact_map *map)
 {
-	static const struct tact_slot idle;
+	for (size_t count = map_slot_count(map); count > 0; count--)
+		if (map->earlier_fingerprints[count - 1] == command->fingerprint)
+			return count;
+	if (command->fingerprint)
+		map->link->mistakes |= 1U << MISTAKE_OTHER_MAP;
+	return 0;
+}
 
-	if (!parts || !map || parts->fingerprint != map->fingerprint)
-		return &idle;
+/* Where a slot is. */
+struct place {
+	const struct tact_command *part;
+	size_t index;
+};
 
-	int slot = names_find(&map->names, action);
+static ALWAYS_INLINE struct place find_in_parts(const struct tact_command *parts, size_t part_count,
+						const struct tact_map *map, const char *action)
+{
+	static const struct tact_command idle;
 
-	if (slot < 0 || (size_t)slot >= MIN(part_count * TACT_SLOTS, map_slot_limit(map)))
-		return &idle;
-	return &parts[slot / TACT_SLOTS].slots[slot % TACT_SLOTS];
+	if (!parts || !map)
+		return (struct place){ &idle };
+
+	size_t count = LIKELY(parts->fingerprint == map->fingerprint) ?
+			       map_slot_limit(map) :
+			       count_earlier_slots(parts, map);
+	size_t slot = (size_t)names_find(&map->names, action);
+
+	if (slot >= count)
+		return (struct place){ &idle };
+	if (UNLIKELY(slot >= part_count * TACT_SLOTS)) {
+		map->link->mistakes |= 1U << MISTAKE_NARROW_COMMAND;
+		return (struct place){ &idle };
+	}
+	return (struct place){ &parts[slot / TACT_SLOTS], slot % TACT_SLOTS };
+}
+
+static const struct tact_slot *slot_at(struct place place)
+{
+	return &place.part->slots[place.index];
 }
 
 static const struct tact_slot *find_slot(const struct tact_command *command,
 					 const struct tact_map *map, const char *action)
 {
-	return find_in_parts(command, 1, map, action);
+	return slot_at(find_in_parts(command, 1, map, action));
 }
 
-static const struct tact_slot *find_wide_slot(const struct tact_wide_command *command,
-					      const struct tact_map *map, const char *action)
+static struct place find_wide(const struct tact_wide_command *command, const struct tact_map *map,
+			      const char *action)
 {
 	return find_in_parts(command ? command->parts : NULL, TACT_WIDE_PARTS, map, action);
 }
@@ -76,8 +104,10 @@ struct tact_vector tact_command_vector(const struct tact_command *command,
 	return vector_limit(x, y);
 }
 
-static struct tact_action_state state_of(const struct tact_slot *slot)
+static struct tact_action_state state_of(struct place place)
 {
+	const struct tact_slot *slot = slot_at(place);
+
 	return (struct tact_action_state){
 		.value = slot->value,
 		.down_fraction = (float)slot->down / UINT16_MAX,
@@ -85,19 +115,20 @@ static struct tact_action_state state_of(const struct tact_slot *slot)
 		.releases = slot->releases,
 		.cancels = slot->cancels,
 		.held = slot->held,
+		.negative = command_is_negative(place.part, place.index),
 	};
 }
 
 struct tact_action_state tact_command_action(const struct tact_command *command,
 					     const struct tact_map *map, const char *action)
 {
-	return state_of(find_slot(command, map, action));
+	return state_of(find_in_parts(command, 1, map, action));
 }
 
 struct tact_action_state tact_wide_action(const struct tact_wide_command *command,
 					  const struct tact_map *map, const char *action)
 {
-	return state_of(find_wide_slot(command, map, action));
+	return state_of(find_wide(command, map, action));
 }
 
 static float press_time_of(const struct tact_slot *slot)
@@ -116,7 +147,7 @@ float tact_command_press_time(const struct tact_command *command, const struct t
 float tact_wide_press_time(const struct tact_wide_command *command, const struct tact_map *map,
 			   const char *action)
 {
-	return press_time_of(find_wide_slot(command, map, action));
+	return press_time_of(slot_at(find_wide(command, map, action)));
 }
 
 /* ---- Making ---------------------------------------------------------------------------------- */
@@ -170,13 +201,13 @@ static int find_slot_to_set(const struct tact_command *parts, size_t part_count,
 }
 
 static void put_slot(struct tact_command *parts, const struct tact_map *map, int slot,
-		     struct tact_slot contents)
+		     struct tact_slot contents, bool is_negative)
 {
 	struct tact_command *part = &parts[slot / TACT_SLOTS];
 
 	part->slots[slot % TACT_SLOTS] = contents;
 	command_mark_slot(part, (size_t)slot % TACT_SLOTS,
-			  map_action_is_relative(&map->actions[slot]));
+			  map_action_is_relative(&map->actions[slot]), is_negative);
 }
 
 static int set_action(struct tact_command *parts, size_t part_count, const struct tact_map *map,
@@ -194,7 +225,8 @@ static int set_action(struct tact_command *parts, size_t part_count, const struc
 				     .releases = state->releases,
 				     .cancels = state->cancels,
 				     .down = (uint16_t)lrintf(state->down_fraction * UINT16_MAX),
-				     .held = state->held });
+				     .held = state->held },
+		 state->negative);
 	return 0;
 }
 
@@ -226,13 +258,14 @@ static int set_axis(struct tact_command *parts, size_t part_count, const struct 
 	if (slot < 0)
 		return slot;
 
-	struct tact_slot old = parts[slot / TACT_SLOTS].slots[slot % TACT_SLOTS];
+	struct place old = { &parts[slot / TACT_SLOTS], (size_t)slot % TACT_SLOTS };
 
 	value = value == 0 ? 0 : value; /* a player never sends -0 */
 	put_slot(parts, map, slot,
 		 map_action_is_relative(&map->actions[slot]) ?
 			 (struct tact_slot){ .value = value } :
-			 move_slot(old, map, slot, value));
+			 move_slot(*slot_at(old), map, slot, value),
+		 command_is_negative(old.part, old.index));
 	return 0;
 }
 

@@ -18,11 +18,38 @@ static inline bool slot_is_ambiguous(const struct tact_slot *slot)
 	       !slot->cancels;
 }
 
-/* Records what the value of a slot is, if only that can tell. */
-static inline void command_mark_slot(struct tact_command *part, size_t slot, bool is_delta)
+/* Whether it was pressed and has come up again, so that its value does not show the direction. */
+static inline bool slot_is_tap(const struct tact_slot *slot)
+{
+	return slot->presses && !slot->held;
+}
+
+static inline bool command_is_negative_tap(const struct tact_command *part, size_t slot)
+{
+	return slot_is_tap(&part->slots[slot]) && part->negative_taps >> slot & 1;
+}
+
+/* As in struct tact_action_state. */
+static inline bool command_is_negative(const struct tact_command *part, size_t index)
+{
+	const struct tact_slot *slot = &part->slots[index];
+
+	return slot->held ? slot->presses && slot->value < 0 : command_is_negative_tap(part, index);
+}
+
+static inline void command_mark_direction(struct tact_command *part, size_t slot, bool is_negative)
+{
+	part->negative_taps &= ~(UINT32_C(1) << slot);
+	part->negative_taps |= (uint32_t)(is_negative && slot_is_tap(&part->slots[slot])) << slot;
+}
+
+/* Records what the value of a slot is, and the direction of its press, if only that can tell. */
+static inline void command_mark_slot(struct tact_command *part, size_t slot, bool is_delta,
+				     bool is_negative)
 {
 	uint32_t bit = UINT32_C(1) << slot;
 
+	command_mark_direction(part, slot, is_negative);
 	part->delta_slots &= ~bit;
 	part->level_slots &= ~bit;
 	if (slot_is_ambiguous(&part->slots[slot]))
@@ -39,6 +66,8 @@ struct command_shape {
 	 * command filled in field by field, or decoded from bytes that have no marks.
 	 */
 	uint32_t presumed_deltas[TACT_WIDE_PARTS];
+	uint32_t two_way
+		[TACT_WIDE_PARTS]; /* the slots that can be pressed in a negative direction */
 };
 
 struct command_shape command_shape_of(const struct tact_map *map);

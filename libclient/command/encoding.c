@@ -12,7 +12,8 @@ enum encoding_version {
 	ENCODING_PLAIN = 1,
 	ENCODING_PRESS_TIMES, /* adds a byte to each slot that has a press */
 	ENCODING_WIDE, /* also adds the later parts of a wide command */
-	ENCODING_VERSION = ENCODING_WIDE
+	ENCODING_DIRECTIONS, /* also has DOWN_NEGATIVE_TAP */
+	ENCODING_VERSION = ENCODING_DIRECTIONS
 };
 
 #define WHEEL_STEPS 120.0F
@@ -42,7 +43,7 @@ enum head_shift {
 };
 
 enum value_mode { VALUE_ZERO, VALUE_ONE, VALUE_MINUS_ONE, VALUE_FLOAT };
-enum down_mode { DOWN_NONE, DOWN_ALL, DOWN_PART };
+enum down_mode { DOWN_NONE, DOWN_ALL, DOWN_PART, DOWN_NEGATIVE_TAP };
 
 /* A count from this on is a varint after the head. */
 #define LONG_COUNT 3U
@@ -108,8 +109,12 @@ static uint32_t value_mode(float value)
 	return VALUE_FLOAT;
 }
 
-static uint32_t down_mode(uint16_t down)
+static uint32_t down_mode(const struct tact_command *part, uint32_t index)
 {
+	uint16_t down = part->slots[index].down;
+
+	if (command_is_negative_tap(part, index))
+		return DOWN_NEGATIVE_TAP;
 	if (down == UINT16_MAX)
 		return DOWN_ALL;
 	return down ? DOWN_PART : DOWN_NONE;
@@ -131,7 +136,7 @@ static bool put_slot(struct writer *writer, const struct tact_command *command, 
 	const uint32_t counts[] = { slot->presses, slot->releases, slot->cancels };
 	uint32_t head = (slot->held ? 1U : 0U) << SHIFT_HELD |
 			value_mode(slot->value) << SHIFT_VALUE |
-			down_mode(slot->down) << SHIFT_DOWN |
+			down_mode(command, index) << SHIFT_DOWN |
 			MIN(slot->presses, LONG_COUNT) << SHIFT_PRESSES |
 			MIN(slot->releases, LONG_COUNT) << SHIFT_RELEASES |
 			MIN(slot->cancels, LONG_COUNT) << SHIFT_CANCELS;
@@ -142,7 +147,7 @@ static bool put_slot(struct writer *writer, const struct tact_command *command, 
 	put_fixed(writer, head | index, 2);
 	if (value_mode(slot->value) == VALUE_FLOAT)
 		put_float(writer, slot->value);
-	if (down_mode(slot->down) == DOWN_PART)
+	if (down_mode(command, index) >= DOWN_PART)
 		put_fixed(writer, slot->down, 2);
 	for (size_t i = 0; i < LENGTH(counts); i++)
 		if ((head >> shifts[i] & 3) == LONG_COUNT)
@@ -211,6 +216,10 @@ static bool is_idle(const struct tact_command *part)
 
 static uint8_t version_of(const struct tact_command *command, size_t part_count)
 {
+	for (size_t i = 0; i < part_count; i++)
+		for (uint32_t left = command[i].negative_taps; left; left &= left - 1)
+			if (command_is_negative_tap(&command[i], (size_t)__builtin_ctz(left)))
+				return ENCODING_DIRECTIONS;
 	for (size_t i = 1; i < part_count; i++)
 		if (!is_idle(&command[i]))
 			return ENCODING_WIDE;
@@ -255,7 +264,7 @@ static int encode(const struct tact_command *command, size_t part_count, void *b
 	parts |= put_pointer(&writer, &command->pointer);
 	bytes[1] = (uint8_t)parts;
 	bytes[2] = put_slots(&writer, command);
-	if (bytes[0] == ENCODING_WIDE)
+	if (bytes[0] >= ENCODING_WIDE)
 		put_later_parts(&writer, command, part_count);
 
 	if (writer.not_finite)
@@ -360,7 +369,8 @@ static void get_slot(struct reader *reader, uint32_t head, struct tact_slot *slo
 	static const float values[] = { [VALUE_ONE] = 1, [VALUE_MINUS_ONE] = -1 };
 	uint32_t value = head >> SHIFT_VALUE & 3, down = head >> SHIFT_DOWN & 3;
 
-	require(reader, down <= DOWN_PART, "a down fraction has an unknown form");
+	require(reader, down <= DOWN_PART || reader->version >= ENCODING_DIRECTIONS,
+		"a down fraction has an unknown form");
 	slot->held = head >> SHIFT_HELD & 1;
 	slot->value = value == VALUE_FLOAT ? get_float(reader) : values[value];
 	if (down != DOWN_NONE)
@@ -374,6 +384,7 @@ static void get_slot(struct reader *reader, uint32_t head, struct tact_slot *slo
 
 static void get_marks(struct tact_command *command, uint32_t head, uint32_t index)
 {
+	command_mark_direction(command, index, (head >> SHIFT_DOWN & 3) == DOWN_NEGATIVE_TAP);
 	if (!slot_is_ambiguous(&command->slots[index]))
 		return;
 	if ((head >> SHIFT_DELTA_MARK & 3) == LONG_COUNT)
@@ -437,7 +448,7 @@ static void get_command(struct reader *reader, struct tact_command *command)
 		command->view[i] = get_float(reader);
 	get_pointer(reader, parts, &command->pointer);
 	get_slots(reader, slot_count, command);
-	if (reader->version == ENCODING_WIDE)
+	if (reader->version >= ENCODING_WIDE)
 		get_later_parts(reader, command);
 	require(reader, reader->left == 0, "bytes follow its end");
 }
@@ -452,15 +463,17 @@ static int decode(struct tact_command *command, size_t part_count, const void *b
 		return fail(-EPROTONOSUPPORT,
 			    "the command has encoding version %u, and this library reads up to %d",
 			    version, ENCODING_VERSION);
-	if (version == ENCODING_WIDE && part_count < TACT_WIDE_PARTS)
-		return fail(
-			-EPROTONOSUPPORT,
-			"the command has encoding version %u, which is wide; use tact_wide_decode()",
-			version);
 	require(&reader, version > 0, "there is no version 0");
 	reader.version = version;
-	memset(decoded, 0, part_count * sizeof(*decoded));
+	memset(decoded, 0,
+	       (version >= ENCODING_WIDE ? TACT_WIDE_PARTS : part_count) * sizeof(*decoded));
 	get_command(&reader, decoded);
+	for (size_t i = part_count; version >= ENCODING_WIDE && i < TACT_WIDE_PARTS; i++)
+		if (version == ENCODING_WIDE || (!reader.fault && !is_idle(&decoded[i])))
+			return fail(
+				-EPROTONOSUPPORT,
+				"the command has encoding version %u, and is wide; use tact_wide_decode()",
+				version);
 	if (reader.fault)
 		return fail(-EBADMSG, "bad command of %zu bytes: %s", size, reader.fault);
 	memcpy(command, decoded, part_count * sizeof(*decoded));

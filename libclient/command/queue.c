@@ -3,6 +3,10 @@
  *        | late: edges only   | waiting in ahead[]  |
  *
  * "arrived" covers both halves, which is how a duplicate is told from a late first copy.
+ *
+ * Commands are taken in the order of their ticks. One that follows a gap shows whether a press or a
+ * release fell in the gap, and gets that edge. So a command that is older than one already taken
+ * can add only whole taps.
  */
 #include <errno.h>
 #include <inttypes.h>
@@ -121,14 +125,24 @@ static int pacer_pop(struct pacer *pacer, int depth, uint64_t fresh_tick)
 
 /* ---- The queue ------------------------------------------------------------------------------- */
 
+/* Ticks that were missing when a later one was taken. */
+struct gap {
+	uint64_t first_tick, end_tick;
+	uint32_t presses[TACT_WIDE_PARTS]; /* the slots whose press in it has already been given */
+};
+
 struct tact_queue {
 	uint64_t first_tick, next_tick;
 	uint64_t fresh_tick; /* no command from this tick on has arrived */
 	struct command_shape shape; /* of the server's own map */
 	struct pacer pacer;
 	int pops_to_wait; /* while the queue fills up again */
-	bool arrived[2 * TACT_QUEUE_WINDOW];
+	int silent_pops;
+	uint64_t arrived[2 * TACT_QUEUE_WINDOW]; /* the lap_of() each tick, modulo the length */
 	bool has_newest;
+	uint32_t pressed[TACT_WIDE_PARTS]; /* the slots whose last edge was a press */
+	uint32_t cancelled[TACT_WIDE_PARTS]; /* those that silence has released since the newest */
+	struct gap gaps[TACT_QUEUE_WINDOW]; /* by their ends, modulo the length */
 
 	/* Of the commands whose tick has passed. A gap repeats it. */
 	struct tact_command newest[TACT_WIDE_PARTS];
@@ -139,15 +153,19 @@ struct tact_queue {
 
 struct tact_queue *tact_queue_create(const struct tact_map *map, uint64_t first_tick)
 {
-	if (!map)
+	if (!map) {
+		fail(-EINVAL, "a queue needs a map");
 		return NULL;
+	}
 
 	struct command_shape shape = command_shape_of(map);
 	struct tact_queue *queue = calloc(1, sizeof(*queue) + TACT_QUEUE_WINDOW * shape.part_count *
 								      sizeof(*queue->ahead));
 
-	if (!queue)
+	if (!queue) {
+		fail(-ENOMEM, "out of memory");
 		return NULL;
+	}
 	queue->first_tick = queue->next_tick = queue->fresh_tick = first_tick;
 	queue->newest->fingerprint = map->fingerprint;
 	queue->newest->view[3] = 1;
@@ -178,6 +196,12 @@ int tact_queue_set_depth(struct tact_queue *queue, uint32_t ticks)
 	return 0;
 }
 
+/* Tells apart the ticks that share a place in "arrived", and is never 0. */
+static uint64_t lap_of(uint64_t tick)
+{
+	return tick / (2 * (uint64_t)TACT_QUEUE_WINDOW) + 1;
+}
+
 static size_t place_of(const struct tact_queue *queue, uint64_t tick)
 {
 	return tick % TACT_QUEUE_WINDOW * queue->shape.part_count;
@@ -194,7 +218,7 @@ static const struct tact_command *waiting_at(const struct tact_queue *queue, int
 {
 	uint64_t tick = queue->next_tick + (uint64_t)offset;
 
-	return queue->arrived[tick % LENGTH(queue->arrived)] ?
+	return queue->arrived[tick % LENGTH(queue->arrived)] == lap_of(tick) ?
 		       &queue->ahead[place_of(queue, tick)] :
 		       NULL;
 }
@@ -232,25 +256,140 @@ bool tact_queue_ready(const struct tact_queue *queue)
 	return waiting_at(queue, 0) || covered_ticks(queue);
 }
 
-static void advance(struct tact_queue *queue)
+/* ---- Edges that alternate, whatever is lost -------------------------------------------------- */
+
+static uint32_t saturate(int64_t count)
 {
-	queue->arrived[(queue->next_tick + TACT_QUEUE_WINDOW) % LENGTH(queue->arrived)] = false;
-	queue->next_tick++;
+	return (uint32_t)MIN(count, UINT32_MAX);
 }
+
+/* What is known of one slot before a command is taken. */
+struct slot_past {
+	bool pressed, held, cancelled;
+	bool has_gap; /* a hold may have begun unseen */
+	bool two_way;
+};
+
+/* Adds the edges that were missed, and updates past->pressed. Returns whether it added a press. */
+static bool mend_slot(struct tact_slot *slot, struct slot_past *past)
+{
+	bool was_inherited = past->held && !past->pressed;
+	int64_t balance = (int64_t)past->pressed + slot->presses - slot->releases;
+
+	if (past->has_gap && !slot->presses)
+		past->pressed = slot->held && !slot->releases && !was_inherited;
+	else
+		past->pressed = slot->held && (past->has_gap || balance > 0);
+	balance -= past->pressed;
+	if (balance >= 0) {
+		slot->releases = saturate(slot->releases + balance);
+		return false;
+	}
+
+	/* A release does not say in which direction its press was, so such a tap waits for that. */
+	if (slot->releases &&
+	    (was_inherited || past->cancelled || (past->two_way && !slot->presses))) {
+		slot->releases--;
+		slot->cancels = MIN(slot->cancels, slot->releases);
+		balance++;
+	}
+	slot->press_time = balance ? MIN(slot->press_time, 1) : slot->press_time;
+	slot->presses = saturate(slot->presses - balance);
+	return balance < 0;
+}
+
+/* Makes a command the newest, with the edges that lead to it from the one before. */
+static void take(struct tact_queue *queue, const struct tact_command *command)
+{
+	struct tact_command *newest = queue->newest;
+	struct gap gap = { queue->has_newest ? newest->tick + 1 : queue->first_tick,
+			   command->tick };
+	bool is_covered =
+		command->flags & TACT_COMMAND_FOLDED && command->sequence == newest->sequence + 1;
+	bool has_gap = (gap.first_tick < gap.end_tick && !is_covered) ||
+		       queue->silent_pops >= TACT_QUEUE_SILENCE;
+
+	for (size_t part = 0; part < queue->shape.part_count; part++) {
+		struct tact_command mended = command[part];
+		uint32_t pressed = 0;
+
+		for (size_t i = 0; i < TACT_SLOTS; i++) {
+			struct slot_past past = { queue->pressed[part] >> i & 1,
+						  newest[part].slots[i].held,
+						  queue->cancelled[part] >> i & 1, has_gap,
+						  queue->shape.two_way[part] >> i & 1 };
+
+			gap.presses[part] |= (uint32_t)mend_slot(&mended.slots[i], &past) << i;
+			pressed |= (uint32_t)past.pressed << i;
+		}
+		queue->pressed[part] = pressed;
+		queue->cancelled[part] = 0;
+		newest[part] = mended;
+	}
+	queue->gaps[command->tick % LENGTH(queue->gaps)] = gap;
+	queue->has_newest = true;
+	queue->silent_pops = 0;
+}
+
+/* Keeps the deltas and the taps of a command that is older than the newest. */
+static void add_stale(struct tact_queue *queue, const struct tact_command *command)
+{
+	struct tact_command taps[TACT_WIDE_PARTS];
+	struct gap none = { 0 }, *gap = &none;
+
+	for (struct gap *each = queue->gaps; each < queue->gaps + LENGTH(queue->gaps); each++)
+		if (command->tick >= each->first_tick && command->tick < each->end_tick)
+			gap = each;
+	copy(queue, taps, command);
+	for (size_t part = 0; part < queue->shape.part_count; part++) {
+		for (size_t i = 0; i < TACT_SLOTS; i++) {
+			struct tact_slot *slot = &taps[part].slots[i];
+			uint32_t given = slot->presses ? gap->presses[part] & UINT32_C(1) << i : 0;
+
+			if (slot_is_ambiguous(slot))
+				continue;
+			gap->presses[part] ^= given;
+			slot->releases = slot->presses -= given != 0;
+			slot->cancels = MIN(slot->cancels, slot->releases);
+			slot->value = slot->presses ? slot->value : 0;
+		}
+	}
+	command_add_edges(queue->late, taps, &queue->shape);
+}
+
+/* Lets go of everything for a client that has gone silent. */
+static void cancel_held(struct tact_queue *queue)
+{
+	for (size_t part = 0; part < queue->shape.part_count; part++) {
+		for (size_t i = 0; i < TACT_SLOTS; i++) {
+			struct tact_slot *late = &queue->late[part].slots[i];
+			uint32_t owed = queue->pressed[part] >> i & 1;
+
+			late->releases = saturate((int64_t)late->releases + owed);
+			late->cancels = saturate((int64_t)late->cancels + owed);
+			queue->newest[part].slots[i] = (struct tact_slot){ 0 };
+		}
+		queue->cancelled[part] = queue->pressed[part];
+		queue->pressed[part] = 0;
+	}
+}
+
+/* ---- Pushing and popping --------------------------------------------------------------------- */
 
 /* Keeps a command's edges and deltas for the next pop. */
 static void add_late(struct tact_queue *queue, const struct tact_command *command)
 {
-	command_add_edges(queue->late, command, &queue->shape);
-	if (command->tick >= queue->newest->tick) {
-		copy(queue, queue->newest, command);
-		queue->has_newest = true;
+	if (queue->has_newest && command->tick < queue->newest->tick) {
+		add_stale(queue, command);
+		return;
 	}
+	take(queue, command);
+	command_add_edges(queue->late, queue->newest, &queue->shape);
 }
 
 static void skip(struct tact_queue *queue, int ticks)
 {
-	for (; ticks > 0; ticks--, advance(queue))
+	for (; ticks > 0; ticks--, queue->next_tick++)
 		if (waiting_at(queue, 0))
 			add_late(queue, waiting_at(queue, 0));
 }
@@ -260,30 +399,29 @@ static void fall_back(struct tact_queue *queue, uint64_t tick, int ticks)
 {
 	uint64_t next = queue->next_tick;
 
-	if (tick < next) {
-		/* Arrivals before the window are forgotten, so those must not come back into it. */
-		queue->first_tick = MAX(queue->first_tick, next - MIN(next, TACT_QUEUE_WINDOW));
-		queue->next_tick = tick;
-	}
+	queue->next_tick = MIN(tick, next);
 	queue->pops_to_wait = ticks - (int)(next - queue->next_tick);
 }
 
 static int push(struct tact_queue *queue, const struct tact_command *command)
 {
 	uint64_t tick = command->tick, next = queue->next_tick;
-	bool *arrived = &queue->arrived[tick % LENGTH(queue->arrived)];
+	uint64_t *arrived = &queue->arrived[tick % LENGTH(queue->arrived)];
 
 	if (command_check_fingerprint(command, queue->shape.fingerprint) < 0)
 		return -EINVAL;
-	if (tick < queue->first_tick ||
+	if (tick < queue->first_tick)
+		return fail(-ERANGE, "tick %" PRIu64 " is before the queue's first, %" PRIu64, tick,
+			    queue->first_tick);
+	if (*arrived > lap_of(tick) ||
 	    (tick < next ? next - tick > TACT_QUEUE_WINDOW : tick - next >= TACT_QUEUE_WINDOW))
 		return fail(-ERANGE,
 			    "tick %" PRIu64
 			    " is outside the queue's window of %d around tick %" PRIu64,
 			    tick, TACT_QUEUE_WINDOW, next);
-	if (*arrived)
+	if (*arrived == lap_of(tick))
 		return 0;
-	*arrived = true;
+	*arrived = lap_of(tick);
 
 	int depth = (int)(int64_t)(tick - next) + 1 + queue->pops_to_wait;
 	int shortfall = pacer_arrival(&queue->pacer, depth, tick >= queue->fresh_tick);
@@ -305,9 +443,6 @@ static int resync(struct tact_queue *queue, const struct tact_command *command)
 	if (command->tick < queue->fresh_tick)
 		return 0;
 	skip(queue, tact_queue_depth(queue));
-	memset(queue->arrived, 0, sizeof(queue->arrived));
-	/* With their arrivals forgotten, the old ticks could be taken twice. */
-	queue->first_tick = queue->fresh_tick;
 	queue->next_tick = command->tick;
 	queue->pops_to_wait = 0;
 	pacer_restart(&queue->pacer);
@@ -373,10 +508,12 @@ static void pop(struct tact_queue *queue, struct tact_command *command)
 	bool folded = catch_up(queue), waits = queue->pops_to_wait > 0;
 
 	if (!waits && waiting_at(queue, 0)) {
-		copy(queue, queue->newest, waiting_at(queue, 0));
+		take(queue, waiting_at(queue, 0));
 		copy(queue, command, queue->newest);
-		queue->has_newest = true;
 	} else {
+		if (tact_queue_depth(queue) <= 0 && queue->silent_pops < TACT_QUEUE_SILENCE &&
+		    ++queue->silent_pops == TACT_QUEUE_SILENCE)
+			cancel_held(queue);
 		command_repeat(command, queue->newest, queue->next_tick - waits, &queue->shape);
 	}
 	command->flags |= folded ? TACT_COMMAND_FOLDED : 0;
@@ -385,7 +522,7 @@ static void pop(struct tact_queue *queue, struct tact_command *command)
 	if (waits)
 		queue->pops_to_wait--;
 	else
-		advance(queue);
+		queue->next_tick++;
 }
 
 struct tact_command tact_queue_pop(struct tact_queue *queue)

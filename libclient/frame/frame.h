@@ -56,6 +56,7 @@ struct tact_frame {
 	struct tact_frame_info info;
 	struct pointer_set pointers;
 
+	atomic_bool edges_were_missed; /* a reader looked for edges that are not captured */
 	struct client_status status;
 	struct frame_context whole; /* what context 0 reads */
 	struct tact_record *records;

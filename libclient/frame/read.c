@@ -1,4 +1,4 @@
-/* The public calls that read a frame. None of them changes it, allocates or locks. */
+/* The public calls that read a frame. None of them changes its input, allocates or locks. */
 #include "common/utf8.h"
 #include "common/util.h"
 #include "libclient/base/error.h"
@@ -146,6 +146,8 @@ uint32_t tact_pressed_by(const struct tact_frame *frame, tact_context context, c
 bool tact_next_edge(const struct tact_frame *frame, tact_context context, const char *action,
 		    struct tact_edge *edge)
 {
+	if (!(frame->status.capture & TACT_CAPTURE_EDGES) && !frame->retained)
+		((struct tact_frame *)frame)->edges_were_missed = true;
 	while (edge->position < frame->edge_count) {
 		const struct wire_edge *next = &frame->edges[edge->position++].edge;
 		const char *name =

@@ -50,8 +50,9 @@ void map_update_fingerprint(struct tact_map *map)
 		do
 			hash = (hash ^ (unsigned char)*name) * 0x01000193;
 		while (*name++);
+		map->fingerprint = map->earlier_fingerprints[slot] = hash ? hash : 1;
 	}
-	map->fingerprint = hash ? hash : 1;
+	map_note_change(map);
 }
 
 static int add_action(struct tact_map *map, const char *name)
@@ -180,12 +181,32 @@ int map_put(struct tact_map *map, const char *name, const struct binding *bindin
 	fill_action(map, &fresh, bindings, count);
 	free_action(action);
 	*action = fresh;
+	map_note_change(map);
 	return 0;
+}
+
+/* A map that does not even have its first action yet. */
+static struct tact_map *allocate(void)
+{
+	struct tact_map *map = calloc(1, sizeof(*map));
+
+	if (map && (map->link = calloc(1, sizeof(*map->link)))) {
+		map->link->references = 1;
+		return map;
+	}
+	free(map);
+	return NULL;
+}
+
+void map_link_unref(struct map_link *link)
+{
+	if (link && !--link->references)
+		free(link);
 }
 
 struct tact_map *tact_map_create(void)
 {
-	struct tact_map *map = calloc(1, sizeof(*map));
+	struct tact_map *map = allocate();
 
 	if (map && map_put(map, TACT_UI_CLICK, &left_button, 1) == 0)
 		return map;
@@ -195,7 +216,7 @@ struct tact_map *tact_map_create(void)
 
 struct tact_map *tact_map_copy(const struct tact_map *map)
 {
-	struct tact_map *copy = map ? calloc(1, sizeof(*copy)) : NULL;
+	struct tact_map *copy = map ? allocate() : NULL;
 
 	if (!copy)
 		return NULL;
@@ -222,6 +243,8 @@ void tact_map_destroy(struct tact_map *map)
 	free(map->actions);
 	names_finish(&map->names);
 	names_finish(&map->warnings);
+	map->link->is_ahead = false;
+	map_link_unref(map->link);
 	free(map);
 }
 
@@ -248,6 +271,8 @@ int map_commit(struct tact_map *map, struct tact_map *draft, int result)
 
 		*map = *draft;
 		*draft = old;
+		SWAP(map->link, draft->link);
+		map_note_change(map);
 	}
 	tact_map_destroy(draft);
 	return result;

@@ -1,6 +1,7 @@
 /* The inside of a map, for the code that attaches, loads and saves one. */
 #pragma once
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <tact.h>
 
@@ -38,6 +39,19 @@ struct map_action {
 	struct action_options options;
 };
 
+/*
+ * What a map shares with the contexts that were made from it, and may outlive it. Reading a command
+ * needs no connection, so this is how a mistake gets to a connection's warnings.
+ */
+struct map_link {
+	atomic_uint references;
+	atomic_bool is_ahead; /* the map has changed since any context was last given it */
+	atomic_uint mistakes; /* a bit for each enum mistake */
+};
+
+/* NULL is allowed. */
+void map_link_unref(struct map_link *link);
+
 struct tact_map {
 	struct names names; /* in definition order; number 0 is TACT_UI_CLICK */
 	struct map_action *actions; /* in the same order */
@@ -46,6 +60,8 @@ struct tact_map {
 	size_t binding_count; /* of all actions */
 	uint32_t fingerprint; /* never 0 */
 	struct map_settings settings;
+	struct map_link *link;
+	uint32_t earlier_fingerprints[TACT_WIDE_SLOTS]; /* of the slots up to and with each one */
 	struct names warnings;
 	char error[MESSAGE_SIZE];
 };
@@ -63,6 +79,11 @@ PRINTF(2, 3) int map_warn(struct tact_map *map, const char *format, ...);
 
 /* Call this when the slots may have changed. */
 void map_update_fingerprint(struct tact_map *map);
+
+static inline void map_note_change(struct tact_map *map)
+{
+	map->link->is_ahead = true;
+}
 
 /* Returns -ERANGE, with the map's error set, for a value past the setting's limit. */
 int map_set_setting(struct tact_map *map, enum map_setting id, uint32_t value);

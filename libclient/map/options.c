@@ -28,8 +28,10 @@ static int commit(struct tact_map *map, int slot, const struct action_options *o
 	int result = map_check_together(map, map->names.list[slot], options,
 					map_action_is_relative(&map->actions[slot]));
 
-	if (result == 0)
+	if (result == 0 && !options_equal(&map->actions[slot].options, options)) {
 		map->actions[slot].options = *options;
+		map_note_change(map);
+	}
 	return result;
 }
 
@@ -101,8 +103,10 @@ int tact_map_clear_option(struct tact_map *map, const char *action, const char *
 	enum option_id id = OPTION_COUNT;
 	int result = find(map, action, key, &id);
 
-	if (result == 0)
+	if (result == 0) {
 		option_clear(&map->actions[tact_map_slot(map, action)].options, id);
+		map_note_change(map);
+	}
 	return result;
 }
 
@@ -122,10 +126,8 @@ int tact_map_set_options(struct tact_map *map, const char *action,
 
 	if (slot < 0)
 		return map_fail_undefined(map, action);
-	if (!options) {
-		map->actions[slot].options = (struct action_options){ 0 };
-		return 0;
-	}
+	if (!options)
+		return commit(map, slot, &(struct action_options){ 0 });
 	if (options->flags & ~(uint32_t)(TACT_ACTION_AXIAL | TACT_ACTION_DEAD_ZONE) ||
 	    options->reserved[0] || options->reserved[1] || options->reserved[2])
 		return map_fail(

@@ -154,6 +154,7 @@ void desired_context_finish(struct desired_context *context)
 	list_remove(&context->link);
 	free_map(context);
 	free(context->later_parts);
+	map_link_unref(context->origin);
 }
 
 struct desired_context *desired_contexts_find(const struct desired_contexts *contexts, uint32_t id)
@@ -200,8 +201,10 @@ static void warn_of_slotless(struct warnings *warnings, const struct tact_map *m
 		warnings_make_room(warnings);
 		warnings_add(
 			warnings,
-			"the action \"%s\" is past the %zu slots of a command, so it works in frames only",
-			map->names.list[i], map_slot_limit(map));
+			"the action \"%s\" is past the %zu slots of a command, so it works in frames only; "
+			"define it earlier%s",
+			map->names.list[i], map_slot_limit(map),
+			tact_map_wide(map) ? "" : ", or call tact_map_set_wide()");
 	}
 }
 
@@ -246,6 +249,10 @@ int desired_contexts_set_map(struct desired_contexts *contexts, struct desired_c
 	}
 	warn_of_slotless(warnings, map, context->table);
 	free_map(context);
+	map->link->references++;
+	map->link->is_ahead = context->warned_of_origin = false;
+	map_link_unref(context->origin);
+	context->origin = map->link;
 	context->table = draft.table;
 	context->storage = draft.storage;
 	context->request = draft.request;
@@ -263,11 +270,43 @@ void desired_contexts_detach(struct desired_contexts *contexts, struct desired_c
 	contexts->unsettled = true;
 }
 
-void desired_context_refuse(struct desired_context *context, const char *cause)
+void desired_context_refuse(struct desired_context *context, const char *cause,
+			    struct warnings *warnings)
 {
 	context->state = TACT_CONTEXT_REFUSED;
 	snprintf(context->refusal, sizeof(context->refusal), "%.*s",
 		 (int)sizeof(context->refusal) - 1, cause);
+	warnings_add(warnings, "context %u was refused: %s", context->id, context->refusal);
+}
+
+void desired_contexts_check_maps(struct desired_contexts *contexts, struct warnings *warnings)
+{
+	FOR_EACH_DESIRED(context, contexts) {
+		if (!context->origin || context->state == TACT_CONTEXT_GONE)
+			continue;
+		if (context->origin->is_ahead && !context->warned_of_origin) {
+			context->warned_of_origin = true;
+			warnings_add(
+				warnings,
+				"the map of context %u has changed, and the context still has its "
+				"old copy; call tact_remap()",
+				context->id);
+		}
+		warnings_add_mistakes(warnings, context->origin->mistakes);
+	}
+}
+
+struct binding desired_context_binding(const struct desired_context *context, size_t index)
+{
+	const struct request_context *request = context->request;
+	const struct wire_binding *wire = &request->bindings[index];
+	const struct wire_model *models = request_models(request);
+	struct binding binding = { wire->chord, wire->scale, wire->flags & BINDING_RATE };
+
+	for (size_t i = 0; i < request->model_count; i++)
+		if (models[i].binding == index)
+			binding.models[models[i].place] = models[i].model;
+	return binding;
 }
 
 struct action_storage desired_context_take_storage(struct desired_context *context)

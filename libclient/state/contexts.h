@@ -4,6 +4,7 @@
 #include "common/list.h"
 #include "libclient/base/error.h"
 #include "libclient/frame/action-table.h"
+#include "libclient/map/binding.h"
 #include "libclient/state/session.h"
 
 /* Zeroed arrays for the state of a table's actions, made in advance so that updates need not. */
@@ -20,6 +21,8 @@ struct desired_context {
 	struct action_table *table; /* of the newest map; NULL if the library refused the first */
 	struct action_storage storage; /* for that table, until an update takes it */
 	struct tact_command *later_parts; /* of the current tick's wide command, or NULL */
+	struct map_link *origin; /* of the newest map, or NULL */
+	bool warned_of_origin;
 	struct request_context *request;
 	size_t request_size;
 	bool sent; /* the daemon has the newest request, or needs none */
@@ -48,7 +51,14 @@ int desired_contexts_set_map(struct desired_contexts *contexts, struct desired_c
 			     const struct tact_map *map, struct warnings *warnings);
 
 void desired_contexts_detach(struct desired_contexts *contexts, struct desired_context *context);
-void desired_context_refuse(struct desired_context *context, const char *cause);
+void desired_context_refuse(struct desired_context *context, const char *cause,
+			    struct warnings *warnings);
+
+/* Warns of what has been done wrong with the maps that the contexts were made from. */
+void desired_contexts_check_maps(struct desired_contexts *contexts, struct warnings *warnings);
+
+/* One of the bindings of the context's newest map, which has request->binding_count of them. */
+struct binding desired_context_binding(const struct desired_context *context, size_t index);
 
 /* Hands the storage to the caller. Its arrays are NULL unless the map has been replaced. */
 struct action_storage desired_context_take_storage(struct desired_context *context);

@@ -66,6 +66,7 @@ struct desired_state {
 	uint32_t warped; /* a bit for each of "warps" that has yet to be sent */
 	struct tact_vector warps[PLAYER_COUNT]; /* the first is of every pointer */
 
+	uint32_t ever_captured; /* enum tact_channel */
 	size_t capture_count, blocker_count, reservation_count, claim_count;
 	struct capture captures[TACT_MAX_CAPTURES];
 	struct {

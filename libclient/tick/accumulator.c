@@ -198,7 +198,7 @@ static void fill_slot(struct tact_command *part, size_t index, const struct acti
 		.press_time =
 			table->press_times && state.presses ? place_in_tick(change, window) : 0,
 	};
-	command_mark_slot(part, index, is_delta);
+	command_mark_slot(part, index, is_delta, state.negative);
 }
 
 static void fill_slots(struct tick_context *context, struct window window)

@@ -20,6 +20,7 @@ struct tick_context {
 	uint64_t changed; /* as in struct frame_context, for the next tick */
 	struct tact_command command; /* of the current tick */
 	size_t later_part_count; /* that it has in desired->later_parts */
+	bool is_read_wide; /* by tact_wide_get() */
 	float view[4];
 };
 

@@ -84,6 +84,7 @@ static void start_grid(struct tick_clock *clock, uint64_t now_us)
 void tick_clock_set_rate(struct tick_clock *clock, uint32_t numerator, uint32_t denominator,
 			 uint64_t now_us)
 {
+	clock->has_had_rate = true;
 	if (!numerator || !tick_clock_is_running(clock)) {
 		clock->grid = (struct grid){ .numerator = numerator, .denominator = denominator };
 		start_grid(clock, now_us);
@@ -126,16 +127,17 @@ struct tick tick_clock_step(struct tick_clock *clock, uint64_t end_us)
 	};
 }
 
+bool tick_clock_has_next(const struct tick_clock *clock)
+{
+	return tick_clock_is_running(clock) && end_of(clock, 0) <= clock->complete_us;
+}
+
 bool tick_clock_next(struct tick_clock *clock, bool fold, struct tick *tick)
 {
-	if (!tick_clock_is_running(clock))
+	if (!tick_clock_has_next(clock))
 		return false;
 
 	uint64_t end_us = end_of(clock, 0);
-
-	if (end_us > clock->complete_us)
-		return false;
-
 	uint64_t ended = count_ended(clock, clock->complete_us);
 	uint64_t last_end_us = ended > 1 ? end_of(clock, ended - 1) : end_us;
 

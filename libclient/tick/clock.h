@@ -19,6 +19,7 @@ struct tick_clock {
 	uint64_t complete_us; /* all input from before this time has arrived */
 	uint64_t backlog_limit_us;
 
+	bool has_had_rate;
 	bool paused;
 	uint64_t resumed_us; /* when the last pause ended */
 	bool just_resumed; /* no update has run since then */
@@ -87,6 +88,9 @@ void tick_clock_mark_paused_entries(struct tick_clock *clock, const struct ring_
  * become one if "fold" is set or they are past the backlog limit.
  */
 bool tick_clock_next(struct tick_clock *clock, bool fold, struct tick *tick);
+
+/* Whether a tick of the daemon clock has ended and has not been taken. */
+bool tick_clock_has_next(const struct tick_clock *clock);
 
 /* Takes a tick of the game clock that ends at this time. */
 struct tick tick_clock_step(struct tick_clock *clock, uint64_t end_us);

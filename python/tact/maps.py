@@ -37,9 +37,11 @@ class Map(Handle):
     def define(self, action: str, bindings: str | Sequence[str], **options: float | str) -> None:
         """Options have their keys in bindings files, as in `hold_ms=400` or `opposed="last"`."""
         text = bindings if isinstance(bindings, str) else ", ".join(bindings)
-        call("tact_map_define", self, action, text)
-        for key, value in options.items():
-            self.set_option(action, key, value)
+        # A copy goes first, so that an option that is refused leaves this map as it was.
+        for map in [self.copy(), self] if options else [self]:
+            call("tact_map_define", map, action, text)
+            for key, value in options.items():
+                map.set_option(action, key, value)
 
     def add_binding(self, action: str, binding: str) -> None:
         call("tact_map_add_binding", self, action, binding)
@@ -71,6 +73,7 @@ class Map(Handle):
 
     def conflicts(self, binding: str) -> list[str]:
         """The actions that a binding would also fire."""
+        Map().add_binding("conflicts", binding)  # so that a misspelt one raises
         return chained("tact_map_conflict", self, binding)
 
     def slot(self, action: str) -> int | None:

@@ -21,6 +21,8 @@ from .virtual import VirtualDevice
 
 # In seconds. Only a failing test waits this long.
 PATIENCE = 20.0
+# A client that has not updated this long after it began to listen is taken to be ready.
+SETUP_TIME = 1.0
 
 
 class Program:
@@ -107,7 +109,7 @@ class Rig:
         """Runs a program until the test ends.
 
         With `ready`, it first waits until a new client has the seat and a context, a capture
-        or a keyboard lease, because earlier input would not reach it.
+        or a keyboard lease, and has then updated, because earlier input might not reach it.
         """
         __tracebackhide__ = True
         earlier = {client["id"] for client in _status().get("clients", [])}
@@ -116,15 +118,27 @@ class Rig:
                           self._folder / f"output-{self._programs}")
         self._cleanup.callback(program.kill)
         if ready:
-            program.wait_until(lambda: any(client["id"] not in earlier for client in _listeners()),
-                               "a client with the seat and a context or a capture")
+            self._wait_for_listener(program, lambda client: client["id"] not in earlier,
+                                    "a client with the seat and a context or a capture")
         return program
 
     def wait_for_client(self, program: Program, name: str) -> None:
         """Waits as start() does, for a client that the program starts later."""
         __tracebackhide__ = True
-        program.wait_until(lambda: any(client["name"] == name for client in _listeners()),
-                           f'"{name}" to have the seat and a context or a capture')
+        self._wait_for_listener(program, lambda client: client["name"] == name,
+                                f'"{name}" to have the seat and a context or a capture')
+
+    def _wait_for_listener(self, program: Program, is_wanted: Callable[[dict[str, Any]], bool],
+                           what: str) -> None:
+        __tracebackhide__ = True
+        program.wait_until(lambda: any(map(is_wanted, _listeners())), what)
+        # Until it reads its first polls, it may still be asking for more.
+        deadline = time.monotonic() + SETUP_TIME
+        while time.monotonic() < deadline and any(
+                is_wanted(client) and (client["ring_used"] or not client["polls"])
+                for client in _listeners()):
+            time.sleep(0.005)
+        self.settle()
 
     def plug(self, kind: DeviceKind, **options: Any) -> VirtualDevice:
         """Another device, with the options of Connection.virtual_add()."""

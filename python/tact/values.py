@@ -32,6 +32,7 @@ __all__ = [
     "LIGHT_DEFAULT",
     "COMMAND_MAX_BYTES",
     "QUEUE_WINDOW",
+    "QUEUE_SILENCE",
     "HISTORY_WINDOW",
     "WIDE_PARTS",
     "WIDE_MAX_BYTES",
@@ -65,6 +66,7 @@ __all__ = [
     "ForceType",
     "ReserveFlags",
     "VirtualFlags",
+    "LocalFlags",
     "ActionState",
     "Pointer",
     "Contact",
@@ -108,6 +110,7 @@ BINDING_SIZE: Final = 256
 LIGHT_DEFAULT: Final = 0x1000000
 COMMAND_MAX_BYTES: Final = 1024
 QUEUE_WINDOW: Final = 256
+QUEUE_SILENCE: Final = 60
 HISTORY_WINDOW: Final = 128
 WIDE_PARTS: Final = 8
 WIDE_MAX_BYTES: Final = 8192
@@ -223,6 +226,7 @@ class Channel(IntFlag):
     BATTERIES = 1 << 5
     PENS = 1 << 6
     SCANS = 1 << 7
+    POINTER = 1 << 8
 
 
 class LeaseMode(IntFlag):
@@ -373,6 +377,10 @@ class VirtualFlags(IntFlag):
     OWN_TEXT = 1 << 0
 
 
+class LocalFlags(IntFlag):
+    POLLED = 1 << 0
+
+
 @dataclass(frozen=True)
 class ActionState:
     value: float = 0.0
@@ -382,6 +390,7 @@ class ActionState:
     cancels: int = 0
     held: bool = False
     repeats: int = 0
+    negative: bool = False
 
 
 @dataclass(frozen=True)

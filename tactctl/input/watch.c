@@ -90,7 +90,8 @@ static bool make_requests(struct watch *watch, const struct watch_options *optio
 	watch->context = tact_attach(tact, watch->map, NULL);
 	return watch->context.id &&
 	       set_viewport(watch, options->viewport ? options->viewport : "1920x1080") >= 0 &&
-	       (!options->tick_rate || set_tick_rate(tact, options->tick_rate) >= 0) &&
+	       (options->tick_rate ? set_tick_rate(tact, options->tick_rate) :
+				     tact_set_tick_rate(tact, 0, 1)) >= 0 &&
 	       (!channels || tact_capture(tact, channels).id) &&
 	       (!options->keyboard_focus || lease_keyboard(tact, options->keyboard_focus)) &&
 	       tact_request_seat(tact, NULL) >= 0;

@@ -1,8 +1,8 @@
 # What games rely on. Most of these run twice: in-process, and against the real tactd.
 foreach name : [
   'actions', 'axis-bindings', 'contexts', 'devices', 'each-player', 'focus', 'frames',
-  'instruments', 'limits', 'lobby', 'modifiers', 'network', 'owners', 'pointer', 'polls',
-  'rebinding', 'reservations', 'scans', 'seat', 'sensors', 'sync', 'text', 'threads', 'tick-rate',
+  'instruments', 'limits', 'lobby', 'mistakes', 'modifiers', 'network', 'owners', 'pointer',
+  'polls', 'rebinding', 'reservations', 'scans', 'seat', 'sensors', 'sync', 'text', 'threads', 'tick-rate',
   'ticks', 'wide-commands',
 ]
   test(

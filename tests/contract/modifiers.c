@@ -434,3 +434,25 @@ LOCAL_TEST(command_says_where_in_its_tick_each_first_press_fell)
 	assert_float_equal(tact_command_press_time(&decoded, rig.map, "Jump"), 0.75F, 0.005F);
 	assert_near(tact_command_press_time(&decoded, rig.map, TACT_UI_CLICK), -1);
 }
+
+LOCAL_TEST(many_turbo_actions_each_keep_their_own_rate)
+{
+	char name[16];
+
+	for (int i = 1; i <= 200; i++) {
+		snprintf(name, sizeof(name), "T%d", i);
+		tact_map_define(rig.map, name, i % 2 ? "KEY_A" : "KEY_B");
+		tact_map_set_option(rig.map, name, "turbo_hz", i * 37 % 200 + 0.5);
+	}
+	tact_remap(rig.game, rig.player, rig.map);
+	press(KEY_A);
+	press(KEY_B);
+	pass_ms(1000);
+	release(KEY_B);
+	pass_ms(999);
+	update();
+	for (int i = 1; i <= 200; i++) {
+		snprintf(name, sizeof(name), "T%d", i);
+		assert_int_equal(action(name).presses, i * 37 % 200 * (i % 2 ? 2 : 1) + 1);
+	}
+}

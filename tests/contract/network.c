@@ -190,3 +190,36 @@ BOTH_TESTS(nudged_mouse_does_not_reach_a_command_without_the_pointer)
 	assert_true(tact_command_equal(&command, &idle));
 	assert_int_equal(tact_pointer(rig.frame, rig.player).dx, 30);
 }
+
+BOTH_TESTS(frame_and_command_say_in_which_direction_a_tap_was)
+{
+	struct tact_command taps[2], bot;
+
+	start("KEY_D, -KEY_A", "KEY_D, -KEY_A");
+	for (int i = 0; i < 2; i++) {
+		tap(i ? KEY_A : KEY_D);
+		deliver(tick());
+		taps[i] = tact_queue_pop(queue);
+		assert_true(action("Look").value == 0 && action("Look").negative == i);
+		assert_int_equal(tact_command_action(&taps[i], servers, "Look").negative, i);
+	}
+	assert_false(tact_command_equal(&taps[0], &taps[1]));
+	bot = tact_command_predict(&taps[0], servers);
+	assert_int_equal(tact_command_action(&bot, servers, "Look").negative, false);
+	tact_command_set_axis(&bot, servers, "Look", -1);
+	tact_command_set_axis(&bot, servers, "Look", 0);
+	assert_int_equal(tact_command_action(&bot, servers, "Look").negative, true);
+
+	/* Also when its command is late. */
+	tap(KEY_A);
+
+	struct tact_command late = tick(), popped;
+
+	deliver(tick());
+	tact_queue_pop(queue);
+	tact_queue_pop(queue);
+	deliver(late);
+	popped = tact_queue_pop(queue);
+	assert_int_equal(tact_command_action(&popped, servers, "Look").negative, true);
+	finish();
+}

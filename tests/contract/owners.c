@@ -1,4 +1,6 @@
 /* Who owns a notch, a part of a chord, and the input that ends idleness. */
+#include <signal.h>
+
 #include "tests/support/internals.h"
 #include "tests/support/rig.h"
 
@@ -252,4 +254,52 @@ LOCAL_TEST(stuck_key_lets_idleness_begin)
 	assert_true(tact_idle(update()));
 	tap(KEY_A);
 	assert_false(tact_idle(update()));
+}
+
+static float last_axis_record(void)
+{
+	float value = -1;
+
+	for (const struct tact_record *record = NULL;
+	     (record = tact_next_record(rig.frame, record));)
+		value = record->type == TACT_RECORD_AXIS ? record->value : value;
+	return value;
+}
+
+static void deflect_trigger(void)
+{
+	set(TACT_PAD_LEFT_TRIGGER, 0);
+	set(TACT_PAD_LEFT_TRIGGER, 0.25F);
+	update();
+	assert_near(last_axis_record(), 0.25);
+}
+
+BOTH_TESTS(record_of_an_axis_returns_to_zero_when_the_axis_is_taken_away)
+{
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
+	deflect_trigger();
+	tact_listen(rig.game, 0, 0);
+	set(TACT_PAD_LEFT_TRIGGER, 1);
+	update();
+	assert_near(last_axis_record(), 0);
+
+	deflect_trigger();
+	tact_reserve(rig.game, "PAD_LEFT_TRIGGER", 0);
+	set(TACT_PAD_LEFT_TRIGGER, 1);
+	update();
+	assert_near(last_axis_record(), 0);
+
+	deflect_trigger();
+	tact_release_seat(rig.game);
+	update();
+	assert_near(last_axis_record(), 0);
+}
+
+DAEMON_TEST(record_of_an_axis_returns_to_zero_when_the_daemon_dies)
+{
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
+	deflect_trigger();
+	daemon_kill(SIGKILL);
+	update_until(rig.game, !tact_frame_info(rig.frame = frame).focused);
+	assert_near(last_axis_record(), 0);
 }

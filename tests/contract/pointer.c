@@ -99,3 +99,22 @@ BOTH_TESTS(finger_past_the_limit_is_ignored_with_a_warning)
 	assert_null(tact_contact(update(), TACT_MAX_CONTACTS - 1));
 	assert_contains(tact_next_warning(rig.game), "limited to 64");
 }
+
+BOTH_TESTS(blockers_take_nothing_while_the_pointer_is_captured)
+{
+	tact_lease capture = tact_capture(rig.game, TACT_CAPTURE_POINTER);
+
+	define("Fire", "BTN_LEFT");
+	tact_set_blockers(rig.game, &(struct tact_rect){ 1800, 0, 120, 1080 }, 1);
+	set(TACT_REL + REL_X, 5000);
+	tap(BTN_LEFT);
+	set(TACT_REL + REL_WHEEL, 1);
+	assert_false(tact_pointer_blocked(update()));
+	assert_action("Fire", "+1 -1");
+	assert_near(tact_pointer(rig.frame, rig.player).wheel, 1);
+
+	tact_release(rig.game, capture);
+	tap(BTN_LEFT);
+	assert_true(tact_pointer_blocked(update()));
+	assert_action("Fire", "");
+}

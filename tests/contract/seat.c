@@ -92,7 +92,7 @@ BOTH_TESTS(losing_the_seat_cancels_and_regaining_it_inherits)
 	assert_action("Walk", "-1 !1");
 	assert_action("Right", "-1 !1");
 	assert_action(TACT_UI_CLICK, "-1 !1");
-	assert_string_equal(records(), "!touch !BTN_LEFT !KEY_W");
+	assert_string_equal(records(), "!touch !BTN_LEFT !KEY_W PAD_LEFT_X");
 	leave(front);
 	touch(0, TACT_PHASE_MOVE, 0.6F, 0.5F);
 	update();

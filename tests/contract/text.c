@@ -331,3 +331,26 @@ BOTH_TESTS(text_stays_with_its_field_when_focus_moves_and_the_target_is_reused)
 	assert_string_equal(edit(first, &old, TACT_EDIT_CHANGED), "a");
 	assert_string_equal(edit(second, &new, TACT_EDIT_CHANGED), "b");
 }
+
+BOTH_TESTS(another_players_modifiers_do_not_change_the_text)
+{
+	int first = tact_virtual_add(rig.game, TACT_DEVICE_KEYBOARD,
+				     &(struct tact_virtual_options){ .port = "a", .player = 1 });
+	int second = tact_virtual_add(rig.game, TACT_DEVICE_KEYBOARD,
+				      &(struct tact_virtual_options){ .port = "b", .player = 2 });
+	tact_context typist =
+		attach_one(rig.game, "Jump", "", (struct tact_context_options){ .player = 1 });
+	static const uint32_t modifiers[] = { KEY_LEFTSHIFT, KEY_CAPSLOCK, KEY_LEFTCTRL };
+
+	tact_begin_player_editing(rig.game, 1, 7);
+	for (size_t i = 0; i <= LENGTH(modifiers); i++) {
+		if (i < LENGTH(modifiers))
+			set_on(second, modifiers[i], 1);
+		else
+			set_on(first, KEY_LEFTSHIFT, 1);
+		set_on(first, KEY_A, 1);
+		set_on(first, KEY_A, 0);
+	}
+	update();
+	assert_string_equal(text_of(typist), "aaaA");
+}

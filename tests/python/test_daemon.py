@@ -26,6 +26,15 @@ with tact.connect("kiosk") as input, input.capture(tact.Channel.SCANS):
     for frame in input:
         print(frame.scans())
 """
+SLOW_STARTER = """
+import time, tact
+with tact.connect("game") as input:
+    input.attach(tact.Map())
+    time.sleep(0.1)
+    input.capture(tact.Channel.TEXT)
+    for frame in input:
+        print(frame.text(), end="")
+"""
 FORKER = """
 import os, tact
 with tact.connect("game") as input:
@@ -54,6 +63,12 @@ def test_fixture_drives_a_program_with_no_hardware(tact_rig: Rig) -> None:
         game.expect("jump", timeout=0)
     tact_rig.keyboard.tap("KEY_LEFTCTRL", "KEY_Q")
     assert game.wait() == 3
+
+
+def test_fixture_waits_for_a_game_that_attaches_and_then_captures(tact_rig: Rig) -> None:
+    game = tact_rig.start(sys.executable, "-c", SLOW_STARTER)
+    tact_rig.keyboard.tap("KEY_Q")
+    game.expect("q")
 
 
 def test_fixture_shows_the_output_of_a_program_that_dies(tact_rig: Rig) -> None:

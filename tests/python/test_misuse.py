@@ -147,3 +147,14 @@ def test_threads_can_read_while_another_updates_and_closes(game: Game) -> None:
     game.input.close()
     reader.join(20)
     assert not reader.is_alive()
+
+
+def test_definition_that_is_refused_leaves_the_map_unchanged() -> None:
+    map = tact.Map({"Fire": "KEY_X"})
+    for action in "Fire", "New":
+        with pytest.raises(tact.Error, match="cannot go with"):
+            map.define(action, "KEY_Z", turbo_hz=5, repeat_hz=5)
+    assert map.bindings("Fire") == ["KEY_X"] and map.option("Fire", "turbo_hz") == 0
+    assert "New" not in map
+    with pytest.raises(tact.Error, match="KEY_SPACE"):
+        map.conflicts("KEY_SPCAE")

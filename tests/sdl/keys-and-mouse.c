@@ -224,3 +224,62 @@ STAGE_TEST(events_count_at_their_own_times_on_the_monotonic_clock)
 	assert_in_range(edge.time_us, before_us + 3 * US_PER_MS, clock_now_us());
 	assert_in_range(tact_frame_info(stage.frame).time_us, before_us, clock_now_us());
 }
+
+WINDOW_TEST(text_input_is_off_from_the_start)
+{
+	stage_open(&(struct tact_sdl_options){ .source = TACT_SDL_FROM_SDL });
+	assert_false(SDL_TextInputActive(stage.window));
+}
+
+STAGE_TEST(captured_pointer_and_relative_mode_follow_each_other)
+{
+	/* The dummy driver has no relative mode of its own. */
+	SDL_SetHintWithPriority("SDL_MOUSE_RELATIVE_MODE_WARP", "1", SDL_HINT_OVERRIDE);
+	define("Fire", "BTN_LEFT");
+	tact_set_blockers(stage.game, &(struct tact_rect){ 0, 0, WIDTH, HEIGHT }, 1);
+	SDL_SetWindowRelativeMouseMode(stage.window, true);
+	pump();
+	assert_int_equal(tact_pointer_blocked(stage.frame),
+			 !SDL_GetWindowRelativeMouseMode(stage.window));
+	SDL_SetWindowRelativeMouseMode(stage.window, false);
+	pump();
+	assert_true(tact_pointer_blocked(stage.frame));
+}
+
+#if SDL_API == 2
+STAGE_TEST(counts_do_not_depend_on_the_renderers_logical_size)
+{
+	SDL_Renderer *renderer = SDL_CreateRenderer(stage.window, -1, SDL_RENDERER_SOFTWARE);
+
+	SDL_RenderSetLogicalSize(renderer, WIDTH / 4, HEIGHT / 4);
+	define("Look", "REL_X");
+	pump();
+	push((SDL_Event){ .motion = { .type = SDL_MOUSEMOTION,
+				      .windowID = SDL_GetWindowID(stage.window),
+				      .x = 400,
+				      .xrel = 40 } });
+	pump();
+	assert_near(tact_pointer(stage.frame, stage.player).x, 100);
+	assert_near(value("Look"), 40);
+	SDL_DestroyRenderer(renderer);
+}
+
+STAGE_TEST(press_reaches_a_tick_in_the_frame_that_finds_it)
+{
+	define("Jump", "KEY_SPACE");
+	tact_set_tick_rate(stage.game, 60, 1);
+	for (int frame = 0; frame < 6; frame++) {
+		uint32_t edges = 0;
+
+		while (clock_now_us() < tact_frame_info(stage.frame).time_us + 19 * US_PER_MS)
+			SDL_Delay(1);
+		push(key_event(SDL_SCANCODE_SPACE, frame % 2 == 0));
+		for (pump(); tact_next_tick(stage.game);) {
+			struct tact_slot slot = tact_command(stage.game, stage.player).slots[1];
+
+			edges += frame % 2 ? slot.releases : slot.presses;
+		}
+		assert_int_equal(edges, 1);
+	}
+}
+#endif

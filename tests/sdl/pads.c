@@ -187,3 +187,19 @@ STAGE_TEST(sensors_run_only_while_the_game_wants_them)
 	assert_false(stage.sensors_on);
 }
 #endif
+
+STAGE_TEST(second_pad_of_a_player_never_shows_another_player)
+{
+	SDL_Joystick *pads[] = { attach(true), attach(true) };
+	const struct tact_device *device;
+
+	pump();
+	pump();
+	for (size_t i = 0; (device = tact_device(stage.game, i)); i++)
+		if (device->vendor == 1)
+			tact_assign_device(stage.game, device->id, 1);
+	pump();
+	pump();
+	assert_int_equal(SDL_GetJoystickPlayerIndex(pads[0]), 0);
+	assert_int_equal(SDL_GetJoystickPlayerIndex(pads[1]), -1);
+}

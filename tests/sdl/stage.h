@@ -14,7 +14,6 @@
 #define SDL_SetJoystickVirtualAxis SDL_JoystickSetVirtualAxis
 #define SDL_SetJoystickVirtualButton SDL_JoystickSetVirtualButton
 #define SDL_SetJoystickVirtualHat SDL_JoystickSetVirtualHat
-#define SDL_TextInputActive(window) SDL_IsTextInputActive()
 #endif
 
 struct stage {

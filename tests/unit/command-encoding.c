@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "tests/support/map.h"
+#include "tests/support/scratch.h"
 
 /* An hour into a game at 60 Hz: walking, jumping, looking around and moving the pointer. */
 static const struct tact_command typical = {
@@ -58,6 +59,17 @@ MAP_TEST(version_1_sample_decodes_and_encodes)
 	assert_memory_equal(bytes, typical_bytes, sizeof(bytes));
 	assert_int_equal(round_trip(&typical), 47);
 	assert_int_equal(tact_command_encode(&typical, bytes, sizeof(bytes) - 1), -ENOSPC);
+}
+
+TEST(version_4_sample_has_a_tap_in_the_negative_direction)
+{
+	const char *bytes = read_text(SOURCE_DIR "/tests/samples/command-4.bin");
+	struct tact_command command;
+
+	assert_int_equal(tact_command_decode(&command, bytes, 15), 0);
+	assert_true(command.tick == 7 && command.negative_taps == 1 << 1);
+	assert_true(command.slots[1].presses == 1 && command.slots[1].down == 0x1234);
+	assert_int_equal(round_trip(&command), 15);
 }
 
 MAP_TEST(fingerprint_is_the_same_in_every_release)
@@ -131,7 +143,7 @@ MAP_TEST(truncated_oversized_and_newer_commands_are_refused)
 		assert_refused(typical_bytes, size, -EBADMSG, "cut short");
 	assert_refused(typical_bytes, sizeof(typical_bytes), -EBADMSG, "bytes follow");
 	assert_refused("\x03", 1, -EPROTONOSUPPORT, "tact_wide_decode()");
-	assert_refused("\x04", 1, -EPROTONOSUPPORT, "version 4");
+	assert_refused("\x05", 1, -EPROTONOSUPPORT, "version 5");
 	assert_refused("\1\0\0abcd\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\1", 18, -EBADMSG,
 		       "too large");
 	assert_refused("\1\0\2abcd\0\0\x21\0\x21\0", 13, -EBADMSG, "out of order");

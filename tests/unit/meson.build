@@ -8,6 +8,7 @@ unit_tests = {
   'command-pacing': [],
   'command-queue': [],
   'classify': [devices],
+  'kernel-release': [devices, declare_dependency(link_args: '-Wl,--wrap=clock_gettime')],
   'loop': [devices],
   'map': [],
   'options': [],
