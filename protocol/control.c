@@ -69,6 +69,7 @@ const struct control_traits control_table[CONTROL_COUNT] = {
 
 	[TACT_WHEEL_UP ... TACT_WHEEL_RIGHT] =
 		{ CONTROL_NOTCH, CLASS_POINTER, FAMILY_OWN, USED | CONTROL_WHEEL },
+	[EITHER_CTRL ... EITHER_META] = { CONTROL_BUTTON, CLASS_KEYBOARD, FAMILY_OWN },
 	[TACT_PAD_SOUTH ... TACT_PAD_TOUCHPAD] = { CONTROL_BUTTON, CLASS_PAD, FAMILY_OWN, USED },
 	[TACT_PAD_LEFT_X] = { CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_STICK_X },
 	[TACT_PAD_LEFT_Y] = { CONTROL_AXIS, CLASS_PAD, FAMILY_OWN, USED | CONTROL_STICK_Y },
@@ -81,6 +82,29 @@ const struct control_traits control_table[CONTROL_COUNT] = {
 	PARTS(PART_POS), PARTS(PART_NEG), PARTS(PART_FULL), PARTS(PART_INV),
 };
 /* clang-format on */
+
+static const struct {
+	const char *name;
+	uint16_t left, right;
+} sides[] = {
+	{ "CTRL", KEY_LEFTCTRL, KEY_RIGHTCTRL },
+	{ "SHIFT", KEY_LEFTSHIFT, KEY_RIGHTSHIFT },
+	{ "ALT", KEY_LEFTALT, KEY_RIGHTALT },
+	{ "META", KEY_LEFTMETA, KEY_RIGHTMETA },
+};
+
+uint16_t control_either_side(uint32_t key)
+{
+	for (size_t i = 0; i < LENGTH(sides); i++)
+		if (key == sides[i].left || key == sides[i].right)
+			return (uint16_t)(EITHER_CTRL + i);
+	return 0;
+}
+
+uint16_t control_left_side(uint16_t control)
+{
+	return control_is_either_side(control) ? sides[control - EITHER_CTRL].left : control;
+}
 
 void control_synonyms(uint32_t control, double value, uint16_t synonyms[MAX_SYNONYMS])
 {
@@ -223,6 +247,8 @@ const char *control_spelling(uint32_t control, char buffer[CONTROL_NAME_SIZE])
 	const char *name = control_name(control);
 	const struct family *family = family_of(control);
 
+	if (control_is_either_side(control))
+		return sides[control - EITHER_CTRL].name;
 	if (name || !family)
 		return name ? name : "?";
 	snprintf(buffer, CONTROL_NAME_SIZE, "%s0x%x", family->prefix, control - family->first);
@@ -260,6 +286,19 @@ uint32_t control_from_name(const char *name)
 		if (own_names[i] && strcmp(upper, own_names[i]) == 0)
 			return TACT_WHEEL_UP + i;
 	return 0;
+}
+
+uint32_t control_from_spelling(const char *name)
+{
+	for (uint32_t i = 0; i < LENGTH(sides); i++) {
+		size_t same = 0;
+
+		while (name[same] && ascii_upper(name[same]) == sides[i].name[same])
+			same++;
+		if (!name[same] && !sides[i].name[same])
+			return EITHER_CTRL + i;
+	}
+	return control_from_name(name);
 }
 
 const char *control_nearest_name(const char *name)

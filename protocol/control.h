@@ -45,6 +45,9 @@ struct control_traits {
 	uint8_t flags; /* enum control_flag */
 };
 
+/* Second names of the modifier keys, for bindings. No device sends them. */
+enum either_side { EITHER_CTRL = 0x490, EITHER_SHIFT, EITHER_ALT, EITHER_META };
+
 /* The kernel has 17 switches so far. */
 #define LAST_SWITCH (TACT_ABS - 1)
 
@@ -106,9 +109,21 @@ static inline bool control_is_key(uint32_t control)
 	return control_traits(control)->family == FAMILY_KEY;
 }
 
+static inline bool control_is_either_side(uint32_t control)
+{
+	return control >= EITHER_CTRL && control <= EITHER_META;
+}
+
+/* The enum either_side that a key has as its second name, or 0. */
+uint16_t control_either_side(uint32_t key);
+
+/* The left key for an enum either_side. Any other control is itself. */
+uint16_t control_left_side(uint16_t control);
+
 static inline bool control_is_pad_button(uint32_t control)
 {
-	return control_is_button(control) && !control_is_key(control);
+	return control_is_button(control) && !control_is_key(control) &&
+	       !control_is_either_side(control);
 }
 
 static inline bool control_is_switch(uint32_t control)
@@ -235,6 +250,9 @@ const char *control_name(uint32_t control);
 
 /* The control with this name, in any letter case, or 0. */
 uint32_t control_from_name(const char *name);
+
+/* The same, and also "CTRL", "SHIFT", "ALT" and "META". */
+uint32_t control_from_spelling(const char *name);
 
 /* The control's name or, for a code that has none, a spelling such as "KEY_0x2f0" in buffer. */
 const char *control_spelling(uint32_t control, char buffer[CONTROL_NAME_SIZE]);

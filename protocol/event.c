@@ -211,7 +211,7 @@ static const struct field layout_fields[] = {
 static bool is_valid_control(const struct event *event)
 {
 	if (control_is_part(event->control) || control_is_part(event->alias) ||
-	    !control_can_be_held(event->control) ||
+	    !control_can_be_held(event->control) || control_is_either_side(event->control) ||
 	    (event->alias && !control_can_be_held(event->alias)))
 		return false;
 	if (control_is_axis(event->control))

@@ -31,6 +31,11 @@ const struct option_spec option_table[OPTION_COUNT] = {
 			      1 << OPTION_REPEAT_HZ },
 	[OPTION_REPEAT_DELAY_MS] = { "repeat_delay_ms", OPTION_NUMBER, 0, MAX_MS, 400, PRESSES },
 	[OPTION_REPEAT_HZ] = { "repeat_hz", OPTION_RATE, 0.1F, 500, 0, PRESSES },
+	[OPTION_WHEN] = { "when", OPTION_ACTION, 0, UINT16_MAX, NAN },
+	[OPTION_UNLESS] = { "unless", OPTION_ACTION, 0, UINT16_MAX, NAN },
+	[OPTION_SEQUENCE_MS] = { "sequence_ms", OPTION_WHOLE, 0, MAX_MS, 500, PRESSES },
+	[OPTION_WAYS] = { "ways", OPTION_WHOLE, 4, 8, 0, .ends_only = true },
+	[OPTION_SCALE] = { "scale", OPTION_NUMBER, -1000, 1000, 1 },
 };
 
 static_assert(OPTION_COUNT <= 32, "struct action_options has one bit for each option");
@@ -51,6 +56,8 @@ bool option_accepts(enum option_id id, double value)
 
 	if (spec->type == OPTION_RATE && value == 0)
 		return true;
+	if (spec->ends_only)
+		return value == 0 || value == spec->min || value == spec->max;
 
 	/* Options are kept as floats, so 0.95 must not be refused for exceeding 0.95F. */
 	if (is_fractional && fabs(value) < 1e30)
@@ -61,7 +68,8 @@ bool option_accepts(enum option_id id, double value)
 void option_set(struct action_options *options, enum option_id id, float value)
 {
 	option_clear(options, id);
-	if (value == 0 && option_table[id].type != OPTION_NUMBER)
+	if (value == 0 && option_table[id].type != OPTION_NUMBER &&
+	    option_table[id].type != OPTION_ACTION)
 		return;
 	options->set |= 1U << id;
 	options->values[id] = value;

@@ -25,6 +25,11 @@ enum option_id {
 	OPTION_TURBO_HZ,
 	OPTION_REPEAT_DELAY_MS,
 	OPTION_REPEAT_HZ,
+	OPTION_WHEN,
+	OPTION_UNLESS,
+	OPTION_SEQUENCE_MS,
+	OPTION_WAYS,
+	OPTION_SCALE,
 	OPTION_COUNT,
 };
 
@@ -34,6 +39,7 @@ enum option_type {
 	OPTION_NUMBER, /* 0 is a value like any other */
 	OPTION_RATE, /* a number within the range, or 0, which means that it is not set */
 	OPTION_CHOICE, /* the number of a word, from 1; 0 means that it is not set */
+	OPTION_ACTION, /* another action: its place in a map, or its number in a context */
 };
 
 #define OPTION_KEY_SIZE 24
@@ -46,6 +52,7 @@ struct option_spec {
 	bool needs_presses; /* so a relative action cannot have it */
 	uint32_t excludes; /* a bit for each option that it cannot go with */
 	const char *const *words; /* of a choice; word 0 is for "not set" */
+	bool ends_only; /* no whole number between min and max will do */
 };
 
 extern const struct option_spec option_table[OPTION_COUNT];
@@ -64,6 +71,12 @@ static inline bool option_is_set(const struct action_options *options, enum opti
 static inline float option_value(const struct action_options *options, enum option_id id)
 {
 	return option_is_set(options, id) ? options->values[id] : option_table[id].fallback;
+}
+
+/* Whether the action depends on another, its mode. */
+static inline bool options_have_mode(const struct action_options *options)
+{
+	return options->set & (1U << OPTION_WHEN | 1U << OPTION_UNLESS);
 }
 
 /* The option with this key, or OPTION_COUNT. */

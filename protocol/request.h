@@ -144,6 +144,10 @@ enum { FRAME_CLICK, COMMAND_CLICK };
 
 enum binding_flag {
 	BINDING_RATE = 1 << 0, /* its scale is in units a second */
+	/* A sequence is a binding for each step, one after another. Only the last drives the action. */
+	BINDING_STEP = 1 << 1,
+	BINDING_FOLLOWS = 1 << 2, /* it is not the first step */
+	BINDING_LEADS = 1 << 3, /* it is not the last */
 };
 
 struct wire_binding {

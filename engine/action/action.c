@@ -290,11 +290,43 @@ void action_mark(struct context *context, size_t index)
 	context->client->contexts->stale |= context->bit;
 }
 
+static bool has_four_ways(const struct context *context, size_t index)
+{
+	return context->actions[index].rules.options.values[OPTION_WAYS] == 4;
+}
+
+/* With four ways, one direction of a cross may hide another, or uncover it. */
+static void mark_other_ways(struct context *context, size_t index)
+{
+	for (size_t i = 0; has_four_ways(context, index) && i < context->active.count; i++)
+		if (context->active.items[i].action != index &&
+		    has_four_ways(context, context->active.items[i].action))
+			action_mark(context, context->active.items[i].action);
+}
+
+static bool is_hidden_by_newer_way(const struct context *context, struct active_binding active)
+{
+	uint32_t cross = options_cross_of(active.control);
+
+	for (size_t i = 0; cross && i < context->active.count; i++) {
+		const struct active_binding *other = &context->active.items[i];
+
+		if (other->press->device == active.press->device &&
+		    other->press->order > active.press->order && !other->broken &&
+		    control_whole(other->press->control) != control_whole(active.press->control) &&
+		    has_four_ways(context, other->action) &&
+		    options_cross_of(other->control) == cross)
+			return true;
+	}
+	return false;
+}
+
 void action_mark_pressed(struct context *context, size_t index, const struct press *press,
 			 uint64_t time_us)
 {
 	struct action_state *state = &context->actions[index].state;
 
+	mark_other_ways(context, index);
 	action_mark(context, index);
 	state->source = (struct source){ press->device->info.public.id, press->control };
 	state->last_device = state->source.device;
@@ -304,6 +336,7 @@ void action_mark_pressed(struct context *context, size_t index, const struct pre
 void action_mark_released(struct context *context, size_t index, const struct press *press)
 {
 	action_mark(context, index);
+	mark_other_ways(context, index);
 	context->actions[index].state.last_device = press->device->info.public.id;
 }
 
@@ -347,6 +380,8 @@ static float binding_value(const struct context *context, struct active_binding 
 {
 	float value = active.broken ? 0 : press_value(active.press, active.control);
 
+	if (has_four_ways(context, active.action) && is_hidden_by_newer_way(context, active))
+		return 0;
 	if (control_is_axis(active.control))
 		return options_shape(&context->actions[active.action].rules.options, active, value);
 	return value;

@@ -36,14 +36,46 @@ static bool is_whole(const struct context *context, const struct press *press,
 	return true;
 }
 
-static bool completes(const struct context *context, const struct press *press,
+static bool mode_is(const struct context *context, const struct action_options *options,
+		    enum option_id id, bool down)
+{
+	return !option_is_set(options, id) ||
+	       !(context->actions[(size_t)options->values[id]].state.change.flags & CHANGE_HELD) !=
+		       down;
+}
+
+static const struct action_options *options_of(const struct context *context, size_t binding)
+{
+	return &context->actions[context->bindings[binding].action].rules.options;
+}
+
+static bool modes_allow(const struct context *context, size_t binding)
+{
+	return !context->has_modes ||
+	       (mode_is(context, options_of(context, binding), OPTION_WHEN, true) &&
+		mode_is(context, options_of(context, binding), OPTION_UNLESS, false));
+}
+
+static bool is_step(const struct context *context, size_t binding)
+{
+	return context->bindings[binding].flags & BINDING_STEP;
+}
+
+static bool can_drive(const struct context *context, const struct press *press,
 		      struct active_binding candidate)
 {
 	bool hears_blocked = binding_of(context, candidate)->action == FRAME_CLICK;
 
 	return (press->route.owner != OWNER_UI || hears_blocked) &&
-	       !context_has_window(context, candidate.binding) &&
 	       is_whole(context, press, candidate);
+}
+
+static bool completes(const struct context *context, const struct press *press,
+		      struct active_binding candidate)
+{
+	return !context_has_window(context, candidate.binding) &&
+	       !is_step(context, candidate.binding) && modes_allow(context, candidate.binding) &&
+	       can_drive(context, press, candidate);
 }
 
 /* Walks the bindings that a press can complete, under either of its names. Start "at" at 0. */
@@ -202,14 +234,40 @@ static void keep_driving_held(struct context *context, struct press *press)
 			activate(context, match, context->client->engine->clock.now_us);
 }
 
+/* A mode's control may have changed earlier in this same report. */
+static void update_modes(struct context *context, const struct press *press)
+{
+	struct active_binding candidate = { 0 };
+
+	for (size_t at = 0; next_candidate(context, press, &at, &candidate);) {
+		const struct action_options *options = options_of(context, candidate.binding);
+
+		for (enum option_id id = OPTION_WHEN; id <= OPTION_UNLESS; id++)
+			if (option_is_set(options, id) &&
+			    context->actions[(size_t)options->values[id]].stale)
+				action_evaluate_now(context, (size_t)options->values[id]);
+	}
+}
+
+static void note_refusal_by_mode(const struct context *context, struct press *press)
+{
+	struct active_binding candidate = { 0 };
+
+	for (size_t at = 0; next_candidate(context, press, &at, &candidate);)
+		press->route.met_mode |= !modes_allow(context, candidate.binding);
+}
+
 static void add_delta(struct context *context, size_t binding, double delta)
 {
 	change_add_delta(context, context->bindings[binding].action,
-			 delta * context->bindings[binding].scale);
+			 delta * context->bindings[binding].scale *
+				 option_value(options_of(context, binding), OPTION_SCALE));
 }
 
 bool chord_take_delta(struct context *context, const struct press *press, double delta)
 {
+	if (context->has_modes)
+		update_modes(context, press);
 	if (is_uncontested(context, press)) {
 		const uint16_t *first = &context->first_trigger[press->control];
 
@@ -245,18 +303,27 @@ static bool has_plain_synonym(const struct context *context, const struct press 
 	return false;
 }
 
-/* For a press that is already down. If it is inherited, it completes no chord. */
+/* For a press that is already down. If it is inherited, it completes no chord and no sequence. */
 static bool keep_active(struct context *context, struct press *press, bool inherit)
 {
+	struct active_binding match = { .press = press };
 	size_t length = 0;
 
 	for (size_t i = 0; i < context->active.count; i++)
-		if (is_driven_by(context->active.items[i], press))
+		if (is_driven_by(context->active.items[i], press) &&
+		    !is_step(context, context->active.items[i].binding))
 			length = MAX(length, length_of(context, context->active.items[i]));
 	if (!inherit || length > 1)
 		return length > 0;
-	return activate_matches(context, press, 1, context->client->engine->clock.now_us) ||
-	       length > 0 || has_plain_synonym(context, press);
+	for (size_t at = 0; next_match(context, press, 1, &at, &match);) {
+		if (press->route.met_mode && options_have_mode(options_of(context, match.binding)))
+			continue;
+		activate(context, match, context->client->engine->clock.now_us);
+		length = 1;
+	}
+	if (context->has_modes)
+		note_refusal_by_mode(context, press);
+	return length > 0 || has_plain_synonym(context, press);
 }
 
 static void deactivate(struct context *context, const struct press *press)
@@ -322,11 +389,64 @@ void chords_carry_over(struct context *next, const struct context *previous)
 			const struct wire_binding *binding = binding_of(next, active);
 
 			if (binding->action == old->action &&
+			    !((binding->flags ^ old->flags) & (BINDING_STEP | BINDING_LEADS)) &&
 			    chord_equal(&binding->chord, &old->chord) &&
 			    accepts_press(next, active))
 				activate(next, active, next->client->engine->clock.now_us);
 		}
 	}
+}
+
+/* ---- Sequences ------------------------------------------------------------------------------- */
+
+static bool follows_in_time(const struct context *context, size_t binding, uint64_t order)
+{
+	if (!binding || !(context->bindings[binding].flags & BINDING_FOLLOWS))
+		return true;
+
+	const struct step_progress *before = &context->steps[binding - 1];
+
+	return before->order && before->order != order &&
+	       context->client->engine->clock.now_us - before->time_us <=
+		       option_us(options_of(context, binding), OPTION_SEQUENCE_MS);
+}
+
+/* The presses of a sequence that fires count toward no other run of it. */
+static void restart_sequence(struct context *context, size_t last_step)
+{
+	for (size_t i = last_step; i > 0 && context->bindings[i].flags & BINDING_FOLLOWS; i--)
+		context->steps[i - 1].order = 0;
+}
+
+/* Later steps go first, while the earlier ones still have their times from before this press. */
+static void take_steps(struct context *context, struct press *press)
+{
+	uint64_t now_us = context->client->engine->clock.now_us;
+	struct active_binding step = { .press = press };
+	size_t count = 0;
+
+	while (next_candidate(context, press, &count, &step))
+		continue;
+	while (count-- && next_candidate(context, press, &(size_t){ count }, &step)) {
+		if (!is_step(context, step.binding) || !can_drive(context, press, step) ||
+		    !follows_in_time(context, step.binding, press->order))
+			continue;
+		if (binding_of(context, step)->flags & BINDING_LEADS)
+			context->steps[step.binding] =
+				(struct step_progress){ now_us, press->order };
+		else if (modes_allow(context, step.binding))
+			activate(context, step, now_us);
+	}
+	for (size_t i = 0; i < context->active.count; i++)
+		if (context->active.items[i].press == press)
+			restart_sequence(context, context->active.items[i].binding);
+}
+
+void sequences_restart(struct client *client)
+{
+	FOR_EACH_CONTEXT(client, context)
+		if (context->steps)
+			memset(context->steps, 0, context->binding_count * sizeof(*context->steps));
 }
 
 /* ---- Chords with a window -------------------------------------------------------------------- */
@@ -335,7 +455,7 @@ static uint64_t window_us(const struct context *context, size_t binding)
 {
 	const struct action *action = &context->actions[context->bindings[binding].action];
 
-	if (!context_has_window(context, binding))
+	if (!context_has_window(context, binding) || !modes_allow(context, binding))
 		return 0;
 	return option_us(&action->rules.options, OPTION_CHORD_MS);
 }
@@ -495,6 +615,12 @@ bool chord_take(struct context *context, struct press *press)
 	uint64_t now_us = context->client->engine->clock.now_us, wait_us = 0;
 	size_t own_length = 0;
 
+	if (context->has_modes) {
+		update_modes(context, press);
+		note_refusal_by_mode(context, press);
+	}
+	if (context->steps && press->travel == TRAVEL_DOWN)
+		take_steps(context, press);
 	if (press_is_in(press, &context->window_controls) && press->travel == TRAVEL_DOWN &&
 	    press->route.owner != OWNER_UI && context->waiting.count < MAX_WAITING_PRESSES) {
 		own_length = longest_match(context, press);

@@ -7,6 +7,9 @@
  * A chord with chord_ms has a window. A press that could belong to one waits until the chord is
  * complete, the press comes up, or the window ends. If it stayed alone, it then goes to its own
  * bindings.
+ *
+ * A binding whose action has a mode counts only if that allows it as the press begins. A sequence
+ * stands apart from all this: it sees every press, and takes none from another binding.
  */
 #pragma once
 
@@ -27,6 +30,9 @@ void chord_let_go(struct context *context, const struct press *press);
 
 /* The same in all of a client's contexts. The client may be NULL. */
 void chords_let_go(struct client *client, const struct press *press);
+
+/* Forgets the steps that a client's sequences have made. */
+void sequences_restart(struct client *client);
 
 /* Decides the presses whose window ends by this time. */
 void chords_expire(struct context *context, uint64_t time_us);

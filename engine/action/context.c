@@ -6,6 +6,7 @@
 /* ---- What a request may ask for -------------------------------------------------------------- */
 
 #define CONTEXT_FLAGS (TACT_CONTEXT_CONSUME | TACT_CONTEXT_HOST | TACT_CONTEXT_SHARED)
+#define BINDING_FLAGS (BINDING_RATE | BINDING_STEP | BINDING_FOLLOWS | BINDING_LEADS)
 #define UNKNOWN(what) "the daemon does not know " what "; update tactd"
 
 PRINTF(2, 3) static bool refuse(char refusal[REFUSAL_SIZE], const char *format, ...)
@@ -25,7 +26,7 @@ static bool knows_flags(const struct request_context *request, char refusal[REFU
 	if (unknown)
 		return refuse(refusal, UNKNOWN("the context flags 0x%x"), unknown);
 	for (size_t i = 0; i < request->binding_count; i++)
-		unknown |= request->bindings[i].flags & ~(uint32_t)BINDING_RATE;
+		unknown |= request->bindings[i].flags & ~(uint32_t)BINDING_FLAGS;
 	return !unknown || refuse(refusal, UNKNOWN("the binding flags 0x%x"), unknown);
 }
 
@@ -56,6 +57,9 @@ static bool knows_options(const struct request_context *request, char refusal[RE
 
 		if (id == OPTION_COUNT)
 			return refuse(refusal, UNKNOWN("the action option \"%s\""), key);
+		if (option_table[id].type == OPTION_ACTION &&
+		    option->value >= (float)request->action_count)
+			return refuse(refusal, "\"%s\" names an action that the map lacks", key);
 		if (!option_accepts(id, option->value))
 			return refuse(refusal, "the daemon takes \"%s\" only from %g to %g", key,
 				      option_table[id].min, option_table[id].max);
@@ -80,6 +84,7 @@ void context_destroy(struct context *context)
 	free(context->actions);
 	free(context->bindings);
 	free(context->models);
+	free(context->steps);
 	free(context->triggers);
 	free(context->active.items);
 	free(context->stale.items);
@@ -97,6 +102,9 @@ static bool read_bindings(struct context *context, const struct request_context 
 
 		context->bindings[i] = *binding;
 		context->actions[binding->action].has_rate |= binding->flags & BINDING_RATE;
+		if (binding->flags & BINDING_STEP && !context->steps &&
+		    !(context->steps = calloc(context->binding_count, sizeof(*context->steps))))
+			return false;
 	}
 	if (!request->model_count)
 		return true;
@@ -113,6 +121,8 @@ static bool read_options(struct context *context, const struct request_context *
 
 		option_set(&context->actions[option->action].rules.options,
 			   option_find(key_of(request, option)), option->value);
+		context->has_modes |=
+			options_have_mode(&context->actions[option->action].rules.options);
 	}
 	for (size_t i = 0; i < context->action_count; i++)
 		if (!options_prepare(&context->actions[i].rules))
@@ -160,7 +170,8 @@ static bool index_triggers(struct context *context)
 			if (binding->action <= COMMAND_CLICK)
 				control_set_add(&context->ui_controls, control);
 			control_set_add(&context->bound, control);
-			if (chord->length > 1 || context->models)
+			if (chord->length > 1 || context->models || binding->flags & BINDING_STEP ||
+			    options_have_mode(&action->rules.options))
 				control_set_add(&context->contested, control);
 		}
 	}

@@ -46,6 +46,12 @@ struct active_bindings {
 	size_t count, capacity;
 };
 
+/* Written by chord.c: when a sequence last got as far as one of its steps. */
+struct step_progress {
+	uint64_t time_us;
+	uint64_t order; /* of the press that made the step, or 0 */
+};
+
 #define MAX_WAITING_PRESSES 32
 
 /* Written by chord.c: a press that may belong to a chord with chord_ms. */
@@ -75,12 +81,15 @@ struct context {
 	struct action *actions;
 	struct wire_binding *bindings;
 	uint32_t (*models)[TACT_MAX_CHORD]; /* for each binding; NULL if none names a model */
+	struct step_progress *steps; /* for each binding; NULL if none is a sequence */
+	bool has_modes;
 
 	/* Control c can complete the bindings triggers[first_trigger[c]..first_trigger[c + 1]]. */
 	uint16_t first_trigger[CONTROL_COUNT + 1];
 	uint16_t *triggers;
 	struct control_set bound, ui_controls, window_controls;
-	struct control_set contested; /* by a chord or a model, so that a press has to be matched */
+	struct control_set
+		contested; /* by a chord, a model or a mode, so a press has to be matched */
 	struct binding_needs needs; /* written by attach.c */
 
 	struct active_bindings active;
@@ -166,5 +175,6 @@ static inline bool context_has_window(const struct context *context, size_t bind
 	const struct action *action = &context->actions[context->bindings[binding].action];
 
 	return context->bindings[binding].chord.length > 1 &&
+	       !(context->bindings[binding].flags & BINDING_STEP) &&
 	       option_is_set(&action->rules.options, OPTION_CHORD_MS);
 }

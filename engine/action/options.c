@@ -68,6 +68,74 @@ static void shape_dead_zone(const struct action_options *options, struct active_
 	}
 }
 
+/* ways: a stick points along one axis, or with eight ways also along both. */
+
+enum sector { SECTOR_NONE, SECTOR_X, SECTOR_Y, SECTOR_BOTH };
+
+/* The stick must pass a border by a few degrees, so that noise on it changes nothing. */
+#define BORDER_MARGIN 1.13F
+#define TAN_22_5 0.41421356F
+
+static uint64_t order_of(const struct device *device, uint16_t control)
+{
+	FOR_EACH_PRESS_OF(device, press)
+		if (press_is(press, control))
+			return press->order;
+	return 0;
+}
+
+static enum sector sector_of(const struct device *device, uint16_t x_axis, bool has_diagonals,
+			     enum sector before)
+{
+	float x = fabsf(value_of(device, x_axis)), y = fabsf(value_of(device, x_axis + 1));
+	float margin = before == SECTOR_NONE ? 1 : BORDER_MARGIN;
+	float slope = has_diagonals ? TAN_22_5 : 1;
+
+	/* An arcade stick on axes is a cross. */
+	if (!has_diagonals && x == 1 && y == 1)
+		return order_of(device, x_axis) > order_of(device, x_axis + 1) ? SECTOR_X :
+										 SECTOR_Y;
+	if (y <= x * slope * (before == SECTOR_X ? margin : 1 / margin))
+		return SECTOR_X;
+	if (x < y * slope * (before == SECTOR_Y ? margin : 1 / margin))
+		return SECTOR_Y;
+	return SECTOR_BOTH;
+}
+
+static void shape_ways(const struct action_options *options, struct active_binding active,
+		       struct axis_value *axis)
+{
+	struct device *device = active.press->device;
+	uint16_t own = control_whole(active.control), partner = partner_on(device, active.control);
+	uint16_t x_axis = MIN(own, partner);
+	bool has_diagonals = option_value(options, OPTION_WAYS) == 8;
+	size_t stick = x_axis >= TACT_PAD_LEFT_X ? 2 + (x_axis == TACT_PAD_RIGHT_X) :
+						   x_axis == TACT_ABS + ABS_RX;
+
+	if (!partner)
+		return;
+
+	uint8_t *sector = &device->axes.sectors[has_diagonals][stick];
+
+	*sector = (uint8_t)sector_of(device, x_axis, has_diagonals, *sector);
+	if (*sector == (own == x_axis ? SECTOR_Y : SECTOR_X))
+		axis->value = 0;
+}
+
+uint32_t options_cross_of(uint32_t control)
+{
+	control = control_whole(control);
+	if (control >= TACT_PAD_DPAD_UP && control <= TACT_PAD_DPAD_RIGHT)
+		return TACT_PAD_DPAD_UP;
+	if (control >= TACT_ABS + ABS_HAT0X && control <= TACT_ABS + ABS_HAT3Y)
+		return control & ~1U;
+	if (control == KEY_UP || control == KEY_DOWN || control == KEY_LEFT || control == KEY_RIGHT)
+		return KEY_UP;
+	if (control >= KEY_KP7 && control <= KEY_KP3)
+		return KEY_KP8;
+	return control_is_button(control) ? KEY_W : 0;
+}
+
 /* outer_zone: this much of the travel at the rim already reads 1, so a worn stick still gets there. */
 
 static void shape_outer_zone(const struct action_options *options, struct axis_value *axis)
@@ -502,6 +570,8 @@ float options_shape(const struct action_options *options, struct active_binding 
 	struct axis_value axis = { .value = value, .length = fabsf(value) };
 
 	shape_dead_zone(options, active, &axis);
+	if (option_is_set(options, OPTION_WAYS))
+		shape_ways(options, active, &axis);
 	if (option_is_set(options, OPTION_OUTER_ZONE))
 		shape_outer_zone(options, &axis);
 	if (option_is_set(options, OPTION_CURVE))
@@ -524,7 +594,7 @@ static bool takes_turn(struct action_rules *rules, enum option_id id, struct sig
 }
 
 /* The manual promises this order: a hold and then a toggle is "hold to switch on or off". */
-void options_apply(struct action_rules *rules, struct signal *signal)
+static void apply_all_but_scale(struct action_rules *rules, struct signal *signal)
 {
 	const struct action_options *options = &rules->options;
 	struct option_memory *memory = rules->memory;
@@ -548,4 +618,16 @@ void options_apply(struct action_rules *rules, struct signal *signal)
 		apply_turbo(options, &memory->turbo, signal);
 	if (takes_turn(rules, OPTION_REPEAT_HZ, signal))
 		apply_repeat(options, &memory->repeat, signal);
+}
+
+/* scale is last, so that a sensitivity does not move the point at which the action goes down. */
+void options_apply(struct action_rules *rules, struct signal *signal)
+{
+	apply_all_but_scale(rules, signal);
+	if (!option_is_set(&rules->options, OPTION_SCALE))
+		return;
+
+	float value = signal->value * rules->options.values[OPTION_SCALE];
+
+	signal->value = value == 0 ? 0 : CLAMP(value, -signal->limit, signal->limit);
 }

@@ -77,6 +77,12 @@ void options_finish(struct action_rules *rules);
 /* For a new map. An option that is new does not take a press that is under way for a new one. */
 void options_carry_over(struct action_rules *next, const struct action_rules *previous, bool down);
 
+/*
+ * With four ways, only the newest button of a cross counts. Returns a number for the cross that a
+ * control belongs to, or 0 if it is no direction of one.
+ */
+uint32_t options_cross_of(uint32_t control);
+
 float options_shape(const struct action_options *options, struct active_binding active,
 		    float value);
 void options_apply(struct action_rules *rules, struct signal *signal);

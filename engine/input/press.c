@@ -69,6 +69,8 @@ static void begin(struct engine *engine, struct device *device, const struct eve
 	if (press->control == TACT_PAD_TOUCHPAD && !press->alias &&
 	    device_has_pointing_touchpad(device))
 		press->alias = BTN_LEFT;
+	if (!press->alias && press->control <= KEY_RIGHTMETA)
+		press->alias = control_either_side(press->control);
 	press->travel = travel_of(press, event->value);
 	list_insert_after(&device->presses, &press->link);
 

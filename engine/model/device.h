@@ -19,6 +19,7 @@ struct axes {
 	struct axis *items;
 	size_t count, capacity;
 	bool has_parts; /* some of them may have presses for their parts */
+	uint8_t sectors[2][4]; /* with four ways and with eight, where each stick last pointed */
 };
 
 /* Takes an EVENT_CONTROL. Gives its axis, or NULL if it has none or memory runs out. */

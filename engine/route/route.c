@@ -120,6 +120,7 @@ void route_press(struct engine *engine, struct press *press)
 	bool intercepted = is_intercepted(engine, press);
 
 	press->order = ++engine->report.press_count;
+	press->route.met_mode = false;
 	press_find_synonyms(press, press->value);
 	press->route.owner =
 		intercepted ? OWNER_NOBODY : owner_in_client(engine->focus.holder, press);
@@ -175,6 +176,7 @@ static void route_held(struct engine *engine, struct press *press)
 		bool stays =
 			owner == OWNER_GAME && (before == OWNER_UI || !press_is_inheritable(press));
 
+		press->route.met_mode &= stays || owner == before;
 		if (!stays)
 			press->route.owner = owner;
 	}
@@ -239,11 +241,12 @@ void route_withdraw(struct engine *engine)
 	actions_evaluate(engine, CAUSE_PLAYER);
 	FOR_EACH_PRESS(engine, press) {
 		record_release(engine, press, TACT_PHASE_CANCEL);
-		press->route.lent = false;
+		press->route.lent = press->route.met_mode = false;
 		chords_let_go(engine->focus.holder, press);
 		if (press->route.owner != OWNER_NOBODY)
 			press->route.owner = owner_until_inherited(press);
 	}
+	sequences_restart(engine->focus.holder);
 	actions_mark_interrupted(engine->focus.holder, never_reaches);
 	actions_evaluate(engine, CAUSE_ROUTING);
 }

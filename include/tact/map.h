@@ -15,7 +15,8 @@ extern "C" {
 /*
  * A binding is a string: an optional sign, controls joined by "+", and an optional "*scale".
  * "KEY_D", "-KEY_A", "KEY_LEFTCTRL+KEY_S" and "REL_X*0.1" are bindings. So are a part of an axis,
- * "PAD_LEFT_Y.NEG", one model's control, "ABS_X@046d:c266", and a rate, "PAD_RIGHT_X*180/s".
+ * "PAD_LEFT_Y.NEG", one model's control, "ABS_X@046d:c266", a rate, "PAD_RIGHT_X*180/s",
+ * a modifier on either side, "CTRL+KEY_S", and a sequence, "PAD_DPAD_DOWN>PAD_WEST".
  *
  * An action's value is the sum of its bindings, clamped to -1..1. The action is down when its value
  * reaches 0.5 or -0.5. An action bound to REL_* controls or to rates is relative: it sums their
@@ -113,6 +114,20 @@ enum tact_opposed {
  * -EINVAL for an unknown key or for options that cannot go together.
  */
 int tact_map_set_option(struct tact_map *map, const char *action, const char *key, double value);
+
+/*
+ * Sets an option that takes text: the name of another action for "when" or "unless", or a word for
+ * "opposed". Returns as tact_map_set_option() does. -ENOENT is also for a name that is no action, and
+ * -EINVAL for one that leads back to this action.
+ */
+int tact_map_set_option_text(struct tact_map *map, const char *action, const char *key,
+			     const char *text);
+
+/*
+ * Returns the text of such an option, or NULL if it has none. The string is valid until the map next
+ * changes.
+ */
+const char *tact_map_option_text(const struct tact_map *map, const char *action, const char *key);
 
 /*
  * Puts one option back to its default. Returns 0, or -ENOENT for an undefined action, or

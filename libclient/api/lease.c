@@ -191,7 +191,8 @@ tact_lease tact_reserve_with(struct tact *tact, const char *chord,
 		return no_lease(fail(-EINVAL, "%s", cause));
 	if (binding_is_rich(&binding))
 		return no_lease(fail(
-			-EINVAL, "cannot reserve \"%s\": a chord has no axis part, model or rate",
+			-EINVAL,
+			"cannot reserve \"%s\": a chord has no axis part, model or rate, and is no sequence",
 			chord));
 	if (binding.scale != 1 || control_is_relative(chord_last(&binding.chord)))
 		return no_lease(fail(-EINVAL,

@@ -47,12 +47,12 @@ struct pick {
 	struct binding binding;
 };
 
-static void consider(struct pick *pick, struct binding binding)
+static void consider(struct pick *pick, const struct binding *binding)
 {
-	int score = suitability(&binding, pick->device);
+	int score = suitability(binding, pick->device);
 
-	if (score > pick->score && binding_drives(&binding, pick->negative)) {
-		pick->binding = binding;
+	if (score > pick->score && binding_drives(binding, pick->negative)) {
+		pick->binding = *binding;
 		pick->score = score;
 	}
 }
@@ -66,13 +66,14 @@ static bool pick_from_context(struct tact *tact, uint32_t id, const char *action
 	if (!context || !context->table)
 		return false;
 
-	int number = names_find(&context->table->names, action);
+	int number = names_find(&context->table->names, action), owner;
+	struct binding binding;
 
 	if (number < 0)
 		warnings_add_mistakes(&tact->warnings, 1U << MISTAKE_OTHER_PROMPT);
-	for (size_t i = 0; i < context->request->binding_count; i++)
-		if (context->request->bindings[i].action == number)
-			consider(pick, desired_context_binding(context, i));
+	for (size_t at = 0; (owner = desired_context_next_binding(context, &at, &binding)) >= 0;)
+		if (owner == number)
+			consider(pick, &binding);
 	return number >= 0;
 }
 
@@ -95,7 +96,7 @@ int tact_action_prompt(const struct tact *tact, tact_context context, const stru
 
 	if (!pick_from_context((struct tact *)tact, context.id, action, &pick))
 		for (size_t i = 0; i < found->binding_count; i++)
-			consider(&pick, found->bindings[i]);
+			consider(&pick, &found->bindings[i]);
 	prompt->device = device ? device->id : 0;
 	if (!pick.score)
 		return 0;

@@ -10,7 +10,8 @@
 static bool can_be_negative(const struct map_action *action)
 {
 	for (size_t i = 0; i < action->binding_count; i++)
-		if (binding_drives(&action->bindings[i], true))
+		if (binding_drives(&action->bindings[i],
+				   option_value(&action->options, OPTION_SCALE) >= 0))
 			return true;
 	return false;
 }

@@ -153,7 +153,7 @@ static int add_control(struct binding *binding, char *text, struct cause cause)
 	cut_suffixes(text, &part, &model);
 
 	const char *name = trim(text);
-	uint32_t control = control_from_name(name);
+	uint32_t control = control_from_spelling(name);
 	uint32_t modifier = chord->length ? chord_last(chord) : 0;
 	char spelling[CONTROL_NAME_SIZE];
 
@@ -182,6 +182,62 @@ static int add_control(struct binding *binding, char *text, struct cause cause)
 	return 0;
 }
 
+bool binding_push_step(struct binding *binding)
+{
+	struct lead *lead = &binding->lead;
+
+	if (lead->length + binding->chord.length > MAX_LEAD_CONTROLS)
+		return false;
+	for (size_t i = 0; i < binding->chord.length; i++) {
+		lead->controls[lead->length] = binding->chord.controls[i];
+		lead->models[lead->length++] = binding->models[i];
+	}
+	lead->ends |= 1U << (lead->length - 1) % MAX_LEAD_CONTROLS;
+	binding->chord = (struct chord){ 0 };
+	memset(binding->models, 0, sizeof(binding->models));
+	return true;
+}
+
+bool binding_next_step(const struct binding *binding, size_t *at, struct binding *step)
+{
+	const struct lead *lead = &binding->lead;
+
+	if (*at > lead->length)
+		return false;
+	*step = (struct binding){ .scale = 1 };
+	if (*at == lead->length) {
+		step->chord = binding->chord;
+		memcpy(step->models, binding->models, sizeof(step->models));
+		++*at;
+		return true;
+	}
+	do {
+		step->models[step->chord.length] = lead->models[*at];
+		step->chord.controls[step->chord.length++] = lead->controls[*at];
+	} while (!(lead->ends >> (*at)++ & 1));
+	return true;
+}
+
+static int parse_steps(struct binding *binding, char *steps, struct cause cause)
+{
+	while (steps) {
+		char *controls = strsep(&steps, ">");
+
+		while (controls)
+			if (add_control(binding, strsep(&controls, "+"), cause) < 0)
+				return -EINVAL;
+		if ((steps || binding->lead.length) &&
+		    control_is_relative(chord_last(&binding->chord)))
+			return refuse(cause,
+				      "motion has no presses, so it cannot be in a sequence");
+		if (steps && !binding_push_step(binding))
+			return refuse(cause,
+				      "a sequence is limited to %d controls before its last step",
+				      MAX_LEAD_CONTROLS);
+	}
+	return 0;
+}
+
 int binding_parse(struct binding *binding, const char *text, char *error, size_t size)
 {
 	struct cause cause = { error, size };
@@ -197,10 +253,11 @@ int binding_parse(struct binding *binding, const char *text, char *error, size_t
 	bool negative = typeset || *controls == '-';
 
 	controls += typeset ? typeset : negative || *controls == '+';
-	while (controls)
-		if (add_control(&parsed, strsep(&controls, "+"), cause) < 0)
-			return -EINVAL;
+	if (parse_steps(&parsed, controls, cause) < 0)
+		return -EINVAL;
 	parsed.is_rate = scale && cut_per_second(scale);
+	if (parsed.is_rate && parsed.lead.length)
+		return refuse(cause, "a sequence cannot be a rate; leave out the \"/s\"");
 	if (parsed.is_rate && !control_can_be_held(chord_last(&parsed.chord)))
 		return refuse(cause,
 			      "a rate needs a control that can be held; leave out the \"/s\"");
@@ -217,10 +274,10 @@ int binding_parse(struct binding *binding, const char *text, char *error, size_t
 	return 0;
 }
 
-bool binding_format(const struct binding *binding, char text[TACT_BINDING_SIZE])
+/* Returns the end of the text. */
+static char *format_chord(const struct binding *binding, char *end)
 {
-	char whole[2 * TACT_BINDING_SIZE], spelling[CONTROL_NAME_SIZE], scale[NUMBER_SIZE];
-	char *end = stpcpy(whole, binding->scale < 0 ? "-" : "");
+	char spelling[CONTROL_NAME_SIZE];
 
 	for (size_t i = 0; i < binding->chord.length; i++) {
 		uint16_t control = binding->chord.controls[i];
@@ -233,6 +290,17 @@ bool binding_format(const struct binding *binding, char text[TACT_BINDING_SIZE])
 			end += sprintf(end, "@%04x:%04x", binding->models[i] >> 16,
 				       binding->models[i] & 0xffff);
 	}
+	return end;
+}
+
+bool binding_format(const struct binding *binding, char text[TACT_BINDING_SIZE])
+{
+	char whole[(MAX_LEAD_CONTROLS + TACT_MAX_CHORD) * 2 * CONTROL_NAME_SIZE];
+	char scale[NUMBER_SIZE], *end = stpcpy(whole, binding->scale < 0 ? "-" : "");
+	struct binding step;
+
+	for (size_t at = 0; binding_next_step(binding, &at, &step);)
+		end = stpcpy(format_chord(&step, end), at <= binding->lead.length ? ">" : "");
 	if (fabsf(binding->scale) != 1 || binding->is_rate) {
 		number_format(fabsf(binding->scale), scale);
 		stpcpy(stpcpy(stpcpy(end, "*"), scale), binding->is_rate ? "/s" : "");
@@ -245,7 +313,7 @@ bool binding_is_rich(const struct binding *binding)
 	for (size_t i = 0; i < binding->chord.length; i++)
 		if (binding->models[i] || control_is_part(binding->chord.controls[i]))
 			return true;
-	return binding->is_rate;
+	return binding->is_rate || binding->lead.length;
 }
 
 /* ---- The public names of controls ------------------------------------------------------------ */

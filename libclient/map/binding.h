@@ -1,6 +1,6 @@
 /*
- * Binding strings, such as "-KEY_LEFTCTRL+KEY_A*0.5" or "ABS_X.POS@046d:c266*90/s". Neither
- * direction depends on the locale.
+ * Binding strings, such as "-CTRL+KEY_A*0.5", "KEY_S>KEY_D" or "ABS_X.POS@046d:c266*90/s".
+ * Neither direction depends on the locale.
  */
 #pragma once
 
@@ -11,12 +11,32 @@
 #define MAX_SCALE 1e6F
 #define MAX_BINDING_TEXT 1000
 
+#define MAX_LEAD_CONTROLS 32
+
+/* The steps of a sequence before its last, one control after another. */
+struct lead {
+	uint32_t length; /* 0 for a binding that is no sequence */
+	uint32_t ends; /* a bit for each control that is the last of its step */
+	uint16_t controls[MAX_LEAD_CONTROLS];
+	uint32_t models[MAX_LEAD_CONTROLS];
+};
+
 struct binding {
 	struct chord chord;
 	float scale;
 	bool is_rate; /* the scale is in units a second */
 	uint32_t models[TACT_MAX_CHORD]; /* of each control: vendor and product, or 0 for any */
+	struct lead lead;
 };
+
+/*
+ * Walks a binding's steps, each as a binding with only controls and models. The last is the chord
+ * that drives the action. Start "at" at 0.
+ */
+bool binding_next_step(const struct binding *binding, size_t *at, struct binding *step);
+
+/* Makes the binding's chord the last step of its lead. False if there is no room. */
+bool binding_push_step(struct binding *binding);
 
 /* On failure, returns -EINVAL and puts the cause in error. */
 int binding_parse(struct binding *binding, const char *text, char *error, size_t size);
@@ -24,7 +44,7 @@ int binding_parse(struct binding *binding, const char *text, char *error, size_t
 /* The canonical form, which parses back to the same binding. False if it had to be cut short. */
 bool binding_format(const struct binding *binding, char text[TACT_BINDING_SIZE]);
 
-/* Whether it has an axis part, a model or a rate. */
+/* Whether it has an axis part, a model, a rate or several steps. */
 bool binding_is_rich(const struct binding *binding);
 
 static inline bool binding_is_relative(const struct binding *binding)

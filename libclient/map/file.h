@@ -21,7 +21,7 @@ static inline void document_put(struct json_object **object)
 	json_object_put(*object);
 }
 
-#define FILE_VERSION 2
+#define FILE_VERSION 3
 
 /*
  * Checks the version and the top-level keys, applies the settings, and gives the object under
@@ -32,9 +32,10 @@ int load_header(struct tact_map *map, struct json_object *root, const char *sect
 
 /*
  * Lays a string, a list or an object over the action. What it does not mention stays, except for
- * an option that clashes with it, which is dropped with a warning.
+ * an option that clashes with it, which is dropped with a warning. So is a saved change's mode that
+ * the map lacks.
  */
-int load_action(struct tact_map *map, const char *name, struct json_object *value);
+int load_action(struct tact_map *map, const char *name, struct json_object *value, bool is_change);
 
 /* Runs read_file() on a copy of the map, and keeps the result only if all of it worked. */
 int load_whole(struct tact_map *map, const char *path,

@@ -86,6 +86,7 @@ static const char *pad_family(enum pad_style style)
 /* ---- Labels and glyphs ----------------------------------------------------------------------- */
 
 #define LABEL_SIZE 64
+#define TEXT_SIZE ((MAX_LEAD_CONTROLS + TACT_MAX_CHORD + 1) * LABEL_SIZE)
 
 /* Only those that the control's own name, in title case, would get wrong. */
 static const struct {
@@ -100,6 +101,7 @@ static const struct {
 	{ KEY_RIGHTALT, "Right Alt" },
 	{ KEY_LEFTMETA, "Left Super" },
 	{ KEY_RIGHTMETA, "Right Super" },
+	{ EITHER_META, "Super" },
 	{ KEY_CAPSLOCK, "Caps Lock" },
 	{ KEY_NUMLOCK, "Num Lock" },
 	{ KEY_SCROLLLOCK, "Scroll Lock" },
@@ -214,14 +216,11 @@ static char *append_slug(char *end, const char *words)
 	return end;
 }
 
-void binding_glyph(const struct binding *binding, enum pad_style style,
-		   char glyph[TACT_BINDING_SIZE])
+static char *append_glyphs(char *end, const struct binding *binding, enum pad_style style)
 {
 	static const char *const suffixes[] = { "-pos", "-neg", "-full", "-inv" };
-	char text[TACT_MAX_CHORD * LABEL_SIZE], spelling[CONTROL_NAME_SIZE];
-	char *end = text;
+	char spelling[CONTROL_NAME_SIZE];
 
-	*end = '\0';
 	for (size_t i = 0; i < binding->chord.length; i++) {
 		uint16_t control = binding->chord.controls[i];
 		const char *word = pad_word(style, control_whole(control));
@@ -234,19 +233,34 @@ void binding_glyph(const struct binding *binding, enum pad_style style,
 		if (control_is_part(control))
 			end = stpcpy(end, suffixes[control_which_part(control)]);
 	}
+	return end;
+}
+
+void binding_glyph(const struct binding *binding, enum pad_style style,
+		   char glyph[TACT_BINDING_SIZE])
+{
+	char text[TEXT_SIZE] = "", *end = text;
+	struct binding step;
+
+	for (size_t at = 0; binding_next_step(binding, &at, &step);)
+		end = append_glyphs(stpcpy(end, end > text ? ">" : ""), &step, style);
 	snprintf(glyph, TACT_BINDING_SIZE, "%.*s", TACT_BINDING_SIZE - 1, text);
 }
 
 int binding_label(const struct binding *binding, const uint32_t printed[256], enum pad_style style,
 		  char *buffer, size_t size)
 {
-	char text[(TACT_MAX_CHORD + 1) * LABEL_SIZE], label[LABEL_SIZE];
+	char text[TEXT_SIZE], label[LABEL_SIZE];
 	char *end = text;
 	uint32_t last = chord_last(&binding->chord);
+	struct binding step;
 
-	for (size_t i = 0; i < binding->chord.length; i++) {
-		end = stpcpy(end, i ? "+" : "");
-		end = stpcpy(end, styled_label(binding->chord.controls[i], printed, style, label));
+	for (size_t at = 0; binding_next_step(binding, &at, &step);) {
+		for (size_t i = 0; i < step.chord.length; i++) {
+			end = stpcpy(end, i ? "+" : end > text ? " > " : "");
+			end = stpcpy(end,
+				     styled_label(step.chord.controls[i], printed, style, label));
+		}
 	}
 	if (binding->scale < 0 && !control_is_part(last) &&
 	    (control_is_relative(last) || control_partner(last)))

@@ -1,7 +1,6 @@
 /* Reading bindings files. docs/game/bindings.md describes them. */
 #include <errno.h>
 #include <math.h>
-#include <strings.h>
 
 #include "common/file.h"
 #include "common/suggest.h"
@@ -277,25 +276,6 @@ static int get_number(struct tact_map *map, struct json_object *value, enum opti
 	return map_fail(map, -EINVAL, "\"%s\" must be a number from %s to %s", spec->key, min, max);
 }
 
-static bool is_word(const char *text, const char *word)
-{
-	static const char blanks[] = " \t\r\n";
-	size_t length = strlen(word);
-
-	text += strspn(text, blanks);
-	return strncasecmp(text, word, length) == 0 &&
-	       !text[length + strspn(text + length, blanks)];
-}
-
-/* -1 for anything but one of the choice's words. */
-static int find_word(const struct option_spec *spec, struct json_object *value)
-{
-	for (int i = 0; json_object_is_type(value, json_type_string) && i <= (int)spec->max; i++)
-		if (is_word(json_object_get_string(value), spec->words[i]))
-			return i;
-	return -1;
-}
-
 /* Reads an option that is in the object. NaN stands for null, which unsets a number. */
 static int get_option(struct tact_map *map, struct json_object *object, enum option_id id,
 		      double *number)
@@ -314,15 +294,35 @@ static int get_option(struct tact_map *map, struct json_object *object, enum opt
 		result = get_bool(map, object, key, &on);
 		*number = on;
 	} else if (option_table[id].type == OPTION_CHOICE) {
-		*number = value ? find_word(&option_table[id], value) : 0;
+		*number = json_object_is_type(value, json_type_string) ?
+				  option_find_word(id, json_object_get_string(value)) :
+				  -(value != NULL);
 	} else if (value) {
 		result = get_number(map, value, id, number);
 	}
 	return result;
 }
 
+static int load_mode(struct tact_map *map, const char *name, enum option_id id,
+		     struct json_object *value, struct action_options *options, bool is_change)
+{
+	if (!value)
+		return 0;
+	if (!json_object_is_type(value, json_type_string))
+		return map_fail(map, -EINVAL, "action \"%s\": %s must be the name of one action",
+				name, option_table[id].key);
+
+	int slot = map_find_mode(map, name, id, json_object_get_string(value));
+
+	if (slot >= 0)
+		option_set(options, id, (float)slot);
+	else if (!is_change)
+		return -EINVAL;
+	return slot < 0 ? map_warn(map, "a saved option is left out: %s", map->error) : 0;
+}
+
 static int load_option(struct tact_map *map, const char *name, struct json_object *object,
-		       const char *key, struct action_options *options)
+		       const char *key, struct action_options *options, bool is_change)
 {
 	enum option_id id = option_find(key);
 	double value;
@@ -330,6 +330,9 @@ static int load_option(struct tact_map *map, const char *name, struct json_objec
 	if (id == OPTION_COUNT)
 		return map_fail(map, -EINVAL, "action \"%s\": " UNKNOWN_KEY, name, key,
 				option_nearest_key(key, "bindings"));
+	if (option_table[id].type == OPTION_ACTION)
+		return load_mode(map, name, id, json_object_object_get(object, key), options,
+				 is_change);
 	if (get_option(map, object, id, &value) < 0)
 		return map_fail(map, -EINVAL, "action \"%s\": %s", name, map->error);
 	if (isnan(value))
@@ -342,14 +345,15 @@ static int load_option(struct tact_map *map, const char *name, struct json_objec
 }
 
 static int load_options(struct tact_map *map, const char *name, struct json_object *object,
-			struct action_options *options)
+			struct action_options *options, bool is_change)
 {
 	struct json_object_iter member;
 	int result = 0;
 
 	json_object_object_foreachC(object, member)
-		if (result == 0 && strcmp(member.key, "bindings") != 0)
-			result = load_option(map, name, object, member.key, options);
+		if (result == 0 && strcmp(member.key, "bindings") != 0 &&
+		    (is_change || strcmp(member.key, "script") != 0))
+			result = load_option(map, name, object, member.key, options, is_change);
 	return result;
 }
 
@@ -407,7 +411,7 @@ static int add_all_that_fit(struct tact_map *map, const char *name,
 	return result;
 }
 
-int load_action(struct tact_map *map, const char *name, struct json_object *value)
+int load_action(struct tact_map *map, const char *name, struct json_object *value, bool is_change)
 {
 	struct action_options *options = &map->actions[tact_map_slot(map, name)].options;
 	struct action_options inherited = *options, given = { 0 };
@@ -421,7 +425,7 @@ int load_action(struct tact_map *map, const char *name, struct json_object *valu
 	int result = has_bindings ? load_bindings(map, name, bindings) : 0;
 
 	if (result == 0 && is_object)
-		result = load_options(map, name, value, &given);
+		result = load_options(map, name, value, &given, is_change);
 	if (result == 0)
 		result = map_check_together(map, name, &given,
 					    has_bindings && tact_map_relative(map, name));
@@ -491,19 +495,33 @@ int load_whole(struct tact_map *map, const char *path,
 
 	int result = read_file(draft, path);
 
+	if (result == 0)
+		result = map_check_modes(draft);
 	if (result < 0)
 		map_fail(draft, result, "%.200s: %s", path, draft->error);
 	return map_commit(map, draft, result);
 }
 
+static int load_script(struct tact_map *map, const char *name, struct json_object *action)
+{
+	struct json_object *text = json_object_object_get(action, "script");
+	char **script = &map->actions[tact_map_slot(map, name)].script;
+
+	if (text && !json_object_is_type(text, json_type_string))
+		return map_fail(map, -EINVAL, "action \"%s\": a script is one string", name);
+	free(*script);
+	*script = text ? strdup(json_object_get_string(text)) : NULL;
+	return text && !*script ? map_fail(map, -ENOMEM, "out of memory") : 0;
+}
+
 static int define_action(struct tact_map *map, const char *name, struct json_object *value)
 {
-	int result = map_put(map, name, NULL, 0);
+	int result = tact_map_set_options(map, name, NULL);
 
 	if (result == 0)
-		result = tact_map_set_options(map, name, NULL);
+		result = load_action(map, name, value, false);
 	if (result == 0)
-		result = load_action(map, name, value);
+		result = load_script(map, name, value);
 	if (result < 0)
 		return result;
 	if (json_object_is_type(value, json_type_object) &&
@@ -523,6 +541,11 @@ static int read_bindings(struct tact_map *map, const char *path)
 		result = load_header(map, root, "actions", &actions);
 	if (result < 0)
 		return result;
+
+	/* All names come first, since a mode may be defined after the action that needs it. */
+	json_object_object_foreachC(actions, action)
+		if ((result = map_put(map, action.key, NULL, 0)) < 0)
+			return result;
 	json_object_object_foreachC(actions, action)
 		if ((result = define_action(map, action.key, action.val)) < 0)
 			return result;

@@ -152,6 +152,7 @@ static void free_action(struct map_action *action)
 {
 	free(action->bindings);
 	free(action->texts);
+	free(action->script);
 }
 
 int map_put(struct tact_map *map, const char *name, const struct binding *bindings, size_t count)
@@ -176,6 +177,7 @@ int map_put(struct tact_map *map, const char *name, const struct binding *bindin
 
 	struct map_action *action = &map->actions[number];
 
+	SWAP(fresh.script, action->script);
 	fresh.options = action->options;
 	fresh.binding_count = action->binding_count;
 	fill_action(map, &fresh, bindings, count);
@@ -225,7 +227,8 @@ struct tact_map *tact_map_copy(const struct tact_map *map)
 		const struct map_action *action = &map->actions[i];
 
 		if (map_put(copy, map->names.list[i], action->bindings, action->binding_count) <
-		    0) {
+			    0 ||
+		    (action->script && !(copy->actions[i].script = strdup(action->script)))) {
 			tact_map_destroy(copy);
 			return NULL;
 		}
@@ -256,6 +259,8 @@ void tact_map_reset(struct tact_map *map)
 	names_finish(&map->warnings);
 	fill_action(map, map->actions, &left_button, 1);
 	map->actions->options = (struct action_options){ 0 };
+	free(map->actions->script);
+	map->actions->script = NULL;
 	map->by_name[0] = 0;
 	map->binding_count = 1;
 	map->settings = (struct map_settings){ 0 };

@@ -37,6 +37,7 @@ struct map_action {
 	char (*texts)[TACT_BINDING_SIZE]; /* the same, in canonical form */
 	size_t binding_count;
 	struct action_options options;
+	char *script; /* that a profile of "tactctl run" plays when it is pressed, or NULL */
 };
 
 /*
@@ -131,6 +132,15 @@ static inline bool map_action_is_relative(const struct map_action *action)
 
 /* Sets the map's error, which names the key and its range, unless the option takes this value. */
 int map_check_option(struct tact_map *map, const char *action, enum option_id id, double value);
+
+/* Sets the map's error if an action's "when" or "unless" leads back to it, or to a relative action. */
+int map_check_modes(struct tact_map *map);
+
+/* The place of the action that an option names. If there is none, -ENOENT, with the map's error set. */
+int map_find_mode(struct tact_map *map, const char *action, enum option_id id, const char *mode);
+
+/* The number of one of a choice's words, in any letter case, or -1. */
+int option_find_word(enum option_id id, const char *text);
 
 /* The key that is most like a misspelt one. "also" is another candidate, or NULL. */
 const char *option_nearest_key(const char *key, const char *also);

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "common/suggest.h"
 #include "libclient/map/binding.h"
@@ -22,17 +23,123 @@ static int refuse_choice(struct tact_map *map, const char *action, enum option_i
 	return map_fail(map, -ERANGE, "action \"%s\": %s must be %s", action, spec->key, words);
 }
 
+/* ---- Modes ----------------------------------------------------------------------------------- */
+
+enum visit { UNSEEN, ON_PATH, CLEARED };
+
+static int refuse_circle(struct tact_map *map, const uint16_t *path, size_t length, size_t first)
+{
+	size_t start = length - 1;
+
+	while (start && path[start] != first)
+		start--;
+	map_fail(map, -EINVAL, "when and unless make a circle: \"%.100s\"", map->names.list[first]);
+	for (size_t i = start + 1; i <= length; i++)
+		map_fail(map, -EINVAL, "%s depends on \"%.100s\"%s", map->error,
+			 map->names.list[i < length ? path[i] : first],
+			 i < length ? ", which" : "");
+	return -EINVAL;
+}
+
+/* A mode of this action that has yet to be cleared, or -1. */
+static int next_mode(const struct tact_map *map, size_t action, const uint8_t *visits)
+{
+	const struct action_options *options = &map->actions[action].options;
+
+	for (enum option_id id = OPTION_WHEN; id <= OPTION_UNLESS; id++)
+		if (option_is_set(options, id) && visits[(size_t)options->values[id]] != CLEARED)
+			return (int)options->values[id];
+	return -1;
+}
+
+static int check_mode_has_presses(struct tact_map *map, size_t action)
+{
+	const struct action_options *options = &map->actions[action].options;
+
+	for (enum option_id id = OPTION_WHEN; id <= OPTION_UNLESS; id++)
+		if (option_is_set(options, id) &&
+		    map_action_is_relative(&map->actions[(size_t)options->values[id]]))
+			return map_fail(
+				map, -EINVAL,
+				"action \"%s\": %s names \"%s\", which sums deltas and is never down",
+				map->names.list[action], option_table[id].key,
+				map->names.list[(size_t)options->values[id]]);
+	return 0;
+}
+
+int map_check_modes(struct tact_map *map)
+{
+	uint8_t visits[TACT_MAX_ACTIONS] = { UNSEEN };
+	uint16_t path[TACT_MAX_ACTIONS];
+
+	for (size_t start = 0; start < map->names.count; start++) {
+		if (check_mode_has_presses(map, start) < 0)
+			return -EINVAL;
+		path[0] = (uint16_t)start;
+		for (size_t length = 1; length;) {
+			int mode = next_mode(map, path[length - 1], visits);
+
+			visits[path[length - 1]] = mode < 0 ? CLEARED : ON_PATH;
+			if (mode < 0)
+				length--;
+			else if (visits[mode] == ON_PATH)
+				return refuse_circle(map, path, length, (size_t)mode);
+			else
+				path[length++] = (uint16_t)mode;
+		}
+	}
+	return 0;
+}
+
+int map_find_mode(struct tact_map *map, const char *action, enum option_id id, const char *mode)
+{
+	struct suggestion suggestion = { .word = mode };
+	int slot = tact_map_slot(map, mode);
+
+	if (slot >= 0)
+		return slot;
+	for (size_t i = 0; i < map->names.count; i++)
+		suggestion_offer(&suggestion, map->names.list[i]);
+	return map_fail(
+		map, -ENOENT,
+		"action \"%s\": %s names \"%.200s\", which is no action; did you mean \"%s\"?",
+		action, option_table[id].key, mode, suggestion.best);
+}
+
+/* ---- An action's options --------------------------------------------------------------------- */
+
 /* Gives an action these options, if they go together. */
 static int commit(struct tact_map *map, int slot, const struct action_options *options)
 {
+	struct action_options before = map->actions[slot].options;
 	int result = map_check_together(map, map->names.list[slot], options,
 					map_action_is_relative(&map->actions[slot]));
 
-	if (result == 0 && !options_equal(&map->actions[slot].options, options)) {
-		map->actions[slot].options = *options;
-		map_note_change(map);
+	if (result < 0 || options_equal(&before, options))
+		return result;
+	map->actions[slot].options = *options;
+	if (options_have_mode(options) && map_check_modes(map) < 0) {
+		map->actions[slot].options = before;
+		return -EINVAL;
 	}
-	return result;
+	map_note_change(map);
+	return 0;
+}
+
+int option_find_word(enum option_id id, const char *text)
+{
+	static const char blanks[] = " \t\r\n";
+	const struct option_spec *spec = &option_table[id];
+
+	text += strspn(text, blanks);
+	for (int i = 0; i <= (int)spec->max; i++) {
+		size_t length = strlen(spec->words[i]);
+
+		if (strncasecmp(text, spec->words[i], length) == 0 &&
+		    !text[length + strspn(text + length, blanks)])
+			return i;
+	}
+	return -1;
 }
 
 int map_check_option(struct tact_map *map, const char *action, enum option_id id, double value)
@@ -40,10 +147,17 @@ int map_check_option(struct tact_map *map, const char *action, enum option_id id
 	const struct option_spec *spec = &option_table[id];
 	char min[NUMBER_SIZE], max[NUMBER_SIZE];
 
+	if (spec->type == OPTION_ACTION &&
+	    !(option_accepts(id, value) && value < (double)map->names.count))
+		return map_fail(map, -ERANGE, "action \"%s\": %s must name another action", action,
+				spec->key);
 	if (option_accepts(id, value))
 		return 0;
 	number_format(spec->min, min);
 	number_format(spec->max, max);
+	if (spec->ends_only)
+		return map_fail(map, -ERANGE, "action \"%s\": %s must be %s or %s", action,
+				spec->key, min, max);
 	if (spec->type == OPTION_CHOICE)
 		return refuse_choice(map, action, id);
 	if (spec->type == OPTION_SWITCH)
@@ -96,6 +210,38 @@ int tact_map_set_option(struct tact_map *map, const char *action, const char *ke
 
 	option_set(&draft, id, (float)value);
 	return commit(map, slot, &draft);
+}
+
+int tact_map_set_option_text(struct tact_map *map, const char *action, const char *key,
+			     const char *text)
+{
+	enum option_id id = OPTION_COUNT;
+	int result = find(map, action, key, &id);
+
+	if (result != 0)
+		return result;
+	text = text ? text : "";
+	if (option_table[id].type == OPTION_CHOICE)
+		return tact_map_set_option(map, action, key, option_find_word(id, text));
+	if (option_table[id].type != OPTION_ACTION)
+		return map_fail(map, -EINVAL, "action \"%s\": %s takes a number, and no text",
+				action, key);
+	result = map_find_mode(map, action, id, text);
+	return result < 0 ? result : tact_map_set_option(map, action, key, result);
+}
+
+const char *tact_map_option_text(const struct tact_map *map, const char *action, const char *key)
+{
+	double value = tact_map_option(map, action, key);
+
+	if (isnan(value))
+		return NULL;
+
+	const struct option_spec *spec = &option_table[option_find(key)];
+
+	if (spec->type == OPTION_ACTION)
+		return map->names.list[(size_t)value];
+	return spec->words ? spec->words[(size_t)value] : NULL;
 }
 
 int tact_map_clear_option(struct tact_map *map, const char *action, const char *key)

@@ -11,6 +11,8 @@ static bool controls_overlap(uint16_t a, uint16_t b)
 {
 	uint16_t synonyms[MAX_SYNONYMS];
 
+	if (control_either_side(a) == b || control_either_side(b) == a)
+		return true;
 	if (control_whole(a) == control_whole(b))
 		return a == b || !control_is_half(a) || !control_is_half(b);
 
@@ -32,7 +34,8 @@ static bool bindings_overlap(const struct binding *a, const struct binding *b)
 {
 	size_t length = a->chord.length;
 
-	if (length != b->chord.length)
+	/* A sequence takes nothing from its controls' other uses. */
+	if (length != b->chord.length || memcmp(&a->lead, &b->lead, sizeof(a->lead)) != 0)
 		return false;
 	for (size_t i = 0; i < length; i++) {
 		size_t j = 0;
@@ -138,7 +141,7 @@ static size_t find_place(const struct draft *draft, const struct binding *heard,
 	for (; i < draft->count; i++) {
 		const struct binding *old = &draft->items[i];
 
-		if (binding_is_for_pad(old) == binding_is_for_pad(heard) &&
+		if (binding_is_for_pad(old) == binding_is_for_pad(heard) && !old->lead.length &&
 		    control_is_relative(chord_last(&old->chord)) == is_motion &&
 		    binding_drives(old, negative))
 			break;
@@ -317,13 +320,27 @@ static struct gains gains_of(const struct tact_map *map, const struct choice *ch
 	return gains;
 }
 
+static bool needs_what_forbids(const struct action_options *a, const struct action_options *b)
+{
+	return option_is_set(a, OPTION_WHEN) && option_is_set(b, OPTION_UNLESS) &&
+	       a->values[OPTION_WHEN] == b->values[OPTION_UNLESS];
+}
+
+/* Whether a mode keeps one press from ever firing both. */
+static bool are_in_other_modes(const struct map_action *a, const struct map_action *b)
+{
+	return needs_what_forbids(&a->options, &b->options) ||
+	       needs_what_forbids(&b->options, &a->options);
+}
+
 /* The first action from this number on that has the control, other than the choice's own, or -1. */
 static int find_user(const struct tact_map *map, size_t from, const struct choice *choice,
 		     const struct binding *control)
 {
 	/* UI/Click shares its control with play by design, and so does what it is rebound to. */
 	for (size_t action = MAX(from, 1); choice->action && action < map->names.count; action++)
-		if (action != choice->action && action_has(&map->actions[action], control))
+		if (action != choice->action && action_has(&map->actions[action], control) &&
+		    !are_in_other_modes(&map->actions[action], &map->actions[choice->action]))
 			return (int)action;
 	return -1;
 }

@@ -20,9 +20,35 @@ static bool same_bindings(const struct map_action *a, const struct map_action *b
 	return a->binding_count == b->binding_count;
 }
 
+/* An action of the defaults, with its modes numbered as in the map. */
+static struct map_action renumbered(const struct map_action *action,
+				    const struct tact_map *defaults, const struct tact_map *map)
+{
+	struct map_action copy = *action;
+	float *values = copy.options.values;
+
+	for (enum option_id id = OPTION_WHEN; id <= OPTION_UNLESS; id++)
+		if (option_is_set(&copy.options, id))
+			values[id] =
+				(float)tact_map_slot(map, defaults->names.list[(size_t)values[id]]);
+	return copy;
+}
+
 static bool map_action_equal(const struct map_action *a, const struct map_action *b)
 {
 	return same_bindings(a, b) && options_equal(&a->options, &b->options);
+}
+
+static void print_text(FILE *out, const char *name)
+{
+	fputc('"', out);
+	for (; *name; name++) {
+		if ((unsigned char)*name < ' ')
+			fprintf(out, "\\u%04x", *name);
+		else
+			fprintf(out, "%s%c", strchr("\"\\", *name) ? "\\" : "", *name);
+	}
+	fputc('"', out);
 }
 
 static void print_bindings(FILE *out, const struct map_action *action)
@@ -40,7 +66,8 @@ static FILE *member(FILE *out, const char **separator, const char *key)
 	return out;
 }
 
-static void print_option(FILE *out, const struct action_options *options, enum option_id id)
+static void print_option(FILE *out, const struct tact_map *map,
+			 const struct action_options *options, enum option_id id)
 {
 	bool is_set = option_is_set(options, id);
 	char number[NUMBER_SIZE];
@@ -51,6 +78,8 @@ static void print_option(FILE *out, const struct action_options *options, enum o
 		fputs(is_set ? "true" : "false", out);
 	} else if (option_table[id].type == OPTION_CHOICE) {
 		fprintf(out, "\"%s\"", option_table[id].words[(size_t)options->values[id]]);
+	} else if (option_table[id].type == OPTION_ACTION && is_set) {
+		print_text(out, map->names.list[(size_t)options->values[id]]);
 	} else {
 		number_format(options->values[id], number);
 		fputs(is_set || option_table[id].type == OPTION_RATE ? number : "null", out);
@@ -58,13 +87,13 @@ static void print_option(FILE *out, const struct action_options *options, enum o
 }
 
 /* What differs from base, or all of the action if base is NULL. */
-static void map_print_action(FILE *out, const struct map_action *action,
-			     const struct map_action *base)
+static void map_print_action(FILE *out, const struct tact_map *map, const struct map_action *action,
+			     const struct map_action *base, const char *script)
 {
 	struct action_options was = base ? base->options : (struct action_options){ 0 };
 	const char *separator = "{";
 
-	if (options_equal(&action->options, &was)) {
+	if (options_equal(&action->options, &was) && !script) {
 		print_bindings(out, action);
 		return;
 	}
@@ -72,22 +101,19 @@ static void map_print_action(FILE *out, const struct map_action *action,
 		print_bindings(member(out, &separator, "bindings"), action);
 	for (enum option_id id = 0; id < OPTION_COUNT; id++)
 		if (!option_equal(&action->options, &was, id))
-			print_option(member(out, &separator, option_table[id].key),
+			print_option(member(out, &separator, option_table[id].key), map,
 				     &action->options, id);
+	if (script)
+		print_text(member(out, &separator, "script"), script);
 	fputc('}', out);
 }
 
 /* Starts the line of an action: the separator from the one before, its name and a colon. */
 static void map_print_name(FILE *out, const char *name, bool first)
 {
-	fputs(first ? "\n    \"" : ",\n    \"", out);
-	for (; *name; name++) {
-		if ((unsigned char)*name < ' ')
-			fprintf(out, "\\u%04x", *name);
-		else
-			fprintf(out, "%s%c", strchr("\"\\", *name) ? "\\" : "", *name);
-	}
-	fputs("\": ", out);
+	fputs(first ? "\n    " : ",\n    ", out);
+	print_text(out, name);
+	fputs(": ", out);
 }
 
 /* Prints a line for each setting that differs from "base". */
@@ -114,7 +140,7 @@ void map_print(FILE *out, const struct tact_map *map)
 	fputs("  \"actions\": {", out);
 	for (size_t i = 0; i < map->names.count; i++) {
 		map_print_name(out, map->names.list[i], i == 0);
-		map_print_action(out, &map->actions[i], NULL);
+		map_print_action(out, map, &map->actions[i], NULL, map->actions[i].script);
 	}
 	fputs("\n  }\n}\n", out);
 }
@@ -161,7 +187,7 @@ static int apply_file(struct tact_map *map, const char *path, struct json_object
 		return result == -ENOENT ? 0 : result;
 	json_object_object_foreachC(changes, change) {
 		if (map_find(map, change.key))
-			result = load_action(map, change.key, change.val);
+			result = load_action(map, change.key, change.val, true);
 		else if (map->warnings.count < TACT_MAX_ACTIONS)
 			result = map_warn(
 				map,
@@ -227,12 +253,14 @@ static void print_changes(FILE *out, const struct tact_map *map, const struct ta
 	map_settings_print(out, &map->settings, &defaults->settings);
 	fputs("  \"changes\": {", out);
 	for (size_t i = 0; i < map->names.count; i++) {
-		const struct map_action *base = map_find(defaults, map->names.list[i]);
+		const struct map_action *found = map_find(defaults, map->names.list[i]);
+		struct map_action base =
+			found ? renumbered(found, defaults, map) : (struct map_action){ 0 };
 
-		if (base && map_action_equal(&map->actions[i], base))
+		if (found && map_action_equal(&map->actions[i], &base))
 			continue;
 		map_print_name(out, map->names.list[i], count++ == 0);
-		map_print_action(out, &map->actions[i], base);
+		map_print_action(out, map, &map->actions[i], found ? &base : NULL, NULL);
 	}
 	if (old_changes) {
 		json_object_object_foreachC(old_changes, old) {

@@ -35,21 +35,32 @@ struct request_writer {
 	struct wire_option *options;
 };
 
-static void put_binding(struct request_writer *writer, uint16_t action,
-			const struct binding *binding)
+static void put_step(struct request_writer *writer, uint16_t action, const struct binding *binding,
+		     uint16_t flags, float scale)
 {
 	uint16_t index = (uint16_t)writer->binding_count++;
 
 	if (writer->bindings)
-		writer->bindings[index] = (struct wire_binding){
-			binding->chord, action, binding->is_rate ? BINDING_RATE : 0, binding->scale
-		};
+		writer->bindings[index] =
+			(struct wire_binding){ binding->chord, action, flags, scale };
 	for (uint16_t place = 0; place < binding->chord.length; place++) {
 		if (binding->models[place] && writer->models)
 			writer->models[writer->model_count] =
 				(struct wire_model){ index, place, binding->models[place] };
 		writer->model_count += binding->models[place] != 0;
 	}
+}
+
+static void put_binding(struct request_writer *writer, uint16_t action,
+			const struct binding *binding)
+{
+	uint16_t flags = binding->lead.length ? BINDING_STEP : binding->is_rate ? BINDING_RATE : 0;
+	struct binding step;
+
+	for (size_t at = 0; binding_next_step(binding, &at, &step); flags |= BINDING_FOLLOWS)
+		put_step(writer, action, &step,
+			 at <= binding->lead.length ? flags | BINDING_LEADS : flags,
+			 binding->scale);
 }
 
 static uint16_t count_bits(uint32_t bits)
@@ -76,11 +87,16 @@ static void put_map(struct request_writer *writer, const struct action_table *ta
 {
 	for (size_t place = 0; place < place_count(map); place++) {
 		const struct map_action *action = action_at(map, place);
+		struct action_options options = action->options;
 		uint16_t number = number_at(table, map, place);
 
 		for (size_t i = 0; i < action->binding_count; i++)
 			put_binding(writer, number, &action->bindings[i]);
-		put_options(writer, number, &action->options);
+		for (enum option_id id = OPTION_WHEN; id <= OPTION_UNLESS; id++)
+			if (option_is_set(&options, id))
+				options.values[id] =
+					action_table_number(table, map, (size_t)options.values[id]);
+		put_options(writer, number, &options);
 	}
 }
 
@@ -296,17 +312,26 @@ void desired_contexts_check_maps(struct desired_contexts *contexts, struct warni
 	}
 }
 
-struct binding desired_context_binding(const struct desired_context *context, size_t index)
+int desired_context_next_binding(const struct desired_context *context, size_t *at,
+				 struct binding *binding)
 {
 	const struct request_context *request = context->request;
-	const struct wire_binding *wire = &request->bindings[index];
 	const struct wire_model *models = request_models(request);
-	struct binding binding = { wire->chord, wire->scale, wire->flags & BINDING_RATE };
 
-	for (size_t i = 0; i < request->model_count; i++)
-		if (models[i].binding == index)
-			binding.models[models[i].place] = models[i].model;
-	return binding;
+	for (*binding = (struct binding){ 0 }; *at < request->binding_count;) {
+		const struct wire_binding *wire = &request->bindings[(*at)++];
+
+		binding->chord = wire->chord;
+		binding->scale = wire->scale;
+		binding->is_rate = wire->flags & BINDING_RATE;
+		for (size_t i = 0; i < request->model_count; i++)
+			if (models[i].binding == *at - 1)
+				binding->models[models[i].place] = models[i].model;
+		if (!(wire->flags & BINDING_LEADS))
+			return wire->action;
+		binding_push_step(binding);
+	}
+	return -1;
 }
 
 struct action_storage desired_context_take_storage(struct desired_context *context)

@@ -57,8 +57,12 @@ void desired_context_refuse(struct desired_context *context, const char *cause,
 /* Warns of what has been done wrong with the maps that the contexts were made from. */
 void desired_contexts_check_maps(struct desired_contexts *contexts, struct warnings *warnings);
 
-/* One of the bindings of the context's newest map, which has request->binding_count of them. */
-struct binding desired_context_binding(const struct desired_context *context, size_t index);
+/*
+ * Walks the bindings of the context's newest map. Returns the number of the next one's action, or -1
+ * after the last. Start "at" at 0.
+ */
+int desired_context_next_binding(const struct desired_context *context, size_t *at,
+				 struct binding *binding);
 
 /* Hands the storage to the caller. Its arrays are NULL unless the map has been replaced. */
 struct action_storage desired_context_take_storage(struct desired_context *context);

@@ -5,7 +5,6 @@ import os
 from collections.abc import Mapping, Sequence
 
 from ._calls import Handle, call, chained, listed, optional, own, query
-from .values import Opposed
 
 Where = str | os.PathLike[str]
 
@@ -35,7 +34,7 @@ class Map(Handle):
         query("tact_map_reset", self)
 
     def define(self, action: str, bindings: str | Sequence[str], **options: float | str) -> None:
-        """Options have their keys in bindings files, as in `hold_ms=400` or `opposed="last"`."""
+        """Options have their keys in bindings files, as in `hold_ms=400` or `when="Aim"`."""
         text = bindings if isinstance(bindings, str) else ", ".join(bindings)
         # A copy goes first, so that an option that is refused leaves this map as it was.
         for map in [self.copy(), self] if options else [self]:
@@ -53,10 +52,10 @@ class Map(Handle):
         call("tact_map_clear_bindings", self, action)
 
     def set_option(self, action: str, key: str, value: float | str) -> None:
-        if key == "opposed" and isinstance(value, str):
-            # The library refuses the -1 with a message that lists the words.
-            value = Opposed.__members__.get(value.upper(), -1)
-        call("tact_map_set_option", self, action, key, value)
+        if isinstance(value, str):
+            call("tact_map_set_option_text", self, action, key, value)
+        else:
+            call("tact_map_set_option", self, action, key, value)
 
     def clear_option(self, action: str, key: str) -> None:
         call("tact_map_clear_option", self, action, key)
@@ -64,6 +63,9 @@ class Map(Handle):
     def option(self, action: str, key: str) -> float | None:
         value = query("tact_map_option", self, action, key)
         return None if math.isnan(value) else value
+
+    def option_text(self, action: str, key: str) -> str | None:
+        return query("tact_map_option_text", self, action, key)
 
     def actions(self) -> list[str]:
         return listed("tact_map_action", self)

@@ -80,7 +80,11 @@ static bool parse_chord(struct script *script, struct step *step, const char *wo
 
 	uint32_t last = chord_last(&binding.chord);
 
+	if (binding.lead.length)
+		return refuse(script, "%s is a sequence; give each step its own verb", word);
 	step->chord = binding.chord;
+	for (size_t i = 0; i < binding.chord.length; i++)
+		step->chord.controls[i] = control_left_side(binding.chord.controls[i]);
 	if (step->verb == VERB_AXIS &&
 	    (binding.chord.length > 1 || !(control_is_axis(last) || control_is_relative(last))))
 		return refuse(script, "%s is not an axis; use press, release or tap", word);

@@ -1,7 +1,7 @@
 # What games rely on. Most of these run twice: in-process, and against the real tactd.
 foreach name : [
   'actions', 'axis-bindings', 'contexts', 'devices', 'each-player', 'focus', 'frames',
-  'instruments', 'limits', 'lobby', 'mistakes', 'modifiers', 'network', 'owners', 'pointer',
+  'instruments', 'limits', 'lobby', 'mistakes', 'modes', 'modifiers', 'network', 'owners', 'pointer',
   'polls', 'rebinding', 'reservations', 'scans', 'seat', 'sensors', 'sync', 'text', 'threads', 'tick-rate',
   'ticks', 'wide-commands',
 ]

@@ -55,7 +55,7 @@ TEST(check_prints_one_canonical_form)
 
 	assert_string_equal(
 		run_tactctl(0, "check", path),
-		"{\n  \"version\": 2,\n  \"actions\": {\n"
+		"{\n  \"version\": 3,\n  \"actions\": {\n"
 		"    \"UI/Click\": [\"BTN_LEFT\"],\n    \"Go\": [\"-KEY_A\"]\n  }\n}\n");
 	path = scratch_write("b.json", "{\"actions\": {\"Go\": \"\u2212KEY_A\"}}");
 	assert_contains(run_tactctl(0, "check", path), "[\"-KEY_A\"]");

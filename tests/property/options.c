@@ -11,7 +11,7 @@
 
 #define SEEDS 300
 #define ACTIONS 8
-#define STEPS 120
+#define STEPS 160
 
 struct totals {
 	uint64_t presses, releases, cancels, repeats, press_times_us;
@@ -44,16 +44,37 @@ static void define_randomly(struct tact_map *map, uint64_t *seed)
 		"PAD_LEFT_Y.INV",
 		"PAD_SOUTH+PAD_LEFT_X",
 		"PAD_LEFT_X.POS+PAD_SOUTH",
+		"KEY_A>KEY_S",
+		"KEY_D>KEY_D>KEY_A+KEY_S",
+		"PAD_LEFT_Y.NEG>PAD_SOUTH",
+		"-PAD_SOUTH>PAD_LEFT_X",
+		"CTRL+KEY_S",
+		"CTRL",
 	};
 	static const struct {
 		const char *key;
 		double low, step;
 	} options[] = {
-		{ "hold_ms", 10, 20 },	      { "taps", 2, 0 },	       { "dead_zone", 0, 0.1 },
-		{ "outer_zone", 0, 0.1 },     { "curve", 0.5, 0.5 },   { "threshold", 0.1, 0.2 },
-		{ "opposed", 1, 1 },	      { "chord_ms", 5, 20 },   { "each_press", 1, 0 },
-		{ "tap_ms", 20, 30 },	      { "toggle", 1, 0 },      { "turbo_hz", 7.5, 20 },
-		{ "repeat_delay_ms", 0, 30 }, { "repeat_hz", 10, 15 },
+		{ "hold_ms", 10, 20 },
+		{ "taps", 2, 0 },
+		{ "dead_zone", 0, 0.1 },
+		{ "outer_zone", 0, 0.1 },
+		{ "curve", 0.5, 0.5 },
+		{ "threshold", 0.1, 0.2 },
+		{ "opposed", 1, 1 },
+		{ "chord_ms", 5, 20 },
+		{ "each_press", 1, 0 },
+		{ "tap_ms", 20, 30 },
+		{ "toggle", 1, 0 },
+		{ "turbo_hz", 7.5, 20 },
+		{ "repeat_delay_ms", 0, 30 },
+		{ "repeat_hz", 10, 15 },
+		{ "when", 1, 1 },
+		{ "unless", 2, 1 },
+		{ "sequence_ms", 50, 200 },
+		{ "ways", 4, 4 },
+		{ "ways", 4, 0 },
+		{ "scale", -3, 1.5 },
 	};
 
 	tact_map_define(map, "Look",
@@ -64,7 +85,8 @@ static void define_randomly(struct tact_map *map, uint64_t *seed)
 						 map, names[i],
 						 bindings[random_below(seed, LENGTH(bindings))]),
 					 0);
-
+	}
+	for (size_t i = 0; i < ACTIONS; i++) {
 		/* Options that cannot go together are refused, and then the map is as it was. */
 		for (size_t j = 0; j < LENGTH(options); j++)
 			if (random_below(seed, 4) == 0)
@@ -124,8 +146,9 @@ static void pass(struct run *run, uint64_t elapsed_us)
 
 static void play(struct run *run, uint64_t *seed)
 {
-	static const uint32_t controls[] = { KEY_A,	     KEY_S,	      KEY_D,
-					     TACT_PAD_SOUTH, TACT_PAD_LEFT_X, TACT_PAD_LEFT_Y };
+	static const uint32_t controls[] = { KEY_LEFTCTRL,    KEY_RIGHTCTRL,  KEY_A,
+					     KEY_S,	      KEY_D,	      TACT_PAD_SOUTH,
+					     TACT_PAD_LEFT_X, TACT_PAD_LEFT_Y };
 	int keyboard = tact_virtual_add(run->game, TACT_DEVICE_KEYBOARD, NULL);
 	int pads[] = { tact_virtual_add(run->game, TACT_DEVICE_PAD, NULL),
 		       tact_virtual_add(run->game, TACT_DEVICE_PAD, NULL) };

@@ -117,7 +117,7 @@ MAP_TEST(bad_contents_name_the_file_and_the_cause)
 {
 	static const char *const cases[][2] = {
 		{ ACTIONS("\"A\": [], \"B\": [\"KEY_SPAEC\"]"), "did you mean KEY_SPACE" },
-		{ "{\"version\": 3, \"layers\": 1}", "version 3 is newer" },
+		{ "{\"version\": 4, \"layers\": 1}", "version 4 is newer" },
 		{ "{\"version\": \"1\"}", "\"version\" must be a whole number" },
 		{ ACTIONS("\"A\": [\"REL_X\", \"KEY_A\"]"), "cannot mix" },
 		{ ACTIONS("\"A\": \"KEY_A*inf\""), "not a finite number" },
@@ -246,7 +246,7 @@ static int save(struct tact_map *map, const char *where)
 	return result;
 }
 
-MAP_TEST(version_1_sample_opens_and_saves_to_the_same_bytes_in_version_2)
+MAP_TEST(version_1_sample_opens_and_saves_to_the_same_bytes_in_version_3)
 {
 	struct tact_map *map = game(*state);
 	uint32_t fingerprint = tact_map_fingerprint(map);
@@ -260,7 +260,7 @@ MAP_TEST(version_1_sample_opens_and_saves_to_the_same_bytes_in_version_2)
 	assert_int_equal(tact_map_options(map, "Move/Right").flags, 0);
 	assert_int_equal(tact_map_options(map, "Reload").hold_ms, 100);
 	assert_int_equal(save(map, scratch_path("again.json")), 0);
-	*strchr(sample, '1') = '2';
+	*strchr(sample, '1') = '3';
 	assert_string_equal(read_text(scratch_path("again.json")), sample);
 	free(sample);
 }
@@ -274,7 +274,7 @@ MAP_TEST(only_changes_are_saved_under_the_config_home)
 	tact_map_clear_bindings(map, "Reload");
 	assert_int_equal(save(map, "pong"), 0);
 	assert_string_equal(read_text(scratch_path("config/tact/pong/bindings.json")),
-			    "{\n  \"version\": 2,\n  \"changes\": {\n    \"Reload\": []\n  }\n}\n");
+			    "{\n  \"version\": 3,\n  \"changes\": {\n    \"Reload\": []\n  }\n}\n");
 	assert_int_equal(tact_map_load_changes(game(map), "pong"), 0);
 	assert_null(tact_map_binding(map, "Reload", 0));
 	assert_int_equal(tact_map_options(map, "Reload").hold_ms, 400);
@@ -317,11 +317,11 @@ MAP_TEST(damaged_file_loads_nothing_and_is_set_aside_by_a_save)
 
 MAP_TEST(newer_file_is_never_replaced)
 {
-	const char *path = scratch_write("newer.json", "{\"version\": 3}");
+	const char *path = scratch_write("newer.json", "{\"version\": 4}");
 
 	assert_int_equal(save(game(*state), path), -EPROTONOSUPPORT);
-	assert_contains(tact_map_error(*state), "version 3 is newer");
-	assert_string_equal(read_text(path), "{\"version\": 3}");
+	assert_contains(tact_map_error(*state), "version 4 is newer");
+	assert_string_equal(read_text(path), "{\"version\": 4}");
 }
 
 MAP_TEST(write_that_fails_midway_leaves_the_old_file_whole)
