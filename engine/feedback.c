@@ -3,6 +3,13 @@
 #include "engine/model/state.h"
 #include "engine/outbox/outbox.h"
 
+/* The kernel plays a wheel's rumble on the motor that turns it, and the game was thinking of pads. */
+static bool is_rumbled_with_its_player(const struct tact_device *device)
+{
+	return (!device->forces || device->kind == TACT_DEVICE_PAD) &&
+	       !(device->flags & TACT_DEVICE_IS_WHEEL);
+}
+
 void feedback_rumble(struct client *client, const struct request_rumble *request)
 {
 	struct engine *engine = client->engine;
@@ -10,7 +17,8 @@ void feedback_rumble(struct client *client, const struct request_rumble *request
 	for (size_t i = 0; client == engine->focus.holder && i < engine->devices.count; i++) {
 		const struct tact_device *device = &engine->devices.items[i]->info.public;
 		bool chosen = request->device ? request->device == device->id :
-						hears_player(request->player, 0, device->player);
+						hears_player(request->player, 0, device->player) &&
+							is_rumbled_with_its_player(device);
 
 		if (chosen && device->flags & TACT_DEVICE_RUMBLES)
 			effect_add(engine, (struct effect){ EFFECT_RUMBLE, device->id, request->ms,

@@ -34,6 +34,8 @@ int store_decode(const struct store_format *format, void *state, const char *tex
 		status = format->decode(state, root, (uint32_t)version, cause, size);
 	}
 	json_object_put(root);
+	if (format->salvage && (status == 0 || status == -EINVAL))
+		format->salvage(state, text);
 	return status;
 }
 

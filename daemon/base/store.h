@@ -20,6 +20,9 @@ struct store_format {
 	/* Fills an empty state, or leaves it empty and returns -EINVAL or -ENOMEM with the cause. */
 	int (*decode)(void *state, json_object *root, uint32_t version, char *cause, size_t size);
 
+	/* May be NULL. It follows "decode", also for a damaged file, and takes what that has missed. */
+	void (*salvage)(void *state, const char *text);
+
 	/* The text, to free(), or NULL if memory runs out. */
 	char *(*encode)(const void *state);
 

@@ -46,11 +46,11 @@ struct device_settings {
 	uint32_t layout_line; /* where it first names a layout, variant, model or options, or 0 */
 	uint32_t player_line; /* where the section that gave the player starts, or 0 */
 
-	/* Which devices. An empty pattern matches all. */
-	char name[128];
+	/* Which devices. An empty pattern matches all, and each byte may have an escape. */
+	char name[256];
 	char ids[16];
-	char port[96];
-	char serial[96];
+	char port[192];
+	char serial[192];
 	char kind[16];
 
 	char treat_as[16]; /* a kind, "wheel", "pedals", "gun" or "" */

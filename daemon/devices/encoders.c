@@ -1,11 +1,19 @@
 #include "daemon/devices/encoders.h"
 
+#include "common/clock.h"
 #include "daemon/base/log.h"
 #include "daemon/devices/pad.h"
 
 struct players_pad {
 	struct device_entry *device;
 	struct pad pad;
+};
+
+/* A control that is away from its rest, and the device that has heard so. */
+struct held {
+	uint16_t control;
+	float value;
+	uint32_t owner;
 };
 
 struct encoder {
@@ -15,6 +23,8 @@ struct encoder {
 	struct libevdev *pretended; /* a virtual device's, made when it is first needed */
 	struct players_pad *pads[TACT_MAX_PLAYERS];
 	bool has_pads;
+	struct held held[128];
+	size_t held_count;
 };
 
 void encoders_init(struct encoders *encoders, struct device_registry *registry)
@@ -153,23 +163,6 @@ void encoders_remove(struct encoders *encoders, uint32_t id)
 	destroy(encoder);
 }
 
-void encoders_refresh(struct encoders *encoders)
-{
-	LIST_FOR_EACH(struct encoder, encoder, &encoders->list, link)
-		follow_settings(encoders, encoder);
-}
-
-/* The encoder was inhibited or suspended, which cancels what its pads hold too. */
-static void reset_pads(struct encoders *encoders, struct encoder *encoder)
-{
-	for (size_t i = 0; i < LENGTH(encoder->pads); i++) {
-		if (!encoder->pads[i])
-			continue;
-		pad_rest(&encoder->pads[i]->pad);
-		registry_reset(encoders->registry, encoder->pads[i]->device);
-	}
-}
-
 /* A control that two pads name is the later player's. */
 static struct players_pad *find_pad(const struct encoder *encoder, uint16_t control)
 {
@@ -179,21 +172,107 @@ static struct players_pad *find_pad(const struct encoder *encoder, uint16_t cont
 	return NULL;
 }
 
+static struct device_entry *owner_of(const struct encoder *encoder, uint16_t control)
+{
+	struct players_pad *pad = find_pad(encoder, control);
+
+	return pad ? pad->device : encoder->device;
+}
+
+/* A control that is held goes to rest on the device that had it, and its new one inherits it. */
+static void hand_over(struct encoders *encoders, struct encoder *encoder, struct held held)
+{
+	struct device_entry *device = encoder->device;
+	struct report report = { .queue = encoders->registry->queue,
+				 .time_us = clock_now_us(),
+				 .device = held.owner };
+
+	for (size_t i = 0; i < LENGTH(encoder->pads); i++) {
+		if (!encoder->pads[i] || encoder->pads[i]->device->info.public.id != held.owner)
+			continue;
+		report.latest_us = &encoder->pads[i]->device->latest_us;
+		pad_release(&encoder->pads[i]->pad, &report, held.control);
+	}
+	if (held.owner == device->info.public.id) {
+		report.latest_us = &device->latest_us;
+		report_control(&report, held.control, 0);
+	}
+	encoders->is_handing_over = true;
+	report_end(&report);
+	encoders->is_handing_over = false;
+	queue_push(report.queue,
+		   &(struct event){ report.time_us, device->info.public.id, EVENT_CONTROL,
+				    EVENT_INHERITED, held.control, .value = held.value },
+		   &device->latest_us);
+}
+
+void encoders_refresh(struct encoders *encoders)
+{
+	LIST_FOR_EACH(struct encoder, encoder, &encoders->list, link) {
+		follow_settings(encoders, encoder);
+		for (size_t i = 0; i < encoder->held_count; i++)
+			if (owner_of(encoder, encoder->held[i].control)->info.public.id !=
+			    encoder->held[i].owner)
+				hand_over(encoders, encoder, encoder->held[i]);
+	}
+}
+
+static void note_held(struct encoder *encoder, const struct event *event, uint32_t owner)
+{
+	size_t i = 0;
+
+	while (i < encoder->held_count && encoder->held[i].control != event->control)
+		i++;
+	if (event->value == 0 && i < encoder->held_count) {
+		encoder->held[i] = encoder->held[--encoder->held_count];
+	} else if (event->value != 0 && i < LENGTH(encoder->held)) {
+		encoder->held[i] = (struct held){ event->control, event->value, owner };
+		encoder->held_count += i == encoder->held_count;
+	}
+}
+
+/* The encoder was inhibited or suspended, which cancels what its pads hold too. */
+static void reset_pads(struct encoders *encoders, struct encoder *encoder)
+{
+	encoder->held_count = 0;
+	for (size_t i = 0; i < LENGTH(encoder->pads); i++) {
+		if (!encoder->pads[i])
+			continue;
+		pad_rest(&encoder->pads[i]->pad);
+		registry_reset(encoders->registry, encoder->pads[i]->device);
+	}
+}
+
+bool encoders_give(const struct encoders *encoders, uint32_t id, uint32_t control)
+{
+	const struct encoder *encoder = find(encoders, id);
+
+	for (size_t i = 0; encoder && i < LENGTH(encoder->pads); i++)
+		for (size_t j = 0; encoder->pads[i] && j < encoder->pads[i]->pad.count; j++)
+			if (encoder->pads[i]->pad.bindings[j].entry.control == control)
+				return true;
+	return false;
+}
+
 bool encoders_divert(void *data, struct event *event)
 {
 	struct encoders *encoders = data;
 	struct encoder *encoder = find(encoders, event->device);
 
-	if (!encoder || !encoder->has_pads)
+	if (!encoder || encoders->is_handing_over)
 		return false;
+
+	struct players_pad *pad = encoder->has_pads && event->type == EVENT_CONTROL ?
+					  find_pad(encoder, event->control) :
+					  NULL;
+
+	if (event->type == EVENT_CONTROL)
+		note_held(encoder, event, pad ? pad->device->info.public.id : event->device);
 	/* End the report here, since its next event may be diverted to a different device. */
-	event->flags &= (uint16_t)~EVENT_MORE;
+	if (encoder->has_pads)
+		event->flags &= (uint16_t)~EVENT_MORE;
 	if (event->type == EVENT_UNPLUG)
 		reset_pads(encoders, encoder);
-
-	struct players_pad *pad =
-		event->type == EVENT_CONTROL ? find_pad(encoder, event->control) : NULL;
-
 	if (!pad)
 		return false;
 
@@ -204,11 +283,8 @@ bool encoders_divert(void *data, struct event *event)
 		.device = pad->device->info.public.id,
 		.flags = event->flags & EVENT_INHERITED,
 	};
-	bool was_down = pad_is_moved_by(&pad->pad, event->control);
 
 	pad_follow(&pad->pad, &report, event->control, event->value);
 	report_end(&report);
-
-	/* The key may have gone down as the encoder's own, before a reload gave it to the pad. */
-	return was_down || event->value != 0;
+	return true;
 }

@@ -12,6 +12,7 @@
 struct encoders {
 	struct device_registry *registry;
 	struct list list;
+	bool is_handing_over; /* so what is queued is diverted no further */
 };
 
 void encoders_init(struct encoders *encoders, struct device_registry *registry);
@@ -31,6 +32,9 @@ void encoders_remove(struct encoders *encoders, uint32_t id);
 
 /* Makes and removes pads as the settings now say. */
 void encoders_refresh(struct encoders *encoders);
+
+/* Whether any pad of this device has the control. */
+bool encoders_give(const struct encoders *encoders, uint32_t id, uint32_t control);
 
 /* Returns true if the event has become a pad's, and is queued. Otherwise it may change its flags. */
 bool encoders_divert(void *encoders, struct event *event);

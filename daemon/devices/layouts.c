@@ -60,6 +60,14 @@ void layouts_note_leds(struct layouts *layouts, uint32_t number, uint32_t leds)
 		resume_set_locks(layouts->resume, locks_key(layout, key), layout->locks, locks);
 }
 
+uint32_t layouts_locks(const struct layouts *layouts, uint32_t number)
+{
+	const struct layout *layout = &layouts->list[number];
+	char key[LOCKS_KEY_SIZE];
+
+	return resume_locks(layouts->resume, locks_key(layout, key), layout->locks);
+}
+
 void layouts_forget_locks(struct layouts *layouts, uint32_t number)
 {
 	const struct layout *layout = &layouts->list[number];

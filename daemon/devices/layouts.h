@@ -26,5 +26,6 @@ void layouts_release(struct layouts *layouts, uint32_t number);
 
 /* Notes the LEDs of the keyboards that share a layout, so that their locks outlast a restart. */
 void layouts_note_leds(struct layouts *layouts, uint32_t number, uint32_t leds);
+uint32_t layouts_locks(const struct layouts *layouts, uint32_t number);
 void layouts_forget_locks(struct layouts *layouts, uint32_t number);
 void layouts_finish(struct layouts *layouts);

@@ -1,5 +1,6 @@
 #include "daemon/devices/meters.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -137,13 +138,55 @@ static int decode(void *state, json_object *root, UNUSED uint32_t version, char 
 	return 0;
 }
 
+static int64_t *count_named(struct meter *meter, const char *key)
+{
+	if (strcmp(key, "total") == 0)
+		return &meter->total;
+	if (strcmp(key, "virtual") == 0)
+		return &meter->virtual_total;
+	return strcmp(key, "overflows") == 0 ? &meter->overflows : NULL;
+}
+
+/*
+ * Raises each count to the highest that the text has for it. A JSON parser keeps only the last of a
+ * name that is there twice, and nothing of a file with one slip in it, and both would lose takings.
+ */
+static void salvage(void *state, const char *text)
+{
+	char name[METER_NAME_SIZE] = "", key[METER_NAME_SIZE];
+
+	for (; (text = strpbrk(text, "\"}")); text++) {
+		int length = 0;
+
+		if (*text == '}')
+			*name = '\0';
+		if (sscanf(text, "\"%31[-_a-zA-Z0-9]\" : %n", key, &length) < 1 || !length)
+			continue;
+		for (char *letter = key; *letter; letter++)
+			*letter = (char)tolower((unsigned char)*letter);
+
+		const char *value = text + length + (text[length] == '"');
+		struct meter *meter = NULL;
+
+		if (*value == '{')
+			memcpy(name, key, sizeof(name));
+		else if (*name && isdigit((unsigned char)*value) &&
+			 count_named(&(struct meter){ 0 }, key))
+			meter = meter_totals_find_or_add(state, name);
+		if (meter)
+			*count_named(meter, key) =
+				MAX(*count_named(meter, key), strtoll(value, NULL, 10));
+	}
+}
+
 const struct store_format meters_format = {
 	.version = METERS_VERSION,
 	.decode = decode,
+	.salvage = salvage,
 	.encode = encode,
 	.name = "meters",
-	.if_set_aside = "the meters start at 0",
-	.if_left_alone = "the meters start at 0 and are not saved",
+	.if_set_aside = "the meters go on from the totals that can be read in it",
+	.if_left_alone = "the meters may start at 0, and are not saved",
 };
 
 /* ---- Counting and saving ---- */
@@ -179,16 +222,10 @@ int meters_init(struct meters *meters, struct resume *resume, struct problems *p
 
 	int status = store_init(&meters->store, loop, pool);
 	const char *unsaved = resume_unsaved_meters(resume);
-	struct meter_totals newer = { 0 };
-	char cause[128];
 
-	if (status >= 0 && unsaved &&
-	    store_decode(&meters_format, &newer, unsaved, cause, sizeof(cause)) == 0) {
-		free(meters->totals.list);
-		meters->totals = newer;
+	if (status >= 0 && unsaved) {
+		salvage(&meters->totals, unsaved);
 		save(meters);
-	} else {
-		free(newer.list);
 	}
 	return status;
 }
@@ -216,9 +253,16 @@ static void lock_file(struct meters *meters)
 		file_write_atomic(path, "", 0, 0600);
 	meters->lock_fd = open(path, O_RDONLY | O_CLOEXEC);
 	meters->is_locked = meters->lock_fd >= 0;
-	if (!meters->is_locked || flock(meters->lock_fd, LOCK_EX | LOCK_NB) == 0 ||
-	    errno != EWOULDBLOCK)
+	if (!meters->is_locked)
 		return;
+	if (flock(meters->lock_fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {
+		/* Another daemon may have counted since this one started. */
+		AUTO_FREE char *text = file_read_text(meters->store.path, 1, NULL, 0);
+
+		if (text)
+			salvage(&meters->totals, text);
+		return;
+	}
 	problems_set(
 		meters->store.problems, "meters file",
 		"%s belongs to another tactd that is running, so this one's meters are not saved; give it a STATE_DIRECTORY of its own",
@@ -232,6 +276,11 @@ void meters_configure(struct meters *meters, const struct settings *settings)
 		if (settings->sections[i].meters.count && meters->store.path &&
 		    !meters->is_locked && !store_is_saving(&meters->store))
 			lock_file(meters);
+	/* What was salvaged from a damaged file must be on the disk again before the next start. */
+	if (meters->totals.count && meters->store.path && !meters->is_configured &&
+	    access(meters->store.path, F_OK) < 0)
+		save(meters);
+	meters->is_configured = true;
 	for (size_t i = 0; i < settings->section_count; i++)
 		for (size_t j = 0; j < settings->sections[i].meters.count; j++)
 			meter_totals_find_or_add(&meters->totals,

@@ -26,7 +26,7 @@ struct meters {
 	struct store store;
 	struct meter_totals totals;
 	struct resume *resume; /* which has each count until the disk does */
-	bool has_unsaved, is_locked;
+	bool has_unsaved, is_locked, is_configured;
 	int lock_fd;
 };
 

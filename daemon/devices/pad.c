@@ -233,12 +233,15 @@ void pad_rest(struct pad *pad)
 		pad->bindings[i].value = 0;
 }
 
-bool pad_is_moved_by(const struct pad *pad, uint32_t source)
+void pad_release(struct pad *pad, struct report *report, uint32_t source)
 {
-	for (size_t i = 0; i < pad->count; i++)
-		if (pad->bindings[i].source == source && pad->bindings[i].value != 0)
-			return true;
-	return false;
+	for (struct pad_binding *binding = pad->bindings; binding < pad->bindings + pad->count;
+	     binding++) {
+		if (binding->source != source || binding->value == 0)
+			continue;
+		binding->value = 0;
+		report_binding(pad, report, binding);
+	}
 }
 
 bool pads_map_alike(const struct pad *a, const struct pad *b)

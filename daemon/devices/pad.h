@@ -35,8 +35,8 @@ void pad_follow(struct pad *pad, struct report *report, uint32_t source, float v
 /* Counts every control as at rest, and reports nothing. */
 void pad_rest(struct pad *pad);
 
-/* Whether this source is away from its rest, as far as the pad has heard. */
-bool pad_is_moved_by(const struct pad *pad, uint32_t source);
+/* Reports as at rest the controls that this source moves. */
+void pad_release(struct pad *pad, struct report *report, uint32_t source);
 
 bool pads_map_alike(const struct pad *a, const struct pad *b);
 bool pad_maps(const struct pad *pad, uint32_t source);

@@ -82,6 +82,9 @@ static void apply_settings(struct tally *tally, const struct device_registry *re
 	tally->device = device->info.public;
 	tally->only_types = settings.text_only || tally->device.flags & TACT_DEVICE_IS_SCANNER;
 	tally->counts_keys = settings.switches;
+	tally->is_on_keyboard = device->encoder && !settings.switches &&
+				device->encoder->info.public.kind == TACT_DEVICE_KEYBOARD &&
+				!(tally->device.flags & TACT_DEVICE_VIRTUAL);
 	tally->counts_raw_stick = tally->device.kind == TACT_DEVICE_JOYSTICK &&
 				  !(device->info.options & DEVICE_LONE_X_Y);
 	tally->debounce_us = settings.debounce_ms * (uint32_t)US_PER_MS;
@@ -239,6 +242,10 @@ static void handle_control(struct tallies *tallies, struct tally *tally, const s
 {
 	uint32_t control = event->control;
 
+	/* Someone may be logging in. */
+	if (tally->is_on_keyboard && !tallies->keys_are_grabbed && event->value != 0 &&
+	    !is_meter(tally, control) && !is_meter(tally, event->alias))
+		return;
 	follow_held_keys(tally, event);
 	if (!is_counted(tally, control) || follow_control(tally, event) <= tally->debounce_us)
 		return;

@@ -27,6 +27,7 @@ struct tally {
 	/* From its settings. */
 	bool only_types; /* a scanner or a text-only device */
 	bool counts_keys, counts_raw_stick;
+	bool is_on_keyboard; /* a pad that is made of keys, which the console may get as typing */
 	uint32_t debounce_us;
 	uint64_t stuck_us;
 	struct meter_list meters;
@@ -46,6 +47,7 @@ struct tally {
 struct tallies {
 	const struct device_registry *registry;
 	struct meters *meters;
+	bool keys_are_grabbed;
 	struct list list; /* of struct tally, the oldest first */
 };
 

@@ -82,15 +82,21 @@ static void read_supply(struct job *job)
 {
 	struct battery *battery = CONTAINER_OF(job, struct battery, job);
 	struct reading *reading = &battery->reading;
-	char pattern[PATH_MAX], status[SYSFS_TEXT_SIZE];
+	char pattern[PATH_MAX], status[SYSFS_TEXT_SIZE], present[SYSFS_TEXT_SIZE];
 	glob_t found = { 0 };
 
 	snprintf(pattern, sizeof(pattern), "%s/power_supply/*", battery->parent);
 	*reading = (struct reading){ .is_found = glob(pattern, 0, NULL, &found) == 0 };
 	if (reading->is_found) {
-		reading->is_known = read_percent(found.gl_pathv[0], &reading->percent);
-		reading->is_settled = sysfs_read(found.gl_pathv[0], "status", status) &&
-				      strcmp(status, "Unknown") != 0 && reading->is_known;
+		const char *supply = found.gl_pathv[0];
+		bool has_status =
+			sysfs_read(supply, "status", status) && strcmp(status, "Unknown") != 0;
+
+		/* Until the device reports, drivers give 0 or 100, or say that it is not there. */
+		sysfs_read(supply, "present", present);
+		reading->is_known = read_percent(supply, &reading->percent) && *present != '0' &&
+				    (has_status || reading->percent % 100 != 0);
+		reading->is_settled = has_status && reading->is_known;
 		reading->charging = strcmp(status, "Charging") == 0;
 	}
 	globfree(&found);

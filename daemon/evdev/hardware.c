@@ -333,8 +333,8 @@ void hardware_rumble(struct hardware *hardware, uint32_t device, float strong, f
 {
 	struct managed_node *managed = nodes_find_device(&hardware->nodes, device);
 
-	if (managed && managed->device->info.public.flags & TACT_DEVICE_RUMBLES)
-		rumble_play(&managed->rumble, strong, weak, ms);
+	if (managed && managed->feedback)
+		feedback_play_rumble(managed->feedback, strong, weak, ms);
 }
 
 void hardware_play_force(struct hardware *hardware, uint32_t device, uint32_t slot,
@@ -342,8 +342,8 @@ void hardware_play_force(struct hardware *hardware, uint32_t device, uint32_t sl
 {
 	struct managed_node *managed = nodes_find_device(&hardware->nodes, device);
 
-	if (managed && managed->forces)
-		forces_play(managed->forces, slot, force);
+	if (managed && managed->feedback)
+		feedback_play_force(managed->feedback, slot, force);
 }
 
 void hardware_set_lights(struct hardware *hardware, uint32_t device, uint32_t player,
@@ -357,10 +357,8 @@ void hardware_set_lights(struct hardware *hardware, uint32_t device, uint32_t pl
 
 void hardware_stop_feedback(struct hardware *hardware)
 {
-	LIST_FOR_EACH(struct managed_node, managed, &hardware->nodes.list, link) {
-		rumble_play(&managed->rumble, 0, 0, 0);
-		forces_stop(managed->forces);
-	}
+	LIST_FOR_EACH(struct managed_node, managed, &hardware->nodes.list, link)
+		feedback_stop(managed->feedback);
 }
 
 void hardware_set_demand(struct hardware *hardware, bool sensors, bool batteries)

@@ -287,6 +287,8 @@ void node_config_init(struct node_config *config, const struct node_identity *id
 	config->ignored = reason_to_ignore(&decision, ROLE_DEVICE);
 	config->possible_role = possible_role(&decision);
 	config->ignored_as_companion = reason_to_ignore(&decision, config->possible_role);
+	/* A G920 takes 200 commands a second, and a Switch pad one after each fourth report or so. */
+	config->feedback_ms = info.public.vendor == 0x057e ? 80 : 6;
 	config->touchpad_is_still = !decision.settings.touchpad_pointer;
 	memcpy(config->join, decision.settings.join, sizeof(config->join));
 	if (notes)

@@ -27,6 +27,7 @@ struct node_config {
 	enum node_role possible_role; /* the one that it has if a host is found for it */
 	const char *ignored_as_companion;
 	bool touchpad_is_still;
+	uint32_t feedback_ms; /* that it needs for each command of a rumble or a force */
 	char join[sizeof(((struct device_settings *)NULL)->join)];
 	enum reader reader;
 	struct mapping mapping; /* empty if it has none */

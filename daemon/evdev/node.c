@@ -22,6 +22,7 @@ uint16_t force_code(uint32_t type)
 	return codes[type];
 }
 
+/* ff-memless claims waves for a pad that only rumbles, and plays each as a steady rumble. */
 static uint32_t find_forces(const struct libevdev *evdev)
 {
 	bool has_periodic = libevdev_has_event_code(evdev, EV_FF, FF_PERIODIC);
@@ -29,7 +30,7 @@ static uint32_t find_forces(const struct libevdev *evdev)
 
 	for (uint32_t type = TACT_FORCE_CONSTANT; type <= TACT_FORCE_SAW_DOWN; type++)
 		if (libevdev_has_event_code(evdev, EV_FF, force_code(type)) &&
-		    (has_periodic || type < TACT_FORCE_SINE))
+		    (type < TACT_FORCE_SINE || (has_periodic && forces)))
 			forces |= 1U << type;
 	return forces;
 }

@@ -59,7 +59,7 @@ static void on_closed(struct job *job)
 	struct managed_node *managed = CONTAINER_OF(job, struct managed_node, close_job);
 
 	assert(!job_is_pending(&managed->open_job) && list_is_empty(&managed->worker.jobs));
-	free(managed->forces);
+	free(managed->feedback);
 	free(managed->node.syspath);
 	free(managed);
 }
@@ -168,14 +168,15 @@ void nodes_add(struct nodes *nodes, struct udev_device *device)
 	}
 
 	struct node *node = &managed->node;
+	const char *action = udev_device_get_action(device);
 	bool identified = identity_read(&node->identity, device);
 
 	managed->nodes = nodes;
+	managed->was_just_plugged_in = action && strcmp(action, "add") == 0;
 	managed->stream.node = node;
 	node->syspath = syspath;
 	node->fd = node->own_fd = -1;
 	worker_init(&managed->worker, nodes->opener.pool);
-	rumble_init(&managed->rumble, node, &managed->worker);
 	insert_by_age(nodes, managed);
 	/*
 	 * Anyone may read sysfs, so unless the node was unplugged, the daemon has run out of
@@ -207,8 +208,7 @@ void nodes_add(struct nodes *nodes, struct udev_device *device)
 static void leave_device(struct managed_node *managed)
 {
 	grab_remove(&managed->grab, managed->nodes->keeper->is_leaving && managed->node.notes);
-	rumble_finish(&managed->rumble);
-	forces_finish(managed->forces);
+	feedback_finish(managed->feedback);
 	lights_destroy(managed->lights);
 	battery_destroy(managed->battery);
 	problems_clear(managed->nodes->registry->problems, managed->node.identity.path);
@@ -359,12 +359,6 @@ static void read_evdev_node(struct managed_node *managed, bool may_ioctl)
 	}
 }
 
-static bool is_uploading(const struct managed_node *managed)
-{
-	return job_is_pending(&managed->rumble.job) ||
-	       (managed->forces && job_is_pending(&managed->forces->job));
-}
-
 static void read_evdev_nodes(struct nodes *nodes)
 {
 	struct epoll_event ready[32];
@@ -374,7 +368,7 @@ static void read_evdev_nodes(struct nodes *nodes)
 		struct managed_node *managed = ready[i].data.ptr;
 
 		if (managed->evdev_reader) /* its host may have been found gone just now */
-			read_evdev_node(managed, !is_uploading(managed));
+			read_evdev_node(managed, !feedback_is_sending(managed->feedback));
 	}
 }
 
@@ -419,6 +413,15 @@ void nodes_catch_up(struct nodes *nodes, uint64_t from_us)
 		if (managed->evdev_reader && notes_have_news(managed->node.notes))
 			read_evdev_node(managed, true);
 	nodes_read(nodes, true, true);
+}
+
+uint64_t nodes_whole_scans_from_us(const struct nodes *nodes)
+{
+	uint64_t from_us = 0;
+
+	LIST_FOR_EACH(const struct managed_node, managed, &nodes->list, link)
+		from_us = MAX(from_us, managed->stream.whole_scans_from_us);
+	return from_us;
 }
 
 void nodes_follow_scans(struct nodes *nodes, uint64_t now_us)

@@ -28,10 +28,10 @@ struct managed_node {
 	struct evdev_reader *evdev_reader;
 	struct libinput_node libinput;
 	bool awaits_libinput; /* libevdev reads it only until the keys found down have come up */
+	bool was_just_plugged_in; /* so it cannot have been in the middle of anything */
 	bool axes_noted; /* the resume file says that its axes are known */
 	struct grab grab;
-	struct rumble rumble;
-	struct forces *forces; /* these three are NULL where there can be none */
+	struct feedback *feedback; /* these three are NULL where there can be none */
 	struct lights *lights;
 	struct battery *battery;
 };
@@ -87,6 +87,9 @@ void nodes_read(struct nodes *nodes, bool libinput, bool libevdev);
 
 /* Reads the backlogs of the inherited nodes, none of which is from before the time given. */
 void nodes_catch_up(struct nodes *nodes, uint64_t from_us);
+
+/* Until this time, a scanner's keys may be the rest of a scan that began before it was opened. */
+uint64_t nodes_whole_scans_from_us(const struct nodes *nodes);
 
 /* Call it before the engine can end a scan at this time, which the next daemon must not repeat. */
 void nodes_follow_scans(struct nodes *nodes, uint64_t now_us);

@@ -36,7 +36,7 @@ struct node_notes {
 	 */
 	uint32_t first, count, next;
 
-	bool knows_axes;
+	bool knows_axes, has_autocentre;
 	struct grab_notes grab;
 
 	/* As of the last event that reached the engine. */

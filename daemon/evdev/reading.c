@@ -25,8 +25,9 @@ static void add_outputs(struct managed_node *managed)
 	const struct node *node = &managed->node;
 	const struct node_identity *identity = &node->identity;
 
-	if (node->abilities.forces || node->abilities.flags & TACT_DEVICE_AUTOCENTRES)
-		managed->forces = forces_create(node, &managed->worker, nodes->registry->problems);
+	if (libevdev_has_event_type(node->evdev, EV_FF))
+		managed->feedback = feedback_create(node, nodes->loop, &managed->worker,
+						    nodes->registry->problems);
 	if (identity->parent[0] && device_kind_is_pad(node->config.kind))
 		managed->lights = lights_create(identity, nodes->registry, managed->device,
 						nodes->loop, nodes->opener.pool);
@@ -169,7 +170,11 @@ static void stop_evdev_reader(struct managed_node *managed)
 
 static void cancel_device(struct kernel_release *release)
 {
-	node_device_reset(CONTAINER_OF(release, struct managed_node, stream.kernel_release));
+	struct managed_node *managed =
+		CONTAINER_OF(release, struct managed_node, stream.kernel_release);
+
+	node_device_reset(managed);
+	stream_distrust_scan(&managed->stream);
 }
 
 void reading_follow_sensing(struct managed_node *managed)
@@ -242,6 +247,8 @@ void reading_inherit_and_grab(struct managed_node *managed)
 		reading_configure_libinput(managed);
 	}
 	stream_inherit_switches(&managed->stream);
+	if (!managed->was_just_plugged_in && !managed->node.is_inherited)
+		stream_distrust_scan(&managed->stream);
 	if (!managed->node.config.needs_no_grab)
 		grabs_add(&nodes->grabs, &managed->grab, &managed->stream, &managed->worker);
 }

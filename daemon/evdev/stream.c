@@ -99,6 +99,26 @@ static void on_libevdev_log(UNUSED const struct libevdev *evdev,
 	stream->id_was_replaced |= strstr(format, "double tracking ID") != NULL;
 }
 
+/* Even a slow scanner leaves no longer between two keys, whatever pause ends its scans. */
+#define LONGEST_GAP_IN_SCAN_US (500 * US_PER_MS)
+
+void stream_distrust_scan(struct stream *stream)
+{
+	if (device_is_scanner(stream->info))
+		stream->whole_scans_from_us =
+			clock_now_us() +
+			MIN(device_scan_pause_us(stream->info), LONGEST_GAP_IN_SCAN_US);
+}
+
+static void check_first_key(struct stream *stream, const struct input_event *event)
+{
+	if (event->type != EV_KEY || event->value != 1)
+		return;
+	if (input_event_time_us(event) < stream->whole_scans_from_us)
+		stream_report_aside(stream, event, (struct event){ .type = EVENT_OVERFLOW });
+	stream->whole_scans_from_us = 0;
+}
+
 static int read_event(struct stream *stream, struct libevdev *evdev, unsigned flags,
 		      struct input_event *event)
 {
@@ -113,6 +133,8 @@ static int read_event(struct stream *stream, struct libevdev *evdev, unsigned fl
 
 	if (status >= 0)
 		kernel_release_observe(&stream->kernel_release, event);
+	if (status >= 0 && stream->whole_scans_from_us)
+		check_first_key(stream, event);
 	if (status == LIBEVDEV_READ_STATUS_SUCCESS && event->type == EV_SYN &&
 	    event->code == SYN_DROPPED) {
 		stream_report_aside(stream, event, (struct event){ .type = EVENT_OVERFLOW });

@@ -67,6 +67,7 @@ struct stream {
 	const struct device_info *info; /* of its device, once it has one */
 	struct held_keys keys;
 	struct kernel_release kernel_release;
+	uint64_t whole_scans_from_us; /* see stream_distrust_scan() */
 
 	/* Of a touchscreen with slots. */
 	struct touch_splitter splitter;
@@ -93,6 +94,9 @@ void stream_report_aside(const struct stream *stream, const struct input_event *
 			 struct event event);
 
 void stream_report_overflow(const struct stream *stream);
+
+/* For a scanner that has not been heard until now: keys that follow at once are part of a scan. */
+void stream_distrust_scan(struct stream *stream);
 
 /* Reports the switches that are on, for a device that is new or has been reset. */
 void stream_inherit_switches(const struct stream *stream);

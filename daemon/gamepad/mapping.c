@@ -313,6 +313,14 @@ bool mapping_has_stick_on_z(const struct mapping *mapping)
 	return false;
 }
 
+bool mapping_gives(const struct mapping *mapping, uint32_t control)
+{
+	for (size_t i = 0; i < mapping->count; i++)
+		if (mapping->entries[i].control == control)
+			return true;
+	return false;
+}
+
 bool mapping_equal(const struct mapping *a, const struct mapping *b)
 {
 	_Static_assert(sizeof(struct mapping_entry) == 8, "padding would upset the comparison");

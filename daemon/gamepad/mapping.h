@@ -40,6 +40,8 @@ bool mapping_parse(struct mapping *mapping, const char *line, char *error, size_
 /* Whether it takes the right stick from ABS_Z and ABS_RZ, by their codes. */
 bool mapping_has_stick_on_z(const struct mapping *mapping);
 
+bool mapping_gives(const struct mapping *mapping, uint32_t control);
+
 /* Whether they put the same controls in the same places. */
 bool mapping_equal(const struct mapping *a, const struct mapping *b);
 

@@ -75,9 +75,10 @@ enum { WATCH_LOOP, WATCH_INPUT, WATCH_COUNT = WATCH_INPUT + HARDWARE_FD_COUNT };
 /*
  * While input streams in, it is read once a poll period and not once a report: it would be published no
  * sooner, and under a fast mouse that saves most wake-ups. Returns whether to read it now.
+ * The devices that are not to be read had nothing at "quiet_us", or at some time after it.
  */
 static bool sleep_until_needed(struct server *server, struct pollfd watched[WATCH_COUNT],
-			       bool streaming)
+			       bool streaming, uint64_t *quiet_us)
 {
 	uint64_t now_us = clock_now_us(), until_us = engine_deadline_us(server->engine);
 	uint64_t loop_us = loop_deadline_us(server->loop);
@@ -90,11 +91,11 @@ static bool sleep_until_needed(struct server *server, struct pollfd watched[WATC
 		until_us = MIN(until_us, read_deadline_us);
 
 	struct timespec timeout = timespec_from_us(until_us > now_us ? until_us - now_us : 0);
-
-	ppoll(watched, deferring ? WATCH_INPUT : WATCH_COUNT, until_us == NEVER ? NULL : &timeout,
-	      NULL);
-
+	int ready = ppoll(watched, deferring ? WATCH_INPUT : WATCH_COUNT,
+			  until_us == NEVER ? NULL : &timeout, NULL);
 	bool readable = false;
+
+	*quiet_us = deferring ? NEVER : ready == 0 ? MAX(until_us, now_us) : now_us;
 
 	for (size_t i = WATCH_INPUT; i < WATCH_COUNT; i++) {
 		if (deferring)
@@ -102,6 +103,25 @@ static bool sleep_until_needed(struct server *server, struct pollfd watched[WATC
 		readable |= watched[i].revents;
 	}
 	return readable;
+}
+
+/*
+ * The daemon may have been held up after its poll. What came meanwhile must be read before the engine
+ * is advanced, or it would get a late time. The event that ended the poll shows when that was.
+ */
+static void read_input(struct server *server, const struct pollfd *watched, bool readable,
+		       uint64_t quiet_us, uint64_t now_us)
+{
+	const struct batch *read = &server->queue.filling;
+
+	if (readable)
+		hardware_read(server->hardware, watched);
+	if (read->count)
+		quiet_us = MAX(quiet_us, read->events[0].time_us);
+	if (quiet_us < now_us - MAX_READ_DELAY_US)
+		server_read_devices(server, now_us);
+	else
+		nodes_follow_scans(&server->hardware->nodes, now_us);
 }
 
 /* Serves clients with the engine's clock stopped, until those who were here before are back. */
@@ -140,15 +160,14 @@ static int run_loop(struct server *server)
 	if (server->hardware)
 		hardware_watch(server->hardware, &watched[WATCH_INPUT]);
 	while (!server->stopping) {
-		bool readable = sleep_until_needed(server, watched, streaming);
+		uint64_t quiet_us;
+		bool readable = sleep_until_needed(server, watched, streaming, &quiet_us);
 		uint64_t now_us = clock_now_us();
 
-		if (readable && server->hardware)
-			hardware_read(server->hardware, &watched[WATCH_INPUT]);
 		if (server->hardware)
-			nodes_follow_scans(&server->hardware->nodes, now_us);
+			read_input(server, &watched[WATCH_INPUT], readable, quiet_us, now_us);
 
-		bool has_input = server_feed(server) && readable;
+		bool has_input = server_feed_queue(server) && readable;
 
 		streaming = has_input && (streaming || now_us - last_input_us < STREAM_GAP_US);
 		last_input_us = has_input ? now_us : last_input_us;

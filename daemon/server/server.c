@@ -37,7 +37,7 @@ static void configure_engine(struct server *server)
 	engine_configure(server->engine, &options);
 }
 
-bool server_feed(struct server *server)
+bool server_feed_queue(struct server *server)
 {
 	const struct event *events;
 	size_t count = queue_take(&server->queue, &events);
@@ -53,6 +53,21 @@ bool server_feed(struct server *server)
 	}
 	server->event_count += count;
 	return count > 0;
+}
+
+void server_read_devices(struct server *server, uint64_t now_us)
+{
+	if (!server->hardware || server->catch_up.is_waiting)
+		return;
+	nodes_read(&server->hardware->nodes, true, true);
+	nodes_follow_scans(&server->hardware->nodes, now_us);
+}
+
+void server_feed(struct server *server)
+{
+	if (server->queue.filling.count)
+		server_read_devices(server, clock_now_us());
+	server_feed_queue(server);
 }
 
 static void apply_to_hardware(struct server *server, const struct effect *effect)
@@ -108,6 +123,7 @@ static void follow_seat(struct server *server)
 	hardware_set_demand(server->hardware, engine_wants_sensors(server->engine), is_held);
 	server->seat_is_held = is_held;
 	server->grabbed = grabbed;
+	server->tallies.keys_are_grabbed = grabbed;
 }
 
 void server_catch_up(struct server *server)
@@ -228,6 +244,12 @@ static int start_hardware(struct server *server)
 		     &server->workers);
 	hardware_configure(server->hardware, server->configuration);
 	worker_pool_drain(&server->workers);
+
+	/* Once the daemon is ready, no scan may be mistaken for the rest of an earlier one. */
+	struct timespec quiet =
+		timespec_from_us(nodes_whole_scans_from_us(&server->hardware->nodes));
+
+	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &quiet, NULL);
 	return 0;
 }
 
@@ -285,7 +307,7 @@ int server_start(struct server *server, bool hardware, void (*warn)(void *server
 		log_error("out of memory");
 		return -ENOMEM;
 	}
-	server_feed(server);
+	server_feed_queue(server);
 	return 0;
 }
 

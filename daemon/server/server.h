@@ -70,7 +70,16 @@ const char *server_runtime_path(const struct server *server, const char *suffix,
 void server_take_resources(struct server *server);
 
 /* Feeds the engine all that the devices have queued. Returns whether there was any. */
-bool server_feed(struct server *server);
+bool server_feed_queue(struct server *server);
+
+/* Reads every device, so that the engine can be advanced to this time and miss nothing before it. */
+void server_read_devices(struct server *server, uint64_t now_us);
+
+/*
+ * Feeds the engine events that the daemon has made itself. They are of the present, so the devices
+ * are read first, or what waits on them would get a late time.
+ */
+void server_feed(struct server *server);
 
 /* Ends the wait after a restart: feeds the engine the backlogs, and brings it to the present. */
 void server_catch_up(struct server *server);

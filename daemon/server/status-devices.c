@@ -212,8 +212,9 @@ static void describe_hardware(const struct server *server, json_object *list, js
 	json_put_whole(console, "pad_mappings", (int64_t)server->configuration->database.count);
 }
 
-static json_object *describe_layout(const struct layout *layout)
+static json_object *describe_layout(const struct layouts *layouts)
 {
+	const struct layout *layout = &layouts->list[0];
 	json_object *object = json_object_new_object();
 
 	json_put_text(object, "model", layout->names.model);
@@ -221,6 +222,7 @@ static json_object *describe_layout(const struct layout *layout)
 	json_put_text(object, "variant", layout->names.variant);
 	json_put_text(object, "options", layout->names.options);
 	json_put_text(object, "locale", layout->names.locale);
+	json_put_switch(object, "caps_lock", layouts_locks(layouts, 0) & TACT_MOD_CAPS_LOCK);
 	json_put_switch(object, "compose", layout->compose);
 	return object;
 }
@@ -256,7 +258,7 @@ void status_add_devices(json_object *status, const struct server *server)
 	LIST_FOR_EACH(const struct device_entry, device, &server->registry.devices, link)
 		if (device->info.public.flags & TACT_DEVICE_VIRTUAL || device->encoder)
 			json_append(list, describe_entry(server, device));
-	json_put_value(status, "layout", describe_layout(&server->registry.layouts.list[0]));
+	json_put_value(status, "layout", describe_layout(&server->registry.layouts));
 	json_put_value(status, "problems", describe_problems(&server->problems));
 	json_put_value(status, "notes", notes);
 	json_put_text(status, "lock", lock_mode_name(server->settings->locked));

@@ -96,7 +96,7 @@ static bool is_required(const struct device_settings *section)
 /* Such as "name = EETI*, port = usb-1". */
 static json_object *describe_match(const struct device_settings *section)
 {
-	char text[512] = "";
+	char text[1024] = "";
 
 	for (const struct key *key = settings_keys; key->name; key++)
 		if (key->scope == SCOPE_MATCH && section->given & key_bit(key))
@@ -122,6 +122,50 @@ static void status_list_required(const struct server *server, json_object *list)
 	}
 }
 
+/* Whether the tallies can ever hear this control from the node, or from the pads that it makes. */
+static bool can_count(const struct server *server, const struct managed_node *managed,
+		      uint32_t control)
+{
+	struct device_settings settings = registry_settings(&server->registry, managed->device);
+
+	if ((settings.text_only || settings.scanner) && !control_is_switch(control))
+		return false;
+	if (control == TACT_PAD_TOUCHPAD && managed->node.config.role == ROLE_TOUCHPAD)
+		return true;
+	return control_set_has(&managed->node.identity.capabilities.controls, control) ||
+	       mapping_gives(&managed->node.config.mapping, control) ||
+	       encoders_give(&server->encoders, managed->device->info.public.id, control);
+}
+
+static void check_meter(const struct server *server, const struct device_settings *section,
+			const struct meter_switch *meter, json_object *problems)
+{
+	const char *name = NULL;
+	char spelling[CONTROL_NAME_SIZE];
+
+	LIST_FOR_EACH(const struct managed_node, managed, &server->hardware->nodes.list, link) {
+		if (!managed->device)
+			continue;
+
+		struct device_info info = registry_matched_info(managed->device);
+
+		if (!section_matches(section, &info))
+			continue;
+		if (can_count(server, managed, meter->control))
+			return;
+		name = managed->device->info.public.name;
+	}
+	if (name)
+		put_finding(
+			problems, "meter",
+			(size_t)section->line * MAX_METER_SWITCHES +
+				(size_t)(meter - section->meters.items),
+			"%s:%u: the meter \"%s\" counts nothing, since \"%s\" has no %s, or only types; "
+			"\"tactctl test\" shows what the switch sends",
+			server->settings->path, section->line, meter->name, name,
+			control_spelling(meter->control, spelling));
+}
+
 static void check_section(const struct server *server, const struct device_settings *section,
 			  json_object *problems, json_object *notes)
 {
@@ -129,6 +173,8 @@ static void check_section(const struct server *server, const struct device_setti
 	const char *path = server->settings->path;
 
 	check_pads(server, section, &outcome, problems);
+	for (size_t i = 0; server->hardware && i < section->meters.count; i++)
+		check_meter(server, section, &section->meters.items[i], problems);
 	if (!outcome.matches && is_required(section) && section_players(section))
 		put_finding(
 			problems, "missing", section->line,
@@ -192,6 +238,13 @@ static void status_add_findings(const struct server *server, json_object *proble
 		check_section(server, &server->settings->sections[i], problems, notes);
 	for (uint32_t player = 1; player <= TACT_MAX_PLAYERS; player++)
 		check_player(&server->registry, player, notes);
+	for (size_t i = 0; i < server->meters.totals.count; i++)
+		if (server->meters.totals.list[i].overflows)
+			put_finding(
+				notes, "meter", i + 1,
+				"the meter \"%s\" may be short, since the kernel has dropped events of its device; "
+				"once the takings are checked, take its \"overflows\" out of meters.json",
+				server->meters.totals.list[i].name);
 	for (size_t i = 0; (pin = pins_kept(&server->pins, i)); i++)
 		put_finding(
 			notes, "pin", i + 1,

@@ -210,11 +210,16 @@ bool scanner_takes(struct engine *engine, struct device *device, const struct ev
 		      control_class(event->control) == CLASS_KEYBOARD &&
 		      control_is_key(event->control) && !device_find_press(device, event->control);
 	bool is_text = event->type == EVENT_TEXT, is_loss = event->type == EVENT_OVERFLOW;
+
+	/* A key that was found down is from the middle of a scan, unless it has just ended one. */
+	is_loss |= is_key && event->flags & EVENT_INHERITED &&
+		   !device_scan_ends_with(&device->info, event->control);
+
 	struct scan *scan = is_text || is_loss ? continue_scan(engine, device) : NULL;
 
 	if (is_key)
 		take_key(engine, device, event->control, event->value != 0);
-	else if (scan && is_text)
+	if (scan && is_text)
 		add_character(scan, event->number);
 	else if (scan)
 		scan->fault = DAMAGED;

@@ -1,5 +1,6 @@
 #include "tactctl/input/inject-script.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -64,11 +65,15 @@ static bool parse_number(struct script *script, const struct step *step, char le
 		letter = 'v';
 	while (range->letter != letter)
 		range++;
-	if (number_parse(number, word) && *number >= range->min && *number <= range->max)
+
+	bool is_whole = letter == 'f' || letter == 'b';
+
+	if (number_parse(number, word) && *number >= range->min && *number <= range->max &&
+	    (!is_whole || *number == floorf(*number)))
 		return true;
-	return refuse(script, "%s %s: \"%s\" is not a number from %.0f to %.0f",
-		      verbs[step->verb].name, verbs[step->verb].usage, word, range->min,
-		      range->max);
+	return refuse(script, "%s %s: \"%s\" is not a %snumber from %.0f to %.0f",
+		      verbs[step->verb].name, verbs[step->verb].usage, word,
+		      is_whole ? "whole " : "", range->min, range->max);
 }
 
 static bool parse_chord(struct script *script, struct step *step, const char *word)
@@ -95,6 +100,9 @@ static bool parse_chord(struct script *script, struct step *step, const char *wo
 
 static bool check_text(struct script *script, const struct step *step, const char *text)
 {
+	if (step->verb == VERB_SCAN && (!*text || strlen(text) > TACT_MAX_SCAN))
+		return refuse(script, "a scan must have from 1 byte to the limit of %d, not %zu",
+			      TACT_MAX_SCAN, strlen(text));
 	while (*text) {
 		uint32_t character = utf8_next(&text);
 		bool is_key = step->verb == VERB_TYPE && (character == '\n' || character == '\t');

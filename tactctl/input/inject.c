@@ -111,6 +111,24 @@ static int type(struct injector *injector, const char *text, bool play)
 	return EXIT_SUCCESS;
 }
 
+/* Keyboards share Caps Lock, so it is put out for the text and then lit again. */
+static void type_whatever_the_lock(struct injector *injector, const char *text)
+{
+	const struct chord caps_lock = { .length = 1, .controls = { KEY_CAPSLOCK } };
+
+	device(injector, TACT_DEVICE_KEYBOARD);
+	check(tact_sync(injector->tact, INPUT_TIMEOUT_MS));
+
+	CLEANUP(cli_put_json) json_object *status = connection_status_at_once();
+	bool is_locked = json_is_set(json_object_object_get(status, "layout"), "caps_lock");
+
+	if (is_locked)
+		play_chord(injector, &caps_lock, VERB_TAP);
+	type(injector, text, true);
+	if (is_locked)
+		play_chord(injector, &caps_lock, VERB_TAP);
+}
+
 static void touch(struct injector *injector, const struct step *step)
 {
 	bool on_pad = step->verb == VERB_PAD_TOUCH || step->verb == VERB_PAD_LIFT;
@@ -193,7 +211,7 @@ static void play(struct injector *injector, const struct step *step)
 		play_chord(injector, &step->chord, step->verb);
 		break;
 	case VERB_TYPE:
-		type(injector, step->text, true);
+		type_whatever_the_lock(injector, step->text);
 		break;
 	case VERB_TEXT:
 		check(tact_virtual_text(tact, device(injector, TACT_DEVICE_KEYBOARD), step->text));

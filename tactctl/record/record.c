@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "common/file.h"
 #include "libclient/api/connection.h"
 #include "tactctl/base/connection.h"
 #include "tactctl/base/stop.h"
@@ -36,15 +37,53 @@ static void write_entry(void *data, const struct entry_event *entry)
 	recording_write(&recorder->writer, &line);
 }
 
-/* Change an existing file's mode before emptying it, so that nothing is lost if that fails. */
+static bool is_standard_output(const struct stat *file)
+{
+	struct stat output;
+
+	return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file->st_dev &&
+	       output.st_ino == file->st_ino;
+}
+
+/* Under sudo, the pipe or the terminal that the user chose is not root's. */
+static bool is_ours(const struct stat *file)
+{
+	return file->st_uid == geteuid() || (S_ISCHR(file->st_mode) && file->st_uid == 0) ||
+	       (!S_ISREG(file->st_mode) && is_standard_output(file));
+}
+
+/* Whoever could read an old file may still have it open, so a new one takes its place. */
+static int open_afresh(const char *path, const struct stat *old)
+{
+	AUTO_FREE char *target = old && S_ISREG(old->st_mode) ? realpath(path, NULL) : NULL;
+
+	if (target && unlink(target) < 0 && old->st_mode & 077)
+		return -1;
+	return open(target ? target : path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+}
+
+/* Prints the cause of a failure. */
 static FILE *open_private(const char *path)
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 	struct stat file;
-	bool ready = fd >= 0 && fstat(fd, &file) == 0 &&
-		     (!S_ISREG(file.st_mode) || (fchmod(fd, 0600) == 0 && ftruncate(fd, 0) == 0));
+	bool exists = stat(path, &file) == 0, is_refused = exists && !is_ours(&file);
+	int fd = is_refused ? -1 : open_afresh(path, exists ? &file : NULL);
 
-	return ready ? fdopen(fd, "w") : NULL;
+	if (fd >= 0 && fstat(fd, &file) == 0) {
+		if (is_ours(&file) && S_ISFIFO(file.st_mode))
+			fchmod(fd, 0600);
+		is_refused = !is_ours(&file) || (S_ISREG(file.st_mode) && file.st_mode & 077);
+		if (!is_refused && (!S_ISREG(file.st_mode) || ftruncate(fd, 0) == 0))
+			return fdopen(fd, "w");
+	}
+	if (is_refused)
+		cli_fail("%s belongs to another user, or others could read it, and a recording "
+			 "holds what is typed; give a new file in a folder of your own",
+			 path);
+	else
+		cli_fail("%s: %m", path);
+	close_file(&fd);
+	return NULL;
 }
 
 static int start_monitor(struct tact *tact, struct recorder *recorder)
@@ -98,7 +137,7 @@ static int run(int argc, char **argv)
 	};
 
 	if (!recorder.writer.file)
-		return cli_fail("%s: %m", path);
+		return EXIT_FAILURE;
 
 	int result = start_monitor(tact, &recorder);
 

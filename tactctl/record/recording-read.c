@@ -170,6 +170,24 @@ static uint16_t type_from_name(const char *name)
 	return strcmp(name, "end") == 0 ? LINE_END : event_type_from_name(name);
 }
 
+/* The engine would pass over a device past its limit, and all that it does. */
+static enum recording_result count_devices(struct recording_reader *reader)
+{
+	const struct event *event = &reader->line.event;
+	size_t i = 0;
+
+	while (i < reader->device_count && reader->devices[i] != event->device)
+		i++;
+	if (event->type == EVENT_UNPLUG && i < reader->device_count)
+		reader->devices[i] = reader->devices[--reader->device_count];
+	if (event->type != EVENT_DEVICE || i < reader->device_count)
+		return RECORDING_OK;
+	if (i == TACT_MAX_DEVICES)
+		return bad(reader, "this device is past the limit of %d at once", TACT_MAX_DEVICES);
+	reader->devices[reader->device_count++] = event->device;
+	return RECORDING_OK;
+}
+
 static enum recording_result read_event(struct recording_reader *reader,
 					const struct event_spec *spec)
 {
@@ -191,7 +209,7 @@ static enum recording_result read_event(struct recording_reader *reader,
 	    (line->event.type == EVENT_LAYOUT && !layout_names_are_valid(&line->layout)))
 		return bad(reader, "this %s has a value that is missing or out of range",
 			   spec->name);
-	return RECORDING_OK;
+	return spec->is_input ? RECORDING_OK : count_devices(reader);
 }
 
 enum recording_result recording_read(struct recording_reader *reader)

@@ -37,6 +37,9 @@ struct recording_reader {
 	struct whole_event line;
 	char error[256];
 
+	uint32_t devices[TACT_MAX_DEVICES]; /* that are plugged in */
+	size_t device_count;
+
 	char *text;
 	json_tokener *tokener;
 	json_object *object;

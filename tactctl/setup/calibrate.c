@@ -180,6 +180,8 @@ static void print_result(json_object *device, const double matrix[6], double err
 	section_begin("calibrated panel");
 	section_print_match(device, "name");
 	section_print_match(device, "port");
+	if (!*json_text(device, "name"))
+		section_print_match(device, "ids");
 	printf("rotation = 0\ncalibration =");
 	for (size_t i = 0; i < 6; i++)
 		printf(" %g", round(matrix[i] * 1e5) / 1e5 + 0.0);

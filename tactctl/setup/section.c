@@ -12,10 +12,10 @@ void section_print_match(json_object *device, const char *key)
 
 	if (!*value)
 		return;
-	/* A value has no escapes, so a quote that would end it becomes a wildcard. */
+	/* It is read as a pattern. A quote that would end it cannot be escaped, so "?" stands in. */
 	printf("%s = %c", key, quote);
 	for (; *value; value++)
-		putchar(*value == quote ? '?' : *value);
+		printf("%s%c", strchr("*?[\\", *value) ? "\\" : "", *value == quote ? '?' : *value);
 	printf("%c\n", quote);
 }
 

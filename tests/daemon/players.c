@@ -181,3 +181,22 @@ DAEMON_TEST(mistakes_in_an_encoders_section_are_named)
 	update();
 	assert_contains(run_tactctl(1, "doctor"), "pad6 is not made");
 }
+
+DAEMON_TEST(axis_that_is_off_centre_goes_with_each_reload_to_its_new_owner)
+{
+	int encoder = plug_encoder(TACT_DEVICE_JOYSTICK);
+	tact_context first = player_with(3, "PAD_LEFT_X"), second = player_with(4, "PAD_LEFT_X"),
+		     raw = player_with(0, "ABS_RX");
+
+	set_on(encoder, TACT_ABS + ABS_RX, 1);
+	update();
+	reload(0, ENCODER "pad3 = leftx:ABS_RX\n");
+	assert_near(tact_axis(update(), first, "Act"), 1);
+	reload(0, ENCODER "pad3 = leftx:ABS_RX\npad4 = leftx:ABS_RX\n");
+	assert_near(tact_axis(update(), first, "Act"), 0);
+	assert_near(tact_axis(rig.frame, second, "Act"), 1);
+	set_on(encoder, TACT_ABS + ABS_RX, 0.5F);
+	set_on(encoder, TACT_ABS + ABS_RX, 0);
+	assert_near(tact_axis(update(), second, "Act"), 0);
+	assert_near(tact_axis(rig.frame, raw, "Act"), 0);
+}

@@ -318,6 +318,35 @@ SWITCH_TEST(meters_file_that_was_edited_is_read_or_its_fault_is_named)
 	assert_contains(daemon_log(), "the \"total\" of \"coin\" must be a whole number");
 }
 
+SWITCH_TEST(no_total_falls_for_a_name_that_is_there_twice_or_a_slip_elsewhere)
+{
+	static const char *const meters[] = {
+		"\"coin\": {\"total\": 5120}, \"coin\": {\"total\": 1}",
+		"\"coin\": {\"total\": 5120, \"total\": 1}",
+		"\"coin\": {\"total\": 5120}}, \"meters\": {\"coin\": {\"total\": 1}",
+		"\"Coin\": {\"total\": \"5120\"}",
+		"\"token\": {\"total\": -1} \"coin\" : { \"total\" : 5120 }",
+	};
+
+	for (size_t i = 0; i < LENGTH(meters); i++) {
+		char text[200];
+
+		snprintf(text, sizeof(text), "{\"version\": 1, \"meters\": {%s}}", meters[i]);
+		assert_int_equal(daemon_stop(), 0);
+		start_with_file(text);
+		await_sample("tact_meters_saved", "", 1);
+		assert_contains(read_text(scratch_path(METERS_FILE)),
+				"\"coin\": {\"total\": 5120,");
+	}
+}
+
+SWITCH_TEST(meter_that_may_be_short_is_among_the_notes)
+{
+	start_with_file(
+		"{\"version\": 1, \"meters\": {\"coin\": {\"total\": 2, \"overflows\": 1}}}");
+	assert_contains(run_tactctl(0, "doctor"), "the meter \"coin\" may be short");
+}
+
 SWITCH_TEST(damaged_meters_are_set_aside_and_newer_ones_left_alone)
 {
 	const char *newer = "{\"version\": 2}";
@@ -326,7 +355,7 @@ SWITCH_TEST(damaged_meters_are_set_aside_and_newer_ones_left_alone)
 	assert_contains(daemon_log(), "meters.json: not JSON: unexpected end of data; it is now ");
 	await_sample("tact_meters_saved", "", 1);
 	assert_contains(read_text(scratch_path(METERS_FILE)),
-			"\"coin\": {\"total\": 0, \"virtual\": 1}");
+			"\"coin\": {\"total\": 4, \"virtual\": 1}");
 
 	start_with_file(newer);
 	assert_contains(daemon_log(), "newer than this tactd; it is left as it is");

@@ -1,8 +1,10 @@
 /* record and replay: the same input gives the same lines and bytes, with or without a daemon. */
+#include <fcntl.h>
 #include <linux/input-event-codes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "tests/daemon/tactctl.h"
 #include "tests/support/internals.h"
@@ -317,4 +319,51 @@ TEST(recording_replays_to_the_live_games_polls_and_commands_byte_for_byte)
 	tact_disconnect(hands);
 	tact_disconnect(live);
 	assert_int_equal(daemon_stop(), 0);
+}
+
+GERMAN_TEST(recording_reaches_nobody_who_had_the_old_file_open)
+{
+	const char *path = scratch_write("play", "");
+	int spy = open(path, O_RDONLY | O_CLOEXEC);
+
+	record_some_play();
+	assert_int_equal(program_finish(&recorder, SIGINT), 0);
+	assert_int_equal(lseek(spy, 0, SEEK_END), strlen("an older, public file"));
+	close(spy);
+}
+
+TEST(recording_with_too_many_devices_at_once_names_the_limit)
+{
+	FILE *file = fopen(scratch_path("crowd"), "we");
+
+	fputs(HEADER, file);
+	for (int device = 1; device <= 3000; device++) {
+		fprintf(file, "{\"t\":0,\"type\":\"device\",\"device\":%d,\"kind\":\"mouse\"}\n",
+			device);
+		if (device <= 1000)
+			fprintf(file, "{\"t\":0,\"type\":\"unplug\",\"device\":%d}\n", device);
+	}
+	fclose(file);
+	assert_contains(run_tactctl(1, "replay", scratch_path("crowd")),
+			"crowd:2258: this device is past the limit of 256");
+}
+
+GERMAN_TEST(inject_refuses_what_would_be_dropped_or_rounded)
+{
+	static char code[TACT_MAX_SCAN + 2];
+
+	memset(code, '7', TACT_MAX_SCAN);
+	run_tactctl(0, "inject", "scan", code);
+	code[TACT_MAX_SCAN] = '7';
+	assert_contains(run_tactctl(2, "inject", "scan", code), "limit of 8192, not 8193");
+	assert_contains(run_tactctl(2, "inject", "lift", "1.5"), "not a whole number");
+}
+
+GERMAN_TEST(inject_types_its_text_whatever_caps_lock_says_and_leaves_that_on)
+{
+	program_start(&watch, TACTCTL, "watch", "--json", "--text");
+	program_expect(&watch, FOCUSED);
+	run_tactctl(0, "inject", "tap KEY_CAPSLOCK; type aB; tap KEY_C");
+	assert_int_equal(program_finish(&watch, SIGINT), 0);
+	assert_string_equal(joined_text(watch.text), "aBC");
 }

@@ -1,5 +1,6 @@
 /* Encoders, known pads and scanners as the kernel gives them, for a game and under run. */
 #include <signal.h>
+#include <unistd.h>
 
 #include "tests/kernel/run-rig.h"
 
@@ -120,4 +121,58 @@ RUN_TEST(console_gets_no_part_of_a_scan_when_the_game_ends)
 	tap(scanner, KEY_2);
 	tap(scanner, KEY_ENTER);
 	assert_terminal_read(keys, 5, ".");
+}
+
+RUN_TEST(scan_that_a_restart_with_no_keeper_cuts_is_dropped_and_the_next_is_whole)
+{
+	const char *settings = "[device]\nport = usb-1\nscanner = yes\nscan-pause = 5000\n";
+
+	daemon_start(settings);
+
+	struct game *game = game_start("", 0);
+	struct gadget *scanner = plug(in_port(keyboard, "usb-1"));
+
+	tact_capture(game->tact, TACT_CAPTURE_SCANS);
+	tap(scanner, KEY_1);
+	daemon_stop(SIGKILL);
+	games_forget_daemon();
+
+	pid_t typist = fork();
+
+	for (; typist == 0; pause_ms(40))
+		tap(scanner, KEY_2);
+	daemon_start(settings);
+	await(games_have_seat());
+	finish(typist, SIGKILL);
+	tap(scanner, KEY_ENTER);
+	tap(scanner, KEY_3);
+	tap(scanner, KEY_ENTER);
+	await(*game->scans);
+	assert_string_equal(game->scans, "3\n");
+	assert_contains(game->warnings, "a scan is dropped");
+}
+
+RUN_TEST(meter_on_a_switch_that_its_device_lacks_is_a_problem)
+{
+	daemon_start("[device]\nport = usb-1\npad1 = back:KEY_5\n"
+		     "meter = key:KEY_5, click:BTN_LEFT, lost:BTN_BASE\n");
+	plug(in_port(keyboard, "usb-1/input0"));
+	plug(in_port(mouse, "usb-1/input1"));
+	assert_int_equal(count_of(status_of("/problems"), "counts nothing"), 1);
+	assert_contains(shell(TACTCTL " doctor"), "the meter \"lost\" counts nothing");
+}
+
+RUN_TEST(encoders_pads_count_nothing_that_is_typed_at_the_console_but_coins)
+{
+	daemon_start("[device]\nport = usb-1\npad1 = mame\nmeter = coin:KEY_5\n");
+
+	struct gadget *encoder = plug(in_port(keyboard, "usb-1"));
+
+	tap(encoder, KEY_SPACE);
+	tap(encoder, KEY_5);
+	await(strcmp(status_of("/meters/0/total"), "1") == 0);
+	assert_null(strstr(status_of("/tallies"), "PAD_WEST"));
+	game_start("", 0);
+	tap(await_gadget(encoder), KEY_SPACE);
+	await(strstr(status_of("/tallies"), "PAD_WEST"));
 }

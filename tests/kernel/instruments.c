@@ -1,8 +1,5 @@
 /* Wheels, pedals, guns, switches and pens, and devices whose nodes share only a port or a setting. */
-#include <linux/uinput.h>
-#include <signal.h>
-#include <unistd.h>
-
+#include "tests/kernel/hid-device.h"
 #include "tests/kernel/rig.h"
 
 #define XY ABS(ABS_X), ABS(ABS_Y)
@@ -12,7 +9,6 @@ static const struct design wheel = {
 	.controls = CONTROLS(BTN_TRIGGER, XY, ABS(ABS_Z)),
 	.maximum = 255,
 	.ranges = RANGES({ ABS_X, 0, 65535 }),
-	.forces = CONTROLS(FF_CONSTANT, FF_SPRING, FF_DAMPER, FF_PERIODIC, FF_SINE, FF_AUTOCENTER),
 };
 
 KERNEL_TEST(wheel_and_pedals_have_no_dead_zone_and_a_stick_keeps_its_own)
@@ -34,99 +30,6 @@ KERNEL_TEST(wheel_and_pedals_have_no_dead_zone_and_a_stick_keeps_its_own)
 		set(gadgets[i], ABS(ABS_X), centres[i]);
 	}
 	assert_string_equal(node_status(gadgets[0], "wheel"), "true");
-}
-
-/* What a wheel's firmware knows. */
-struct motor {
-	struct ff_effect effects[16];
-	uint32_t playing, starts;
-	int32_t autocentre;
-};
-
-static const struct motor *serve(struct gadget *gadget, struct motor *motor)
-{
-	for (struct input_event event; read(gadget->fd, &event, sizeof(event)) > 0;) {
-		struct uinput_ff_upload upload = { .request_id = (uint32_t)event.value };
-		struct uinput_ff_erase erase = { .request_id = (uint32_t)event.value };
-
-		if (event.type == EV_UINPUT && event.code == UI_FF_UPLOAD) {
-			ioctl(gadget->fd, UI_BEGIN_FF_UPLOAD, &upload);
-			motor->effects[upload.effect.id] = upload.effect;
-			ioctl(gadget->fd, UI_END_FF_UPLOAD, &upload);
-		} else if (event.type == EV_UINPUT) {
-			ioctl(gadget->fd, UI_BEGIN_FF_ERASE, &erase);
-			ioctl(gadget->fd, UI_END_FF_ERASE, &erase);
-		} else if (event.type == EV_FF && event.code == FF_AUTOCENTER) {
-			motor->autocentre = event.value;
-		} else if (event.type == EV_FF) {
-			motor->playing = (motor->playing & ~(1U << event.code)) |
-					 (event.value ? 1U << event.code : 0);
-			motor->starts += event.value != 0;
-		}
-	}
-	return motor;
-}
-
-KERNEL_TEST(forces_and_autocentre_reach_the_wheel_and_stop_with_the_seat)
-{
-	const struct tact_force forces[] = {
-		{ TACT_FORCE_CONSTANT, .strength = 1 },
-		{ TACT_FORCE_SPRING, .strength = 0.5F, .centre = -1, .dead_band = 1 },
-		{ TACT_FORCE_DAMPER, .strength = 1 },
-		{ TACT_FORCE_SINE, 30000, .strength = 1, .period_ms = 40 },
-	};
-	struct motor motor = { 0 };
-
-	daemon_start("");
-
-	struct game *game = game_start("", 0);
-	struct gadget *gadget = plug(wheel);
-	uint32_t id = (uint32_t)strtoul(node_status(gadget, "id"), NULL, 10);
-
-	for (uint32_t slot = 0; slot < LENGTH(forces); slot++)
-		assert_int_equal(tact_play_force(game->tact, id, slot, &forces[slot]), 0);
-	tact_set_autocentre(game->tact, id, 1);
-	await(serve(gadget, &motor)->playing == 0xf && motor.autocentre == UINT16_MAX);
-	assert_true(motor.effects[0].direction == 0x4000 &&
-		    motor.effects[0].u.constant.level == -INT16_MAX);
-	assert_true(motor.effects[1].type == FF_SPRING &&
-		    motor.effects[1].u.condition[0].center == -INT16_MAX);
-	assert_true(motor.effects[2].type == FF_DAMPER &&
-		    motor.effects[2].u.condition[0].left_coeff == INT16_MAX);
-	assert_true(motor.effects[3].u.periodic.period == 40 &&
-		    motor.effects[3].replay.length == 30000);
-
-	tact_play_force(game->tact, id, 0,
-			&(struct tact_force){ TACT_FORCE_CONSTANT, .strength = -1 });
-	tact_play_force(game->tact, id, 2, NULL);
-	await(serve(gadget, &motor)->playing == 0xb);
-	assert_true(motor.effects[0].u.constant.level == INT16_MAX && motor.starts == 4);
-
-	game_start("", 0);
-	await(serve(gadget, &motor)->playing == 0 && motor.autocentre == 0);
-}
-
-KERNEL_TEST(force_stops_when_the_daemon_is_killed_though_the_wheel_stays_open)
-{
-	const struct tact_force pull = { TACT_FORCE_CONSTANT, .strength = 1 };
-	struct motor motor = { 0 };
-
-	daemon_start_under(BUILD_DIR "/init/tactd-keeper", "");
-
-	struct game *game = game_start("", 0);
-	struct gadget *gadget = plug(wheel);
-
-	/* The first daemon opened the wheel, and the second inherited it. */
-	for (int i = 0; i < 2; i++) {
-		pid_t daemon = (pid_t)strtol(status_of("/pid"), NULL, 10);
-
-		tact_play_force(game->tact, (uint32_t)strtoul(node_status(gadget, "id"), NULL, 10),
-				0, &pull);
-		await(serve(gadget, &motor)->playing);
-		kill(daemon, SIGKILL);
-		await(!serve(gadget, &motor)->playing && kill(daemon, 0) < 0 && !games_have_seat());
-		await(serve(gadget, &motor) && games_have_seat());
-	}
 }
 
 KERNEL_TEST(gun_is_its_players_absolute_pointer_buttons_and_all)
@@ -221,6 +124,26 @@ KERNEL_TEST(pen_gives_pressure_tilt_eraser_and_proximity_through_either_reader)
 
 	assert_pen_works(game, pen, "libinput");
 	assert_pen_works(game, in_port(pen, "screen"), "libevdev");
+}
+
+/* The kernel asks a stylus nothing, and says 0% until it has reported. */
+KERNEL_TEST(battery_of_a_stylus_is_unknown_until_it_has_reported)
+{
+	daemon_start("");
+
+	struct hid_device *hid = hid_device_create((struct hid_design){
+		"Stylus", BUS_USB, 0x1209, 7,
+		DESCRIPTOR(HID_APPLICATION(0x0d, 0x02), HID_REPORT(1), 0x09, 0x20, 0xa1, 0x00, 0x09,
+			   0x42, 0x09, 0x32, 0x15, 0x00, 0x25, 0x01, HID_FIELDS(1, 2),
+			   HID_PADDING(6), HID_BYTE(0x01, 0x30), HID_BYTE(0x01, 0x31),
+			   HID_BYTE(0x0d, 0x3b), HID_END, HID_END) });
+
+	await_gadget(&hid->nodes[0]);
+	assert_string_equal(shell("cat /sys/class/power_supply/hid*/capacity"), "0\n");
+	await(strcmp(status_of("/console/reading_batteries"), "false") == 0);
+	assert_string_equal(node_status(&hid->nodes[0], "battery"), "null");
+	hid_device_send(hid, (uint8_t[]){ 1, 2, 9, 9, 128 }, 5);
+	await(node_is(&hid->nodes[0], "battery", "50"));
 }
 
 static void await_part(struct gadget *part, struct gadget *host)

@@ -7,14 +7,14 @@ endif
 
 rig_dependencies = [support, evemu, threads]
 rig = static_library(
-  'rig', 'gadget.c', 'game.c', 'hid-pad.c', 'rig.c', 'manual.c', 'restart-rig.c', 'run-rig.c',
-  'terminal.c',
+  'rig', 'gadget.c', 'game.c', 'hid-device.c', 'hid-pad.c', 'rig.c', 'manual.c', 'restart-rig.c',
+  'run-rig.c', 'terminal.c',
   dependencies: rig_dependencies,
 )
 
 foreach name : [
-  'cabinet', 'console', 'encoders', 'endurance', 'hotplug', 'instruments', 'kiosk', 'load',
-  'no-systemd', 'pads', 'panels', 'pointing', 'recipes', 'recordings', 'releases', 'restarts',
+  'cabinet', 'console', 'encoders', 'endurance', 'forces', 'hotplug', 'instruments', 'kiosk',
+  'load', 'no-systemd', 'pads', 'panels', 'pointing', 'recipes', 'recordings', 'releases', 'restarts',
   'run-ending', 'run-front-ends', 'run-input', 'run-programs', 'service', 'shapes',
   'short-of-memory', 'system', 'tools', 'typing',
 ]

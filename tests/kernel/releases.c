@@ -181,3 +181,29 @@ KERNEL_TEST(key_held_as_the_daemon_ends_does_not_repeat_into_the_console)
 	daemon_start("");
 	await(heard(game, "KEY_W").held);
 }
+
+/* The daemon is stopped in its poll, which a client has just ended with no input to read. */
+KERNEL_TEST(press_during_a_stall_just_after_an_empty_poll_keeps_its_time)
+{
+	daemon_start("");
+
+	struct game *game = game_start("KEY_A", 0);
+	struct gadget *keys = plug(keyboard);
+
+	settle();
+
+	pid_t tracer = spawn("exec strace -p %d -e trace=ppoll -o " RIG_FOLDER "/trace "
+			     "-e inject=ppoll:delay_exit=700000 2>" RIG_FOLDER "/watch",
+			     daemon_pid);
+
+	await(strstr(shell("cat " RIG_FOLDER "/watch"), "attached"));
+	tact_set_viewport(game->tact, 640, 480);
+	await(strstr(read_text(RIG_FOLDER "/trace"), "DELAYED"));
+	tap(keys, KEY_A);
+
+	uint64_t pressed_by_us = clock_now_us();
+
+	await(heard(game, "KEY_A").releases == 1);
+	assert_true(last_record(game, TACT_RECORD_KEY, TACT_PHASE_PRESS)->time_us <= pressed_by_us);
+	finish(tracer, SIGTERM);
+}

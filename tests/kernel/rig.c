@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/file.h"
+#include "tests/kernel/hid-device.h"
 #include "tests/kernel/hid-pad.h"
 
 #define RULES "/run/udev/rules.d/99-test.rules"
@@ -237,6 +238,7 @@ int rig_tear_down(UNUSED void **state)
 	games_stop();
 	gadgets_destroy();
 	hid_pads_destroy();
+	hid_devices_destroy();
 	if (daemon_pid)
 		result = finish(daemon_pid, SIGTERM);
 	daemon_pid = 0;

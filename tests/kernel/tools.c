@@ -98,16 +98,19 @@ KERNEL_TEST(calibrate_draws_its_marks_on_the_console)
 	json_object_put(result);
 }
 
-KERNEL_TEST(calibrate_finds_the_matrix_of_a_skewed_panel)
+KERNEL_TEST(calibrate_finds_the_matrix_of_a_skewed_panel_whatever_its_name)
 {
 	/* This panel has its axes swapped, and uses half of the range of one. */
 	static const int32_t touches[][2] = {
 		{ 410, 205 }, { 410, 1843 }, { 3686, 1843 }, { 3686, 205 }
 	};
 
-	daemon_start("[device]\nname = Panel\nrotation = 90");
+	struct design design = in_port(multitouch, "usb-3");
 
-	struct gadget *panel = plug(in_port(multitouch, "usb-3"));
+	design.name = "Bob's 15\" Panel [USB] *\\";
+	daemon_start("[device]\nname = *Panel*\nrotation = 90");
+
+	struct gadget *panel = plug(design);
 	pid_t calibrate = spawn("exec " TACTCTL " calibrate >" RIG_FOLDER "/section 2>/dev/null");
 
 	await(node_is(panel, "grabbed", "true"));
@@ -119,7 +122,7 @@ KERNEL_TEST(calibrate_finds_the_matrix_of_a_skewed_panel)
 
 	AUTO_FREE char *settings = NULL;
 
-	assert_true(asprintf(&settings, "[device]\nname = Panel\nrotation = 90\n%s",
+	assert_true(asprintf(&settings, "[device]\nname = *Panel*\nrotation = 90\n%s",
 			     read_text(RIG_FOLDER "/section")) > 0);
 	daemon_reload(settings);
 
@@ -128,4 +131,13 @@ KERNEL_TEST(calibrate_finds_the_matrix_of_a_skewed_panel)
 	touch(panel, 0, 1024, 1024);
 	await(game->contact_count == 1);
 	assert_at(&game->pointer, 960, 270);
+}
+
+KERNEL_TEST(record_refuses_a_file_or_a_pipe_of_another_user)
+{
+	daemon_start("");
+	shell("cd " RIG_FOLDER "; echo theirs >file; mkfifo pipe; chown nobody file pipe");
+	assert_contains(shell(TACTCTL " record " RIG_FOLDER "/file"), "belongs to another user");
+	assert_contains(shell(TACTCTL " record " RIG_FOLDER "/pipe"), "belongs to another user");
+	assert_string_equal(shell("cd " RIG_FOLDER "; cat file; rm file pipe"), "theirs\n");
 }

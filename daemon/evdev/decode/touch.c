@@ -3,7 +3,7 @@
 
 #include "daemon/evdev/decode/decoders.h"
 
-#define MAX_FINGERS 16
+#define MAX_FINGERS 64
 #define MAX_SLOTS 64
 
 struct finger {
