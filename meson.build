@@ -69,6 +69,7 @@ subdir('protocol')
 subdir('engine')
 subdir('libclient')
 subdir('sdl')
+subdir('glfw')
 subdir('cmake')
 subdir('python')
 if have_daemon

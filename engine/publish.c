@@ -104,6 +104,8 @@ static void write_status(struct client *client)
 		.idle = client->activity->idle,
 	};
 
+	for (size_t i = 0; i < TACT_MAX_PLAYERS; i++)
+		status.editor_epochs[i] = client->state.editors[i].epoch;
 	if (outbox->published_count &&
 	    memcmp(&status, &outbox->published_status, sizeof(status)) == 0)
 		return;

@@ -29,8 +29,9 @@ static uint32_t focus_changes(const struct client *client, const struct request_
 {
 	const struct request_state *state = &client->state;
 	uint32_t holds = state->holds ^ before->holds;
-	bool keyboard =
-		holds & TACT_HOLD_KEYBOARD || focus_keyboard_lease(client, 0).epoch != epoch_before;
+	bool keyboard = holds & TACT_HOLD_KEYBOARD ||
+			focus_keyboard_lease(client, 0).epoch != epoch_before ||
+			memcmp(state->editors, before->editors, sizeof(state->editors)) != 0;
 
 	return (keyboard ? FOCUS_KEYBOARD : 0) | (holds & TACT_HOLD_POINTER ? FOCUS_POINTER : 0);
 }

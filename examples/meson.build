@@ -19,6 +19,7 @@ endif
 found = {}
 foreach name, version : {
   'libdrm': '>= 2.4.114', 'libenet': '>= 1.3', 'pangocairo': '>= 1.44', 'sdl2': '>= 2.24',
+  'gl': '>= 1', 'imgui': '>= 1.86',
 }
   library = dependency(
     name, version: version, required: want_tests.enabled(), include_type: 'system',
@@ -30,6 +31,7 @@ endforeach
 with_daemon = [public['tact'], libm]
 with_local = [have_local ? public['tact-local'] : disabler(), libm]
 with_sdl2 = 'tact-sdl2' in public ? public['tact-sdl2'] : disabler()
+with_glfw = 'tact-glfw' in public ? public['tact-glfw'] : disabler()
 game = files(
   'kms-game/draw-menu.c', 'kms-game/draw.c', 'kms-game/game.c', 'kms-game/menu.c',
   'kms-game/world.c', 'paint.c',
@@ -50,3 +52,11 @@ executable(
   dependencies: [with_daemon, found['libdrm'], found['pangocairo']],
 )
 executable('netplay', netplay, 'netplay/main.c', dependencies: [with_local, found['libenet']])
+
+if add_languages('cpp', native: false, required: want_tests.enabled())
+  executable(
+    'engine', 'engine/main.cpp', 'engine/controls.cpp', 'engine/draw.cpp',
+    override_options: 'cpp_std=c++17', cpp_args: '-Wno-missing-field-initializers',
+    dependencies: [with_glfw, found['gl'], found['imgui']],
+  )
+endif

@@ -25,7 +25,8 @@ enum tact_local_flags {
 	 * Input is fed when a window is polled, so it may have happened at any time since the last
 	 * update. It reaches the last tick that has ended, and does not wait a frame for the next.
 	 */
-	TACT_LOCAL_POLLED = 1 << 0
+	TACT_LOCAL_POLLED = 1 << 0,
+	TACT_LOCAL_REAL_TIME = 1 << 1 /* the clock follows CLOCK_MONOTONIC by itself */
 };
 
 struct tact_local_options {
@@ -120,6 +121,54 @@ bool tact_local_next_force(struct tact *tact, struct tact_force_change *change);
  * them off.
  */
 bool tact_local_wants_sensors(struct tact *tact);
+
+/* ---- For hosts ------------------------------------------------------------------------------- */
+
+enum tact_source {
+	TACT_SOURCE_AUTO, /* tactd if it is running and the game is not on a desktop, else the window */
+	TACT_SOURCE_TACTD, /* also if it has yet to start */
+	TACT_SOURCE_WINDOW
+};
+
+enum tact_host_flags {
+	TACT_HOST_OWN_VIEWPORT = 1 << 0, /* the game sets it; else it is the window's size */
+	TACT_HOST_ON_DESKTOP = 1 << 1, /* without either, $DISPLAY or $WAYLAND_DISPLAY says so */
+	TACT_HOST_ON_CONSOLE = 1 << 2,
+	TACT_HOST_OWN_CLOCK = 1 << 3, /* the connection lacks TACT_LOCAL_REAL_TIME */
+	TACT_HOST_TRUE_TIMES = 1 << 4 /* it lacks TACT_LOCAL_POLLED */
+};
+
+struct tact_host_options {
+	const char *layout; /* for labels and keysyms without tactd; see tact_local_options */
+	const char *variant;
+	uint32_t flags; /* enum tact_host_flags */
+	uint32_t source; /* enum tact_source */
+	uint32_t reserved[6];
+};
+
+struct tact_host_choice {
+	uint32_t source; /* enum tact_source */
+	char text[512]; /* where the input comes from and why, as a sentence */
+};
+
+/*
+ * Makes a connection with the seat: to tactd where that serves, and otherwise a local one for a
+ * window library to feed. With the library "GLFW", $TACT_GLFW_SOURCE may say "tactd" or "glfw" in
+ * place of TACT_SOURCE_AUTO. It waits up to a quarter of a second for tactd. "options" may be NULL.
+ * Returns the connection, or NULL with the cause in tact_error().
+ *
+ * A host calls tact_release_seat() when its window loses the focus, before it lets go of the keys, so
+ * that they are cancelled. It calls tact_request_seat() when the focus returns.
+ */
+struct tact *tact_local_open(const char *name, const char *library,
+			     const struct tact_host_options *options,
+			     struct tact_host_choice *choice);
+
+/*
+ * Keeps a window's grab of the cursor and TACT_CAPTURE_POINTER in step, whichever the game sets. Call
+ * it each frame. Returns whether the window should have the grab.
+ */
+bool tact_local_follow_grab(struct tact *tact, bool is_grabbed);
 
 #ifdef __cplusplus
 }

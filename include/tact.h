@@ -60,6 +60,7 @@
 #include <tact/ui.h> /* its menus: the pointer, text, prompts and rebinding */
 #include <tact/devices.h> /* its players, and their lights, rumble and forces */
 #include <tact/network.h> /* its network code: encoding, queues and rollback */
+#include <tact/recording.h> /* its bug reports: recording itself, and playing that back */
 #include <tact/launcher.h> /* a launcher: handing over the seat, and reserved chords */
 #include <tact/virtual.h> /* tests and tools: virtual devices */
 /* clang-format on */

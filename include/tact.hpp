@@ -23,6 +23,9 @@
 #if __has_include(<tact-sdl.h>)
 #include <tact-sdl.h>
 #endif
+#if __has_include(<tact-glfw.h>)
+#include <tact-glfw.h>
+#endif
 
 namespace tactpp
 {
@@ -99,6 +102,9 @@ using context = scoped<tact_context, tact_detach>;
 using lease = scoped<tact_lease, tact_release>;
 #ifdef TACT_SDL_H
 using sdl_host = handle<tact_sdl, tact_sdl_close>;
+#endif
+#ifdef TACT_GLFW_H
+using glfw_host = handle<tact_glfw, tact_glfw_close>;
 #endif
 
 [[nodiscard]] inline context attach(::tact *input, const tact_map *actions,

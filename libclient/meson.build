@@ -6,19 +6,23 @@ client_sources = files(
   'api/lease.c',
   'api/prompt.c',
   'api/rebind.c',
+  'api/recording.c',
   'api/ticks.c',
   'api/update.c',
   'api/virtual.c',
   'backend/remote.c',
   'backend/socket.c',
+  'base/coder.c',
   'base/error.c',
   'base/names.c',
   'command/combine.c',
   'command/command.c',
   'command/encoding.c',
   'command/history.c',
+  'command/packet.c',
   'command/queue.c',
   'frame/action-table.c',
+  'frame/coding.c',
   'frame/edit.c',
   'frame/frame.c',
   'frame/read.c',
@@ -61,7 +65,7 @@ products = {
 
 if have_engine
   local_lib = static_library(
-    'local', 'backend/local.c', 'backend/local-devices.c',
+    'local', 'backend/host.c', 'backend/local.c', 'backend/local-devices.c',
     dependencies: [client, xkbcommon], pic: true,
   )
   local = declare_dependency(link_with: local_lib, dependencies: [client, engine])

@@ -115,6 +115,7 @@ struct entry_action {
 /* Where a client stands. It travels in the first poll, and then whenever any of it has changed. */
 struct client_status {
 	uint64_t keyboard_epoch;
+	uint64_t editor_epochs[TACT_MAX_PLAYERS];
 	uint64_t seat_since_us; /* with vt, what to tell a restarted daemon */
 	uint64_t handover_since_us; /* with its pid, what a pinning client must restore */
 	int32_t handover_pid;

@@ -113,6 +113,8 @@ struct keyboard_lease {
 struct request_state {
 	struct request header;
 	struct keyboard_lease keyboard;
+	/* From player 1, exclusive leases that were the one above until another player's came. */
+	struct keyboard_lease editors[TACT_MAX_PLAYERS];
 	struct grid ticks; /* a numerator of 0: no ticks */
 	uint32_t keyboard_mode; /* enum tact_lease_mode */
 	uint32_t keyboard_player; /* whose keyboards the lease takes; 0 takes everyone's */

@@ -1,14 +1,12 @@
-/* The public calls: choosing a source of input, and passing each event to its device. */
-#include <errno.h>
+/* The public calls: opening a connection, and passing each event to its device. */
+#include <assert.h>
 #include <stdio.h>
-#include <strings.h>
 #include <tact-sdl.h>
 
 #include "sdl/keyboard.h"
 #include "sdl/mouse.h"
 #include "sdl/pads.h"
 
-#define DAEMON_PATIENCE_MS 250
 #define OTHER_SDL_API (SDL_API == 2 ? 3 : 2)
 
 struct tact_sdl {
@@ -23,80 +21,30 @@ struct tact_sdl {
 	struct pads pads;
 };
 
-/* An empty variable counts as unset. */
-static const char *variable_or(const char *name, const char *otherwise)
-{
-	const char *value = getenv(name);
+static_assert((int)TACT_SDL_FROM_TACTD == TACT_SOURCE_TACTD &&
+		      (int)TACT_SDL_FROM_SDL == TACT_SOURCE_WINDOW,
+	      "the two kinds of source have the same numbers");
 
-	return value && *value ? value : otherwise;
-}
-
-/*
- * On a desktop the window system owns the keyboard and the mouse, and tactd would read only pads.
- */
-static bool is_on_desktop(void)
+/* SDL's events have their own times, so this host moves the clock. */
+static uint32_t host_flags(void)
 {
 	const char *driver = SDL_GetCurrentVideoDriver();
+	uint32_t flags =
+		TACT_HOST_OWN_CLOCK | (sdl_stamps_when_pumped() ? 0 : TACT_HOST_TRUE_TIMES);
 
 	if (!driver)
-		return variable_or("WAYLAND_DISPLAY", NULL) || variable_or("DISPLAY", NULL);
-	return strcmp(driver, "x11") == 0 || strcmp(driver, "wayland") == 0;
+		return flags;
+	return flags | (strcmp(driver, "x11") == 0 || strcmp(driver, "wayland") == 0 ?
+				TACT_HOST_ON_DESKTOP :
+				TACT_HOST_ON_CONSOLE);
 }
 
-static void choose(struct tact_sdl *host, enum tact_sdl_source source, const char *reason)
-{
-	host->source = source;
-	snprintf(host->source_text, sizeof(host->source_text), "input comes from %s: %s",
-		 source == TACT_SDL_FROM_SDL ? "SDL" : "tactd", reason);
-}
-
-/* Leaves the source as TACT_SDL_AUTO if only an attempt to connect can decide. */
-static bool choose_without_asking(struct tact_sdl *host, enum tact_sdl_source wanted)
-{
-	const char *word = variable_or("TACT_SDL_SOURCE", "auto");
-
-	if (wanted != TACT_SDL_AUTO) {
-		choose(host, wanted, "the game chose it");
-	} else if (strcasecmp(word, "tactd") == 0) {
-		choose(host, TACT_SDL_FROM_TACTD, "TACT_SDL_SOURCE says so");
-	} else if (strcasecmp(word, "sdl") == 0) {
-		choose(host, TACT_SDL_FROM_SDL, "TACT_SDL_SOURCE says so");
-	} else if (strcasecmp(word, "auto") != 0) {
-		SDL_SetError("TACT_SDL_SOURCE is \"%.40s\"; it must be tactd, sdl or auto", word);
-		return false;
-	} else if (is_on_desktop()) {
-		choose(host, TACT_SDL_FROM_SDL, "the game is on a desktop");
-	}
-	return true;
-}
-
-/* A daemon that is slow to answer is starting, so the game stays with it. */
-static void choose_by_answer(struct tact_sdl *host)
-{
-	if (tact_sync(host->tact, DAEMON_PATIENCE_MS) != -ENOTCONN) {
-		choose(host, TACT_SDL_FROM_TACTD,
-		       "it is running, and the game is not on a desktop");
-		return;
-	}
-	choose(host, TACT_SDL_FROM_SDL, tact_error());
-	tact_disconnect(host->tact);
-	host->tact = NULL;
-}
-
-static void start_engine(struct tact_sdl *host, const struct tact_sdl_options *options)
+static void start_feeding(struct tact_sdl *host)
 {
 	size_t length = strlen(host->source_text);
 
-	host->tact = host->clock.tact = tact_local_create(&(struct tact_local_options){
-		.layout = options->layout,
-		.variant = options->variant,
-		.flags = sdl_stamps_when_pumped() ? TACT_LOCAL_POLLED : 0 });
-	if (!host->tact)
-		return;
-
-	/* Without this update, the game's first frame would reach back to the machine's start. */
+	host->clock.tact = host->tact;
 	host_clock_catch_up(&host->clock);
-	tact_update(host->tact);
 	keyboard_init(&host->keyboard, &host->clock);
 	mouse_init(&host->mouse, host->tact, host->mouse.window);
 
@@ -118,17 +66,20 @@ static void follow_window(struct tact_sdl *host)
 
 static bool start(struct tact_sdl *host, const char *name, const struct tact_sdl_options *options)
 {
-	if (!choose_without_asking(host, options->source))
-		return false;
-	if (host->source != TACT_SDL_FROM_SDL)
-		host->tact = tact_connect(name, 0);
-	if (host->tact && host->source == TACT_SDL_AUTO)
-		choose_by_answer(host);
-	if (host->source == TACT_SDL_FROM_SDL)
-		start_engine(host, options);
-	if (!host->tact)
+	struct tact_host_options wanted = { options->layout, options->variant, host_flags(),
+					    options->source };
+	struct tact_host_choice choice;
+
+	host->tact = tact_local_open(name, "SDL", &wanted, &choice);
+	if (!host->tact) {
 		SDL_SetError("%s", tact_error());
-	return host->tact;
+		return false;
+	}
+	host->source = choice.source;
+	snprintf(host->source_text, sizeof(host->source_text), "%s", choice.text);
+	if (host->source == TACT_SDL_FROM_SDL)
+		start_feeding(host);
+	return true;
 }
 
 struct tact_sdl *tact_sdl_open(const char *name, SDL_Window *window,
@@ -138,11 +89,8 @@ struct tact_sdl *tact_sdl_open(const char *name, SDL_Window *window,
 	const uint32_t known = TACT_SDL_OWN_VIEWPORT | TACT_SDL_OWN_TEXT_INPUT;
 
 	options = options ? options : &defaults;
-	if (!name || strlen(name) > TACT_MAX_NAME || options->flags & ~known ||
-	    options->source > TACT_SDL_FROM_SDL) {
-		SDL_SetError(
-			"a host needs known flags, a known source, and a name within the limit of %d bytes",
-			TACT_MAX_NAME);
+	if (options->flags & ~known) {
+		SDL_SetError("a host needs known flags, and not %#x", options->flags & ~known);
 		return NULL;
 	}
 	if (!sdl_is_own_version()) {

@@ -71,25 +71,15 @@ bool mouse_measure(struct mouse *mouse)
 	return true;
 }
 
-void mouse_follow_capture(struct mouse *mouse, struct tact *tact)
+void mouse_follow_capture(const struct mouse *mouse, struct tact *tact)
 {
 	if (!mouse->window)
 		return;
 
 	bool is_relative = SDL_GetWindowRelativeMouseMode(mouse->window);
 
-	if (mouse->capture.id && !is_relative) {
-		tact_release(tact, mouse->capture);
-		mouse->capture.id = 0;
-	}
-
-	bool is_wanted = !mouse->capture.id && tact_local_captures(tact) & TACT_CAPTURE_POINTER;
-
-	if (is_wanted != mouse->is_relative_for_game)
-		SDL_SetWindowRelativeMouseMode(mouse->window, is_wanted);
-	else if (is_relative && !is_wanted && !mouse->capture.id)
-		mouse->capture = tact_capture(tact, TACT_CAPTURE_POINTER);
-	mouse->is_relative_for_game = is_wanted;
+	if (tact_local_follow_grab(tact, is_relative) != is_relative)
+		SDL_SetWindowRelativeMouseMode(mouse->window, !is_relative);
 }
 
 void mouse_follow_warp(const struct mouse *mouse)

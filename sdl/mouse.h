@@ -13,8 +13,6 @@ struct mouse {
 	SDL_Window *window;
 	int width, height; /* of the area in which SDL reports positions */
 	SDL_FPoint scale; /* from SDL's motion to counts */
-	bool is_relative_for_game; /* the game's capture has turned SDL's relative mode on */
-	tact_lease capture; /* that stands for a relative mode which the game turned on in SDL */
 	int device;
 	struct motion {
 		bool waiting;
@@ -30,7 +28,7 @@ void mouse_init(struct mouse *mouse, struct tact *tact, SDL_Window *window);
 bool mouse_measure(struct mouse *mouse);
 
 /* Keeps SDL's relative mode and tact's captured pointer in step, whichever the game sets. */
-void mouse_follow_capture(struct mouse *mouse, struct tact *tact);
+void mouse_follow_capture(const struct mouse *mouse, struct tact *tact);
 
 /* Moves the desktop's cursor to where the game has warped the pointer. */
 void mouse_follow_warp(const struct mouse *mouse);

@@ -106,6 +106,9 @@ static void build_index(struct context_set *set)
 		context->bit = UINT64_C(1) << i;
 		set->stale |= context->stale.count ? context->bit : 0;
 		set->changed |= context->changed.count ? context->bit : 0;
+		if ((context->audience.flags & (TACT_CONTEXT_MODAL | TACT_CONTEXT_OFF)) ==
+		    TACT_CONTEXT_MODAL)
+			set->index.modal |= context->bit;
 		index_controls(&set->index, context);
 		set->players |= 1U << context->audience.player;
 		add_needs(&set->index.needs, &context->needs);

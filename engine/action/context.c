@@ -5,7 +5,9 @@
 
 /* ---- What a request may ask for -------------------------------------------------------------- */
 
-#define CONTEXT_FLAGS (TACT_CONTEXT_CONSUME | TACT_CONTEXT_HOST | TACT_CONTEXT_SHARED)
+#define CONTEXT_FLAGS                                                                          \
+	(TACT_CONTEXT_CONSUME | TACT_CONTEXT_HOST | TACT_CONTEXT_SHARED | TACT_CONTEXT_MODAL | \
+	 TACT_CONTEXT_OFF)
 #define BINDING_FLAGS (BINDING_RATE | BINDING_STEP | BINDING_FOLLOWS | BINDING_LEADS)
 #define UNKNOWN(what) "the daemon does not know " what "; update tactd"
 

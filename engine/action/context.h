@@ -111,6 +111,7 @@ struct context_index {
 	/* The contexts that bind a control, or another of its bucket. */
 	uint64_t binders[BINDER_BUCKETS];
 	uint64_t with_axes, with_windows; /* those that bind any axis, or have chord_ms */
+	uint64_t modal; /* those that are modal and switched on */
 };
 
 /* A client's contexts. attach.c changes the list. */

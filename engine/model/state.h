@@ -137,6 +137,8 @@ static inline struct keyboard_lease focus_keyboard_lease(const struct client *cl
 	bool shut_out = focus_host_holds(client, CLASS_KEYBOARD) &&
 			!(client->state.keyboard_mode & TACT_LEASE_HOST);
 
+	if (!shut_out && player && client->state.editors[player - 1].epoch)
+		return client->state.editors[player - 1];
 	return shut_out || !hears_player(client->state.keyboard_player, TACT_CONTEXT_SHARED,
 					 player) ?
 		       (struct keyboard_lease){ 0 } :
@@ -159,7 +161,7 @@ static inline bool focus_press_reaches(const struct press *press, const struct a
 	enum owner owner = press->route.owner;
 	enum side side = audience_side(audience);
 
-	if (owner == OWNER_NOBODY || owner == OWNER_LEASE ||
+	if (owner == OWNER_NOBODY || owner == OWNER_LEASE || audience->flags & TACT_CONTEXT_OFF ||
 	    (owner == OWNER_HOST && side == SIDE_GAME))
 		return false;
 	return !device_is_text_only(press->device) && audience_hears(audience, press->device) &&

@@ -148,6 +148,13 @@ bool listen_is_on(const struct client *client, const struct device *device)
 	return client->listeners->active && listener_of(client, device);
 }
 
+bool listen_wants_clicks(const struct client *client, const struct device *device)
+{
+	const struct listener *listener = listener_of(client, device);
+
+	return listener && listener->spec.flags & TACT_LISTEN_CLICKS;
+}
+
 /* Adds a control to the result. Only after a key or a button can more of a chord follow. */
 static void collect(struct client *client, struct listener *listener, const struct device *device,
 		    uint16_t control, double value)

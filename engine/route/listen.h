@@ -29,6 +29,7 @@ bool listen_apply(struct client *client, const struct wire_listener *specs, size
 void listen_review(struct client *client);
 
 bool listen_is_on(const struct client *client, const struct device *device);
+bool listen_wants_clicks(const struct client *client, const struct device *device);
 bool listen_takes(struct client *client, const struct press *press);
 bool listen_takes_delta(struct client *client, const struct device *device, uint16_t control,
 			double delta);

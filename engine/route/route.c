@@ -56,7 +56,8 @@ static enum owner owner_in_client(struct client *client, const struct press *pre
 		return owner;
 
 	/* A click on a controls screen's own Cancel button must not become the new binding. */
-	bool on_screen = owner == OWNER_UI && control_class(press->control) == CLASS_POINTER;
+	bool on_screen = owner == OWNER_UI && control_class(press->control) == CLASS_POINTER &&
+			 !listen_wants_clicks(client, press->device);
 
 	/* A listener hears an axis at half its travel, and no action may go down on the way. */
 	bool could_press_early =
@@ -65,6 +66,17 @@ static enum owner owner_in_client(struct client *client, const struct press *pre
 	if (control_is_part(press->control) || could_press_early)
 		return listen_is_on(client, press->device) ? OWNER_NOBODY : owner;
 	return down && !on_screen && listen_takes(client, press) ? OWNER_NOBODY : owner;
+}
+
+/* A modal context hides a press from those below it, whether or not it binds that. */
+static void hide_below_modal(const struct client *client, struct press *press)
+{
+	FOR_EACH_CONTEXT_IN(client, client->contexts->index.modal, context) {
+		int64_t *lowest = &press->route.lowest_priority[audience_side(&context->audience)];
+
+		if (audience_hears(&context->audience, press->device))
+			*lowest = MAX(*lowest, context->audience.priority);
+	}
 }
 
 enum offer { OFFER_PRESS, OFFER_HELD, OFFER_DELTA };
@@ -77,6 +89,7 @@ static void offer(struct client *client, struct press *press, enum offer what, d
 	lowest[SIDE_GAME] = lowest[SIDE_HOST] = INT64_MIN;
 	if (!client)
 		return;
+	hide_below_modal(client, press);
 	FOR_EACH_CONTEXT_IN(client, contexts_binding(client->contexts, press), context) {
 		const struct audience *audience = &context->audience;
 		bool taken = false;
@@ -210,6 +223,7 @@ static bool could_reach(const struct context *context, struct source source)
 	if (!press.device)
 		return false;
 	press.route.owner = owner_by_focus(client, &press);
+	hide_below_modal(client, &press);
 	return focus_press_reaches(&press, &context->audience);
 }
 

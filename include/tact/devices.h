@@ -103,9 +103,9 @@ int tact_assign_device(struct tact *tact, uint32_t device, uint32_t player);
  * Gives a device to a player, or to nobody for player 0, for this connection alone: what a lobby
  * does at "press Start to join". The claim is in force whenever this client has the seat, also
  * after a replug or a restart of the daemon, and nothing is stored. A player who has claimed a
- * device has no others, and the devices that this leaves over have no player. Returns 0, or -ENODEV
- * for a device that is not in tact_device()'s list, or -EINVAL for a bad player, or -ENOSPC past
- * TACT_MAX_DEVICES claims.
+ * device has no others, and the devices that this leaves over have no player. A keyboard brings a
+ * mouse that nobody has with it, and a mouse a keyboard. Returns 0, or -ENODEV for a device that is
+ * not in tact_device()'s list, or -EINVAL for a bad player, or -ENOSPC past TACT_MAX_DEVICES claims.
  */
 int tact_claim_device(struct tact *tact, uint32_t device, uint32_t player);
 

@@ -137,7 +137,9 @@ bool tact_idle(const struct tact_frame *frame);
 enum tact_context_flags {
 	TACT_CONTEXT_CONSUME = 1 << 0, /* hides its controls from contexts of lower priority */
 	TACT_CONTEXT_HOST = 1 << 1, /* an editor's own; see tact_set_host_hold() */
-	TACT_CONTEXT_SHARED = 1 << 2 /* also hears the devices that have no player */
+	TACT_CONTEXT_SHARED = 1 << 2, /* also hears the devices that have no player */
+	TACT_CONTEXT_MODAL = 1 << 3, /* while on, hides all of its player's input from lower ones */
+	TACT_CONTEXT_OFF = 1 << 4 /* it starts switched off */
 };
 
 struct tact_context_options {
@@ -168,6 +170,14 @@ tact_context tact_attach(struct tact *tact, const struct tact_map *map,
  * force. Any thread.
  */
 int tact_remap(struct tact *tact, tact_context context, const struct tact_map *map);
+
+/*
+ * Switches a context off or on, from the next poll on. While it is off it hears nothing, and keeps
+ * its ids. What it held is cancelled, and a key that is down when it comes back reads as held. It is
+ * cheap to call with the same answer every frame. Returns 0, or -ENOENT for an unknown context. Any
+ * thread.
+ */
+int tact_switch_context(struct tact *tact, tact_context context, bool on);
 
 /* Ends a context. Whatever it holds reads as cancelled in its last frame. Any thread. */
 void tact_detach(struct tact *tact, tact_context context);
@@ -223,7 +233,8 @@ struct tact_frame_info {
 	bool focused;
 	bool overflowed; /* the kernel lost events; state matches the device again */
 	bool devices_changed;
-	uint8_t reserved[29];
+	bool played_back; /* it comes from tact_play_recording() */
+	uint8_t reserved[28];
 };
 
 /* Returns whether the action is down at the end of the frame. */

@@ -88,6 +88,13 @@ int tact_map_set_binding(struct tact_map *map, const char *action, size_t index,
 int tact_map_clear_bindings(struct tact_map *map, const char *action);
 
 /*
+ * Gives an action the bindings and options that it has in "defaults". Returns 0, or -ENOENT if either
+ * map lacks it or one of its modes.
+ */
+int tact_map_reset_action(struct tact_map *map, const char *action,
+			  const struct tact_map *defaults);
+
+/*
  * Sets an action's hold time, multi-tap and dead zone. NULL restores the default of every option,
  * also of those set by key. Returns 0, or -ENOENT for an undefined action, -ERANGE for a value past
  * its limit, or -EINVAL for unknown flags.

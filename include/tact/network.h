@@ -27,6 +27,24 @@ int tact_command_encode(const struct tact_command *command, void *buffer, size_t
  */
 int tact_command_decode(struct tact_command *command, const void *buffer, size_t size);
 
+#define TACT_PACKET_MAX_COMMANDS 64
+
+/*
+ * Writes several commands as one packet, each as its differences from the one before. A client sends
+ * its last few, so that a lost packet loses none. Twice TACT_COMMAND_MAX_BYTES for each command
+ * is always enough. Returns the number of bytes, or -ENOSPC for a small buffer, or -EINVAL for a bad
+ * count or a value that is not finite.
+ */
+int tact_packet_encode(const struct tact_command *commands, size_t count, void *buffer,
+		       size_t size);
+
+/*
+ * Reads a packet of exactly "size" bytes. Returns the number of commands, or -ENOSPC if that is more
+ * than "capacity", or an error of tact_command_decode(). On failure the commands are untouched.
+ */
+int tact_packet_decode(struct tact_command *commands, size_t capacity, const void *buffer,
+		       size_t size);
+
 /*
  * Makes a server's queue for one player. It hands out one command for each tick, starting at
  * "first_tick", in whatever order and however often they arrive. After a pause, a hitch or a stall
@@ -206,6 +224,14 @@ int tact_wide_encode(const struct tact_wide_command *command, void *buffer, size
 
 /* Reads a wide or an ordinary command as tact_command_decode() does. Returns 0 or a negative errno. */
 int tact_wide_decode(struct tact_wide_command *command, const void *buffer, size_t size);
+
+/* Writes a packet of wide commands. Returns what tact_packet_encode() does. */
+int tact_packet_encode_wide(const struct tact_wide_command *commands, size_t count, void *buffer,
+			    size_t size);
+
+/* Reads a packet of wide or ordinary commands. Returns what tact_packet_decode() does. */
+int tact_packet_decode_wide(struct tact_wide_command *commands, size_t capacity, const void *buffer,
+			    size_t size);
 
 /* Adds a wide command to a queue. Returns what tact_queue_push() does. */
 int tact_queue_push_wide(struct tact_queue *queue, const struct tact_wide_command *command);

@@ -102,7 +102,8 @@ tact_lease tact_begin_editing(struct tact *tact, uint64_t target);
 
 /*
  * Begins editing as tact_begin_editing() does, but takes only one player's keyboards and those with
- * no player. The others play on. Returns the lease, whose id is 0 on failure. Any thread.
+ * no player. The others play on, or edit too: it ends no other player's editing, and the newest has
+ * the keyboards with no player. Returns the lease, whose id is 0 on failure. Any thread.
  */
 tact_lease tact_begin_player_editing(struct tact *tact, uint32_t player, uint64_t target);
 
@@ -261,7 +262,8 @@ enum tact_listen_flags {
 	TACT_LISTEN_ESCAPE = 1 << 2, /* Escape is a control like any other, and does not cancel */
 	TACT_LISTEN_PARTS = 1 << 3, /* answer with the part of an axis, chosen by where it rested */
 	TACT_LISTEN_MODELS = 1 << 4, /* answer with the device's model */
-	TACT_LISTEN_OWN_DEVICES = 1 << 5 /* do not hear the devices that have no player */
+	TACT_LISTEN_OWN_DEVICES = 1 << 5, /* do not hear the devices that have no player */
+	TACT_LISTEN_CLICKS = 1 << 6 /* hear a click over a blocker too */
 };
 
 enum tact_listen_state { TACT_LISTEN_WAITING, TACT_LISTEN_HEARD, TACT_LISTEN_CANCELLED };
@@ -332,14 +334,18 @@ int tact_action_prompt(const struct tact *tact, tact_context context, const stru
 
 enum tact_rebind_flags {
 	TACT_REBIND_NEGATIVE = 1 << 0, /* rebind the negative direction, such as "left" */
-	TACT_REBIND_CHORDS = 1 << 1 /* as TACT_LISTEN_CHORDS */
+	TACT_REBIND_CHORDS = 1 << 1, /* as TACT_LISTEN_CHORDS */
+	TACT_REBIND_ESCAPE = 1 << 2, /* as TACT_LISTEN_ESCAPE */
+	TACT_REBIND_CLICKS = 1 << 3, /* as TACT_LISTEN_CLICKS */
+	TACT_REBIND_OTHER_MAPS = 1 << 4 /* the player's other contexts conflict too, unless modal */
 };
 
 struct tact_rebind_options {
 	uint32_t flags; /* enum tact_rebind_flags */
 	uint32_t timeout_ms; /* 0 means ten seconds */
 	uint32_t cancel; /* the button that cancels, as Escape does; 0 means TACT_PAD_BACK */
-	uint32_t reserved[5];
+	uint32_t binding; /* which to replace, from 1; one past the last adds; 0 goes by device */
+	uint32_t reserved[4];
 };
 
 enum tact_rebind_state {
@@ -376,6 +382,12 @@ const char *tact_rebind_binding(const struct tact_rebinding *rebinding);
 
 /* Returns the other action that has the control, or NULL unless the state is TACT_REBIND_CONFLICT. */
 const char *tact_rebind_conflict(const struct tact_rebinding *rebinding);
+
+/*
+ * Returns the context that has the conflicting action. If that is not the rebinding's own, a swap
+ * leaves the action as it is.
+ */
+tact_context tact_rebind_conflict_context(const struct tact_rebinding *rebinding);
 
 /* Settles a conflict. Returns the new state. */
 enum tact_rebind_state tact_rebind_resolve(struct tact_rebinding *rebinding,

@@ -1,6 +1,7 @@
 #include "libclient/api/connection.h"
 
 #include "common/clock.h"
+#include "libclient/api/recording.h"
 #include "libclient/frame/frame.h"
 
 #define SEND_TIMEOUT_MS 10000
@@ -15,6 +16,8 @@ bool connection_init(struct tact *tact, const struct backend *backend, bool cont
 	tact->backend = backend;
 	tact->control = control;
 	tact->fd = -1;
+	tact->shown_frame = &tact->frame;
+	tact->shown_devices = &tact->devices;
 	pthread_mutex_init(&tact->lock, NULL);
 	session_init(&tact->session);
 	desired_init(&tact->desired, backend->send, tact);
@@ -49,13 +52,20 @@ void connection_finish(struct tact *tact)
 
 void tact_disconnect(struct tact *tact)
 {
-	if (tact)
-		tact->backend->destroy(tact);
+	if (!tact)
+		return;
+	recording_finish(tact);
+	tact->backend->destroy(tact);
 }
 
 int connection_send(struct tact *tact, struct request *request, size_t size)
 {
 	LOCKED(&tact->lock);
+
+	/* A recorded device's id may now be that of another. */
+	if (tact->is_playing && (request->type == REQUEST_RUMBLE ||
+				 request->type == REQUEST_FORCE || request->type == REQUEST_ASSIGN))
+		return 0;
 	return desired_send_once(&tact->desired, request, size);
 }
 
@@ -96,12 +106,13 @@ void connection_place_pointer(struct tact *tact, float x, float y)
 
 enum tact_status tact_status(const struct tact *tact)
 {
-	return tact->session.status;
+	return tact->is_playing ? playback_state(tact)->status : tact->session.status;
 }
 
 const char *tact_status_text(const struct tact *tact)
 {
-	return session_status_text(&tact->session);
+	return tact->is_playing ? "a recording is being played" :
+				  session_status_text(&tact->session);
 }
 
 const char *tact_next_warning(struct tact *tact)
@@ -129,7 +140,8 @@ bool tact_prepare_wait(struct tact *tact)
 {
 	uint64_t tick_us = connection_tick_deadline_us(tact);
 
-	if (session_has_unread(&tact->session) || frame_has_pending_release(&tact->frame) ||
+	if (tact->is_playing || session_has_unread(&tact->session) ||
+	    frame_has_pending_release(&tact->frame) ||
 	    (tick_us != NEVER && tick_us <= tact->backend->now_us(tact)))
 		return false;
 	return tact->backend->prepare_wait(tact, tick_us) && !session_has_unread(&tact->session);

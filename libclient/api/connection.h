@@ -68,6 +68,8 @@ struct prefetch_hints {
 struct tact {
 	const struct backend *backend;
 	bool control, is_local;
+	bool is_playing; /* the recording */
+	struct recording *recording; /* being made or played, or NULL; changed under the lock */
 	int fd; /* for tact_fd(), or -1 */
 
 	/* Only the thread that updates uses these. */
@@ -81,6 +83,9 @@ struct tact {
 	struct tick_clock clock;
 	struct held_records held;
 	struct device_list devices;
+	const struct tact_frame *shown_frame; /* these two, or the recorded ones during playback */
+	const struct device_list *shown_devices;
+	pid_t recording_pid;
 	struct event_sink monitor;
 	bool monitor_overflowed; /* the daemon ended the monitor, because this client fell behind */
 
@@ -93,6 +98,9 @@ struct tact {
 /* For memory that is all zeros. After a failure, only connection_finish() may be called. */
 bool connection_init(struct tact *tact, const struct backend *backend, bool control);
 void connection_finish(struct tact *tact);
+
+/* Ends a recording or a playback at once. */
+void recording_finish(struct tact *tact);
 
 /* Sends a request that is not part of the desired state. See desired_send_once(). */
 int connection_send(struct tact *tact, struct request *request, size_t size);
@@ -166,6 +174,7 @@ struct attached_context {
 	struct tick_context tick;
 	struct desired_context desired;
 	bool ended; /* the current frame is its last */
+	bool is_off, is_modal; /* as the daemon has it */
 };
 
 /* Returns NULL for an unknown or a detached context. Hold the connection's lock. */

@@ -18,7 +18,8 @@ static int set_map(struct tact *tact, struct attached_context *context, const st
 
 static int start(struct tact *tact, struct attached_context *context, const struct tact_map *map)
 {
-	const uint32_t known = TACT_CONTEXT_CONSUME | TACT_CONTEXT_HOST | TACT_CONTEXT_SHARED;
+	const uint32_t known = TACT_CONTEXT_CONSUME | TACT_CONTEXT_HOST | TACT_CONTEXT_SHARED |
+			       TACT_CONTEXT_MODAL | TACT_CONTEXT_OFF;
 	const struct tact_context_options *options = &context->desired.options;
 
 	if (check_player(options->player) < 0)
@@ -50,6 +51,7 @@ tact_context tact_attach(struct tact *tact, const struct tact_map *map,
 		.player = options->player,
 		.flags = options->flags,
 	};
+	context->is_off = options->flags & TACT_CONTEXT_OFF;
 	tick_context_init(&context->tick, &context->desired, &context->frame);
 	if (start(tact, context, map) < 0)
 		desired_context_refuse(&context->desired, tact_error(), &tact->warnings);
@@ -64,6 +66,21 @@ int tact_remap(struct tact *tact, tact_context handle, const struct tact_map *ma
 	if (!context || !context->desired.table)
 		return fail(-ENOENT, "context %u is not attached", handle.id);
 	return set_map(tact, context, map);
+}
+
+int tact_switch_context(struct tact *tact, tact_context handle, bool on)
+{
+	LOCKED(&tact->lock);
+	struct desired_context *context = desired_contexts_find(&tact->desired.contexts, handle.id);
+
+	if (!context || !context->table)
+		return fail(-ENOENT, "context %u is not attached", handle.id);
+	if (on == !(context->options.flags & TACT_CONTEXT_OFF))
+		return 0;
+	context->request->flags = context->options.flags ^= TACT_CONTEXT_OFF;
+	desired_contexts_resend(&tact->desired.contexts, context);
+	desired_send(&tact->desired, DESIRED_CONTEXTS);
+	return 0;
 }
 
 static bool is_unseen(const struct attached_context *context)

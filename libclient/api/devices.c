@@ -8,14 +8,18 @@
 
 const struct tact_device *tact_device(const struct tact *tact, size_t index)
 {
-	return index < tact->devices.count ? &tact->devices.items[index].public : NULL;
+	const struct device_list *list = tact->shown_devices;
+
+	return index < list->count ? &list->items[index].public : NULL;
 }
 
 const struct tact_device *tact_device_by_id(const struct tact *tact, uint32_t id)
 {
-	for (size_t i = 0; i < tact->devices.count; i++)
-		if (tact->devices.items[i].public.id == id)
-			return &tact->devices.items[i].public;
+	const struct tact_device *device;
+
+	for (size_t i = 0; (device = tact_device(tact, i)); i++)
+		if (device->id == id)
+			return device;
 	return NULL;
 }
 
@@ -30,10 +34,98 @@ int tact_assign_device(struct tact *tact, uint32_t device, uint32_t player)
 
 	if (check_player(player) < 0)
 		return -EINVAL;
-	if (!tact->control && tact->session.status != TACT_STATUS_FOCUSED)
+	if (!tact->control && tact_status(tact) != TACT_STATUS_FOCUSED)
 		return fail(-EPERM, "assigning a device needs the seat: %s",
 			    tact_status_text(tact));
 	return connection_send(tact, &request.header, sizeof(request));
+}
+
+/* ---- Claims ---------------------------------------------------------------------------------- */
+
+/* The place of a device's claim, or the count. */
+static size_t find_claim(const struct desired_state *desired, uint32_t key)
+{
+	size_t i = 0;
+
+	while (i < desired->claim_count && desired->claims.list[i].key != key)
+		i++;
+	return i;
+}
+
+static bool put_claim(struct desired_state *desired, uint32_t key, uint32_t player, uint32_t leader)
+{
+	size_t i = find_claim(desired, key);
+
+	if (i == LENGTH(desired->claims.list))
+		return false;
+	desired->claims.list[i] = (struct wire_claim){ key, player };
+	desired->claim_leaders[i] = leader;
+	desired->claim_count = MAX(desired->claim_count, i + 1);
+	return true;
+}
+
+enum hand { HAND_NONE, HAND_KEYBOARD, HAND_MOUSE };
+
+static enum hand hand_of(const struct tact_device *device)
+{
+	if (device->kind == TACT_DEVICE_MOUSE || device->kind == TACT_DEVICE_TOUCHPAD)
+		return HAND_MOUSE;
+	return device->kind == TACT_DEVICE_KEYBOARD && !(device->flags & TACT_DEVICE_IS_SCANNER) ?
+		       HAND_KEYBOARD :
+		       HAND_NONE;
+}
+
+static bool is_free(const struct desired_state *desired, const struct tact_device *device)
+{
+	size_t i = find_claim(desired, device->key);
+
+	return i < desired->claim_count ? !desired->claims.list[i].player : !device->player;
+}
+
+/* Frees what came with this device, and what stood in for it with its new player. */
+static void free_partners(struct tact *tact, const struct tact_device *claimed, uint32_t player)
+{
+	struct desired_state *desired = &tact->desired;
+	const struct tact_device *device;
+
+	for (size_t i = 0; (device = tact_device(tact, i)); i++) {
+		size_t place = find_claim(desired, device->key);
+		uint32_t leader = place < desired->claim_count ? desired->claim_leaders[place] : 0;
+
+		if (leader == claimed->key || (leader && hand_of(device) == hand_of(claimed) &&
+					       desired->claims.list[place].player == player))
+			put_claim(desired, device->key, 0, 0);
+	}
+}
+
+/*
+ * A keyboard brings a mouse, and a mouse a keyboard: one of its own maker if there is one. The last
+ * of its kind brings all that are left, such as a laptop's touchpad and its mouse.
+ */
+static void claim_partners(struct tact *tact, const struct tact_device *claimed, uint32_t player)
+{
+	struct desired_state *desired = &tact->desired;
+	const struct tact_device *device, *partner = NULL;
+	bool is_last = true;
+
+	for (size_t i = 0; (device = tact_device(tact, i)); i++) {
+		size_t place = find_claim(desired, device->key);
+		bool is_other_hand = hand_of(device) && hand_of(device) != hand_of(claimed);
+
+		if (is_other_hand && place < desired->claim_count &&
+		    desired->claims.list[place].player == player)
+			return;
+		if (!is_free(desired, device))
+			continue;
+		is_last &= hand_of(device) != hand_of(claimed);
+		if (is_other_hand && (!partner || (device->vendor == claimed->vendor &&
+						   partner->vendor != claimed->vendor)))
+			partner = device;
+	}
+	for (size_t i = 0; partner && (device = tact_device(tact, i)); i++)
+		if (device == partner ||
+		    (is_last && hand_of(device) == hand_of(partner) && is_free(desired, device)))
+			put_claim(desired, device->key, player, claimed->key);
 }
 
 int tact_claim_device(struct tact *tact, uint32_t device, uint32_t player)
@@ -48,14 +140,16 @@ int tact_claim_device(struct tact *tact, uint32_t device, uint32_t player)
 	LOCKED(&tact->lock);
 
 	struct desired_state *desired = &tact->desired;
-	size_t i = 0;
+	size_t place = find_claim(desired, found->key);
+	bool is_known =
+		place < desired->claim_count && desired->claims.list[place].player == player;
 
-	while (i < desired->claim_count && desired->claims.list[i].key != found->key)
-		i++;
-	if (i == LENGTH(desired->claims.list))
+	if (!put_claim(desired, found->key, player, 0))
 		return fail(-ENOSPC, "a connection is limited to %d claims", TACT_MAX_DEVICES);
-	desired->claims.list[i] = (struct wire_claim){ found->key, player };
-	desired->claim_count = MAX(desired->claim_count, i + 1);
+	if (hand_of(found) && !is_known)
+		free_partners(tact, found, player);
+	if (hand_of(found) && player)
+		claim_partners(tact, found, player);
 	desired_send(desired, DESIRED_CLAIMS);
 	return 0;
 }
@@ -77,7 +171,8 @@ int tact_label(const struct tact *tact, const char *text, char *buffer, size_t s
 
 	if (binding_parse(&binding, text ? text : "", cause, sizeof(cause)) < 0)
 		return fail(-EINVAL, "%s", cause);
-	return binding_label(&binding, tact->devices.key_labels, STYLE_POSITIONS, buffer, size);
+	return binding_label(&binding, tact->shown_devices->key_labels, STYLE_POSITIONS, buffer,
+			     size);
 }
 
 /* ---- Rumble, forces and lights --------------------------------------------------------------- */

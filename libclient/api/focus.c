@@ -82,12 +82,18 @@ int tact_hand_seat_to_client(struct tact *tact, uint32_t client)
 
 /* ---- The game's screen ----------------------------------------------------------------------- */
 
+/* A local connection's polls come at once, and a host may be on another thread than its updates. */
+static bool is_before_first_poll(const struct tact *tact)
+{
+	return !tact->is_local && !tact->session.has_poll;
+}
+
 /* Polls carry the pointer's position. Until the first one arrives, the library sets it itself. */
 static void place_before_first_poll(struct tact *tact, float x, float y)
 {
 	const struct request_state *state = &tact->desired.state;
 
-	if (!tact->session.has_poll)
+	if (is_before_first_poll(tact))
 		connection_place_pointer(tact, CLAMP(x, 0, (float)state->width - 1),
 					 CLAMP(y, 0, (float)state->height - 1));
 }
@@ -101,15 +107,20 @@ int tact_set_viewport(struct tact *tact, uint32_t width, uint32_t height)
 
 	LOCKED(&tact->lock);
 	struct request_state *state = &tact->desired.state;
-	struct pointer_change pointer = pointer_set_get(&tact->frame.pointers, 0, false);
-	float x = pointer.x / (float)state->width, y = pointer.y / (float)state->height;
+	uint32_t old_width = state->width, old_height = state->height;
 
-	if (width == state->width && height == state->height)
+	if (width == old_width && height == old_height)
 		return 0;
 	state->width = width;
 	state->height = height;
 	desired_send(&tact->desired, DESIRED_STATE);
-	place_before_first_poll(tact, x * (float)width, y * (float)height);
+	if (!is_before_first_poll(tact))
+		return 0;
+
+	struct pointer_change pointer = pointer_set_get(&tact->frame.pointers, 0, false);
+
+	place_before_first_poll(tact, pointer.x / (float)old_width * (float)width,
+				pointer.y / (float)old_height * (float)height);
 	return 0;
 }
 

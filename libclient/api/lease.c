@@ -8,8 +8,9 @@
 	(EDITING_CHANNELS | TACT_CAPTURE_EDGES | TACT_CAPTURE_SENSORS | TACT_CAPTURE_TOUCHPADS | \
 	 TACT_CAPTURE_BATTERIES | TACT_CAPTURE_PENS | TACT_CAPTURE_SCANS | TACT_CAPTURE_POINTER)
 #define PLAIN_LISTEN_FLAGS ((uint32_t)TACT_LISTEN_CHORDS | TACT_LISTEN_MOTION | TACT_LISTEN_ESCAPE)
-#define ALL_LISTEN_FLAGS \
-	(PLAIN_LISTEN_FLAGS | TACT_LISTEN_PARTS | TACT_LISTEN_MODELS | TACT_LISTEN_OWN_DEVICES)
+#define ALL_LISTEN_FLAGS                                                                         \
+	(PLAIN_LISTEN_FLAGS | TACT_LISTEN_PARTS | TACT_LISTEN_MODELS | TACT_LISTEN_OWN_DEVICES | \
+	 TACT_LISTEN_CLICKS)
 
 /* Wraps a call of fail(), for the functions that return lease 0 on failure. */
 static tact_lease no_lease(UNUSED int error)
@@ -19,9 +20,10 @@ static tact_lease no_lease(UNUSED int error)
 
 static void merge_captures(struct desired_state *desired)
 {
-	desired->state.capture = 0;
+	desired->leased_channels = 0;
 	for (size_t i = 0; i < desired->capture_count; i++)
-		desired->state.capture |= desired->captures[i].channels;
+		desired->leased_channels |= desired->captures[i].channels;
+	desired->state.capture = desired->leased_channels | desired->grabbed_channels;
 	desired->ever_captured |= desired->state.capture;
 }
 
@@ -35,6 +37,26 @@ static uint64_t reserve(struct desired_state *desired, struct wire_reservation r
 	desired->reservations.list[desired->reservation_count++] = reservation;
 	desired_send(desired, DESIRED_RESERVATIONS);
 	return reservation.id;
+}
+
+/* Returns whether the lease had a keyboard. The newest of other players' leases takes its place. */
+static bool release_keyboard(struct request_state *state, uint64_t id)
+{
+	struct keyboard_lease *newest = state->editors;
+
+	for (size_t i = 0; i < TACT_MAX_PLAYERS; i++) {
+		if (state->editors[i].epoch == id) {
+			state->editors[i] = (struct keyboard_lease){ 0 };
+			return true;
+		}
+		newest = state->editors[i].epoch > newest->epoch ? &state->editors[i] : newest;
+	}
+	if (state->keyboard.epoch != id)
+		return false;
+	state->keyboard = *newest;
+	state->keyboard_player = newest->epoch ? (uint32_t)(newest - state->editors) + 1 : 0;
+	*newest = (struct keyboard_lease){ 0 };
+	return true;
 }
 
 static void release(struct desired_state *desired, uint64_t id)
@@ -56,10 +78,8 @@ static void release(struct desired_state *desired, uint64_t id)
 			changed |= DESIRED_RESERVATIONS;
 		}
 	}
-	if (desired->state.keyboard.epoch == id) {
-		desired->state.keyboard = (struct keyboard_lease){ 0 };
+	if (release_keyboard(&desired->state, id))
 		changed |= DESIRED_STATE;
-	}
 	if (desired->listeners[listener_id_player(id)].id == id) {
 		desired->listeners[listener_id_player(id)].id = 0;
 		/* The next frame has it as cancelled, unless it has already ended. */
@@ -74,6 +94,21 @@ struct keyboard_wish {
 	uint64_t target;
 	uint32_t mode, player;
 };
+
+/* One player's lease ends only that player's, or one for everyone. One for everyone ends all. */
+static void take_keyboard(struct request_state *state, const struct keyboard_wish *wish,
+			  uint64_t id)
+{
+	if (state->keyboard_player)
+		state->editors[state->keyboard_player - 1] = state->keyboard;
+	if (wish->player)
+		state->editors[wish->player - 1] = (struct keyboard_lease){ 0 };
+	else
+		memset(state->editors, 0, sizeof(state->editors));
+	state->keyboard = (struct keyboard_lease){ wish->target, id };
+	state->keyboard_mode = wish->mode;
+	state->keyboard_player = wish->player;
+}
 
 /*
  * Captures these channels, which may be none, and takes the keyboard unless that is NULL. One request
@@ -94,11 +129,8 @@ static tact_lease capture(struct tact *tact, uint32_t channels,
 
 	if (channels)
 		desired->captures[desired->capture_count++] = (struct capture){ id, channels };
-	if (keyboard) {
-		desired->state.keyboard = (struct keyboard_lease){ keyboard->target, id };
-		desired->state.keyboard_mode = keyboard->mode;
-		desired->state.keyboard_player = keyboard->player;
-	}
+	if (keyboard)
+		take_keyboard(&desired->state, keyboard, id);
 	merge_captures(desired);
 	desired_send(desired, DESIRED_STATE);
 	return (tact_lease){ id };

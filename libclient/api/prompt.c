@@ -10,7 +10,7 @@ static const struct tact_device *device_in_use(const struct tact *tact,
 					       const struct frame_context *context)
 {
 	const struct tact_device *device = tact_device_by_id(
-		tact, tact_context_last_device(&tact->frame, (tact_context){ context->id }));
+		tact, tact_context_last_device(tact->shown_frame, (tact_context){ context->id }));
 
 	if (device && hears_player(context->player, context->flags, device->player))
 		return device;
@@ -80,7 +80,7 @@ static bool pick_from_context(struct tact *tact, uint32_t id, const char *action
 int tact_action_prompt(const struct tact *tact, tact_context context, const struct tact_map *map,
 		       const char *action, uint32_t flags, struct tact_prompt *prompt)
 {
-	const struct frame_context *attached = frame_find_context(&tact->frame, context.id);
+	const struct frame_context *attached = frame_find_context(tact->shown_frame, context.id);
 	const struct map_action *found = map_find(map, action);
 
 	*prompt = (struct tact_prompt){ 0 };
@@ -90,7 +90,7 @@ int tact_action_prompt(const struct tact *tact, tact_context context, const stru
 		return fail(-ENOENT, "the action \"%s\" is not defined", action ? action : "");
 
 	const struct tact_device *device =
-		device_in_use(tact, attached ? attached : &tact->frame.whole);
+		device_in_use(tact, attached ? attached : &tact->shown_frame->whole);
 	struct pick pick = { device, flags & TACT_PROMPT_NEGATIVE };
 	const struct binding *best = &pick.binding;
 
@@ -107,8 +107,8 @@ int tact_action_prompt(const struct tact *tact, tact_context context, const stru
 	shown.scale = 1; /* a prompt does not say that an axis is inverted */
 	binding_format(best, prompt->binding);
 	binding_glyph(&shown, pad_style_of(device), prompt->glyph);
-	if (binding_label(&shown, tact->devices.key_labels, pad_style_of(device), prompt->label,
-			  sizeof(prompt->label)) < 0)
+	if (binding_label(&shown, tact->shown_devices->key_labels, pad_style_of(device),
+			  prompt->label, sizeof(prompt->label)) < 0)
 		return -ENOSPC;
 	return 1;
 }

@@ -11,11 +11,13 @@
 #include "libclient/map/replace.h"
 
 #define DEFAULT_TIMEOUT_MS 10000
+#define ALL_FLAGS (2U * TACT_REBIND_OTHER_MAPS - 1)
 
 struct tact_rebinding {
 	struct tact *tact;
 	struct tact_map *map;
-	tact_context context;
+	tact_context context, conflict_context;
+	uint32_t flags; /* enum tact_rebind_flags */
 	tact_lease listener;
 	uint64_t start_poll; /* its frame has only input from before the rebinding */
 	uint64_t deadline_us;
@@ -52,6 +54,8 @@ struct tact_rebinding *tact_rebind_begin(struct tact *tact, tact_context context
 	struct tact_listen_options listen = {
 		.flags = TACT_LISTEN_PARTS | TACT_LISTEN_MODELS |
 			 (wanted.flags & TACT_REBIND_CHORDS ? TACT_LISTEN_CHORDS : 0) |
+			 (wanted.flags & TACT_REBIND_ESCAPE ? TACT_LISTEN_ESCAPE : 0) |
+			 (wanted.flags & TACT_REBIND_CLICKS ? TACT_LISTEN_CLICKS : 0) |
 			 (tact_map_relative(map, action) ? TACT_LISTEN_MOTION : 0),
 		.timeout_ms = wanted.timeout_ms ? wanted.timeout_ms : DEFAULT_TIMEOUT_MS,
 		.cancel = wanted.cancel ? wanted.cancel : TACT_PAD_BACK,
@@ -60,10 +64,17 @@ struct tact_rebinding *tact_rebind_begin(struct tact *tact, tact_context context
 
 	if (!error && tact_map_slot(map, action) < 0)
 		error = fail(-ENOENT, "the action \"%s\" is not defined", action ? action : "");
-	if (!error && wanted.flags & ~((uint32_t)TACT_REBIND_NEGATIVE | TACT_REBIND_CHORDS))
+	if (!error && wanted.flags & ~ALL_FLAGS)
 		error = fail(-EINVAL, "unknown rebinding flags %#x", wanted.flags);
+	if (!error && wanted.binding > map_find(map, action)->binding_count + 1)
+		error = fail(-ERANGE, "action \"%s\": there is no binding %u; it has %zu", action,
+			     wanted.binding, map_find(map, action)->binding_count);
 	if (error)
 		return NULL;
+
+	/* A recording has only the times of updates. */
+	uint64_t now_us =
+		tact->recording ? tact->shown_frame->info.time_us : tact->backend->now_us(tact);
 
 	struct tact_rebinding *rebinding = malloc(sizeof(*rebinding));
 
@@ -76,9 +87,11 @@ struct tact_rebinding *tact_rebind_begin(struct tact *tact, tact_context context
 		.map = map,
 		.context = context,
 		.listener = tact_listen_with(tact, &listen),
-		.start_poll = tact->frame.info.poll,
-		.deadline_us = tact->backend->now_us(tact) + listen.timeout_ms * US_PER_MS,
+		.flags = wanted.flags,
+		.start_poll = tact->shown_frame->info.poll,
+		.deadline_us = now_us + listen.timeout_ms * US_PER_MS,
 		.choice.negative = wanted.flags & TACT_REBIND_NEGATIVE,
+		.choice.place = wanted.binding,
 	};
 	snprintf(rebinding->action, sizeof(rebinding->action), "%s", action);
 	if (rebinding->listener.id)
@@ -123,6 +136,44 @@ static void keep_models_of_raw_codes(struct binding *binding)
 	}
 }
 
+/* Whether one press of a pad's control, or of another, could reach both contexts. */
+static bool hear_together(const struct tact_context_options *a,
+			  const struct tact_context_options *b, bool is_pad)
+{
+	return !((a->flags ^ b->flags) & TACT_CONTEXT_HOST) &&
+	       !((a->flags | b->flags) & TACT_CONTEXT_MODAL) &&
+	       (!a->player || !b->player || a->player == b->player ||
+		(!is_pad && a->flags & b->flags & TACT_CONTEXT_SHARED));
+}
+
+static bool find_conflict_elsewhere(struct tact_rebinding *rebinding)
+{
+	LOCKED(&rebinding->tact->lock);
+	const struct desired_contexts *contexts = &rebinding->tact->desired.contexts;
+	const struct desired_context *own = desired_contexts_find(contexts, rebinding->context.id);
+	const struct binding *heard = &rebinding->choice.heard;
+	struct binding binding;
+
+	LIST_FOR_EACH(const struct desired_context, other, &contexts->list, link) {
+		if (!own || other == own || !other->table || other->state == TACT_CONTEXT_GONE ||
+		    !hear_together(&own->options, &other->options, binding_is_for_pad(heard)))
+			continue;
+
+		size_t at = 0;
+
+		for (int action;
+		     (action = desired_context_next_binding(other, &at, &binding)) >= 0;) {
+			if (action <= COMMAND_CLICK || !bindings_overlap(&binding, heard))
+				continue;
+			snprintf(rebinding->conflict, sizeof(rebinding->conflict), "%s",
+				 other->table->names.list[action]);
+			rebinding->conflict_context.id = other->id;
+			return true;
+		}
+	}
+	return false;
+}
+
 static enum tact_rebind_state take_heard(struct tact_rebinding *rebinding)
 {
 	struct binding *heard = &rebinding->choice.heard;
@@ -140,11 +191,16 @@ static enum tact_rebind_state take_heard(struct tact_rebinding *rebinding)
 		*last = synonyms[0];
 	}
 	binding_format(heard, rebinding->binding);
+	choice_keep_direction(rebinding->map, &rebinding->choice);
 
 	int conflict = choice_find_conflict(rebinding->map, &rebinding->choice);
 
 	if (conflict < 0)
-		return apply(rebinding, false);
+		return rebinding->flags & TACT_REBIND_OTHER_MAPS &&
+				       find_conflict_elsewhere(rebinding) ?
+			       TACT_REBIND_CONFLICT :
+			       apply(rebinding, false);
+	rebinding->conflict_context = rebinding->context;
 	snprintf(rebinding->conflict, sizeof(rebinding->conflict), "%s",
 		 rebinding->map->names.list[conflict]);
 	return TACT_REBIND_CONFLICT;
@@ -156,7 +212,8 @@ static enum tact_rebind_state take_heard(struct tact_rebinding *rebinding)
  */
 static bool is_abandoned(const struct tact_rebinding *rebinding, const struct tact_frame *frame)
 {
-	bool is_new = frame->info.poll != rebinding->start_poll;
+	bool is_new = frame->info.poll != rebinding->start_poll &&
+		      !(rebinding->flags & TACT_REBIND_ESCAPE);
 
 	for (size_t i = 0; is_new && i < frame->typed_count; i++) {
 		const struct typed_key *typed = &frame->typed[i];
@@ -193,6 +250,12 @@ const char *tact_rebind_binding(const struct tact_rebinding *rebinding)
 const char *tact_rebind_conflict(const struct tact_rebinding *rebinding)
 {
 	return rebinding->state == TACT_REBIND_CONFLICT ? rebinding->conflict : NULL;
+}
+
+tact_context tact_rebind_conflict_context(const struct tact_rebinding *rebinding)
+{
+	return rebinding->state == TACT_REBIND_CONFLICT ? rebinding->conflict_context :
+							  (tact_context){ 0 };
 }
 
 enum tact_rebind_state tact_rebind_resolve(struct tact_rebinding *rebinding,

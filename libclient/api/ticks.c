@@ -1,13 +1,38 @@
 /* The public calls for ticks and commands. */
 #include <math.h>
 
-#include "libclient/api/connection.h"
+#include "libclient/api/recording.h"
 #include "libclient/command/command.h"
 
-static void end_tick(struct tact *tact, const struct tick *tick)
+static void make_commands(struct tact *tact, const struct tick *tick)
 {
 	LOCKED(&tact->lock);
 	accumulator_end_tick(&tact->accumulator, tick);
+}
+
+static void end_tick(struct tact *tact, const struct tick *tick)
+{
+	make_commands(tact, tick);
+	if (UNLIKELY(tact->recording))
+		recording_add_tick(tact);
+}
+
+static COLD bool play_tick(struct tact *tact, bool only_ended)
+{
+	bool has_tick = playback_next_tick(tact, only_ended);
+	LOCKED(&tact->lock);
+
+	LIST_FOR_EACH(struct attached_context, context, &tact->desired.contexts.list, desired.link)
+		context->tick.has_new_view &= !has_tick;
+	return has_tick;
+}
+
+static COLD void get_played(const struct tact *tact, const struct attached_context *context,
+			    struct tact_command *parts, size_t part_count)
+{
+	playback_get_command(tact, context ? context->desired.id : 0, parts, part_count);
+	if (context && context->tick.has_new_view)
+		memcpy(parts->view, context->tick.view, sizeof(parts->view));
 }
 
 static COLD void warn_of_no_rate(struct tact *tact)
@@ -20,6 +45,8 @@ bool tact_next_tick(struct tact *tact)
 {
 	struct tick tick;
 
+	if (UNLIKELY(tact->is_playing))
+		return play_tick(tact, true);
 	if (UNLIKELY(!tact->clock.has_had_rate))
 		warn_of_no_rate(tact);
 	if (!tick_clock_next(&tact->clock, tact->accumulator.overflowed, &tick))
@@ -35,6 +62,11 @@ bool tact_next_tick(struct tact *tact)
 
 void tact_begin_tick(struct tact *tact)
 {
+	if (UNLIKELY(tact->is_playing)) {
+		play_tick(tact, false);
+		return;
+	}
+
 	struct tick tick = tick_clock_step(&tact->clock, tact->frame.info.time_us);
 
 	accumulator_drain(&tact->accumulator, NEVER);
@@ -100,7 +132,12 @@ void tact_set_backlog_limit(struct tact *tact, uint32_t limit_ms)
 
 float tact_tick_fraction(const struct tact *tact)
 {
-	return tick_clock_fraction(&tact->clock, tact->backend->now_us(tact));
+	if (tact->is_playing)
+		return playback_state(tact)->tick_fraction;
+
+	/* A recording has the fraction as of the update, so the game gets that one too. */
+	return tick_clock_fraction(&tact->clock, tact->recording ? tact->frame.info.time_us :
+								   tact->backend->now_us(tact));
 }
 
 int tact_set_view(struct tact *tact, tact_context handle, const float quaternion[4])
@@ -114,6 +151,7 @@ int tact_set_view(struct tact *tact, tact_context handle, const float quaternion
 		if (!isfinite(quaternion[i]))
 			return fail(-EINVAL, "a view must be finite");
 	memcpy(context->tick.view, quaternion, sizeof(context->tick.view));
+	context->tick.has_new_view = true;
 	return 0;
 }
 
@@ -121,6 +159,12 @@ static struct tact_command first_part(struct tact *tact, const struct attached_c
 {
 	const struct tick_clock *clock = &tact->clock;
 
+	if (UNLIKELY(tact->is_playing)) {
+		struct tact_command played;
+
+		get_played(tact, context, &played, 1);
+		return played;
+	}
 	if (UNLIKELY(!clock->number) && (!clock->has_had_rate || tick_clock_has_next(clock)))
 		warnings_add_mistakes(&tact->warnings, 1U << MISTAKE_NO_TICK);
 	if (!context || !context->desired.table)
@@ -156,6 +200,10 @@ void tact_wide_get(struct tact *tact, tact_context handle, struct tact_wide_comm
 
 	if (context)
 		context->tick.is_read_wide = true;
+	if (UNLIKELY(tact->is_playing)) {
+		get_played(tact, context, command->parts, TACT_WIDE_PARTS);
+		return;
+	}
 	command->parts[0] = first_part(tact, context);
 	command_copy(&command->parts[1], TACT_WIDE_PARTS - 1,
 		     context ? context->desired.later_parts : NULL,
@@ -164,5 +212,6 @@ void tact_wide_get(struct tact *tact, tact_context handle, struct tact_wide_comm
 
 uint64_t tact_tick_start_us(const struct tact *tact)
 {
-	return tact->accumulator.last_start_us;
+	return tact->is_playing ? playback_state(tact)->tick_start_us :
+				  tact->accumulator.last_start_us;
 }

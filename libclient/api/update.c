@@ -5,7 +5,7 @@
  * here. So what a streak needs is inline in tact_update(), and everything else is out of line.
  */
 #include "common/clock.h"
-#include "libclient/api/connection.h"
+#include "libclient/api/recording.h"
 
 /* The channels whose records have presses and releases. */
 #define PRESS_CHANNELS (TACT_CAPTURE_EVENTS | TACT_CAPTURE_TOUCHPADS | TACT_CAPTURE_PENS)
@@ -272,6 +272,33 @@ static void take_refusal(struct tact *tact, const struct entry_text *refusal)
 		desired_context_refuse(context, refusal->text, &tact->warnings);
 }
 
+static bool hides(const struct attached_context *modal, const struct attached_context *context)
+{
+	const struct tact_context_options *above = &modal->desired.options;
+	const struct tact_context_options *below = &context->desired.options;
+
+	return modal->is_modal && !modal->is_off && !modal->ended &&
+	       above->priority > below->priority &&
+	       !((above->flags ^ below->flags) & TACT_CONTEXT_HOST) &&
+	       (!above->player || above->player == below->player);
+}
+
+/* The daemon hides actions. The pointer and text are shared, so those are hidden here. */
+static void contexts_hide(struct desired_contexts *contexts)
+{
+	LIST_FOR_EACH(struct attached_context, context, &contexts->list, desired.link) {
+		if (context->desired.state == TACT_CONTEXT_LIVE) {
+			context->is_off = context->desired.options.flags & TACT_CONTEXT_OFF;
+			context->is_modal = context->desired.options.flags & TACT_CONTEXT_MODAL;
+		}
+	}
+	LIST_FOR_EACH(struct attached_context, context, &contexts->list, desired.link) {
+		context->frame.is_hidden = context->is_off;
+		LIST_FOR_EACH(struct attached_context, modal, &contexts->list, desired.link)
+			context->frame.is_hidden |= hides(modal, context);
+	}
+}
+
 /* Makes confirmed contexts live. A detached one gets a last frame, in which it is cancelled. */
 static COLD void contexts_settle(struct tact *tact)
 {
@@ -285,6 +312,7 @@ static COLD void contexts_settle(struct tact *tact)
 			cancel_actions(tact, &context->frame);
 		context->ended = true;
 	}
+	contexts_hide(&tact->desired.contexts);
 	desired_contexts_update_unsettled(&tact->desired.contexts);
 }
 
@@ -610,5 +638,5 @@ HOT const struct tact_frame *tact_update(struct tact *tact)
 		cancel_released_listeners(tact);
 	frame->info.focused = tact->session.status == TACT_STATUS_FOCUSED;
 	tick_clock_end_update(&tact->clock, frame->info.focused, now_us);
-	return frame;
+	return UNLIKELY(tact->recording) ? recording_end_update(tact) : frame;
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <tact-local.h>
 
+#include "common/clock.h"
 #include "engine/layout.h"
 #include "libclient/api/connection.h"
 #include "libclient/backend/local-devices.h"
@@ -18,7 +19,7 @@ struct local {
 	struct engine *engine;
 	struct client *client;
 	bool owns_engine, on_grid;
-	bool is_polled, warned_of_clock;
+	bool is_polled, keeps_real_time, warned_of_clock;
 	uint64_t fed_us; /* when input was last fed */
 	bool has_warp;
 	struct tact_vector warp; /* for the host to take */
@@ -43,11 +44,19 @@ struct client *local_client(struct tact *tact)
 	return local_of(tact)->client;
 }
 
+/* Hold the lock. */
+static void follow_real_time(struct local *local)
+{
+	if (local->keeps_real_time)
+		engine_advance(local->engine, clock_now_us());
+}
+
 static uint64_t now_us(const struct tact *tact)
 {
 	/* Another thread may be moving the clock. */
 	LOCKED(&local_of(tact)->tact.lock);
 
+	follow_real_time(local_of(tact));
 	return engine_now_us(local_of(tact)->engine);
 }
 
@@ -89,6 +98,7 @@ static int send_request(struct tact *tact, const struct request *request, size_t
 	struct local *local = local_of(tact);
 	const struct request_virtual_input *input = (const void *)request;
 
+	follow_real_time(local);
 	switch (request->type) {
 	case REQUEST_VIRTUAL_ADD:
 		plug(local, (const void *)request);
@@ -129,7 +139,8 @@ static void run_engine(struct local *local, bool flush)
 /* A loop that was written for the daemon would spin for ever, with no sign of why. */
 static void warn_of_still_clock(struct local *local, unsigned *count, unsigned limit)
 {
-	if (now_us(&local->tact) > 0 || local->warned_of_clock || ++*count < limit)
+	if (now_us(&local->tact) > 0 || local->warned_of_clock || local->tact.is_playing ||
+	    ++*count < limit)
 		return;
 
 	LOCKED(&local->tact.lock);
@@ -273,7 +284,7 @@ struct tact *tact_local_create(const struct tact_local_options *options)
 	struct engine_options engine_options = { .rate_hz = DEFAULT_RATE_HZ, .locked = true };
 	uint32_t flags = options ? options->flags : 0;
 
-	if (flags & ~(uint32_t)TACT_LOCAL_POLLED) {
+	if (flags & ~((uint32_t)TACT_LOCAL_POLLED | TACT_LOCAL_REAL_TIME)) {
 		fail(-EINVAL, "unknown flags %#x for a local connection", flags);
 		return NULL;
 	}
@@ -285,6 +296,7 @@ struct tact *tact_local_create(const struct tact_local_options *options)
 		return NULL;
 	}
 	local_of(tact)->is_polled = flags & TACT_LOCAL_POLLED;
+	local_of(tact)->keeps_real_time = flags & TACT_LOCAL_REAL_TIME;
 	tact_request_seat(tact, NULL);
 	tact_update(tact);
 	return tact;
@@ -404,6 +416,7 @@ int tact_local_move_pointer(struct tact *tact, int device, float x, float y, flo
 
 	if (virtual_devices_find(&tact->desired.virtual_devices, event.device) < 0)
 		return -ENODEV;
+	follow_real_time(local_of(tact));
 	feed(local_of(tact), &event);
 	return 0;
 }

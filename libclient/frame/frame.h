@@ -22,6 +22,7 @@ struct frame_context {
 	struct action_change *actions; /* one for each name in the table */
 	uint32_t action_count; /* these two are copies from the table, to save a cache miss */
 	bool stretch;
+	bool is_hidden; /* it is switched off, or below a modal one */
 	uint32_t *text;
 	size_t text_length;
 };
@@ -84,6 +85,11 @@ struct tact_frame {
 static inline uint64_t listener_id_make(uint64_t serial, uint32_t player)
 {
 	return UINT64_C(1) << 62 | serial << LISTENER_PLAYER_BITS | player;
+}
+
+static inline bool listener_id_is(uint64_t id)
+{
+	return id >> 62;
 }
 
 static inline uint32_t listener_id_player(uint64_t id)

@@ -195,7 +195,7 @@ float tact_hold_progress(const struct tact_frame *frame, tact_context context, c
 /* ---- Pointers, players, text and records ----------------------------------------------------- */
 
 static uint32_t no_text[1];
-static const struct frame_context unknown_context = { .text = no_text };
+static const struct frame_context unknown_context = { .is_hidden = true, .text = no_text };
 
 static const struct frame_context *context_or_whole(const struct tact_frame *frame,
 						    tact_context context)
@@ -214,7 +214,7 @@ HOT struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_contex
 	struct pointer_change change =
 		pointer_set_get(&frame->pointers, found->player, frame_context_is_host(found));
 
-	if (found == &unknown_context)
+	if (found->is_hidden)
 		fold_restart_pointer(&change);
 	return fold_read_pointer(&change);
 }
@@ -240,7 +240,7 @@ const struct tact_finger *tact_touchpad_finger(const struct tact_frame *frame, t
 	const struct frame_context *found =
 		context.id ? frame_find_context(frame, context.id) : &frame->whole;
 
-	for (size_t i = 0; found && i < frame->finger_count; i++)
+	for (size_t i = 0; found && !found->is_hidden && i < frame->finger_count; i++)
 		if (hears_player(found->player, found->flags, frame->fingers[i].player) &&
 		    index-- == 0)
 			return &frame->fingers[i];
@@ -298,6 +298,9 @@ uint32_t tact_context_last_device(const struct tact_frame *frame, tact_context c
 
 bool tact_has_keyboard(const struct tact_frame *frame, tact_lease lease)
 {
+	for (size_t i = 0; lease.id && i < TACT_MAX_PLAYERS; i++)
+		if (lease.id == frame->status.editor_epochs[i])
+			return true;
 	return lease.id && lease.id == frame->status.keyboard_epoch;
 }
 
@@ -305,7 +308,7 @@ const uint32_t *tact_text(const struct tact_frame *frame, tact_context context, 
 {
 	const struct frame_context *found = context_or_whole(frame, context);
 
-	*length = found->text_length;
+	*length = found->is_hidden ? 0 : found->text_length;
 	return found->text;
 }
 
@@ -313,7 +316,7 @@ bool tact_typed(const struct tact_frame *frame, tact_context context, uint32_t k
 {
 	const struct frame_context *found = context_or_whole(frame, context);
 
-	for (size_t i = 0; found != &unknown_context && i < frame->typed_count; i++) {
+	for (size_t i = 0; !found->is_hidden && i < frame->typed_count; i++) {
 		const struct typed_key *typed = &frame->typed[i];
 		uint32_t players =
 			frame_context_is_host(found) ? typed->host_players : typed->game_players;

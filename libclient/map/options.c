@@ -264,6 +264,40 @@ double tact_map_option(const struct tact_map *map, const char *action, const cha
 	return found && id != OPTION_COUNT ? option_value(&found->options, id) : NAN;
 }
 
+/* Changes a copy of the map, which the caller then commits. */
+static int reset_action(struct tact_map *map, const char *action, const struct tact_map *defaults)
+{
+	const struct map_action *wanted = map_find(defaults, action);
+	int slot = tact_map_slot(map, action);
+
+	if (!wanted || slot < 0)
+		return map_fail_undefined(map, action);
+
+	struct action_options options = wanted->options;
+
+	for (enum option_id id = OPTION_WHEN; id <= OPTION_UNLESS; id++) {
+		if (!option_is_set(&options, id))
+			continue;
+		options.values[id] = (float)map_find_mode(
+			map, action, id, defaults->names.list[(size_t)options.values[id]]);
+		if (options.values[id] < 0)
+			return -ENOENT;
+	}
+	map->actions[slot].options = (struct action_options){ 0 };
+
+	int result = map_put(map, action, wanted->bindings, wanted->binding_count);
+
+	return result < 0 ? result : commit(map, slot, &options);
+}
+
+int tact_map_reset_action(struct tact_map *map, const char *action, const struct tact_map *defaults)
+{
+	struct tact_map *draft = tact_map_copy(map);
+
+	return draft ? map_commit(map, draft, reset_action(draft, action, defaults)) :
+		       map_fail(map, -ENOMEM, "out of memory");
+}
+
 /* The struct has only the first five options, so the others stay as they are. */
 int tact_map_set_options(struct tact_map *map, const char *action,
 			 const struct tact_action_options *options)

@@ -29,8 +29,7 @@ static bool places_overlap(const struct binding *a, size_t i, const struct bindi
 	       (!a->models[i] || !b->models[j] || a->models[i] == b->models[j]);
 }
 
-/* Whether one movement can complete both. */
-static bool bindings_overlap(const struct binding *a, const struct binding *b)
+bool bindings_overlap(const struct binding *a, const struct binding *b)
 {
 	size_t length = a->chord.length;
 
@@ -128,22 +127,38 @@ static struct binding whole_of(struct binding half)
 static struct binding with_controls(struct binding place, const struct binding *controls)
 {
 	place.chord = controls->chord;
+	place.lead = controls->lead;
 	memcpy(place.models, controls->models, sizeof(place.models));
 	return place;
 }
 
-/* The first binding that the choice can replace, or the count. */
-static size_t find_place(const struct draft *draft, const struct binding *heard, bool negative)
+void choice_keep_direction(const struct tact_map *map, struct choice *choice)
 {
-	bool is_motion = control_is_relative(chord_last(&heard->chord));
+	const struct map_action *action = &map->actions[choice->action];
+
+	if (choice->place && choice->place <= action->binding_count &&
+	    !goes_both_ways(&action->bindings[choice->place - 1]))
+		choice->negative = action->bindings[choice->place - 1].scale < 0;
+}
+
+static bool is_motion(const struct binding *binding)
+{
+	return control_is_relative(chord_last(&binding->chord));
+}
+
+/* The binding that the choice replaces, or the count. */
+static size_t find_place(const struct draft *draft, const struct choice *choice)
+{
+	const struct binding *heard = &choice->heard;
 	size_t i = 0;
 
+	if (choice->place)
+		return MIN(choice->place - 1, draft->count);
 	for (; i < draft->count; i++) {
 		const struct binding *old = &draft->items[i];
 
 		if (binding_is_for_pad(old) == binding_is_for_pad(heard) && !old->lead.length &&
-		    control_is_relative(chord_last(&old->chord)) == is_motion &&
-		    binding_drives(old, negative))
+		    is_motion(old) == is_motion(heard) && binding_drives(old, choice->negative))
 			break;
 	}
 	return i;
@@ -256,12 +271,14 @@ static int put_choice(struct tact_map *map, const struct choice *choice, struct 
 
 	if (!draft_init(&draft, action))
 		return map_fail(map, -ENOMEM, "out of memory");
-	if (already_has(&draft, choice))
+	if (already_has(&draft, choice) && (!choice->place || choice->place > draft.count))
 		return draft_commit(&draft, map, choice->action);
 
-	size_t place = find_place(&draft, &choice->heard, choice->negative), count = draft.count;
+	size_t place = find_place(&draft, choice), count = draft.count;
 
-	if (place < count)
+	if (place < count && is_motion(&draft.items[place]) != is_motion(&choice->heard))
+		draft.items[place] = new_binding(&draft, choice, map_action_is_relative(action));
+	else if (place < count)
 		*replaced = replace_at(&draft, place, choice->negative, &choice->heard);
 	else
 		draft.items[draft.count++] =
@@ -294,7 +311,7 @@ static struct binding other_half(struct binding half)
 static bool takes_whole_axis(const struct map_action *action, const struct choice *choice)
 {
 	const struct draft old = { action->bindings, action->binding_count };
-	size_t place = find_place(&old, &choice->heard, choice->negative);
+	size_t place = find_place(&old, choice);
 
 	if (!control_is_half(chord_last(&choice->heard.chord)) || already_has(&old, choice))
 		return false;

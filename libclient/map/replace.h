@@ -9,6 +9,9 @@ static inline bool binding_is_for_pad(const struct binding *binding)
 	return control_class(chord_last(&binding->chord)) == CLASS_PAD;
 }
 
+/* Whether one movement can complete both. */
+bool bindings_overlap(const struct binding *a, const struct binding *b);
+
 /* Whether a binding can drive its action in this direction. */
 bool binding_drives(const struct binding *binding, bool negative);
 
@@ -20,7 +23,11 @@ struct choice {
 	struct binding heard;
 	size_t action;
 	bool negative;
+	size_t place; /* of the binding to replace, from 1, or 0 for the first of its family */
 };
+
+/* Gives a choice with a place the direction of the binding there, if that has only one. */
+void choice_keep_direction(const struct tact_map *map, struct choice *choice);
 
 /*
  * The number of another action that has a control which the choice would add to its own, or -1.

@@ -273,10 +273,15 @@ int desired_contexts_set_map(struct desired_contexts *contexts, struct desired_c
 	context->storage = draft.storage;
 	context->request = draft.request;
 	context->request_size = draft.request_size;
+	desired_contexts_resend(contexts, context);
+	return 0;
+}
+
+void desired_contexts_resend(struct desired_contexts *contexts, struct desired_context *context)
+{
 	context->state = TACT_CONTEXT_PENDING;
 	context->sent = false;
 	contexts->unsettled = true;
-	return 0;
 }
 
 void desired_contexts_detach(struct desired_contexts *contexts, struct desired_context *context)

@@ -50,6 +50,9 @@ struct desired_context *desired_contexts_find(const struct desired_contexts *con
 int desired_contexts_set_map(struct desired_contexts *contexts, struct desired_context *context,
 			     const struct tact_map *map, struct warnings *warnings);
 
+/* For a context whose request has changed. */
+void desired_contexts_resend(struct desired_contexts *contexts, struct desired_context *context);
+
 void desired_contexts_detach(struct desired_contexts *contexts, struct desired_context *context);
 void desired_context_refuse(struct desired_context *context, const char *cause,
 			    struct warnings *warnings);

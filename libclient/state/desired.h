@@ -66,7 +66,9 @@ struct desired_state {
 	uint32_t warped; /* a bit for each of "warps" that has yet to be sent */
 	struct tact_vector warps[PLAYER_COUNT]; /* the first is of every pointer */
 
-	uint32_t ever_captured; /* enum tact_channel */
+	/* Sets of enum tact_channel. A host captures the pointer while its window has a grab. */
+	uint32_t leased_channels, grabbed_channels, ever_captured;
+	bool grab_was_wanted;
 	size_t capture_count, blocker_count, reservation_count, claim_count;
 	struct capture captures[TACT_MAX_CAPTURES];
 	struct {
@@ -81,6 +83,7 @@ struct desired_state {
 		struct request header;
 		struct wire_claim list[TACT_MAX_DEVICES];
 	} claims;
+	uint32_t claim_leaders[TACT_MAX_DEVICES]; /* the device that each came with, or 0 */
 };
 
 /* For memory that is all zeros. The contexts must be finished before the desired state is. */

@@ -235,6 +235,8 @@ static void make_command(const struct accumulator *accumulator, struct tick_cont
 				frame_context_is_host(context->frame));
 	struct tact_command *command = &context->command;
 
+	if (context->frame->is_hidden)
+		fold_restart_pointer(&pointer);
 	fill_slots(context,
 		   (struct window){ MIN(accumulator->start_us, tick->end_us), tick->end_us });
 	command->tick = tick->number;

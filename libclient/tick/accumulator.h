@@ -21,6 +21,7 @@ struct tick_context {
 	struct tact_command command; /* of the current tick */
 	size_t later_part_count; /* that it has in desired->later_parts */
 	bool is_read_wide; /* by tact_wide_get() */
+	bool has_new_view; /* since the recorded tick began, so it replaces the recorded one */
 	float view[4];
 };
 

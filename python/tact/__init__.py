@@ -8,7 +8,8 @@
 
 Each method does what the C call of the same name does, and the header <tact.h> describes that.
 """
-from .commands import Command as Command, History as History, Queue as Queue
+from .commands import (Command as Command, History as History, Queue as Queue,
+                       decode_packet as decode_packet, encode_packet as encode_packet)
 from .connection import Connection as Connection, connect as connect
 from .contexts import Context as Context
 from .editing import Field as Field

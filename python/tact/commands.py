@@ -10,7 +10,8 @@ from ._calls import Handle, call, floats, own, query, struct, to_python
 from ._library import ffi, new
 from .errors import Error
 from .maps import Map
-from .values import SLOTS, WIDE_MAX_BYTES, ActionState, CommandFlags, Pointer, Vector
+from .values import (PACKET_MAX_COMMANDS, SLOTS, WIDE_MAX_BYTES, ActionState, CommandFlags,
+                     Pointer, Vector)
 
 
 class Command(Handle):
@@ -131,6 +132,23 @@ class Command(Handle):
     @pointer.setter
     def pointer(self, pointer: Pointer) -> None:
         self._first.pointer = dataclasses.asdict(pointer)
+
+
+def encode_packet(commands: Sequence[Command]) -> bytes:
+    array = new("struct tact_wide_command[]", [command._pointer[0] for command in commands])
+    buffer = new("char[]", 2 * WIDE_MAX_BYTES * len(commands))
+    size = call("tact_packet_encode_wide", array, len(array), buffer, len(buffer))
+    return ffi.unpack(buffer, size)
+
+
+def decode_packet(map: Map, data: bytes | bytearray | memoryview) -> list[Command]:
+    array = new("struct tact_wide_command[]", PACKET_MAX_COMMANDS)
+    with ffi.from_buffer(data) as buffer:
+        count = call("tact_packet_decode_wide", array, len(array), buffer, len(buffer))
+    commands = [Command(map) for _ in range(count)]
+    for index, command in enumerate(commands):
+        command._pointer[0] = array[index]
+    return commands
 
 
 class Queue(Handle):

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -16,8 +17,8 @@ from .leases import Lease
 from .maps import Map
 from .names import control
 from .values import (BINDING_SIZE, Channel, ConnectFlags, ContextFlags, Device, DeviceFlags,
-                     DeviceKind, Force, HoldFlags, IdleFlags, LeaseMode, ListenFlags, Rect,
-                     ReserveFlags, Status, VirtualFlags)
+                     DeviceKind, Force, HoldFlags, IdleFlags, LeaseMode, ListenFlags, PlayFlags,
+                     Rect, ReserveFlags, Status, VirtualFlags)
 from .virtual import VirtualDevice
 
 Self = TypeVar("Self", bound="Connection")
@@ -197,6 +198,18 @@ class Connection(Session):
     @property
     def tick_start_us(self) -> int:
         return query("tact_tick_start_us", self)
+
+    # Recordings
+
+    def start_recording(self, path: str | os.PathLike[str]) -> None:
+        call("tact_start_recording", self, os.fspath(path))
+
+    def stop_recording(self) -> None:
+        call("tact_stop_recording", self)
+
+    def play_recording(self, path: str | os.PathLike[str],
+                       flags: PlayFlags = PlayFlags(0)) -> None:
+        call("tact_play_recording", self, os.fspath(path), flags)
 
     # Devices
 

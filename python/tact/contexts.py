@@ -36,6 +36,9 @@ class Context(Handle):
         call("tact_remap", self._session, self, map)
         self._map = map.copy()
 
+    def switch(self, on: bool) -> None:
+        call("tact_switch_context", self._session, self, on)
+
     @property
     def state(self) -> ContextState:
         return ContextState(query("tact_context_state", self._session, self))

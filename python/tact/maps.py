@@ -51,6 +51,9 @@ class Map(Handle):
     def clear_bindings(self, action: str) -> None:
         call("tact_map_clear_bindings", self, action)
 
+    def reset_action(self, action: str, defaults: Map) -> None:
+        call("tact_map_reset_action", self, action, defaults)
+
     def set_option(self, action: str, key: str, value: float | str) -> None:
         if isinstance(value, str):
             call("tact_map_set_option_text", self, action, key, value)

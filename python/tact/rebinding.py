@@ -17,9 +17,9 @@ class Rebinding(Handle):
 
     def __init__(self, context: Context, map: Map, action: str, *,
                  flags: RebindFlags = RebindFlags(0), timeout_ms: int = 0,
-                 cancel: str | int | None = None) -> None:
+                 cancel: str | int | None = None, binding: int = 0) -> None:
         options = struct("tact_rebind_options", flags=flags, timeout_ms=timeout_ms,
-                         cancel=control(cancel) if cancel else 0)
+                         cancel=control(cancel) if cancel else 0, binding=binding)
         self._context, self._map, self._session = context, map, context._session
         self._origin = context._origin
         self._locks = (*self._session._locks, PLAIN_DATA_LOCK)
@@ -67,3 +67,8 @@ class Rebinding(Handle):
     @property
     def conflict(self) -> str | None:
         return query("tact_rebind_conflict", self)
+
+    @property
+    def conflict_context(self) -> int:
+        """The id of the context that has the conflicting action."""
+        return query("tact_rebind_conflict_context", self)

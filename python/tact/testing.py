@@ -172,7 +172,8 @@ def tact_rig(monkeypatch: pytest.MonkeyPatch) -> Iterator[Rig]:
         # Not pytest's tmp_path, which can be too long for a socket.
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="tact-")))
         monkeypatch.setenv("TACT_SOCKET", str(folder / "seat0"))
-        monkeypatch.setenv("TACT_SDL_SOURCE", "tactd")
+        for host in "SDL", "GLFW", "PYGAME":
+            monkeypatch.setenv(f"TACT_{host}_SOURCE", "tactd")
         for name in "XDG_CONFIG_HOME", "XDG_STATE_HOME":
             monkeypatch.setenv(name, str(folder))
         for name in "STATE_DIRECTORY", "RUNTIME_DIRECTORY", "NOTIFY_SOCKET":

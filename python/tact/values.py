@@ -31,6 +31,7 @@ __all__ = [
     "BINDING_SIZE",
     "LIGHT_DEFAULT",
     "COMMAND_MAX_BYTES",
+    "PACKET_MAX_COMMANDS",
     "QUEUE_WINDOW",
     "QUEUE_SILENCE",
     "HISTORY_WINDOW",
@@ -64,9 +65,12 @@ __all__ = [
     "DeviceFlags",
     "PlayerFlags",
     "ForceType",
+    "PlayFlags",
     "ReserveFlags",
     "VirtualFlags",
     "LocalFlags",
+    "Source",
+    "HostFlags",
     "ActionState",
     "Pointer",
     "Contact",
@@ -83,6 +87,7 @@ __all__ = [
     "Rumble",
     "Light",
     "ForceChange",
+    "HostChoice",
 ]
 
 MAX_NAME: Final = 255
@@ -109,6 +114,7 @@ UI_CLICK: Final = "UI/Click"
 BINDING_SIZE: Final = 256
 LIGHT_DEFAULT: Final = 0x1000000
 COMMAND_MAX_BYTES: Final = 1024
+PACKET_MAX_COMMANDS: Final = 64
 QUEUE_WINDOW: Final = 256
 QUEUE_SILENCE: Final = 60
 HISTORY_WINDOW: Final = 128
@@ -197,6 +203,8 @@ class ContextFlags(IntFlag):
     CONSUME = 1 << 0
     HOST = 1 << 1
     SHARED = 1 << 2
+    MODAL = 1 << 3
+    OFF = 1 << 4
 
 
 class ContextState(OpenEnum):
@@ -289,6 +297,7 @@ class ListenFlags(IntFlag):
     PARTS = 1 << 3
     MODELS = 1 << 4
     OWN_DEVICES = 1 << 5
+    CLICKS = 1 << 6
 
 
 class ListenState(OpenEnum):
@@ -305,6 +314,9 @@ class PromptFlags(IntFlag):
 class RebindFlags(IntFlag):
     NEGATIVE = 1 << 0
     CHORDS = 1 << 1
+    ESCAPE = 1 << 2
+    CLICKS = 1 << 3
+    OTHER_MAPS = 1 << 4
 
 
 class RebindState(OpenEnum):
@@ -369,6 +381,10 @@ class ForceType(OpenEnum):
     SAW_DOWN = 8
 
 
+class PlayFlags(IntFlag):
+    CUT = 1 << 0
+
+
 class ReserveFlags(IntFlag):
     PASS_TAPS = 1 << 0
 
@@ -379,6 +395,21 @@ class VirtualFlags(IntFlag):
 
 class LocalFlags(IntFlag):
     POLLED = 1 << 0
+    REAL_TIME = 1 << 1
+
+
+class Source(OpenEnum):
+    AUTO = 0
+    TACTD = 1
+    WINDOW = 2
+
+
+class HostFlags(IntFlag):
+    OWN_VIEWPORT = 1 << 0
+    ON_DESKTOP = 1 << 1
+    ON_CONSOLE = 1 << 2
+    OWN_CLOCK = 1 << 3
+    TRUE_TIMES = 1 << 4
 
 
 @dataclass(frozen=True)
@@ -422,6 +453,7 @@ class FrameInfo:
     focused: bool = False
     overflowed: bool = False
     devices_changed: bool = False
+    played_back: bool = False
 
 
 @dataclass(frozen=True)
@@ -543,3 +575,9 @@ class ForceChange:
     device: int = 0
     slot: int = 0
     force: Force = Force()
+
+
+@dataclass(frozen=True)
+class HostChoice:
+    source: Source = Source(0)
+    text: str = ""

@@ -1,4 +1,5 @@
 /* Several contexts, and attaching, remapping and detaching them while controls are held. */
+#include <errno.h>
 #include <stdio.h>
 
 #include "tests/support/rig.h"
@@ -303,4 +304,100 @@ LOCAL_TEST(names_over_all_of_a_contexts_maps_have_a_limit)
 	tap(KEY_A);
 	update();
 	assert_action("B0", "+1 -1");
+}
+
+/* ---- Switching, and modal contexts ----------------------------------------------------------- */
+
+#define MODAL(...) \
+	((struct tact_context_options){ .flags = TACT_CONTEXT_MODAL, .priority = 1, __VA_ARGS__ })
+
+BOTH_TESTS(context_that_is_switched_off_cancels_and_inherits_and_keeps_its_ids)
+{
+	define("Fire", "KEY_F");
+
+	uint64_t id = tact_action_id(rig.game, rig.player, "Fire");
+
+	press(KEY_F);
+	update();
+	assert_int_equal(tact_switch_context(rig.game, rig.player, false), 0);
+	update();
+	assert_action("Fire", "-1 !1");
+	release(KEY_F);
+	press(KEY_F);
+	tact_virtual_motion(rig.game, rig.mouse, 5, 0);
+	update();
+	assert_action("Fire", "");
+	assert_int_equal(tact_pointer(rig.frame, rig.player).dx, 0);
+	tact_switch_context(rig.game, rig.player, true);
+	update();
+	assert_action("Fire", "held");
+	assert_true(tact_id_held(rig.frame, id));
+	release(KEY_F);
+	update();
+	assert_action("Fire", "");
+	assert_int_equal(tact_switch_context(rig.game, (tact_context){ 99 }, true), -ENOENT);
+}
+
+BOTH_TESTS(context_stays_off_over_a_remap)
+{
+	tact_switch_context(rig.game, rig.player, false);
+	define("Jump", "KEY_SPACE");
+	tap(KEY_SPACE);
+	update();
+	assert_action("Jump", "");
+}
+
+BOTH_TESTS(modal_context_hides_what_it_does_not_bind_from_frames_and_commands)
+{
+	struct tact_context_options options = MODAL();
+
+	options.flags |= TACT_CONTEXT_OFF;
+
+	tact_context menu = attach_one(rig.game, "Accept", "KEY_ENTER", options);
+
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	define("Fire", "BTN_LEFT, KEY_F");
+	define("Look", "REL_X");
+	define("Walk", "PAD_LEFT_X");
+	press(BTN_LEFT);
+	set(TACT_PAD_LEFT_X, 1);
+	update();
+	tact_begin_tick(rig.game);
+	assert_action("Fire", "held +1");
+
+	tact_switch_context(rig.game, menu, true);
+	tap(KEY_F);
+	tap(KEY_ENTER);
+	tact_virtual_motion(rig.game, rig.mouse, 5, 0);
+	update();
+	tact_begin_tick(rig.game);
+	assert_action("Fire", "-1 !1");
+	assert_commanded("Fire", "-1 !1");
+	assert_near(action("Look").value, 0);
+	assert_near(action("Walk").value, 0);
+	assert_int_equal(tact_command(rig.game, rig.player).pointer.dx, 0);
+	assert_string_equal(text_of(rig.player), "");
+	assert_string_equal(text_of(menu), "f");
+	assert_in(rig.frame, menu, "Accept", "+1 -1");
+
+	tact_switch_context(rig.game, menu, false);
+	update();
+	assert_action("Fire", ""); /* a mouse's button is never inherited */
+	assert_near(action("Walk").value, 1);
+}
+
+BOTH_TESTS(one_players_modal_menu_leaves_the_others_playing)
+{
+	int other = tact_virtual_add(rig.game, TACT_DEVICE_PAD,
+				     &(struct tact_virtual_options){ .player = 2 });
+	tact_context two = attach_one(rig.game, "Jump", "PAD_SOUTH",
+				      (struct tact_context_options){ .player = 2 });
+
+	define("Jump", "PAD_SOUTH");
+	attach_one(rig.game, "Close", "PAD_START", MODAL(.player = 1));
+	press(TACT_PAD_SOUTH);
+	update();
+	assert_action("Jump", "");
+	set_on(other, TACT_PAD_SOUTH, 1);
+	assert_in(update(), two, "Jump", "held +1");
 }

@@ -154,3 +154,33 @@ BOTH_TESTS(loss_without_the_seat_is_told_when_it_returns)
 	tact_request_seat(rig.game, NULL);
 	assert_int_equal(tact_player_state(update(), 1), LOST | MISSING);
 }
+
+static uint32_t player_now(int device)
+{
+	return tact_device_by_id(rig.game, (uint32_t)device)->player;
+}
+
+LOCAL_TEST(keyboard_and_mouse_join_and_leave_together)
+{
+	tact_claim_device(rig.game, (uint32_t)rig.keyboard, 2);
+	update();
+	assert_int_equal(player_now(rig.mouse), 2);
+	tact_claim_device(rig.game, (uint32_t)rig.keyboard, 0);
+	update();
+	assert_int_equal(player_now(rig.mouse), 0);
+	tact_claim_device(rig.game, (uint32_t)rig.mouse, 3);
+	update();
+	assert_int_equal(player_now(rig.keyboard), 3);
+}
+
+LOCAL_TEST(each_of_two_keyboards_brings_a_mouse_of_its_own)
+{
+	int keyboard = plug(TACT_DEVICE_KEYBOARD), mouse = plug(TACT_DEVICE_MOUSE);
+
+	update();
+	tact_claim_device(rig.game, (uint32_t)rig.keyboard, 2);
+	tact_claim_device(rig.game, (uint32_t)keyboard, 3);
+	update();
+	assert_int_equal(player_now(rig.mouse), 2);
+	assert_int_equal(player_now(mouse), 3);
+}

@@ -1,9 +1,9 @@
 # What games rely on. Most of these run twice: in-process, and against the real tactd.
 foreach name : [
   'actions', 'axis-bindings', 'contexts', 'devices', 'each-player', 'focus', 'frames',
-  'instruments', 'limits', 'lobby', 'mistakes', 'modes', 'modifiers', 'network', 'owners', 'pointer',
-  'polls', 'rebinding', 'reservations', 'scans', 'seat', 'sensors', 'sync', 'text', 'threads', 'tick-rate',
-  'ticks', 'wide-commands',
+  'instruments', 'limits', 'lobby', 'mistakes', 'modes', 'modifiers', 'network', 'owners',
+  'packets', 'playback', 'pointer', 'polls', 'rebinding', 'reservations', 'scans', 'seat', 'sensors',
+  'sync', 'text', 'threads', 'tick-rate', 'ticks', 'wide-commands',
 ]
   test(
     name, executable(name, name + '.c', dependencies: support),

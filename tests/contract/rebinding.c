@@ -384,3 +384,116 @@ BOTH_TESTS(half_collected_chord_goes_with_the_seat)
 	tap(KEY_Q);
 	assert_string_equal(heard(listener), "KEY_Q");
 }
+
+BOTH_TESTS(two_players_edit_at_once)
+{
+	int one = plug_as(TACT_DEVICE_KEYBOARD, 1, 0, 0),
+	    two = plug_as(TACT_DEVICE_KEYBOARD, 2, 0, 0);
+	uint32_t first_text[8] = { 0 }, second_text[8] = { 0 };
+	struct tact_field first_field = { first_text, LENGTH(first_text) };
+	struct tact_field second_field = { second_text, LENGTH(second_text) };
+
+	define("Left", "KEY_A");
+
+	tact_lease first = tact_begin_player_editing(rig.game, 1, 1);
+	tact_lease second = tact_begin_player_editing(rig.game, 2, 2);
+
+	set_on(one, KEY_A, 1);
+	set_on(two, KEY_B, 1);
+	update();
+	assert_true(tact_has_keyboard(rig.frame, first) && tact_has_keyboard(rig.frame, second));
+	tact_edit(rig.frame, first, &first_field);
+	tact_edit(rig.frame, second, &second_field);
+	assert_action("Left", "");
+	tact_release(rig.game, second);
+	set_on(one, KEY_C, 1);
+	set_on(two, KEY_A, 1);
+	tact_edit(update(), first, &first_field);
+	assert_action("Left", "held +1");
+	assert_memory_equal(first_text, U"ac", sizeof(U"ac"));
+	assert_memory_equal(second_text, U"b", sizeof(U"b"));
+}
+
+static enum tact_rebind_state rebind_with(const char *action, struct tact_rebind_options options,
+					  uint32_t control)
+{
+	struct tact_rebinding *rebinding =
+		tact_rebind_begin(rig.game, rig.player, rig.map, action, &options);
+
+	tap(control);
+
+	enum tact_rebind_state state = tact_rebind_update(rebinding, update());
+
+	tact_rebind_end(rebinding);
+	return state;
+}
+
+LOCAL_TEST(rebinding_replaces_the_chosen_binding_or_adds_one)
+{
+	define("Right", "KEY_D, -KEY_A, KEY_RIGHT");
+	rebind_with("Right", (struct tact_rebind_options){ .binding = 3 }, KEY_L);
+	rebind_with("Right", (struct tact_rebind_options){ .binding = 2 }, KEY_J);
+	rebind_with("Right", (struct tact_rebind_options){ .binding = 4 }, KEY_K);
+	assert_string_equal(bindings_of(rig.map, "Right"), "KEY_D, -KEY_J, KEY_L, KEY_K");
+	assert_null(tact_rebind_begin(rig.game, rig.player, rig.map, "Right",
+				      &(struct tact_rebind_options){ .binding = 6 }));
+	assert_contains(tact_error(), "there is no binding 6");
+}
+
+LOCAL_TEST(escape_and_a_click_over_the_screen_can_be_bound)
+{
+	const struct tact_rebind_options both = { TACT_REBIND_ESCAPE | TACT_REBIND_CLICKS };
+
+	define("Fire", "KEY_F");
+	tact_set_blockers(rig.game, &(struct tact_rect){ 0, 0, 1920, 1080 }, 1);
+	assert_int_equal(rebind_with("Fire", (struct tact_rebind_options){ 0 }, BTN_LEFT),
+			 TACT_REBIND_LISTENING);
+	assert_int_equal(rebind_with("Fire", both, BTN_LEFT), TACT_REBIND_DONE);
+	assert_string_equal(bindings_of(rig.map, "Fire"), "BTN_LEFT");
+	assert_int_equal(rebind_with("Fire", both, KEY_ESC), TACT_REBIND_DONE);
+	assert_string_equal(bindings_of(rig.map, "Fire"), "KEY_ESC");
+}
+
+LOCAL_TEST(one_action_is_unbound_and_reset_with_its_options)
+{
+	define("Aim", "KEY_Q");
+	define_json("Zoom", "'KEY_Z, PAD_NORTH', 'when': 'Aim'");
+
+	struct tact_map *defaults = tact_map_copy(rig.map);
+
+	tact_map_define(rig.map, "Aim", "KEY_E");
+	tact_map_clear_option(rig.map, "Zoom", "when");
+	tact_map_set_option(rig.map, "Zoom", "hold_ms", 300);
+	assert_int_equal(tact_map_set_binding(rig.map, "Zoom", 0, NULL), 0);
+	assert_string_equal(bindings_of(rig.map, "Zoom"), "PAD_NORTH");
+	assert_int_equal(tact_map_reset_action(rig.map, "Zoom", defaults), 0);
+	assert_string_equal(bindings_of(rig.map, "Zoom"), "KEY_Z, PAD_NORTH");
+	assert_string_equal(tact_map_option_text(rig.map, "Zoom", "when"), "Aim");
+	assert_near(tact_map_option(rig.map, "Zoom", "hold_ms"), 0);
+	assert_string_equal(bindings_of(rig.map, "Aim"), "KEY_E");
+	assert_true(tact_map_reset_action(rig.map, "Fly", defaults) < 0);
+	assert_contains(tact_map_error(rig.map), "Fly");
+	tact_map_destroy(defaults);
+}
+
+LOCAL_TEST(conflict_with_another_attached_map_names_its_context_unless_that_is_modal)
+{
+	const struct tact_rebind_options options = { TACT_REBIND_OTHER_MAPS };
+	tact_context hud = attach_one(rig.game, "Map", "KEY_M", PLAIN_CONTEXT);
+
+	attach_one(rig.game, "Accept", "KEY_N",
+		   (struct tact_context_options){ TACT_CONTEXT_MODAL | TACT_CONTEXT_OFF });
+	define("Jump", "KEY_SPACE");
+
+	struct tact_rebinding *rebinding =
+		tact_rebind_begin(rig.game, rig.player, rig.map, "Jump", &options);
+
+	tap(KEY_M);
+	assert_int_equal(tact_rebind_update(rebinding, update()), TACT_REBIND_CONFLICT);
+	assert_string_equal(tact_rebind_conflict(rebinding), "Map");
+	assert_int_equal(tact_rebind_conflict_context(rebinding).id, hud.id);
+	assert_int_equal(tact_rebind_resolve(rebinding, TACT_REBIND_SWAP), TACT_REBIND_DONE);
+	tact_rebind_end(rebinding);
+	assert_string_equal(bindings_of(rig.map, "Jump"), "KEY_M");
+	assert_int_equal(rebind_with("Jump", options, KEY_N), TACT_REBIND_DONE);
+}

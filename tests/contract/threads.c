@@ -76,3 +76,45 @@ BOTH_TESTS(requests_and_retained_frames_work_on_any_thread)
 	assert_int_equal(presses_seen, TAPS);
 	assert_int_equal(ticked, TAPS);
 }
+
+static void *feed_window_events(void *input)
+{
+	int keyboard = tact_virtual_add(input, TACT_DEVICE_KEYBOARD, NULL);
+	int mouse = tact_virtual_add(input, TACT_DEVICE_MOUSE, NULL);
+	struct tact_vector warp;
+
+	for (uint32_t i = 0; i < TAPS; i++) {
+		tact_set_viewport(input, 800 + i, 600);
+		tact_local_follow_grab(input, i % 2);
+		tact_local_next_warp(input, &warp);
+		tact_virtual_control(input, keyboard, KEY_SPACE, 1);
+		tact_local_move_pointer(input, mouse, 0.5F, 0.5F, 2, 0);
+		tact_virtual_control(input, keyboard, KEY_SPACE, 0);
+		sched_yield();
+	}
+	done = true;
+	return NULL;
+}
+
+TEST(platforms_thread_feeds_while_the_simulations_thread_updates)
+{
+	struct tact *input = tact_local_create(
+		&(struct tact_local_options){ .flags = TACT_LOCAL_POLLED | TACT_LOCAL_REAL_TIME });
+	tact_context player = attach_one(input, "Jump", "KEY_SPACE", PLAIN_CONTEXT);
+	int presses = 0, counts = 0;
+	pthread_t platform;
+
+	done = false;
+	tact_update(input);
+	assert_int_equal(pthread_create(&platform, NULL, feed_window_events, input), 0);
+	for (bool is_last = false; !is_last; sched_yield()) {
+		is_last = done;
+		counts += tact_pointer(tact_update(input), player).dx;
+		tact_begin_tick(input);
+		presses += (int)tact_command(input, player).slots[1].presses;
+	}
+	pthread_join(platform, NULL);
+	assert_int_equal(presses, TAPS);
+	assert_int_equal(counts, 2 * TAPS);
+	tact_disconnect(input);
+}

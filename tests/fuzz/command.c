@@ -22,6 +22,24 @@ static void try_wide(const uint8_t *data, size_t size)
 	require(tact_wide_equal(&command, &again));
 }
 
+static void try_packet(const uint8_t *data, size_t size)
+{
+	static struct tact_command commands[TACT_PACKET_MAX_COMMANDS],
+		again[TACT_PACKET_MAX_COMMANDS];
+	static uint8_t bytes[2 * TACT_COMMAND_MAX_BYTES * TACT_PACKET_MAX_COMMANDS];
+	int count = tact_packet_decode(commands, TACT_PACKET_MAX_COMMANDS, data, size);
+
+	if (count < 0)
+		return;
+
+	int length = tact_packet_encode(commands, (size_t)count, bytes, sizeof(bytes));
+
+	require(length > 0 &&
+		tact_packet_decode(again, (size_t)count, bytes, (size_t)length) == count);
+	for (int i = 0; i < count; i++)
+		require(tact_command_equal(&commands[i], &again[i]));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const struct tact_command untouched = { .tick = 7 };
@@ -29,6 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	uint8_t bytes[TACT_COMMAND_MAX_BYTES];
 
 	try_wide(data, size);
+	try_packet(data, size);
 	if (tact_command_decode(&command, data, size) < 0) {
 		assert_same(&command, &untouched);
 		return 0;

@@ -2,6 +2,7 @@
 if get_option('b_sanitize') == 'none' and python.found()
   test(
     'python', files('run'),
-    args: meson.project_build_root(), suite: 'python', protocol: 'tap', timeout: 300, depends: tactd,
+    args: [meson.project_build_root(), 'tests/python'],
+    suite: 'python', protocol: 'tap', timeout: 300, depends: tactd,
   )
 endif

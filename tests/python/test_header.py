@@ -17,6 +17,8 @@ SERVED_BY = {
         "action", "press_time", "set_axis", "set_action", "equal", "predict", "encode", "decode")},
     **{f"tact_{name}": f"tact_{name}_wide"
        for name in ("queue_push", "queue_resync", "queue_pop", "history_add", "history_get")},
+    "tact_packet_encode": "tact_packet_encode_wide",
+    "tact_packet_decode": "tact_packet_decode_wide",
     "tact_listen": "tact_listen_with",
     "tact_reserve": "tact_reserve_with",
     "tact_map_options": "tact_map_option",

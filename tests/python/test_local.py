@@ -139,3 +139,32 @@ def test_history_names_the_tick_of_a_wrong_prediction(game: Game) -> None:
     second.set_axis("Jump", 1)
     history.add(second)
     assert history.rollback() == 1 and history.get(1).axis("Run") == pytest.approx(0.25)
+
+
+def test_recording_plays_back_with_no_devices(game: Game, tmp_path: Path) -> None:
+    def read(input: tact.Connection, player: tact.Context) -> object:
+        frame = input.update()
+        input.begin_tick()
+        return frame.action(player, "Jump"), frame.text(), player.command().encode()
+
+    live = []
+    game.input.capture(tact.Channel.TEXT)
+    game.input.start_recording(tmp_path / "bug")
+    for key in "KEY_SPACE", "KEY_D", "KEY_A":
+        game.keyboard.press(key)
+        game.input.advance(16000)
+        live.append(read(game.input, game.player))
+    game.input.stop_recording()
+    with tact.LocalConnection() as input:
+        player = input.attach(game.map)
+        input.play_recording(tmp_path / "bug")
+        assert [read(input, player) for _ in live] == live
+        assert not input.update().info.played_back
+
+
+def test_packet_carries_several_commands(game: Game) -> None:
+    commands = [tact.Command(game.map, tick) for tick in range(3)]
+    commands[1].set_axis("Run", 0.5)
+    decoded = tact.decode_packet(game.map, tact.encode_packet(commands))
+    assert decoded == commands and [command.tick for command in decoded] == [0, 1, 2]
+    assert decoded[1].axis("Run") == 0.5

@@ -17,4 +17,8 @@ executable(
 
 # These need an X server or QEMU, so tools/test runs them in a stage of their own.
 executable('window', 'window.c', dependencies: support)
+executable(
+  'glfw', 'glfw.c', '../support/program.c', link_with: daemon_starter, export_dynamic: true,
+  c_args: test_args, include_directories: includes, dependencies: [with_glfw, cmocka],
+)
 executable('guest', 'guest.c', 'machine.c', dependencies: [support, found['pangocairo']])

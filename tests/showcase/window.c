@@ -1,28 +1,17 @@
-/* The game in an SDL2 window, on an X server of its own, with events from the XTEST extension. */
-#include <signal.h>
-#include <stdio.h>
+/* The examples that have a window. */
+#include "tests/showcase/x-server.h"
+#include "tests/support/scratch.h"
 
-#include "tests/support/program.h"
-#include "tests/support/test.h"
-
-static struct program server, game;
+static struct program game;
 
 static void play(const char *steps, const char *outcome)
 {
-	program_run(0, (const char *[]){ "/bin/sh", "-c", "exec xdotool $0", steps, NULL });
+	xdotool(steps);
 	program_expect(&game, outcome);
 }
 
-TEST(sdl_game_plays_with_real_key_and_mouse_events)
+TEST_WITH(sdl_game_plays_with_real_key_and_mouse_events, x_server_start, x_server_stop)
 {
-	char display[16];
-
-	program_start(
-		&server, "/bin/sh", "-c",
-		"exec Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 1280x800x24 2>/dev/null");
-	program_expect(&server, "\n");
-	snprintf(display, sizeof(display), ":%ld", strtol(server.text, NULL, 10));
-	setenv("DISPLAY", display, 1);
 	setenv("SDL_VIDEODRIVER", "x11", 1);
 	setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", 1);
 	program_start(&game, EXAMPLES "sdl-game");
@@ -40,5 +29,43 @@ TEST(sdl_game_plays_with_real_key_and_mouse_events)
 	play("key Down Down Return", "");
 	assert_int_equal(program_finish(&game, 0), 0);
 	assert_null(strstr(game.text, "shot 3"));
-	program_finish(&server, SIGTERM);
+}
+
+TEST_WITH(engine_plays_saves_its_controls_and_replays_itself, x_server_start, x_server_stop)
+{
+	char recording[256];
+
+	snprintf(recording, sizeof(recording), "%s", scratch_path("recording"));
+	setenv("XDG_CONFIG_HOME", scratch_path("config"), 1);
+	program_start(&game, EXAMPLES "engine", "--record", recording);
+	program_expect(&game, "input comes from GLFW: the game is on a desktop\nscreen: game\n");
+	play("search --sync --onlyvisible --name tact.engine windowfocus --sync", "");
+	play("keydown d mousemove 700 500 click 1", "shot 1\n");
+	play("keyup d mousemove 150 27 click 1", "editing the name\n");
+	play("key End s Return", "name entered\n");
+
+	/* Neither the menu nor the editor lets a charged shot go. */
+	play("mousemove 700 500 mousedown 1", "charging\n");
+	play("key Escape", "screen: menu\n");
+	play("mouseup 1 click 1 mousemove 400 196 click 1", "screen: controls\n");
+	play("mousemove 260 160 click 1", "rebinding Fire\n");
+	play("key f", "controls: Saved.\n");
+	assert_contains(read_text(scratch_path("config/tact/tact-engine/bindings.json")), "KEY_F");
+	play("key Escape", "screen: menu\n");
+	play("key Escape", "screen: game\n");
+	play("keydown f", "charging\n");
+	play("key F1", "screen: editor\n");
+	play("keyup f key f key F1", "screen: game\n");
+	play("key Escape", "screen: menu\n");
+	play("mousemove 400 230 click 1", "ends at");
+	assert_int_equal(program_finish(&game, 0), 0);
+	assert_contains(game.text, "Players ends at ");
+	assert_contains(strstr(game.text, "Saved."), "charge lost\n");
+	assert_contains(game.text, "after 1 shots\n");
+	assert_null(strstr(game.text, "ends at 400.000"));
+
+	setenv("XDG_CONFIG_HOME", scratch_path("other"), 1);
+	assert_string_equal(
+		program_run(0, (const char *[]){ EXAMPLES "engine", "--play", recording, NULL }),
+		game.text);
 }

@@ -1,0 +1,46 @@
+#include "glfw/keys.h"
+
+#include <GLFW/glfw3.h>
+#include <linux/input-event-codes.h>
+
+#define AS(glfw, code) [GLFW_KEY_##glfw] = KEY_##code
+#define SAME(name) [GLFW_KEY_##name] = KEY_##name
+
+/* clang-format off */
+static const uint16_t controls[GLFW_KEY_LAST + 1] = {
+	SAME(A), SAME(B), SAME(C), SAME(D), SAME(E), SAME(F), SAME(G), SAME(H), SAME(I), SAME(J),
+	SAME(K), SAME(L), SAME(M), SAME(N), SAME(O), SAME(P), SAME(Q), SAME(R), SAME(S), SAME(T),
+	SAME(U), SAME(V), SAME(W), SAME(X), SAME(Y), SAME(Z), SAME(0), SAME(1), SAME(2), SAME(3),
+	SAME(4), SAME(5), SAME(6), SAME(7), SAME(8), SAME(9), SAME(SPACE), SAME(APOSTROPHE),
+	SAME(COMMA), SAME(MINUS), SAME(SLASH), SAME(SEMICOLON), SAME(EQUAL), SAME(BACKSLASH),
+	AS(PERIOD, DOT), AS(LEFT_BRACKET, LEFTBRACE), AS(RIGHT_BRACKET, RIGHTBRACE),
+	AS(GRAVE_ACCENT, GRAVE), AS(WORLD_1, 102ND),
+
+	AS(ESCAPE, ESC), SAME(ENTER), SAME(TAB), SAME(BACKSPACE), SAME(INSERT), SAME(DELETE),
+	SAME(RIGHT), SAME(LEFT), SAME(DOWN), SAME(UP), SAME(HOME), SAME(END), SAME(PAUSE),
+	AS(PAGE_UP, PAGEUP), AS(PAGE_DOWN, PAGEDOWN), AS(CAPS_LOCK, CAPSLOCK),
+	AS(SCROLL_LOCK, SCROLLLOCK), AS(NUM_LOCK, NUMLOCK), AS(PRINT_SCREEN, SYSRQ),
+	SAME(F1), SAME(F2), SAME(F3), SAME(F4), SAME(F5), SAME(F6), SAME(F7), SAME(F8), SAME(F9),
+	SAME(F10), SAME(F11), SAME(F12),
+
+	AS(KP_0, KP0), AS(KP_1, KP1), AS(KP_2, KP2), AS(KP_3, KP3), AS(KP_4, KP4), AS(KP_5, KP5),
+	AS(KP_6, KP6), AS(KP_7, KP7), AS(KP_8, KP8), AS(KP_9, KP9), AS(KP_DECIMAL, KPDOT),
+	AS(KP_DIVIDE, KPSLASH), AS(KP_MULTIPLY, KPASTERISK), AS(KP_SUBTRACT, KPMINUS),
+	AS(KP_ADD, KPPLUS), AS(KP_ENTER, KPENTER), AS(KP_EQUAL, KPEQUAL),
+
+	AS(LEFT_SHIFT, LEFTSHIFT), AS(LEFT_CONTROL, LEFTCTRL), AS(LEFT_ALT, LEFTALT),
+	AS(LEFT_SUPER, LEFTMETA), AS(RIGHT_SHIFT, RIGHTSHIFT), AS(RIGHT_CONTROL, RIGHTCTRL),
+	AS(RIGHT_ALT, RIGHTALT), AS(RIGHT_SUPER, RIGHTMETA), AS(MENU, COMPOSE),
+};
+/* clang-format on */
+
+uint32_t key_control(int key, int scancode)
+{
+	if (key >= 0 && key <= GLFW_KEY_LAST && controls[key])
+		return controls[key];
+
+	/* The scancodes are the kernel's codes, to which X11 adds 8. */
+	int code = scancode - (glfwGetKeyScancode(GLFW_KEY_ESCAPE) - KEY_ESC);
+
+	return code > 0 && code < BTN_MISC ? (uint32_t)code : 0;
+}
