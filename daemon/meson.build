@@ -24,6 +24,7 @@ devices_sources = files(
   'devices/registry.c',
   'devices/resume.c',
   'devices/tallies.c',
+  'devices/zones.c',
   'evdev/battery.c',
   'evdev/classify.c',
   'evdev/companions.c',

@@ -57,7 +57,8 @@ static void write_devices(struct client *client)
 	for (size_t i = 0; i < devices->count; i++) {
 		const struct device_info *info = &devices->items[i]->info;
 
-		list[i] = (struct wire_device){ info->public, info->options, info->layout };
+		list[i] = (struct wire_device){ info->public, info->options, info->layout,
+						info->node };
 	}
 }
 

@@ -143,6 +143,8 @@ static bool apply(struct client *client, const struct request *request, size_t s
 	case REQUEST_LIGHTS:
 		client->lights = *(const struct request_lights *)body;
 		lights_review(client->engine);
+		if (client->lights.own_leds)
+			keyboard_review_leds(client->engine);
 		return true;
 	case REQUEST_HAND:
 		seat_hand(client, body);

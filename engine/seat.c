@@ -74,6 +74,8 @@ static void move_seat(struct engine *engine, struct client *next)
 	engine->focus.holder = next;
 	devices_review_players(engine);
 	lights_review(engine);
+	if ((previous && previous->lights.own_leds) || (next && next->lights.own_leds))
+		keyboard_review_leds(engine);
 	poll_grid_follow_ticks(engine->poll_grid, next ? &next->state.ticks : NULL);
 	if (next) {
 		outbox_open(next)->devices_changed = true;

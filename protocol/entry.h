@@ -195,6 +195,8 @@ struct wire_device {
 	struct tact_device public;
 	uint32_t options; /* enum device_option */
 	uint32_t layout; /* 0 is the default one */
+	uint32_t node; /* as in struct device_info */
+	uint32_t reserved;
 };
 
 #define MAX_RUNNING_HOLDS 64

@@ -37,6 +37,7 @@ struct device_info {
 	struct tact_device public;
 	char port[96];
 	char serial[96];
+	uint32_t node; /* one more than the number of its /dev/input/event node, or 0 */
 	uint32_t options; /* enum device_option */
 	uint32_t layout; /* the number of an earlier EVENT_LAYOUT; 0 is the default layout */
 	uint32_t repeat_delay_ms;

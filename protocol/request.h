@@ -123,7 +123,8 @@ struct request_state {
 	uint32_t width, height;
 	uint32_t idle_ms, idle_flags;
 	uint32_t pinned;
-	uint32_t reserved;
+	uint32_t
+		wake_ms; /* for which touches are still swallowed after the one that ends idleness */
 };
 
 struct request_warp {
@@ -242,6 +243,8 @@ struct request_lights {
 	struct request header;
 	uint32_t players; /* a bit for each place that has a colour */
 	uint32_t colours[TACT_MAX_PLAYERS + 1];
+	uint16_t own_leds, leds; /* the keyboards' lights that the client sets, and which are lit */
+	uint32_t reserved;
 };
 
 #define MAX_FORCE_MS 32767 /* the kernel leaves longer times undefined */

@@ -82,6 +82,7 @@ const struct key settings_keys[] = {
 	{ "meter", SCOPE_DEVICE, TYPE_METERS, DEVICE(meters) },
 	{ "calibration", SCOPE_DEVICE, TYPE_NUMBERS, DEVICE(calibration), -1000, 1000 },
 	{ "region", SCOPE_DEVICE, TYPE_NUMBERS, DEVICE(region), 0, 1 },
+	{ "zones", SCOPE_DEVICE, TYPE_ZONES, DEVICE(zones) },
 	{ NULL },
 };
 
@@ -442,6 +443,58 @@ static bool meter_list_parse(struct meter_list *result, const char *text, char *
 	return true;
 }
 
+static bool parse_zone(struct zone *zone, const char **text, char *error, size_t size)
+{
+	float *numbers[] = { &zone->left, &zone->top, &zone->width, &zone->height };
+	char name[CONTROL_NAME_SIZE], *end;
+	bool is_whole = true;
+
+	take_word(text, name, sizeof(name));
+	zone->control = (uint16_t)control_from_name(name);
+	*text += **text == ':';
+	for (size_t i = 0; i < LENGTH(numbers); i++, *text = end) {
+		*numbers[i] = strtof(*text, &end);
+		is_whole &= end != *text;
+	}
+	*text += strspn(*text, BLANKS);
+	if (!is_whole || (**text && **text != ','))
+		snprintf(
+			error, size,
+			"must be buttons with their left, top, width and height, such as BTN_0: 0 0 0.1 0.1; \"%s\" is not",
+			name);
+	else if (!zone->control)
+		snprintf(error, size, "has the unknown control \"%s\"; did you mean \"%s\"?", name,
+			 control_nearest_name(name));
+	else if (!control_is_button(zone->control) || zone->control == BTN_LEFT)
+		snprintf(error, size, "must name keys or buttons other than BTN_LEFT, and not %s",
+			 name);
+	else if (!(zone->left >= 0 && zone->top >= 0 && zone->width > 0 && zone->height > 0 &&
+		   zone->left + zone->width <= 1.001F && zone->top + zone->height <= 1.001F))
+		snprintf(
+			error, size,
+			"has a rectangle for %s that is empty or leaves the screen, which runs from 0 to 1",
+			name);
+	else
+		return true;
+	return false;
+}
+
+static bool zone_list_parse(struct zone_list *result, const char *text, char *error, size_t size)
+{
+	struct zone_list list = { 0 };
+
+	for (text += strspn(text, BLANKS); *text; text += strspn(text, BLANKS ",")) {
+		if (list.count == MAX_ZONES) {
+			snprintf(error, size, "is limited to %d rectangles", MAX_ZONES);
+			return false;
+		}
+		if (!parse_zone(&list.items[list.count++], &text, error, size))
+			return false;
+	}
+	*result = list;
+	return true;
+}
+
 bool key_parse(const struct key *key, void *base, const char *text, char *error, size_t size)
 {
 	void *value = (char *)base + key->offset;
@@ -463,6 +516,8 @@ bool key_parse(const struct key *key, void *base, const char *text, char *error,
 		return parse_pad(key, value, text, error, size);
 	case TYPE_METERS:
 		return meter_list_parse(value, text, error, size);
+	case TYPE_ZONES:
+		return zone_list_parse(value, text, error, size);
 	case TYPE_IDS:
 		return parse_ids(value, text, error, size);
 	case TYPE_KIND:
@@ -512,6 +567,18 @@ static void meter_list_print(const struct meter_list *list, FILE *out)
 		fputs(" \"\"", out);
 }
 
+static void zone_list_print(const struct zone_list *list, FILE *out)
+{
+	char spelling[CONTROL_NAME_SIZE];
+
+	for (const struct zone *zone = list->items; zone < list->items + list->count; zone++)
+		fprintf(out, "%s %s: %g %g %g %g", zone == list->items ? "" : ",",
+			control_spelling(zone->control, spelling), zone->left, zone->top,
+			zone->width, zone->height);
+	if (!list->count)
+		fputs(" \"\"", out);
+}
+
 void key_print(const struct key *key, const void *base, FILE *out)
 {
 	const void *value = (const char *)base + key->offset;
@@ -529,6 +596,8 @@ void key_print(const struct key *key, const void *base, FILE *out)
 		print_key(*(const uint32_t *)value, out);
 	else if (key->type == TYPE_METERS)
 		meter_list_print(value, out);
+	else if (key->type == TYPE_ZONES)
+		zone_list_print(value, out);
 	else if (key->type == TYPE_WHOLE)
 		fprintf(out, " %u", *(const uint32_t *)value);
 	else if (key->type == TYPE_NUMBERS)

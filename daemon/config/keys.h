@@ -23,6 +23,7 @@ enum key_type {
 	TYPE_KEY,
 	TYPE_PAD,
 	TYPE_METERS,
+	TYPE_ZONES,
 };
 
 struct key {

@@ -21,6 +21,17 @@ struct meter_list {
 	} items[MAX_METER_SWITCHES];
 };
 
+#define MAX_ZONES 64
+
+/* The value of a section's "zones". The numbers are fractions of the screen. */
+struct zone_list {
+	size_t count;
+	struct zone {
+		uint16_t control;
+		float left, top, width, height;
+	} items[MAX_ZONES];
+};
+
 #define SETTINGS_VERSION 1
 
 enum lock_mode {
@@ -77,6 +88,7 @@ struct device_settings {
 	float pointer_speed;
 	float calibration[6];
 	float region[4];
+	struct zone_list zones;
 	char mapping[1024];
 	char *pads[TACT_MAX_PLAYERS]; /* mappings or NULL, which the section that gives them owns */
 };

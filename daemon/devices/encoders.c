@@ -3,6 +3,7 @@
 #include "common/clock.h"
 #include "daemon/base/log.h"
 #include "daemon/devices/pad.h"
+#include "daemon/devices/zones.h"
 
 struct players_pad {
 	struct device_entry *device;
@@ -25,6 +26,7 @@ struct encoder {
 	bool has_pads;
 	struct held held[128];
 	size_t held_count;
+	struct zones zones;
 };
 
 void encoders_init(struct encoders *encoders, struct device_registry *registry)
@@ -114,6 +116,10 @@ static void follow_settings(struct encoders *encoders, struct encoder *encoder)
 {
 	struct device_settings settings = registry_settings(encoders->registry, encoder->device);
 
+	if (encoder->device->info.public.kind == TACT_DEVICE_TOUCHSCREEN) {
+		encoder->zones.list = settings.zones;
+		return;
+	}
 	encoder->has_pads = false;
 	for (uint32_t i = 0; i < TACT_MAX_PLAYERS; i++) {
 		struct pad wanted;
@@ -130,7 +136,10 @@ static void follow_settings(struct encoders *encoders, struct encoder *encoder)
 void encoders_add(struct encoders *encoders, struct device_entry *device,
 		  const struct libevdev *evdev)
 {
-	if (device->recorded || !device_kind_can_be_split(device->info.public.kind))
+	uint32_t kind = device->info.public.kind;
+
+	if (device->recorded ||
+	    !(device_kind_can_be_split(kind) || kind == TACT_DEVICE_TOUCHSCREEN))
 		return;
 
 	struct encoder *encoder = calloc(1, sizeof(*encoder));
@@ -262,15 +271,20 @@ bool encoders_divert(void *data, struct event *event)
 	if (!encoder || encoders->is_handing_over)
 		return false;
 
+	bool has_zones = encoder->zones.list.count || encoder->zones.finger_count;
+
+	/* End the report here, since its next event may be dropped or become another device's. */
+	if (encoder->has_pads || has_zones)
+		event->flags &= (uint16_t)~EVENT_MORE;
+	if (has_zones)
+		return zones_divert(&encoder->zones, encoder->device->info.matrix, event);
+
 	struct players_pad *pad = encoder->has_pads && event->type == EVENT_CONTROL ?
 					  find_pad(encoder, event->control) :
 					  NULL;
 
 	if (event->type == EVENT_CONTROL)
 		note_held(encoder, event, pad ? pad->device->info.public.id : event->device);
-	/* End the report here, since its next event may be diverted to a different device. */
-	if (encoder->has_pads)
-		event->flags &= (uint16_t)~EVENT_MORE;
 	if (event->type == EVENT_UNPLUG)
 		reset_pads(encoders, encoder);
 	if (!pad)

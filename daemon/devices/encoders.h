@@ -1,7 +1,7 @@
 /*
  * One device as several players' pads. Each pad is a device of its own. The events of the controls
  * that it maps are turned into its events on their way into the queue, and the rest stay the
- * encoder's.
+ * encoder's. A panel is an encoder too, whose zones become buttons in the same way.
  */
 #pragma once
 

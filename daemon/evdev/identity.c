@@ -128,6 +128,8 @@ bool identity_read(struct node_identity *identity, struct udev_device *device)
 	identity->number = strtoull(udev_device_get_sysnum(input), NULL, 10);
 	identity->udev = read_verdict(device);
 	read_info(&identity->info, input);
+	identity->info.node =
+		(uint32_t)strtoul(identity->path + strlen("/dev/input/event"), NULL, 10) + 1;
 	add_bitmap(controls, 0, KEY_CNT, attribute(input, "capabilities/key"));
 	add_bitmap(controls, TACT_REL, REL_CNT, attribute(input, "capabilities/rel"));
 	add_bitmap(controls, TACT_SW, LAST_SWITCH + 1 - TACT_SW,

@@ -43,7 +43,7 @@ static uint32_t vt_of_x_server(pid_t pid)
 
 /*
  * A bit for each terminal that has an X server on it. One that startx began leaves its session's type
- * at "tty", so logind does not know of it. This reads all of /proc, which is slow.
+ * at "tty", so logind does not know of it. One under run is a game, and no desktop. This reads all of /proc, which is slow.
  */
 static uint64_t desktop_find_x_servers(void)
 {
@@ -55,7 +55,7 @@ static uint64_t desktop_find_x_servers(void)
 	for (const struct dirent *entry; (entry = readdir(processes));) {
 		pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
 
-		if (pid > 0 && is_x_server(pid))
+		if (pid > 0 && is_x_server(pid) && !process_is_under_run(pid))
 			terminals |= UINT64_C(1) << vt_of_x_server(pid);
 	}
 	closedir(processes);

@@ -103,6 +103,9 @@ void keyboard_type(struct engine *engine, const struct press *press);
 
 void keyboard_take_text(struct engine *engine, struct device *device, const struct event *event);
 
+/* The seat holder has set the keyboards' lights, or one that had has come or gone. */
+void keyboard_review_leds(struct engine *engine);
+
 /* Stops repeat, and forgets a half-finished dead key, unless that belongs to a scan. */
 void keyboard_interrupt(struct engine *engine);
 

@@ -19,8 +19,19 @@ static bool is_key(const struct press *press)
 
 static void show_leds(struct engine *engine, const struct device *device)
 {
-	effect_add(engine, (struct effect){ EFFECT_LEDS, device->info.public.id,
-					    xkb_keyboard_leds(device->keyboard) });
+	const struct client *holder = engine->focus.holder;
+	uint32_t leds = xkb_keyboard_leds(device->keyboard);
+
+	if (holder)
+		leds = (leds & ~(uint32_t)holder->lights.own_leds) |
+		       (holder->lights.leds & holder->lights.own_leds);
+	effect_add(engine, (struct effect){ EFFECT_LEDS, device->info.public.id, leds });
+}
+
+void keyboard_review_leds(struct engine *engine)
+{
+	for (size_t i = 0; i < engine->devices.count; i++)
+		show_leds(engine, engine->devices.items[i]);
 }
 
 static void update_modifiers(struct engine *engine, const struct press *press, bool down)

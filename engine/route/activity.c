@@ -95,18 +95,27 @@ void idle_review(struct engine *engine)
 	timer_set(&activity->timer, next_us);
 }
 
-/* While nobody is idle this is one store. The timer is left as it is, and is set anew when it runs. */
+/* While nobody is idle this is cheap. The timer is left as it is, and is set anew when it runs. */
 void idle_end(struct engine *engine, const struct device *device)
 {
-	engine->activity->active_us = engine->clock.now_us;
-	if (!engine->activity->anyone_idle)
-		return;
+	struct activity *activity = engine->activity;
+	uint32_t kind = device->info.public.kind;
 
-	/* A scanner's first character is not a wake-up: without it the code would be wrong. */
-	FOR_EACH_CLIENT(engine, client)
-		if (client->activity->idle && client->state.idle_flags & TACT_IDLE_SWALLOW &&
-		    !device_is_text_only(device))
-			engine->report.swallowed = true;
+	activity->active_us = engine->clock.now_us;
+	if (activity->active_us < activity->waking_until_us &&
+	    (kind == TACT_DEVICE_TOUCHSCREEN || kind == TACT_DEVICE_TABLET))
+		engine->report.swallowed = true;
+	if (!activity->anyone_idle)
+		return;
+	FOR_EACH_CLIENT(engine, client) {
+		if (!client->activity->idle || !(client->state.idle_flags & TACT_IDLE_SWALLOW))
+			continue;
+		/* A scanner's first character is not a wake-up: without it the code would be wrong. */
+		engine->report.swallowed |= !device_is_text_only(device);
+		activity->waking_until_us =
+			MAX(activity->waking_until_us,
+			    activity->active_us + client->state.wake_ms * US_PER_MS);
+	}
 	idle_review(engine);
 }
 

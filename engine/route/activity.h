@@ -5,6 +5,7 @@
 
 struct activity {
 	uint64_t active_us; /* when a person last did something */
+	uint64_t waking_until_us; /* the screen is still coming on, so no touch counts */
 	bool anyone_idle;
 	struct timer timer;
 };

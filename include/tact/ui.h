@@ -173,7 +173,8 @@ enum tact_modifier {
 
 enum tact_record_flags {
 	TACT_RECORD_HOST = 1 << 0, /* the host held this device; game code should skip it */
-	TACT_RECORD_BLOCKED = 1 << 1 /* it began over a blocker */
+	TACT_RECORD_BLOCKED = 1 << 1, /* it began over a blocker */
+	TACT_RECORD_CONSUMED = 1 << 2 /* a key or a button that a consuming context took */
 };
 
 /* Later versions may add fields at the end, so use records only through their pointers. */

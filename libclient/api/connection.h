@@ -114,6 +114,12 @@ int connection_start_monitor(struct tact *tact, struct event_sink monitor);
 /* Has a control client's next poll list the devices, whoever has the seat. */
 int connection_list_devices(struct tact *tact);
 
+/* Has touches swallowed for this long after whatever ends idleness. Call it before tact_watch_idle(). */
+void connection_set_wake_time(struct tact *tact, uint32_t ms);
+
+/* Takes some of the keyboards' lights from their locks, for as long as this client has the seat. */
+void connection_set_leds(struct tact *tact, uint16_t own, uint16_t lit);
+
 /* Reads the ring into the frame. It checks every size and index, so damage cannot crash the game. */
 void connection_read_ring(struct tact *tact);
 

@@ -264,3 +264,16 @@ int tact_set_light(struct tact *tact, uint32_t player, uint32_t colour)
 		desired_send(&tact->desired, DESIRED_LIGHTS);
 	return 0;
 }
+
+void connection_set_leds(struct tact *tact, uint16_t own, uint16_t lit)
+{
+	LOCKED(&tact->lock);
+
+	struct request_lights *lights = &tact->desired.lights;
+
+	if (lights->own_leds == own && lights->leds == lit)
+		return;
+	lights->own_leds = own;
+	lights->leds = lit;
+	desired_send(&tact->desired, DESIRED_LIGHTS);
+}

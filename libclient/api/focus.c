@@ -48,6 +48,12 @@ int tact_watch_idle(struct tact *tact, uint32_t after_ms, uint32_t flags)
 	return 0;
 }
 
+void connection_set_wake_time(struct tact *tact, uint32_t ms)
+{
+	LOCKED(&tact->lock);
+	tact->desired.state.wake_ms = ms;
+}
+
 int tact_pin_seat(struct tact *tact, bool pinned)
 {
 	if (need_control(tact, "pinning the seat") < 0)

@@ -281,6 +281,7 @@ class Modifier(IntFlag):
 class RecordFlags(IntFlag):
     HOST = 1 << 0
     BLOCKED = 1 << 1
+    CONSUMED = 1 << 2
 
 
 class EditResult(IntFlag):

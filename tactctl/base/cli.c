@@ -94,6 +94,21 @@ uint32_t cli_number(const char *what, const char *text, uint32_t min, uint32_t m
 	return (uint32_t)number;
 }
 
+bool cli_next_item(const char **list, char *item, size_t size)
+{
+	if (!*list)
+		return false;
+
+	const char *start = *list + strspn(*list, " ");
+	size_t length = strcspn(start, ",");
+
+	*list = start[length] ? start + length + 1 : NULL;
+	while (length && start[length - 1] == ' ')
+		length--;
+	snprintf(item, size, "%.*s", (int)length, start);
+	return true;
+}
+
 static void set_option(const struct cli_option *option, const char *value)
 {
 	char what[64];

@@ -39,6 +39,9 @@ char **cli_parse(int argc, char **argv, const struct cli_option *options, int mi
 /* Exits unless the text is a whole number in the range. */
 uint32_t cli_number(const char *what, const char *text, uint32_t min, uint32_t max);
 
+/* Takes the next item, without its spaces, of a list that commas separate. The list may be NULL. */
+bool cli_next_item(const char **list, char *item, size_t size);
+
 /* These print a line on stderr. cli_fail() returns EXIT_FAILURE. */
 PRINTF(1, 2) int cli_fail(const char *format, ...);
 PRINTF(1, 2) void cli_note(const char *format, ...);

@@ -2,8 +2,6 @@
 
 #include "engine/layout.h"
 
-#define EVDEV_OFFSET 8
-
 static struct chord stroke_chord(size_t stroke)
 {
 	static const struct chord modifiers[MODIFIER_SETS] = {
@@ -18,13 +16,16 @@ static struct chord stroke_chord(size_t stroke)
 	return chord;
 }
 
-static xkb_keysym_t try_stroke(struct xkb_keymap *keymap, size_t stroke)
+static xkb_keysym_t try_stroke(const struct key_finder *finder, size_t stroke)
 {
 	struct chord chord = stroke_chord(stroke);
-	struct xkb_state *state = xkb_state_new(keymap);
+	struct xkb_state *state = xkb_state_new(finder->layout.keymap);
 
 	if (!state)
 		return XKB_KEY_NoSymbol;
+	xkb_state_update_mask(state, 0, 0,
+			      xkb_state_serialize_mods(finder->state, XKB_STATE_MODS_LOCKED), 0, 0,
+			      xkb_state_serialize_layout(finder->state, XKB_STATE_LAYOUT_LOCKED));
 	for (size_t i = 0; i + 1 < chord.length; i++)
 		xkb_state_update_key(state, chord.controls[i] + EVDEV_OFFSET, XKB_KEY_DOWN);
 
@@ -32,6 +33,25 @@ static xkb_keysym_t try_stroke(struct xkb_keymap *keymap, size_t stroke)
 
 	xkb_state_unref(state);
 	return keysym;
+}
+
+static void try_all_strokes(struct key_finder *finder)
+{
+	for (size_t stroke = 0; stroke < LENGTH(finder->keysyms); stroke++) {
+		xkb_keysym_t keysym = try_stroke(finder, stroke);
+
+		/* The keypad depends on Num Lock, and the main keys have all that it has. */
+		finder->keysyms[stroke] =
+			keysym < XKB_KEY_KP_Space || keysym > XKB_KEY_KP_Equal ? keysym : 0;
+	}
+}
+
+void key_finder_follow(struct key_finder *finder, uint16_t key, bool down)
+{
+	if (xkb_state_update_key(finder->state, (xkb_keycode_t)key + EVDEV_OFFSET,
+				 down ? XKB_KEY_DOWN : XKB_KEY_UP) &
+	    (XKB_STATE_MODS_LOCKED | XKB_STATE_LAYOUT_LOCKED))
+		try_all_strokes(finder);
 }
 
 #define COPY_NAME(names, object, key) \
@@ -60,18 +80,15 @@ int key_finder_init(struct key_finder *finder, const struct layout_names *names)
 		return cli_fail("%s", error);
 	if (layout_load_compose(layout, error, sizeof(error)) == 0)
 		finder->compose = xkb_compose_state_new(layout->compose, 0);
-	for (size_t stroke = 0; stroke < LENGTH(finder->keysyms); stroke++) {
-		xkb_keysym_t keysym = try_stroke(layout->keymap, stroke);
-
-		/* The keypad depends on Num Lock, and the main keys have all that it has. */
-		if (keysym < XKB_KEY_KP_Space || keysym > XKB_KEY_KP_Equal)
-			finder->keysyms[stroke] = keysym;
-	}
+	if (!(finder->state = xkb_state_new(layout->keymap)))
+		return cli_fail("out of memory");
+	try_all_strokes(finder);
 	return EXIT_SUCCESS;
 }
 
 void key_finder_finish(struct key_finder *finder)
 {
+	xkb_state_unref(finder->state);
 	xkb_compose_state_unref(finder->compose);
 	layout_finish(&finder->layout);
 }

@@ -1,4 +1,6 @@
-/* pin, hand, reserve and idle: what a launcher needs, for one that is a shell script. */
+/* pin, hand and reserve: what a launcher needs, for one that is a shell script. */
+#include "tactctl/control/launcher.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
@@ -12,10 +14,7 @@
 
 /* ---- Warnings that a request cannot work as things stand ---- */
 
-#define UNDER_DESKTOP "a desktop session is in front, so tactd reads only pads"
-#define DESKTOP_CURE "use a text console, or set \"under-desktop = yes\""
-
-static bool reads_only_pads(void)
+bool reads_only_pads(void)
 {
 	CLEANUP(cli_put_json) json_object *status = connection_status();
 
@@ -43,46 +42,9 @@ static void warn_of_unheard_chords(char *const *chords)
 				 *chords);
 }
 
-static void warn_of_unheard_activity(void)
-{
-	if (reads_only_pads())
-		cli_note(
-			"warning: keys, mice and touches will not count as activity: " UNDER_DESKTOP
-			"; " DESKTOP_CURE);
-}
-
-/* Why input reaches more than tact's clients, or NULL if it does not. */
-static const char *why_not_grabbed(json_object *status)
-{
-	bool lifted = *json_text(json_object_object_get(status, "problems"), "lock");
-
-	if (json_is_set(json_object_object_get(status, "console"), "desktop"))
-		return "a desktop session is in front, so no device is grabbed; use a text console";
-	if (json_is_set(status, "seat") ||
-	    (strcmp(json_text(status, "lock"), "always") == 0 && !lifted))
-		return NULL;
-	return "no client has the seat, so no device is grabbed; it works once a game has the seat";
-}
-
-/*
- * It is called each time that idleness begins, and warns again only after it has worked in between.
- */
-static void warn_unless_swallowing(bool *warned)
-{
-	CLEANUP(cli_put_json) json_object *status = connection_status();
-	const char *cause = status ? why_not_grabbed(status) : NULL;
-
-	if (cause && !*warned)
-		cli_note("warning: nothing can be swallowed: %s", cause);
-	*warned = cause;
-}
-
 /* ---- The subcommands ---- */
 
-#define JSON_HELP "  --json     print one JSON object a line\n"
-
-/* An object for cli_put_json(), with the member that every line has. */
-static json_object *new_line(const char *type)
+json_object *new_line(const char *type)
 {
 	json_object *line = json_object_new_object();
 
@@ -90,8 +52,7 @@ static json_object *new_line(const char *type)
 	return line;
 }
 
-/* Tells a script that the request is in force, before the subcommand starts to wait. */
-static int announce_ready(struct tact *tact, bool json)
+int announce_ready(struct tact *tact, bool json)
 {
 	if (tact_sync(tact, DAEMON_TIMEOUT_MS) < 0)
 		return cli_fail("%s", tact_error());
@@ -269,59 +230,12 @@ static int run_reserve(int argc, char **argv)
 	return reserved.once ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-static void print_idleness(bool json, bool idle)
-{
-	CLEANUP(cli_put_json) json_object *line = new_line("idle");
-
-	json_put_switch(line, "idle", idle);
-	if (json)
-		cli_print_json(line);
-	else
-		puts(idle ? "idle" : "active");
-}
-
-static int run_idle(int argc, char **argv)
-{
-	bool json = false, once = false, swallow = false, idle = false, warned = false;
-	const struct cli_option options[] = {
-		{ "json", .flag = &json },
-		{ "once", .flag = &once },
-		{ "swallow", .flag = &swallow },
-		{ 0 },
-	};
-	uint32_t after_ms =
-		cli_number("MILLISECONDS", *cli_parse(argc, argv, options, 1, 1), 1, UINT32_MAX);
-
-	stop_catch_signals();
-	stop_with_reader();
-
-	CLEANUP(connection_close) struct tact *tact = connection_open("tactctl idle");
-
-	if (!tact)
-		return EXIT_FAILURE;
-	if (tact_watch_idle(tact, after_ms, swallow ? TACT_IDLE_SWALLOW : 0) < 0)
-		return cli_fail("%s", tact_error());
-	warn_of_unheard_activity();
-	if (swallow)
-		warn_unless_swallowing(&warned);
-	if (announce_ready(tact, json) != EXIT_SUCCESS)
-		return EXIT_FAILURE;
-	for (const struct tact_frame *frame; !(once && idle) && (frame = next_frame(tact));) {
-		if (tact_idle(frame) == idle)
-			continue;
-		idle = !idle;
-		if (idle && swallow)
-			warn_unless_swallowing(&warned);
-		print_idleness(json, idle);
-	}
-	return once && !idle ? EXIT_FAILURE : EXIT_SUCCESS;
-}
-
 const struct subcommand pin_subcommand = {
 	.name = "pin",
 	.operands = "[--json]",
 	.summary = "Keep the seat from games that were not handed it",
-	.help = "It prints \"ready\", and the pin lasts until SIGINT or SIGTERM.\n\n" JSON_HELP,
+	.help = "It prints \"ready\", and the pin lasts until SIGINT or SIGTERM.\n\n"
+		"  --json  print one JSON object a line\n",
 	.run = run_pin,
 };
 
@@ -345,14 +259,4 @@ const struct subcommand reserve_subcommand = {
 		"  --player N   hear only this player's devices\n"
 		"  --once       exit 0 when one fires\n",
 	.run = run_reserve,
-};
-
-const struct subcommand idle_subcommand = {
-	.name = "idle",
-	.operands = "[OPTION...] MILLISECONDS",
-	.summary = "Say when there has been no input for a time",
-	.help = "It prints \"ready\", then \"idle\" and \"active\" at each change.\n\n" JSON_HELP
-		"  --swallow  the touch or key that ends idleness does nothing else\n"
-		"  --once     exit 0 when idleness begins\n",
-	.run = run_idle,
 };

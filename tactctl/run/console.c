@@ -4,10 +4,14 @@
 #include <linux/kd.h>
 #include <linux/major.h>
 #include <linux/vt.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
+
+#include "common/file.h"
+#include "common/util.h"
 
 static void close_console(struct console *console)
 {
@@ -44,25 +48,36 @@ void console_open(struct console *console)
 		try_open(console, "/dev/tty0");
 }
 
-static bool is_in_front(const struct console *console)
+bool console_is_in_front(const struct console *console)
 {
 	struct vt_stat state;
 
 	return ioctl(console->fd, VT_GETSTATE, &state) == 0 && state.v_active == console->vt;
 }
 
-void console_write_unheard(const struct console *console, int keyboard, struct input_event *events,
+/* sysfs signals the next switch only after the file has been read. */
+void console_wait_for_front(const struct console *console)
+{
+	CLEANUP(close_file) int active = open("/sys/class/tty/tty0/active", O_RDONLY | O_CLOEXEC);
+	char name[16];
+
+	while (console->fd >= 0 && pread(active, name, sizeof(name), 0) > 0 &&
+	       !console_is_in_front(console))
+		poll(&(struct pollfd){ active, POLLPRI }, 1, -1);
+}
+
+bool console_write_unheard(const struct console *console, int keyboard, struct input_event *events,
 			   size_t count)
 {
+	bool is_away = console->fd >= 0 && !console_is_in_front(console);
 	int mode = K_OFF;
 
 	/*
 	 * Another terminal is in front, and run has not yet heard that it lost the seat. Presses
 	 * would be typed there, so they become releases.
 	 */
-	if (console->fd >= 0 && !is_in_front(console))
-		for (size_t i = 0; i < count; i++)
-			events[i].value = 0;
+	for (size_t i = 0; is_away && i < count; i++)
+		events[i].value = 0;
 
 	/* A program that has chosen a raw mode reads its keys from the terminal. */
 	bool mutes = console->fd >= 0 && ioctl(console->fd, KDGKBMODE, &mode) == 0 &&
@@ -77,6 +92,7 @@ void console_write_unheard(const struct console *console, int keyboard, struct i
 
 	if (mutes && ioctl(console->fd, KDGKBMODE, &mode_now) == 0 && mode_now == K_OFF)
 		ioctl(console->fd, KDSKBMODE, mode);
+	return !is_away;
 }
 
 bool console_restore_modes(const struct console *console)

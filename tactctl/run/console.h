@@ -21,8 +21,14 @@ struct console {
 /* Finds the process's own terminal or else, with the privilege, the one in front. Saves its modes. */
 void console_open(struct console *console);
 
-/* Writes a keyboard's events so that no console hears a press. It may turn presses into releases. */
-void console_write_unheard(const struct console *console, int keyboard, struct input_event *events,
+bool console_is_in_front(const struct console *console);
+void console_wait_for_front(const struct console *console);
+
+/*
+ * Writes a keyboard's events so that no console hears a press. If another terminal is in front, it turns
+ * presses into releases and returns false.
+ */
+bool console_write_unheard(const struct console *console, int keyboard, struct input_event *events,
 			   size_t count);
 
 /* A killed program leaves its modes set, so run has to undo them. */

@@ -44,3 +44,14 @@ char **string_list_read(int list)
 		strings[count++] = string;
 	return strings;
 }
+
+const char *string_list_value(char *const *strings, const char *name)
+{
+	size_t length = strlen(name);
+
+	for (; *strings; strings++)
+		if (strncmp(*strings, name, length) == 0 && (*strings)[length] == '=' &&
+		    (*strings)[length + 1])
+			return *strings + length + 1;
+	return NULL;
+}

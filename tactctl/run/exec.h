@@ -58,5 +58,8 @@ bool string_list_add(int list, const char *const *strings);
 
 #define STRINGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
+/* What follows "NAME=" in a list such as the environment, or NULL if that is absent or empty. */
+const char *string_list_value(char *const *strings, const char *name);
+
 /* Returns the strings and then NULL, in one block to free(), or NULL. */
 char **string_list_read(int list);

@@ -17,9 +17,13 @@
 #include "common/clock.h"
 #include "protocol/address.h"
 #include "tactctl/base/subcommands.h"
+#include "tactctl/run/console-queries.h"
+#include "tactctl/run/display.h"
 #include "tactctl/run/exec.h"
 #include "tactctl/run/requirements.h"
+#include "tactctl/run/retroarch.h"
 #include "tactctl/run/sandbox.h"
+#include "tactctl/run/weston.h"
 
 #define EVERY_PROCESS (-1)
 
@@ -30,6 +34,9 @@ struct family {
 	int status;
 	int lifeline;
 	uint64_t kill_us;
+	struct retroarch retroarch;
+	struct console_queries queries;
+	struct weston weston;
 };
 
 static pid_t start_program(char **command)
@@ -73,8 +80,12 @@ static bool reap(struct family *family, int options)
 static void supervise(struct family *family, int signals)
 {
 	while (reap(family, WNOHANG)) {
-		struct pollfd sources[] = { { family->lifeline, POLLIN }, { signals, POLLIN } };
-		struct signalfd_siginfo ignored;
+		struct pollfd sources[] = { { family->lifeline, POLLIN },
+					    { signals, POLLIN },
+					    { family->retroarch.watch, POLLIN },
+					    { family->queries.fd, POLLIN },
+					    { family->weston.socket, POLLIN } };
+		struct signalfd_siginfo signal;
 		char order;
 
 		if (poll(sources, LENGTH(sources), clock_remaining_ms(family->kill_us)) == 0 ||
@@ -82,7 +93,14 @@ static void supervise(struct family *family, int signals)
 			break;
 		if (sources[0].revents)
 			terminate(family);
-		(void)!read(signals, &ignored, sizeof(ignored));
+		if (sources[2].revents)
+			retroarch_note_start(&family->retroarch);
+		if (sources[3].revents)
+			console_queries_answer(&family->queries);
+		if (sources[4].revents)
+			weston_serve(&family->weston);
+		if (read(signals, &signal, sizeof(signal)) > 0)
+			weston_follow_signal(&family->weston, (int)signal.ssi_signo);
 	}
 	kill(EVERY_PROCESS, SIGKILL);
 	reap(family, 0);
@@ -98,17 +116,25 @@ static int run(int argc, char **argv)
 	int listener = descriptor_take(argv[ARGUMENT_LISTENER]);
 	struct sockaddr_un address = { AF_UNIX, NEST_SOCKET };
 	struct console console = { .fd = -1 };
-	sigset_t children = signals_block(SIGNALS(SIGCHLD));
+	sigset_t caught =
+		signals_block(SIGNALS(SIGCHLD, WESTON_LEAVE_SIGNAL, WESTON_RETURN_SIGNAL));
 
 	prctl(PR_SET_NAME, "tact-run-init");
 	close(descriptor_take(argv[ARGUMENT_SELF]));
 	/* For a nested run the one above restores the console, so that the two do it in order. */
-	if (strcmp(argv[ARGUMENT_PLACE], PLACE_OUTERMOST) == 0)
-		console_open(&console);
+	bool restores_console = strcmp(argv[ARGUMENT_PLACE], PLACE_OUTERMOST) == 0;
 
-	int signals = signalfd(-1, &children, SFD_NONBLOCK | SFD_CLOEXEC);
-	struct family family = { .status = STATUS_FAILED, .lifeline = lifeline, .kill_us = NEVER };
+	console_open(&console);
 
+	int signals = signalfd(-1, &caught, SFD_NONBLOCK | SFD_CLOEXEC);
+	struct family family = {
+		.status = STATUS_FAILED, .lifeline = lifeline, .kill_us = NEVER, .weston = NO_WESTON
+	};
+
+	retroarch_init(&family.retroarch);
+	console_queries_init(&family.queries, console.vt);
+	if (display_is_server(argv + ARGUMENT_PROGRAM))
+		weston_begin_offer(&family.weston, &console);
 	if (signals < 0 || bind(listener, (struct sockaddr *)&address, sizeof(address)) < 0 ||
 	    listen(listener, SOMAXCONN) < 0 || close(listener) < 0 ||
 	    send(lifeline, "", 1, MSG_NOSIGNAL) < 0 ||
@@ -116,8 +142,11 @@ static int run(int argc, char **argv)
 		cli_fail("cannot start the program: %m");
 		return STATUS_FAILED;
 	}
+	weston_end_offer(&family.weston);
 	supervise(&family, signals);
-	console_finish(&console);
+	retroarch_finish(&family.retroarch);
+	if (restores_console)
+		console_finish(&console);
 	return family.status;
 }
 

@@ -10,13 +10,20 @@ static struct real_device describe(const struct wire_device *wire)
 		.id = wire->public.id,
 		.player = wire->public.player,
 		.kind = wire->public.kind,
+		.key = wire->public.key,
+		.flags = wire->public.flags,
+		.forces = wire->public.forces,
+		.node = wire->node,
+		.is_joystick = wire->node && (wire->public.kind == TACT_DEVICE_JOYSTICK ||
+					      wire->public.flags & TACT_DEVICE_IS_WHEEL),
 		.is_text_only = wire->options & DEVICE_TEXT_ONLY,
 		.is_retyped = wire->layout || wire->options & DEVICE_TEXT_ONLY,
 		.has_dead_zone = wire->options & DEVICE_DEAD_ZONE_GIVEN,
 	};
 
-	snprintf(device.model, sizeof(device.model), "%04x:%04x", wire->public.vendor,
-		 wire->public.product);
+	if (wire->public.vendor || wire->public.product)
+		snprintf(device.model, sizeof(device.model), "%04x:%04x", wire->public.vendor,
+			 wire->public.product);
 	return device;
 }
 

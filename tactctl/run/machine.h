@@ -4,9 +4,12 @@
 #include "protocol/event.h"
 
 struct real_device {
-	uint32_t id, player;
+	uint32_t id, key, player;
 	enum tact_device_kind kind;
-	char model[16]; /* as in a binding: "046d:c266" */
+	uint32_t flags, forces; /* as in struct tact_device */
+	uint32_t node; /* as in struct device_info */
+	char model[16]; /* as in a binding: "046d:c266"; or "" if it has no ids */
+	bool is_joystick; /* it is no pad, so the program sees it as itself */
 	bool is_text_only;
 	bool is_retyped; /* its keys do not type what the main keyboard's do */
 	bool has_dead_zone; /* the settings give it one */
@@ -36,4 +39,10 @@ struct real_device machine_device(const struct machine *machine, uint32_t id);
 static inline uint32_t playing_as(uint32_t player)
 {
 	return player ? player : 1;
+}
+
+/* The highest of a set of players, and at least the first. */
+static inline uint32_t highest_player(uint32_t players)
+{
+	return 31 - (uint32_t)__builtin_clz(players | 1U << 1);
 }

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
+#include <limits.h>
 #include <linux/uinput.h>
 #include <poll.h>
 #include <sys/ioctl.h>
@@ -10,102 +12,121 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "common/file.h"
 #include "protocol/address.h"
-#include "tactctl/base/cli.h"
+#include "tactctl/run/joystick.h"
 
-/* ---- One device ---- */
+/* ---- Making it ---- */
 
 #define UDEV_TIMEOUT_MS 30000
 #define UDEV_POLL_MS 2
 
-/* Fingers cannot queue this many steps, but an arcade stick's own autofire can. */
-#define PILED_UP_STEPS 64
-
-static int create_device(struct output *output)
+static struct libevdev *describe(const struct output *output)
 {
 	const struct shape *shape = output->shape;
 	struct libevdev *evdev = libevdev_new();
+	char name[64];
+
+	if (!evdev)
+		return NULL;
+	if (output->joystick) {
+		joystick_describe(output->joystick, evdev);
+		return evdev;
+	}
+	snprintf(name, sizeof(name), shape->numbers_its_name && output->player > 1 ? "%s %u" : "%s",
+		 shape->name, output->player);
+	libevdev_set_name(evdev, name);
+	libevdev_set_id_bustype(evdev, shape->id.bustype);
+	libevdev_set_id_vendor(evdev, shape->id.vendor);
+	libevdev_set_id_product(evdev, shape->id.product);
+	libevdev_set_id_version(evdev, shape->id.version);
+	shape->describe(evdev);
+	return evdev;
+}
+
+static int create_device(struct output *output)
+{
+	struct libevdev *evdev = describe(output);
 	char phys[64];
 	int result = -ENOMEM;
 
 	snprintf(phys, sizeof(phys), RUN_PHYS_PREFIX "%d/%s", getpid(), output->label);
 	output->fd = open(UINPUT_PATH, O_RDWR | O_NONBLOCK | O_CLOEXEC);
-	if (output->fd < 0 || ioctl(output->fd, UI_SET_PHYS, phys) < 0) {
+	if (output->fd < 0 || ioctl(output->fd, UI_SET_PHYS, phys) < 0)
 		result = -errno;
-	} else if (evdev) {
-		libevdev_set_name(evdev, shape->name);
-		libevdev_set_id_bustype(evdev, shape->id.bustype);
-		libevdev_set_id_vendor(evdev, shape->id.vendor);
-		libevdev_set_id_product(evdev, shape->id.product);
-		libevdev_set_id_version(evdev, shape->id.version);
-		shape->describe(evdev);
+	else if (evdev)
 		result = libevdev_uinput_create_from_device(evdev, output->fd, &output->uinput);
-	}
+	output->talks_back = evdev && (libevdev_has_event_type(evdev, EV_FF) ||
+				       libevdev_has_event_type(evdev, EV_LED));
 	libevdev_free(evdev);
 	return result == 0 && !libevdev_uinput_get_devnode(output->uinput) ? -ENODEV : result;
 }
 
-static void output_destroy(struct output *output)
+static void name_nodes(struct output *output)
+{
+	struct reading *reading = &output->reading;
+	char pattern[PATH_MAX];
+	glob_t found = { 0 };
+
+	snprintf(reading->nodes[0].name, sizeof(reading->nodes[0].name), "%s",
+		 file_name_of(libevdev_uinput_get_devnode(output->uinput)));
+	snprintf(pattern, sizeof(pattern), "%s/%s[0-9]*",
+		 libevdev_uinput_get_syspath(output->uinput),
+		 output->shape == &mouse_shape ? "mouse" : "js");
+	if (*output->old_label && glob(pattern, 0, NULL, &found) == 0)
+		snprintf(reading->nodes[1].name, sizeof(reading->nodes[1].name), "%s",
+			 file_name_of(found.gl_pathv[0]));
+	globfree(&found);
+}
+
+bool output_create(struct output *output)
+{
+	int result = create_device(output);
+
+	if (result < 0) {
+		cli_fail("cannot make the virtual %s: %s", output->shape->label, strerror(-result));
+		return false;
+	}
+	forces_init(&output->forces);
+	name_nodes(output);
+	readers_add(output->readers, &output->reading);
+	return true;
+}
+
+void output_destroy(struct output *output)
 {
 	if (!output)
 		return;
+	list_remove(&output->reading.link);
 	libevdev_uinput_destroy(output->uinput);
-	if (output->fd >= 0)
-		close(output->fd);
+	close_file(&output->fd);
+	joystick_destroy(output->joystick);
+	typist_finish(&output->typist);
 	stretcher_finish(&output->stretcher);
 	free(output);
 }
 
-/* Prints the cause of a failure, and returns NULL. */
-static struct output *output_create(const struct shape *shape, uint32_t player, uint32_t tap_ms)
+bool output_find_udev_entry(const struct output *output, char path[64])
 {
-	struct output *output = calloc(1, sizeof(*output));
+	struct stat node, entry;
 
-	if (!output) {
-		cli_fail("out of memory");
-		return NULL;
-	}
-	output->shape = shape;
-	output->player = player;
-	output->stretcher.least_us = tap_ms * US_PER_MS;
-	snprintf(output->label, sizeof(output->label), shape->is_numbered ? "%s%u" : "%s",
-		 shape->label, player);
-
-	int result = create_device(output);
-
-	if (result == 0)
-		return output;
-	cli_fail("cannot make the virtual %s: %s", shape->label, strerror(-result));
-	output_destroy(output);
-	return NULL;
-}
-
-/* udev writes a node's entry in its database once it has set the node's owner. */
-static bool is_announced(const char *node)
-{
-	struct stat file;
-	char entry[64];
-
-	if (stat(node, &file) < 0)
+	if (stat(libevdev_uinput_get_devnode(output->uinput), &node) < 0)
 		return false;
-	snprintf(entry, sizeof(entry), "/run/udev/data/c%u:%u", major(file.st_rdev),
-		 minor(file.st_rdev));
-
-	struct timespec changed = file.st_mtim;
+	snprintf(path, 64, "/run/udev/data/c%u:%u", major(node.st_rdev), minor(node.st_rdev));
 
 	/* An entry that is older than the node is that of an earlier device with its number. */
-	return stat(entry, &file) == 0 &&
-	       (file.st_mtim.tv_sec != changed.tv_sec ? file.st_mtim.tv_sec > changed.tv_sec :
-							file.st_mtim.tv_nsec >= changed.tv_nsec);
+	return stat(path, &entry) == 0 && (entry.st_mtim.tv_sec != node.st_mtim.tv_sec ?
+						   entry.st_mtim.tv_sec > node.st_mtim.tv_sec :
+						   entry.st_mtim.tv_nsec >= node.st_mtim.tv_nsec);
 }
 
-/* Waits until udev has announced it and this user may open it. Prints the cause of a failure. */
-static bool output_wait_until_usable(const struct output *output)
+bool output_wait_until_usable(const struct output *output)
 {
 	const char *node = libevdev_uinput_get_devnode(output->uinput);
 	uint64_t deadline_us = clock_deadline_us(UDEV_TIMEOUT_MS);
+	char entry[64];
 
-	while (access("/run/udev/control", F_OK) == 0 && !is_announced(node)) {
+	while (access("/run/udev/control", F_OK) == 0 && !output_find_udev_entry(output, entry)) {
 		if (clock_now_us() > deadline_us) {
 			cli_fail(
 				"udev has not announced %s; \"udevadm settle\" shows if it is stuck",
@@ -121,12 +142,18 @@ static bool output_wait_until_usable(const struct output *output)
 	return false;
 }
 
-void output_add_step(struct output *output, struct step step)
+/* ---- What waits ---- */
+
+/* Fingers cannot queue this many changes, but an arcade stick's own autofire can. */
+#define PILED_UP_CHANGES 64
+
+void output_add(struct output *output, struct change change)
 {
-	if (!stretcher_add(&output->stretcher, step))
-		cli_note("warning: out of memory, so some input is lost");
-	if (output->stretcher.count > PILED_UP_STEPS && output->shape == &pad_shape &&
-	    !output->has_warned) {
+	if (!stretcher_add(&output->stretcher, change))
+		cli_note("warning: input is lost: the virtual %s is limited to %d unread changes",
+			 output->shape->label, MAX_WAITING_CHANGES);
+	if (output->stretcher.count > PILED_UP_CHANGES && output->shape == &pad_shape &&
+	    !output->stretcher.awaits_read && !output->has_warned) {
 		cli_note(
 			"warning: player %u's presses come faster than --tap lets them through, so "
 			"they are late; give a smaller one",
@@ -135,27 +162,22 @@ void output_add_step(struct output *output, struct step step)
 	}
 }
 
-static float value_at(uint16_t control, int32_t level)
+static float value_at(int32_t level)
 {
-	if (control_is_axis(control))
-		return (float)CLAMP(level, -FULL_LEVEL, FULL_LEVEL) / FULL_LEVEL;
-	return level > 0 ? 1 : 0;
+	return (float)CLAMP(level, -FULL_LEVEL, FULL_LEVEL) / FULL_LEVEL;
 }
 
-void output_add_level(struct output *output, uint16_t control, int32_t level)
+void output_add_level(struct output *output, uint16_t axis, int32_t level)
 {
-	float before = value_at(control, output->levels[control]);
+	float before = value_at(output->levels[axis]);
 
-	output->levels[control] += level;
-
-	struct step step = { control_is_axis(control) ? STEP_AXIS : STEP_BUTTON, control,
-			     value_at(control, output->levels[control]) };
-
-	if (step.value == before)
-		return;
-	output->caps_lock ^= control == KEY_CAPSLOCK && step.value > 0;
-	output_add_step(output, step);
+	output->levels[axis] += level;
+	if (value_at(output->levels[axis]) != before)
+		output_add(output,
+			   (struct change){ CHANGE_AXIS, axis, value_at(output->levels[axis]) });
 }
+
+/* ---- Writing ---- */
 
 static void end_report(struct writer *writer)
 {
@@ -163,195 +185,158 @@ static void end_report(struct writer *writer)
 		writer_add(writer, EV_SYN, SYN_REPORT, 0);
 }
 
-static void write_events(struct output *output)
+/* Returns false if another terminal is in front, so that a keyboard's presses had to be left out. */
+static bool write_events(struct output *output)
 {
 	struct writer *writer = &output->writer;
+	bool is_whole = true;
 
 	end_report(writer);
-	if (writer->count && output->console)
-		console_write_unheard(output->console, output->fd, writer->events, writer->count);
-	else if (writer->count)
+	if (!writer->count)
+		return true;
+	readers_follow_reads(output->readers, clock_now_us());
+	if (output->console)
+		is_whole = console_write_unheard(output->console, output->fd, writer->events,
+						 writer->count);
+	else
 		(void)!write(output->fd, writer->events, writer->count * sizeof(*writer->events));
+	if (is_whole)
+		reading_note_write(&output->reading, writer->count, clock_now_us());
 	writer->count = 0;
+	/* Nothing waits for a device that nobody has open, so make sure that it is still so. */
+	if (!output->reading.open_count)
+		readers_follow_opens(output->readers);
+	return is_whole;
+}
+
+void output_write_report(struct output *output)
+{
+	write_events(output);
 }
 
 /* Each button has a report to itself, since readers differ on the order within one. */
-static void encode(struct output *output, const struct step *step)
+static void encode(struct output *output, const struct change *change)
 {
 	struct writer *writer = &output->writer;
 
-	if (writer->count + MAX_STEP_EVENTS > LENGTH(writer->events))
+	if (writer->count + MAX_CHANGE_EVENTS > LENGTH(writer->events))
 		write_events(output);
-	if (step->type == STEP_BUTTON || step->type == STEP_AXIS)
-		writer->values[step->control] = step->value;
-	output->shape->encode(writer, step);
-	if (step->type == STEP_BUTTON || step->type == STEP_REPEAT)
+	if (change->type == CHANGE_BUTTON || change->type == CHANGE_AXIS)
+		writer->values[change->control] = change->value;
+	if (change->type == CHANGE_BUTTON && output->shape == &keyboard_shape)
+		typist_note_key(&output->typist, change->control, change->value != 0);
+	output->shape->encode(writer, change);
+	if (change->type == CHANGE_BUTTON || change->type == CHANGE_REPEAT)
 		end_report(writer);
 }
 
-/* Writes what is due, and lowers wake_us to when more will be. */
-static void output_flush(struct output *output, uint64_t now_us, uint64_t *wake_us)
+/* The kernel drops all that a reader has not taken when its buffer is full. */
+static bool has_room(const struct output *output)
 {
-	for (struct step step; stretcher_take(&output->stretcher, now_us, &step, wake_us);) {
-		encode(output, &step);
-		if (!step.is_edge)
-			continue;
-		write_events(output);
-		now_us = clock_now_us();
-		stretcher_note_sent(&output->stretcher, &step, now_us);
-	}
-	write_events(output);
+	uint64_t unread = output->reading.written - output->reading.seen + output->writer.count;
+
+	return unread + MAX_CHANGE_EVENTS < output->shape->buffer_size ||
+	       stretcher_is_flooded(&output->stretcher);
 }
-
-/* Lets go of everything at once, and drops what was waiting. */
-static void output_reset(struct output *output, uint64_t now_us)
-{
-	stretcher_clear(&output->stretcher, now_us);
-	for (uint16_t control = 0; control < FIRST_PART; control++) {
-		uint16_t type = control_is_axis(control) ? STEP_AXIS : STEP_BUTTON;
-
-		if (output->levels[control])
-			output->levels[control] = 0;
-		if (writer_is_down(&output->writer, control))
-			encode(output, &(struct step){ type, control, .is_cancel = true });
-	}
-	write_events(output);
-}
-
-/* ---- All of them ---- */
 
 /*
- * Programs sort pads by name, which puts event10 before event9. So pads whose numbers cross a power
- * of ten are made again. That can happen once for the nodes and once for their folders in sysfs.
+ * Text fills only half of the buffer, in case the program has merely paused in reading the last of it.
+ * Returns false if it must wait.
  */
-#define MAX_ATTEMPTS 3
-
-static struct output *add_output(struct outputs *outputs, const struct shape *shape,
-				 uint32_t player, uint32_t tap_ms)
+static bool type_batch(struct output *output)
 {
-	struct output *output = output_create(shape, player, tap_ms);
+	struct typist *typist = &output->typist;
+	size_t half = output->shape->buffer_size / 2 - 1;
 
-	if (output)
-		outputs->all[outputs->count++] = output;
-	return output;
-}
+	write_events(output);
 
-/* Programs sort devices by one path or the other, often as text, where input10 precedes input9. */
-static bool are_in_order(const struct outputs *pads)
-{
-	for (size_t i = 1; i < pads->count; i++) {
-		struct libevdev_uinput *first = pads->all[i - 1]->uinput,
-				       *second = pads->all[i]->uinput;
+	uint64_t unread = output->reading.written - output->reading.read;
 
-		if (strcmp(libevdev_uinput_get_syspath(first),
-			   libevdev_uinput_get_syspath(second)) > 0 ||
-		    strcmp(libevdev_uinput_get_devnode(first),
-			   libevdev_uinput_get_devnode(second)) > 0)
-			return false;
-	}
-	return true;
-}
-
-/* Pads that are out of order are kept until the end, or the next attempt would get the same nodes. */
-static bool add_pads(struct outputs *outputs, struct outputs_plan plan)
-{
-	struct outputs attempts[MAX_ATTEMPTS] = { 0 };
-	size_t last = 0;
-	bool made = true;
-
-	for (;; last++) {
-		for (uint32_t player = 1; made && player <= plan.players; player++)
-			made = add_output(&attempts[last], &pad_shape, player, plan.tap_ms);
-		if (!made || are_in_order(&attempts[last]) || last + 1 == MAX_ATTEMPTS)
-			break;
-	}
-	*outputs = attempts[last];
-	outputs->players = plan.players;
-	while (last > 0)
-		outputs_destroy(&attempts[--last]);
-	return made;
-}
-
-static bool add_panels(struct outputs *outputs, struct outputs_plan plan,
-		       const struct machine *machine)
-{
-	uint32_t pointers = 0;
-
-	for (size_t i = 0; i < machine->count; i++) {
-		plan.touchscreen |= machine->devices[i].kind == TACT_DEVICE_TOUCHSCREEN;
-		if (machine->devices[i].kind == TACT_DEVICE_TABLET)
-			pointers |= 1U << playing_as(machine->devices[i].player);
-	}
-	for (uint32_t player = 1; player <= TACT_MAX_PLAYERS; player++)
-		if (pointers >> player & 1 &&
-		    !add_output(outputs, &pointer_shape, player, plan.tap_ms))
-			return false;
-	if (plan.touchscreen)
-		outputs->touchscreen = add_output(outputs, &touchscreen_shape, 0, plan.tap_ms);
-	return !plan.touchscreen || outputs->touchscreen;
-}
-
-bool outputs_create(struct outputs *outputs, struct outputs_plan plan,
-		    const struct machine *machine, const struct console *console)
-{
-	if (!add_pads(outputs, plan) ||
-	    !(outputs->keyboard = add_output(outputs, &keyboard_shape, 0, plan.tap_ms)) ||
-	    !(outputs->mouse = add_output(outputs, &mouse_shape, 0, plan.tap_ms)) ||
-	    !add_panels(outputs, plan, machine))
+	if (unread > half / 2)
 		return false;
-	outputs->keyboard->console = console;
-	outputs->keyboard->writer.console_hears = console->fd < 0;
-	for (size_t i = 0; i < outputs->count; i++)
-		if (!output_wait_until_usable(outputs->all[i]))
-			return false;
+
+	const char *rest = typist_fill(typist, &output->writer, half - (size_t)unread);
+
+	if (!write_events(output))
+		return false;
+	typist_advance(typist, rest);
+	output->stretcher.is_typing = typist->text;
 	return true;
 }
 
-void outputs_destroy(struct outputs *outputs)
+/* Returns false if nothing is due. */
+static bool write_next(struct output *output, uint64_t now_us, uint64_t *wake_us)
 {
-	while (outputs->count)
-		output_destroy(outputs->all[--outputs->count]);
+	struct change change;
+
+	if (!has_room(output) || !stretcher_take(&output->stretcher, now_us, &change, wake_us))
+		return false;
+	if (change.type == CHANGE_TEXT) {
+		typist_begin(&output->typist, change.text);
+		output->stretcher.is_typing = output->typist.text;
+		return true;
+	}
+	encode(output, &change);
+	if (change.is_edge) {
+		write_events(output);
+		stretcher_note_sent(&output->stretcher, change.control, output->reading.written_us,
+				    output->reading.written);
+	}
+	return true;
 }
 
-struct output *outputs_find(const struct outputs *outputs, const struct shape *shape,
-			    uint32_t player)
+bool output_flush(struct output *output, bool only_text, uint64_t *wake_us)
 {
-	for (size_t i = 0; i < outputs->count; i++)
-		if (outputs->all[i]->shape == shape &&
-		    (!shape->is_numbered || outputs->all[i]->player == playing_as(player)))
-			return outputs->all[i];
-	return NULL;
+	struct stretcher *stretcher = &output->stretcher;
+	uint64_t settled_us = NEVER;
+
+	for (bool went_on = true; went_on && (stretcher->count || stretcher->is_typing);) {
+		uint64_t now_us = clock_now_us();
+
+		settled_us = reading_update(&output->reading, now_us);
+		stretcher->read_mark = output->reading.read;
+		went_on = (!only_text && write_next(output, now_us, wake_us)) ||
+			  (stretcher->is_typing && type_batch(output));
+	}
+	write_events(output);
+
+	bool waits = stretcher->is_typing || (!only_text && stretcher->count &&
+					      (stretcher->awaits_read || !has_room(output)));
+
+	if (waits)
+		*wake_us = MIN(*wake_us, settled_us);
+	return waits;
 }
 
-const struct shape *outputs_shape_of(uint32_t control)
+void output_lift_all(struct output *output)
 {
-	static const struct shape *const shapes[] = { &pad_shape, &mouse_shape, &keyboard_shape };
+	uint64_t now_us = clock_now_us();
 
-	for (size_t i = 0; i < LENGTH(shapes); i++)
-		if (shapes[i]->has(control))
-			return shapes[i];
-	return control_is_notch(control) ? &mouse_shape : NULL;
+	for (uint16_t control = 0; control < FIRST_PART; control++) {
+		uint16_t type = control_is_axis(control) ? CHANGE_AXIS : CHANGE_BUTTON;
+
+		if (!writer_is_down(&output->writer, control))
+			continue;
+		encode(output, &(struct change){ type, control, .is_cancel = true });
+		stretcher_lift(&output->stretcher, control, now_us);
+	}
+	write_events(output);
+	if (output->joystick)
+		joystick_add_rest(output->joystick, &output->writer);
+	write_events(output);
 }
 
-struct output *outputs_for(const struct outputs *outputs, uint32_t control, uint32_t player)
+/* ---- What comes back ---- */
+
+void output_serve(struct output *output)
 {
-	const struct shape *shape = outputs_shape_of(control);
-
-	return shape ? outputs_find(outputs, shape, player) : NULL;
-}
-
-uint64_t outputs_flush(struct outputs *outputs, uint64_t now_us)
-{
-	uint64_t wake_us = NEVER;
-
-	for (size_t i = 0; i < outputs->count; i++)
-		if (outputs->all[i]->stretcher.count)
-			output_flush(outputs->all[i], now_us, &wake_us);
-	return wake_us;
-}
-
-void outputs_reset(struct outputs *outputs, uint64_t now_us)
-{
-	for (size_t i = 0; i < outputs->count; i++)
-		output_reset(outputs->all[i], now_us);
+	for (struct input_event event; read(output->fd, &event, sizeof(event)) == sizeof(event);) {
+		if (event.type != EV_LED) {
+			forces_take_event(&output->forces, output->fd, &event, clock_now_us());
+			continue;
+		}
+		output->own_lights |= 1U << event.code;
+		output->lights &= ~(1U << event.code);
+		output->lights |= (uint32_t)(event.value != 0) << event.code;
+	}
 }

@@ -1,80 +1,68 @@
-/* The virtual devices of one run, which last from its start to its end. */
+/* One virtual device, which is written no faster than the program reads it. */
 #pragma once
 
 #include <libevdev/libevdev-uinput.h>
 
 #include "tactctl/run/console.h"
-#include "tactctl/run/machine.h"
-#include "tactctl/run/shapes.h"
-
-/* ---- One device ---- */
-
-/* One virtual device. Several sources may drive a control of it, and their values add up. */
+#include "tactctl/run/forces.h"
+#include "tactctl/run/readers.h"
+#include "tactctl/run/typist.h"
 
 #define UINPUT_PATH "/dev/uinput"
 
-/* Sources are summed as whole numbers, so that taking one away leaves exactly nothing. */
+/* An axis's sources are summed as whole numbers, so that taking one away leaves exactly nothing. */
 #define FULL_LEVEL 32768
 
 struct output {
 	const struct shape *shape;
-	uint32_t player; /* if its shape is numbered */
-	char label[16]; /* such as "pad1" */
+	uint32_t player;
+	char label[24]; /* in its fixed path, such as "pad1" */
+	char old_label[8]; /* its name under the kernel's older interface, such as "js0", or "" */
 	int fd;
 	struct libevdev_uinput *uinput;
+	struct readers *readers;
+	struct reading reading;
+	bool talks_back; /* it has forces or lights */
+	bool has_warned; /* that changes pile up */
+	uint32_t lights,
+		own_lights; /* of a keyboard: those that are lit, and that the program set */
 	const struct console *console; /* of a keyboard */
-	bool caps_lock; /* as the program reckons it, from the presses that it has been given */
-	bool has_warned; /* that its steps pile up */
-	int32_t levels[FIRST_PART];
+	struct typist typist; /* of a keyboard */
+	struct forces forces;
+	struct joystick *joystick; /* which it is a copy of, or NULL */
+	int32_t levels[FIRST_PART]; /* of its axes */
 	struct stretcher stretcher;
 	struct writer writer;
 };
 
-/* Adds to the level of a button or an axis. A button is down while its level is above 0. */
-void output_add_level(struct output *output, uint16_t control, int32_t level);
+/*
+ * Makes the device, once its shape, label and readers are set, and its joystick if it has one. Prints
+ * the cause of a failure. Destroying frees it, and accepts NULL.
+ */
+bool output_create(struct output *output);
+void output_destroy(struct output *output);
 
-/* For any other step. Nothing is written before output_flush(). */
-void output_add_step(struct output *output, struct step step);
+/* udev writes its entry for the node once it has set the owner, and then tells programs of it. */
+bool output_find_udev_entry(const struct output *output, char path[64]);
 
-static inline void output_set_button(struct output *output, uint16_t control, bool down)
-{
-	output_add_level(output, control, down ? FULL_LEVEL : -FULL_LEVEL);
-}
+/* Waits until there is one, and this user may open it. Prints the cause of a failure. */
+bool output_wait_until_usable(const struct output *output);
 
-/* ---- All of them ---- */
+/* These only add to what waits. Nothing is written before output_flush(). */
+void output_add(struct output *output, struct change change);
+void output_add_level(struct output *output, uint16_t axis, int32_t level);
 
-#define MAX_OUTPUTS (2 * TACT_MAX_PLAYERS + 3)
+/*
+ * Writes what is due, or with "only_text" just the rest of a text that has begun. Lowers wake_us to
+ * when more will be, and returns whether something waits for the program to read.
+ */
+bool output_flush(struct output *output, bool only_text, uint64_t *wake_us);
 
-struct outputs_plan {
-	uint32_t players;
-	uint32_t tap_ms;
-	bool touchscreen; /* even if the machine has none yet */
-};
+/* Writes one report at once. It is for a sensor, whose samples cannot wait or be merged. */
+void output_write_report(struct output *output);
 
-/* All zeros is empty. */
-struct outputs {
-	struct output *all[MAX_OUTPUTS]; /* the pads come first, in order */
-	size_t count;
-	uint32_t players;
-	struct output *keyboard, *mouse;
-	struct output *touchscreen; /* or NULL */
-};
+/* Puts everything up and at rest at once, and cancels fingers. What waits is left as it is. */
+void output_lift_all(struct output *output);
 
-/* Returns once programs can find and open them. Prints the cause of a failure. */
-bool outputs_create(struct outputs *outputs, struct outputs_plan plan,
-		    const struct machine *machine, const struct console *console);
-void outputs_destroy(struct outputs *outputs);
-
-/* One of a numbered shape, or NULL. */
-struct output *outputs_find(const struct outputs *outputs, const struct shape *shape,
-			    uint32_t player);
-
-/* The shape on which a control comes out, or NULL if there is none. */
-const struct shape *outputs_shape_of(uint32_t control);
-
-/* Where a player's control goes, or NULL. */
-struct output *outputs_for(const struct outputs *outputs, uint32_t control, uint32_t player);
-
-/* Returns when there will be more to write, or NEVER. */
-uint64_t outputs_flush(struct outputs *outputs, uint64_t now_us);
-void outputs_reset(struct outputs *outputs, uint64_t now_us);
+/* Takes what the program has sent to the device: forces, or a keyboard's lights. */
+void output_serve(struct output *output);

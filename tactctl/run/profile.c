@@ -11,7 +11,7 @@
 #include "common/file.h"
 #include "libclient/map/map.h"
 #include "tactctl/base/cli.h"
-#include "tactctl/run/output.h"
+#include "tactctl/run/macro.h"
 
 /* ---- Loading a profile ---- */
 
@@ -65,6 +65,10 @@ static uint16_t parse_control(const char *name, char *error, size_t size)
 	snprintf(text, sizeof(text), "%.*s", (int)strcspn(name, "/"), name);
 	if (binding_parse(&binding, text, error, size) < 0)
 		return 0;
+	if (control_is_either_side(binding.chord.controls[0])) {
+		snprintf(error, size, "name the key on one side, such as KEY_LEFTCTRL");
+		return 0;
+	}
 	if (binding.chord.length == 1 && binding.scale == 1 && !binding_is_rich(&binding))
 		return binding.chord.controls[0];
 	snprintf(error, size, "signs, scales, parts and chords belong in its bindings");
@@ -90,13 +94,15 @@ static const char *read_quit(struct profile *profile, const struct map_action *a
 	if (profile->quit_count + action->binding_count > MAX_QUIT_KEYS)
 		return "it is limited to " TEXT_OF(MAX_QUIT_KEYS) " keys";
 	for (size_t i = 0; i < action->binding_count; i++) {
-		const struct chord *chord = &action->bindings[i].chord;
+		struct chord *chord = &profile->quit[profile->quit_count++];
 
-		for (size_t j = 0; j < chord->length; j++)
+		*chord = action->bindings[i].chord;
+		for (size_t j = 0; j < chord->length; j++) {
+			chord->controls[j] = control_left_side(chord->controls[j]);
 			if (!control_is_button(chord->controls[j]) ||
 			    !outputs_shape_of(chord->controls[j]))
 				return "it lists the keys or buttons that make the program quit, such as \"KEY_F10, KEY_Y\"";
-		profile->quit[profile->quit_count++] = *chord;
+		}
 	}
 	return NULL;
 }
@@ -104,14 +110,14 @@ static const char *read_quit(struct profile *profile, const struct map_action *a
 static const char *check_output(const struct map_action *action, uint16_t control)
 {
 	if (!outputs_shape_of(control))
-		return "no virtual device has that control; they have keys, BTN_LEFT to BTN_TASK, REL_X, "
-		       "REL_Y, REL_DIAL, the wheels, and the PAD_* controls of an Xbox 360 pad";
-	if (!action->binding_count ||
+		return "no virtual device has that control; they have keys, a mouse's buttons, motion and "
+		       "wheels, and the PAD_* buttons, sticks and triggers";
+	if (!action->binding_count || control_is_axis(control) ||
 	    map_action_is_relative(action) == control_is_relative(control))
 		return NULL;
 	return control_is_relative(control) ?
 		       "it outputs motion, so give each held control a rate, as in \"PAD_RIGHT_X*800/s\"" :
-		       "it outputs a button or an axis, which motion and rates cannot drive";
+		       "it outputs a button, which motion and rates cannot drive";
 }
 
 static void add_sources(struct profile *profile, const struct map_action *action)
@@ -141,26 +147,62 @@ static bool repeats_by_pressing(uint16_t control)
 	return !keyboard_shape.has(control) && !control_is_notch(control);
 }
 
+static const char *const mode_keys[] = { "when", "unless" };
+
+static bool is_mode(const struct tact_map *map, const char *name)
+{
+	for (size_t i = 0; tact_map_action(map, i); i++) {
+		for (size_t j = 0; j < LENGTH(mode_keys); j++) {
+			const char *mode =
+				tact_map_option_text(map, tact_map_action(map, i), mode_keys[j]);
+
+			if (mode && strcmp(mode, name) == 0)
+				return true;
+		}
+	}
+	return false;
+}
+
+/* A player's actions and those for each player are in two contexts, and one hides a mode from the other. */
+static bool has_own_modes(const struct tact_map *map, const char *name)
+{
+	for (size_t i = 0; i < LENGTH(mode_keys); i++) {
+		const char *mode = tact_map_option_text(map, name, mode_keys[i]);
+
+		if (mode && profile_target(mode).player != profile_target(name).player)
+			return false;
+	}
+	return true;
+}
+
 static bool read_action(struct profile *profile, const char *path, const char *name)
 {
 	const struct map_action *action = map_find(profile->map, name);
+	CLEANUP(script_finish) struct script script = { 0 };
 	char error[MESSAGE_SIZE];
+	const char *fault = NULL;
 	uint32_t player;
 	uint16_t control = parse_control(skip_player(name, &player), error, sizeof(error));
 
-	if (!control && !is_quit(name)) {
+	if (!control && !is_quit(name) && !action->script && !is_mode(profile->map, name)) {
 		cli_fail(
 			"%s: action \"%s\": an action is named for the control that it outputs, as "
-			"in \"PAD_SOUTH\" or \"P2/PAD_SOUTH\": %s",
+			"in \"PAD_SOUTH\" or \"P2/PAD_SOUTH\", unless it is a mode or has a script: %s",
 			path, name, error);
 		return false;
 	}
-
-	const char *fault = control ? check_output(action, control) : read_quit(profile, action);
-
+	if (is_quit(name))
+		fault = read_quit(profile, action);
+	else if (!has_own_modes(profile->map, name))
+		fault = "its mode must be for the same player, as \"P2/Shift\" is for \"P2/PAD_SOUTH\"";
+	else if (action->script && !macro_parse(&script, action->script))
+		fault = script.error;
+	else if (control)
+		fault = check_output(action, control);
 	if (fault)
-		cli_fail("%s: action \"%s\": %s", path, name, fault);
-	if (control) {
+		cli_fail("%s: action \"%s\": %s%s", path, name,
+			 fault == script.error ? "script: " : "", fault);
+	if (!is_quit(name)) {
 		add_sources(profile, action);
 		profile->players |= 1U << player;
 	}
@@ -189,7 +231,7 @@ static bool read_file(struct profile *profile, const char *path, uint32_t tap_ms
 
 bool profile_load(struct profile *profile, const char *path, uint32_t tap_ms)
 {
-	struct profile draft = { .map = tact_map_create() };
+	struct profile draft = { tact_map_create(), profile->sources };
 	bool is_good = read_file(&draft, path, tap_ms);
 
 	if (is_good)
@@ -201,6 +243,35 @@ bool profile_load(struct profile *profile, const char *path, uint32_t tap_ms)
 void profile_finish(struct profile *profile)
 {
 	tact_map_destroy(profile->map);
+}
+
+bool profile_resembles(const struct tact_map *map)
+{
+	static const char *const families[] = { "PAD_", "KEY_", "BTN_", "REL_", "ABS_", "WHEEL_" };
+	size_t alike = 0, others = 0;
+	const char *name;
+	uint32_t player;
+
+	for (size_t i = 0; (name = tact_map_action(map, i)); i++) {
+		const char *control = skip_player(name, &player);
+		bool is_alike = map_find(map, name)->script;
+
+		for (size_t j = 0; j < LENGTH(families); j++)
+			is_alike |= strncasecmp(control, families[j], strlen(families[j])) == 0 &&
+				    (*control == *families[j] || profile_target(name).control);
+		alike += is_alike;
+		others += !is_alike && !is_quit(name) && !is_mode(map, name) &&
+			  strcmp(name, TACT_UI_CLICK) != 0;
+	}
+	return alike && alike >= others;
+}
+
+/* A turn of a wheel has several names, and a profile may take it by any. */
+bool profile_may_take_motion(const struct profile *profile, uint32_t control)
+{
+	return profile->map && control_is_relative(control) && mouse_shape.has(control) &&
+	       (control_traits(control)->flags & CONTROL_WHEEL ||
+		control_set_has(&profile->sources, control));
 }
 
 static bool binds_alone(const struct tact_map *map, const char *control)
@@ -219,8 +290,11 @@ static int pass_lone_members(struct tact_map *map, const struct map_action *acti
 	for (size_t i = 0; i < action->binding_count; i++) {
 		const struct chord *chord = &action->bindings[i].chord;
 
-		for (size_t j = 0; result == 0 && j < chord->length; j++) {
-			uint16_t member = chord->controls[j];
+		for (uint16_t member = 1; result == 0 && member < FIRST_PART; member++) {
+			if (!chord_has(chord, member) &&
+			    !(control_either_side(member) &&
+			      chord_has(chord, control_either_side(member))))
+				continue;
 			const char *control = tact_control_name(member);
 			char name[TACT_MAX_NAME];
 
@@ -239,7 +313,8 @@ struct tact_map *profile_map_for(const struct profile *profile, uint32_t player)
 	const char *name;
 
 	for (size_t i = 0; map && (name = tact_map_action(profile->map, i)); i++)
-		if (!profile_target(name).control || profile_target(name).player != player)
+		if (is_quit(name) || strcmp(name, TACT_UI_CLICK) == 0 ||
+		    profile_target(name).player != player)
 			tact_map_clear_bindings(map, name);
 	for (size_t i = 0; result == 0 && (name = tact_map_action(profile->map, i)); i++)
 		if (tact_map_binding(map, name, 0) && tact_map_option(map, name, "chord_ms") > 0)
@@ -301,102 +376,4 @@ bool file_watch_read(int watch, const char *path)
 	if (saved)
 		watch_folder_of(watch, real_path);
 	return saved;
-}
-
-/* ---- The pass-through ---- */
-
-/* A stick that has no mapping is taken for the commonest wiring. */
-static const struct {
-	const char *output, *raw;
-} joystick_guesses[] = {
-	{ "PAD_LEFT_X", "ABS_X" },
-	{ "PAD_LEFT_Y", "ABS_Y" },
-	{ "PAD_DPAD_LEFT", "ABS_HAT0X.NEG" },
-	{ "PAD_DPAD_RIGHT", "ABS_HAT0X.POS" },
-	{ "PAD_DPAD_UP", "ABS_HAT0Y.NEG" },
-	{ "PAD_DPAD_DOWN", "ABS_HAT0Y.POS" },
-	{ "PAD_SOUTH", "BTN_TRIGGER" },
-	{ "PAD_EAST", "BTN_THUMB" },
-	{ "PAD_WEST", "BTN_THUMB2" },
-	{ "PAD_NORTH", "BTN_TOP" },
-	{ "PAD_LEFT_SHOULDER", "BTN_TOP2" },
-	{ "PAD_RIGHT_SHOULDER", "BTN_PINKIE" },
-	{ "PAD_LEFT_TRIGGER", "BTN_BASE" },
-	{ "PAD_RIGHT_TRIGGER", "BTN_BASE2" },
-	{ "PAD_BACK", "BTN_BASE3" },
-	{ "PAD_START", "BTN_BASE4" },
-	{ "PAD_LEFT_STICK", "BTN_BASE5" },
-	{ "PAD_RIGHT_STICK", "BTN_BASE6" },
-};
-
-bool pass_through_has(const struct profile *profile, uint32_t control)
-{
-	if (!(control_traits(control)->flags & CONTROL_WHEEL))
-		return control_set_has(&profile->sources, control);
-
-	/* A turn of a wheel has several names, and a profile may take it by any. */
-	for (uint32_t other = TACT_REL; other <= TACT_WHEEL_RIGHT; other++)
-		if (control_traits(other)->flags & CONTROL_WHEEL &&
-		    control_set_has(&profile->sources, other))
-			return true;
-	return false;
-}
-
-static int add_joystick(struct tact_map *map, const struct real_device *device)
-{
-	bool has_model = strcmp(device->model, "0000:0000") != 0;
-	int result = 0;
-
-	for (size_t i = 0; result == 0 && i < LENGTH(joystick_guesses); i++) {
-		char binding[TACT_BINDING_SIZE];
-
-		snprintf(binding, sizeof(binding), has_model ? "%s@%s" : "%s",
-			 joystick_guesses[i].raw, device->model);
-		if (!tact_map_conflict(map, binding, NULL))
-			result = tact_map_add_binding(map, joystick_guesses[i].output, binding);
-	}
-	return result;
-}
-
-static int add_controls(struct tact_map *map, const struct profile *profile, bool has_dead_zone)
-{
-	int result = tact_map_clear_bindings(map, TACT_UI_CLICK);
-
-	/* A pad's touchpad moves the mouse, so its click is the mouse's too. */
-	if (result == 0)
-		result = tact_map_define(map, "BTN_LEFT/touchpad", "PAD_TOUCHPAD");
-	for (uint32_t control = 1; result == 0 && control < FIRST_PART; control++) {
-		const struct shape *shape = outputs_shape_of(control);
-		const char *name = tact_control_name(control);
-
-		if (!shape || !name || control_is_notch(control) ||
-		    (shape != &pad_shape && !pass_through_has(profile, control)))
-			continue;
-		result = tact_map_define(map, name, name);
-		/* The program has a dead zone of its own, and tact's default would add to it. */
-		if (result == 0 && control_is_axis(control) && !has_dead_zone)
-			result = tact_map_set_option(map, name, "dead_zone", 0);
-	}
-	return result;
-}
-
-struct tact_map *pass_through_map(const struct profile *profile, const struct machine *machine,
-				  uint32_t player)
-{
-	const struct real_device *end = machine->devices + machine->count;
-	struct tact_map *map = tact_map_create();
-	bool has_dead_zone = false;
-
-	for (const struct real_device *device = machine->devices; device < end; device++)
-		has_dead_zone |= device->player == player && device->has_dead_zone;
-
-	int result = map ? add_controls(map, profile, has_dead_zone) : -1;
-
-	for (const struct real_device *device = machine->devices; device < end; device++)
-		if (result == 0 && device->player == player && device->kind == TACT_DEVICE_JOYSTICK)
-			result = add_joystick(map, device);
-	if (result == 0)
-		return map;
-	tact_map_destroy(map);
-	return NULL;
 }

@@ -4,9 +4,10 @@
 #include <stdbool.h>
 
 #include "protocol/control.h"
-#include "tactctl/run/machine.h"
-
 #define MAX_QUIT_KEYS 8
+
+/* A frame and a half at 60 Hz, for a program whose input has a thread. It allows a turbo of 18 Hz. */
+#define DEFAULT_TAP_MS 25
 
 /* What an action's name says: "P2/PAD_SOUTH/turbo" is player 2's PAD_SOUTH. */
 struct action_target {
@@ -17,7 +18,7 @@ struct action_target {
 /* All zeros is a profile that binds nothing. */
 struct profile {
 	struct tact_map *map;
-	struct control_set sources; /* every control that it binds */
+	struct control_set sources; /* every control that it binds, or bound before a reload */
 	uint32_t players; /* a bit for each that it names, and bit 0 for actions of each player */
 	struct chord quit[MAX_QUIT_KEYS]; /* what makes the program quit, in order */
 	size_t quit_count;
@@ -33,6 +34,15 @@ void profile_finish(struct profile *profile);
 
 struct action_target profile_target(const char *action);
 
+/* Whether most of a map's actions are named as a profile's are, rightly or not. */
+bool profile_resembles(const struct tact_map *map);
+
+/*
+ * Whether the profile might take some of a mouse's motion or of its wheels. Such a control passes through
+ * as an action. The others come from records, which keep their order among the clicks.
+ */
+bool profile_may_take_motion(const struct profile *profile, uint32_t control);
+
 /* A new map of the actions that name this player, or for 0 those that name none. NULL is ENOMEM. */
 struct tact_map *profile_map_for(const struct profile *profile, uint32_t player);
 
@@ -43,17 +53,3 @@ int file_watch_open(const char *path);
 
 /* Reads what is waiting, and returns whether the file was among it. */
 bool file_watch_read(int watch, const char *path);
-
-/* ---- The pass-through ---- */
-
-/* The map that gives each control of a player to the program unchanged, unless a profile took it. */
-
-/* A new map, or NULL if memory runs out. */
-struct tact_map *pass_through_map(const struct profile *profile, const struct machine *machine,
-				  uint32_t player);
-
-/*
- * Whether that map has a key, or a control of a mouse. It has only those that the profile might
- * take. The others come from records, which also say what was typed and where.
- */
-bool pass_through_has(const struct profile *profile, uint32_t control);

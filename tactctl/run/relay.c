@@ -1,61 +1,57 @@
 #include "tactctl/run/relay.h"
 
 #include "common/clock.h"
+#include "libclient/api/connection.h"
 #include "tactctl/base/connection.h"
+#include "tactctl/run/joystick.h"
 
+/* A bit for each player who has a pad, or whom the profile names. */
 static uint32_t players_present(const struct relay *relay)
 {
-	uint32_t players = 0;
+	uint32_t players = relay->profile.players;
 
-	for (size_t i = 0; i < relay->machine.count; i++)
-		if (device_kind_is_pad(relay->machine.devices[i].kind))
-			players |= 1U << relay->machine.devices[i].player;
-	return players;
-}
-
-static uint32_t highest_of(uint32_t players)
-{
-	return 31 - (uint32_t)__builtin_clz(players | 1U << 1);
-}
-
-static void warn_of_players_left_out(struct relay *relay)
-{
-	uint32_t players = players_present(relay) | relay->profile.players;
-
-	for (uint32_t player = relay->outputs.players + 1; player <= TACT_MAX_PLAYERS; player++)
-		if ((players & ~relay->warned_players) >> player & 1)
-			cli_note(
-				"warning: player %u has no virtual pad; start with --players %u, or "
-				"give that pad another player with \"tactctl assign\"",
-				player, player);
-	relay->warned_players |= players;
-}
-
-/*
- * An unmapped stick's Back and Start reach the program but cannot fire the exit chord, which would
- * be puzzling.
- */
-static void warn_of_guess(struct relay *relay, uint32_t player)
-{
-	if (!(relay->guessed_players >> player & 1))
-		cli_note(
-			"warning: player %u's joystick has no mapping, so its controls are guessed, "
-			"and have no PAD_* names for --exit or a profile; run \"tactctl map\"",
-			player);
-	relay->guessed_players |= 1U << player;
-}
-
-static void prepare_for_machine(struct relay *relay)
-{
-	warn_of_players_left_out(relay);
 	for (size_t i = 0; i < relay->machine.count; i++) {
 		const struct real_device *device = &relay->machine.devices[i];
 
-		if (device->is_retyped)
-			retyper_use_layout(&relay->forwarder.retyper, &relay->machine.layout);
-		if (device->kind == TACT_DEVICE_JOYSTICK && device->player)
-			warn_of_guess(relay, device->player);
+		if (device_kind_is_pad(device->kind) || device->flags & TACT_DEVICE_IS_GUN)
+			players |= 1U << device->player;
 	}
+	return players;
+}
+
+static void warn_of_players_left_out(struct relay *relay, uint32_t players)
+{
+	for (uint32_t player = relay->outputs.players + 1; player <= TACT_MAX_PLAYERS; player++)
+		if ((players & ~relay->warned_players) >> player & 1)
+			cli_note(
+				"warning: player %u has no virtual pad; leave --players out, or give "
+				"that pad another player with \"tactctl assign\"",
+				player);
+	relay->warned_players |= players;
+}
+
+/* Gives the program what the machine and the profile need now. Prints the cause of a failure. */
+static bool follow_machine(struct relay *relay, bool profile_is_new)
+{
+	struct outputs *outputs = &relay->outputs;
+	uint32_t players = players_present(relay);
+
+	if (!outputs_follow(outputs, &relay->machine, highest_player(players)) && !outputs->sandbox)
+		return false;
+	warn_of_players_left_out(relay, players);
+	for (size_t i = 0; i < outputs->count; i++) {
+		struct output *output = outputs->all[i];
+
+		if (output->joystick && joystick_follow(output->joystick, &relay->machine)) {
+			forces_restart(&output->forces);
+			wiring_forget_positions(&relay->forwarder.wiring);
+		}
+	}
+	/* The layout is compiled now, so that the first scan does not wait for it. */
+	for (size_t i = 0; i < relay->machine.count; i++)
+		if (relay->machine.devices[i].is_retyped)
+			typist_finder(&outputs->keyboard->typist);
+	return wiring_update(&relay->forwarder.wiring, profile_is_new);
 }
 
 static bool take_seat(struct relay *relay)
@@ -64,8 +60,6 @@ static bool take_seat(struct relay *relay)
 	uint32_t channels =
 		TACT_CAPTURE_EVENTS | TACT_CAPTURE_TEXT | TACT_CAPTURE_EDGES | TACT_CAPTURE_SCANS;
 
-	if (!wiring_attach(&relay->forwarder.wiring))
-		return false;
 	if (tact_capture(tact, channels).id &&
 	    tact_set_viewport(tact, POSITION_RANGE, POSITION_RANGE) == 0 &&
 	    tact_request_seat(tact, &(struct tact_seat_options){ .vt = relay->console.vt }) == 0 &&
@@ -79,88 +73,110 @@ bool relay_start(struct relay *relay, struct outputs_plan plan)
 {
 	if (!machine_read(&relay->machine, relay->tact))
 		return false;
-	if (!plan.players)
-		plan.players = highest_of(players_present(relay) | relay->profile.players);
-	if (!outputs_create(&relay->outputs, plan, &relay->machine, &relay->console))
+	if (relay->console.fd < 0 && relay->machine.has_console) {
+		cli_fail(
+			"this is not on a virtual terminal, so the one in front would also get the "
+			"program's keys; start it from that terminal, from a unit with TTYPath= and "
+			"StandardInput=tty, or as root");
 		return false;
-	if (relay->console.fd < 0 && relay->machine.has_console)
-		cli_note(
-			"warning: this is not on a virtual terminal, so the one in front also gets "
-			"the program's keys; start it from that terminal, from a unit with TTYPath=, "
-			"or as root");
-	for (size_t i = 0; i < LENGTH(relay->motors); i++)
-		motors_init(&relay->motors[i]);
-	relay->forwarder.retyper.keyboard = relay->outputs.keyboard;
+	}
+	relay->outputs = (struct outputs){ plan, &relay->console };
 	relay->forwarder.wiring =
 		(struct wiring){ relay->tact, &relay->outputs, &relay->profile, &relay->machine };
-	prepare_for_machine(relay);
+	if (!follow_machine(relay, true))
+		return false;
+	relay->forwarder.retyper.keyboard = relay->outputs.keyboard;
 	return take_seat(relay);
 }
 
 /* Keys come up before the seat goes, and the slow removal of the devices comes after. */
 void relay_finish(struct relay *relay)
 {
-	outputs_reset(&relay->outputs, clock_now_us());
-	wiring_detach(&relay->forwarder.wiring);
+	wiring_finish(&relay->forwarder.wiring);
+	outputs_clear(&relay->outputs);
 	tact_disconnect(relay->tact);
 	outputs_destroy(&relay->outputs);
-	retyper_finish(&relay->forwarder.retyper);
 	profile_finish(&relay->profile);
 }
 
-static void follow_machine(struct relay *relay)
+/* Sends the daemon what the program asks of its devices. Returns when to do so again, or NEVER. */
+static uint64_t pass_back(struct relay *relay, bool regained_seat, uint64_t now_us)
 {
-	machine_follow(&relay->machine, relay->tact);
-	prepare_for_machine(relay);
-	wiring_follow_machine(&relay->forwarder.wiring);
+	const struct output *keyboard = relay->outputs.keyboard;
+	uint64_t wake_us = NEVER;
+	bool reads_sensors = false;
+
+	for (size_t i = 0; i < relay->outputs.count; i++) {
+		struct output *output = relay->outputs.all[i];
+
+		if (regained_seat)
+			forces_restart(&output->forces);
+		if (output->forces.wake_us <= now_us)
+			forces_update(&output->forces, relay->tact, output->player,
+				      output->joystick ? &output->joystick->device : NULL, now_us);
+		wake_us = MIN(wake_us, output->forces.wake_us);
+		reads_sensors |= output->shape == &motion_shape && output->reading.open_count;
+	}
+	if (reads_sensors != (relay->sensors.id != 0)) {
+		tact_release(relay->tact, relay->sensors);
+		relay->sensors = reads_sensors ? tact_capture(relay->tact, TACT_CAPTURE_SENSORS) :
+						 (tact_lease){ 0 };
+	}
+	connection_set_leds(relay->tact, (uint16_t)keyboard->own_lights,
+			    (uint16_t)keyboard->lights);
+	return wake_us;
 }
 
-static uint64_t play_rumble(struct relay *relay, bool regained_seat, uint64_t now_us)
+static uint64_t write_what_is_due(struct relay *relay)
 {
-	uint64_t wake_us = NEVER;
+	for (;;) {
+		uint64_t wake_us = outputs_flush(&relay->outputs);
 
-	for (uint32_t i = 0; i < relay->outputs.players; i++) {
-		if (regained_seat || relay->motors[i].wake_us <= now_us)
-			motors_update(&relay->motors[i], relay->tact, i + 1, now_us);
-		wake_us = MIN(wake_us, relay->motors[i].wake_us);
+		if (!wiring_advance(&relay->forwarder.wiring, &wake_us))
+			return wake_us;
 	}
-	return wake_us;
 }
 
 uint64_t relay_frame(struct relay *relay, const struct tact_frame *frame)
 {
 	struct tact_frame_info info = tact_frame_info(frame);
-	bool had_seat = relay->has_seat;
-	/* The last input of a daemon that has gone is good, and its frame ends with cancels. */
-	bool lost_daemon = had_seat && tact_status(relay->tact) == TACT_STATUS_NO_DAEMON;
+	bool regained_seat = info.focused && !relay->has_seat;
 
 	relay->has_seat = info.focused;
 	if (!relay->console.vt)
 		relay->console.vt = machine_terminal_of(relay->tact);
-	if (info.focused && info.devices_changed)
-		follow_machine(relay);
-	if (info.focused || lost_daemon)
-		forward_frame(&relay->forwarder, frame);
+	if (regained_seat) {
+		outputs_resume(&relay->outputs, info.time_us);
+		wiring_forget_positions(&relay->forwarder.wiring);
+	}
+	if (info.devices_changed) {
+		machine_follow(&relay->machine, relay->tact);
+		follow_machine(relay, false);
+	}
+	forward_frame(&relay->forwarder, frame);
 
-	uint64_t wake_us = outputs_flush(&relay->outputs, info.time_us);
+	/* The last input of a daemon that has gone is good, and the next one goes on from there. */
+	bool lost_seat = !info.focused && !relay->outputs.paused_us &&
+			 tact_status(relay->tact) != TACT_STATUS_NO_DAEMON &&
+			 tact_status(relay->tact) != TACT_STATUS_RESTORING;
 
-	/*
-	 * Records that were dropped in a long stall may include a release, so everything is let go.
-	 */
-	if ((had_seat && !info.focused && !lost_daemon) || info.dropped)
-		forward_reset(&relay->forwarder, info.time_us);
+	/* Records that were dropped in a long stall may include a release, so all is let go. */
+	if (lost_seat || info.dropped)
+		forward_let_go(&relay->forwarder);
+	if (lost_seat) {
+		outputs_flush(&relay->outputs);
+		outputs_pause(&relay->outputs, info.time_us);
+	}
 
-	uint64_t rumble_us = play_rumble(relay, info.focused && !had_seat, info.time_us);
+	uint64_t wake_us = write_what_is_due(relay);
+	uint64_t forces_us = pass_back(relay, regained_seat, info.time_us);
 
-	return MIN(wake_us, rumble_us);
+	return MIN(wake_us, forces_us);
 }
 
 void relay_use_profile(struct relay *relay)
 {
-	forward_reset(&relay->forwarder, clock_now_us());
-	wiring_detach(&relay->forwarder.wiring);
-	wiring_attach(&relay->forwarder.wiring);
-	warn_of_players_left_out(relay);
+	follow_machine(relay, true);
 }
 
 bool relay_ask_to_quit(struct relay *relay)
@@ -170,15 +186,17 @@ bool relay_ask_to_quit(struct relay *relay)
 	if (!relay->has_seat || !profile->quit_count)
 		return false;
 	/* What is still held of the exit chord would turn a quit key into something else. */
-	forward_reset(&relay->forwarder, clock_now_us());
+	forward_let_go(&relay->forwarder);
+	outputs_clear(&relay->outputs);
 	for (const struct chord *chord = profile->quit; chord < profile->quit + profile->quit_count;
 	     chord++) {
-		for (size_t i = 0; i < chord->length; i++)
-			output_set_button(outputs_for(&relay->outputs, chord->controls[i], 1),
-					  chord->controls[i], true);
-		for (size_t i = chord->length; i-- > 0;)
-			output_set_button(outputs_for(&relay->outputs, chord->controls[i], 1),
-					  chord->controls[i], false);
+		for (size_t i = 0; i < 2 * (size_t)chord->length; i++) {
+			bool down = i < chord->length;
+			uint16_t control = chord->controls[down ? i : 2U * chord->length - 1 - i];
+
+			output_add(outputs_for(&relay->outputs, control, 1),
+				   (struct change){ CHANGE_BUTTON, control, down });
+		}
 	}
 	return true;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "tactctl/run/forward.h"
-#include "tactctl/run/rumble.h"
 
 struct relay {
 	struct tact *tact;
@@ -11,16 +10,14 @@ struct relay {
 	struct profile profile;
 	struct outputs outputs;
 	struct forwarder forwarder;
-	struct motors motors[TACT_MAX_PLAYERS]; /* of outputs.all, which begins with the pads */
+	tact_lease sensors; /* held only while the program has a motion device open */
 	bool has_seat;
 	uint32_t warned_players; /* a bit for each who has a pad but no virtual one */
-	uint32_t guessed_players; /* a bit for each who has had a joystick with no mapping */
 };
 
 /*
  * Makes the devices and takes the seat. The connection, the console and the profile are already
- * there. A plan with 0 players gets as many as the machine and the profile have. Prints the cause of
- * a failure.
+ * there. Prints the cause of a failure.
  */
 bool relay_start(struct relay *relay, struct outputs_plan plan);
 void relay_finish(struct relay *relay);
@@ -28,7 +25,7 @@ void relay_finish(struct relay *relay);
 /* Passes a frame on to the program. Returns when this must next be called, or NEVER. */
 uint64_t relay_frame(struct relay *relay, const struct tact_frame *frame);
 
-/* Call it when the profile has changed. Whatever is held comes up. */
+/* Call it when the profile has changed. What it has bound anew comes up. */
 void relay_use_profile(struct relay *relay);
 
 /* Types the profile's quit keys. Returns false if there are none, or the seat is another's. */

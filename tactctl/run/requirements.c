@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <glob.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/file.h"
 #include "tactctl/run/output.h"
 
 #define RULES "99z-tact-run.rules"
@@ -26,18 +28,17 @@ static int check_file(const char *path)
 	return access(path, X_OK) < 0 ? errno : 0;
 }
 
-int program_find(const char *name)
+int program_find(const char *name, char path[PATH_MAX])
 {
 	const char *folders = getenv("PATH");
 	int error = ENOENT;
 
+	snprintf(path, PATH_MAX, "%s", name);
 	if (!*name || strchr(name, '/'))
 		return check_file(name);
 	for (folders = folders ? folders : "/bin:/usr/bin";; folders++) {
 		int length = (int)strcspn(folders, ":");
-		char path[PATH_MAX];
-
-		snprintf(path, sizeof(path), "%.*s%s%s", length, folders, length ? "/" : "", name);
+		snprintf(path, PATH_MAX, "%.*s%s%s", length, folders, length ? "/" : "", name);
 		if (check_file(path) == 0)
 			return 0;
 		if (access(path, F_OK) == 0)
@@ -100,11 +101,39 @@ static struct lack check_uinput(void)
 
 static struct lack check_bubblewrap(void)
 {
-	if (program_find(BUBBLEWRAP) == 0)
+	char path[PATH_MAX];
+
+	if (program_find(BUBBLEWRAP, path) == 0)
 		return (struct lack){ 0 };
 	return (struct lack){ "bubblewrap, which hides the real devices, is missing: " BUBBLEWRAP
 			      " is not in PATH",
 			      "install the package bubblewrap" };
+}
+
+/* From systemd 254, a unit with PAMName= has an ambient one. */
+void bubblewrap_prepare(void)
+{
+	prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0);
+}
+
+static bool setting_is(const char *path, char value)
+{
+	CLEANUP(close_file) int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char first;
+
+	return read(fd, &first, 1) == 1 && first == value;
+}
+
+const char *bubblewrap_cure(void)
+{
+	if (setting_is("/proc/sys/kernel/apparmor_restrict_unprivileged_userns", '1'))
+		return "AppArmor keeps it from user namespaces: give " BUBBLEWRAP
+		       " a profile with the "
+		       "rule \"userns,\", or set kernel.apparmor_restrict_unprivileged_userns=0";
+	if (setting_is("/proc/sys/kernel/unprivileged_userns_clone", '0'))
+		return "it needs user namespaces: set kernel.unprivileged_userns_clone=1 with sysctl";
+	return "it needs user namespaces: see \"sysctl user.max_user_namespaces\", and remove any "
+	       "RestrictNamespaces= or ProtectKernel...= from the unit";
 }
 
 static struct lack try_bubblewrap(void)
@@ -118,10 +147,31 @@ static struct lack try_bubblewrap(void)
 
 	for (size_t i = 0; i < LENGTH(words); i++)
 		command[i] = words[i];
+	bubblewrap_prepare();
 	if (!lack.what && posix_spawnp(&pid, BUBBLEWRAP, NULL, NULL, command, environ) == 0)
 		waitpid(pid, &status, 0);
 	if (!lack.what && status != 0)
-		return (struct lack){ "bubblewrap cannot make a sandbox here", SANDBOX_CURE };
+		return (struct lack){ "bubblewrap cannot make a sandbox here", bubblewrap_cure() };
+	return lack;
+}
+
+struct lack requirements_check_screen(void)
+{
+	struct lack lack = {
+		"a compositor has no screen here: there is no /dev/dri/card*",
+		"load the display's driver, and remove \"nomodeset\" from the kernel's options"
+	};
+	glob_t found = { 0 };
+
+	glob("/dev/dri/card*", 0, NULL, &found);
+	for (size_t i = 0; lack.what && i < found.gl_pathc; i++)
+		lack = access(found.gl_pathv[i], R_OK | W_OK) == 0 ?
+			       (struct lack){ 0 } :
+			       (struct lack){
+				       "a compositor could not open the screen: /dev/dri: permission denied",
+				       "add this user to the groups \"video\" and \"render\""
+			       };
+	globfree(&found);
 	return lack;
 }
 
@@ -147,4 +197,6 @@ void requirements_check(struct requirement all[REQUIREMENT_COUNT])
 	all[2] = (struct requirement){ "sandbox",
 				       "bubblewrap can hide the real devices from a program",
 				       try_bubblewrap() };
+	all[3] = (struct requirement){ "screen", "a compositor under run may open the screen",
+				       requirements_check_screen() };
 }

@@ -1,6 +1,8 @@
 /* What run needs of the machine. run checks it before it starts anything, and doctor shows it. */
 #pragma once
 
+#include <limits.h>
+
 #include "tactctl/base/cli.h"
 
 #define BUBBLEWRAP "bwrap"
@@ -14,12 +16,14 @@ enum run_status {
 	STATUS_NOT_FOUND = 127,
 };
 
-#define SANDBOX_CURE                                                                         \
-	"it needs user namespaces: see \"sysctl user.max_user_namespaces\", and remove any " \
-	"RestrictNamespaces= or ProtectKernel...= from the unit"
+/* Call it before starting bubblewrap, which refuses a caller that has a capability. */
+void bubblewrap_prepare(void);
+
+/* What to do when it cannot make a sandbox. */
+const char *bubblewrap_cure(void);
 
 /* Looks for a program as the shell does. Returns 0, or else the errno that starting it would give. */
-int program_find(const char *name);
+int program_find(const char *name, char path[PATH_MAX]);
 
 /* Prints why a program cannot be started, and returns the exit status for that. */
 int program_explain_failure(const char *name, int error);
@@ -38,7 +42,10 @@ struct requirement {
 	struct lack lack;
 };
 
-#define REQUIREMENT_COUNT 3
+/* What keeps a compositor or an X server from the screen. */
+struct lack requirements_check_screen(void);
+
+#define REQUIREMENT_COUNT 4
 
 /* A slower and fuller check, for doctor. It also tries to make a sandbox. */
 void requirements_check(struct requirement all[REQUIREMENT_COUNT]);

@@ -9,6 +9,7 @@
 #include "common/file.h"
 #include "common/util.h"
 #include "tactctl/base/subcommands.h"
+#include "tactctl/run/display.h"
 #include "tactctl/run/exec.h"
 #include "tactctl/run/nest.h"
 #include "tactctl/run/profile.h"
@@ -57,9 +58,6 @@ static void job_control_restore_modes(const struct line_modes *saved)
 
 /* ---- The subcommands ---- */
 
-/* A frame and a half at 60 Hz. It still allows a turbo of 18 Hz. */
-#define DEFAULT_TAP_MS 25
-
 static struct run_options parse(int argc, char **argv)
 {
 	struct run_options run = { .plan.tap_ms = DEFAULT_TAP_MS,
@@ -71,6 +69,8 @@ static struct run_options parse(int argc, char **argv)
 		{ "exit", .text = &run.exit_chords },
 		{ "exit-hold", .number = &run.exit_hold_ms, .max = 60000 },
 		{ "idle", .number = &run.idle_ms, .min = 1, .max = UINT32_MAX },
+		{ "after-input", .flag = &run.idles_after_input },
+		{ "pass", .text = &run.sandbox.passed_nodes },
 		{ "tap", .number = &run.plan.tap_ms, .max = 1000 },
 		{ "touch", .flag = &run.plan.touchscreen },
 		{ 0 },
@@ -79,6 +79,8 @@ static struct run_options parse(int argc, char **argv)
 	run.sandbox.command = cli_parse(argc, argv, options, 1, ANY_OPERANDS);
 	if (run.exit_hold_ms && !run.exit_chords)
 		cli_usage_error("--exit-hold needs a chord to hold; give one with --exit");
+	if (run.idles_after_input && !run.idle_ms)
+		cli_usage_error("--after-input needs a time; give one with --idle");
 	return run;
 }
 
@@ -92,8 +94,21 @@ static int run_here(struct run_options options)
 		return STATUS_FAILED;
 	options.profile = options.profile ? path : NULL;
 
+	bool is_display_server = display_is_server(options.sandbox.command);
+
+	options.plan.is_for_compositor = is_display_server;
+	options.plan.has_profile = options.profile;
+	/* It would take the screen from a technician on another terminal, or fail. */
+	if (is_display_server)
+		console_wait_for_front(&options.console);
+
 	struct line_modes modes = job_control_save_modes();
 	int status = supervise_run(&options);
+	struct lack lack =
+		is_display_server && status ? requirements_check_screen() : (struct lack){ 0 };
+
+	if (lack.what)
+		cli_fail("%s; %s", lack.what, lack.cure);
 
 	/*
 	 * A lower status means that the program exited by itself, so the modes that it left stay.
@@ -117,7 +132,8 @@ static void open_standard_streams(void)
 static int run(int argc, char **argv)
 {
 	struct run_options options = parse(argc, argv);
-	int error = program_find(options.sandbox.command[0]);
+	char path[PATH_MAX];
+	int error = program_find(options.sandbox.command[0], path);
 
 	if (error)
 		return program_explain_failure(options.sandbox.command[0], error);
@@ -155,16 +171,17 @@ const struct subcommand run_subcommand = {
 	.summary = "Give tact's input to a program that knows nothing of tact",
 	.help = "The program sees a standard pad for each player, a keyboard, a mouse and a\n"
 		"touchscreen, and no real device.\n\n"
-		"  --players N     how many pads; by default, as many as there are players now\n"
+		"  --players N     exactly this many pads; by default, one for each player\n"
 		"  --profile FILE  remap controls, or add turbo; saving the file reloads it\n"
 		"  --exit CHORD    end the program on this, even if it hangs; commas separate several\n"
 		"  --exit-hold MS  the chord must be held this long\n"
 		"  --idle MS       end it after this long without input\n"
-		"  --tap MS        the least time that a press or a gap lasts; " TEXT_OF(
-			DEFAULT_TAP_MS) " by default\n"
-					"  --touch         make the touchscreen even if none is plugged in yet\n\n"
-					"The exit status is the program's, or 123 for the chord, 124 for idleness, 125 if run\n"
-					"failed, and 126 or 127 if the program cannot be run or found.\n",
+		"  --after-input   but only once someone has used it\n"
+		"  --tap MS        the least time that a press or a gap lasts; 25 by default\n"
+		"  --touch         make the touchscreen even if none is plugged in yet\n"
+		"  --pass NODE     let it open this real device; commas separate several\n\n"
+		"The exit status is the program's, or 123 for the chord, 124 for idleness, 125 if run\n"
+		"failed, and 126 or 127 if the program cannot be run or found.\n",
 	.run = run,
 };
 

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <glob.h>
 #include <limits.h>
+#include <stdalign.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/socket.h>
@@ -13,85 +14,12 @@
 #include "common/file.h"
 #include "common/util.h"
 #include "protocol/address.h"
+#include "tactctl/run/display.h"
 #include "tactctl/run/exec.h"
-#include "tactctl/run/output.h"
 #include "tactctl/run/requirements.h"
-#include "tactctl/run/shapes.h"
+#include "tactctl/run/view.h"
 
-/* ---- RetroArch's file for the pad ---- */
-
-/* RetroArch knows a pad only from a file, and Debian ships none. So the sandbox has one. */
-
-/* RetroArch numbers buttons and axes in the order of their codes. Its B is the bottom button. */
-static const char *const retroarch_controls[][2] = {
-	{ "b_btn", "0" },	    { "a_btn", "1" },		{ "y_btn", "2" },
-	{ "x_btn", "3" },	    { "l_btn", "4" },		{ "r_btn", "5" },
-	{ "select_btn", "6" },	    { "start_btn", "7" },	{ "menu_toggle_btn", "8" },
-	{ "l3_btn", "9" },	    { "r3_btn", "10" },		{ "up_btn", "h0up" },
-	{ "down_btn", "h0down" },   { "left_btn", "h0left" },	{ "right_btn", "h0right" },
-	{ "l_x_plus_axis", "+0" },  { "l_x_minus_axis", "-0" }, { "l_y_plus_axis", "+1" },
-	{ "l_y_minus_axis", "-1" }, { "l2_axis", "+2" },	{ "r_x_plus_axis", "+3" },
-	{ "r_x_minus_axis", "-3" }, { "r_y_plus_axis", "+4" },	{ "r_y_minus_axis", "-4" },
-	{ "r2_axis", "+5" },
-};
-
-static const char *value_in(char *const *environment, const char *prefix)
-{
-	for (; *environment; environment++)
-		if (strncmp(*environment, prefix, strlen(prefix)) == 0 &&
-		    (*environment)[strlen(prefix)] == '/')
-			return *environment + strlen(prefix);
-	return NULL;
-}
-
-/* The mount needs its folder, and bubblewrap would give up if it could not make that. */
-static bool make_folders(char *path)
-{
-	for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-		*slash = '\0';
-		mkdir(path, 0700);
-		*slash = '/';
-	}
-	mkdir(path, 0700);
-	return access(path, X_OK) == 0;
-}
-
-static int write_pad_file(void)
-{
-	int file = string_list_create();
-
-	dprintf(file, "input_driver = \"udev\"\ninput_device = \"%s\"\n", pad_shape.name);
-	dprintf(file, "input_vendor_id = \"%u\"\ninput_product_id = \"%u\"\n", pad_shape.id.vendor,
-		pad_shape.id.product);
-	for (size_t i = 0; i < LENGTH(retroarch_controls); i++)
-		dprintf(file, "input_%s = \"%s\"\n", retroarch_controls[i][0],
-			retroarch_controls[i][1]);
-	lseek(file, 0, SEEK_SET);
-	return file;
-}
-
-/* Appends bubblewrap's arguments for that file to a list. Call it in the process that execs. */
-static bool retroarch_add_pad_file(int arguments, char *const *environment)
-{
-	const char *config = value_in(environment, "XDG_CONFIG_HOME=");
-	const char *home = value_in(environment, "HOME=");
-	char own[PATH_MAX], folder[PATH_MAX], path[PATH_MAX];
-
-	if (!config && !home)
-		return true;
-	snprintf(own, sizeof(own), "%s%s/retroarch", config ? config : home,
-		 config ? "" : "/.config");
-	snprintf(folder, sizeof(folder), "%s/autoconfig/udev", own);
-	snprintf(path, sizeof(path), "%s/%s.cfg", folder, pad_shape.name);
-
-	bool is_installed = access(own, F_OK) == 0 || program_find("retroarch") == 0;
-
-	/* A file that the user has saved for this pad is theirs to keep. */
-	if (!is_installed || access(path, F_OK) == 0 || !make_folders(folder))
-		return true;
-	return string_list_add(arguments, STRINGS("--tmpfs", folder, "--file",
-						  descriptor_pass(write_pad_file()).text, path));
-}
+#define SDL_MAPPINGS "SDL_GAMECONTROLLERCONFIG"
 
 /* ---- What the program sees ---- */
 
@@ -139,38 +67,6 @@ static bool add_dev(int arguments)
 	return fine;
 }
 
-/* Programs that use the kernel's older interfaces open them by fixed names. */
-static bool add_old_node(int arguments, const struct output *output, const char *kind,
-			 const char *name)
-{
-	char pattern[PATH_MAX], node[PATH_MAX];
-	glob_t found = { 0 };
-	bool fine = true;
-
-	snprintf(pattern, sizeof(pattern), "%s/%s[0-9]*",
-		 libevdev_uinput_get_syspath(output->uinput), kind);
-	if (glob(pattern, 0, NULL, &found) == 0) {
-		snprintf(node, sizeof(node), "/dev/input/%s", file_name_of(found.gl_pathv[0]));
-		fine = string_list_add(arguments, STRINGS("--dev-bind", node, name));
-	}
-	globfree(&found);
-	return fine;
-}
-
-static bool add_output(int arguments, const struct output *output)
-{
-	const char *node = libevdev_uinput_get_devnode(output->uinput);
-	char fixed_path[64], old_path[64];
-
-	snprintf(fixed_path, sizeof(fixed_path), "/dev/input/tact-%s", output->label);
-	snprintf(old_path, sizeof(old_path), "/dev/input/js%u", output->player - 1);
-	return string_list_add(arguments, STRINGS("--dev-bind", node, node, "--symlink",
-						  file_name_of(node), fixed_path)) &&
-	       (output->shape != &pad_shape || add_old_node(arguments, output, "js", old_path)) &&
-	       (output->shape != &mouse_shape ||
-		add_old_node(arguments, output, "mouse", "/dev/input/mice"));
-}
-
 /*
  * This mount does not cover a socket that a restarted daemon makes anew, so the daemon also refuses
  * control to programs under run.
@@ -188,15 +84,43 @@ static bool hide_control_socket(int arguments)
 	return fine;
 }
 
+/* A link such as /dev/lamps is already there, and leads to the node once that is. */
+static bool add_passed_nodes(int arguments, const char *list)
+{
+	char name[PATH_MAX], node[PATH_MAX];
+	struct stat file;
+
+	while (cli_next_item(&list, name, sizeof(name))) {
+		if (!realpath(name, node) || stat(node, &file) < 0 || access(node, R_OK) < 0) {
+			cli_fail("--pass: %s: %m", name);
+			_exit(STATUS_FAILED);
+		}
+		if (!S_ISCHR(file.st_mode)) {
+			cli_fail("--pass: %s is not a device's node", name);
+			_exit(STATUS_FAILED);
+		}
+
+		bool link_is_hidden = strcmp(name, node) != 0 &&
+				      strncmp(name, "/dev/input/", strlen("/dev/input/")) == 0;
+
+		if (!string_list_add(arguments, STRINGS("--dev-bind", node, node)) ||
+		    (link_is_hidden &&
+		     !string_list_add(arguments, STRINGS("--symlink", node, name))))
+			return false;
+	}
+	return true;
+}
+
 /* This and add_environment() append bubblewrap's arguments to a list of strings. */
-static bool add_devices(int arguments, const struct outputs *outputs)
+static bool add_devices(int arguments, const struct outputs *outputs, const char *passed_nodes)
 {
 	bool fine =
 		string_list_add(arguments, STRINGS("--dev-bind", "/", "/")) && add_dev(arguments);
 
 	for (size_t i = 0; fine && i < outputs->count; i++)
-		fine = add_output(arguments, outputs->all[i]);
-	return fine && hide_control_socket(arguments);
+		fine = view_add_arguments(arguments, outputs->all[i],
+					  outputs_find(outputs, outputs->all[i]->shape, 1));
+	return fine && add_passed_nodes(arguments, passed_nodes) && hide_control_socket(arguments);
 }
 
 static bool add_variable(int arguments, const char *entry)
@@ -208,6 +132,26 @@ static bool add_variable(int arguments, const char *entry)
 			 string_list_add(arguments, STRINGS("--setenv", name, entry + length + 1)));
 
 	free(name);
+	return fine;
+}
+
+/* SDL's own line for the pad takes the d-pad from the hat. A later line of the user's still wins. */
+static bool add_pad_mapping(int arguments, char *const *environment)
+{
+	const char *users = string_list_value(environment, SDL_MAPPINGS);
+	char *lines = NULL;
+	size_t size;
+	FILE *stream = open_memstream(&lines, &size);
+
+	if (!stream)
+		return false;
+	pad_write_mapping(stream);
+	fprintf(stream, "\n%s", users ? users : "");
+
+	bool fine = fclose(stream) == 0 &&
+		    string_list_add(arguments, STRINGS("--setenv", SDL_MAPPINGS, lines));
+
+	free(lines);
 	return fine;
 }
 
@@ -223,14 +167,14 @@ static bool add_environment(int arguments, char *const *environment,
 	};
 	bool fine = string_list_add(arguments, STRINGS("--clearenv"));
 
-	for (; fine && *environment; environment++)
-		fine = add_variable(arguments, *environment);
+	for (size_t i = 0; fine && environment[i]; i++)
+		fine = add_variable(arguments, environment[i]);
 	for (size_t i = 0; fine && i < LENGTH(overrides); i++)
 		fine = string_list_add(
 			arguments, *overrides[i][1] ?
 					   STRINGS("--setenv", overrides[i][0], overrides[i][1]) :
 					   STRINGS("--unsetenv", overrides[i][0]));
-	return fine;
+	return fine && add_pad_mapping(arguments, environment);
 }
 
 /* ---- Starting and ending it ---- */
@@ -258,42 +202,65 @@ static char **make_command(int arguments, int lifeline, int listener,
 	return fine ? string_list_read(list) : NULL;
 }
 
-bool sandbox_start(struct sandbox *sandbox, const struct sandbox_plan *plan,
-		   const struct outputs *outputs, const struct layout_names *layout)
+static _Noreturn void become_bubblewrap(const struct sandbox *sandbox, int lifeline,
+					const struct sandbox_plan *plan,
+					const struct outputs *outputs)
 {
-	int ends[2];
-	char ready;
+	int arguments = string_list_create();
+	bool fine =
+		add_devices(arguments, outputs, plan->passed_nodes) &&
+		add_environment(arguments, plan->environment, outputs->keyboard->typist.layout) &&
+		display_add_arguments(arguments, outputs->keyboard, plan->environment) &&
+		(!plan->has_own_session || string_list_add(arguments, STRINGS("--new-session"))) &&
+		string_list_add(arguments,
+				STRINGS("--unshare-pid", "--as-pid-1", "--proc", "/proc"));
+	char **words = fine ? make_command(arguments, lifeline, sandbox->listener, plan) : NULL;
+
+	bubblewrap_prepare();
+	if (words)
+		execvp(BUBBLEWRAP, words);
+	cli_fail("cannot start " BUBBLEWRAP ": %m");
+	_exit(STATUS_FAILED);
+}
+
+/* Returns the pid of the sandbox's first process once that is ready, or 0 if it never is. */
+static pid_t await_first_process(int lifeline)
+{
+	alignas(struct cmsghdr) char details[CMSG_SPACE(sizeof(struct ucred))];
+	struct msghdr message = { .msg_iov = &(struct iovec){ &(char){ 0 }, 1 },
+				  .msg_iovlen = 1,
+				  .msg_control = details,
+				  .msg_controllen = sizeof(details) };
+	struct ucred sender = { 0 };
+
+	if (recvmsg(lifeline, &message, 0) == 1 && CMSG_FIRSTHDR(&message))
+		memcpy(&sender, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof(sender));
+	return sender.pid;
+}
+
+bool sandbox_start(struct sandbox *sandbox, const struct sandbox_plan *plan,
+		   struct outputs *outputs)
+{
+	int ends[2], status = 0;
 
 	sandbox->listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 	if (sandbox->listener < 0 ||
 	    socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) < 0 ||
+	    setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &(int){ 1 }, sizeof(int)) < 0 ||
 	    (sandbox->pid = fork()) < 0) {
 		cli_fail("cannot start the sandbox: %m");
 		return false;
 	}
-	if (sandbox->pid == 0) {
-		int arguments = string_list_create();
-		bool fine = add_devices(arguments, outputs) &&
-			    retroarch_add_pad_file(arguments, plan->environment) &&
-			    add_environment(arguments, plan->environment, layout) &&
-			    (!plan->has_own_session ||
-			     string_list_add(arguments, STRINGS("--new-session"))) &&
-			    string_list_add(arguments, STRINGS("--unshare-pid", "--as-pid-1",
-							       "--proc", "/proc"));
-		char **words =
-			fine ? make_command(arguments, ends[1], sandbox->listener, plan) : NULL;
-
-		if (words)
-			execvp(BUBBLEWRAP, words);
-		cli_fail("cannot start " BUBBLEWRAP ": %m");
-		_exit(STATUS_FAILED);
-	}
+	if (sandbox->pid == 0)
+		become_bubblewrap(sandbox, ends[1], plan, outputs);
 	close(ends[1]);
 	sandbox->lifeline = ends[0];
-	if (read(sandbox->lifeline, &ready, 1) == 1)
+	outputs->sandbox = await_first_process(sandbox->lifeline);
+	if (outputs->sandbox)
 		return true;
-	waitpid(sandbox->pid, NULL, 0);
-	cli_fail("bubblewrap could not make the sandbox; " SANDBOX_CURE);
+	waitpid(sandbox->pid, &status, 0);
+	if (shell_status_of(status) != STATUS_FAILED)
+		cli_fail("bubblewrap could not make the sandbox; %s", bubblewrap_cure());
 	return false;
 }
 

@@ -3,7 +3,7 @@
 
 #include <sys/wait.h>
 
-#include "tactctl/run/output.h"
+#include "tactctl/run/outputs.h"
 
 #define INIT_COMMAND "run-init"
 #define PLACE_OUTERMOST "outermost"
@@ -15,6 +15,7 @@
 struct sandbox_plan {
 	char *const *command;
 	char *const *environment;
+	const char *passed_nodes; /* separated by commas, or NULL */
 	bool is_nested;
 	bool has_own_session;
 };
@@ -32,7 +33,7 @@ static inline int shell_status_of(int wait_status)
 
 /* Returns once the sandbox stands. Prints the cause of a failure. */
 bool sandbox_start(struct sandbox *sandbox, const struct sandbox_plan *plan,
-		   const struct outputs *outputs, const struct layout_names *layout);
+		   struct outputs *outputs);
 
 /* SIGTERM to every process in it, and after GRACE_MS, SIGKILL. */
 void sandbox_terminate(const struct sandbox *sandbox);

@@ -1,9 +1,10 @@
 /*
- * The kinds of virtual device: what each says that it is, and the events that it sends for a step.
+ * The kinds of virtual device: what each says that it is, and the events that it sends for a change.
  */
 #pragma once
 
 #include <libevdev/libevdev.h>
+#include <stdio.h>
 
 #include "tactctl/run/stretcher.h"
 
@@ -13,29 +14,56 @@
 /* A touchscreen's controls are its fingers. */
 #define FINGER_CONTROL(slot) ((uint16_t)(1 + (slot)))
 
-#define MAX_STEP_EVENTS 16
+#define MAX_CHANGE_EVENTS 16
+
+/* The kernel keeps this many events for each reader: more for a device with more axes. */
+#define BUFFER_OF_KEYS 64
+#define BUFFER_WITH_AXES 128
+#define BUFFER_WITH_FINGERS 1024
 
 /* Events on their way to one device, and what that device has been told so far. */
 struct writer {
-	struct input_event events[64];
+	struct input_event events[96];
 	size_t count;
-	float values[FIRST_PART]; /* of each button and axis, with the present step */
+	float values[FIRST_PART]; /* of each button and axis, with the present change */
 	float remainders[REL_CNT]; /* what is too little to send yet */
 	uint16_t first_finger, last_touch_id;
-	bool console_hears; /* the console cannot be kept from acting on keys */
+	uint64_t fingers_near_top; /* a bit for each slot */
+	bool has_no_palm;
+	uint32_t sensor_us;
+	bool hides_alt;
 };
 
 struct shape {
 	const char *label; /* in its fixed path and its phys */
 	const char *name;
 	struct input_id id;
-	bool is_numbered; /* there is one for each player */
+	size_t buffer_size;
+	bool is_shared; /* a player who has none uses the first player's */
+	bool numbers_its_name;
 	void (*describe)(struct libevdev *evdev);
 	bool (*has)(uint32_t control); /* NULL if no action can name its controls */
-	void (*encode)(struct writer *writer, const struct step *step);
+	void (*encode)(struct writer *writer, const struct change *change);
 };
 
-extern const struct shape pad_shape, keyboard_shape, mouse_shape, pointer_shape, touchscreen_shape;
+extern const struct shape pad_shape, keyboard_shape, mouse_shape, pointer_shape, touchscreen_shape,
+	motion_shape;
+
+/* The number by which programs know a button or an axis of the pad. */
+size_t pad_number_of(uint16_t control);
+
+/* The pad's button for one that has only a raw code. Neighbouring codes get different ones. */
+uint16_t pad_spare_button(uint16_t code);
+
+/* Writes SDL's line for the pad. */
+void pad_write_mapping(FILE *stream);
+
+/* A turn of a wheel by one WHEEL_* notch. */
+struct change mouse_notch(uint16_t control);
+
+/* A report of the motion device is one or two of a pad's records, and then the end. */
+void motion_add_sample(struct writer *writer, const struct tact_record *record);
+void motion_end_sample(struct writer *writer, const struct tact_record *record);
 
 static inline void writer_add(struct writer *writer, uint16_t type, uint16_t code, int32_t value)
 {

@@ -98,14 +98,17 @@ enum source {
 	FROM_CALLER,
 	FROM_PROGRAM,
 	FROM_NEST,
-	FROM_PADS
+	FROM_OPENS,
+	FROM_READS,
+	FROM_OUTPUTS
 };
 
 struct supervisor {
 	const struct run_options *options;
 	struct relay relay;
 	struct sandbox sandbox;
-	struct pollfd sources[FROM_PADS + TACT_MAX_PLAYERS];
+	struct pollfd sources[FROM_OUTPUTS + MAX_OUTPUTS];
+	bool watches_idleness;
 	struct games games;
 	struct ending ending;
 };
@@ -188,10 +191,9 @@ static void serve_sources(struct supervisor *run)
 		reload_profile(run);
 	if (sources[FROM_NEST].revents && !run->ending.has_begun)
 		games_start(&run->games, run->sandbox.listener, &run->relay.console);
-	for (uint32_t i = 0; i < run->relay.outputs.players; i++)
-		if (sources[FROM_PADS + i].revents)
-			motors_serve(&run->relay.motors[i], sources[FROM_PADS + i].fd,
-				     clock_now_us());
+	for (size_t i = 0; i < run->relay.outputs.count; i++)
+		if (sources[FROM_OUTPUTS + i].revents)
+			output_serve(run->relay.outputs.all[i]);
 }
 
 /* Returns false if it has left something for relay_frame() to do. */
@@ -202,6 +204,10 @@ static bool follow_frame(struct supervisor *run, const struct tact_frame *frame)
 
 	for (size_t i = 0; (firing = tact_reserved_firing(frame, i)); i++)
 		on_exit_chord(run, firing->time_us - run->options->exit_hold_ms * US_PER_MS);
+	if (!run->watches_idleness &&
+	    (!run->options->idles_after_input || run->relay.forwarder.has_input))
+		run->watches_idleness =
+			tact_watch_idle(run->relay.tact, run->options->idle_ms, 0) == 0;
 	if (tact_idle(frame))
 		ending_begin(&run->ending, STATUS_IDLE);
 	ending_advance(&run->ending);
@@ -213,12 +219,17 @@ static void sleep_until(struct supervisor *run, uint64_t wake_us)
 {
 	uint64_t now_us = wake_us == NEVER ? 0 : clock_now_us();
 	struct timespec timeout = timespec_from_us(wake_us > now_us ? wake_us - now_us : 0);
-	nfds_t count = FROM_PADS + run->relay.outputs.players;
+	const struct outputs *outputs = &run->relay.outputs;
+	nfds_t count = FROM_OUTPUTS + outputs->count;
 
 	/* Further callers wait their turn, and no game starts once the front end is being ended. */
 	bool takes_callers = run->games.count < MAX_GAMES && !run->ending.has_begun;
 
 	run->sources[FROM_NEST].fd = takes_callers ? run->sandbox.listener : -1;
+	run->sources[FROM_READS].fd = outputs->readers.is_polled ? outputs->readers.reads : -1;
+	for (size_t i = 0; i < outputs->count; i++)
+		run->sources[FROM_OUTPUTS + i].fd =
+			outputs->all[i]->talks_back ? outputs->all[i]->fd : -1;
 	for (nfds_t i = 0; i < count; i++)
 		run->sources[i] = (struct pollfd){ run->sources[i].fd, POLLIN };
 	ppoll(run->sources, count, wake_us == NEVER ? NULL : &timeout, NULL);
@@ -230,12 +241,15 @@ static void loop(struct supervisor *run)
 	struct tact *tact = run->relay.tact;
 
 	while (run->sandbox.pid || run->games.count) {
+		if (run->sources[FROM_OPENS].revents)
+			outputs_follow_opens(&run->relay.outputs);
+
 		const struct tact_frame *frame = tact_update(tact);
 		uint64_t wake_us = relay_frame(&run->relay, frame);
 		bool may_sleep = follow_frame(run, frame);
 
-		for (nfds_t i = FROM_SIGNALS; i < FROM_PADS + run->relay.outputs.players; i++)
-			may_sleep &= !run->sources[i].revents;
+		for (nfds_t i = FROM_SIGNALS; i < FROM_OUTPUTS + run->relay.outputs.count; i++)
+			may_sleep &= !run->sources[i].revents || i == FROM_OPENS || i == FROM_READS;
 		serve_sources(run);
 		may_sleep = tact_prepare_wait(tact) && may_sleep;
 		sleep_until(run, may_sleep ? MIN(wake_us, ending_deadline_us(&run->ending)) : 0);
@@ -245,12 +259,9 @@ static void loop(struct supervisor *run)
 static bool reserve_exit_chords(struct supervisor *run)
 {
 	const struct run_options *options = run->options;
+	char chord[TACT_BINDING_SIZE];
 
-	for (const char *rest = options->exit_chords; rest; rest = strchr(rest, ',')) {
-		char chord[TACT_BINDING_SIZE];
-
-		rest += *rest == ',';
-		snprintf(chord, sizeof(chord), "%.*s", (int)strcspn(rest, ","), rest);
+	for (const char *rest = options->exit_chords; cli_next_item(&rest, chord, sizeof(chord));) {
 		if (!tact_reserve(run->relay.tact, chord, options->exit_hold_ms).id) {
 			cli_fail("--exit: %s", tact_error());
 			return false;
@@ -295,13 +306,11 @@ static bool start(struct supervisor *run)
 	run->sources[FROM_DAEMON].fd = tact_fd(relay->tact);
 	run->sources[FROM_SIGNALS].fd = catch_signals();
 	run->sources[FROM_CALLER].fd = options->caller;
-	for (uint32_t i = 0; i < relay->outputs.players; i++)
-		run->sources[FROM_PADS + i].fd = relay->outputs.all[i]->fd;
-	if (!sandbox_start(&run->sandbox, &options->sandbox, &relay->outputs,
-			   &relay->machine.layout))
+	run->sources[FROM_OPENS].fd = relay->outputs.readers.opens;
+	if (!sandbox_start(&run->sandbox, &options->sandbox, &relay->outputs))
 		return false;
 	run->sources[FROM_PROGRAM].fd = run->sandbox.lifeline;
-	return tact_watch_idle(relay->tact, options->idle_ms, 0) == 0;
+	return true;
 }
 
 int supervise_run(const struct run_options *options)

@@ -8,6 +8,7 @@ struct run_options {
 	const char *profile; /* its path, or NULL */
 	const char *exit_chords; /* separated by commas, or NULL */
 	uint32_t exit_hold_ms, idle_ms;
+	bool idles_after_input;
 	struct sandbox_plan sandbox;
 	struct console console;
 	int caller; /* the socket of the run that asked for this one, or -1 */

@@ -2,160 +2,278 @@
 
 #include <math.h>
 
+#include "common/clock.h"
 #include "libclient/frame/frame.h"
 #include "libclient/map/map.h"
-#include "tactctl/base/cli.h"
-#include "tactctl/run/profile.h"
+#include "tactctl/run/joystick.h"
 
-enum priority { PRIORITY_PASS_THROUGH, PRIORITY_EACH_PLAYER, PRIORITY_ONE_PLAYER };
+// NOLINTBEGIN(bugprone-macro-parentheses): the last arguments name variables to declare
+#define FOR_EACH_WIRE(wiring, wired, wire)                                                         \
+	for (struct wired_map *wired = (wiring)->items; wired < (wiring)->items + (wiring)->count; \
+	     wired++)                                                                              \
+		for (struct wire *wire = wired->wires;                                             \
+		     wire && wire < wired->wires + wired->wire_count; wire++)
+// NOLINTEND(bugprone-macro-parentheses)
 
-static const struct {
-	uint16_t code;
-	float notches;
-} wheel_turns[] = { { REL_WHEEL, 1 }, { REL_WHEEL, -1 }, { REL_HWHEEL, -1 }, { REL_HWHEEL, 1 } };
+/* No device has an id this high. */
+#define FIRST_MACRO_SOURCE 0x80000000U
 
-static void lay_wires(const struct wiring *wiring, struct wired_map *wired)
+/* ---- Laying the wires ---- */
+
+static struct wire *find_wire(const struct wired_map *wired, const char *action)
 {
-	for (size_t slot = 0; slot < wired->wire_count; slot++) {
-		struct wire *wire = &wired->wires[slot];
-
-		wire->action = wired->map->names.list[slot];
-		wire->control = profile_target(wire->action).control;
-		if (tact_map_binding(wired->map, wire->action, 0))
-			wire->output = outputs_for(wiring->outputs, wire->control, wired->player);
-	}
+	for (size_t i = 0; i < wired->wire_count; i++)
+		if (strcmp(wired->wires[i].action, action) == 0)
+			return &wired->wires[i];
+	return NULL;
 }
 
-/*
- * run makes no commands. A wide map only stops the warnings of actions that would not fit in one.
- */
-static struct tact_map *widened(struct tact_map *map)
+static struct wire *find_or_add_wire(struct wired_map *wired, const char *action)
 {
-	tact_map_set_wide(map, true);
-	return map;
+	struct wire *wire = find_wire(wired, action), *wires;
+
+	if (wire || !(wires = array_grow(wired->wires, wired->wire_count, &wired->wire_capacity,
+					 sizeof(*wires))))
+		return wire;
+	wired->wires = wires;
+	wires[wired->wire_count] =
+		(struct wire){ strdup(action), .value = wired->joystick ? NAN : 0 };
+	return wires[wired->wire_count].action ? &wires[wired->wire_count++] : NULL;
 }
 
-/*
- * Takes the map, which may be NULL. Devices with no player, such as a keyboard, are heard by player
- * 1's maps, and by any map whose actions name their player.
- */
-static bool attach(struct wiring *wiring, struct tact_map *map, uint32_t player,
-		   enum priority priority)
+static void drop_macro(struct wire *wire)
 {
-	struct wired_map *wired = &wiring->items[wiring->count++];
-	struct tact_context_options options = { TACT_CONTEXT_CONSUME, player, (int32_t)priority };
+	if (!wire->macro)
+		return;
+	macro_stop(wire->macro);
+	script_finish(&wire->macro->script);
+	free(wire->macro);
+	wire->macro = NULL;
+}
 
-	if (player == 1 || priority == PRIORITY_ONE_PLAYER)
-		options.flags |= TACT_CONTEXT_SHARED;
-	*wired = (struct wired_map){
-		.map = map,
-		.player = player,
-		.passes_through = priority == PRIORITY_PASS_THROUGH,
-		.wires = map ? calloc(map->names.count, sizeof(*wired->wires)) : NULL,
-	};
-	if (wired->wires)
-		wired->context = tact_attach(wiring->tact, widened(map), &options);
-	if (!map || !wired->context.id)
+static bool lay_wire(struct wiring *wiring, struct wired_map *wired, const struct tact_map *map,
+		     const char *name)
+{
+	const struct map_action *action = map_find(map, name);
+	struct wire *wire = find_or_add_wire(wired, name);
+
+	if (!wire)
 		return false;
-	wired->wire_count = map->names.count;
-	lay_wires(wiring, wired);
-	return true;
+	wire->control = profile_target(name).control;
+	wire->follows_speed = control_is_axis(wire->control) && map_action_is_relative(action);
+	wire->is_automatic = tact_map_option(map, name, "turbo_hz") > 0 ||
+			     tact_map_option(map, name, "repeat_hz") > 0;
+	if (!action->script)
+		return true;
+	wire->macro = malloc(sizeof(*wire->macro));
+	if (wire->macro)
+		*wire->macro =
+			(struct macro){ .outputs = wiring->outputs,
+					.player = wired->player,
+					.source = FIRST_MACRO_SOURCE + wiring->macro_count++ };
+	return wire->macro && macro_parse(&wire->macro->script, action->script);
+}
+
+/* The program has dead zones of its own, and tact's default would add to them. */
+static int pass_on(struct tact_map *map, const struct wired_map *wired, uint32_t control)
+{
+	char spelling[CONTROL_NAME_SIZE], binding[TACT_BINDING_SIZE];
+	const char *name = control_spelling(control, spelling);
+	const char *model = wired->joystick ? wired->joystick->joystick->device.model : "";
+
+	snprintf(binding, sizeof(binding), *model ? "%s@%s" : "%s", name, model);
+
+	int result = tact_map_define(map, name, binding);
+
+	if (result == 0 && control_is_axis(control) && !wired->has_dead_zone)
+		result = tact_map_set_option(map, name, "dead_zone", 0);
+	return result;
+}
+
+/* Returns NULL if memory runs out. */
+static struct tact_map *make_map(const struct wiring *wiring, const struct wired_map *wired)
+{
+	if (wired->kind >= WIRED_EACH_PLAYER)
+		return profile_map_for(wiring->profile,
+				       wired->kind == WIRED_ONE_PLAYER ? wired->player : 0);
+
+	struct tact_map *map = tact_map_create();
+	int result = map ? tact_map_clear_bindings(map, TACT_UI_CLICK) : -1;
+
+	for (uint32_t control = 1; result == 0 && control < FIRST_PART; control++)
+		if (wired->joystick ? joystick_has(wired->joystick->joystick, control) :
+				      (control_is_axis(control) && pad_shape.has(control)) ||
+					      profile_may_take_motion(wiring->profile, control))
+			result = pass_on(map, wired, control);
+	if (result == 0)
+		return map;
+	tact_map_destroy(map);
+	return NULL;
+}
+
+/*
+ * Devices with no player, such as a keyboard, are heard by player 1's maps, and by any map whose actions
+ * name their player. run makes no commands, and a wide map only stops the warnings about them.
+ */
+static bool set_map(struct wiring *wiring, struct wired_map *wired)
+{
+	CLEANUP(cli_destroy_map) struct tact_map *map = make_map(wiring, wired);
+	struct tact_context_options options = { TACT_CONTEXT_CONSUME, wired->player,
+						(int32_t)wired->kind };
+	const char *name;
+
+	if (!map)
+		return false;
+	if (wired->player == 1 || wired->kind == WIRED_ONE_PLAYER)
+		options.flags |= TACT_CONTEXT_SHARED;
+	tact_map_set_wide(map, true);
+	for (size_t i = 0; i < wired->wire_count; i++)
+		drop_macro(&wired->wires[i]);
+	for (size_t i = 0; (name = tact_map_action(map, i)); i++)
+		if (tact_map_binding(map, name, 0) && !lay_wire(wiring, wired, map, name))
+			return false;
+	if (wired->context.id)
+		return tact_remap(wiring->tact, wired->context, map) == 0;
+	wired->context = tact_attach(wiring->tact, map, &options);
+	return wired->context.id;
+}
+
+static bool has_dead_zone(const struct machine *machine, const struct wired_map *wired)
+{
+	if (wired->joystick)
+		return wired->joystick->joystick->device.has_dead_zone;
+	for (size_t i = 0; wired->kind == WIRED_PASS_THROUGH && i < machine->count; i++)
+		if (machine->devices[i].player == wired->player &&
+		    machine->devices[i].has_dead_zone)
+			return true;
+	return false;
+}
+
+static bool update_map(struct wiring *wiring, struct wired_map wanted, bool profile_is_new)
+{
+	struct wired_map *wired = wiring->items, *end = wiring->items + wiring->count;
+	uint32_t player_named = wanted.kind == WIRED_ONE_PLAYER ? wanted.player : 0;
+
+	while (wired < end && (wired->kind != wanted.kind || wired->player != wanted.player ||
+			       wired->joystick != wanted.joystick))
+		wired++;
+	wanted.has_dead_zone = has_dead_zone(wiring->machine, &wanted);
+	if (wired == end) {
+		if (wanted.kind >= WIRED_EACH_PLAYER &&
+		    !(wiring->profile->players >> player_named & 1))
+			return true;
+		wiring->items[wiring->count++] = wanted;
+	} else if (!profile_is_new && wired->has_dead_zone == wanted.has_dead_zone) {
+		return true;
+	}
+	wired->has_dead_zone = wanted.has_dead_zone;
+	return set_map(wiring, wired);
 }
 
 /* From the top down, since each is live at once and must not hear what one above it will take. */
-bool wiring_attach(struct wiring *wiring)
+bool wiring_update(struct wiring *wiring, bool profile_is_new)
 {
-	const struct profile *profile = wiring->profile;
-	uint32_t players = wiring->outputs->players;
+	const struct outputs *outputs = wiring->outputs;
 	bool fine = true;
 
-	for (uint32_t player = 1; fine && player <= players; player++)
-		if (profile->players >> player & 1)
-			fine = attach(wiring, profile_map_for(profile, player), player,
-				      PRIORITY_ONE_PLAYER);
-	for (uint32_t player = 1; fine && profile->players & 1 && player <= players; player++)
-		fine = attach(wiring, profile_map_for(profile, 0), player, PRIORITY_EACH_PLAYER);
-	for (uint32_t player = 1; fine && player <= players; player++)
-		fine = attach(wiring, pass_through_map(profile, wiring->machine, player), player,
-			      PRIORITY_PASS_THROUGH);
+	for (int kind = WIRED_ONE_PLAYER; kind >= WIRED_PASS_THROUGH; kind--) {
+		for (size_t i = 0; fine && i < outputs->count; i++) {
+			struct output *output = outputs->all[i];
+
+			if (output->shape ==
+			    (kind == WIRED_JOYSTICK ? &joystick_shape : &pad_shape))
+				fine = update_map(
+					wiring,
+					(struct wired_map){ kind, output->player,
+							    output->joystick ? output : NULL },
+					profile_is_new);
+		}
+	}
 	if (!fine)
-		cli_fail("out of memory");
+		cli_fail("cannot apply the profile: %s", tact_error());
 	return fine;
 }
 
-void wiring_detach(struct wiring *wiring)
+void wiring_finish(struct wiring *wiring)
 {
-	while (wiring->count) {
-		struct wired_map *wired = &wiring->items[--wiring->count];
-
-		tact_detach(wiring->tact, wired->context);
-		tact_map_destroy(wired->map);
-		free(wired->wires);
+	FOR_EACH_WIRE(wiring, wired, wire)
+	{
+		drop_macro(wire);
+		free(wire->action);
 	}
+	while (wiring->count)
+		free(wiring->items[--wiring->count].wires);
 }
 
-/* The new map has the same actions as the old, so the wires stay as they are. */
-void wiring_follow_machine(struct wiring *wiring)
+/* ---- Driving the outputs ---- */
+
+/* Motion that has paused for this long has stopped. */
+#define STILL_US (50 * US_PER_MS)
+#define SMOOTHING_US (15 * US_PER_MS)
+
+static struct output *output_of(const struct wiring *wiring, const struct wired_map *wired,
+				uint32_t control)
 {
-	for (struct wired_map *wired = wiring->items; wired < wiring->items + wiring->count;
-	     wired++) {
-		if (!wired->passes_through)
-			continue;
-
-		CLEANUP(cli_destroy_map)
-		struct tact_map *map =
-			pass_through_map(wiring->profile, wiring->machine, wired->player);
-
-		if (map)
-			tact_remap(wiring->tact, wired->context, widened(map));
-	}
+	return wired->joystick ? wired->joystick :
+				 outputs_for(wiring->outputs, control, wired->player);
 }
 
-void wiring_reset(struct wiring *wiring)
+static void set_level(struct wire *wire, float value, uint64_t time_us)
 {
-	for (struct wired_map *wired = wiring->items; wired < wiring->items + wiring->count;
-	     wired++)
-		for (size_t slot = 0; slot < wired->wire_count; slot++)
-			wired->wires[slot].level = 0;
-}
+	int32_t level = (int32_t)lrintf(CLAMP(value, -1, 1) * FULL_LEVEL);
 
-struct output *wiring_output_of(const struct wiring *wiring, uint32_t id, uint16_t control)
-{
-	struct real_device device = machine_device(wiring->machine, id);
-	struct output *pointer = outputs_find(wiring->outputs, &pointer_shape, device.player);
-
-	if (device.kind == TACT_DEVICE_TOUCHSCREEN && control == BTN_LEFT)
-		return NULL;
-	if (device.kind == TACT_DEVICE_TABLET && pointer && pointer_shape.has(control))
-		return pointer;
-	return outputs_for(wiring->outputs, control, device.player);
-}
-
-static void set_level(struct wire *wire, float value)
-{
-	int32_t level = (int32_t)lrintf(value * FULL_LEVEL);
-
-	if (level != wire->level && wire->driven)
+	if (level == wire->level)
+		return;
+	if (control_is_axis(wire->control))
 		output_add_level(wire->driven, wire->control, level - wire->level);
+	else
+		output_add(wire->driven,
+			   (struct change){ CHANGE_BUTTON, wire->control, value,
+					    .source = wire->source, .time_us = time_us });
 	wire->level = level;
 }
 
-static void turn_wheel(const struct wire *wire)
+void wiring_let_go(struct wiring *wiring)
 {
-	size_t turn = wire->control - TACT_WHEEL_UP;
+	FOR_EACH_WIRE(wiring, wired, wire)
+	{
+		set_level(wire, 0, clock_now_us());
+		if (wire->macro)
+			macro_stop(wire->macro);
+	}
+}
 
-	output_add_step(wire->output, (struct step){ STEP_DELTA, TACT_REL + wheel_turns[turn].code,
-						     wheel_turns[turn].notches });
+void wiring_forget_positions(struct wiring *wiring)
+{
+	FOR_EACH_WIRE(wiring, wired, wire)
+	if (wired->joystick)
+		wire->value = NAN;
+}
+
+static bool is_raw_axis(const struct wired_map *wired, const struct wire *wire)
+{
+	return wired->joystick && control_is_axis(wire->control) &&
+	       !joystick_is_hat(wired->joystick->joystick, wire->control);
+}
+
+/* A person's press comes with a record. Turbo's does not, and must not pile up for a slow program. */
+static bool is_surplus(const struct wire *wire, const struct tact_frame *frame,
+		       const struct frame_edge *edge)
+{
+	return wire->is_automatic && wire->driven &&
+	       !(edge->records_before &&
+		 frame->records[edge->records_before - 1].time_us == edge->edge.time_us) &&
+	       stretcher_has(&wire->driven->stretcher, wire->source, wire->control);
 }
 
 /* Only a key can repeat. Any other button is pressed again. */
-static void repeat(struct wire *wire)
+static void repeat(struct wire *wire, uint64_t time_us)
 {
-	if (wire->output->shape == &keyboard_shape) {
-		output_add_step(wire->output, (struct step){ STEP_REPEAT, wire->control });
+	if (wire->level && wire->driven->shape == &keyboard_shape) {
+		output_add(wire->driven, (struct change){ CHANGE_REPEAT, wire->control });
 	} else if (wire->level) {
-		set_level(wire, 0);
-		set_level(wire, 1);
+		set_level(wire, 0, time_us);
+		set_level(wire, 1, time_us);
 	}
 }
 
@@ -165,21 +283,25 @@ static void apply_edge(const struct wiring *wiring, const struct wired_map *wire
 	bool is_press = edge->phase == TACT_PHASE_PRESS,
 	     is_repeat = edge->phase == TACT_PHASE_REPEAT;
 
-	if (!wire->output)
+	if (wire->macro && (is_press || is_repeat))
+		wire->macro->runs =
+			wire->is_automatic ? MAX(wire->macro->runs, 1) : wire->macro->runs + 1;
+	if (!wire->control || control_is_relative(wire->control) || wire->follows_speed ||
+	    is_raw_axis(wired, wire))
 		return;
-	if (is_press && !wire->level)
-		wire->driven = wired->passes_through && wire->output->shape == &mouse_shape ?
-				       wiring_output_of(wiring, edge->device, wire->control) :
-				       wire->output;
+	if (!wire->level) {
+		wire->driven = output_of(wiring, wired, wire->control);
+		wire->source = is_press ? edge->device : wire->source;
+	}
 	if (control_is_notch(wire->control)) {
 		if (is_press || is_repeat)
-			turn_wheel(wire);
+			output_add(wire->driven, mouse_notch(wire->control));
 	} else if (control_is_axis(wire->control)) {
-		set_level(wire, edge->value);
+		set_level(wire, edge->value, edge->time_us);
 	} else if (is_repeat) {
-		repeat(wire);
+		repeat(wire, edge->time_us);
 	} else {
-		set_level(wire, is_press);
+		set_level(wire, is_press, edge->time_us);
 	}
 }
 
@@ -197,14 +319,16 @@ static void route_edge(const struct wiring *wiring, const struct tact_frame *fra
 {
 	const struct wire_edge *edge = &frame->edges[index].edge;
 	const char *action = frame_edge_action(frame, edge);
+	bool begins = edge->phase == TACT_PHASE_PRESS || edge->phase == TACT_PHASE_REPEAT;
 
 	for (size_t i = 0; action && i < wiring->count; i++) {
 		const struct wired_map *wired = &wiring->items[i];
-		int slot =
-			wired->context.id == edge->context ? tact_map_slot(wired->map, action) : -1;
+		struct wire *wire =
+			wired->context.id == edge->context ? find_wire(wired, action) : NULL;
 
-		if (slot >= 0 && drives_modifier(&wired->wires[slot]) == of_modifier)
-			apply_edge(wiring, wired, &wired->wires[slot], edge);
+		if (wire && drives_modifier(wire) == of_modifier &&
+		    !(begins && is_surplus(wire, frame, &frame->edges[index])))
+			apply_edge(wiring, wired, wire, edge);
 	}
 }
 
@@ -229,38 +353,70 @@ static void apply_next_modifiers(struct wiring *wiring, const struct tact_frame 
 		route_edge(wiring, frame, wiring->next_modifier++, true);
 }
 
+/* An axis that motion drives shows how much there is of it in a second. */
+static void follow_speed(struct wire *wire, float delta, uint64_t now_us)
+{
+	bool was_still = now_us - wire->moved_us >= STILL_US;
+	float elapsed_us = was_still ? SMOOTHING_US : (float)MAX(now_us - wire->moved_us, 1);
+
+	if (delta == 0 && !was_still)
+		return;
+	wire->value = was_still ? 0 : wire->value;
+	wire->value += (delta * US_PER_S / elapsed_us - wire->value) *
+		       (1 - expf(-elapsed_us / SMOOTHING_US));
+	wire->moved_us = delta != 0 ? now_us : wire->moved_us;
+	set_level(wire, wire->value, now_us);
+}
+
+static void follow_raw_axis(const struct wired_map *wired, struct wire *wire, float value)
+{
+	const struct joystick *joystick = wired->joystick->joystick;
+	bool at_rest = value == 0 && wired->has_dead_zone;
+
+	if (value != wire->value)
+		output_add(wired->joystick,
+			   (struct change){
+				   CHANGE_RAW_AXIS, wire->control,
+				   (float)joystick_position(joystick, wire->control, at_rest) });
+	wire->value = value;
+}
+
 /*
  * Movement goes before a frame's presses, which it may have aimed. A button or trigger that was already
  * down when the seat came has no press, and stays up: the one that started or ended a game must not
  * act again. A stick does follow.
  */
-static void apply_value(const struct wired_map *wired, struct wire *wire,
-			const struct tact_frame *frame)
+static void apply_value(const struct wiring *wiring, const struct wired_map *wired,
+			struct wire *wire, const struct tact_frame *frame)
 {
-	if (!wire->output || control_is_button(wire->control) || control_is_notch(wire->control))
+	if (!control_is_axis(wire->control) && !control_is_relative(wire->control))
 		return;
 
 	struct tact_action_state state = tact_action(frame, wired->context, wire->action);
 
-	wire->driven = wire->output;
-	wire->has_edges = state.presses || state.releases;
-	if (control_is_one_sided(wire->control) && state.held && !wire->level)
-		return;
-	if (control_is_axis(wire->control) && !wire->has_edges)
-		set_level(wire, state.value);
-	else if (control_is_relative(wire->control) && state.value != 0)
-		output_add_step(wire->output,
-				(struct step){ STEP_DELTA, wire->control, state.value });
+	wire->has_edges = false;
+	if (state.value != 0 || state.presses)
+		wire->driven = output_of(wiring, wired, wire->control);
+	if (control_is_relative(wire->control)) {
+		if (state.value != 0)
+			output_add(wire->driven,
+				   (struct change){ CHANGE_DELTA, wire->control, state.value });
+	} else if (wire->follows_speed) {
+		follow_speed(wire, state.value, tact_frame_info(frame).time_us);
+	} else if (is_raw_axis(wired, wire)) {
+		follow_raw_axis(wired, wire, state.value);
+	} else if (state.presses || state.releases) {
+		wire->has_edges = true;
+	} else if (!(control_is_one_sided(wire->control) && state.held && !wire->level)) {
+		set_level(wire, state.value, 0);
+	}
 }
 
 void wiring_begin_frame(struct wiring *wiring, const struct tact_frame *frame)
 {
 	wiring->next_edge = wiring->next_modifier = 0;
-	for (struct wired_map *wired = wiring->items; wired < wiring->items + wiring->count;
-	     wired++) {
-		for (size_t slot = 0; slot < wired->wire_count; slot++)
-			apply_value(wired, &wired->wires[slot], frame);
-	}
+	FOR_EACH_WIRE(wiring, wired, wire)
+	apply_value(wiring, wired, wire, frame);
 }
 
 static void apply_edges_before(struct wiring *wiring, const struct tact_frame *frame, size_t record)
@@ -276,7 +432,9 @@ static void apply_edges_before(struct wiring *wiring, const struct tact_frame *f
 void wiring_apply_edges_before(struct wiring *wiring, const struct tact_frame *frame,
 			       const struct tact_record *record)
 {
-	apply_edges_before(wiring, frame, (size_t)(record - frame->records));
+	size_t index = (size_t)(record - frame->records);
+
+	apply_edges_before(wiring, frame, index);
 	if (wiring->next_edge < frame->edge_count &&
 	    frame->edges[wiring->next_edge].edge.time_us == record->time_us)
 		apply_next_modifiers(wiring, frame);
@@ -285,11 +443,21 @@ void wiring_apply_edges_before(struct wiring *wiring, const struct tact_frame *f
 void wiring_end_frame(struct wiring *wiring, const struct tact_frame *frame)
 {
 	apply_edges_before(wiring, frame, frame->record_count);
-	for (struct wired_map *wired = wiring->items; wired < wiring->items + wiring->count;
-	     wired++) {
-		for (struct wire *wire = wired->wires; wire < wired->wires + wired->wire_count;
-		     wire++)
-			if (wire->has_edges)
-				set_level(wire, tact_axis(frame, wired->context, wire->action));
+	FOR_EACH_WIRE(wiring, wired, wire)
+	if (wire->has_edges)
+		set_level(wire, tact_axis(frame, wired->context, wire->action), 0);
+}
+
+bool wiring_advance(struct wiring *wiring, uint64_t *wake_us)
+{
+	bool has_stepped = false;
+
+	FOR_EACH_WIRE(wiring, wired, wire)
+	{
+		if (wire->macro)
+			has_stepped |= macro_advance(wire->macro, clock_now_us(), wake_us);
+		if (wire->follows_speed && wire->level)
+			*wake_us = MIN(*wake_us, wire->moved_us + STILL_US);
 	}
+	return has_stepped;
 }

@@ -1,4 +1,5 @@
 /* What a launcher hears: coins, exit chords and held buttons that it has reserved, and idleness. */
+#include "libclient/api/connection.h"
 #include "tests/support/rig.h"
 
 BOTH_TESTS(longer_reserved_chord_fires_alone_in_either_order)
@@ -217,4 +218,22 @@ LOCAL_TEST(walking_or_steering_gently_is_not_idleness)
 	tap(KEY_SPACE);
 	assert_false(tact_typed(update(), WHOLE_GAME, KEY_W));
 	assert_true(tact_typed(rig.frame, WHOLE_GAME, KEY_SPACE));
+}
+
+LOCAL_TEST(touches_soon_after_the_one_that_wakes_the_screen_are_swallowed_too)
+{
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS);
+	connection_set_wake_time(rig.game, 1000);
+	tact_watch_idle(rig.game, 5000, TACT_IDLE_SWALLOW);
+	pass_ms(5000);
+	assert_true(tact_idle(update()));
+	for (int i = 0; i < 3; i++) {
+		touch(0, TACT_PHASE_PRESS, 0.1F, 0.1F);
+		pass_ms(400);
+		touch(0, TACT_PHASE_RELEASE, 0, 0);
+	}
+	update();
+	assert_string_equal(records(), "");
+	touch(0, TACT_PHASE_PRESS, 0.1F, 0.1F);
+	assert_non_null(tact_contact(update(), 0));
 }

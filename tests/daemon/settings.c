@@ -242,3 +242,61 @@ DAEMON_TEST(locks_outlast_a_restart_and_spare_a_keyboard_with_its_own_modifiers)
 	set_on(apart, KEY_B, 0);
 	assert_string_equal(typed(), "A7b");
 }
+
+SETTINGS_TEST(finger_in_a_zone_is_that_button_and_no_touch)
+{
+	write_default_file("[device]\nkind = touchscreen\nrotation = 180\n"
+			   "zones = BTN_0: 0 0 0.1 0.1, pad_south : .8 .7 .2 .3\n");
+	daemon_start(NULL);
+
+	struct tact *game = tact_connect("test", TACT_CONTROL);
+	int panel = tact_virtual_add(game, TACT_DEVICE_TOUCHSCREEN, NULL);
+	tact_context corner = attach_one(game, "Corner", "BTN_0", PLAIN_CONTEXT),
+		     jump = attach_one(game, "Jump", "PAD_SOUTH", PLAIN_CONTEXT);
+
+	update_until(game, tact_context_state(game, jump) == TACT_CONTEXT_LIVE);
+	tact_virtual_touch(game, panel, 1, TACT_PHASE_PRESS, 1, 1);
+	tact_virtual_touch(game, panel, 2, TACT_PHASE_PRESS, 0.95F, 0.95F);
+	tact_virtual_touch(game, panel, 2, TACT_PHASE_MOVE, 0.5F, 0.5F);
+	tact_virtual_touch(game, panel, 1, TACT_PHASE_RELEASE, 0, 0);
+	tact_virtual_touch(game, panel, 3, TACT_PHASE_PRESS, 0.1F, 0.1F);
+	update_until(game, tact_held(frame, jump, "Jump"));
+
+	const struct tact_frame *held = tact_update(game);
+
+	assert_true(tact_held(held, corner, "Corner"));
+	assert_false(tact_held(held, corner, TACT_UI_CLICK));
+	assert_null(tact_contact(held, 0));
+	tact_virtual_touch(game, panel, 2, TACT_PHASE_RELEASE, 0, 0);
+	tact_virtual_touch(game, panel, 4, TACT_PHASE_PRESS, 0.5F, 0.5F);
+	tact_virtual_touch(game, panel, 4, TACT_PHASE_MOVE, 1, 1);
+	update_until(game, tact_held(frame, corner, TACT_UI_CLICK) &&
+				   !tact_held(frame, corner, "Corner"));
+	tact_disconnect(game);
+}
+
+SETTINGS_TEST(bad_zone_is_refused_by_its_line)
+{
+	static const char *const cases[][2] = {
+		{ "BTN_0: 0 0 0.1", "such as BTN_0: 0 0 0.1 0.1" },
+		{ "BTN_0: 0 0 0.1 0.1 0.1", "such as BTN_0: 0 0 0.1 0.1" },
+		{ "BTN_0: 0.9 0 0.2 0.1", "leaves the screen" },
+		{ "BTN_0: 0 0 100 100", "runs from 0 to 1" },
+		{ "BTN_0: 0 0 0 nan", "is empty" },
+		{ "PAD_SUOTH: 0 0 1 1", "did you mean \"PAD_SOUTH\"?" },
+		{ "PAD_LEFT_X: 0 0 1 1", "must name keys or buttons" },
+	};
+	char text[256];
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		snprintf(text, sizeof(text), "[device]\nkind = touchscreen\nzones = %s\n",
+			 cases[i][0]);
+
+		const char *output =
+			program_run(1, (const char *[]){ TACTD, "--check-config",
+							 write_default_file(text), NULL });
+
+		assert_contains(output, "tactd.ini:3: zones");
+		assert_contains(output, cases[i][1]);
+	}
+}

@@ -57,6 +57,27 @@ GERMAN_TEST(idle_reports_each_change)
 	assert_int_equal(program_finish(&launcher, SIGTERM), 0);
 }
 
+GERMAN_TEST(idle_runs_its_stages_in_order_and_always_leaves_the_screen_awake)
+{
+	start_game();
+	program_start(&launcher, TACTCTL, "idle", "--wake", "echo awake", "300", "echo dim; exit 3",
+		      "900", "echo blank; sleep 1000");
+	program_expect(&launcher, "ready\n");
+	program_expect(&launcher, "idle\ndim\n");
+	program_expect(&launcher, "blank\n");
+	assert_contains(launcher.text, "\"echo dim; exit 3\" failed with status 3");
+	run_tactctl(0, "inject", "tap", "KEY_A", "tap", "KEY_B");
+	program_expect(&launcher, "active\nawake\n");
+	program_expect(&game, "\"text\":\"b\"");
+	program_expect(&launcher, "blank\n");
+	kill(launcher.pid, SIGTERM);
+	program_expect(&launcher, "awake\n");
+	assert_int_equal(program_finish(&launcher, 0), 0);
+	assert_int_equal(program_finish(&game, SIGTERM), 0);
+	assert_contains(run_tactctl(2, "idle", "500", "dim", "400", "blank"), "must be later");
+	assert_contains(run_tactctl(2, "idle", "500", "dim", "600"), "has no command");
+}
+
 static void start_devices(void)
 {
 	start_game();

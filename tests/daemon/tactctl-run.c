@@ -49,6 +49,12 @@ GERMAN_TEST(bad_profile_is_named_with_its_action_and_the_cure)
 		{ "{\"actions\": {\"KEY_A\": \"KEY_SPCAE\"}}", "did you mean KEY_SPACE?" },
 		{ "{\"actions\": {\"KEY_A\": {\"bindings\": \"KEY_A\", \"turbo_hz\": 60}}}",
 		  "turbo_hz is lowered to 18" },
+		{ "{\"actions\": {\"Combo\": {\"bindings\": \"KEY_A\", \"script\": \"tpa KEY_B\"}}}",
+		  "\"Combo\": script: unknown verb \"tpa\"" },
+		{ "{\"actions\": {\"Combo\": {\"bindings\": \"KEY_A\", \"script\": \"battery 5\"}}}",
+		  "its verbs are press" },
+		{ "{\"actions\": {\"Shift\": \"KEY_A\", \"P2/KEY_B\": {\"bindings\": \"KEY_C\", \"when\": \"Shift\"}}}",
+		  "its mode must be for the same player" },
 	};
 
 	for (size_t i = 0; i < LENGTH(cases); i++)
@@ -69,6 +75,21 @@ GERMAN_TEST(shipped_profiles_and_names_in_any_case_load_without_a_word)
 	globfree(&found);
 	assert_null(strstr(run_with("{\"actions\": {\"p2/ pad_south /fast\": \"key_a\"}}"),
 			   "profile.json"));
+}
+
+GERMAN_TEST(check_and_run_give_a_profile_one_verdict)
+{
+	const char *gyro = "{\"actions\": {\"P1/PAD_RIGHT_X\": \"PAD_GYRO_YAW*0.5\"}}",
+		   *bad = "{\"actions\": {\"PAD_STRAT\": \"KEY_A\"}}";
+
+	assert_null(strstr(run_with(gyro), "profile.json"));
+	run_tactctl(0, "check", scratch_path("profile.json"));
+	assert_contains(run_with(bad), "did you mean PAD_START?");
+	assert_contains(run_tactctl(1, "check", scratch_path("profile.json")),
+			"did you mean PAD_START?");
+	run_tactctl(0, "check", "--game", scratch_path("profile.json"));
+	assert_contains(run_tactctl(1, "check", "--profile", SAMPLE_BINDINGS),
+			"is named for the control");
 }
 
 GERMAN_TEST(only_repeats_that_are_presses_are_slowed)

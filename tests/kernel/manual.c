@@ -22,9 +22,8 @@ static void run_commands(void)
 
 void follow_page(const char *page, const char *from, const char *until)
 {
-	shell("sed -n '/^%s/,/^%s/p' " SOURCE_DIR "/docs/%s"
-	      " | sed -n '/^```sh$/,/^```$/ { /^```/!p }' >" RIG_FOLDER "/commands",
-	      from, until, page);
+	shell(SOURCE_DIR "/tests/page-commands %s '%s' '%s' >" RIG_FOLDER "/commands", page, from,
+	      until);
 	assert_true(count_in(RIG_FOLDER "/commands", "\n") > 0);
 	run_commands();
 }

@@ -14,8 +14,9 @@ rig = static_library(
 
 foreach name : [
   'cabinet', 'console', 'encoders', 'endurance', 'forces', 'hotplug', 'instruments', 'kiosk',
-  'load', 'no-systemd', 'pads', 'panels', 'pointing', 'recipes', 'recordings', 'releases', 'restarts',
-  'run-ending', 'run-front-ends', 'run-input', 'run-programs', 'service', 'shapes',
+  'load', 'no-systemd', 'pads', 'panels', 'pointing', 'recipes', 'recordings', 'releases',
+  'restarts', 'run-devices', 'run-ending', 'run-front-ends', 'run-input', 'run-pace',
+  'run-programs', 'service', 'shapes',
   'short-of-memory', 'system', 'tools', 'typing',
 ]
   executable(
@@ -35,3 +36,6 @@ libretro = ['-isystem', '/usr/include/libretro-common']
 if cc.has_header('libretro.h', args: libretro)
   shared_module('retro-core', 'retro-core.c', c_args: libretro, include_directories: includes)
 endif
+
+# The browser kiosk's guest runs this.
+executable('hands', 'hands.c', link_with: rig, dependencies: rig_dependencies)

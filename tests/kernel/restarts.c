@@ -425,7 +425,8 @@ RUN_TEST(program_under_run_gets_the_backlog_and_no_click_or_second_press)
 
 	pid_t old = take_daemon_away();
 
-	assert_sent(screen, "ABS_MT_TOOL_TYPE=2 ABS_MT_TRACKING_ID=-1 BTN_TOUCH=0 ");
+	await(strstr(sent(screen), "ABS_MT_TOOL_TYPE=2 ABS_MT_TRACKING_ID=-1 BTN_TOUCH=0 "));
+	screen->count = 0;
 	await(strstr(sent(played), "BTN_SOUTH=0") && strstr(sent(played), "ABS_RZ=0"));
 	played->count = 0;
 	tap(keys, KEY_A);

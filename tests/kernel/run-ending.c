@@ -130,7 +130,7 @@ static void try_to_leave(struct gadget *keys, struct listener *typed)
 	tap(keys, KEY_POWER);
 	tap(keys, KEY_Z);
 	await(strstr(sent(typed), "KEY_Z=0"));
-	assert_contains(sent(typed), "KEY_F3=1");
+	assert_contains(sent(typed), "KEY_LEFTALT=0 KEY_F3=1");
 	assert_contains(sent(typed), "KEY_B=1");
 	assert_null(strstr(sent(typed), "KEY_POWER"));
 	assert_int_equal(front(), 5);
@@ -169,18 +169,22 @@ RUN_TEST(keys_are_only_keys_on_a_locked_kiosk)
 	finish(run, SIGTERM);
 }
 
-RUN_TEST(run_with_no_terminal_warns_and_still_cannot_leave_the_kiosk)
+RUN_TEST(run_that_could_not_keep_keys_from_the_console_refuses_to_start)
 {
-	users_daemon_start("locked = yes\n" NO_REPEAT);
-
-	struct gadget *keys = plug(keyboard);
-	pid_t run = run_spawn_with_no_terminal("-- " LISTER " game");
-
-	await(strstr(run_output(), "game is ready"));
-	await_grabs();
+	users_daemon_start("");
+	assert_int_equal(run_status(run_spawn_with_no_terminal(false, "-- echo started")), 125);
 	assert_contains(run_output(), "not on a virtual terminal");
-	try_to_leave(keys, listen_to("game/keyboard"));
-	finish(run, SIGTERM);
+	assert_contains(run_output(), "TTYPath=");
+	assert_null(strstr(run_output(), "started"));
+}
+
+RUN_TEST(run_starts_with_an_ambient_capability)
+{
+	users_daemon_start("");
+	assert_contains(shell("setsid -cw setpriv --reuid=kiosk --regid=kiosk --init-groups "
+			      "--inh-caps +wake_alarm --ambient-caps +wake_alarm " USERS_TACTCTL
+			      " run -- echo started </dev/tty5"),
+			"started\n");
 }
 
 RUN_TEST(program_hears_nothing_and_holds_nothing_on_another_terminal)
@@ -194,10 +198,16 @@ RUN_TEST(program_hears_nothing_and_holds_nothing_on_another_terminal)
 	set(stick, ABS(ABS_Y), -32768);
 	set(stick, BTN_SOUTH, 1);
 	assert_sent(one, "ABS_Y=-32768 BTN_SOUTH=1 ");
-	press_hotkey(keys, KEY_F3);
+	set(keys, KEY_LEFTCTRL, 1);
+	set(keys, KEY_LEFTALT, 1);
+	assert_sent(typed, "KEY_LEFTCTRL=1 KEY_LEFTALT=1 ");
+	tap(keys, KEY_F3);
+	set(keys, KEY_LEFTALT, 0);
+	set(keys, KEY_LEFTCTRL, 0);
 	await(front() == 3 && node_is(keys, "grabbed", "false"));
 	assert_sent(one, "BTN_SOUTH=0 ABS_Y=0 ");
-	await(count_of(sent(typed), "=1") == 2 && count_of(sent(typed), "=0") == 2);
+	await(strstr(sent(typed), "KEY_LEFTCTRL=0") && strstr(sent(typed), "KEY_LEFTALT=0"));
+	assert_null(strstr(sent(typed), "KEY_F3"));
 	typed->count = 0;
 	tap(stick, BTN_EAST);
 	tap(keys, KEY_P);

@@ -213,7 +213,7 @@ RUN_TEST(game_takes_the_terminal_of_its_front_end_and_not_the_one_in_front)
 	users_daemon_start("");
 
 	struct gadget *keys = plug(keyboard);
-	pid_t run = run_spawn_with_no_terminal("-- " LISTER " game '" AWAIT_CUE RUN_GAME "'");
+	pid_t run = run_spawn_with_no_terminal(true, "-- " LISTER " game '" AWAIT_CUE RUN_GAME "'");
 
 	await(strstr(run_output(), "game is ready"));
 	bring_to_front(3);

@@ -1,5 +1,4 @@
 /* What a program under "tactctl run" sees and hears. */
-#include <linux/uinput.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -58,9 +57,9 @@ RUN_TEST(pads_keep_their_players_through_a_replug_and_a_restart)
 	unplug(first);
 	assert_sent(one, "BTN_SOUTH=0 ");
 	set(second, ABS(ABS_HAT0X), -1);
-	assert_sent(two, "ABS_HAT0X=-1 ");
+	assert_sent(two, "ABS_HAT0X=-1 BTN_DPAD_LEFT=1 ");
 	daemon_stop(SIGKILL);
-	assert_sent(two, "ABS_X=0 ABS_HAT0X=0 ");
+	assert_sent(two, "ABS_X=0 ABS_HAT0X=0 BTN_DPAD_LEFT=0 ");
 	users_daemon_start("[device first]\nport = usb-2\nplayer = 1\n");
 	first = plug(in_port(pad, "usb-2"));
 	await_grabs();
@@ -82,12 +81,12 @@ RUN_TEST(settings_apply_and_other_layouts_are_retyped)
 	struct gadget *scanner = plug(in_port(keyboard, "usb-1")),
 		      *unwanted = gadget_create(in_port(mouse, "usb-2")),
 		      *encoder = plug(in_port(keyboard, "usb-3")),
-		      *worn = plug(in_port(pad, "usb-4")), *stick = plug(joystick),
-		      *pointer = plug(mouse), *panel = plug(multitouch);
+		      *worn = plug(in_port(pad, "usb-4")), *pointer = plug(mouse),
+		      *panel = plug(multitouch);
 	pid_t run = run_start("", "echo layout $XKB_DEFAULT_LAYOUT");
 	struct listener *keys = listen_to("game/keyboard"), *one = listen_to("game/pad1"),
-			*two = listen_to("game/pad2"), *three = listen_to("game/pad3"),
-			*motion = listen_to("game/mouse"), *screen = listen_to("game/touchscreen");
+			*two = listen_to("game/pad2"), *motion = listen_to("game/mouse"),
+			*screen = listen_to("game/touchscreen");
 
 	tap(scanner, KEY_Y);
 	tap_with(scanner, KEY_LEFTSHIFT, KEY_2);
@@ -103,8 +102,6 @@ RUN_TEST(settings_apply_and_other_layouts_are_retyped)
 	set(worn, ABS(ABS_X), 10000);
 	set(worn, ABS(ABS_X), 32767);
 	assert_sent(two, "ABS_X=32767 ");
-	tap(stick, BTN_THUMB);
-	assert_sent(three, "BTN_EAST=1 BTN_EAST=0 ");
 	set(unwanted, REL(REL_X), 9);
 	touch(panel, 0, 1024, 2048);
 	assert_sent(screen, "ABS_MT_TRACKING_ID=1 ABS_MT_POSITION_X=24576 ABS_MT_POSITION_Y=16384 "
@@ -307,30 +304,68 @@ RUN_TEST(half_of_a_stick_that_a_profile_does_not_bind_passes_through)
 	finish(run, SIGTERM);
 }
 
-RUN_TEST(joystick_that_comes_later_is_guessed_at_aloud_and_disturbs_no_hold)
+static pid_t run_with_shipped_profile(const char *name)
 {
-	users_daemon_start("");
+	users_daemon_start(NO_REPEAT);
+	shell("install -m644 " SOURCE_DIR "/profiles/%s.json " PROFILE, name);
+	return run_start("--profile " PROFILE, "");
+}
 
-	struct gadget *first = plug(pad);
-	pid_t run = run_start("--players 2", "");
-	struct listener *one = listen_to("game/pad1"), *two = listen_to("game/pad2");
+RUN_TEST(shift_layer_gives_keys_only_while_its_button_is_held)
+{
+	pid_t run = run_with_shipped_profile("shift-layer");
+	struct gadget *stick = plug(pad);
+	struct listener *one = listen_to("game/pad1"), *typed = listen_to("game/keyboard");
 
-	set(first, BTN_SOUTH, 1);
+	await_grabs();
+	tap(stick, BTN_START);
+	assert_sent(one, "BTN_START=1 BTN_START=0 ");
+	set(stick, BTN_SELECT, 1);
+	pause_ms(250);
+	tap(stick, BTN_START);
+	set(stick, BTN_SELECT, 0);
+	tap(stick, BTN_EAST);
+	assert_sent(typed, "KEY_ESC=1 KEY_ESC=0 ");
+	assert_sent(one, "BTN_EAST=1 BTN_EAST=0 ");
+	finish(run, SIGTERM);
+}
+
+RUN_TEST(four_way_profile_gives_no_diagonal)
+{
+	pid_t run = run_with_shipped_profile("four-way");
+	struct gadget *stick = plug(pad);
+	struct listener *one = listen_to("game/pad1");
+
+	await_grabs();
+	set(stick, ABS(ABS_HAT0X), 1);
+	assert_sent(one, "ABS_HAT0X=1 BTN_DPAD_RIGHT=1 ");
+	set(stick, ABS(ABS_HAT0Y), 1);
+	await(strstr(sent(one), "BTN_DPAD_DOWN=1") && strstr(sent(one), "BTN_DPAD_RIGHT=0"));
+	finish(run, SIGTERM);
+}
+
+RUN_TEST(script_plays_in_order_and_losing_the_seat_ends_it_with_everything_up)
+{
+	users_daemon_start(NO_REPEAT);
+	write_profile(
+		"'Move': {'bindings': 'PAD_EAST', 'script': 'press PAD_NORTH tap KEY_A type b tap PAD_SOUTH'},"
+		"'Long': {'bindings': 'PAD_START', 'script': 'press PAD_SOUTH wait 60000 tap PAD_BACK'}");
+
+	struct gadget *stick = plug(pad);
+	pid_t run = run_start("--profile " PROFILE, "");
+	struct listener *one = listen_to("game/pad1"), *typed = listen_to("game/keyboard");
+
+	tap(stick, BTN_EAST);
+	assert_sent(typed, "KEY_A=1 KEY_A=0 KEY_B=1 KEY_B=0 ");
+	assert_sent(one, "BTN_WEST=1 BTN_SOUTH=1 BTN_SOUTH=0 BTN_WEST=0 ");
+	tap(stick, BTN_START);
 	assert_sent(one, "BTN_SOUTH=1 ");
-
-	struct gadget *stick = plug(joystick);
-
-	/* The warning comes before the daemon has the guesses. A held stick shows when it has. */
-	set(stick, ABS(ABS_X), 255);
-	await(strstr(sent(two), "ABS_X=32767 "));
-	assert_contains(run_output(), "player 2's joystick has no mapping");
-	two->count = 0;
-	set(stick, BTN_THUMB, 1);
-	set(first, BTN_EAST, 1);
-	assert_sent(one, "BTN_EAST=1 ");
-	set(stick, BTN_THUMB, 0);
-	tap(stick, BTN_TRIGGER);
-	assert_sent(two, "BTN_EAST=1 BTN_EAST=0 BTN_SOUTH=1 BTN_SOUTH=0 ");
+	bring_to_front(3);
+	assert_sent(one, "BTN_SOUTH=0 ");
+	bring_to_front(5);
+	await_grabs();
+	tap(stick, BTN_START);
+	assert_sent(one, "BTN_SOUTH=1 ");
 	finish(run, SIGTERM);
 }
 
@@ -348,26 +383,6 @@ RUN_TEST(presses_that_pile_up_get_one_warning)
 	await(strstr(run_output(), "faster than --tap"));
 	finish(run, SIGTERM);
 	assert_int_equal(count_of(run_output(), "faster than --tap"), 1);
-}
-
-RUN_TEST(gun_is_its_players_absolute_pointer)
-{
-	struct design design = { .name = "Gun",
-				 .controls = CONTROLS(BTN_LEFT, BTN_RIGHT, ABS(ABS_X), ABS(ABS_Y)),
-				 .maximum = 4095 };
-
-	users_daemon_start("[device gun]\nname = Gun\nplayer = 2\n");
-
-	struct gadget *gun = plug(design);
-	pid_t run = run_start("--players 2", "");
-	struct listener *aim = listen_to("game/pointer2"), *motion = listen_to("game/mouse");
-
-	put(gun, ABS(ABS_X), 1024);
-	set(gun, ABS(ABS_Y), 3072);
-	tap(gun, BTN_LEFT);
-	assert_sent(aim, "ABS_X=8192 ABS_Y=24576 BTN_LEFT=1 BTN_LEFT=0 ");
-	assert_string_equal(sent(motion), "");
-	finish(run, SIGTERM);
 }
 
 RUN_TEST(linked_profile_is_reloaded_when_its_file_is_saved)
@@ -416,70 +431,24 @@ RUN_TEST(saved_profile_applies_at_once_and_a_bad_one_changes_nothing)
 	finish(run, SIGTERM);
 }
 
-RUN_TEST(remapped_stick_never_passes_through_during_a_reload)
+RUN_TEST(reload_misses_no_press_and_disturbs_nothing_that_it_leaves_alone)
 {
-	users_daemon_start("");
-	write_profile("'PAD_RIGHT_X': 'PAD_LEFT_X'");
+	users_daemon_start(NO_REPEAT);
+	write_profile("'PAD_RIGHT_X': 'PAD_LEFT_X', 'KEY_B': 'KEY_A'");
 
-	struct gadget *stick = plug(pad);
+	struct gadget *stick = plug(pad), *keys = plug(keyboard);
 	pid_t run = run_start("--profile " PROFILE, "");
-	struct listener *one = listen_to("game/pad1");
+	struct listener *one = listen_to("game/pad1"), *typed = listen_to("game/keyboard");
 
 	set(stick, ABS(ABS_X), 32767);
-	assert_sent(one, "ABS_RX=32767 ");
-	for (int i = 0; i < 10; i++) {
+	set(stick, BTN_EAST, 1);
+	assert_sent(one, "ABS_RX=32767 BTN_EAST=1 ");
+	for (int i = 0; i < 20; i++) {
 		kill(run, SIGHUP);
-		assert_sent(one, "ABS_RX=0 ABS_RX=32767 ");
+		tap(keys, KEY_A);
+		tap(stick, BTN_SOUTH);
+		assert_sent(typed, "KEY_B=1 KEY_B=0 ");
+		assert_sent(one, "BTN_SOUTH=1 BTN_SOUTH=0 ");
 	}
-	finish(run, SIGTERM);
-}
-
-/* Answers the daemon's uploads, and returns whether it has started or stopped an effect. */
-static bool motor_turns(const struct gadget *stick, bool on, struct ff_effect *effect)
-{
-	for (struct input_event event; read(stick->fd, &event, sizeof(event)) > 0;) {
-		struct uinput_ff_upload upload = { .request_id = (uint32_t)event.value };
-		struct uinput_ff_erase erase = { .request_id = (uint32_t)event.value };
-
-		if (event.type == EV_FF && event.value == on)
-			return true;
-		if (event.type == EV_UINPUT && event.code == UI_FF_UPLOAD) {
-			ioctl(stick->fd, UI_BEGIN_FF_UPLOAD, &upload);
-			ioctl(stick->fd, UI_END_FF_UPLOAD, &upload);
-			*effect = upload.effect;
-		} else if (event.type == EV_UINPUT) {
-			ioctl(stick->fd, UI_BEGIN_FF_ERASE, &erase);
-			ioctl(stick->fd, UI_END_FF_ERASE, &erase);
-		}
-	}
-	return false;
-}
-
-RUN_TEST(rumble_reaches_that_players_pad_until_the_effect_ends)
-{
-	struct design design = pad;
-
-	design.rumbles = true;
-	users_daemon_start("");
-
-	struct gadget *first = plug(in_port(design, "usb-1")),
-		      *second = plug(in_port(design, "usb-2"));
-	pid_t run = run_start("", "");
-	struct listener *two = listen_to("game/pad2");
-	struct ff_effect effect = { FF_RUMBLE, -1, .replay.length = 1500,
-				    .u.rumble = { 40000, 0 } },
-			 played = { 0 };
-
-	assert_int_equal(ioctl(two->fd, EVIOCSFF, &effect), 0);
-
-	struct input_event play = { .type = EV_FF, .code = (uint16_t)effect.id, .value = 1 };
-
-	assert_int_equal(write(two->fd, &play, sizeof(play)), sizeof(play));
-	await(motor_turns(second, true, &played));
-	assert_in_range(played.u.rumble.strong_magnitude, 39990, 40010);
-	assert_int_equal(played.u.rumble.weak_magnitude, 0);
-	await(motor_turns(second, false, &played));
-	assert_false(motor_turns(first, true, &played));
-	assert_int_equal(ioctl(two->fd, EVIOCRMFF, effect.id), 0);
 	finish(run, SIGTERM);
 }

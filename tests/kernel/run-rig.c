@@ -82,10 +82,10 @@ pid_t login_spawn(const char *script)
 	return spawn(ON_TERMINAL("sh -c '%s'"), script);
 }
 
-pid_t run_spawn_with_no_terminal(const char *arguments)
+pid_t run_spawn_with_no_terminal(bool as_root, const char *arguments)
 {
-	return spawn("cd /; exec setsid " AS_USER " " USERS_TACTCTL " run %s >>" RUN_OUTPUT " 2>&1",
-		     arguments);
+	return spawn("cd /; exec setsid %s " USERS_TACTCTL " run %s >>" RUN_OUTPUT " 2>&1",
+		     as_root ? "" : AS_USER, arguments);
 }
 
 const char *run_output(void)

@@ -43,7 +43,7 @@ void write_script(const char *name, const char *text);
 
 /* Starts "tactctl run" with these arguments. Its output is run_output(). */
 pid_t run_spawn(const char *arguments);
-pid_t run_spawn_with_no_terminal(const char *arguments);
+pid_t run_spawn_with_no_terminal(bool as_root, const char *arguments);
 const char *run_output(void);
 
 /* Starts a script of the user's, which leads the terminal's session as a login shell would. */

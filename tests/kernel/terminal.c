@@ -28,6 +28,7 @@ void open_terminal(int vt)
 	assert_int_equal(tcgetattr(terminals[vt].fd, &raw), 0);
 	cfmakeraw(&raw);
 	tcsetattr(terminals[vt].fd, TCSAFLUSH, &raw);
+	ioctl(terminals[vt].fd, KDSKBLED, 0); /* an earlier case may have left Caps Lock on */
 }
 
 int front(void)
