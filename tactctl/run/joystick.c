@@ -22,10 +22,10 @@ struct joystick *joystick_create(const struct real_device *device)
 
 	if (!joystick)
 		return NULL;
-	*joystick = (struct joystick){ *device, .fd = open_node(device, path) };
+	*joystick = (struct joystick){ *device, .real = libevdev_new(), .fd = open_node(device, path) };
 
 	int result =
-		joystick->fd < 0 ? -errno : libevdev_new_from_fd(joystick->fd, &joystick->real);
+		joystick->fd < 0 || !joystick->real ? -errno : libevdev_set_fd(joystick->real, joystick->fd);
 
 	if (result == 0)
 		return joystick;
