@@ -1,9 +1,9 @@
-"""What pyproject.toml cannot say: pip's build makes cffi's declarations from the C headers."""
+"""What pyproject.toml cannot say: the extension, and cffi's declarations from the C headers."""
 import subprocess
 import sys
 from pathlib import Path
 
-from setuptools import setup
+from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
 
 
@@ -16,4 +16,6 @@ class BuildWithDeclarations(build_py):
         super().run()
 
 
-setup(cmdclass={"build_py": BuildWithDeclarations})
+sources = [str(path) for path in sorted(Path("python/native").glob("*.c"))]
+setup(cmdclass={"build_py": BuildWithDeclarations},
+      ext_modules=[Extension("tact._native", sources, include_dirs=[".", "include"])])

@@ -1,14 +1,27 @@
 python = import('python').find_installation(
   'python3', required: get_option('python').disable_auto_if(meson.is_subproject()),
 )
-summary('Python package', python.found(), bool_yn: true)
-if not python.found()
+python_headers = python.found() ? python.dependency(
+  required: get_option('python'), include_type: 'system',
+) : python
+have_python = python_headers.found() and cc.check_header(
+  'Python.h', dependencies: python_headers, required: get_option('python'),
+)
+summary('Python package', have_python, bool_yn: true)
+if not have_python
   subdir_done()
 endif
 
 packages = python.get_install_dir(pure: true)
 install_subdir('tact', install_dir: packages, exclude_directories: '__pycache__')
-custom_target(
+python_native = python.extension_module(
+  '_native', 'native/lock.c', 'native/module.c', 'native/reader.c',
+  include_directories: includes,
+  dependencies: python_headers,
+  install: true,
+  install_dir: packages / 'tact',
+)
+python_declarations = custom_target(
   output: 'declarations.txt',
   command: [find_program('python3', native: true), files('../tools/make-python'), 'declarations'],
   depend_files: c_headers,

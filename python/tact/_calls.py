@@ -3,25 +3,22 @@
 An object of the library is a Handle. A call locks each of its handles, asks it for a pointer, which
 it may refuse, and copies the result out before it lets go.
 """
-import dataclasses
 import errno
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from enum import Enum
 from functools import cache
 from itertools import count
 from typing import Any
 
-from . import values
-from ._library import ffi, function, new
+from . import _native
+from ._library import PLAIN_DATA_LOCK as PLAIN_DATA_LOCK, ffi, function, new, reader
 from .errors import Error
 
-# For all that is not part of a connection. It is taken after a connection's own.
-PLAIN_DATA_LOCK = threading.RLock()
+PLAIN_TYPES = (int, float, ffi.CData)
 
 
 class Handle:
-    _locks: tuple[threading.RLock, ...] = (PLAIN_DATA_LOCK,)
+    __slots__ = ()
+    _locks: tuple[_native.Lock, ...] = (PLAIN_DATA_LOCK,)
     _pointer: Any
     # The same for a connection and all that comes from it, and None for plain data.
     _origin: object = None
@@ -72,74 +69,63 @@ def struct(name: str, /, **fields: object) -> Any:
     return new(f"struct {name} *", fields)
 
 
-def _reader(default: object) -> Callable[[Any], Any]:
-    if isinstance(default, Enum):
-        return type(default)
-    return to_python
+def address_of(pointer: Any) -> int:
+    return int(ffi.cast("uintptr_t", pointer))
 
 
 @cache
-def _readers(c_name: str) -> tuple[Any, list[tuple[str, Callable[[Any], Any]]]] | None:
-    name = c_name.removeprefix("struct tact_").title().replace("_", "")
-    kind = getattr(values, name, None)
-    if not dataclasses.is_dataclass(kind):
-        return None
-    return kind, [(field.name, _reader(field.default)) for field in dataclasses.fields(kind)]
+def _converter(c_type: Any) -> Callable[[Any], Any]:
+    if c_type.kind == "struct":
+        convert = _converter(ffi.typeof(f"{c_type.cname} *"))
+        return lambda value: convert(ffi.addressof(value))
+    if c_type.item.cname == "char":
+        return to_text
+    if c_type.item.cname in ("tact_context", "tact_lease"):
+        return lambda value: value.id
+    found = reader(c_type.item.cname)
+    if not found:
+        return lambda value: value
+    read = found.read
+    return lambda value: read(ffi.buffer(value))
 
 
 def to_python(value: Any) -> Any:
     """Copies a string or a plain struct. An id becomes its number, and NULL becomes None."""
     if not isinstance(value, ffi.CData):
         return value
-    c_type = ffi.typeof(value)
-    if c_type.kind != "struct":
-        if not value:
-            return None
-        c_type = c_type.item
-    if c_type.cname == "char":
-        return to_text(value)
-    if c_type.cname in ("tact_context", "tact_lease"):
-        return value.id
-    readers = _readers(c_type.cname)
-    if not readers:
-        return value
-    return readers[0](**{name: read(getattr(value, name)) for name, read in readers[1]})
-
-
-def _to_c(argument: object, kept: list[Any]) -> Any:
-    if isinstance(argument, Handle):
-        return argument._borrow(kept)
-    if isinstance(argument, str):
-        return encode_text(argument)
-    # cffi would also make a pointer out of a list or bytes, with too little behind it.
-    if isinstance(argument, (int, float, ffi.CData)):
-        return argument
-    raise TypeError(f"tact cannot take a {type(argument).__name__} here")
-
-
-def _check_origins(handles: list[Handle]) -> None:
-    """Each connection numbers its contexts and leases from 1, so C would take one for another."""
-    if len({handle._origin for handle in handles} - {None}) > 1:
-        raise ValueError("this context, lease or frame belongs to another connection")
+    return _converter(ffi.typeof(value))(value) if value else None
 
 
 def borrowing(use: Callable[..., Any], *arguments: object) -> Any:
     """Calls `use` with the arguments as C values, which are valid only until it returns."""
-    handles = [argument for argument in arguments if isinstance(argument, Handle)]
-    held: list[threading.RLock] = []
+    held: list[_native.Lock] = []
     kept: list[Any] = []
-    _check_origins(handles)
+    given: list[Any] = []
+    origin = None
     try:
-        for handle in handles:
-            for lock in handle._locks:
-                lock.acquire()
-                held.append(lock)
-        return use(*[_to_c(argument, kept) for argument in arguments])
+        for argument in arguments:
+            if isinstance(argument, Handle):
+                # Each connection numbers its contexts and leases from 1, so C would mix them up.
+                origin = origin or argument._origin
+                if argument._origin not in (origin, None):
+                    raise ValueError("this context, lease or frame belongs to another connection")
+                for lock in argument._locks:
+                    lock.acquire()
+                    held.append(lock)
+                given.append(argument._borrow(kept))
+            # cffi would also make a pointer out of a list or bytes, with too little behind it.
+            elif isinstance(argument, PLAIN_TYPES):
+                given.append(argument)
+            elif isinstance(argument, str):
+                given.append(encode_text(argument))
+            else:
+                raise TypeError(f"tact cannot take a {type(argument).__name__} here")
+        return use(*given)
     finally:
         # Here and not on return, because a traceback would keep a closed connection open.
         kept.clear()
-        for lock in reversed(held):
-            lock.release()
+        while held:
+            held.pop().release()
 
 
 def query(name: str, *arguments: object) -> Any:

@@ -1,15 +1,23 @@
 """Loads libtact when it is first needed, so that importing the package never fails."""
+import dataclasses
 import errno
 import os
+import sys
+import threading
+from enum import Enum
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import cffi
 
+from . import _native, values
 from .errors import Error
 
 ffi: Any = cffi.FFI()
+
+# For all that is not part of a connection. It is taken after a connection's own.
+PLAIN_DATA_LOCK = _native.Lock(threading.RLock())
 
 # The last is the type of NULL.
 STRING_TYPES = ("char *", "char[]", "void *")
@@ -31,9 +39,46 @@ def _declare() -> None:
     ffi.cdef(Path(__file__).with_name("declarations.txt").read_text())
 
 
+def _field_code(c_type: Any, default: object) -> tuple[str, object]:
+    if c_type.cname in ("tact_context", "tact_lease"):
+        return "u", None
+    if c_type.kind == "primitive":
+        code = {"float": "f", "_Bool": "b"}.get(c_type.cname, c_type.cname[0])
+        return code, type(default) if isinstance(default, Enum) else None
+    return {"array": "c", "pointer": "p", "struct": "s"}[c_type.kind], reader(c_type.cname)
+
+
+@cache
+def reader(c_name: str) -> _native.Reader | None:
+    """What copies a C struct into its dataclass, if it has one."""
+    cls: Any = getattr(values, c_name.removeprefix("struct tact_").title().replace("_", ""), None)
+    if not dataclasses.is_dataclass(cls):
+        return None
+    c_fields = dict(ffi.typeof(c_name).fields)
+    return _native.Reader(cls, ffi.sizeof(c_name), [
+        (getattr(cls, field.name), c_field.offset, ffi.sizeof(c_field.type),
+         *_field_code(c_field.type, field.default))
+        for field in dataclasses.fields(cls) for c_field in [c_fields[field.name]]])
+
+
+def _find(library: Any, name: str) -> Any:
+    try:
+        return getattr(library, name)
+    except AttributeError:
+        cure = "install libtact-local" if name.startswith("tact_local_") else "upgrade it"
+        raise Error(errno.ENOSYS, f"the installed libtact has no {name}(); {cure}") from None
+
+
 @cache
 def _load() -> Any:
     _declare()
+    library = _open()
+    _native.bind(lambda name: int(ffi.cast("uintptr_t", _find(library, name))), reader,
+                 sys.modules[__package__], PLAIN_DATA_LOCK)
+    return library
+
+
+def _open() -> Any:
     for candidate in _candidates():
         try:
             return ffi.dlopen(candidate)
@@ -58,11 +103,7 @@ def _refusing_objects_as_strings(c_function: Any) -> Any:
 
 @cache
 def function(name: str) -> Any:
-    try:
-        return _refusing_objects_as_strings(getattr(_load(), name))
-    except AttributeError:
-        cure = "install libtact-local" if name.startswith("tact_local_") else "upgrade it"
-        raise Error(errno.ENOSYS, f"the installed libtact has no {name}(); {cure}") from None
+    return _refusing_objects_as_strings(_find(_load(), name))
 
 
 @cache

@@ -6,7 +6,8 @@ import weakref
 from functools import partial
 from typing import Any
 
-from ._calls import Handle
+from . import _native
+from ._calls import Handle, address_of
 from ._library import ffi, function
 from .errors import ClosedError
 
@@ -17,16 +18,16 @@ def _disconnect(rebindings: set[Any], pointer: Any) -> None:
     function("tact_disconnect")(pointer)
 
 
-class Session(Handle):
+class Session(_native.Session, Handle):
     def __init__(self, pointer: Any) -> None:
-        self._locks = (threading.RLock(),)
+        self._lock = _native.Lock(threading.RLock())
+        self._locks = (self._lock,)
         self._origin = object()
         self._pid = os.getpid()
         self._rebindings: set[Any] = set()
-        self._updates = 0
         # A call that is under way keeps the owner, so even a signal handler may close this.
         self._owner = ffi.gc(pointer, partial(_disconnect, self._rebindings))
-        self._pointer = pointer
+        self._pointer, self._address = pointer, address_of(pointer)
         # This pipe wakes whoever is waiting for input when the connection is closed.
         self._closed_fd, self._closing_fd = os.pipe()
         for fd in self._closed_fd, self._closing_fd:

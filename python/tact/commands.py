@@ -2,28 +2,30 @@
 from __future__ import annotations
 
 import dataclasses
-import errno
 from collections.abc import Sequence
 from typing import Any
 
+from . import _native
 from ._calls import Handle, call, floats, own, query, struct, to_python
 from ._library import ffi, new
-from .errors import Error
 from .maps import Map
-from .values import (PACKET_MAX_COMMANDS, SLOTS, WIDE_MAX_BYTES, ActionState, CommandFlags,
-                     Pointer, Vector)
+from .values import PACKET_MAX_COMMANDS, WIDE_MAX_BYTES, ActionState, CommandFlags, Pointer
 
 
-class Command(Handle):
+@_native.adopt_methods
+class Command(_native.Command, Handle):
     """One player's input for one tick. It is read with its own map, which may be wide.
 
     Commands are equal if they have the same input, whatever their ticks.
     """
 
-    def __init__(self, map: Map, tick: int = 0) -> None:
-        self.map = map
-        self._pointer = struct("tact_wide_command")
-        self._pointer.parts[0] = query("tact_command_make", map, tick)
+    __slots__ = ("__weakref__",)
+
+    @property
+    def _pointer(self) -> Any:
+        if not self._address:
+            raise TypeError("this command was never made")
+        return ffi.cast("struct tact_wide_command *", self._address)
 
     @property
     def _first(self) -> Any:
@@ -59,31 +61,6 @@ class Command(Handle):
         prediction = Command(self.map)
         query("tact_wide_predict", self, self.map, prediction)
         return prediction
-
-    def action(self, action: str) -> ActionState:
-        return query("tact_wide_action", self, self.map, action)
-
-    def held(self, action: str) -> bool:
-        return self.action(action).held
-
-    def pressed(self, action: str) -> bool:
-        return self.action(action).presses > 0
-
-    def released(self, action: str) -> bool:
-        return self.action(action).releases > 0
-
-    def cancelled(self, action: str) -> bool:
-        return self.action(action).cancels > 0
-
-    def axis(self, action: str) -> float:
-        return self.action(action).value
-
-    def vector(self, x_action: str, y_action: str) -> Vector:
-        """Both actions must be among the map's first SLOTS."""
-        if any((self.map.slot(action) or 0) >= SLOTS for action in (x_action, y_action)):
-            raise Error(errno.ERANGE, f"a vector's actions must be among the first {SLOTS}; "
-                                      "define them earlier, or use axis()")
-        return query("tact_command_vector", self._first, self.map, x_action, y_action)
 
     def press_time(self, action: str) -> float | None:
         time = query("tact_wide_press_time", self, self.map, action)
@@ -135,7 +112,9 @@ class Command(Handle):
 
 
 def encode_packet(commands: Sequence[Command]) -> bytes:
-    array = new("struct tact_wide_command[]", [command._pointer[0] for command in commands])
+    array = new("struct tact_wide_command[]", len(commands))
+    for index, command in enumerate(commands):
+        array[index] = command._pointer[0]
     buffer = new("char[]", 2 * WIDE_MAX_BYTES * len(commands))
     size = call("tact_packet_encode_wide", array, len(array), buffer, len(buffer))
     return ffi.unpack(buffer, size)

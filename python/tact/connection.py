@@ -41,11 +41,6 @@ class Connection(Session):
 
     # Frames
 
-    def update(self) -> Frame:
-        with self._locks[0]:
-            self._updates += 1
-            return Frame(query("tact_update", self), self)
-
     def wait(self, timeout: float | None = None) -> bool:
         """Sleeps until update() has something new. Returns False after `timeout` seconds."""
         return _waiting.wait(self, timeout)
@@ -179,21 +174,11 @@ class Connection(Session):
     def set_tick_rate(self, numerator: int, denominator: int = 1) -> None:
         call("tact_set_tick_rate", self, numerator, denominator)
 
-    def next_tick(self) -> bool:
-        return query("tact_next_tick", self)
-
-    def begin_tick(self) -> None:
-        query("tact_begin_tick", self)
-
     def set_paused(self, paused: bool) -> None:
         query("tact_set_paused", self, paused)
 
     def set_backlog_limit(self, limit_ms: int) -> None:
         query("tact_set_backlog_limit", self, limit_ms)
-
-    @property
-    def tick_fraction(self) -> float:
-        return query("tact_tick_fraction", self)
 
     @property
     def tick_start_us(self) -> int:

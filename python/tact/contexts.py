@@ -3,15 +3,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from . import _native
 from ._calls import Handle, call, create, failure, floats, query, struct, to_python
 from ._library import new
 from ._session import Session
-from .commands import Command
 from .maps import Map
 from .values import ContextState, Prompt, PromptFlags
 
 
-class Context(Handle):
+class Context(_native.Context, Handle):
     """A map attached to a connection for one player. It lasts until it is detached."""
 
     _locks = ()
@@ -51,12 +51,6 @@ class Context(Handle):
     def action_id(self, action: str) -> int:
         """An id for a frame's id_* queries."""
         return create("tact_action_id", self._session, self, action)
-
-    def command(self) -> Command:
-        """The command of the current tick."""
-        command = Command(self._map)
-        query("tact_wide_get", self._session, self, command)
-        return command
 
     def set_view(self, quaternion: Sequence[float]) -> None:
         call("tact_set_view", self._session, self, floats(quaternion, 4))

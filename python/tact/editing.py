@@ -1,6 +1,8 @@
-from ._calls import Handle, borrowing, query, struct
-from ._library import new
-from .frames import Frame, utf32_to_text
+from typing import Any
+
+from ._calls import Handle, borrowing, query, struct, to_text
+from ._library import function, new
+from .frames import Frame
 from .leases import Lease
 from .values import EditResult
 
@@ -25,7 +27,12 @@ class Field(Handle):
 
     @property
     def text(self) -> str:
-        return borrowing(lambda field: utf32_to_text(field.text, field.length), self)
+        def read(field: Any) -> str:
+            buffer = new("char[]", 4 * field.length + 1)
+            function("tact_to_utf8")(field.text, field.length, buffer, len(buffer))
+            return to_text(buffer)
+
+        return borrowing(read, self)
 
     @property
     def cursor(self) -> int:

@@ -2,12 +2,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from . import _native
 from ._calls import Handle, query
 from ._library import new
 from ._session import Session
 
 
-class Lease(Handle):
+class Lease(_native.Lease, Handle):
     """A capture, a keyboard focus, a listener or a reservation. It lasts until it is released."""
 
     _locks = ()

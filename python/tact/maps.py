@@ -4,24 +4,28 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 
-from ._calls import Handle, call, chained, listed, optional, own, query
+from . import _native
+from ._calls import Handle, address_of, call, chained, listed, optional, own, query
 
 Where = str | os.PathLike[str]
 
 
-class Map(Handle):
+class Map(_native.Map, Handle):
     """Named actions and the controls bound to them: `Map({"Jump": "KEY_SPACE, PAD_SOUTH"})`."""
 
     def __init__(self, actions: Mapping[str, str | Sequence[str]] | None = None) -> None:
         if not isinstance(actions, Mapping | None):
             raise TypeError("a Map is made from a dict of actions; its load() reads a file")
-        self._pointer = own(query("tact_map_create"), "tact_map_destroy")
+        self._own(query("tact_map_create"))
         for action, bindings in (actions or {}).items():
             self.define(action, bindings)
 
+    def _own(self, pointer: object) -> None:
+        self._address, self._pointer = address_of(pointer), own(pointer, "tact_map_destroy")
+
     def copy(self) -> Map:
         copy = Map.__new__(Map)
-        copy._pointer = own(query("tact_map_copy", self), "tact_map_destroy")
+        copy._own(query("tact_map_copy", self))
         return copy
 
     def __copy__(self) -> Map:

@@ -413,7 +413,7 @@ class HostFlags(IntFlag):
     TRUE_TIMES = 1 << 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ActionState:
     value: float = 0.0
     down_fraction: float = 0.0
@@ -425,7 +425,7 @@ class ActionState:
     negative: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Pointer:
     x: float = 0.0
     y: float = 0.0
@@ -435,7 +435,7 @@ class Pointer:
     hwheel: float = 0.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Contact:
     id: int = 0
     device: int = 0
@@ -444,7 +444,7 @@ class Contact:
     flags: RecordFlags = RecordFlags(0)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class FrameInfo:
     time_us: int = 0
     interval_us: int = 0
@@ -457,13 +457,13 @@ class FrameInfo:
     played_back: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Vector:
     x: float = 0.0
     y: float = 0.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Edge:
     action: str = ""
     time_us: int = 0
@@ -472,7 +472,7 @@ class Edge:
     value: float = 0.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Finger:
     id: int = 0
     device: int = 0
@@ -481,7 +481,7 @@ class Finger:
     y: float = 0.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Rect:
     x: float = 0.0
     y: float = 0.0
@@ -489,7 +489,7 @@ class Rect:
     height: float = 0.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Record:
     time_us: int = 0
     target: int = 0
@@ -513,7 +513,7 @@ class Record:
     z: float = 0.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Prompt:
     label: str = ""
     glyph: str = ""
@@ -521,7 +521,7 @@ class Prompt:
     device: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Device:
     id: int = 0
     kind: DeviceKind = DeviceKind(0)
@@ -537,7 +537,7 @@ class Device:
     key: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Force:
     type: ForceType = ForceType(0)
     ms: int = 0
@@ -547,7 +547,7 @@ class Force:
     period_ms: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Firing:
     reservation: int = 0
     time_us: int = 0
@@ -556,7 +556,7 @@ class Firing:
     device_flags: DeviceFlags = DeviceFlags(0)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Rumble:
     device: int = 0
     strong: float = 0.0
@@ -564,21 +564,21 @@ class Rumble:
     ms: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Light:
     device: int = 0
     player: int = 0
     colour: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ForceChange:
     device: int = 0
     slot: int = 0
     force: Force = Force()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class HostChoice:
     source: Source = Source(0)
     text: str = ""

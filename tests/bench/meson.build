@@ -33,10 +33,14 @@ foreach name, libraries : {
   'growth': public['tact-local'],
   'guest': [declare_dependency(sources: ['busy.c', 'gyro.c', 'remapping.c', 'side.c'], link_with: rig), rig_dependencies],
   'native': [support, sdl],
+  'python': [],
   'reader-pad': [],
   'relay': libevdev,
   'virtual': support,
 }
   benchmarks += executable(name, name + '.c', dependencies: [row, libraries])
 endforeach
+if have_python
+  benchmarks += [python_native, python_declarations]
+endif
 alias_target('bench', benchmarks)

@@ -32,6 +32,7 @@ def test_every_public_call_has_a_counterpart() -> None:
     declared = set(re.findall(r"^[a-z].*?\b(tact_\w+)\(", headers, re.M))
     source = "".join(path.read_text() for path in (ROOT / "python/tact").glob("*.py"))
     used = set(re.findall(r'"(tact_\w+)"', re.sub(r'struct\(\s*"\w+"', "", source)))
+    used |= set(re.findall(r"X\((tact_\w+)\)", (ROOT / "python/native/module.c").read_text()))
     assert len(declared) > 200
     assert {name for name in declared if SERVED_BY.get(name, name) not in used} == set()
 

@@ -115,8 +115,8 @@ def test_no_arguments_at_all_can_crash_a_method(game: Game, tmp_path: Any,
         None, -1, 0, 2 ** 31 - 1, float("nan"), "Jump", [], game.map, game.player, lease]
     succeeded = 0
     for owner in objects:
-        for name, method in inspect.getmembers(owner, inspect.ismethod):
-            if name[0] == "_" or name in ("close", "detach", "remove", "wait_async"):
+        for name, method in inspect.getmembers(owner, inspect.isroutine):
+            if name[0] == "_" or name in ("close", "detach", "remove", "wait_async", "decode"):
                 continue
             count = len([parameter for parameter in inspect.signature(method).parameters.values()
                          if parameter.kind == parameter.POSITIONAL_OR_KEYWORD])
@@ -158,3 +158,18 @@ def test_definition_that_is_refused_leaves_the_map_unchanged() -> None:
     assert "New" not in map
     with pytest.raises(tact.Error, match="KEY_SPACE"):
         map.conflicts("KEY_SPCAE")
+
+
+def test_objects_that_were_never_made_raise_and_arguments_can_be_named(game: Game) -> None:
+    game.keyboard.press("KEY_SPACE")
+    frame = game.input.update()
+    assert frame.held(action="Jump", context=game.player)
+    blank: Any = tact.Command.__new__(tact.Command)
+    uses: list[Any] = [
+        lambda: frame.held(game.player), lambda: frame.text(player=1),  # type: ignore[call-arg]
+        lambda: tact.Frame().records(), lambda: blank.held("Jump"), blank.encode, lambda: blank.tick,
+        lambda: tact.Command(tact.Map.__new__(tact.Map)), tact.Context.__new__(tact.Context).command,
+        tact.Connection.__new__(tact.Connection).update]
+    for use in uses:
+        with pytest.raises(TypeError):
+            use()
