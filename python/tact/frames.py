@@ -3,7 +3,8 @@ from __future__ import annotations
 from typing import Any
 
 from . import _native
-from ._calls import PLAIN_DATA_LOCK, Handle, address_of, borrowing, call, listed, own, query, to_text
+from ._calls import (PLAIN_DATA_LOCK, Handle, address_of, borrowing, call, listed, own, query,
+                     to_text)
 from ._library import ffi, function, new
 from .contexts import Context, or_whole_game
 from .leases import Lease

@@ -167,9 +167,9 @@ def test_objects_that_were_never_made_raise_and_arguments_can_be_named(game: Gam
     blank: Any = tact.Command.__new__(tact.Command)
     uses: list[Any] = [
         lambda: frame.held(game.player), lambda: frame.text(player=1),  # type: ignore[call-arg]
-        lambda: tact.Frame().records(), lambda: blank.held("Jump"), blank.encode, lambda: blank.tick,
-        lambda: tact.Command(tact.Map.__new__(tact.Map)), tact.Context.__new__(tact.Context).command,
-        tact.Connection.__new__(tact.Connection).update]
+        lambda: tact.Frame().records(), lambda: blank.held("Jump"), blank.encode,
+        lambda: blank.tick, lambda: tact.Command(tact.Map.__new__(tact.Map)),
+        tact.Context.__new__(tact.Context).command, tact.Connection.__new__(tact.Connection).update]
     for use in uses:
         with pytest.raises(TypeError):
             use()
