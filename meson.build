@@ -73,6 +73,7 @@ subdir('glfw')
 subdir('cmake')
 subdir('python')
 if have_daemon
+  subdir('devices')
   subdir('daemon')
   subdir('profiles')
   subdir('tactctl')

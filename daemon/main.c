@@ -50,6 +50,8 @@ static int check_config(const struct settings_source *source)
 		log_error("%s", faults.list[i]);
 	for (size_t i = 0; i < configuration->settings->warnings.count; i++)
 		log_warning("%s", configuration->settings->warnings.list[i]);
+	for (size_t i = 0; i < configuration->models.faults.count; i++)
+		log_warning("%s", configuration->models.faults.list[i]);
 	if (!faults.total) {
 		settings_print(configuration->settings, stdout);
 		status = finish_output();

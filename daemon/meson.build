@@ -14,6 +14,7 @@ devices_sources = files(
   'config/ini.c',
   'config/keys.c',
   'config/match.c',
+  'config/models.c',
   'config/settings.c',
   'devices/encoders.c',
   'devices/layouts.c',
@@ -43,6 +44,7 @@ devices_sources = files(
   'evdev/libinput-hook.c',
   'evdev/libinput-reader.c',
   'evdev/lights.c',
+  'evdev/naming.c',
   'evdev/node-config.c',
   'evdev/node.c',
   'evdev/nodes.c',
@@ -102,8 +104,9 @@ devices_dependencies = [
   engine, dependency('dl'), json_c, libevdev, libinput, libsystemd, libudev, libuv, threads,
 ]
 devices_lib = static_library(
-  'devices', devices_sources,
+  'devices', devices_sources, known_devices,
   c_args: [
+    '-DDEVICE_DATA="@0@"'.format('..' / device_data_folder),
     '-DLIBINPUT_DATA_DIR="@0@"'.format(libinput.get_variable('prefix') / 'share/libinput'),
   ],
   dependencies: [devices_dependencies, known_pads],

@@ -98,7 +98,7 @@ static void compile_layout(struct configuration *configuration,
 		messages_add(&configuration->unusable, "%s", cause);
 }
 
-static void compile_layouts(struct configuration *configuration, const struct device_info *devices,
+static void compile_layouts(struct configuration *configuration, const struct subject *devices,
 			    size_t device_count)
 {
 	const struct settings *settings = configuration->settings;
@@ -138,7 +138,7 @@ static void load_database(struct configuration *configuration)
 }
 
 struct configuration *configuration_load(const struct settings_source *source,
-					 const struct device_info *devices, size_t device_count,
+					 const struct subject *devices, size_t device_count,
 					 char *error, size_t size)
 {
 	struct configuration *configuration = calloc(1, sizeof(*configuration));
@@ -149,6 +149,7 @@ struct configuration *configuration_load(const struct settings_source *source,
 		return NULL;
 	}
 	compile_layouts(configuration, devices, device_count);
+	models_load(&configuration->models);
 	load_database(configuration);
 	if (configuration->unusable.count || !configuration->unusable.total)
 		return configuration;
@@ -162,6 +163,7 @@ void configuration_destroy(struct configuration *configuration)
 		return;
 	settings_destroy(configuration->settings);
 	layout_cache_finish(&configuration->layouts);
+	models_finish(&configuration->models);
 	pad_database_finish(&configuration->database);
 	messages_finish(&configuration->unusable);
 	free(configuration);

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "daemon/config/settings.h"
+#include "daemon/config/models.h"
 #include "daemon/gamepad/database.h"
 #include "engine/layout.h"
 
@@ -27,6 +27,7 @@ void layout_cache_share(struct layout_cache *cache, const struct layout *layout)
 struct configuration {
 	struct settings *settings;
 	struct layout_cache layouts;
+	struct models models;
 	struct pad_database database;
 	struct messages unusable; /* the layouts and files that the settings name, and that fail */
 	size_t unusable_in_sections; /* how many of those, at the front, are in [device] sections */
@@ -38,7 +39,7 @@ struct configuration {
  * thread.
  */
 struct configuration *configuration_load(const struct settings_source *source,
-					 const struct device_info *devices, size_t device_count,
+					 const struct subject *devices, size_t device_count,
 					 char *error, size_t size);
 void configuration_destroy(struct configuration *configuration);
 

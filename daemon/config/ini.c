@@ -8,7 +8,6 @@
 #include "daemon/config/match.h"
 
 #define MAX_LINE 4096
-#define MAX_SECTIONS 256
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 enum place { IN_DAEMON, IN_DEVICE, IN_UNKNOWN };
@@ -21,6 +20,8 @@ struct parser {
 	struct device_settings section;
 	bool section_is_bad; /* it is not certain which devices it is for, or what it wants of them */
 	size_t meter_count; /* of the sections so far */
+	char label[80];
+	const struct section_sink *sink; /* for a file of known devices, or NULL */
 };
 
 PRINTF(3, 4) static void fault(struct parser *parser, uint32_t line, const char *format, ...)
@@ -48,7 +49,7 @@ static void drop_key(struct parser *parser, const char *name, const char *cause)
 	bool was_bad = parser->section_is_bad;
 
 	fault(parser, parser->section.line, "this section's %s %s", name, cause);
-	parser->section.given &= ~key_bit(key);
+	section_mark(&parser->section, key, false);
 	forgive_line(parser, key, was_bad);
 }
 
@@ -58,11 +59,10 @@ static void check_section(struct parser *parser)
 	const float *region = section->region, *matrix = section->calibration;
 
 	/* In a bad section, the line that names its devices may be the one that was refused. */
-	if (!parser->section_is_bad && !section->name[0] && !section->ids[0] && !section->port[0] &&
-	    !section->serial[0] && !section->kind[0])
+	if (!parser->section_is_bad && !section_gives_any(section, SCOPE_MATCH))
 		fault(parser, section->line,
 		      "this section does not say which devices it is for; "
-		      "give it a name, ids, port, serial or kind");
+		      "give it a name, ids, port, serial, kind or driver");
 	if (key_is_given(section, "region") &&
 	    (region[2] == 0 || region[3] == 0 || region[0] + region[2] > 1.001F ||
 	     region[1] + region[3] > 1.001F))
@@ -121,7 +121,7 @@ static void end_section(struct parser *parser)
 {
 	struct settings *settings = parser->settings;
 
-	if (parser->place != IN_DEVICE || !parser->section.given)
+	if (parser->place != IN_DEVICE || !(parser->section.given[0] | parser->section.given[1]))
 		return;
 	check_section(parser);
 	if (parser->section_is_bad) {
@@ -130,6 +130,11 @@ static void end_section(struct parser *parser)
 			"%s:%u: this whole [device] section is skipped, because it has a fault",
 			settings->path, parser->section.line);
 		section_finish(&parser->section);
+		return;
+	}
+	if (parser->sink) {
+		if (!parser->sink->take(parser->sink->data, &parser->section, parser->label))
+			fault(parser, parser->line, "out of memory");
 		return;
 	}
 	warn_of_rival(parser);
@@ -164,11 +169,13 @@ static void begin_section(struct parser *parser, const char *line)
 {
 	const char *word = line + 1 + strspn(line + 1, " \t");
 	size_t length = strcspn(word, " \t:.\"]");
+	const char *label = word + length + strspn(word + length, " \t:.");
 
 	end_section(parser);
 	parser->section = (struct device_settings){ .line = parser->line };
 	parser->section_is_bad = false;
 	parser->place = IN_UNKNOWN;
+	snprintf(parser->label, sizeof(parser->label), "%.*s", (int)strcspn(label, "]"), label);
 	if (!strchr(line, ']'))
 		fault(parser, parser->line, "this heading has no closing \"]\"");
 	else if (length == strlen("tactd") && strncasecmp(word, "tactd", length) == 0)
@@ -253,7 +260,7 @@ static void set_key(struct parser *parser, const struct key *key, const char *va
 	void *base = key->scope == SCOPE_DAEMON ? (void *)settings : section;
 	char text[MAX_LINE], cause[300];
 
-	if (section->given & key_bit(key))
+	if (section_gives(section, key))
 		fault(parser, parser->line, "%s is given twice in this section", key->name);
 	else if (!settings_unquote(text, sizeof(text), value))
 		fault(parser, parser->line, "the quotes must go around the whole value of %s",
@@ -262,7 +269,7 @@ static void set_key(struct parser *parser, const struct key *key, const char *va
 		fault(parser, parser->line, "%s = %.40s%s: it %s", key->name, text,
 		      strlen(text) > 40 ? "..." : "", cause);
 	else
-		section->given |= key_bit(key);
+		section_mark(section, key, true);
 
 	if (!section->layout_line && section_names_layout(section))
 		section->layout_line = parser->line;
@@ -283,6 +290,9 @@ static void take_pair(struct parser *parser, const char *name, const char *value
 	if (!key)
 		fault(parser, parser->line, "unknown key \"%.60s\"; did you mean \"%s\"?", name,
 		      key_nearest(name));
+	else if (parser->sink && key->scope != SCOPE_MATCH && key->scope != SCOPE_MODEL &&
+		 strcmp(key->name, "version") != 0)
+		fault(parser, parser->line, "%s belongs in tactd.ini", key->name);
 	else if (parser->place == IN_DEVICE && key->scope == SCOPE_DAEMON)
 		fault(parser, parser->line, "%s belongs under [tactd]", key->name);
 	else if (parser->place == IN_DAEMON && key->scope != SCOPE_DAEMON &&
@@ -314,9 +324,9 @@ static void parse_line(struct parser *parser, const char *text, size_t length)
 		fault(parser, parser->line, "expected \"key = value\", not \"%.60s\"", line);
 }
 
-void settings_parse(struct settings *settings, const char *text)
+void settings_parse(struct settings *settings, const char *text, const struct section_sink *sink)
 {
-	struct parser parser = { .settings = settings };
+	struct parser parser = { .settings = settings, .sink = sink };
 
 	while (*text) {
 		size_t length = strcspn(text, "\r\n");

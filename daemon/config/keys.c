@@ -11,7 +11,7 @@
 
 #define DAEMON(field) offsetof(struct settings, field), sizeof((struct settings){ 0 }.field)
 #define DEVICE(field) \
-	offsetof(struct device_settings, field), sizeof((struct device_settings){ 0 }.field)
+	offsetof(struct device_settings, field), sizeof(((struct device_settings *)NULL)->field)
 
 /* clang-format off */
 #define PAD(player) { "pad" #player, SCOPE_DEVICE, TYPE_PAD, \
@@ -34,6 +34,8 @@ const struct key settings_keys[] = {
 	{ "port", SCOPE_MATCH, TYPE_TEXT, DEVICE(port) },
 	{ "serial", SCOPE_MATCH, TYPE_TEXT, DEVICE(serial) },
 	{ "kind", SCOPE_MATCH, TYPE_KIND, DEVICE(kind) },
+	{ "driver", SCOPE_MATCH, TYPE_TEXT, DEVICE(driver) },
+	{ "has", SCOPE_MATCH, TYPE_CONTROLS, DEVICE(has) },
 
 	{ "layout", SCOPE_BOTH, TYPE_TEXT, DEVICE(layout.layout) },
 	{ "variant", SCOPE_BOTH, TYPE_TEXT, DEVICE(layout.variant) },
@@ -50,13 +52,13 @@ const struct key settings_keys[] = {
 	{ "pointer-speed", SCOPE_BOTH, TYPE_NUMBERS, DEVICE(pointer_speed), -1, 1 },
 	{ "rotation", SCOPE_BOTH, TYPE_WHOLE, DEVICE(rotation), 0, 270, "degrees" },
 
-	{ "treat-as", SCOPE_DEVICE, TYPE_KIND, DEVICE(treat_as) },
-	{ "join", SCOPE_DEVICE, TYPE_TEXT, DEVICE(join) },
-	{ "ignore", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(ignore) },
+	{ "treat-as", SCOPE_MODEL, TYPE_KIND, DEVICE(treat_as) },
+	{ "join", SCOPE_MODEL, TYPE_TEXT, DEVICE(join) },
+	{ "ignore", SCOPE_MODEL, TYPE_SWITCH, DEVICE(ignore) },
 	{ "text-only", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(text_only) },
 	{ "own-modifiers", SCOPE_DEVICE, TYPE_SWITCH, DEVICE(own_modifiers) },
 	{ "player", SCOPE_DEVICE, TYPE_WHOLE, DEVICE(player), 1, TACT_MAX_PLAYERS, "" },
-	{ "mapping", SCOPE_DEVICE, TYPE_MAPPING, DEVICE(mapping) },
+	{ "mapping", SCOPE_MODEL, TYPE_MAPPING, DEVICE(mapping) },
 	PAD(1),
 	PAD(2),
 	PAD(3),
@@ -83,10 +85,22 @@ const struct key settings_keys[] = {
 	{ "calibration", SCOPE_DEVICE, TYPE_NUMBERS, DEVICE(calibration), -1000, 1000 },
 	{ "region", SCOPE_DEVICE, TYPE_NUMBERS, DEVICE(region), 0, 1 },
 	{ "zones", SCOPE_DEVICE, TYPE_ZONES, DEVICE(zones) },
+
+	{ "extra-mapping", SCOPE_MODEL, TYPE_MAPPING, DEVICE(extra_mapping) },
+	{ "trust-driver", SCOPE_MODEL, TYPE_SWITCH, DEVICE(trusts_driver) },
+	{ "x-is-west", SCOPE_MODEL, TYPE_SWITCH, DEVICE(x_is_west) },
+	{ "part", SCOPE_MODEL, TYPE_SWITCH, DEVICE(is_part) },
+	{ "sensor-axes", SCOPE_MODEL, TYPE_AXES, DEVICE(sensor_axes) },
+	{ "sensor-clock-jumps", SCOPE_MODEL, TYPE_SWITCH, DEVICE(sensor_clock_jumps) },
+	{ "feedback-interval", SCOPE_MODEL, TYPE_WHOLE, DEVICE(feedback_ms), 1, 1000, "ms" },
+	{ "note", SCOPE_MODEL, TYPE_TEXT, DEVICE(note) },
+	{ "note-unless", SCOPE_MODEL, TYPE_TEXT, DEVICE(note_unless) },
+	{ "tried", SCOPE_MODEL, TYPE_TEXT, DEVICE(tried) },
+	{ "differs", SCOPE_MODEL, TYPE_TEXT, DEVICE(differs) },
 	{ NULL },
 };
 
-_Static_assert(LENGTH(settings_keys) <= 64, "each key has a bit of \"given\"");
+_Static_assert(LENGTH(settings_keys) <= 128, "each key has a bit of \"given\"");
 
 static bool same_name(const char *a, const char *b)
 {
@@ -119,7 +133,24 @@ const char *key_nearest(const char *name)
 
 bool key_is_given(const struct device_settings *section, const char *name)
 {
-	return section->given & key_bit(key_find(name));
+	const struct key *key = settings_keys;
+
+	while (key->name[0] != name[0] || strcmp(key->name, name) != 0)
+		key++;
+	return section_gives(section, key);
+}
+
+bool key_is_text(const struct key *key)
+{
+	return key->type >= TYPE_TEXT && key->type <= TYPE_MAPPING;
+}
+
+bool section_gives_any(const struct device_settings *section, enum key_scope scope)
+{
+	for (const struct key *key = settings_keys; key->name; key++)
+		if (key->scope == scope && section_gives(section, key))
+			return true;
+	return false;
 }
 
 bool section_names_layout(const struct device_settings *section)
@@ -302,22 +333,84 @@ static bool parse_numbers(const struct key *key, float *values, const char *text
 	return false;
 }
 
-/* Keeps the form in which lsusb prints them, so that they match as text. */
-static bool parse_ids(char ids[16], const char *text, char *error, size_t size)
+/* Adds one vendor and product in the form in which lsusb prints them, so that they match as text. */
+static bool take_ids(const char **text, char *ids, size_t size)
 {
 	char *colon = NULL, *end = NULL;
-	unsigned long vendor = strtoul(text, &colon, 16);
+	unsigned long vendor = strtoul(*text, &colon, 16);
+	size_t length = strlen(ids);
 
-	if (colon != text && *colon == ':' && vendor <= UINT16_MAX) {
-		unsigned long product = strtoul(colon + 1, &end, 16);
+	if (colon == *text || *colon != ':' || vendor > UINT16_MAX ||
+	    length + sizeof(", 0000:0000") > size)
+		return false;
 
-		if (strcmp(colon, ":*") == 0)
-			return snprintf(ids, 16, "%04lx:*", vendor) > 0;
-		if (end != colon + 1 && !*end && product <= UINT16_MAX)
-			return snprintf(ids, 16, "%04lx:%04lx", vendor, product) > 0;
-	}
-	snprintf(error, size, "must be a vendor and a product in hex, such as 045e:028e or 045e:*");
+	unsigned long product = strtoul(colon + 1, &end, 16);
+	bool is_any = colon[1] == '*';
+
+	end += is_any;
+	if (end == colon + 1 || product > UINT16_MAX || !strchr(", \t", *end))
+		return false;
+	snprintf(ids + length, size - length, is_any ? "%s%04lx:*" : "%s%04lx:%04lx",
+		 length ? ", " : "", vendor, product);
+	*text = end + strspn(end, ", \t");
+	return true;
+}
+
+static bool parse_ids(char *value, const char *text, char *error, size_t size)
+{
+	char ids[sizeof(((struct device_settings *)NULL)->ids)] = "";
+
+	while (take_ids(&text, ids, sizeof(ids)))
+		if (!*text)
+			return memcpy(value, ids, sizeof(ids));
+	snprintf(
+		error, size,
+		"must be a vendor and a product in hex, such as 045e:028e or 045e:*, or up to %zu of them",
+		sizeof(ids) / strlen(", 0000:0000"));
 	return false;
+}
+
+uint32_t settings_take_control(const char **list, bool *is_negated)
+{
+	char name[CONTROL_NAME_SIZE];
+
+	*is_negated = **list == '!';
+
+	const char *start = *list + *is_negated;
+	size_t length = strcspn(start, ", \t");
+
+	snprintf(name, sizeof(name), "%.*s", (int)length, start);
+	*list = start + length + strspn(start + length, ", \t");
+	return control_from_name(name);
+}
+
+static bool are_controls(const char *list)
+{
+	bool is_negated = false;
+
+	while (*list) {
+		uint32_t control = settings_take_control(&list, &is_negated);
+
+		if (!control || control_traits(control)->family == FAMILY_OWN)
+			return false;
+	}
+	return true;
+}
+
+bool settings_parse_axes(const char *text, struct sensor_axis axes[3])
+{
+	uint32_t seen = 0;
+
+	for (size_t i = 0; i < 3; i++) {
+		axes[i].sign = *text == '-' ? -1 : 1;
+		text += *text == '-' || *text == '+';
+		axes[i].axis = (uint8_t)(tolower((unsigned char)*text) - 'x');
+		if (axes[i].axis > 2)
+			return false;
+		seen |= 1U << axes[i].axis;
+		text += 1 + strspn(text + 1, ", \t");
+	}
+	return seen == 7 && !*text;
 }
 
 static bool parse_kind(const struct key *key, char kind[16], const char *text, char *error,
@@ -353,6 +446,12 @@ static bool parse_text(const struct key *key, char *value, const char *text, cha
 	} else if (key->type == TYPE_MAPPING &&
 		   !mapping_parse(&mapping, text, cause, sizeof(cause))) {
 		snprintf(error, size, "is no pad mapping: %s", cause);
+	} else if (key->type == TYPE_CONTROLS && !are_controls(text)) {
+		snprintf(error, size,
+			 "must be the kernel's names of controls, such as BTN_SOUTH, !ABS_RX");
+	} else if (key->type == TYPE_AXES &&
+		   !settings_parse_axes(text, (struct sensor_axis[3]){ { 0 } })) {
+		snprintf(error, size, "must be x, y and z in some order, such as -y z -x");
 	} else {
 		strncpy(value, text, key->size);
 		/* XKB looks a layout up as a file, and all of its files are in lower case. */
@@ -621,7 +720,7 @@ void section_apply(const struct device_settings *section, struct device_settings
 	if (key_is_given(section, "layout"))
 		memset(device->layout.variant, 0, sizeof(device->layout.variant));
 	for (const struct key *key = settings_keys; key->name; key++)
-		if (key->scope >= SCOPE_DEVICE && section->given & key_bit(key))
+		if (key->scope >= SCOPE_DEVICE && section_gives(section, key))
 			memcpy((char *)device + key->offset, (const char *)section + key->offset,
 			       key->size);
 	/* A later section adds to a device's meters, unless it gives an empty list. */
@@ -630,5 +729,6 @@ void section_apply(const struct device_settings *section, struct device_settings
 			device->meters.items[device->meters.count++] = earlier.items[i];
 	if (section->player)
 		device->player_line = section->line;
-	device->given |= section->given;
+	for (size_t i = 0; i < LENGTH(device->given); i++)
+		device->given[i] |= section->given[i];
 }

@@ -7,6 +7,7 @@ enum key_scope {
 	SCOPE_DAEMON, /* in [tactd]; its offset is into struct settings */
 	SCOPE_MATCH, /* in [device], to say which */
 	SCOPE_DEVICE, /* in [device] */
+	SCOPE_MODEL, /* in [device], also in the files of known devices */
 	SCOPE_BOTH, /* in [device], or in [tactd] for every device */
 };
 
@@ -17,6 +18,8 @@ enum key_type {
 	TYPE_TEXT,
 	TYPE_IDS,
 	TYPE_KIND,
+	TYPE_CONTROLS,
+	TYPE_AXES,
 	TYPE_MAPPING,
 	TYPE_LOCK,
 	TYPE_CHORD,
@@ -43,11 +46,27 @@ extern const struct key settings_keys[];
 const struct key *key_find(const char *name);
 const char *key_nearest(const char *name);
 
-static inline uint64_t key_bit(const struct key *key)
+static inline bool section_gives(const struct device_settings *section, const struct key *key)
 {
-	return UINT64_C(1) << (key - settings_keys);
+	return section->given[(key - settings_keys) / 64] >> (key - settings_keys) % 64 & 1;
 }
 
+static inline void section_mark(struct device_settings *section, const struct key *key,
+				bool is_given)
+{
+	uint64_t *word = &section->given[(key - settings_keys) / 64];
+	uint64_t bit = UINT64_C(1) << (key - settings_keys) % 64;
+
+	*word = is_given ? *word | bit : *word & ~bit;
+}
+
+/* Whether its value is a string that lies in the struct itself. */
+bool key_is_text(const struct key *key);
+
+/* Whether it gives any key of this scope. */
+bool section_gives_any(const struct device_settings *section, enum key_scope scope);
+
+/* "name" must be spelt as in the table. */
 bool key_is_given(const struct device_settings *section, const char *name);
 bool section_names_layout(const struct device_settings *section);
 
@@ -69,3 +88,9 @@ void section_apply(const struct device_settings *section, struct device_settings
 
 /* Whether a meter's name has only lower-case letters, digits, "-" and "_", and fits. */
 bool meter_name_is_valid(const char *name);
+
+/* Takes the next control of a value of "has". 0 for an unknown name. */
+uint32_t settings_take_control(const char **list, bool *is_negated);
+
+/* Reads a value of "sensor-axes". */
+bool settings_parse_axes(const char *text, struct sensor_axis axes[3]);

@@ -29,7 +29,7 @@ static void give(struct device_settings *section, const char *name, const char *
 	char unusable[100];
 
 	if (value && *value && key_parse(key, section, value, unusable, sizeof(unusable)))
-		section->given |= key_bit(key);
+		section_mark(section, key, true);
 }
 
 /* The file is a list of the shell's assignments. */
@@ -137,7 +137,7 @@ static void read_file(struct settings *settings)
 
 	settings->is_unreadable = !text;
 	if (text)
-		settings_parse(settings, text);
+		settings_parse(settings, text, NULL);
 	else
 		messages_add(&settings->faults, "%s", cause);
 }
@@ -167,7 +167,7 @@ static bool override(void *base, struct device_settings *flags, const char *name
 
 	if (!value)
 		return true;
-	flags->given |= key_bit(key);
+	section_mark(flags, key, true);
 	if (key_parse(key, base, value, cause, sizeof(cause)))
 		return true;
 	snprintf(error, size, "--%s %s", name, cause);
@@ -257,7 +257,7 @@ void settings_print(const struct settings *settings, FILE *out)
 	for (size_t i = 0; i < settings->section_count; i++) {
 		fputs("\n[device]\n", out);
 		for (const struct key *key = settings_keys; key->name; key++)
-			if (settings->sections[i].given & key_bit(key))
+			if (section_gives(&settings->sections[i], key))
 				key_print(key, &settings->sections[i], out);
 	}
 }

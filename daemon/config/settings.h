@@ -33,6 +33,7 @@ struct zone_list {
 };
 
 #define SETTINGS_VERSION 1
+#define MAX_SECTIONS 256
 
 enum lock_mode {
 	LOCK_NO,
@@ -50,19 +51,36 @@ struct settings_source {
 	const char *locked;
 };
 
+/* For one of SDL's axes of a sensor: which of the driver's it is, and which way round. */
+struct sensor_axis {
+	uint8_t axis;
+	int8_t sign;
+};
+
 /* A [device] section, or what all the sections that match one device add up to. */
 struct device_settings {
-	uint64_t given; /* a bit for each key of the table in keys.c */
+	uint64_t given[2]; /* a bit for each key of the table in keys.c */
 	uint32_t line; /* where the section starts */
 	uint32_t layout_line; /* where it first names a layout, variant, model or options, or 0 */
 	uint32_t player_line; /* where the section that gave the player starts, or 0 */
 
 	/* Which devices. An empty pattern matches all, and each byte may have an escape. */
 	char name[256];
-	char ids[16];
+	char ids[512];
 	char port[192];
 	char serial[192];
 	char kind[16];
+	char driver[64];
+	char has[128];
+
+	/* What is known of a model or a driver. */
+	bool is_part, trusts_driver, x_is_west;
+	bool sensor_clock_jumps;
+	uint32_t feedback_ms;
+	char sensor_axes[24];
+	char extra_mapping[512];
+	char note[256], note_unless[64];
+	char tried[16], differs[256];
 
 	char treat_as[16]; /* a kind, "wheel", "pedals", "gun" or "" */
 	char join[32]; /* nodes with the same word here are one device */

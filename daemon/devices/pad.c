@@ -113,13 +113,30 @@ static bool stands_alone(const struct pad *pad, const struct pad_binding *bindin
 	       !control_is_axis(entry->control);
 }
 
+static bool is_stick(const struct mapping_entry *entry)
+{
+	return control_partner(entry->control) && !entry->control_half;
+}
+
+/* A few of SDL's lines give a stick's axis to a trigger or a button too, which would never come up. */
+static bool is_sticks_axis(const struct mapping *mapping, const struct mapping_entry *entry)
+{
+	for (const struct mapping_entry *other = mapping->entries;
+	     other < mapping->entries + mapping->count; other++)
+		if (is_stick(other) && !is_stick(entry) && !other->source_half &&
+		    !entry->source_half && other->source == entry->source &&
+		    other->index == entry->index)
+			return true;
+	return false;
+}
+
 void pad_init(struct pad *pad, const struct libevdev *evdev, const struct mapping *mapping)
 {
 	*pad = (struct pad){ .evdev = evdev };
 	for (size_t i = 0; i < mapping->count; i++) {
 		uint32_t source = find_source(evdev, &mapping->entries[i]);
 
-		if (source)
+		if (source && !is_sticks_axis(mapping, &mapping->entries[i]))
 			pad->bindings[pad->count++] =
 				(struct pad_binding){ mapping->entries[i], (uint16_t)source };
 	}

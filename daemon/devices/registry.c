@@ -66,23 +66,22 @@ bool devices_are_identical(const struct device_info *a, const struct device_info
 	       strcmp(a->serial, b->serial) == 0;
 }
 
-struct device_info registry_matched_info(const struct device_entry *device)
+struct subject registry_subject(const struct device_entry *device)
 {
+	struct subject subject;
+
 	if (device->encoder)
 		device = device->encoder;
-
-	struct device_info info = device->info;
-
-	info.public.kind = device->matched_kind;
-	return info;
+	subject_init(&subject, &device->info, &device->marks);
+	return subject;
 }
 
 struct device_settings registry_settings(const struct device_registry *registry,
 					 const struct device_entry *device)
 {
-	struct device_info info = registry_matched_info(device);
+	struct subject subject = registry_subject(device);
 
-	return settings_for_device(registry->settings, &info);
+	return settings_for_device(registry->settings, &subject);
 }
 
 static bool index_is_taken(const struct device_registry *registry, const struct device_info *info,
@@ -222,7 +221,7 @@ static void announce(struct device_registry *registry, struct device_entry *devi
 }
 
 int registry_add(struct device_registry *registry, const struct device_info *info,
-		 uint32_t instance_index, uint32_t matched_kind, bool is_accessory,
+		 uint32_t instance_index, const struct device_marks *marks, bool is_accessory,
 		 struct device_entry **added)
 {
 	int status = create_entry(registry, info, instance_index, added);
@@ -232,7 +231,7 @@ int registry_add(struct device_registry *registry, const struct device_info *inf
 
 	struct device_entry *device = *added;
 
-	device->matched_kind = matched_kind;
+	device->marks = *marks;
 	device->is_accessory = is_accessory;
 	device->fixed_player = info->public.player;
 	device->player_from_client = info->public.player != 0;
@@ -359,8 +358,13 @@ int registry_add_virtual(struct device_registry *registry, const struct device_i
 			 const struct layout_names *layout, char *error, size_t size)
 {
 	struct device_info info = *given;
-	struct device_settings settings = settings_for_device(registry->settings, given);
+	struct device_marks marks = { given->public.kind };
 	struct device_entry *device = NULL;
+	struct subject subject;
+
+	subject_init(&subject, given, &marks);
+
+	struct device_settings settings = settings_for_device(registry->settings, &subject);
 
 	info.public.flags |= TACT_DEVICE_VIRTUAL;
 	if (!layout && settings_treat_as(&settings))
@@ -374,7 +378,7 @@ int registry_add_virtual(struct device_registry *registry, const struct device_i
 	}
 
 	int status = layout ? add_recorded(registry, &info, layout, &device) :
-			      registry_add(registry, &info, 0, given->public.kind, false, &device);
+			      registry_add(registry, &info, 0, &marks, false, &device);
 
 	if (status == -ENOSPC)
 		snprintf(error, size, "no room for another device; the limit is %d",

@@ -9,7 +9,7 @@ struct device_entry {
 	struct device_info info;
 	uint64_t latest_us; /* the time of its last event, which the queue keeps */
 	uint32_t instance_index; /* its place among identical devices */
-	uint32_t matched_kind; /* the kind that settings know it by */
+	struct device_marks marks;
 	uint32_t fixed_player; /* from its settings or from the client that made it, or 0 */
 	uint32_t player_line; /* where the section that fixes its player starts, or 0 */
 	const struct device_entry *encoder; /* whose pad it is, or NULL */
@@ -53,7 +53,7 @@ void registry_refresh(struct device_registry *registry);
  * unless an identical device has that one. Zero, -ENOSPC or -ENOMEM.
  */
 int registry_add(struct device_registry *registry, const struct device_info *info,
-		 uint32_t instance_index, uint32_t matched_kind, bool is_accessory,
+		 uint32_t instance_index, const struct device_marks *marks, bool is_accessory,
 		 struct device_entry **added);
 /* Adds one player's pad of an encoder. The settings match it as they do the encoder. */
 int registry_add_pad(struct device_registry *registry, const struct device_entry *encoder,
@@ -92,7 +92,7 @@ void registry_remove_virtual(struct device_registry *registry, uint32_t id);
 struct device_entry *registry_find(const struct device_registry *registry, uint32_t id);
 
 /* The device as the sections of the settings see it. */
-struct device_info registry_matched_info(const struct device_entry *device);
+struct subject registry_subject(const struct device_entry *device);
 struct device_settings registry_settings(const struct device_registry *registry,
 					 const struct device_entry *device);
 

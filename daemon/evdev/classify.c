@@ -173,10 +173,7 @@ static struct classification classify_sensor(const struct traits *traits)
 /* "Top Gun" and "Gunfighter" are flight sticks. */
 static bool is_named_gun(const struct traits *traits)
 {
-	static const char *const words[] = {
-		"lightgun", "light gun", "light-gun", "guncon",
-		"gun4ir",   "aimtrak",	 "openfire",  "sinden",
-	};
+	static const char *const words[] = { "lightgun", "light-gun" };
 
 	for (size_t i = 0; i < LENGTH(words); i++)
 		if (is_named(traits, words[i]))

@@ -11,6 +11,7 @@ struct capabilities {
 	uint16_t bus;
 	bool udev_says_joystick;
 	bool is_sound_card;
+	bool is_instrument; /* once open, its axes or forces have shown it to be no pad */
 };
 
 struct classification {

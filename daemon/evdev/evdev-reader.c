@@ -9,6 +9,7 @@ struct evdev_reader {
 	struct stream *stream;
 	struct decoders *decoders;
 	bool overflowed, knows_axes;
+	bool has_all_axes; /* also those that have been at 0 ever since the kernel made the node */
 	uint64_t time_us;
 	size_t count;
 	struct input_event events[256]; /* of the report so far; a longer one is split */
@@ -26,9 +27,10 @@ struct evdev_reader *evdev_reader_create(struct stream *stream, const bool *desk
 		.evdev = node->evdev,
 		.kind = node->config.kind,
 		.flags = node->abilities.flags,
-		.driver = node->identity.driver,
-		.mapping = &node->config.mapping,
-		.alternative = &node->config.alternative,
+		.sensor_axes = node->config.sensor_axes,
+		.sensor_clock_jumps = node->config.sensor_clock_jumps,
+		.mapping = &node->config.naming.mapping,
+		.alternative = &node->config.naming.alternative,
 		.calibration = node->identity.udev.has_calibration ?
 				       node->identity.udev.calibration :
 				       NULL,
@@ -64,6 +66,48 @@ static void add_event(struct evdev_reader *reader, struct input_event event)
 	reader->events[reader->count++] = event;
 }
 
+static bool has_moved(const struct evdev_reader *reader, uint32_t code)
+{
+	for (size_t i = 0; i < reader->count; i++)
+		if (reader->events[i].type == EV_ABS && reader->events[i].code == code)
+			return true;
+	return false;
+}
+
+static bool has_moved_to_centre(const struct evdev_reader *reader, uint32_t code)
+{
+	const struct input_absinfo *axis = libevdev_get_abs_info(reader->stream->node->evdev, code);
+
+	return has_moved(reader, code) && llabs(2LL * axis->value - axis->minimum - axis->maximum) <
+						  ((long long)axis->maximum - axis->minimum) / 4;
+}
+
+/*
+ * The kernel starts every axis at 0 and sends only changes. So if a silent stick is first pushed
+ * left or up, where it reads 0, only its other axes arrive. A HID report has all the axes. Any other
+ * driver shows that it reports both of a stick's when one of them goes from 0 to its centre.
+ */
+static void add_unsent_axes(struct evdev_reader *reader)
+{
+	const struct node *node = reader->stream->node;
+
+	reader->has_all_axes = true;
+	for (uint16_t code = 0; code < ABS_HAT0X && reader->count < LENGTH(reader->events);
+	     code++) {
+		uint32_t partner = control_partner(TACT_ABS + code);
+
+		if (libevdev_has_event_code(node->evdev, EV_ABS, code) &&
+		    device_kind_is_pad(node->config.kind) && !has_moved(reader, code) &&
+		    (node->identity.is_hid ||
+		     (partner && has_moved_to_centre(reader, partner - TACT_ABS))))
+			add_event(reader,
+				  (struct input_event){ .type = EV_ABS,
+							.code = code,
+							.value = libevdev_get_event_value(
+								node->evdev, EV_ABS, code) });
+	}
+}
+
 static void take(struct evdev_reader *reader, const struct input_event *event)
 {
 	bool ends_report = event->type == EV_SYN && event->code == SYN_REPORT;
@@ -71,6 +115,8 @@ static void take(struct evdev_reader *reader, const struct input_event *event)
 	reader->time_us = input_event_time_us(event);
 	if (!ends_report)
 		add_event(reader, *event);
+	else if (reader->knows_axes && !reader->has_all_axes)
+		add_unsent_axes(reader);
 	if (ends_report || reader->count == LENGTH(reader->events))
 		decode(reader, stream_begin_report(reader->stream, reader->time_us));
 }
@@ -139,6 +185,7 @@ void evdev_reader_inherit(struct evdev_reader *reader, bool has_reported)
 	bool has_axes = has_reported || any_axis_is_set(evdev);
 
 	report.flags = EVENT_INHERITED;
+	reader->has_all_axes = has_axes;
 	reader->time_us = report.time_us;
 	for (uint16_t code = 0; has_axes && code <= ABS_MAX; code++)
 		if (libevdev_has_event_code(evdev, EV_ABS, code))

@@ -35,8 +35,7 @@ static void consider(struct discovery *discovery, struct udev_device *device)
 {
 	struct managed_node *managed = find_by_syspath(discovery, udev_device_get_syspath(device));
 
-	if (managed && !managed->error && !nodes_is_outdated(managed) &&
-	    !identity_is_outdated(&managed->node.identity, device))
+	if (managed && !managed->error && !identity_is_outdated(&managed->node.identity, device))
 		return;
 	if (managed)
 		nodes_remove(managed);
@@ -58,14 +57,6 @@ static void forget_node(struct managed_node *managed)
 {
 	problems_clear(managed->nodes->registry->problems, managed->node.identity.path);
 	nodes_remove(managed);
-}
-
-/* A node that has just come may be the host of some that came before it. */
-static void regroup(struct discovery *discovery)
-{
-	LIST_FOR_EACH_SAFE(struct managed_node, managed, &discovery->nodes->list, link)
-		if (nodes_has_new_host(managed))
-			consider_path(discovery, managed->node.syspath);
 }
 
 /* A light or a battery has come or changed. Its folder is in that of its hardware, or beside it. */
@@ -108,7 +99,7 @@ static void on_uevent(struct loop_watch *watch)
 			forget_node(managed);
 	} else if (is_event_node(device)) {
 		consider(discovery, device);
-		regroup(discovery);
+		nodes_settle(discovery->nodes);
 	} else if (subsystem && strcmp(subsystem, "input") != 0) {
 		refresh_outputs(discovery, device, strcmp(subsystem, "leds") == 0);
 	}
@@ -145,7 +136,6 @@ static int consider_all(struct discovery *discovery, struct udev_enumerate *scan
 	qsort(paths, count, sizeof(*paths), by_age);
 	for (size_t i = 0; i < count; i++)
 		consider_path(discovery, paths[i]);
-	regroup(discovery);
 	return 0;
 }
 
@@ -154,15 +144,12 @@ static void discovery_rescan(struct discovery *discovery)
 {
 	struct udev_enumerate *scan = udev_enumerate_new(discovery->udev);
 
-	/* An outdated node goes even if udev cannot be asked: it may now be a desktop's keyboard. */
-	LIST_FOR_EACH_SAFE(struct managed_node, managed, &discovery->nodes->list, link) {
+	LIST_FOR_EACH_SAFE(struct managed_node, managed, &discovery->nodes->list, link)
 		if (access(managed->node.syspath, F_OK) < 0)
 			forget_node(managed);
-		else if (managed->device && nodes_is_outdated(managed))
-			nodes_remove(managed);
-	}
 	if (consider_all(discovery, scan) < 0)
 		discovery_rescan_soon(discovery);
+	nodes_settle_all(discovery->nodes);
 	udev_enumerate_unref(scan);
 }
 
@@ -265,10 +252,10 @@ static bool update_desktop(struct hardware *hardware)
 	return changed;
 }
 
-static bool any_needs_reopening(const struct nodes *nodes)
+static bool any_has_failed(const struct nodes *nodes)
 {
 	LIST_FOR_EACH(const struct managed_node, managed, &nodes->list, link)
-		if (managed->error || nodes_is_outdated(managed))
+		if (managed->error)
 			return true;
 	return false;
 }
@@ -277,8 +264,10 @@ void hardware_configure(struct hardware *hardware, const struct configuration *c
 {
 	nodes_configure(&hardware->nodes, configuration);
 	update_desktop(hardware);
-	if (list_is_empty(&hardware->nodes.list) || any_needs_reopening(&hardware->nodes))
+	if (list_is_empty(&hardware->nodes.list) || any_has_failed(&hardware->nodes))
 		discovery_rescan(&hardware->discovery);
+	else
+		nodes_settle_all(&hardware->nodes);
 }
 
 void hardware_set_desktop(struct hardware *hardware, bool in_front)
@@ -297,7 +286,7 @@ void hardware_set_desktop(struct hardware *hardware, bool in_front)
 
 void hardware_retry(struct hardware *hardware)
 {
-	if (any_needs_reopening(&hardware->nodes))
+	if (any_has_failed(&hardware->nodes))
 		discovery_rescan(&hardware->discovery);
 }
 
@@ -322,10 +311,11 @@ void hardware_read(struct hardware *hardware, const struct pollfd fds[HARDWARE_F
 
 void hardware_set_leds(struct hardware *hardware, uint32_t device, uint32_t leds)
 {
-	struct managed_node *managed = nodes_find_device(&hardware->nodes, device);
-
-	if (managed && !managed->node.config.needs_no_grab)
-		grab_set_leds(&managed->grab, leds);
+	LIST_FOR_EACH(struct managed_node, managed, &hardware->nodes.list, link)
+		if (managed->device && managed->device->info.public.id == device &&
+		    !managed->node.config.needs_no_grab &&
+		    (!managed->host || libevdev_has_event_type(managed->node.evdev, EV_LED)))
+			grab_set_leds(&managed->grab, leds);
 }
 
 void hardware_rumble(struct hardware *hardware, uint32_t device, float strong, float weak,

@@ -1,6 +1,7 @@
 #include "daemon/evdev/identity.h"
 
 #include <glob.h>
+#include <linux/input.h>
 #include <math.h>
 
 #include "common/utf8.h"
@@ -139,6 +140,7 @@ bool identity_read(struct node_identity *identity, struct udev_device *device)
 	identity->capabilities.is_sound_card = strcmp(identity->info.port, "ALSA") == 0;
 	identity->capabilities.bus = identity->info.public.bus;
 	identity->capabilities.udev_says_joystick = is_set(device, "ID_INPUT_JOYSTICK");
+	identity->class = classify(&identity->capabilities, identity->info.public.name);
 
 	struct udev_device *parent = udev_device_get_parent(input);
 	const char *driver = parent ? udev_device_get_driver(parent) : NULL;
@@ -147,6 +149,44 @@ bool identity_read(struct node_identity *identity, struct udev_device *device)
 	if (parent)
 		read_parent(identity, parent);
 	return udev_device_get_sysattr_value(input, "capabilities/ev");
+}
+
+/* A port less its "/input0", which differs between the nodes in one socket. */
+static bool share_socket(const char *a, const char *b)
+{
+	size_t length = strcspn(a, "/");
+
+	return length == strcspn(b, "/") && strncmp(a, b, length) == 0;
+}
+
+static bool extends_name(const char *longer, const char *shorter)
+{
+	size_t length = strlen(shorter);
+
+	return strncmp(longer, shorter, length) == 0 && longer[length] == ' ';
+}
+
+/*
+ * Over Bluetooth the port is the adapter's address and the same for every pad, and clones share a
+ * serial, so the parent decides where there is one. Nodes from uinput may have only their names.
+ */
+bool identities_are_one_device(const struct node_identity *a, const struct node_identity *b)
+{
+	const struct device_info *first = &a->info, *second = &b->info;
+
+	if (first->public.vendor != second->public.vendor ||
+	    first->public.product != second->public.product)
+		return false;
+	if (a->parent[0] && strcmp(a->parent, b->parent) == 0)
+		return true;
+	if (strcmp(first->serial, second->serial) != 0 || !share_socket(first->port, second->port))
+		return false;
+	if (a->parent[0] || b->parent[0])
+		return first->public.bus == BUS_USB ? first->port[0] :
+						      first->serial[0] && a->is_hid;
+	return first->port[0] || first->serial[0] ||
+	       extends_name(first->public.name, second->public.name) ||
+	       extends_name(second->public.name, first->public.name);
 }
 
 /* udev announces the sticks of one adapter in any order, so their order is read from sysfs. */

@@ -23,6 +23,7 @@ struct node_identity {
 	uint64_t number; /* of its input device: the kernel counts these up and never reuses one */
 	struct device_info info;
 	struct capabilities capabilities;
+	struct classification class;
 	struct udev_verdict udev;
 };
 
@@ -31,6 +32,9 @@ bool identity_read(struct node_identity *identity, struct udev_device *device);
 
 /* Whether udev now says anything else of the node. */
 bool identity_is_outdated(const struct node_identity *identity, struct udev_device *device);
+
+/* Whether two nodes belong to one physical device. */
+bool identities_are_one_device(const struct node_identity *a, const struct node_identity *b);
 
 /* How many identical devices the kernel made before this one. It may block. */
 uint32_t identity_instance_index(const struct node_identity *identity);

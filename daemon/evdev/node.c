@@ -71,25 +71,6 @@ static bool is_named(const struct libevdev *evdev, const char *const *words)
 	return *words;
 }
 
-/* Logitech's wheels, and makers whose only game controllers are for driving. */
-static bool is_known_wheel(const struct libevdev *evdev)
-{
-	static const struct {
-		int vendor, first, last;
-	} wheels[] = {
-		{ 0x046d, 0xc24f, 0xc24f }, { 0x046d, 0xc260, 0xc262 },
-		{ 0x046d, 0xc266, 0xc26e }, { 0x046d, 0xc291, 0xc29c },
-		{ 0x046d, 0xca03, 0xca04 }, { 0x0eb7, 0, 0xffff }, /* Fanatec */
-	};
-	int product = libevdev_get_id_product(evdev);
-
-	for (size_t i = 0; i < LENGTH(wheels); i++)
-		if (libevdev_get_id_vendor(evdev) == wheels[i].vendor &&
-		    product >= wheels[i].first && product <= wheels[i].last)
-			return true;
-	return false;
-}
-
 static bool has_wheels_shape(const struct libevdev *evdev)
 {
 	bool has_gears = libevdev_has_event_code(evdev, EV_KEY, BTN_GEAR_DOWN);
@@ -104,7 +85,7 @@ static bool has_wheels_shape(const struct libevdev *evdev)
 
 static enum device_form find_form(const struct libevdev *evdev, const struct node_config *config)
 {
-	static const char *const wheel_words[] = { "wheel", "driving force", "steering", NULL };
+	static const char *const wheel_words[] = { "wheel", "steering", NULL };
 	static const char *const lever_words[] = { "pedal",	"rudder",  "throttle", "quadrant",
 						   "handbrake", "shifter", NULL };
 	static const char *const stick_words[] = { "stick", "hotas", NULL };
@@ -121,7 +102,7 @@ static enum device_form find_form(const struct libevdev *evdev, const struct nod
 	 */
 	if (is_named(evdev, lever_words) && !is_named(evdev, stick_words))
 		return FORM_PEDALS;
-	return is_known_wheel(evdev) || has_wheels_shape(evdev) ? FORM_WHEEL : FORM_PLAIN;
+	return has_wheels_shape(evdev) ? FORM_WHEEL : FORM_PLAIN;
 }
 
 /* On a flight stick RX and RY are knobs or levers, which are coarser than the stick. */
@@ -170,6 +151,19 @@ static struct abilities abilities_find(const struct libevdev *evdev,
 	return (struct abilities){ *flags, find_forces(evdev), info.options };
 }
 
+void node_find_abilities(struct node *node)
+{
+	node->abilities = abilities_find(node->evdev, &node->config);
+}
+
+/* The pads and encoders that only number their buttons give eight bits for a stick. */
+bool node_is_instrument(const struct node *node)
+{
+	return find_form(node->evdev, &node->config) > FORM_PLAIN ||
+	       span(node->evdev, ABS_X) > 2 * UINT8_MAX ||
+	       libevdev_has_event_code(node->evdev, EV_FF, FF_SPRING);
+}
+
 /* ---- Its descriptor ---- */
 
 static int open_path(const char *path)
@@ -206,7 +200,6 @@ int node_open(struct node *node, bool will_be_kept)
 	else if (will_be_kept && has_forces(node) &&
 		 (node->own_fd = open_path(node->identity.path)) < 0)
 		return -errno;
-	node->abilities = abilities_find(node->evdev, &node->config);
 	return 0;
 }
 

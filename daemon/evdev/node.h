@@ -31,12 +31,17 @@ struct node {
 	int own_fd; /* another, that ends with this process, or -1 */
 	struct libevdev *evdev;
 	uint32_t instance_index;
+
 	struct abilities abilities;
 };
 
 /* These block, so they belong on a worker. The first returns zero or a negative errno. */
 int node_open(struct node *node, bool will_be_kept);
 void node_close(struct node *node);
+
+/* These need an open node. The second says whether it is a wheel, a flight stick or the like. */
+void node_find_abilities(struct node *node);
+bool node_is_instrument(const struct node *node);
 
 /* Closes "own_fd" once the readers have started, unless forces need it. */
 void node_close_spare(struct node *node);

@@ -8,7 +8,6 @@
 #include "common/init-system.h"
 #include "daemon/base/log.h"
 #include "daemon/devices/encoders.h"
-#include "daemon/evdev/companions.h"
 #include "daemon/evdev/reading.h"
 
 static const char *cure_for(int error)
@@ -36,6 +35,7 @@ static void fail(struct managed_node *managed, int error)
 	struct nodes *nodes = managed->nodes;
 
 	managed->error = error;
+	managed->plan.has_failed = true;
 	if (error == ENODEV || access(managed->node.syspath, F_OK) < 0)
 		return;
 	problems_set(nodes->registry->problems, identity->path, "%s (%s): %s%s", identity->path,
@@ -80,6 +80,66 @@ static void do_nothing(UNUSED struct job *job)
 {
 }
 
+static void insert_by_age(struct nodes *nodes, struct managed_node *managed)
+{
+	struct list *place = &nodes->list, *plan_place = &nodes->plans;
+
+	LIST_FOR_EACH(struct managed_node, other, &nodes->list, link) {
+		if (other->node.identity.number > managed->node.identity.number)
+			break;
+		place = &other->link;
+		plan_place = &other->plan.link;
+	}
+	list_insert_after(place, &managed->link);
+	list_insert_after(plan_place, &managed->plan.link);
+}
+
+static struct managed_node *add_node(struct nodes *nodes, const char *syspath,
+				     const struct node_identity *identity)
+{
+	struct managed_node *managed = calloc(1, sizeof(*managed));
+	char *copy = strdup(syspath);
+
+	if (!managed || !copy) {
+		free(managed);
+		free(copy);
+		nodes->rescan_soon(nodes);
+		return NULL;
+	}
+	managed->nodes = nodes;
+	managed->node = (struct node){ copy, *identity, .fd = -1, .own_fd = -1 };
+	managed->plan = (struct node_plan){ .identity = &managed->node.identity, .is_stale = true };
+	managed->stream.node = &managed->node;
+	worker_init(&managed->worker, nodes->opener.pool);
+	insert_by_age(nodes, managed);
+	return managed;
+}
+
+/* Puts a node that has yet to be opened in its place. */
+static void renew(struct managed_node *managed)
+{
+	struct managed_node *fresh =
+		add_node(managed->nodes, managed->node.syspath, &managed->node.identity);
+
+	if (fresh)
+		fresh->was_just_plugged_in = managed->was_just_plugged_in && !managed->device;
+	nodes_remove(managed);
+}
+
+/* sysfs does not have the ranges of axes, and only they tell some sticks and wheels from a pad. */
+static void learn_from_open_node(struct managed_node *managed)
+{
+	struct node *node = &managed->node;
+
+	if (node->config.naming.is_guessed && node_is_instrument(node)) {
+		node->identity.capabilities.is_instrument = true;
+		managed->plan.is_stale = true;
+		plans_update(&managed->nodes->plans, &managed->nodes->circumstances);
+		node->config = managed->plan.config;
+	}
+	node_find_abilities(node);
+}
+
 static void on_opened(struct job *job)
 {
 	struct managed_node *managed = CONTAINER_OF(job, struct managed_node, open_job);
@@ -90,12 +150,16 @@ static void on_opened(struct job *job)
 		return;
 	}
 
+	if (managed->error)
+		return;
 	/* Nodes are opened in order, so a host that has no device by now has failed. */
-	if (managed->error || (managed->host && !managed->host->device)) {
-		managed->host = NULL;
-		managed->error = ENODEV;
+	if (managed->host && !managed->host->device) {
+		renew(managed);
+		nodes_settle(nodes);
 		return;
 	}
+	if (managed->open_status >= 0)
+		learn_from_open_node(managed);
 
 	int status = managed->open_status < 0 ? managed->open_status : reading_start(managed);
 
@@ -117,80 +181,38 @@ static void on_opened(struct job *job)
 	}
 }
 
-/* Gives the node's configuration as of now, and its host. */
-static struct managed_node *decide(const struct managed_node *managed, struct node_config *config)
-{
-	node_config_init(config, &managed->node.identity, &managed->nodes->circumstances, NULL);
-
-	struct managed_node *host = companion_find_host(&managed->nodes->list, managed, config);
-
-	if (host)
-		node_config_make_companion(config);
-	return host;
-}
-
-bool nodes_is_outdated(const struct managed_node *managed)
-{
-	struct node_config config;
-
-	return decide(managed, &config) != managed->host ||
-	       !node_config_equal(&config, &managed->node.config);
-}
-
-bool nodes_has_new_host(const struct managed_node *managed)
-{
-	struct node_config config;
-
-	return managed->node.config.possible_role != ROLE_DEVICE &&
-	       decide(managed, &config) != managed->host;
-}
-
-static void insert_by_age(struct nodes *nodes, struct managed_node *managed)
-{
-	struct list *place = &nodes->list;
-
-	LIST_FOR_EACH(struct managed_node, other, &nodes->list, link)
-		if (other->node.identity.number <= managed->node.identity.number)
-			place = &other->link;
-	list_insert_after(place, &managed->link);
-}
-
 void nodes_add(struct nodes *nodes, struct udev_device *device)
 {
-	struct managed_node *managed = calloc(1, sizeof(*managed));
-	char *syspath = strdup(udev_device_get_syspath(device));
-
-	if (!managed || !syspath) {
-		free(managed);
-		free(syspath);
-		nodes->rescan_soon(nodes);
-		return;
-	}
-
-	struct node *node = &managed->node;
+	struct node_identity identity;
 	const char *action = udev_device_get_action(device);
-	bool identified = identity_read(&node->identity, device);
+	bool identified = identity_read(&identity, device);
+	struct managed_node *managed = add_node(nodes, udev_device_get_syspath(device), &identity);
 
-	managed->nodes = nodes;
+	if (!managed)
+		return;
 	managed->was_just_plugged_in = action && strcmp(action, "add") == 0;
-	managed->stream.node = node;
-	node->syspath = syspath;
-	node->fd = node->own_fd = -1;
-	worker_init(&managed->worker, nodes->opener.pool);
-	insert_by_age(nodes, managed);
 	/*
 	 * Anyone may read sysfs, so unless the node was unplugged, the daemon has run out of
 	 * descriptors.
 	 */
-	if (!identified) {
+	if (!identified)
 		fail(managed, EMFILE);
-		return;
-	}
+}
 
-	struct node_config config;
+static struct managed_node *planned_host(const struct managed_node *managed)
+{
+	return managed->plan.host ? CONTAINER_OF(managed->plan.host, struct managed_node, plan) :
+				    NULL;
+}
 
-	managed->host = decide(managed, &config);
-	node->config = config;
+static void start(struct managed_node *managed)
+{
+	struct nodes *nodes = managed->nodes;
+	struct node *node = &managed->node;
+
+	managed->is_started = true;
+	managed->host = planned_host(managed);
+	node->config = managed->plan.config;
 	if (node->config.ignored) {
 		log_debug("%s (%s): ignored, since %s", node->identity.path,
 			  node->identity.info.public.name, node->config.ignored);
@@ -203,6 +225,59 @@ void nodes_add(struct nodes *nodes, struct udev_device *device)
 	if (!managed_is_sensor(managed))
 		keeper_lend(nodes->keeper, node);
 	worker_add(&nodes->opener, &managed->open_job, open_node, on_opened);
+}
+
+static bool is_outdated(const struct managed_node *managed)
+{
+	for (; managed; managed = managed->host)
+		if (managed->is_started && !managed->error &&
+		    (managed->host != planned_host(managed) ||
+		     !node_config_equal(&managed->plan.config, &managed->node.config)))
+			return true;
+	return false;
+}
+
+/* Companions go before their hosts, so that none is left an orphan. */
+static bool renew_outdated(struct nodes *nodes)
+{
+	bool has_renewed = false;
+
+	LIST_FOR_EACH(struct managed_node, managed, &nodes->list, link)
+		managed->must_renew = is_outdated(managed);
+	for (int hosts = 0; hosts <= 1; hosts++) {
+		LIST_FOR_EACH_SAFE(struct managed_node, managed, &nodes->list, link) {
+			if (managed->must_renew && (hosts || managed->host)) {
+				renew(managed);
+				has_renewed = true;
+			}
+		}
+	}
+	return has_renewed;
+}
+
+void nodes_settle(struct nodes *nodes)
+{
+	do
+		plans_update(&nodes->plans, &nodes->circumstances);
+	while (renew_outdated(nodes));
+
+	/* Nodes are opened in the order in which they are started, and a host must be first. */
+	LIST_FOR_EACH(struct managed_node, managed, &nodes->list, link) {
+		while (!managed->is_started && !managed->error) {
+			struct managed_node *next = managed;
+
+			while (planned_host(next) && !planned_host(next)->is_started)
+				next = planned_host(next);
+			start(next);
+		}
+	}
+}
+
+void nodes_settle_all(struct nodes *nodes)
+{
+	LIST_FOR_EACH(struct managed_node, managed, &nodes->list, link)
+		managed->plan.is_stale = true;
+	nodes_settle(nodes);
 }
 
 static void leave_device(struct managed_node *managed)
@@ -238,6 +313,7 @@ static void orphan_companions(const struct managed_node *host)
 		if (companion->device)
 			leave_device(companion);
 		companion->error = ENODEV;
+		companion->plan.has_failed = true;
 		nodes->rescan_soon(nodes);
 	}
 	LIST_FOR_EACH(struct managed_node, companion, &nodes->list, link)
@@ -261,6 +337,12 @@ void nodes_remove(struct managed_node *managed)
 	}
 	keeper_remove(managed->nodes->keeper, &managed->node);
 	list_remove(&managed->link);
+	list_remove(&managed->plan.link);
+	LIST_FOR_EACH(struct node_plan, plan, &managed->nodes->plans, link)
+		if (plan->host == &managed->plan) {
+			plan->host = NULL;
+			plan->is_stale = true;
+		}
 	if (!job_is_pending(&managed->open_job))
 		worker_add(&managed->worker, &managed->close_job, close_node, on_closed);
 }
@@ -280,6 +362,7 @@ int nodes_init(struct nodes *nodes, struct loop *loop, struct device_registry *r
 	int status = nodes->epoll_fd < 0 ? -errno : 0;
 
 	list_init(&nodes->list);
+	list_init(&nodes->plans);
 	worker_init(&nodes->opener, pool);
 	if (status >= 0)
 		status = grabs_init(&nodes->grabs, loop, registry->problems);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/evdev/battery.h"
+#include "daemon/evdev/companions.h"
 #include "daemon/evdev/evdev-reader.h"
 #include "daemon/evdev/feedback.h"
 #include "daemon/evdev/grab.h"
@@ -14,6 +15,9 @@ struct managed_node {
 	struct list link; /* in the list of nodes, until it is removed */
 	struct nodes *nodes;
 	struct node node;
+	struct node_plan plan; /* how it would be read now, which it may not have been opened for */
+	bool is_started; /* it has taken its plan up */
+	bool must_renew;
 	struct managed_node *host; /* the node that it is a companion of, or NULL */
 	struct worker worker; /* for all that may block on this node, once it is open */
 	struct job open_job, spare_job, close_job;
@@ -43,6 +47,7 @@ struct nodes {
 	bool has_scans; /* some scanner's notes may hold the start of a scan */
 	struct worker opener; /* one for all nodes, since players are given out in their order */
 	struct list list; /* of struct managed_node, in the order in which the kernel made them */
+	struct list plans; /* theirs, in the same order */
 	struct libinput_reader libinput;
 	int epoll_fd; /* around the nodes that libevdev reads */
 	size_t evdev_count;
@@ -65,14 +70,15 @@ int nodes_init(struct nodes *nodes, struct loop *loop, struct device_registry *r
 	       void (*rescan_soon)(struct nodes *nodes));
 void nodes_finish(struct nodes *nodes);
 
+/* A node that is added waits for nodes_settle(), so that a device's nodes are judged together. */
 void nodes_add(struct nodes *nodes, struct udev_device *device);
 void nodes_remove(struct managed_node *managed);
 
-/* Whether the node would now be read in another way than it was opened for. */
-bool nodes_is_outdated(const struct managed_node *managed);
+/* Opens the new nodes, and opens again those that should now be read in another way. */
+void nodes_settle(struct nodes *nodes);
 
-/* Whether the node would now get another host than it has. */
-bool nodes_has_new_host(const struct managed_node *managed);
+/* The same, after something has changed that any node's plan may depend on. */
+void nodes_settle_all(struct nodes *nodes);
 
 /* Takes a configuration, which is borrowed until replaced, for the nodes to come and for libinput. */
 void nodes_configure(struct nodes *nodes, const struct configuration *configuration);

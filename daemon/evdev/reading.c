@@ -41,6 +41,7 @@ int node_device_register(struct managed_node *managed)
 {
 	const struct node *node = &managed->node;
 	struct device_info info = node->identity.info;
+	struct subject subject = node_subject(&node->identity, &node->config);
 
 	info.public.kind = node->config.kind;
 	info.public.flags = node->abilities.flags;
@@ -48,8 +49,7 @@ int node_device_register(struct managed_node *managed)
 	info.options = node->abilities.options;
 
 	int status = registry_add(managed->nodes->registry, &info, node->instance_index,
-				  node->config.matched_kind, node->config.is_accessory,
-				  &managed->device);
+				  &subject.marks, node->config.is_accessory, &managed->device);
 
 	if (status < 0)
 		return status;

@@ -179,6 +179,14 @@ bool pad_database_find(const struct pad_database *database, const struct tact_de
 	return true;
 }
 
+bool mapping_is_for_version(const struct mapping *mapping, const struct tact_device *device)
+{
+	char guid[GUID_DIGITS + 1];
+
+	pad_guid_of(device, guid);
+	return strcmp(mapping->guid, guid) == 0;
+}
+
 void pad_database_finish(struct pad_database *database)
 {
 	for (size_t i = 0; i < database->count; i++)
@@ -205,15 +213,15 @@ size_t known_pads_count(void)
 	return LENGTH(lines) - 1;
 }
 
-bool known_pads_find(const struct tact_device *device, bool exact, struct mapping *mapping)
+bool known_pads_find(const struct tact_device *device, struct mapping *mapping)
 {
 	struct pad_database candidates = { 0 };
-	size_t end = exact ? GUID_DIGITS : GUID_VERSION;
 	char guid[GUID_DIGITS + 1];
 
 	pad_guid_of(device, guid);
 	for (const struct known_line *line = lines; line->text; line++)
-		if (strncmp(line->guid + GUID_VENDOR, guid + GUID_VENDOR, end - GUID_VENDOR) == 0)
+		if (strncmp(line->guid + GUID_VENDOR, guid + GUID_VENDOR,
+			    GUID_VERSION - GUID_VENDOR) == 0)
 			pad_database_add_text(&candidates, line->text, "SDL");
 
 	bool found = pad_database_find(&candidates, device, mapping);

@@ -31,9 +31,12 @@ bool pad_database_find(const struct pad_database *database, const struct tact_de
 		       struct mapping *mapping);
 void pad_database_finish(struct pad_database *database);
 
+/* Whether a line that was found is for the device's very version. */
+bool mapping_is_for_version(const struct mapping *mapping, const struct tact_device *device);
+
 /* ---- The pads that SDL knew when tactd was built ---- */
 
 size_t known_pads_count(void);
 
-/* As pad_database_find(). With "exact", only a line for the device's very version counts. */
-bool known_pads_find(const struct tact_device *device, bool exact, struct mapping *mapping);
+/* As pad_database_find(). */
+bool known_pads_find(const struct tact_device *device, struct mapping *mapping);

@@ -105,7 +105,7 @@ static void start(struct reload *reload)
 	reload->device_count = 0;
 	LIST_FOR_EACH(const struct device_entry, device, &reload->registry->devices, link)
 		if (reload->devices)
-			reload->devices[reload->device_count++] = registry_matched_info(device);
+			reload->devices[reload->device_count++] = registry_subject(device);
 	reload->served = reload->waiter_count;
 	reload->again = false;
 	worker_add(&reload->worker, &reload->job, load, on_loaded);

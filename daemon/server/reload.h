@@ -22,7 +22,7 @@ struct reload {
 
 	/* Only the job touches these while it is pending. */
 	struct job job;
-	struct device_info *devices;
+	struct subject *devices;
 	size_t device_count;
 	struct configuration *loaded;
 	char error[200];

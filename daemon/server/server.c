@@ -176,6 +176,8 @@ static int apply_configuration(struct server *server)
 	bad_layouts.count = configuration->unusable_in_sections;
 	problems_set_all(&server->problems, "section layout", &bad_layouts,
 			 "; its devices type in the default layout");
+	problems_set_all(&server->problems, "device data", &configuration->models.faults,
+			 "; going on without it");
 	if (configuration->database.skipped && server->reads_hardware)
 		problems_set(&server->problems, "mappings",
 			     "%s; pad mappings skipped: %zu, loaded: %zu",

@@ -127,18 +127,38 @@ static json_object *describe_entry(const struct server *server, const struct dev
 	return object;
 }
 
+static void add_decisions(const struct node_config *config, const struct messages *entries,
+			  json_object *entry)
+{
+	json_object *list = json_put_value(entry, "entries", json_object_new_array());
+
+	json_put_text(entry, "kind_because", config->reason);
+	json_put_text(entry, "mapping_from",
+		      config->naming.mapping.count ? config->naming.source : NULL);
+	for (size_t i = 0; i < entries->count; i++)
+		json_append(list, json_object_new_string(entries->list[i]));
+}
+
 /* Gives a node's notes to its own entry, and with its name to the status's "notes". */
 static void add_notes(const struct managed_node *managed, json_object *entry, json_object *all)
 {
 	const struct node_identity *identity = &managed->node.identity;
 	const struct device_entry *device = managed->device;
-	struct messages notes = { 0 };
+	struct node_family family = plan_family(&managed->nodes->plans, &managed->plan);
+	struct node_account account = { 0 };
 	struct node_config unused;
 	char text[1024], named[1280];
 	size_t length = 0;
 
-	if (!managed->host || managed->node.config.role == ROLE_CONTROLS)
-		node_config_init(&unused, identity, &managed->nodes->circumstances, &notes);
+	node_config_init(&unused, &family, &managed->nodes->circumstances, &account);
+	add_decisions(&managed->node.config, &account.decisions, entry);
+	messages_finish(&account.decisions);
+
+	struct messages notes = account.notes;
+
+	/* What it might have been no longer matters once it is known to be a part. */
+	if (managed->host && !managed->node.config.standing.join[0])
+		notes.count = 0;
 	if (device && !managed->host && device->is_accessory && !device->info.public.player)
 		messages_add(
 			&notes,
@@ -174,7 +194,7 @@ static json_object *describe_node(const struct server *server, const struct mana
 {
 	const struct node *node = &managed->node;
 	struct device_info info = info_of(managed);
-	const struct mapping *mapping = &node->config.mapping;
+	const struct mapping *mapping = &node->config.naming.mapping;
 	const char *reader = managed->libinput.device ? "libinput" :
 			     managed->device	      ? "libevdev" :
 							NULL;
@@ -186,6 +206,7 @@ static json_object *describe_node(const struct server *server, const struct mana
 
 	json_put_text(object, "node", node->identity.path);
 	json_put_text(object, "part_of", managed->host ? managed->host->node.identity.path : NULL);
+	json_put_text(object, "driver", node->identity.driver);
 	json_put_text(object, "reader", reader);
 	json_put_text(object, "mapping", mapping->count ? mapping->name : NULL);
 	json_put_switch(object, "grabbed", grab_is_on(&managed->grab));

@@ -39,9 +39,9 @@ struct outcome {
 };
 
 static void try_device(struct outcome *outcome, const struct device_settings *section,
-		       const struct device_info *info, const struct device_entry *device)
+		       struct subject subject, const struct device_entry *device)
 {
-	if (!section_matches(section, info))
+	if (!section_matches(section, &subject))
 		return;
 	outcome->matches = true;
 	if (device && device->encoder)
@@ -56,20 +56,15 @@ static struct outcome outcome_of(const struct server *server, const struct devic
 {
 	struct outcome outcome = { 0 };
 
-	LIST_FOR_EACH(const struct device_entry, device, &server->registry.devices, link) {
-		struct device_info info = registry_matched_info(device);
-
-		try_device(&outcome, section, &info, device);
-	}
+	LIST_FOR_EACH(const struct device_entry, device, &server->registry.devices, link)
+		try_device(&outcome, section, registry_subject(device), device);
 	if (!server->hardware)
 		return outcome;
-	LIST_FOR_EACH(const struct managed_node, managed, &server->hardware->nodes.list, link) {
-		struct device_info info = managed->node.identity.info;
-
-		info.public.kind = managed->node.config.matched_kind;
+	LIST_FOR_EACH(const struct managed_node, managed, &server->hardware->nodes.list, link)
 		if (!managed->device || managed->host)
-			try_device(&outcome, section, &info, NULL);
-	}
+			try_device(&outcome, section,
+				   node_subject(&managed->node.identity, &managed->node.config),
+				   NULL);
 	return outcome;
 }
 
@@ -99,7 +94,7 @@ static json_object *describe_match(const struct device_settings *section)
 	char text[1024] = "";
 
 	for (const struct key *key = settings_keys; key->name; key++)
-		if (key->scope == SCOPE_MATCH && section->given & key_bit(key))
+		if (key->scope == SCOPE_MATCH && section_gives(section, key))
 			snprintf(text + strlen(text), sizeof(text) - strlen(text), "%s%s = %s",
 				 *text ? ", " : "", key->name, (const char *)section + key->offset);
 	return json_object_new_string(text);
@@ -133,7 +128,7 @@ static bool can_count(const struct server *server, const struct managed_node *ma
 	if (control == TACT_PAD_TOUCHPAD && managed->node.config.role == ROLE_TOUCHPAD)
 		return true;
 	return control_set_has(&managed->node.identity.capabilities.controls, control) ||
-	       mapping_gives(&managed->node.config.mapping, control) ||
+	       mapping_gives(&managed->node.config.naming.mapping, control) ||
 	       encoders_give(&server->encoders, managed->device->info.public.id, control);
 }
 
@@ -147,9 +142,9 @@ static void check_meter(const struct server *server, const struct device_setting
 		if (!managed->device)
 			continue;
 
-		struct device_info info = registry_matched_info(managed->device);
+		struct subject subject = registry_subject(managed->device);
 
-		if (!section_matches(section, &info))
+		if (!section_matches(section, &subject))
 			continue;
 		if (can_count(server, managed, meter->control))
 			return;

@@ -273,6 +273,24 @@ void status_print_daemon(FILE *out, json_object *status, json_object *earlier)
 	print_contexts(out, copy);
 }
 
+/* Says what decided a node's kind and names, unless it is just what it looks like. */
+static void print_account(FILE *out, json_object *row)
+{
+	json_object *entries = json_object_object_get(row, "entries");
+
+	if (!json_length(entries) && !*json_text(row, "mapping_from") && !*json_text(row, "note"))
+		return;
+	fprintf(out, "\n%s (%s)\n  kind:  %s, since %s\n", json_text(row, "file"),
+		json_text(row, "name"), json_text(row, "kind"), json_text(row, "kind_because"));
+	if (*json_text(row, "mapping_from"))
+		fprintf(out, "  names: from %s\n", json_text(row, "mapping_from"));
+	for (size_t i = 0; i < json_length(entries); i++)
+		fprintf(out, "  entry: %s\n",
+			json_object_get_string(json_object_array_get_idx(entries, i)));
+	if (*json_text(row, "note"))
+		fprintf(out, "  note:  %s\n", json_text(row, "note"));
+}
+
 void status_print_devices(FILE *out, json_object *status, bool narrow)
 {
 	static const char *const notes[][2] = { { "grabbed", "grabbed" },
@@ -318,13 +336,8 @@ void status_print_devices(FILE *out, json_object *status, bool narrow)
 			add_cell(row, "notes", "ignored: %s", json_text(row, "ignored"));
 	}
 	table_print(out, narrow ? "\n" : "", columns, rows);
-	for (size_t i = 0; !narrow && i < json_length(rows); i++) {
-		json_object *row = json_object_array_get_idx(rows, i);
-
-		if (*json_text(row, "note"))
-			fprintf(out, "\n%s (%s): %s\n", json_text(row, "file"),
-				json_text(row, "name"), json_text(row, "note"));
-	}
+	for (size_t i = 0; !narrow && i < json_length(rows); i++)
+		print_account(out, json_object_array_get_idx(rows, i));
 }
 
 /* ---- The subcommands ---- */

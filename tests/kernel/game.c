@@ -114,7 +114,7 @@ void game_update(struct game *game)
 		tact_begin_tick(game->tact);
 		take_command(game);
 	}
-	while (tact_next_tick(game->tact))
+	while (game->has_tick_rate && tact_next_tick(game->tact))
 		take_command(game);
 }
 

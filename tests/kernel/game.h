@@ -30,6 +30,7 @@ struct game {
 	struct tact *tact;
 	struct tact_map *map;
 	tact_context context;
+	bool has_tick_rate;
 	bool own_clock, frozen; /* it begins its own ticks; games_update() passes it over */
 
 	struct tally frames[64], commands[64]; /* by slot */

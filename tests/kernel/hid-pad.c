@@ -22,6 +22,9 @@
 
 /* hid-sony leaves sticks and buttons to the HID core, so its pads have to declare them. */
 #define AXES(count) 0x05, 0x01, 0x19, 0x30, 0x29, 0x2f + (count), BYTES, 0x95, count, INPUT, 0x02
+#define AXIS(usage) 0x05, 0x01, 0x09, usage, BYTES, 0x95, 1, INPUT, 0x02
+#define PRESSURES(count) 0x09, 0x01, 0x95, count, INPUT, 0x02
+#define HAT 0x09, 0x39, 0x25, 0x07, 0x75, 0x04, 0x95, 1, INPUT, 0x42
 #define BUTTONS(count)                                                                        \
 	0x05, 0x09, 0x19, 0x01, 0x29, count, 0x15, 0x00, 0x25, 0x01, 0x75, 0x01, 0x95, count, \
 		INPUT, 0x02
@@ -42,22 +45,23 @@ static const uint8_t dualshock4[] = {
 	GAMEPAD,
 	0x85,
 	0x01,
-	AXES(4),
-	PADDING(4, 1),
+	AXES(3),
+	AXIS(0x35),
+	HAT,
 	BUTTONS(14),
 	PADDING(6, 1),
-	PADDING(8, 56),
+	AXIS(0x33),
+	AXIS(0x34),
+	PADDING(8, 54),
 	VENDOR_BYTES,
 	VENDOR_REPORT(0x05, 32, OUTPUT),
 	VENDOR_REPORT(0x02, 37, FEATURE),
 	END,
 };
 static const uint8_t dualshock3[] = {
-	GAMEPAD,      0x85,
-	0x01,	      PADDING(8, 1),
-	BUTTONS(19),  PADDING(1, 13),
-	AXES(2),      PADDING(8, 41),
-	VENDOR_BYTES, VENDOR_REPORT(0x01, 49, OUTPUT),
+	GAMEPAD,       0x85,	       0x01,	     PADDING(8, 1),
+	BUTTONS(19),   PADDING(1, 13), AXES(3),	     AXIS(0x35),
+	PRESSURES(19), PADDING(8, 20), VENDOR_BYTES, VENDOR_REPORT(0x01, 49, OUTPUT),
 	END,
 };
 static const uint8_t switch_pro[] = {
@@ -131,7 +135,7 @@ static size_t dualshock3_report(const struct hid_state *state, uint8_t *report)
 {
 	report[0] = 0x01;
 	report[3] = (uint8_t)(state->south << 6);
-	memset(report + 6, 0x80, 2);
+	memset(report + 6, 0x80, 4);
 	report[30] = state->battery;
 	for (size_t i = 0; i < 3; i++) {
 		long value = 511 + lroundf(state->accelerometer[i] * 113);
@@ -173,9 +177,16 @@ static const struct model {
 			 sizeof(dualshock3), dualshock3_report },
 	[SWITCH_PRO] = { "Pro Controller", 0x057e, 0x2009, switch_pro, sizeof(switch_pro),
 			 switch_report },
+	[LEFT_JOY_CON] = { "Joy-Con (L)", 0x057e, 0x2006, switch_pro, sizeof(switch_pro),
+			   switch_report },
+	[RIGHT_JOY_CON] = { "Joy-Con (R)", 0x057e, 0x2007, switch_pro, sizeof(switch_pro),
+			    switch_report },
 };
 
 static struct hid_pad pads[4];
+
+/* The firmware must not send an older state after the test has sent a newer one. */
+static pthread_mutex_t sending = PTHREAD_MUTEX_INITIALIZER;
 
 static bool send_event(const struct hid_pad *hid, const struct uhid_event *event)
 {
@@ -241,13 +252,15 @@ static void answer_subcommand(const struct hid_pad *hid, const uint8_t *request)
 	struct uhid_event event = { .type = UHID_INPUT2, .u.input2.size = 64 };
 	uint8_t *reply = event.u.input2.data, subcommand = request[10];
 
+	pthread_mutex_lock(&sending);
 	switch_report(&hid->state, reply);
+	reply[hid->state.flipped_byte] ^= hid->state.flipped_bits;
 	memset(reply + 13, 0, 64 - 13);
 	reply[0] = 0x21;
 	reply[13] = 0x80;
 	reply[14] = subcommand;
 	if (subcommand == DEVICE_INFO) {
-		reply[17] = 3;
+		reply[17] = hid->model == SWITCH_PRO ? 3 : hid->model == LEFT_JOY_CON ? 1 : 2;
 		reply[24] = hid->address;
 	} else if (subcommand == READ_FLASH) {
 		memcpy(reply + 15, request + 11, 5);
@@ -255,6 +268,7 @@ static void answer_subcommand(const struct hid_pad *hid, const uint8_t *request)
 			memcpy(reply + 20, sensor_calibration, sizeof(sensor_calibration));
 	}
 	send_event(hid, &event);
+	pthread_mutex_unlock(&sending);
 }
 
 /* Newer drivers send a Switch pad nothing until its reports have come 8 to 17 ms apart. */
@@ -269,7 +283,7 @@ static void *be_firmware(void *data)
 		int ready = poll(&(struct pollfd){ hid->fd, POLLIN }, 1, STEADY_REPORT_MS);
 
 		/* An answer to no subcommand is a report with no samples in it. */
-		if (ready == 0 && hid->model == SWITCH_PRO)
+		if (ready == 0 && hid->model >= SWITCH_PRO)
 			answer_subcommand(hid, (uint8_t[16]){ 0 });
 		if (ready <= 0 || read(hid->fd, &event, sizeof(event)) <= 0)
 			continue;
@@ -279,7 +293,7 @@ static void *be_firmware(void *data)
 			send_event(hid, &(struct uhid_event){ .type = UHID_SET_REPORT_REPLY,
 							      .u.set_report_reply.id =
 								      event.u.set_report.id });
-		else if (event.type == UHID_OUTPUT && hid->model == SWITCH_PRO &&
+		else if (event.type == UHID_OUTPUT && hid->model >= SWITCH_PRO &&
 			 event.u.output.data[0] == 0x01)
 			answer_subcommand(hid, event.u.output.data);
 	}
@@ -384,6 +398,7 @@ struct hid_pad *hid_pad_create(enum hid_model model, uint8_t address, uint16_t b
 	memcpy(create->rd_data, models[model].descriptor, models[model].size);
 	create->rd_size = models[model].size;
 	create->bus = bus;
+	create->version = model >= SWITCH_PRO ? 1 : bus == BUS_USB ? 0x111 : 0x100;
 	create->vendor = models[model].vendor;
 	create->product = models[model].product;
 	assert_true(send_event(hid, &event));
@@ -417,5 +432,11 @@ void hid_pad_send(struct hid_pad *hid, uint32_t elapsed_us)
 
 	hid->state.clock_us += elapsed_us;
 	event.u.input2.size = (uint16_t)models[hid->model].report(&hid->state, event.u.input2.data);
-	assert_true(send_event(hid, &event));
+	event.u.input2.data[hid->state.flipped_byte] ^= hid->state.flipped_bits;
+	pthread_mutex_lock(&sending);
+
+	bool is_sent = send_event(hid, &event);
+
+	pthread_mutex_unlock(&sending);
+	assert_true(is_sent);
 }

@@ -6,7 +6,7 @@
 
 #include "tests/kernel/gadget.h"
 
-enum hid_model { DUALSENSE, DUALSHOCK4, DUALSHOCK3, SWITCH_PRO };
+enum hid_model { DUALSENSE, DUALSHOCK4, DUALSHOCK3, SWITCH_PRO, LEFT_JOY_CON, RIGHT_JOY_CON };
 
 /* What the next report says. Sensors are in the hardware's own axes, in degrees a second and g. */
 struct hid_state {
@@ -15,6 +15,7 @@ struct hid_state {
 	uint8_t battery; /* in the hardware's own steps */
 	float gyro[3], accelerometer[3];
 	uint32_t clock_us;
+	uint8_t flipped_byte, flipped_bits; /* moves any other control */
 };
 
 struct hid_pad {

@@ -13,16 +13,16 @@ rig = static_library(
 )
 
 foreach name : [
-  'cabinet', 'console', 'encoders', 'endurance', 'forces', 'hotplug', 'instruments', 'kiosk',
-  'load', 'no-systemd', 'pads', 'panels', 'pointing', 'recipes', 'recordings', 'releases',
-  'restarts', 'run-devices', 'run-ending', 'run-front-ends', 'run-input', 'run-pace',
-  'run-programs', 'service', 'shapes',
+  'cabinet', 'console', 'encoders', 'endurance', 'field-reports', 'forces', 'hotplug',
+  'instruments', 'kiosk', 'load', 'names', 'no-systemd', 'pads', 'panels', 'pointing', 'recipes',
+  'recordings', 'releases', 'restarts', 'run-devices', 'run-ending', 'run-front-ends', 'run-input',
+  'run-pace', 'run-programs', 'service', 'shapes',
   'short-of-memory', 'system', 'tools', 'typing',
 ]
   executable(
     name, name + '.c',
     link_with: rig,
-    dependencies: [rig_dependencies, name == 'recordings' ? sdl : []],
+    dependencies: [rig_dependencies, name in ['names', 'recordings'] ? sdl : []],
   )
 endforeach
 

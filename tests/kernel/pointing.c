@@ -56,6 +56,7 @@ KERNEL_TEST(each_edge_and_count_reaches_one_command_on_either_clock)
 	for (int own_clock = 0; own_clock <= 1; own_clock++) {
 		struct game *game = game_start("KEY_SPACE; REL_X", 0);
 
+		game->has_tick_rate = !own_clock;
 		tact_set_tick_rate(game->tact, own_clock ? 0 : 10, 1);
 		settle();
 		tap(keys, KEY_SPACE);

@@ -96,6 +96,7 @@ KERNEL_TEST(hundred_instant_taps_reach_frames_and_commands_once)
 	struct game *game = game_start("KEY_SPACE", 0);
 	struct gadget *keys = plug(keyboard);
 
+	game->has_tick_rate = true;
 	tact_set_tick_rate(game->tact, 60, 1);
 	settle();
 	tap_many(keys, CONTROLS(KEY_SPACE), 1, 100);

@@ -87,7 +87,7 @@ TEST(gun_is_an_absolute_pointer_and_a_flight_stick_is_not)
 {
 	assert_class(node(0, XY, BTN_LEFT, BTN_START), TABLET, LIBEVDEV);
 	assert_true(usb_node("Arcade Gun", XY, BTN_TRIGGER).is_gun);
-	assert_true(usb_node("Namco GunCon 2", XY, BTN_LEFT).is_gun);
+	assert_true(usb_node("Acme Lightgun", XY, BTN_LEFT).is_gun);
 	assert_false(usb_node("Top Gun Afterburner", XY, BTN_TRIGGER).is_gun);
 	assert_false(usb_node("Gunfighter", XY, BTN_TRIGGER).is_gun);
 	assert_false(usb_node("Lightgun Keyboard", KEY_A).is_gun);

@@ -1,3 +1,5 @@
+made_nodes = declare_dependency(sources: 'made-nodes.c', dependencies: devices)
+
 # One program for each NAME.c, with what it links beside tests/support.
 unit_tests = {
   'binding': [],
@@ -9,6 +11,7 @@ unit_tests = {
   'command-queue': [],
   'classify': [devices],
   'kernel-release': [devices, declare_dependency(link_args: '-Wl,--wrap=clock_gettime')],
+  'known-devices': [made_nodes],
   'loop': [devices],
   'map': [],
   'options': [],
@@ -21,6 +24,11 @@ unit_tests = {
   'touch-splitter': [devices],
   'worker': [devices],
 }
+
+plain_sdl = dependency('sdl2', required: false, include_type: 'system')
+if plain_sdl.found()
+  unit_tests += {'sdl-lines': [made_nodes, plain_sdl]}
+endif
 
 foreach name, libraries : unit_tests
   program = executable(name, name + '.c', dependencies: [libraries, support])

@@ -4,7 +4,6 @@
 
 #include "daemon/devices/pad.h"
 #include "daemon/evdev/decode/decoders.h"
-#include "daemon/gamepad/convention.h"
 #include "daemon/gamepad/database.h"
 #include "protocol/event.h"
 #include "tests/support/scratch.h"
@@ -172,31 +171,6 @@ PAD_TEST(absurd_ranges_stay_within_bounds)
 	}
 }
 
-static uint32_t west_button_of(const char *name, const char *driver)
-{
-	struct control_set controls = { 0 };
-	struct tact_device device = { 0 };
-	struct mapping mapping;
-
-	snprintf(device.name, sizeof(device.name), "%s", name);
-	control_set_add(&controls, BTN_NORTH);
-	control_set_add(&controls, BTN_WEST);
-	assert_false(pad_convention(&mapping, &controls, &device, driver));
-	control_set_add(&controls, BTN_SOUTH);
-	assert_true(pad_convention(&mapping, &controls, &device, driver));
-	for (size_t i = 0; i < mapping.count; i++)
-		if (mapping.entries[i].control == TACT_PAD_WEST)
-			return mapping.entries[i].index;
-	return 0;
-}
-
-PAD_TEST(convention_knows_that_xpad_swaps_two_buttons)
-{
-	assert_int_equal(west_button_of("Pad", "playstation"), BTN_WEST);
-	assert_int_equal(west_button_of("Pad", "xpad"), BTN_NORTH);
-	assert_int_equal(west_button_of("Wired Xbox 360 Controller", NULL), BTN_NORTH);
-}
-
 static const char *found_for(const struct pad_database *database, struct tact_device device)
 {
 	static struct mapping mapping;
@@ -342,17 +316,13 @@ PAD_TEST(hat_mask_of_several_directions_is_pressed_by_any)
 	assert_value(TACT_PAD_SOUTH, 0);
 }
 
-PAD_TEST(steam_controller_has_its_x_button_on_the_left)
-{
-	assert_int_equal(west_button_of("Steam Controller", "hid-steam"), BTN_X);
-}
-
 /* The time that three reports cover, of three samples each and with this much more between them. */
-static uint32_t time_of_reports(const char *driver, int32_t jump_us)
+static uint32_t time_of_reports(bool may_jump, int32_t jump_us)
 {
 	struct mapping none = { 0 };
 	struct decoders *decoders = decoders_create(&(struct decoder_source){
-		evdev, TACT_DEVICE_OTHER, TACT_DEVICE_HAS_GYRO, driver, &none, &none });
+		evdev, TACT_DEVICE_OTHER, TACT_DEVICE_HAS_GYRO, (struct sensor_axis[3]){ { 0 } },
+		may_jump, &none, &none });
 	struct queue queue = { 0 };
 	struct report report = { .queue = &queue, .latest_us = &(uint64_t){ 0 } };
 	const struct event *samples = NULL;
@@ -379,7 +349,7 @@ PAD_TEST(time_that_nintendos_older_driver_counts_twice_counts_once)
 		libevdev_enable_event_code(
 			evdev, EV_ABS, code,
 			&(struct input_absinfo){ .maximum = 1, .resolution = 1 });
-	assert_int_equal(time_of_reports("nintendo", 15000), 40000);
-	assert_int_equal(time_of_reports("nintendo", 0), 40000);
-	assert_int_equal(time_of_reports("playstation", 15000), 70000);
+	assert_int_equal(time_of_reports(true, 15000), 40000);
+	assert_int_equal(time_of_reports(true, 0), 40000);
+	assert_int_equal(time_of_reports(false, 15000), 70000);
 }

@@ -47,7 +47,10 @@ static char *canonical(void)
 
 static struct device_settings settings_of(struct device_info info)
 {
-	return settings_for_device(settings, &info);
+	struct subject subject;
+
+	subject_init(&subject, &info, &(struct device_marks){ info.public.kind });
+	return settings_for_device(settings, &subject);
 }
 
 TEST(version_1_still_reads_the_same)

@@ -6,6 +6,7 @@
 
 #include <libevdev/libevdev.h>
 
+#include "daemon/config/settings.h"
 #include "daemon/devices/queue.h"
 #include "daemon/gamepad/mapping.h"
 
@@ -14,7 +15,8 @@ struct decoder_source {
 	const struct libevdev *evdev; /* its state is that at the end of the present report */
 	uint32_t kind;
 	uint32_t flags; /* enum tact_device_flags: what this node gives its device */
-	const char *driver;
+	const struct sensor_axis *sensor_axes;
+	bool sensor_clock_jumps;
 	const struct mapping *mapping;
 	const struct mapping *alternative; /* with Z and RZ in their other role, or empty */
 	const float *calibration; /* udev's matrix for a surface, or NULL */
@@ -40,13 +42,16 @@ struct decoder {
 	void (*destroy)(void *state);
 };
 
-/* A value of an absolute axis of a surface, from 0 to 1. */
+/*
+ * A value of an absolute axis of a surface, from 0 to 1 over its declared range. Many panels read
+ * beyond that, and their calibration needs those values too.
+ */
 static inline float surface_position(const struct libevdev *evdev, uint32_t code, int32_t raw)
 {
 	double low = libevdev_get_abs_minimum(evdev, code);
 	double high = libevdev_get_abs_maximum(evdev, code);
 
-	return low < high ? (float)((CLAMP(raw, low, high) - low) / (high - low + 1)) : 0;
+	return low < high ? report_bounded((raw - low) / (high - low + 1)) : 0;
 }
 
 /* Adds an event that has a position, after udev's calibration, as libinput would. */

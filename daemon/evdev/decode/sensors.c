@@ -1,8 +1,6 @@
 /* A pad's motion sensors, which have a node of their own. Each report is one sample. */
 #include "daemon/evdev/decode/decoders.h"
 
-#define VENDOR_NINTENDO 0x057e
-
 /* After a longer gap nobody knows how the pad has turned, so the next sample covers no time. */
 #define LONGEST_INTERVAL_US (250 * US_PER_MS)
 
@@ -12,21 +10,9 @@
  */
 #define LONGEST_UNTIMED_INTERVAL_US (20 * US_PER_MS)
 
-/* For each of SDL's axes, which of the driver's it is, and which way round. */
-struct axis_source {
-	uint8_t axis;
-	int8_t sign;
-};
-
-static const struct axis_source same_as_sdl[3] = { { 0, 1 }, { 1, 1 }, { 2, 1 } };
-
-/* Nintendo's X points away from the player, Y to the left and Z up. */
-static const struct axis_source nintendo[3] = { { 1, -1 }, { 2, 1 }, { 0, -1 } };
-
 struct sensors {
 	const struct decoder_source *source;
-	const struct axis_source *axes;
-	bool has_clock, clock_may_jump;
+	bool has_clock;
 	bool has_sample; /* in this report */
 	bool has_earlier;
 	uint32_t stamp_us, earlier_us; /* they wrap round */
@@ -36,13 +22,8 @@ struct sensors {
 static bool probe(void *state, const struct decoder_source *source)
 {
 	struct sensors *sensors = state;
-	bool has_nintendos_driver = strcmp(source->driver, "nintendo") == 0;
-	bool is_nintendo =
-		has_nintendos_driver || libevdev_get_id_vendor(source->evdev) == VENDOR_NINTENDO;
 
 	sensors->source = source;
-	sensors->axes = is_nintendo ? nintendo : same_as_sdl;
-	sensors->clock_may_jump = has_nintendos_driver;
 	sensors->has_clock = libevdev_has_event_code(source->evdev, EV_MSC, MSC_TIMESTAMP);
 	return source->flags & (TACT_DEVICE_HAS_GYRO | TACT_DEVICE_HAS_ACCELEROMETER);
 }
@@ -65,10 +46,10 @@ static void read_axes(const struct sensors *sensors, uint32_t first_code, float 
 {
 	for (size_t i = 0; i < 3; i++) {
 		const struct input_absinfo *axis = libevdev_get_abs_info(
-			sensors->source->evdev, first_code + sensors->axes[i].axis);
+			sensors->source->evdev, first_code + sensors->source->sensor_axes[i].axis);
 
-		values[i] = report_bounded((double)axis->value * sensors->axes[i].sign /
-					   axis->resolution);
+		values[i] = report_bounded((double)axis->value *
+					   sensors->source->sensor_axes[i].sign / axis->resolution);
 	}
 }
 
@@ -81,7 +62,7 @@ static uint32_t interval_us(const struct sensors *sensors, uint32_t step_us)
 {
 	if (!sensors->has_clock)
 		return MIN(step_us, LONGEST_UNTIMED_INTERVAL_US);
-	if (sensors->clock_may_jump && step_us / 2 > sensors->earlier_step_us &&
+	if (sensors->source->sensor_clock_jumps && step_us / 2 > sensors->earlier_step_us &&
 	    sensors->earlier_step_us)
 		step_us = sensors->earlier_step_us;
 	return step_us <= LONGEST_INTERVAL_US ? step_us : 0;

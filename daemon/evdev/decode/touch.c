@@ -197,12 +197,13 @@ static bool pair_closest(const struct fingers *before, bool *paired, struct fing
 static void report_finger(const struct panel *panel, struct report *report,
 			  const struct finger *finger, enum tact_phase phase)
 {
-	report_position(report, panel->source,
-			(struct event){ .type = panel->is_on_pad ? EVENT_FINGER : EVENT_TOUCH,
-					.control = (uint16_t)phase,
-					.number = finger->number,
-					.x = finger->x,
-					.y = finger->y });
+	report_position(
+		report, panel->source,
+		(struct event){ .type = panel->is_on_pad ? EVENT_FINGER : EVENT_TOUCH,
+				.control = (uint16_t)phase,
+				.number = finger->number,
+				.x = panel->is_on_pad ? CLAMP(finger->x, 0, 1) : finger->x,
+				.y = panel->is_on_pad ? CLAMP(finger->y, 0, 1) : finger->y });
 }
 
 static bool has_moved(const struct fingers *before, const struct finger *finger)

@@ -1,0 +1,186 @@
+/* Kinds of device that people have reported trouble with. Their buttons' names are in names.c. */
+#include <signal.h>
+
+#include "tests/kernel/hid-device.h"
+#include "tests/kernel/rig.h"
+
+#define XY ABS(ABS_X), ABS(ABS_Y)
+#define HID_XY HID_BYTE(0x01, 0x30), HID_BYTE(0x01, 0x31)
+#define HID_OUTPUT 0x06, 0x00, 0xff, 0x09, 0x02, 0x75, 0x08, 0x95, 0x07, 0x91, 0x02
+#define HID_KEYBOARD(id)                                                                       \
+	HID_APPLICATION(0x01, 0x06), HID_REPORT(id), 0x05, 0x07, 0x19, 0x00, 0x29, 0x65, 0x15, \
+		0x00, 0x25, 0x65, 0x75, 0x08, 0x95, 0x01, 0x81, 0x00, HID_END
+#define HID_AIM(id) \
+	HID_APPLICATION(0x01, 0x02), HID_REPORT(id), HID_BUTTONS(3), HID_PADDING(5), HID_XY, HID_END
+#define HID_STICK(id) HID_JOYSTICK, HID_REPORT(id), HID_BUTTONS(16), HID_XY, HID_END
+#define SEND(hid, ...) hid_device_send(hid, DESCRIPTOR(__VA_ARGS__))
+
+static size_t count_devices(const struct game *game, uint16_t vendor)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; tact_device(game->tact, i); i++)
+		count += tact_device(game->tact, i)->vendor == vendor;
+	return count;
+}
+
+static void await_one_device(struct hid_device *hid, size_t host, const char *player)
+{
+	for (size_t i = 0; i < hid->node_count; i++)
+		await(node_is(&hid->nodes[i], "player", player) &&
+		      node_is(&hid->nodes[i], "grabbed", "true") &&
+		      node_is(&hid->nodes[i], "part_of",
+			      i == host ? "null" : hid->nodes[host].node));
+	settle();
+}
+
+KERNEL_TEST(two_guns_of_three_nodes_each_are_players_1_and_2)
+{
+	struct hid_device *guns[2];
+
+	daemon_start("");
+
+	struct game *game = game_start("BTN_LEFT; KEY_5", 0);
+
+	for (size_t i = 0; i < 2; i++) {
+		guns[i] = hid_device_create((struct hid_design){
+			"Unknown SindenLightgun", BUS_USB, 0x16c0, (uint16_t)(0x0f01 + i),
+			DESCRIPTOR(HID_STICK(3), HID_KEYBOARD(1), HID_AIM(2)) });
+		assert_int_equal(guns[i]->node_count, 3);
+		await_one_device(guns[i], 2, i ? "2" : "1");
+	}
+	assert_int_equal(count_devices(game, 0x16c0), 2);
+	SEND(guns[1], 2, 1, 128, 64);
+	SEND(guns[1], 1, 0x22);
+	await(heard(game, "BTN_LEFT").held && heard(game, "KEY_5").held);
+	assert_at(last_record(game, TACT_RECORD_BUTTON, 0), 960, 270);
+	assert_int_equal(last_record(game, TACT_RECORD_KEY, 0)->player, 2);
+	daemon_stop(SIGTERM);
+	daemon_start("");
+	await_one_device(guns[0], 2, "1");
+	await_one_device(guns[1], 2, "2");
+}
+
+KERNEL_TEST(menu_keys_on_a_node_of_their_own_are_the_pads)
+{
+	daemon_start("");
+
+	struct game *game = game_start("PAD_BACK+PAD_START; PAD_GUIDE", 0);
+
+	plug(pad);
+
+	struct hid_device *hid = hid_device_create((struct hid_design){
+		"Gamepad", BUS_BLUETOOTH, 0x1949, 0x0403,
+		DESCRIPTOR(HID_APPLICATION(0x0c, 0x01), HID_REPORT(2), 0x0a, 0x24, 0x02, 0x0a, 0x23,
+			   0x02, 0x15, 0x00, 0x25, 0x01, HID_FIELDS(1, 2), HID_PADDING(6), HID_END,
+			   HID_GAMEPAD, HID_REPORT(1), HID_BUTTONS(16), HID_XY, HID_END) });
+
+	await_one_device(hid, 1, "2");
+	SEND(hid, 2, 3);
+	SEND(hid, 1, 0x00, 0x08, 128, 128);
+	await(heard(game, "PAD_BACK+PAD_START").held && heard(game, "PAD_GUIDE").held);
+	assert_int_equal(count_devices(game, 0x1949), 1);
+}
+
+static struct hid_device *plug_encoder(uint16_t product)
+{
+	struct hid_device *hid = hid_device_create((struct hid_design){
+		"DragonRise Inc.   Generic   USB  Joystick  ", BUS_USB, 0x0079, product,
+		DESCRIPTOR(HID_JOYSTICK, HID_XY, HID_BUTTONS(16), HID_OUTPUT, HID_END), 0x110 });
+
+	await_gadget(&hid->nodes[0]);
+	return hid;
+}
+
+KERNEL_TEST(encoders_guessed_names_complete_a_reserved_chord)
+{
+	daemon_start("");
+
+	struct hid_device *hid = plug_encoder(0x0006);
+	pid_t reserver =
+		spawn("exec " TACTCTL " reserve --once PAD_BACK+PAD_START >" RIG_FOLDER "/watch");
+
+	await(strstr(shell("cat " RIG_FOLDER "/watch"), "ready"));
+	SEND(hid, 128, 128, 0x00, 0x03);
+	assert_int_equal(finish(reserver, 0), 0);
+	assert_contains(shell(TACTCTL " devices"), "entry: 30-arcade.ini:");
+	assert_contains(shell(TACTCTL " devices"), "names: from a guess");
+}
+
+KERNEL_TEST(dance_mat_holds_left_and_right_together)
+{
+	daemon_start("");
+
+	struct game *game = game_start("PAD_DPAD_LEFT; PAD_DPAD_RIGHT", 0);
+
+	SEND(plug_encoder(0x1844), 128, 128, 0x00, 0xa0);
+	await(heard(game, "PAD_DPAD_LEFT").held && heard(game, "PAD_DPAD_RIGHT").held);
+}
+
+KERNEL_TEST(first_push_of_a_silent_stick_is_heard_though_the_kernel_sends_nothing_for_it)
+{
+	daemon_start("");
+
+	struct game *game = game_start("PAD_LEFT_X; PAD_LEFT_Y; ABS_Y", 0);
+	struct hid_device *hid = plug_encoder(0x0006);
+
+	SEND(hid, 0, 128, 0, 0);
+	await(heard(game, "PAD_LEFT_X").value == -1);
+	assert_true(heard(game, "PAD_LEFT_X").presses == 1 && heard(game, "PAD_LEFT_Y").least == 0);
+	set(plug(joystick), ABS(ABS_X), 127);
+	await(heard(game, "ABS_Y").value < -0.9F);
+}
+
+KERNEL_TEST(stick_with_fine_axes_is_no_pad_though_its_buttons_are_an_encoders)
+{
+	struct design stick = { "Stick", .maximum = 1023,
+				.controls =
+					CONTROLS(XY, BTN_TRIGGER, BTN_THUMB, BTN_THUMB2, BTN_TOP) };
+
+	daemon_start("");
+
+	struct gadget *fine = plug(in_port(stick, "usb-1"));
+
+	stick.maximum = 255;
+	assert_string_equal(node_status(plug(in_port(stick, "usb-2")), "kind"), "pad");
+	daemon_reload("");
+	assert_string_equal(node_status(fine, "kind"), "joystick");
+	assert_string_equal(node_status(fine, "player"), "1");
+}
+
+KERNEL_TEST(panel_that_reads_beyond_its_range_is_calibrated_to_its_edges)
+{
+	struct design panel = single_touch;
+
+	panel.minimum = 200;
+	panel.maximum = 3900;
+	daemon_start("[device]\nname = Panel\ncalibration = 0.95510 0 0.02142 0 0.95510 0.02142");
+
+	struct game *game = game_start("", 0);
+	struct gadget *gadget = plug(panel);
+
+	tact_set_viewport(game->tact, 1000, 1000);
+	settle();
+	put(gadget, ABS(ABS_X), 136);
+	put(gadget, ABS(ABS_Y), 3973);
+	set(gadget, BTN_TOUCH, 1);
+	await(game->contact_count == 1);
+	assert_at(last_record(game, TACT_RECORD_TOUCH, TACT_PHASE_PRESS), 5, 995);
+}
+
+KERNEL_TEST(doctor_names_the_cure_for_a_steam_deck_and_a_bad_line_of_the_data)
+{
+	shell("cp -r " SOURCE_DIR "/devices " RIG_FOLDER "/; echo 'trust-drivr = yes' >>" RIG_FOLDER
+	      "/devices/20-pads.ini");
+	daemon_start_under("env TACT_DEVICE_DATA=" RIG_FOLDER "/devices", "");
+
+	struct gadget *deck = plug((struct design){
+		"Steam Deck", .vendor = 0x28de, .product = 0x1205, .maximum = 32767,
+		.controls = CONTROLS(XY, BTN_SOUTH, BTN_START, ABS(ABS_HAT2X)) });
+
+	assert_string_equal(node_status(deck, "kind"), "pad");
+	assert_contains(shell(TACTCTL " doctor"), "hid_steam.lizard_mode=0");
+	assert_contains(shell(TACTCTL " doctor"),
+			"unknown key \"trust-drivr\"; did you mean \"trust-driver\"?");
+	daemon_reload("");
+}
