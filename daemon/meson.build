@@ -43,6 +43,7 @@ devices_sources = files(
   'evdev/kernel-release.c',
   'evdev/libinput-hook.c',
   'evdev/libinput-reader.c',
+  'evdev/motion-merger.c',
   'evdev/lights.c',
   'evdev/naming.c',
   'evdev/node-config.c',

@@ -200,9 +200,6 @@ static void take_window_event(struct tact_sdl *host, const SDL_Event *event)
 		if (begin(host, event, event->text.windowID))
 			keyboard_take_text(&host->keyboard, event);
 		break;
-	case SDL_EVENT_MOUSE_MOTION:
-		take_motion(host, event);
-		break;
 	case SDL_EVENT_MOUSE_BUTTON_DOWN:
 	case SDL_EVENT_MOUSE_BUTTON_UP:
 		/* A drag may end over another window. */
@@ -269,6 +266,10 @@ void tact_sdl_event(struct tact_sdl *host, const SDL_Event *event)
 {
 	if (host->source != TACT_SDL_FROM_SDL)
 		return;
+	if (event->type == SDL_EVENT_MOUSE_MOTION) {
+		take_motion(host, event);
+		return;
+	}
 
 	pad_handler *handler = find_pad_handler(&host->pads, event);
 

@@ -312,6 +312,19 @@ static struct libinput_node *find_by_fd(const struct libinput_reader *reader, in
 	return NULL;
 }
 
+struct request_to_read {
+	struct stream *stream;
+	struct libevdev *evdev;
+	unsigned flags;
+};
+
+static int read_from_stream(void *data, struct input_event *event)
+{
+	const struct request_to_read *request = data;
+
+	return stream_next_event(request->stream, request->evdev, request->flags, event);
+}
+
 static int read_for_libinput(void *data, struct libevdev *evdev, unsigned flags,
 			     struct input_event *event)
 {
@@ -323,7 +336,10 @@ static int read_for_libinput(void *data, struct libevdev *evdev, unsigned flags,
 		return unhooked_next_event(evdev, flags, event);
 
 	struct stream *stream = node->target.stream;
-	int status = stream_next_event(stream, evdev, flags, event);
+	struct request_to_read request = { stream, evdev, flags };
+	int status = flags & LIBEVDEV_READ_FLAG_SYNC ?
+			     read_from_stream(&request, event) :
+			     motion_merger_next(&node->merger, read_from_stream, &request, event);
 
 	/* Told that the device has gone, libinput would release its keys, which must be cancelled. */
 	if (status == -ENODEV) {

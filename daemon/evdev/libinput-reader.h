@@ -7,6 +7,7 @@
 #include <libinput.h>
 
 #include "common/list.h"
+#include "daemon/evdev/motion-merger.h"
 #include "daemon/evdev/quirks.h"
 #include "daemon/evdev/stream.h"
 
@@ -27,6 +28,7 @@ struct libinput_reader {
 
 /* What libinput's reader keeps for a node. All zeros while libinput does not read it. */
 struct libinput_node {
+	struct motion_merger merger;
 	struct list link;
 	struct libinput_device *device;
 	struct libinput_target target;

@@ -14,6 +14,7 @@ unit_tests = {
   'known-devices': [made_nodes],
   'loop': [devices],
   'map': [],
+  'motion-merger': [devices],
   'options': [],
   'out-of-memory': [allocations],
   'pads': [devices],
