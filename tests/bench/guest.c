@@ -106,7 +106,7 @@ static void measure_sdl_host(void)
 {
 	static struct side host = { "host", READER("sdl-host") },
 			   events = { "events", READER("sdl-events") };
-	struct row row = { "update_sdl_host", "us", "SDL2's event loop", 1.5 };
+	struct row row = { "update_sdl_host", "us", "SDL2's event loop", 1.3 };
 
 	side_add(&host);
 	side_add(&events);
@@ -142,7 +142,7 @@ static void measure_daemon(void)
 {
 	struct row memory = { "daemon_memory", "KiB", "libinput loop", 1.3 };
 
-	measure_cpu(&(struct row){ "daemon_cpu", "us", "libinput loop", 1.3 }, mouse_hz());
+	measure_cpu(&(struct row){ "daemon_cpu", "us", "libinput loop", 0.4 }, mouse_hz());
 	samples_add(&memory.tact, (double)status_number(grid.daemon.pid, "VmRSS:"));
 	samples_add(&memory.baseline, (double)status_number(loop.reader.pid, "VmRSS:"));
 	snprintf(memory.note, sizeof(memory.note), "Of these, %ld and %ld KiB are mapped files.",
@@ -171,7 +171,8 @@ static void measure_latency(void)
 	struct row early = {
 		"latency_eager", "us", "libinput loop", 2, true, "From the write to a waiting game."
 	};
-	struct row usual = { "latency", "us", "latency_eager", 1.2, true };
+	struct row usual = { "latency", "us", "libinput loop",
+			     2,		true, "The same with default settings." };
 	const char *path = getenv("TACT_BENCH_LATENCIES");
 	FILE *file = fopen(path ? path : "/dev/null", "we");
 
@@ -180,7 +181,7 @@ static void measure_latency(void)
 		samples_add(&early.baseline, latency_us(&loop));
 		samples_add(&early.tact, latency_us(&eager));
 		samples_add(&usual.tact, latency_us(&grid));
-		samples_add(&usual.baseline, early.tact.values[i]);
+		samples_add(&usual.baseline, early.baseline.values[i]);
 		fprintf(file, "%.0f %.0f %.0f\n", early.baseline.values[i], early.tact.values[i],
 			usual.tact.values[i]);
 	}
@@ -226,6 +227,45 @@ static void measure_restart(void)
 	row_print(&row);
 }
 
+static void measure_starts(void)
+{
+	static struct side fresh = { "fresh", READER("tact"), "" };
+	struct row daemon = { "start_daemon", "ms",
+			      .note = "From starting tactd to a waiting game's first press." };
+	struct row hotplug = {
+		"start_hotplug", "ms",
+		.note = "From a keyboard's arrival in the kernel to its first press."
+	};
+	struct gadget **keys = &fresh.gadgets[NODE_KEYBOARD];
+
+	side_add(&fresh);
+	for (int i = 0; i < ROUNDS && row_wanted(hotplug.name); i++) {
+		gadget_destroy(*keys);
+		program_run(0, (const char *[]){ "/bin/udevadm", "settle", NULL });
+		side_order(&fresh, "wait");
+
+		double start_ns = read_ns(CLOCK_MONOTONIC);
+
+		*keys = gadget_create(in_port(keyboard, fresh.name));
+		samples_add(&hotplug.tact,
+			    (side_tap_until_answered(&fresh, *keys, KEY_SPACE) - start_ns) / 1e6);
+	}
+	for (int i = 0; i < ROUNDS && row_wanted(daemon.name); i++) {
+		program_finish(&fresh.daemon, SIGTERM);
+		side_order(&fresh, "wait");
+		side_use_cpu(READERS_CPU);
+
+		double start_ns = read_ns(CLOCK_MONOTONIC);
+
+		side_spawn_daemon(&fresh);
+		side_use_cpu(WRITERS_CPU);
+		samples_add(&daemon.tact,
+			    (side_tap_until_answered(&fresh, *keys, KEY_SPACE) - start_ns) / 1e6);
+	}
+	row_print(&daemon);
+	row_print(&hotplug);
+}
+
 /* Under the profile script, perf waits for this, so that start-up is left out. */
 static void start_profile(void)
 {
@@ -250,7 +290,7 @@ int main(UNUSED int argc, char **argv)
 	if (row_wanted("update_125hz"))
 		measure_frames(&(struct row){ "update_125hz", "us", "SDL2" }, "frames 1", 125);
 	if (row_wanted("update_8khz"))
-		measure_frames(&(struct row){ "update_8khz", "us", "SDL2" }, "frames 1",
+		measure_frames(&(struct row){ "update_8khz", "us", "SDL2", 0.25 }, "frames 1",
 			       mouse_hz());
 	if (row_wanted("update_8khz_lossless"))
 		measure_frames(&(struct row){ "update_8khz_lossless", "us",
@@ -268,6 +308,12 @@ int main(UNUSED int argc, char **argv)
 		measure_sdl_host();
 	if (row_wanted("latency_run") || row_wanted("run_memory"))
 		measure_remapping();
+	if (row_wanted("latency_key") || row_wanted("latency_key_remapper"))
+		measure_key_remapping();
+	if (row_wanted("start_run"))
+		measure_run_start();
+	if (row_wanted("start_daemon") || row_wanted("start_hotplug"))
+		measure_starts();
 	if (row_wanted("update_gyro"))
 		measure_gyro();
 	if (row_wanted("latency_restart"))

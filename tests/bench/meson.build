@@ -40,6 +40,10 @@ foreach name, libraries : {
 }
   benchmarks += executable(name, name + '.c', dependencies: [row, libraries])
 endforeach
+benchmarks += executable(
+  'glfw', 'glfw.c', '../support/program.c',
+  dependencies: [row, with_glfw, cmocka, dependency('x11', required: false, disabler: true)],
+)
 if have_python
   benchmarks += [python_native, python_declarations]
 endif

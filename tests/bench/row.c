@@ -93,7 +93,7 @@ static void print_cell(struct samples *samples)
 
 static void print_line(struct row *row)
 {
-	printf("%-21s %-4s", row->name, row->unit);
+	printf("%-22s %-4s", row->name, row->unit);
 	print_cell(&row->tact);
 	print_cell(&row->baseline);
 	if (row->peer)

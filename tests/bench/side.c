@@ -32,7 +32,7 @@ void side_order(struct side *side, const char *what)
 	side_answer(side);
 }
 
-void side_start_daemon(struct side *side)
+void side_spawn_daemon(struct side *side)
 {
 	char settings[256];
 
@@ -46,6 +46,11 @@ void side_start_daemon(struct side *side)
 			      scratch_write("kept.ini", settings));
 	else
 		program_start(&side->daemon, TACTD, "--config", scratch_write("ini", settings));
+}
+
+void side_start_daemon(struct side *side)
+{
+	side_spawn_daemon(side);
 	program_expect(&side->daemon, "listening on");
 }
 
@@ -123,6 +128,16 @@ struct answer side_jump(struct side *side, double *written_ns)
 {
 	*written_ns = press_jump(side);
 	return release_jump_once_answered(side);
+}
+
+double side_tap_until_answered(struct side *side, struct gadget *gadget, uint32_t control)
+{
+	for (int taps = 0; poll(&(struct pollfd){ side->reader.output, POLLIN }, 1, 2) == 0;
+	     taps++) {
+		require(taps < 10000);
+		tap(gadget, control);
+	}
+	return side_answer(side).figure;
 }
 
 /*

@@ -39,6 +39,9 @@ void side_add(struct side *side);
 /* It reads only the devices in the port that has the side's name, and TACT_SOCKET names it. */
 void side_start_daemon(struct side *side);
 
+/* The same without waiting for it. */
+void side_spawn_daemon(struct side *side);
+
 /* The writer stands for the hardware, so it gets a CPU to itself. Children inherit the choice. */
 enum { WRITERS_CPU, READERS_CPU };
 void side_use_cpu(size_t cpu);
@@ -52,6 +55,9 @@ struct answer side_jump(struct side *side, double *written_ns);
 
 /* Taps Jump for a waiting reader while the mouse moves, and returns the nanoseconds that it took. */
 double side_jump_while_moving(struct side *side, double rate_hz);
+
+/* Taps every 2 ms, and returns the time at which the reader had the first that reached it. */
+double side_tap_until_answered(struct side *side, struct gadget *gadget, uint32_t control);
 
 /* Moves the mouse for a second while the reader follows an order. */
 struct answer side_stream(struct side *side, const char *what, double rate_hz);
