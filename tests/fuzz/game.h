@@ -25,7 +25,7 @@ static inline struct tact *start_game(struct internal_options options)
 	return game;
 }
 
-static inline void read_everything(struct tact *game)
+static inline void read_frame(struct tact *game)
 {
 	struct tact_frame *frame = tact_frame_retain(tact_update(game));
 	struct tact_field field = { .text = (uint32_t[4]){ 0 }, .capacity = 4 };
@@ -36,6 +36,10 @@ static inline void read_everything(struct tact *game)
 
 	tact_to_utf8(typed, length, text, sizeof(text));
 	tact_action(frame, context, "Jump");
+	tact_pointer(frame, context);
+	tact_context_last_used(frame, context);
+	tact_hold_progress(frame, context, "Jump");
+	tact_touchpad_finger(frame, context, 0);
 	tact_typed(frame, context, KEY_A);
 	tact_edit(frame, (tact_lease){ 1 }, &field);
 	tact_heard(frame, (tact_lease){ 1 }, text);
@@ -48,6 +52,11 @@ static inline void read_everything(struct tact *game)
 	require(strlen(tact_status_text(game)) < 512);
 	for (size_t i = 0; tact_device(game, i); i++)
 		require(strlen(tact_device(game, i)->name) < 128);
+}
+
+static inline void read_everything(struct tact *game)
+{
+	read_frame(game);
 	for (int ticks = 0; tact_next_tick(game); ticks++)
 		require(ticks < 20);
 	while (tact_next_warning(game))

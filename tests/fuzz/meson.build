@@ -3,6 +3,7 @@ fuzz_targets = {
   'bindings-file': [declare_dependency(link_args: '-Wl,--wrap=cli_fail,--wrap=cli_note'), subcommands],
   'command': [],
   'mapping': [devices],
+  'playback': [],
   'recording': [],
   'request': [],
   'ring': [],
