@@ -34,13 +34,45 @@ bool display_is_server(char *const *command)
 	char path[PATH_MAX];
 	size_t size;
 
-	for (size_t i = 0; command[i]; i++)
+	for (size_t i = 1; command[i]; i++)
 		if (names_server(command[i]))
 			return true;
-	return strcmp(file_name_of(command[0]), "X") == 0 ||
+	return names_server(command[0]) || strcmp(file_name_of(command[0]), "X") == 0 ||
 	       (program_find(command[0], path) == 0 &&
 		file_read(path, 1 << 16, &script, &size) == 0 && strncmp(script, "#!", 2) == 0 &&
 		names_server(script));
+}
+
+/*
+ * The cage of wlroots 0.15 never ends a touch's report, for which Chromium and Qt wait. Through
+ * Xwayland they need none, and they choose by the session's type, which cage itself sets.
+ */
+char **display_mend_command(char **command)
+{
+	const char library[] = "libwlroots.so.10";
+	AUTO_FREE char *cage = NULL;
+	char path[PATH_MAX];
+	size_t size, word = 0;
+
+	if (strcmp(file_name_of(command[0]), "cage") != 0 || program_find("Xwayland", path) != 0 ||
+	    program_find(command[0], path) != 0 || file_read(path, 1 << 20, &cage, &size) < 0 ||
+	    !memmem(cage, size, library, sizeof(library)))
+		return command;
+
+	CLEANUP(close_file) int list = string_list_create();
+
+	/* Only -m has a value. */
+	do
+		string_list_add(list, STRINGS(command[word++]));
+	while (command[word] && (command[word][0] == '-' || strcmp(command[word - 1], "-m") == 0));
+	if (!command[word])
+		return command;
+	string_list_add(list, STRINGS("env", "XDG_SESSION_TYPE=x11"));
+	string_list_add(list, (const char *const *)command + word);
+
+	char **mended = string_list_read(list);
+
+	return mended ? mended : command;
 }
 
 bool display_loses_cancelled_fingers(pid_t sandbox)

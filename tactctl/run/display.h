@@ -9,6 +9,9 @@
 /* Whether a command starts one: itself, through a wrapper, or from a script. */
 bool display_is_server(char *const *command);
 
+/* The command to start in place of this one. It may be the same, and is never freed. */
+char **display_mend_command(char **command);
+
 /*
  * Whether a process in the sandbox has a library that hears libinput cancel a finger but goes on
  * waiting for it, and so misses the next touch.

@@ -190,7 +190,7 @@ static void type(struct forwarder *forwarder, const struct tact_record *record, 
 {
 	struct change change = { CHANGE_TEXT, .text = strdup(text) };
 
-	if (change.text)
+	if (change.text) // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the keyboard takes the text
 		add(forwarder->wiring.outputs->keyboard, record, change);
 }
 

@@ -48,6 +48,7 @@ static pid_t start_program(char **command)
 		return pid;
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
+	command = display_mend_command(command);
 	execvp(command[0], command);
 	_exit(program_explain_failure(command[0], errno));
 }

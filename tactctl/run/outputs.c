@@ -148,7 +148,7 @@ static bool add_missing(struct outputs *outputs, const struct machine *machine, 
 {
 	struct needs needs = needs_of(machine);
 	/* A compositor draws a pointer for any mouse, which a touch kiosk must not show. */
-	bool has_mouse = needs.mice || needs.other_pointer || outputs->plan.has_profile ||
+	bool has_mouse = needs.mice || needs.other_pointer || outputs->plan.mouse ||
 			 !outputs->plan.is_for_compositor;
 	uint32_t mice = __builtin_popcount(needs.mice) > 1 ? highest_player(needs.mice) : has_mouse;
 

@@ -11,7 +11,7 @@ struct outputs_plan {
 	uint32_t tap_ms;
 	bool touchscreen; /* even if the machine has none yet */
 	bool is_for_compositor; /* or for an X server */
-	bool has_profile;
+	bool mouse; /* even for a compositor on a machine with none */
 };
 
 struct outputs {

@@ -12,6 +12,7 @@
 #include "libclient/map/map.h"
 #include "tactctl/base/cli.h"
 #include "tactctl/run/macro.h"
+#include "tactctl/run/outputs.h"
 
 /* ---- Loading a profile ---- */
 
@@ -205,6 +206,7 @@ static bool read_action(struct profile *profile, const char *path, const char *n
 	if (!is_quit(name)) {
 		add_sources(profile, action);
 		profile->players |= 1U << player;
+		profile->needs_mouse |= action->script || outputs_shape_of(control) == &mouse_shape;
 	}
 	return !fault;
 }

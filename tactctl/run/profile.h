@@ -20,6 +20,7 @@ struct profile {
 	struct tact_map *map;
 	struct control_set sources; /* every control that it binds, or bound before a reload */
 	uint32_t players; /* a bit for each that it names, and bit 0 for actions of each player */
+	bool needs_mouse;
 	struct chord quit[MAX_QUIT_KEYS]; /* what makes the program quit, in order */
 	size_t quit_count;
 };

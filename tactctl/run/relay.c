@@ -36,6 +36,7 @@ static bool follow_machine(struct relay *relay, bool profile_is_new)
 	struct outputs *outputs = &relay->outputs;
 	uint32_t players = players_present(relay);
 
+	outputs->plan.mouse |= relay->profile.needs_mouse;
 	if (!outputs_follow(outputs, &relay->machine, highest_player(players)) && !outputs->sandbox)
 		return false;
 	warn_of_players_left_out(relay, players);

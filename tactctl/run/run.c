@@ -97,7 +97,6 @@ static int run_here(struct run_options options)
 	bool is_display_server = display_is_server(options.sandbox.command);
 
 	options.plan.is_for_compositor = is_display_server;
-	options.plan.has_profile = options.profile;
 	/* It would take the screen from a technician on another terminal, or fail. */
 	if (is_display_server)
 		console_wait_for_front(&options.console);

@@ -488,7 +488,7 @@ void motion_add_sample(struct writer *writer, const struct tact_record *record)
 	bool is_gyro = record->type == TACT_RECORD_GYRO;
 	const float values[] = { record->x, record->y, record->z };
 
-	for (uint16_t i = 0; i < LENGTH(values); i++)
+	for (size_t i = 0; i < LENGTH(values); i++)
 		writer_add(writer, EV_ABS, (uint16_t)((is_gyro ? ABS_RX : ABS_X) + i),
 			   (int32_t)lrintf(values[i] *
 					   (is_gyro ? UNITS_PER_DEGREE_A_SECOND : UNITS_PER_G)));

@@ -184,7 +184,7 @@ bool wiring_update(struct wiring *wiring, bool profile_is_new)
 			    (kind == WIRED_JOYSTICK ? &joystick_shape : &pad_shape))
 				fine = update_map(
 					wiring,
-					(struct wired_map){ kind, output->player,
+					(struct wired_map){ (enum wired_kind)kind, output->player,
 							    output->joystick ? output : NULL },
 					profile_is_new);
 		}

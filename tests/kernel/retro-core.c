@@ -2,27 +2,24 @@
 #include <libretro.h>
 #include <stdio.h>
 
-#include "common/clock.h"
 #include "common/util.h"
 
 #define SIDE 16
-#define LATE_US (300 * US_PER_MS)
 
 static retro_environment_t environment;
 static retro_video_refresh_t show;
 static retro_input_poll_t poll_input;
 static retro_input_state_t is_down;
 
-/* Prints "late" if a busy guest has kept the core from looking. */
-static void look(void)
+/* With no picture, RetroArch has nothing to scale motion and aim by, and gives only buttons. */
+static void print_click(unsigned port)
 {
-	static uint64_t began_before_us;
-	uint64_t began_us = clock_now_us();
+	static bool was_down[2];
+	bool down = is_down(port, RETRO_DEVICE_MOUSE, 0, RETRO_DEVICE_ID_MOUSE_LEFT);
 
-	poll_input();
-	if (began_before_us && clock_now_us() - began_before_us >= LATE_US)
-		printf("late ");
-	began_before_us = began_us;
+	if (down && !was_down[port])
+		printf("P%u:click ", port + 1);
+	was_down[port] = down;
 }
 
 void retro_run(void)
@@ -35,7 +32,7 @@ void retro_run(void)
 	if (!is_running)
 		printf("core is running\n");
 	is_running = true;
-	look();
+	poll_input();
 	for (unsigned port = 0; port < LENGTH(was_down); port++) {
 		for (unsigned id = 0; id < LENGTH(names); id++) {
 			bool down = is_down(port, RETRO_DEVICE_JOYPAD, 0, id);
@@ -44,6 +41,7 @@ void retro_run(void)
 				printf("P%u:%s ", port + 1, names[id]);
 			was_down[port][id] = down;
 		}
+		print_click(port);
 	}
 	fflush(stdout);
 	show(picture, SIDE, SIDE, SIDE * sizeof(*picture));

@@ -242,6 +242,27 @@ RUN_TEST(programs_force_reaches_the_wheel_and_stops_when_run_is_killed)
 	finish(run, SIGKILL);
 }
 
+RUN_TEST(sdl2_reads_a_wheels_brake_and_its_force_ends_with_the_seat)
+{
+	users_daemon_start("");
+	shell("install -m755 " BUILD_DIR "/tests/kernel/sdl-player " RIG_FOLDER);
+
+	struct gadget *real = plug(wheel);
+	pid_t run = run_spawn("-- ./sdl-player");
+	struct ff_effect played = { 0 };
+
+	await_patiently(motor_turns(real, true, &played));
+	assert_int_equal(abs(played.u.constant.level), 12000);
+	assert_contains(run_output(), "Acme Racing Wheel has 3 axes\n");
+	await(strstr(run_output(), "controllers\n"));
+	set(real, ABS(ABS_BRAKE), 20000);
+	set(real, ABS(ABS_BRAKE), 65535);
+	await(strstr(run_output(), "axis2=32767 "));
+	bring_to_front(3);
+	await(motor_turns(real, false, &played));
+	finish(run, SIGTERM);
+}
+
 RUN_TEST(pads_sensors_are_a_motion_device_and_can_drive_a_stick)
 {
 	users_daemon_start("");

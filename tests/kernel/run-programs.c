@@ -59,32 +59,13 @@ RUN_TEST(sdl3_sees_a_gamepad_for_each_player_in_order)
 	assert_sdl_has_the_players_in_order(BUILT "sdl3-player");
 }
 
-/* Only a frame that was longer than a tap excuses a miss, and then the round does not count. */
-static bool sees_ten_taps(struct gadget *stick)
-{
-	size_t start = strlen(run_output());
-
-	set(stick, ABS(ABS_HAT0X), 0);
-	for (int i = 0; i < 10; i++)
-		tap(stick, BTN_SOUTH);
-	set(stick, ABS(ABS_HAT0X), 1);
-	await(strstr(run_output() + start, "P1:right "));
-
-	size_t seen = count_of(run_output() + start, "P1:B ");
-
-	if (!strstr(run_output() + start, "late "))
-		assert_int_equal(seen, 10);
-	return seen == 10;
-}
-
 RUN_TEST(retroarch_knows_the_pads_and_sees_every_short_tap)
 {
 	users_daemon_start(SECOND_IS_FIRST);
 	give_to_user(BUILT "libretro-core.so " SOURCE_DIR "/tests/kernel/retroarch-unseen.cfg");
 
 	struct gadget *second = plug(in_port(pad, "usb-1")), *first = plug(in_port(pad, "usb-2"));
-	/* A busy guest is far from 60 frames a second. */
-	pid_t run = run_spawn("--tap 300 --exit PAD_BACK+PAD_START -- retroarch "
+	pid_t run = run_spawn("--exit PAD_BACK+PAD_START -- retroarch "
 			      "-c retroarch-unseen.cfg -L ./libretro-core.so");
 
 	await_output("core is running");
@@ -92,10 +73,47 @@ RUN_TEST(retroarch_knows_the_pads_and_sees_every_short_tap)
 	/* It applies its pads' files in the background. */
 	set(second, BTN_EAST, 1);
 	await_output("P2:A ");
-	await_patiently(sees_ten_taps(first));
+	for (int i = 0; i < 10; i++)
+		tap(first, BTN_SOUTH);
+	set(first, ABS(ABS_HAT0X), 1);
+	await_output("P1:right ");
+	assert_int_equal(count_of(run_output(), "P1:B "), 10);
 	tap_with(first, BTN_SELECT, BTN_START);
 	assert_int_equal(run_status(run), 123);
 	assert_string_equal(shell("find /home/kiosk -name '*360*'"), "");
+}
+
+/* The second player's is plugged in first, so RetroArch's own order would be the wrong one. */
+static void assert_retroarch_tells_two_apart(struct design design)
+{
+	users_daemon_start(SECOND_IS_FIRST "[device second]\nport = usb-1\nplayer = 2\n");
+	give_to_user(BUILT "libretro-core.so " SOURCE_DIR "/tests/kernel/retroarch-unseen.cfg");
+
+	struct gadget *second = plug(in_port(design, "usb-1")),
+		      *first = plug(in_port(design, "usb-2"));
+	pid_t run = run_spawn("-- retroarch -c retroarch-unseen.cfg -L ./libretro-core.so");
+
+	await_output("core is running");
+	await_grabs();
+	tap(second, BTN_LEFT);
+	await_output("click ");
+	tap(first, BTN_LEFT);
+	await_output("P1:click ");
+	assert_contains(run_output(), "running\nP2:click P1:click ");
+	finish(run, SIGTERM);
+}
+
+RUN_TEST(retroarch_gives_each_player_their_own_mouse)
+{
+	assert_retroarch_tells_two_apart(mouse);
+}
+
+RUN_TEST(retroarch_gives_each_player_their_own_gun)
+{
+	assert_retroarch_tells_two_apart(
+		(struct design){ .name = "Gun",
+				 .controls = CONTROLS(BTN_LEFT, BTN_RIGHT, ABS(ABS_X), ABS(ABS_Y)),
+				 .maximum = 4095 });
 }
 
 static size_t count_screenshots(void)

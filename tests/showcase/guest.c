@@ -158,4 +158,10 @@ TEST(launcher_blanks_when_idle_and_swallows_the_key_that_wakes_it)
 	await_black(ALL_PIXELS, ALL_PIXELS);
 }
 
-AROUND_ALL_TESTS(machine_boot, machine_halt)
+static int boot(UNUSED void **state)
+{
+	machine_boot("VGA");
+	return 0;
+}
+
+AROUND_ALL_TESTS(boot, machine_halt)

@@ -32,22 +32,21 @@ PRINTF(1, 2) static void qmp(const char *format, ...)
 	} while (!strstr(reply, "\"return\""));
 }
 
-int machine_boot(UNUSED void **state)
+void machine_boot(const char *display)
 {
 	struct sockaddr_un address = { .sun_family = AF_UNIX };
 	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
 	snprintf(address.sun_path, sizeof(address.sun_path), "%s", scratch_path("qmp"));
 	assert_int_equal(chdir(SOURCE_DIR), 0);
-	program_start(&guest, "tests/kernel/vm-run", "--systemd", "--timeout", "1800", "--qmp",
-		      address.sun_path, "--share", BUILD_DIR, "--mailbox", scratch_path(""),
-		      "tests/showcase/guest-jobs", scratch_path(""));
+	program_start(&guest, "tests/kernel/vm-run", "--systemd", "--display", display, "--timeout",
+		      "1800", "--qmp", address.sun_path, "--share", BUILD_DIR, "--mailbox",
+		      scratch_path(""), "tests/showcase/guest-jobs", scratch_path(""));
 	guest.patience_ms = PATIENCE_MS;
 	machine_expect("waiting for jobs\n");
 	assert_int_equal(connect(fd, (struct sockaddr *)&address, sizeof(address)), 0);
 	monitor = fdopen(fd, "r");
 	qmp("{'execute':'qmp_capabilities'}");
-	return 0;
 }
 
 int machine_halt(UNUSED void **state)

@@ -8,7 +8,8 @@
 #define SCREEN_WIDTH 1280
 #define SCREEN_HEIGHT 800
 
-int machine_boot(void **state);
+/* "display" is QEMU's name of a device. */
+void machine_boot(const char *display);
 int machine_halt(void **state);
 
 /* Bash commands, as root. One must succeed; the other goes on, and prints for machine_expect(). */

@@ -22,3 +22,4 @@ executable(
   c_args: test_args, include_directories: includes, dependencies: [with_glfw, cmocka],
 )
 executable('guest', 'guest.c', 'machine.c', dependencies: [support, found['pangocairo']])
+executable('browser', 'browser.c', 'machine.c', dependencies: support)
