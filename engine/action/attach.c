@@ -109,6 +109,7 @@ static void build_index(struct context_set *set)
 		if ((context->audience.flags & (TACT_CONTEXT_MODAL | TACT_CONTEXT_OFF)) ==
 		    TACT_CONTEXT_MODAL)
 			set->index.modal |= context->bit;
+		set->index.with_modes |= context->has_modes ? context->bit : 0;
 		index_controls(&set->index, context);
 		set->players |= 1U << context->audience.player;
 		add_needs(&set->index.needs, &context->needs);

@@ -49,11 +49,35 @@ static const struct action_options *options_of(const struct context *context, si
 	return &context->actions[context->bindings[binding].action].rules.options;
 }
 
-static bool modes_allow(const struct context *context, size_t binding)
+static bool modes_allow_now(const struct context *context, size_t binding)
 {
 	return !context->has_modes ||
 	       (mode_is(context, options_of(context, binding), OPTION_WHEN, true) &&
 		mode_is(context, options_of(context, binding), OPTION_UNLESS, false));
+}
+
+static const struct verdict *find_verdict(const struct context *context, const struct press *press,
+					  size_t binding)
+{
+	for (size_t i = 0; i < context->verdicts.count; i++)
+		if (context->verdicts.items[i].press == press &&
+		    context->verdicts.items[i].action == context->bindings[binding].action)
+			return &context->verdicts.items[i];
+	return NULL;
+}
+
+/* Motion has no verdict, since it does not last. */
+static bool modes_allow(const struct context *context, const struct press *press, size_t binding)
+{
+	const struct verdict *verdict = find_verdict(context, press, binding);
+
+	return verdict ? verdict->allows : modes_allow_now(context, binding);
+}
+
+static bool awaits_verdict(const struct context *context, const struct press *press, size_t binding)
+{
+	return context->has_modes && options_have_mode(options_of(context, binding)) &&
+	       !find_verdict(context, press, binding);
 }
 
 static bool is_step(const struct context *context, size_t binding)
@@ -74,7 +98,8 @@ static bool completes(const struct context *context, const struct press *press,
 		      struct active_binding candidate)
 {
 	return !context_has_window(context, candidate.binding) &&
-	       !is_step(context, candidate.binding) && modes_allow(context, candidate.binding) &&
+	       !is_step(context, candidate.binding) &&
+	       modes_allow(context, press, candidate.binding) &&
 	       can_drive(context, press, candidate);
 }
 
@@ -249,12 +274,47 @@ static void update_modes(struct context *context, const struct press *press)
 	}
 }
 
-static void note_refusal_by_mode(const struct context *context, struct press *press)
+static void add_verdict(struct context *context, struct verdict verdict)
+{
+	struct verdict *items = array_grow(context->verdicts.items, context->verdicts.count,
+					   &context->verdicts.capacity, sizeof(verdict));
+
+	if (!items)
+		return;
+	context->verdicts.items = items;
+	items[context->verdicts.count++] = verdict;
+}
+
+void chord_judge(struct context *context, const struct press *press)
 {
 	struct active_binding candidate = { 0 };
 
 	for (size_t at = 0; next_candidate(context, press, &at, &candidate);)
-		press->route.met_mode |= !modes_allow(context, candidate.binding);
+		if (awaits_verdict(context, press, candidate.binding))
+			add_verdict(context, (struct verdict){
+						     press, binding_of(context, candidate)->action,
+						     modes_allow_now(context, candidate.binding) });
+}
+
+static void forget_verdicts(struct context *context, const struct press *press)
+{
+	for (size_t i = context->verdicts.count; i-- > 0;)
+		if (context->verdicts.items[i].press == press)
+			array_remove(context->verdicts.items, &context->verdicts.count, i,
+				     sizeof(struct verdict));
+}
+
+static void carry_verdicts_over(struct context *next, const struct context *previous)
+{
+	for (size_t i = 0; i < previous->verdicts.count; i++) {
+		struct verdict verdict = previous->verdicts.items[i];
+		struct active_binding candidate = { 0 };
+
+		for (size_t at = 0; next_candidate(next, verdict.press, &at, &candidate);)
+			if (binding_of(next, candidate)->action == verdict.action &&
+			    awaits_verdict(next, verdict.press, candidate.binding))
+				add_verdict(next, verdict);
+	}
 }
 
 static void add_delta(struct context *context, size_t binding, double delta)
@@ -316,13 +376,11 @@ static bool keep_active(struct context *context, struct press *press, bool inher
 	if (!inherit || length > 1)
 		return length > 0;
 	for (size_t at = 0; next_match(context, press, 1, &at, &match);) {
-		if (press->route.met_mode && options_have_mode(options_of(context, match.binding)))
+		if (awaits_verdict(context, press, match.binding))
 			continue;
 		activate(context, match, context->client->engine->clock.now_us);
 		length = 1;
 	}
-	if (context->has_modes)
-		note_refusal_by_mode(context, press);
 	return length > 0 || has_plain_synonym(context, press);
 }
 
@@ -380,6 +438,7 @@ static bool accepts_press(const struct context *context, struct active_binding a
 
 void chords_carry_over(struct context *next, const struct context *previous)
 {
+	carry_verdicts_over(next, previous);
 	for (size_t i = 0; i < previous->active.count; i++) {
 		struct active_binding active = previous->active.items[i];
 		const struct wire_binding *old = binding_of(previous, active);
@@ -434,7 +493,7 @@ static void take_steps(struct context *context, struct press *press)
 		if (binding_of(context, step)->flags & BINDING_LEADS)
 			context->steps[step.binding] =
 				(struct step_progress){ now_us, press->order };
-		else if (modes_allow(context, step.binding))
+		else if (modes_allow(context, press, step.binding))
 			activate(context, step, now_us);
 	}
 	for (size_t i = 0; i < context->active.count; i++)
@@ -455,7 +514,7 @@ static uint64_t window_us(const struct context *context, size_t binding)
 {
 	const struct action *action = &context->actions[context->bindings[binding].action];
 
-	if (!context_has_window(context, binding) || !modes_allow(context, binding))
+	if (!context_has_window(context, binding) || !modes_allow_now(context, binding))
 		return 0;
 	return option_us(&action->rules.options, OPTION_CHORD_MS);
 }
@@ -617,7 +676,7 @@ bool chord_take(struct context *context, struct press *press)
 
 	if (context->has_modes) {
 		update_modes(context, press);
-		note_refusal_by_mode(context, press);
+		chord_judge(context, press);
 	}
 	if (context->steps && press->travel == TRAVEL_DOWN)
 		take_steps(context, press);
@@ -654,7 +713,7 @@ bool chord_keep(struct context *context, struct press *press, bool inherit)
 			 keep_active(context, press, inherit);
 }
 
-void chord_let_go(struct context *context, const struct press *press)
+static void stop_driving(struct context *context, const struct press *press)
 {
 	const struct waiting_press *waiting = find_waiting(context, press);
 
@@ -665,15 +724,45 @@ void chord_let_go(struct context *context, const struct press *press)
 	deactivate(context, press);
 }
 
+void chord_let_go(struct context *context, const struct press *press)
+{
+	stop_driving(context, press);
+	forget_verdicts(context, press);
+}
+
+static uint64_t contexts_holding(const struct client *client, const struct press *press)
+{
+	return contexts_binding(client->contexts, press) | client->contexts->index.with_windows;
+}
+
 void chords_let_go(struct client *client, const struct press *press)
 {
 	if (!client)
 		return;
-	FOR_EACH_CONTEXT_IN(client,
-			    contexts_binding(client->contexts, press) |
-				    client->contexts->index.with_windows,
-			    context)
+	FOR_EACH_CONTEXT_IN(client, contexts_holding(client, press), context)
 		chord_let_go(context, press);
+}
+
+static bool holds_an_action(const struct context *context, const struct press *press)
+{
+	for (size_t i = 0; i < context->active.count; i++)
+		if (context->active.items[i].press == press &&
+		    context->actions[context->active.items[i].action].state.change.flags &
+			    CHANGE_HELD)
+			return true;
+	return false;
+}
+
+void chords_loosen(struct client *client, const struct press *press)
+{
+	if (!client)
+		return;
+	FOR_EACH_CONTEXT_IN(client, contexts_holding(client, press), context) {
+		if (context->has_modes && holds_an_action(context, press))
+			stop_driving(context, press);
+		else
+			chord_let_go(context, press);
+	}
 }
 
 void chords_expire(struct context *context, uint64_t time_us)

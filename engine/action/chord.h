@@ -26,10 +26,16 @@ bool chord_take(struct context *context, struct press *press);
 bool chord_take_delta(struct context *context, const struct press *press, double delta);
 bool chord_keep(struct context *context, struct press *press, bool inherit);
 
+/* Asks the modes about a press, unless that is done. Until then, chord_keep() leaves their actions out. */
+void chord_judge(struct context *context, const struct press *press);
+
 void chord_let_go(struct context *context, const struct press *press);
 
 /* The same in all of a client's contexts. The client may be NULL. */
 void chords_let_go(struct client *client, const struct press *press);
+
+/* The same for an axis that is to be offered again. If it holds an action down, it keeps its modes. */
+void chords_loosen(struct client *client, const struct press *press);
 
 /* Forgets the steps that a client's sequences have made. */
 void sequences_restart(struct client *client);

@@ -89,6 +89,7 @@ void context_destroy(struct context *context)
 	free(context->steps);
 	free(context->triggers);
 	free(context->active.items);
+	free(context->verdicts.items);
 	free(context->stale.items);
 	free(context->changed.items);
 	free(context->timed.items);

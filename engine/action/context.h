@@ -52,6 +52,13 @@ struct step_progress {
 	uint64_t order; /* of the press that made the step, or 0 */
 };
 
+/* Written by chord.c: what an action's modes said as a press began. It stands until that ends. */
+struct verdict {
+	const struct press *press;
+	uint16_t action;
+	bool allows;
+};
+
 #define MAX_WAITING_PRESSES 32
 
 /* Written by chord.c: a press that may belong to a chord with chord_ms. */
@@ -93,6 +100,10 @@ struct context {
 	struct binding_needs needs; /* written by attach.c */
 
 	struct active_bindings active;
+	struct {
+		struct verdict *items;
+		size_t count, capacity;
+	} verdicts;
 	struct action_list stale, changed;
 	struct action_list
 		timed; /* those that wait for a time: a heap from item 1, soonest first */
@@ -111,6 +122,7 @@ struct context_index {
 	/* The contexts that bind a control, or another of its bucket. */
 	uint64_t binders[BINDER_BUCKETS];
 	uint64_t with_axes, with_windows; /* those that bind any axis, or have chord_ms */
+	uint64_t with_modes; /* those that have "when" or "unless" */
 	uint64_t modal; /* those that are modal and switched on */
 };
 

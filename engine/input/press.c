@@ -110,7 +110,7 @@ static void move(struct engine *engine, struct press *press, float value)
 		listen_release(engine, press, false);
 	}
 	if (press->travel > before || crossed || is_freed(engine->focus.holder, press)) {
-		chords_let_go(engine->focus.holder, press);
+		(crossed ? chords_let_go : chords_loosen)(engine->focus.holder, press);
 		route_press(engine, press);
 	}
 	if ((before == TRAVEL_DOWN) != (press->travel == TRAVEL_DOWN))

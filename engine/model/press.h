@@ -32,7 +32,6 @@ struct press_route {
 	enum owner owner;
 	bool lent; /* a reservation has it, and gives it back if it turns out to be a short tap */
 	uint64_t lent_until_us; /* held to this time, it is no tap, even if nothing has fired */
-	bool met_mode; /* some action's mode refused it, so none with a mode inherits it */
 	int64_t lowest_priority[SIDE_COUNT]; /* a consuming context hides it from those below */
 };
 

@@ -133,7 +133,6 @@ void route_press(struct engine *engine, struct press *press)
 	bool intercepted = is_intercepted(engine, press);
 
 	press->order = ++engine->report.press_count;
-	press->route.met_mode = false;
 	press_find_synonyms(press, press->value);
 	press->route.owner =
 		intercepted ? OWNER_NOBODY : owner_in_client(engine->focus.holder, press);
@@ -158,7 +157,7 @@ void route_follow_chords(struct engine *engine, const struct press *press)
 			if (axis == press ||
 			    !press_is_in(axis, &client->contexts->index.needs.chord_axes))
 				continue;
-			chords_let_go(client, axis);
+			chords_loosen(client, axis);
 			offer(client, axis, OFFER_PRESS, 0);
 		}
 	}
@@ -189,12 +188,26 @@ static void route_held(struct engine *engine, struct press *press)
 		bool stays =
 			owner == OWNER_GAME && (before == OWNER_UI || !press_is_inheritable(press));
 
-		press->route.met_mode &= stays || owner == before;
 		if (!stays)
 			press->route.owner = owner;
 	}
 	record_cancel_if_focus_moved(engine, press);
 	offer(engine->focus.holder, press, OFFER_HELD, 0);
+}
+
+/* Modes are asked about a press that is inherited only once they have inherited their own controls. */
+static void inherit_by_modes(struct engine *engine, struct press *press)
+{
+	struct client *client = engine->focus.holder;
+	uint64_t with_modes =
+		client->contexts->index.with_modes & contexts_binding(client->contexts, press);
+
+	if (!with_modes)
+		return;
+	FOR_EACH_CONTEXT_IN(client, with_modes, context)
+		chord_judge(context, press);
+	offer(client, press, OFFER_HELD, 0);
+	actions_evaluate(engine, CAUSE_ROUTING);
 }
 
 void route_inherited(struct engine *engine, struct press *press)
@@ -208,6 +221,7 @@ void route_inherited(struct engine *engine, struct press *press)
 	route_held(engine, press);
 	actions_mark_axis(engine->focus.holder, press);
 	actions_evaluate(engine, CAUSE_ROUTING);
+	inherit_by_modes(engine, press);
 }
 
 /* Whether a press of this control would reach the context now, but for consuming contexts. */
@@ -248,6 +262,8 @@ void route_again(struct engine *engine)
 		route_held(engine, press);
 	chords_review(engine->focus.holder);
 	route_end_latches(engine);
+	FOR_EACH_PRESS(engine, press)
+		inherit_by_modes(engine, press);
 }
 
 void route_withdraw(struct engine *engine)
@@ -255,7 +271,7 @@ void route_withdraw(struct engine *engine)
 	actions_evaluate(engine, CAUSE_PLAYER);
 	FOR_EACH_PRESS(engine, press) {
 		record_release(engine, press, TACT_PHASE_CANCEL);
-		press->route.lent = press->route.met_mode = false;
+		press->route.lent = false;
 		chords_let_go(engine->focus.holder, press);
 		if (press->route.owner != OWNER_NOBODY)
 			press->route.owner = owner_until_inherited(press);

@@ -97,6 +97,21 @@ int map_check_together(struct tact_map *map, const char *action,
 			action);
 }
 
+static int check_is_no_mode(struct tact_map *map, const struct map_action *action)
+{
+	size_t slot = (size_t)(action - map->actions);
+
+	for (size_t i = 0; i < map->names.count; i++)
+		for (enum option_id id = OPTION_WHEN; id <= OPTION_UNLESS; id++)
+			if (option_is_set(&map->actions[i].options, id) &&
+			    (size_t)map->actions[i].options.values[id] == slot)
+				return map_fail(
+					map, -EINVAL,
+					"action \"%s\": it is a mode of \"%s\", so it cannot sum deltas",
+					map->names.list[slot], map->names.list[i]);
+	return 0;
+}
+
 static int check_put(struct tact_map *map, const char *name, const struct binding *bindings,
 		     size_t count)
 {
@@ -132,6 +147,8 @@ static int check_put(struct tact_map *map, const char *name, const struct bindin
 			"or give the held one a rate, as in KEY_D*90/s",
 			name, first, other);
 	}
+	if (old && count && binding_is_relative(bindings) && check_is_no_mode(map, old) < 0)
+		return -EINVAL;
 	return old && count ?
 		       map_check_together(map, name, &old->options, binding_is_relative(bindings)) :
 		       0;

@@ -33,6 +33,63 @@ BOTH_TESTS(mode_decides_what_a_press_means_and_the_press_keeps_that)
 	assert_action("Zoom", "-1");
 }
 
+LOCAL_TEST(press_that_waits_for_a_chord_keeps_the_mode_in_which_it_began)
+{
+	define_layers("'KEY_Q'");
+	define_json("Throw", "'PAD_SOUTH+PAD_WEST', 'chord_ms': 50");
+	press(KEY_Q);
+	press(TACT_PAD_SOUTH);
+	release(KEY_Q);
+	pass_ms(60);
+	update();
+	assert_action("Zoom", "held +1");
+	assert_action("Jump", "");
+}
+
+LOCAL_TEST(trigger_keeps_its_mode_from_when_it_puts_an_action_down)
+{
+	define("Aim", "KEY_Q");
+	define_json("Fire", "'PAD_RIGHT_TRIGGER', 'unless': 'Aim', 'threshold': 0.3");
+	define_json("Snipe", "'PAD_RIGHT_TRIGGER', 'when': 'Aim', 'threshold': 0.3");
+	set(TACT_PAD_RIGHT_TRIGGER, 0.4F);
+	press(KEY_Q);
+	set(TACT_PAD_RIGHT_TRIGGER, 1);
+	update();
+	assert_action("Fire", "held +1");
+	assert_action("Snipe", "");
+
+	/* A finger that only rests on it has begun nothing. */
+	set(TACT_PAD_RIGHT_TRIGGER, 0);
+	set(TACT_PAD_RIGHT_TRIGGER, 0.15F);
+	release(KEY_Q);
+	set(TACT_PAD_RIGHT_TRIGGER, 1);
+	update();
+	assert_action("Fire", "held +1 -1");
+	assert_action("Snipe", "");
+}
+
+LOCAL_TEST(held_control_is_inherited_in_the_mode_that_holds_when_input_returns)
+{
+	define_layers("'KEY_Q'");
+	press(TACT_PAD_SOUTH);
+	for (int aims = 0; aims < 2; aims++) {
+		tact_switch_context(rig.game, rig.player, false);
+		set(KEY_Q, (float)aims);
+		update();
+		tact_switch_context(rig.game, rig.player, true);
+		update();
+		assert_action("Jump", aims ? "" : "held");
+		assert_action("Zoom", aims ? "held" : "");
+
+		tact_release_seat(rig.game);
+		update();
+		tact_request_seat(rig.game, NULL);
+		update();
+		assert_action("Jump", aims ? "" : "held");
+		assert_action("Zoom", aims ? "held" : "");
+	}
+}
+
 BOTH_TESTS(toggled_mode_is_a_latched_layer)
 {
 	define_layers("'KEY_Q', 'toggle': true");
@@ -78,6 +135,8 @@ LOCAL_TEST(mode_that_is_no_action_or_makes_a_circle_is_refused_by_name)
 			"\"Aim\" depends on \"Zoom\", which depends on \"Aim\"");
 	assert_int_equal(tact_map_set_option_text(rig.map, "Aim", "when", "Aim"), -EINVAL);
 	assert_int_equal(tact_map_set_option_text(rig.map, "Aim", "when", "Look"), -EINVAL);
+	assert_int_equal(tact_map_define(rig.map, "Aim", "REL_Y"), -EINVAL);
+	assert_contains(tact_map_error(rig.map), "it is a mode of \"Zoom\"");
 	assert_null(tact_map_option_text(rig.map, "Aim", "unless"));
 	assert_string_equal(tact_map_option_text(rig.map, "Zoom", "when"), "Aim");
 
