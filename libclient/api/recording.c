@@ -42,6 +42,7 @@ struct recording {
 	char *file;
 	size_t size, frame_place, tick_place; /* where to look for the next block of each type */
 	struct frame_coder coding;
+	bool has_strays;
 	struct playback_state state;
 	struct tact_frame frame;
 	struct device_list devices;
@@ -61,9 +62,9 @@ static int check_unused(const struct tact *tact, const char *path)
 	if (!path || strlen(path) >= PATH_MAX - sizeof(".XXXXXX"))
 		return fail(-EINVAL, "a recording needs a path");
 	if (tact->recording)
-		return fail(-EBUSY,
-			    "this connection is busy with %.200s; call tact_stop_recording()",
-			    tact->recording->path);
+		return fail(
+			-EBUSY, "this connection is busy with %.200s; call tact_stop_recording()%s",
+			tact->recording->path, tact->is_playing ? ", and then update once" : "");
 	return 0;
 }
 
@@ -455,6 +456,7 @@ int tact_play_recording(struct tact *tact, const char *path, uint32_t flags)
 		.frame = &recording->frame,
 		.find_table = find_table,
 		.data = &tact->desired.contexts,
+		.has_strays = &recording->has_strays,
 	};
 
 	LOCKED(&tact->lock);
@@ -523,6 +525,8 @@ static bool read_frame(struct tact *tact)
 		coder_require(&block, !section.fault, section.fault);
 	}
 	recording->coding.coder = NULL;
+	if (recording->has_strays && !block.fault)
+		warnings_add_mistakes(&tact->warnings, 1U << MISTAKE_OTHER_PLAYBACK);
 	return is_sound(tact, &block);
 }
 

@@ -78,6 +78,10 @@ void warnings_add_mistakes(struct warnings *warnings, uint32_t mistakes)
 		[MISTAKE_OTHER_PROMPT] =
 			"a prompt was asked for an action that its context does not "
 			"have; give the context that map with tact_remap()",
+		[MISTAKE_OTHER_PLAYBACK] =
+			"the recording has input for an action that its context does not have, "
+			"which is left out; attach the same contexts, in the same order, as "
+			"the game that made it",
 	};
 
 	for (size_t i = 0; i < MISTAKE_COUNT; i++)

@@ -8,6 +8,9 @@
 #include <string.h>
 #include <tact.h>
 
+/* A packet's first byte is this plus its version, which tells it from an encoded command. */
+#define PACKET_MARK 0x80
+
 /* A slot's press_time is 1 plus this many steps of its tick. */
 #define PRESS_TIME_STEPS 254
 

@@ -459,6 +459,9 @@ static int decode(struct tact_command *command, size_t part_count, const void *b
 	uint32_t version = get_fixed(&reader, 1);
 	struct tact_command decoded[TACT_WIDE_PARTS];
 
+	if (version > PACKET_MARK)
+		return fail(-EPROTONOSUPPORT,
+			    "this is a packet, and no single command; use tact_packet_decode()");
 	if (version > ENCODING_VERSION)
 		return fail(-EPROTONOSUPPORT,
 			    "the command has encoding version %u, and this library reads up to %d",

@@ -343,7 +343,7 @@ static int encode(const struct tact_command *commands, size_t part_count, size_t
 	if (count < 1 || count > TACT_PACKET_MAX_COMMANDS)
 		return fail(-EINVAL, "a packet has from 1 to %d commands, not %zu",
 			    TACT_PACKET_MAX_COMMANDS, count);
-	code_bits(&packet.coder, 0x80 | PACKET_VERSION, 8);
+	code_bits(&packet.coder, PACKET_MARK | PACKET_VERSION, 8);
 	code_packet(&packet, commands, NULL, count);
 	if (packet.coder.fault)
 		return fail(-EINVAL, "cannot encode a packet: %s", packet.coder.fault);
@@ -360,11 +360,11 @@ static int decode(struct tact_command *commands, size_t part_count, size_t capac
 	struct coder *coder = &trial.coder;
 	unsigned first = (unsigned)code_bits(coder, 0, 8);
 
-	if (first > (0x80 | PACKET_VERSION))
+	if (first > (PACKET_MARK | PACKET_VERSION))
 		return fail(-EPROTONOSUPPORT,
 			    "the packet has version %u, and this library reads up to %d",
-			    first - 0x80, PACKET_VERSION);
-	coder_require(coder, first > 0x80,
+			    first - PACKET_MARK, PACKET_VERSION);
+	coder_require(coder, first > PACKET_MARK,
 		      "it is no packet; one command is for tact_command_decode()");
 	packet = trial;
 

@@ -196,6 +196,8 @@ static void read_contexts(const struct frame_coder *coding)
 			code_change(coder, &change);
 			if (context && number != NO_ACTION)
 				context->actions[number] = change;
+			else
+				*coding->has_strays = true;
 		}
 	}
 	LIST_FOR_EACH_SAFE(struct frame_context, context, &coding->frame->contexts, link)

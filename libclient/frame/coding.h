@@ -29,6 +29,9 @@ struct frame_coder {
 	/* For reading: the table of one of the game's contexts, or NULL. */
 	struct action_table *(*find_table)(void *data, uint32_t context);
 	void *data;
+
+	/* Reading sets this when it meets input for an action that the game's context lacks. */
+	bool *has_strays;
 };
 
 /* Reading replaces that part of the frame, which must have come from frame_init(). */

@@ -140,6 +140,7 @@ LOCAL_TEST(live_input_is_unseen_during_playback_and_returns_after_it)
 	tact_stop_recording(rig.game);
 	assert_int_equal(tact_play_recording(rig.game, scratch_path("idle"), 0), 0);
 	assert_int_equal(tact_start_recording(rig.game, scratch_path("other")), -EBUSY);
+	assert_contains(tact_error(), "tact_stop_recording(), and then update once");
 	tap(KEY_SPACE);
 	assert_true(tact_frame_info(update()).played_back);
 	assert_action("Jump", "");
@@ -149,6 +150,15 @@ LOCAL_TEST(live_input_is_unseen_during_playback_and_returns_after_it)
 	tact_begin_tick(rig.game);
 	assert_action("Jump", "+1 -1");
 	assert_commanded("Jump", "+1 -1");
+}
+
+LOCAL_TEST(playback_into_other_contexts_gets_a_warning)
+{
+	assert_int_equal(tact_play_recording(rig.game, SAMPLE ".bin", 0), 0);
+	while (tact_frame_info(update()).played_back)
+		continue;
+	assert_contains(tact_next_warning(rig.game), "attach the same contexts");
+	assert_null(tact_next_warning(rig.game));
 }
 
 LOCAL_TEST(recording_is_a_new_file_that_only_its_owner_can_read)

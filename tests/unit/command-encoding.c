@@ -144,6 +144,7 @@ MAP_TEST(truncated_oversized_and_newer_commands_are_refused)
 	assert_refused(typical_bytes, sizeof(typical_bytes), -EBADMSG, "bytes follow");
 	assert_refused("\x03", 1, -EPROTONOSUPPORT, "tact_wide_decode()");
 	assert_refused("\x05", 1, -EPROTONOSUPPORT, "version 5");
+	assert_refused("\x81", 1, -EPROTONOSUPPORT, "tact_packet_decode()");
 	assert_refused("\1\0\0abcd\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\1", 18, -EBADMSG,
 		       "too large");
 	assert_refused("\1\0\2abcd\0\0\x21\0\x21\0", 13, -EBADMSG, "out of order");
