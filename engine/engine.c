@@ -39,6 +39,7 @@ struct engine *engine_create(const struct engine_options *options, uint64_t now_
 	clock_init(&engine->clock, now_us);
 	list_init(&engine->clients);
 	list_init(&engine->monitors);
+	list_init(&engine->tracers);
 	list_init(&engine->reservers);
 	list_init(&engine->request_queues);
 	poll_grid_init(engine->poll_grid, &engine->clock, publish_due, publish_end_of_tick, engine);
@@ -165,6 +166,7 @@ void engine_remove_client(struct client *client)
 	reservations_finish(client->reservations);
 	contexts_finish(client->contexts);
 	monitor_stop(client);
+	list_remove(&client->trace_link);
 	outbox_finish(client->outbox);
 	pointers_finish(&client->pointers);
 	free(client->claims);

@@ -34,6 +34,7 @@ engine_sources = files(
   'route/listen.c',
   'route/reserve.c',
   'route/route.c',
+  'route/trace.c',
   'seat.c',
 )
 

@@ -103,6 +103,8 @@ static void write_status(struct client *client)
 		.vt = (uint8_t)client->vt,
 		.last_used = client->activity->kind,
 		.idle = client->activity->idle,
+		.is_traced = client == client->engine->focus.holder &&
+			     !list_is_empty(&client->engine->tracers),
 	};
 
 	for (size_t i = 0; i < TACT_MAX_PLAYERS; i++)

@@ -15,6 +15,7 @@
 #include "engine/route/listen.h"
 #include "engine/route/reserve.h"
 #include "engine/route/route.h"
+#include "engine/route/trace.h"
 #include "engine/seat.h"
 
 /* ---- What each request does ------------------------------------------------------------------ */
@@ -154,6 +155,12 @@ static bool apply(struct client *client, const struct request *request, size_t s
 		return true;
 	case REQUEST_MONITOR:
 		monitor_start(client);
+		return true;
+	case REQUEST_TRACE:
+		list_set_member(&client->engine->tracers, &client->trace_link, true);
+		return true;
+	case REQUEST_TELL:
+		trace_tell(client, body);
 		return true;
 	case REQUEST_LIST_DEVICES:
 		outbox_open(client)->devices_asked_for = true;

@@ -8,6 +8,7 @@ client_sources = files(
   'api/rebind.c',
   'api/recording.c',
   'api/ticks.c',
+  'api/trace.c',
   'api/update.c',
   'api/virtual.c',
   'backend/remote.c',

@@ -36,6 +36,7 @@ enum entry_type {
 	ENTRY_WARNING,
 	ENTRY_REFUSAL,
 	ENTRY_EVENT,
+	ENTRY_TRACE,
 	ENTRY_TYPE_END,
 };
 
@@ -125,6 +126,8 @@ struct client_status {
 	uint8_t vt;
 	uint8_t last_used; /* enum tact_device_kind */
 	uint8_t idle;
+	uint8_t is_traced; /* it has the seat, and should say what it makes of its input */
+	uint8_t reserved[7];
 };
 
 struct entry_status {
@@ -249,6 +252,19 @@ struct entry_event {
 	struct entry header;
 	struct event event;
 	unsigned char detail[];
+};
+
+/* For a tracer: where a press has gone, or what the seat holder says that it has got. */
+struct entry_trace {
+	struct entry header;
+	uint64_t time_us;
+	uint32_t device; /* 0 for what the holder says */
+	uint32_t client; /* the subject of the text, or 0 if that has its own */
+	uint16_t control, alias;
+	uint8_t is_negative;
+	uint8_t is_typing; /* the control's name may be a letter of a password */
+	uint16_t reserved;
+	char text[TRACE_TEXT_SIZE];
 };
 
 struct wire_layout {

@@ -16,6 +16,8 @@
 /* Far beyond any device, and small enough that sums and conversions to integers are safe. */
 #define MAX_MAGNITUDE 1e6F
 
+#define TRACE_TEXT_SIZE 224
+
 #define MAX_SENSOR_INTERVAL_US 1000000
 
 enum device_option {

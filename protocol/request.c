@@ -200,6 +200,13 @@ static const char *virtual_input_fault(const struct request_virtual_input *input
 	return NULL;
 }
 
+static const char *tell_fault(const struct request_tell *tell)
+{
+	return memchr(tell->text, '\0', sizeof(tell->text)) && tell->control < CONTROL_COUNT ?
+		       NULL :
+		       "what a client tells a tracer must be a string and a control";
+}
+
 static const char *body_fault(enum request_type type, const void *body, size_t size, bool control)
 {
 	switch (type) {
@@ -209,6 +216,7 @@ static const char *body_fault(enum request_type type, const void *body, size_t s
 		return SIZE_IS(request_query) ? query_fault(body) : WRONG_SIZE;
 	case REQUEST_SYNC:
 	case REQUEST_MONITOR:
+	case REQUEST_TRACE:
 	case REQUEST_LIST_DEVICES:
 		return SIZE_IS(request) ? NULL : WRONG_SIZE;
 	case REQUEST_SEAT:
@@ -237,6 +245,8 @@ static const char *body_fault(enum request_type type, const void *body, size_t s
 		return SIZE_IS(request_force) ? force_fault(body) : WRONG_SIZE;
 	case REQUEST_LIGHTS:
 		return SIZE_IS(request_lights) ? NULL : WRONG_SIZE;
+	case REQUEST_TELL:
+		return SIZE_IS(request_tell) ? tell_fault(body) : WRONG_SIZE;
 	case REQUEST_HAND:
 		return SIZE_IS(request_hand) ? NULL : WRONG_SIZE;
 	case REQUEST_RESERVE:

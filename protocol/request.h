@@ -40,11 +40,13 @@ enum request_type {
 	REQUEST_RUMBLE,
 	REQUEST_FORCE,
 	REQUEST_LIGHTS,
+	REQUEST_TELL, /* the seat holder says what it has got, for those who trace */
 
 	/* The rest need the control socket. */
 	REQUEST_HAND,
 	REQUEST_RESERVE,
 	REQUEST_MONITOR, /* from now on, the ring gets a copy of every event */
+	REQUEST_TRACE, /* from now on, the ring says where each press goes */
 	REQUEST_LIST_DEVICES, /* the next poll lists them, also without the seat */
 
 	/* These are input, so they apply on arrival. */
@@ -204,6 +206,13 @@ struct wire_listener {
 struct request_listen {
 	struct request header;
 	struct wire_listener listeners[];
+};
+
+struct request_tell {
+	struct request header;
+	uint32_t control; /* that the text is about, or 0 */
+	uint32_t reserved;
+	char text[TRACE_TEXT_SIZE];
 };
 
 struct request_detach {

@@ -24,6 +24,8 @@ static const struct subcommand *const subcommands[] = {
 	&forget_players_subcommand,
 	&reload_subcommand,
 	&doctor_subcommand,
+	&trace_subcommand,
+	&report_subcommand,
 	&calibrate_subcommand,
 	&map_subcommand,
 };

@@ -79,11 +79,15 @@ static struct traits traits_of(const struct capabilities *node, const char *name
 		.sticks = count(node, ABS(ABS_X), ABS(ABS_HAT3Y)),
 	};
 
-	for (uint32_t key = 1; key <= KEY_MAX; key++) {
-		if (has(node, key) && control_class(key) != CLASS_KEYBOARD)
-			traits.buttons = true;
-		else if (has(node, key) && !is_power_key(key))
-			traits.keys = true;
+	for (uint32_t word = 0; word < KEY_CNT / 64; word++) {
+		for (uint64_t left = node->controls.words[word]; left; left &= left - 1) {
+			uint32_t key = 64 * word + (uint32_t)__builtin_ctzll(left);
+
+			if (key && control_class(key) != CLASS_KEYBOARD)
+				traits.buttons = true;
+			else if (key && !is_power_key(key))
+				traits.keys = true;
+		}
 	}
 	return traits;
 }

@@ -220,8 +220,8 @@ bool known_pads_find(const struct tact_device *device, struct mapping *mapping)
 
 	pad_guid_of(device, guid);
 	for (const struct known_line *line = lines; line->text; line++)
-		if (strncmp(line->guid + GUID_VENDOR, guid + GUID_VENDOR,
-			    GUID_VERSION - GUID_VENDOR) == 0)
+		if (memcmp(line->guid + GUID_VENDOR, guid + GUID_VENDOR,
+			   GUID_VERSION - GUID_VENDOR) == 0)
 			pad_database_add_text(&candidates, line->text, "SDL");
 
 	bool found = pad_database_find(&candidates, device, mapping);

@@ -150,6 +150,13 @@ static void add_notes(const struct managed_node *managed, json_object *entry, js
 	char text[1024], named[1280];
 	size_t length = 0;
 
+	/* The oldest of its nodes stands for the physical device. */
+	const struct node_identity *oldest =
+		family.sibling_count && family.siblings[0]->number < identity->number ?
+			family.siblings[0] :
+			identity;
+
+	json_put_text(entry, "hardware", oldest->path);
 	node_config_init(&unused, &family, &managed->nodes->circumstances, &account);
 	add_decisions(&managed->node.config, &account.decisions, entry);
 	messages_finish(&account.decisions);

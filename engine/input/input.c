@@ -7,6 +7,7 @@
 #include "engine/outbox/outbox.h"
 #include "engine/outbox/record.h"
 #include "engine/route/route.h"
+#include "engine/route/trace.h"
 
 static void record_sample(struct engine *engine, const struct device *device,
 			  enum tact_record_type type, const float values[3], double seconds)
@@ -71,8 +72,12 @@ void inputs_finish(struct engine *engine)
 
 void inputs_handle(struct engine *engine, struct device *device, const struct event *event)
 {
-	if (device_is_scanner(&device->info) && scanner_takes(engine, device, event))
+	if (device_is_scanner(&device->info) && scanner_takes(engine, device, event)) {
+		if (trace_is_on(engine) && event->type == EVENT_CONTROL)
+			trace_end(engine, device, event,
+				  "its device is a scanner, so it is a part of a scan");
 		return;
+	}
 	switch ((enum event_type)event->type) {
 	case EVENT_CONTROL:
 		press_take_event(engine, device, event);

@@ -10,6 +10,7 @@
 #include "engine/route/listen.h"
 #include "engine/route/reserve.h"
 #include "engine/route/route.h"
+#include "engine/route/trace.h"
 
 /* A worn stick never returns to zero, so it counts as at rest within this. */
 #define REST_BELOW 0.12F
@@ -222,6 +223,8 @@ static void debounce(struct engine *engine, struct device *device, const struct 
 {
 	if (control_is_axis(event->control) || !is_bouncing(engine, device, event))
 		press_apply(engine, device, event);
+	else if (trace_is_on(engine))
+		trace_end(engine, device, event, "it came within the device's debounce time");
 }
 
 static void end_bounces(void *data)

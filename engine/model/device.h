@@ -56,6 +56,7 @@ struct scanner {
 };
 
 struct device {
+	uint64_t motion_traced_us; /* when a tracer was last told where its motion goes */
 	struct device_info info; /* its player is the one under the seat holder's claims */
 	uint32_t usual_player;
 	struct list presses; /* newest first */

@@ -16,6 +16,7 @@ enum surface { SURFACE_PANEL, SURFACE_TOUCHPAD, SURFACE_COUNT };
 struct client {
 	struct engine *engine;
 	struct list link;
+	struct list trace_link; /* among the tracers, if it is one */
 	struct client_options options;
 	struct request_state state; /* its desired state, as of the start of the open poll */
 	struct request_lights lights;
@@ -73,7 +74,7 @@ struct engine {
 
 	struct list clients; /* newest first */
 	/* So that an event walks only the clients that it concerns. */
-	struct list monitors, reservers, request_queues;
+	struct list monitors, tracers, reservers, request_queues;
 
 	struct poll_grid *poll_grid;
 	struct activity *activity;

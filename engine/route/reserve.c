@@ -324,6 +324,7 @@ bool reserve_takes(struct engine *engine, struct press *press)
 			    !completes_reservation(owner, spec, press))
 				continue;
 			press->route.lent &= spec->hold_ms > 0;
+			press->route.reserver = owner->client->options.id;
 			absorb_shorter(engine, &spec->chord, press);
 			begin_attempt(owner, spec, press);
 		}

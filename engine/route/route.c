@@ -5,6 +5,7 @@
 #include "engine/outbox/record.h"
 #include "engine/route/listen.h"
 #include "engine/route/reserve.h"
+#include "engine/route/trace.h"
 
 static enum owner owner_by_focus(const struct client *client, const struct press *press)
 {
@@ -81,14 +82,18 @@ static void hide_below_modal(const struct client *client, struct press *press)
 
 enum offer { OFFER_PRESS, OFFER_HELD, OFFER_DELTA };
 
-/* Offers a press to each context, from the highest priority down. The client may be NULL. */
-static void offer(struct client *client, struct press *press, enum offer what, double delta)
+/*
+ * Offers a press to each context, from the highest priority down, and returns whether any took it.
+ * The client may be NULL.
+ */
+static bool offer(struct client *client, struct press *press, enum offer what, double delta)
 {
 	int64_t *lowest = press->route.lowest_priority;
+	bool is_taken = false;
 
 	lowest[SIDE_GAME] = lowest[SIDE_HOST] = INT64_MIN;
 	if (!client)
-		return;
+		return false;
 	hide_below_modal(client, press);
 	FOR_EACH_CONTEXT_IN(client, contexts_binding(client->contexts, press), context) {
 		const struct audience *audience = &context->audience;
@@ -108,7 +113,9 @@ static void offer(struct client *client, struct press *press, enum offer what, d
 		if (taken && audience->flags & TACT_CONTEXT_CONSUME &&
 		    !is_ui_control(context, press))
 			lowest[audience_side(audience)] = audience->priority;
+		is_taken |= taken;
 	}
+	return is_taken;
 }
 
 static bool is_intercepted(struct engine *engine, struct press *press)
@@ -130,13 +137,19 @@ static bool is_intercepted(struct engine *engine, struct press *press)
 
 void route_press(struct engine *engine, struct press *press)
 {
+	press->route.reserver = 0;
+
 	bool intercepted = is_intercepted(engine, press);
 
 	press->order = ++engine->report.press_count;
 	press_find_synonyms(press, press->value);
 	press->route.owner =
 		intercepted ? OWNER_NOBODY : owner_in_client(engine->focus.holder, press);
-	offer(engine->focus.holder, press, OFFER_PRESS, 0);
+
+	bool is_taken = offer(engine->focus.holder, press, OFFER_PRESS, 0);
+
+	if (trace_is_on(engine))
+		trace_press(engine, press, intercepted, is_taken);
 }
 
 void route_give_back(struct engine *engine, struct press *press)
@@ -169,14 +182,18 @@ void route_delta(struct engine *engine, struct device *device, uint16_t control,
 	struct client *client = engine->focus.holder;
 
 	if (delta == 0 || listen_takes_delta(client, device, control, delta) ||
-	    !control_set_has(&client->contexts->index.bound, control))
+	    !(control_set_has(&client->contexts->index.bound, control) || trace_is_on(engine)))
 		return;
 
 	struct press press = { .device = device, .control = control };
 
 	press_find_synonyms(&press, delta);
 	press.route.owner = owner_by_focus(client, &press);
-	offer(client, &press, OFFER_DELTA, delta);
+
+	bool is_taken = offer(client, &press, OFFER_DELTA, delta);
+
+	if (trace_is_on(engine))
+		trace_delta(engine, &press, is_taken);
 }
 
 static void route_held(struct engine *engine, struct press *press)

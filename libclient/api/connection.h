@@ -39,6 +39,11 @@ struct backend {
 };
 
 /* Receives a copy of the daemon's event stream, for recording. */
+struct trace_sink {
+	void (*on_trace)(void *data, const struct entry_trace *trace);
+	void *data;
+};
+
 struct event_sink {
 	void (*on_event)(void *data, const struct entry_event *entry);
 	void *data;
@@ -68,6 +73,7 @@ struct prefetch_hints {
 struct tact {
 	const struct backend *backend;
 	bool control, is_local;
+	bool is_traced; /* see trace.c */
 	bool is_playing; /* the recording */
 	struct recording *recording; /* being made or played, or NULL; changed under the lock */
 	int fd; /* for tact_fd(), or -1 */
@@ -87,6 +93,7 @@ struct tact {
 	const struct device_list *shown_devices;
 	pid_t recording_pid;
 	struct event_sink monitor;
+	struct trace_sink tracer;
 	bool monitor_overflowed; /* the daemon ended the monitor, because this client fell behind */
 
 	/* Any thread may use these while it holds the lock. */
@@ -110,6 +117,15 @@ int connection_send_blocking(struct tact *tact, struct request *request, size_t 
 
 /* Asks for the event stream. Updates then pass each event to the monitor. */
 int connection_start_monitor(struct tact *tact, struct event_sink monitor);
+
+/* Asks where each press goes. Updates then pass each answer to the tracer. */
+int connection_start_trace(struct tact *tact, struct trace_sink tracer);
+
+/* Says what has become of a control, or of 0, if an operator is tracing. The text follows a name. */
+PRINTF(3, 4) void connection_tell(struct tact *tact, uint32_t control, const char *format, ...);
+
+/* Tells of each action that has gone down in the frame. */
+void connection_tell_presses(struct tact *tact);
 
 /* Has a control client's next poll list the devices, whoever has the seat. */
 int connection_list_devices(struct tact *tact);

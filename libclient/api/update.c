@@ -357,6 +357,7 @@ static void take_status(struct tact *tact, const struct entry_status *entry)
 {
 	tact->session.last_status = tact->frame.status = entry->status;
 	tact->session.status = entry->status.seat;
+	tact->is_traced = entry->status.is_traced;
 	if (!(entry->status.capture & PRESS_CHANNELS))
 		tact->held.count = 0;
 }
@@ -423,6 +424,7 @@ static bool is_known_and_complete(const struct entry *entry)
 		[ENTRY_WARNING] = sizeof(struct entry_text),
 		[ENTRY_REFUSAL] = sizeof(struct entry_text),
 		[ENTRY_EVENT] = sizeof(struct entry_event),
+		[ENTRY_TRACE] = sizeof(struct entry_trace),
 	};
 
 	return entry->type < ENTRY_TYPE_END && sizes[entry->type] &&
@@ -497,6 +499,10 @@ static NOINLINE void take_other(struct tact *tact, const struct entry *entry)
 	case ENTRY_EVENT:
 		if (tact->monitor.on_event)
 			tact->monitor.on_event(tact->monitor.data, body);
+		break;
+	case ENTRY_TRACE:
+		if (tact->tracer.on_trace)
+			tact->tracer.on_trace(tact->tracer.data, body);
 		break;
 	case ENTRY_PADDING:
 	case ENTRY_POLL:
@@ -636,6 +642,8 @@ HOT const struct tact_frame *tact_update(struct tact *tact)
 		contexts_settle(tact);
 	if (tact->desired.listener_was_released)
 		cancel_released_listeners(tact);
+	if (UNLIKELY(tact->is_traced))
+		connection_tell_presses(tact);
 	frame->info.focused = tact->session.status == TACT_STATUS_FOCUSED;
 	tick_clock_end_update(&tact->clock, frame->info.focused, now_us);
 	return UNLIKELY(tact->recording) ? recording_end_update(tact) : frame;

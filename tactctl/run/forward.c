@@ -4,6 +4,7 @@
 
 #include "common/clock.h"
 #include "common/utf8.h"
+#include "libclient/api/connection.h"
 
 static void add(struct output *output, const struct tact_record *record, struct change change)
 {
@@ -83,6 +84,10 @@ static void press(struct forwarder *forwarder, const struct tact_record *record,
 {
 	struct output *output = route(forwarder, record, &control);
 
+	if (!output && record->kind != TACT_DEVICE_TOUCHSCREEN)
+		connection_tell(
+			forwarder->wiring.tact, record->control,
+			"has no virtual device for that control and player; a profile can bind it to another");
 	if (!output || forwarder->held_count == MAX_HELD_BUTTONS)
 		return;
 	add(output, record, (struct change){ CHANGE_BUTTON, control, 1 });

@@ -5,6 +5,7 @@
 #include <glob.h>
 #include <limits.h>
 #include <linux/uinput.h>
+#include <math.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -13,6 +14,7 @@
 
 #include "common/clock.h"
 #include "common/file.h"
+#include "libclient/api/connection.h"
 #include "protocol/address.h"
 #include "tactctl/run/joystick.h"
 
@@ -264,6 +266,46 @@ static bool type_batch(struct output *output)
 	return true;
 }
 
+/* A program that has not read a press by then is said not to. */
+#define TRACE_PATIENCE_US US_PER_S
+
+static void tell(struct output *output, const char *fate)
+{
+	char spelling[CONTROL_NAME_SIZE];
+	uint16_t control = output->traced_control;
+
+	connection_tell(output->tact, control, "wrote %s to /dev/input/tact-%s, %s",
+			output->shape == &touchscreen_shape ? "a touch" :
+							      control_spelling(control, spelling),
+			output->label, fate);
+	output->traced_us = 0;
+}
+
+static void begin_trace(struct output *output, uint16_t control)
+{
+	if (output->traced_us)
+		tell(output, "and goes on with the next press");
+	output->traced_control = output->shape == &touchscreen_shape ? 0 : control;
+	output->traced_mark = output->reading.written;
+	output->traced_us = output->reading.written_us;
+}
+
+bool output_follow_trace(struct output *output, uint64_t *wake_us)
+{
+	const struct reading *reading = &output->reading;
+
+	readers_follow_reads(output->readers, clock_now_us());
+	if (!reading->open_count)
+		tell(output, "which the program has not opened");
+	else if (reading->has_reader && reading->seen >= output->traced_mark)
+		tell(output, "and the program has read it");
+	else if (clock_now_us() >= output->traced_us + TRACE_PATIENCE_US)
+		tell(output, "which the program has open but is not reading");
+	else
+		*wake_us = MIN(*wake_us, output->traced_us + TRACE_PATIENCE_US);
+	return output->traced_us;
+}
+
 /* Returns false if nothing is due. */
 static bool write_next(struct output *output, uint64_t now_us, uint64_t *wake_us)
 {
@@ -281,6 +323,8 @@ static bool write_next(struct output *output, uint64_t now_us, uint64_t *wake_us
 		write_events(output);
 		stretcher_note_sent(&output->stretcher, change.control, output->reading.written_us,
 				    output->reading.written);
+		if (output->tact->is_traced && fabsf(change.value) >= 0.5F)
+			begin_trace(output, change.control);
 	}
 	return true;
 }

@@ -33,6 +33,11 @@ struct output {
 	int32_t levels[FIRST_PART]; /* of its axes */
 	struct stretcher stretcher;
 	struct writer writer;
+
+	/* The last press that was written while an operator traced, until its fate has been told. */
+	struct tact *tact;
+	uint16_t traced_control;
+	uint64_t traced_mark, traced_us;
 };
 
 /*
@@ -57,6 +62,9 @@ void output_add_level(struct output *output, uint16_t axis, int32_t level);
  * when more will be, and returns whether something waits for the program to read.
  */
 bool output_flush(struct output *output, bool only_text, uint64_t *wake_us);
+
+/* Tells a tracer whether the program has read the last press. Returns as output_flush() does. */
+bool output_follow_trace(struct output *output, uint64_t *wake_us);
 
 /* Writes one report at once. It is for a sensor, whose samples cannot wait or be merged. */
 void output_write_report(struct output *output);

@@ -48,6 +48,7 @@ static bool add_output(struct outputs *outputs, const struct shape *shape, uint3
 	output->shape = shape;
 	output->player = player;
 	output->readers = &outputs->readers;
+	output->tact = outputs->tact;
 	output->stretcher.least_us = outputs->plan.tap_ms * US_PER_MS;
 	name_output(outputs, output);
 	if ((device && !(output->joystick = joystick_create(device))) || !output_create(output)) {
@@ -282,6 +283,9 @@ uint64_t outputs_flush(struct outputs *outputs)
 		is_followed = true;
 		waits |= output_flush(output, outputs->paused_us, &wake_us);
 	}
+	for (size_t i = 0; i < outputs->count; i++)
+		if (outputs->all[i]->traced_us)
+			waits |= output_follow_trace(outputs->all[i], &wake_us);
 	outputs->readers.is_polled = waits;
 	return wake_us;
 }

@@ -17,6 +17,7 @@ struct outputs_plan {
 struct outputs {
 	struct outputs_plan plan;
 	const struct console *console;
+	struct tact *tact;
 	struct readers readers;
 	struct output *all[MAX_OUTPUTS];
 	size_t count;
@@ -30,7 +31,7 @@ struct outputs {
 /*
  * Makes the devices that the machine needs and that are not there yet, with pads for "players" at
  * least. Before the sandbox stands, it returns once programs can find and open them. Prints the cause
- * of a failure. "outputs" starts as all zeros but for its plan and its console.
+ * of a failure. "outputs" starts as all zeros but for its first three members.
  */
 bool outputs_follow(struct outputs *outputs, const struct machine *machine, uint32_t players);
 void outputs_destroy(struct outputs *outputs);

@@ -81,7 +81,7 @@ bool relay_start(struct relay *relay, struct outputs_plan plan)
 			"StandardInput=tty, or as root");
 		return false;
 	}
-	relay->outputs = (struct outputs){ plan, &relay->console };
+	relay->outputs = (struct outputs){ plan, &relay->console, relay->tact };
 	relay->forwarder.wiring =
 		(struct wiring){ relay->tact, &relay->outputs, &relay->profile, &relay->machine };
 	if (!follow_machine(relay, true))

@@ -20,6 +20,7 @@ daemon_tests = {
   'tactctl-map': [],
   'tactctl-replay': [],
   'tactctl-run': [],
+  'tactctl-trace': [],
   'tactctl-usage': [],
   'tactctl-watch': [],
   'wire': [],

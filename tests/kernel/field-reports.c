@@ -2,7 +2,7 @@
 #include <signal.h>
 
 #include "tests/kernel/hid-device.h"
-#include "tests/kernel/rig.h"
+#include "tests/kernel/run-rig.h"
 
 #define XY ABS(ABS_X), ABS(ABS_Y)
 #define HID_XY HID_BYTE(0x01, 0x30), HID_BYTE(0x01, 0x31)
@@ -183,4 +183,72 @@ KERNEL_TEST(doctor_names_the_cure_for_a_steam_deck_and_a_bad_line_of_the_data)
 	assert_contains(shell(TACTCTL " doctor"),
 			"unknown key \"trust-drivr\"; did you mean \"trust-driver\"?");
 	daemon_reload("");
+}
+
+#define REPORT RIG_FOLDER "/report"
+
+KERNEL_TEST(report_makes_its_device_again_and_holds_nothing_typed)
+{
+	daemon_start("");
+	game_start("", 0);
+
+	struct hid_device *hid = hid_device_create((struct hid_design){
+		"Odd Pad", BUS_USB, 0x1209, 9, DESCRIPTOR(HID_STICK(3), HID_KEYBOARD(1)), 0x123 });
+
+	await_one_device(hid, 0, "1");
+
+	pid_t reporter =
+		spawn("exec " TACTCTL " report --listen 600 %s >" REPORT " 2>" RIG_FOLDER "/watch",
+		      node_status(&hid->nodes[0], "id"));
+
+	await(strstr(shell("cat " RIG_FOLDER "/watch"), "press each"));
+	SEND(hid, 1, 0x04);
+	SEND(hid, 3, 0x02, 0, 128, 128);
+	await(strstr(shell("cat " REPORT), "# pressed: BTN_THUMB as PAD_EAST\n"));
+	assert_int_equal(finish(reporter, SIGINT), 0);
+	assert_null(strstr(shell("cat " REPORT), "KEY_A"));
+	hid_device_destroy(hid);
+	await(node_is(&hid->nodes[0], "node", "unlisted") &&
+	      node_is(&hid->nodes[1], "node", "unlisted"));
+
+	hid = hid_device_from_report(REPORT);
+	assert_int_equal(hid->node_count, 2);
+	await_one_device(hid, 0, "1");
+	assert_string_equal(node_status(&hid->nodes[0], "ids"), "1209:0009");
+
+	struct gadget *copy = await_gadget(gadget_from_recording(REPORT));
+
+	assert_string_equal(node_status(copy, "name"), "Odd Pad");
+	assert_string_equal(node_status(copy, "mapping"), "guessed");
+}
+
+RUN_TEST(trace_follows_a_press_through_run_to_what_the_program_has_read)
+{
+	users_daemon_start("");
+
+	struct gadget *stick = plug(pad), *pointer = plug(mouse);
+
+	write_profile("'PAD_NORTH': 'PAD_EAST'");
+	run_start("--profile " PROFILE, "");
+
+	struct listener *listener = listen_to("game/pad1");
+
+	spawn("exec " TACTCTL " trace >" RIG_FOLDER "/watch 2>&1");
+	await(strstr(shell("cat " RIG_FOLDER "/watch"), "press the control"));
+	tap(stick, BTN_EAST);
+	await(*sent(listener) &&
+	      strstr(shell("cat " RIG_FOLDER "/watch"), "wrote PAD_NORTH to /dev/input/tact-pad1"));
+	tap(pointer, BTN_LEFT);
+	await(strstr(shell("cat " RIG_FOLDER "/watch"),
+		     "tact-mouse, which the program has not opened"));
+	/* The test may be too slow for one press, but not for ever. */
+	while (!strstr(shell("cat " RIG_FOLDER "/watch"), "and the program has read it")) {
+		size_t before = listener->count;
+
+		tap(stick, BTN_SOUTH);
+		await(sent(listener) && listener->count >= before + 2);
+	}
+	assert_contains(shell("cat " RIG_FOLDER "/watch"), "Pad (device ");
+	assert_contains(shell("cat " RIG_FOLDER "/watch"), "player 1): BTN_EAST as PAD_EAST\n");
+	print_message("%s", shell("cat " RIG_FOLDER "/watch"));
 }

@@ -2,11 +2,15 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <linux/netlink.h>
 #include <linux/uhid.h>
 #include <stdio.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/file.h"
 #include "tests/kernel/game.h"
+#include "tests/support/scratch.h"
 
 static struct hid_device devices[8];
 
@@ -77,6 +81,19 @@ static void load_driver(const struct hid_design *design)
 	assert_true(system(command) >= 0);
 }
 
+/* Until a driver has finished, which may take an answer from the device, its input is dropped. */
+static bool is_bound(struct hid_device *hid, int uevents)
+{
+	static const char bound[] = "bind@/devices/virtual/misc/uhid/";
+	char text[sizeof(bound)] = "";
+
+	hid_device_last_output(hid);
+	while (recv(uevents, text, sizeof(text) - 1, MSG_DONTWAIT) > 0)
+		if (strcmp(text, bound) == 0)
+			return true;
+	return false;
+}
+
 struct hid_device *hid_device_create(struct hid_design design)
 {
 	struct uhid_event event = { .type = UHID_CREATE2 };
@@ -100,9 +117,42 @@ struct hid_device *hid_device_create(struct hid_design design)
 	create->version = design.version;
 	load_driver(&design);
 	find_newest(older);
+
+	CLEANUP(close_file)
+	int uevents = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_KOBJECT_UEVENT);
+	struct sockaddr_nl kernel = { AF_NETLINK, .nl_groups = 1 };
+
+	assert_int_equal(bind(uevents, (struct sockaddr *)&kernel, sizeof(kernel)), 0);
 	send_event(hid, &event);
+	await(is_bound(hid, uevents));
 	await(find_nodes(hid, older));
 	return hid;
+}
+
+static char *after(const char *text, const char *heading)
+{
+	char *found = strstr(text, heading);
+
+	assert_non_null(found);
+	return found + strlen(heading);
+}
+
+struct hid_device *hid_device_from_report(const char *path)
+{
+	const char *text = read_text(path);
+	char *next = after(text, "\n# descriptor:"), *ids = after(text, "\nI:"), name[128];
+	uint8_t descriptor[HID_MAX_DESCRIPTOR_SIZE];
+	struct hid_design design = { name, .descriptor = descriptor };
+	uint16_t *const fields[] = { &design.bus, &design.vendor, &design.product,
+				     &design.version };
+
+	while (*next == ' ' && design.size < sizeof(descriptor))
+		descriptor[design.size++] = (uint8_t)strtoul(next, &next, 16);
+	for (size_t i = 0; i < LENGTH(fields); i++)
+		*fields[i] = (uint16_t)strtoul(ids, &ids, 16);
+	next = after(text, "\nN: ");
+	snprintf(name, sizeof(name), "%.*s", (int)strcspn(next, "\n"), next);
+	return hid_device_create(design);
 }
 
 void hid_device_destroy(struct hid_device *hid)

@@ -36,6 +36,10 @@ struct hid_device {
 
 /* Returns once the driver has made its nodes. It lasts until it is destroyed or the test ends. */
 struct hid_device *hid_device_create(struct hid_design design);
+
+/* The same from what "tactctl report" has written, for the hardware of its first node. */
+struct hid_device *hid_device_from_report(const char *path);
+
 void hid_device_destroy(struct hid_device *hid);
 void hid_devices_destroy(void);
 
