@@ -31,6 +31,9 @@
 /* A daemon that comes up and then crashes within this time has failed too. */
 #define SHORT_LIFE_US (3 * US_PER_S)
 
+/* How long a daemon that is up may leave its loop standing, unless WATCHDOG_USEC says. */
+#define WATCHDOG_USEC "10000000"
+
 #define RETRY_US (100 * US_PER_MS)
 #define SLOW_RETRY_US US_PER_S
 
@@ -54,6 +57,8 @@ struct parent {
 	bool is_running, is_ending; /* the daemon; it is ending once it has been told to */
 	bool is_stopping; /* the keeper */
 	uint64_t started_us;
+	uint64_t watchdog_us; /* 0 for no limit */
+	uint64_t hung_us; /* when the daemon counts as hung unless it is heard from, or NEVER */
 	uint64_t down_since_us; /* when the last good daemon ended, or else the first; or NEVER */
 	uint64_t due_us; /* of the next start, or the next look at the daemon that runs */
 };
@@ -108,6 +113,8 @@ static bool take_message(struct parent *parent)
 	}
 	if (sender.pid == parent->daemon && sscanf(text, "FDSTOREREMOVE=1 FDNAME=%27s", name) == 1)
 		drop(parent, name);
+	if (sender.pid == parent->daemon && parent->watchdog_us && strcmp(text, "WATCHDOG=1") == 0)
+		parent->hung_us = clock_now_us() + parent->watchdog_us;
 	return true;
 }
 
@@ -151,6 +158,7 @@ static void start_daemon(struct parent *parent)
 	parent->is_running = pid > 0;
 	parent->daemon = pid > 0 ? pid : parent->daemon;
 	parent->is_ending = false;
+	parent->hung_us = NEVER;
 	parent->started_us = clock_now_us();
 	parent->due_us = parent->started_us + SLOW_RETRY_US;
 }
@@ -186,6 +194,20 @@ static void check_daemon(struct parent *parent)
 		kill(parent->daemon, SIGKILL);
 	else
 		parent->due_us = now_us + SLOW_RETRY_US;
+}
+
+/* The keeper may have been held up too, so it first reads what waits. */
+static void kill_if_hung(struct parent *parent)
+{
+	while (clock_now_us() >= parent->hung_us && take_message(parent))
+		continue;
+	if (clock_now_us() < parent->hung_us)
+		return;
+	parent->hung_us = NEVER;
+	if (!parent->is_running || parent->is_ending)
+		return;
+	fputs("tactd-keeper: tactd has hung, so it is killed and started again\n", stderr);
+	kill(parent->daemon, SIGKILL);
 }
 
 static void plan_next_start(struct parent *parent, int status)
@@ -252,9 +274,11 @@ static void keep(struct parent *parent)
 			check_daemon(parent);
 		else if (clock_now_us() >= parent->due_us)
 			start_daemon(parent);
-		poll(watched, LENGTH(watched), clock_remaining_ms(parent->due_us));
+		poll(watched, LENGTH(watched),
+		     clock_remaining_ms(MIN(parent->due_us, parent->hung_us)));
 		take_message(parent);
 		take_signal(parent);
+		kill_if_hung(parent);
 	}
 }
 
@@ -273,7 +297,14 @@ static bool open_messages(struct parent *parent)
 	    getsockname(parent->messages, (struct sockaddr *)&address, &size) < 0)
 		return false;
 	address.sun_path[0] = '@';
-	return setenv("NOTIFY_SOCKET", address.sun_path, true) == 0;
+	if (setenv("WATCHDOG_USEC", WATCHDOG_USEC, false) < 0)
+		return false;
+
+	const char *limit = getenv("WATCHDOG_USEC");
+
+	parent->watchdog_us = limit ? strtoull(limit, NULL, 10) : 0;
+	return unsetenv("WATCHDOG_PID") == 0 &&
+	       setenv("NOTIFY_SOCKET", address.sun_path, true) == 0;
 }
 
 static bool open_signals(struct parent *parent)
@@ -304,7 +335,7 @@ static bool name_state_file(struct parent *parent)
 
 int main(UNUSED int argc, char **argv)
 {
-	struct parent parent = { .down_since_us = NEVER };
+	struct parent parent = { .hung_us = NEVER, .down_since_us = NEVER };
 
 	parent.command = argv + 1;
 	if (!parent.command[0] || argv[1][0] == '-') {

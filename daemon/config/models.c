@@ -25,6 +25,8 @@ static void destroy(struct model *model)
 {
 	for (size_t i = 0; i < model->count; i++)
 		free(model->facts[i].value);
+	free(model->mapping);
+	free(model->extras);
 	free(model->origin);
 	free(model);
 }
@@ -39,6 +41,13 @@ static bool add_fact(struct model *model, const struct device_settings *section,
 		memcpy(copy, value, key->size);
 	model->facts[model->count++] = (struct fact){ key, copy };
 	return copy;
+}
+
+static bool add_mapping(struct mapping **mapping, const char *text)
+{
+	if (*text)
+		*mapping = malloc(sizeof(**mapping));
+	return !*text || (*mapping && mapping_parse(*mapping, text, NULL, 0));
 }
 
 /* Ids, a kind and a driver are the quickest to compare, so they are tried first. */
@@ -72,7 +81,8 @@ static bool take_section(void *data, const struct device_settings *section, cons
 	utf8_sanitize(printable, sizeof(printable), origin);
 	model->origin = strdup(printable);
 
-	bool is_whole = model->origin;
+	bool is_whole = model->origin && add_mapping(&model->mapping, section->mapping) &&
+			add_mapping(&model->extras, section->extra_mapping);
 
 	for (int place = 0; place <= 2; place++) {
 		model->match_count = model->count;
@@ -172,12 +182,4 @@ void model_apply(const struct model *model, struct device_settings *device)
 		       key_is_text(fact->key) ? strlen(fact->value) + 1 : fact->key->size);
 		section_mark(device, fact->key, true);
 	}
-}
-
-const void *model_value(const struct model *model, const char *name)
-{
-	for (size_t i = 0; i < model->count; i++)
-		if (strcmp(model->facts[i].key->name, name) == 0)
-			return model->facts[i].value;
-	return NULL;
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "daemon/config/match.h"
+#include "daemon/gamepad/mapping.h"
 
 /* One key of a section, with its value as struct device_settings has it. */
 struct fact {
@@ -15,6 +16,7 @@ struct fact {
 /* A section, in a small part of the memory that a struct device_settings takes. */
 struct model {
 	char *origin; /* such as: 20-pads.ini:12 "Joy-Con (L)" */
+	struct mapping *mapping, *extras; /* parsed once, or NULL */
 	size_t match_count, count; /* the facts that say which devices are meant come first */
 	struct fact facts[];
 };
@@ -34,6 +36,3 @@ bool model_matches(const struct model *model, const struct subject *subject);
 
 /* Lays what is known over a device's settings. */
 void model_apply(const struct model *model, struct device_settings *device);
-
-/* The value of a key, or NULL if the model does not give it. */
-const void *model_value(const struct model *model, const char *name);

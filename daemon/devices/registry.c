@@ -159,14 +159,23 @@ static void choose_player(struct device_registry *registry, struct device_entry 
 			     TACT_MAX_PLAYERS);
 }
 
+/* A section for a whole device must not silence the buttons that are on another of its nodes. */
+static bool can_scan(const struct device_entry *device)
+{
+	const struct control_set *controls = &device->marks.controls;
+
+	return !device->encoder && device_kind_can_be_split(device->info.public.kind) &&
+	       (device->info.public.flags & TACT_DEVICE_VIRTUAL ||
+		control_set_has(controls, KEY_1) || control_set_has(controls, KEY_KP1));
+}
+
 static void apply_scanning(struct device_entry *device, const struct device_settings *settings)
 {
 	struct device_info *info = &device->info;
 
 	info->public.flags &= ~(uint32_t)TACT_DEVICE_IS_SCANNER;
 	info->scan_pause_us = info->scan_separator = info->scan_terminator = 0;
-	if (!device->scanner_from_client &&
-	    (!settings->scanner || device->encoder || !device_kind_can_be_split(info->public.kind)))
+	if (!device->scanner_from_client && (!settings->scanner || !can_scan(device)))
 		return;
 	info->public.flags |= TACT_DEVICE_IS_SCANNER;
 	info->options |= device_options_for(info->public.flags);

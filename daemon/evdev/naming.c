@@ -80,7 +80,7 @@ static bool find_operators_line(struct mapping *line, const struct node_identity
 
 static bool find_line(struct naming *naming, const struct node_identity *identity,
 		      const struct configuration *configuration,
-		      const struct device_settings *settings, const char *known_mapping,
+		      const struct device_settings *settings, const struct mapping *known_mapping,
 		      enum naming_effort effort)
 {
 	const struct control_set *controls = &identity->capabilities.controls;
@@ -91,8 +91,8 @@ static bool find_line(struct naming *naming, const struct node_identity *identit
 	if (naming->is_operators || effort == NAME_BY_USERS_LINES)
 		return naming->is_operators;
 	naming->source = "the device data";
-	if (*known_mapping && mapping_parse(mapping, known_mapping, NULL, 0) &&
-	    mapping_fits(mapping, controls)) {
+	if (known_mapping && mapping_fits(known_mapping, controls)) {
+		*mapping = *known_mapping;
 		snprintf(mapping->name, sizeof(mapping->name), "known device");
 		return true;
 	}
@@ -103,7 +103,7 @@ static bool find_line(struct naming *naming, const struct node_identity *identit
 
 void naming_find(struct naming *naming, const struct node_identity *identity,
 		 const struct configuration *configuration, const struct device_settings *settings,
-		 const char *known_mapping, enum naming_effort effort)
+		 const struct mapping *known_mapping, enum naming_effort effort)
 {
 	const struct control_set *controls = &identity->capabilities.controls;
 	bool may_guess = effort >= NAME_IF_PAD && !settings->trusts_driver;
@@ -136,18 +136,14 @@ void naming_for_gun(struct naming *naming, const struct node_identity *identity,
 }
 
 void naming_add_extras(struct naming *naming, const struct node_identity *identity,
-		       const struct device_settings *settings)
+		       const struct mapping *extras)
 {
 	const struct control_set *controls = &identity->capabilities.controls;
-	struct mapping extras;
 
-	if (!settings->extra_mapping[0] ||
-	    !mapping_parse(&extras, settings->extra_mapping, NULL, 0))
-		return;
-	for (size_t i = 0; i < extras.count; i++) {
-		mapping_add(&naming->mapping, extras.entries[i], controls);
+	for (size_t i = 0; i < extras->count; i++) {
+		mapping_add(&naming->mapping, extras->entries[i], controls);
 		if (naming->alternative.count)
-			mapping_add(&naming->alternative, extras.entries[i], controls);
+			mapping_add(&naming->alternative, extras->entries[i], controls);
 	}
 }
 

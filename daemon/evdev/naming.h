@@ -21,19 +21,18 @@ enum naming_effort {
 
 /*
  * "settings" has what the data and the settings say of the node, and "known_mapping" is the data's
- * own mapping, or "".
+ * own mapping, or NULL.
  */
 void naming_find(struct naming *naming, const struct node_identity *identity,
 		 const struct configuration *configuration, const struct device_settings *settings,
-		 const char *known_mapping, enum naming_effort effort);
+		 const struct mapping *known_mapping, enum naming_effort effort);
 
 /* A gun's buttons and hat get pad names. The axes of its aim do not. */
 void naming_for_gun(struct naming *naming, const struct node_identity *identity,
 		    const struct device_settings *settings);
 
-/* Adds the "extra-mapping" of the settings. */
 void naming_add_extras(struct naming *naming, const struct node_identity *identity,
-		       const struct device_settings *settings);
+		       const struct mapping *extras);
 
 /* For a further node of a pad: adds the keys that the pad's mapping names, and that only it has. */
 void naming_follow_host(struct naming *naming, const struct node_identity *identity,

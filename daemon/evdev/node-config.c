@@ -14,7 +14,7 @@ struct decision {
 	const struct node_circumstances *circumstances;
 	struct classification class;
 	struct device_settings settings; /* the data, with the operator's sections laid over it */
-	const char *known_mapping; /* the data's, or "" */
+	const struct mapping *known_mapping, *known_extras; /* the data's, or NULL */
 
 	/* The operator's sections that give these, or NULL. */
 	const struct device_settings *treat_as_from, *mapping_from, *extras_from, *ignore_from,
@@ -168,7 +168,8 @@ static bool is_gun_by_its_siblings(const struct decision *decision)
 	if (node->class.kind != TACT_DEVICE_TABLET || has_any(node, BTN_DIGI, BTN_WHEEL - 1))
 		return false;
 	for (size_t i = 0; i < decision->family->sibling_count; i++)
-		if (decision->family->siblings[i]->class.kind == TACT_DEVICE_JOYSTICK)
+		if (decision->family->siblings[i]->class.kind == TACT_DEVICE_JOYSTICK &&
+		    !has(decision->family->siblings[i], BTN_SOUTH))
 			return true;
 	return false;
 }
@@ -238,6 +239,18 @@ static void apply_mapping(struct decision *decision)
 	config->reader = READER_LIBEVDEV;
 }
 
+static void add_extras(const struct decision *decision)
+{
+	struct naming *naming = &decision->config->naming;
+	struct mapping extras;
+
+	if (decision->known_extras && !naming->is_operators)
+		naming_add_extras(naming, decision->identity, decision->known_extras);
+	if (decision->extras_from &&
+	    mapping_parse(&extras, decision->extras_from->extra_mapping, NULL, 0))
+		naming_add_extras(naming, decision->identity, &extras);
+}
+
 static void find_kind(struct decision *decision)
 {
 	struct node_config *config = decision->config;
@@ -265,9 +278,8 @@ static void find_kind(struct decision *decision)
 		find_names(decision);
 	}
 	apply_mapping(decision);
-	if ((config->kind == TACT_DEVICE_PAD || config->form == FORM_GUN) &&
-	    (!config->naming.is_operators || decision->extras_from))
-		naming_add_extras(&config->naming, decision->identity, &decision->settings);
+	if (config->kind == TACT_DEVICE_PAD || config->form == FORM_GUN)
+		add_extras(decision);
 }
 
 /* An encoder's pads are made from its raw codes, so a node that they read gets no mapping. */
@@ -432,8 +444,10 @@ static void take_data(struct decision *decision, struct messages *decisions)
 		if (!model_matches(model, &subject))
 			continue;
 		model_apply(model, &decision->settings);
-		if (model_value(model, "mapping"))
-			decision->known_mapping = model_value(model, "mapping");
+		if (model->mapping)
+			decision->known_mapping = model->mapping;
+		if (model->extras)
+			decision->known_extras = model->extras;
 		if (decisions) {
 			struct device_settings alone = { 0 };
 
@@ -494,7 +508,6 @@ void node_config_init(struct node_config *config, const struct node_family *fami
 		family->node,
 		circumstances,
 		.settings = circumstances->configuration->settings->defaults,
-		.known_mapping = "",
 	};
 	const struct device_settings *settings = &decision.settings;
 

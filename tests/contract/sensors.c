@@ -196,6 +196,16 @@ BOTH_TESTS(fingers_are_readable_by_the_pads_player)
 	assert_null(tact_touchpad_finger(rig.frame, two, 1));
 }
 
+BOTH_TESTS(finger_past_the_limit_of_touchpads_is_named)
+{
+	int pad = plug_pad();
+
+	for (uint32_t number = 0; number <= TACT_MAX_FINGERS; number++)
+		finger(pad, number, TACT_PHASE_PRESS, 0.5F, 0.5F);
+	update();
+	assert_contains(tact_next_warning(rig.game), "touchpads");
+}
+
 BOTH_TESTS(first_finger_moves_only_its_players_pointer)
 {
 	tact_context one = attach_for(1), two = attach_for(2);

@@ -148,6 +148,29 @@ KERNEL_TEST(stick_with_fine_axes_is_no_pad_though_its_buttons_are_an_encoders)
 	assert_string_equal(node_status(fine, "player"), "1");
 }
 
+KERNEL_TEST(buttons_beside_a_scanner_are_no_part_of_its_scans)
+{
+	daemon_start("[device]\nport = usb-1\nscanner = yes");
+
+	struct game *game = game_start("BTN_TRIGGER", 0);
+
+	assert_string_equal(node_status(plug(in_port(keyboard, "usb-1/input0")), "scanner"),
+			    "true");
+	tap(plug(in_port(joystick, "usb-1/input1")), BTN_TRIGGER);
+	await(heard(game, "BTN_TRIGGER").releases == 1);
+}
+
+KERNEL_TEST(name_that_would_turn_its_line_round_stays_text)
+{
+	struct design design = pad;
+
+	design.name = "Pad \xe2\x80\xae[2J\xe2\x80\xac";
+	daemon_start("");
+	assert_contains(node_status(plug(design), "name"), "[2J");
+	assert_null(strstr(shell(TACTCTL " devices"), "\xe2\x80"));
+	assert_null(strstr(daemon_log(), "\xe2\x80"));
+}
+
 KERNEL_TEST(panel_that_reads_beyond_its_range_is_calibrated_to_its_edges)
 {
 	struct design panel = single_touch;

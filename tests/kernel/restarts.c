@@ -126,6 +126,28 @@ RESTART_TEST(every_kind_of_device_is_heard_afterwards_in_order_and_at_its_true_t
 	assert_string_equal(typed_on(5), "");
 }
 
+RESTART_TEST(daemon_that_hangs_is_replaced_and_its_devices_lose_nothing)
+{
+	struct design its_keys = keyboard;
+
+	its_keys.vendor = pad.vendor;
+	its_keys.product = pad.product;
+	start_kept("", "");
+
+	struct game *game = game_start("KEY_5; PAD_SOUTH", 0);
+	struct gadget *keys = plug(in_port(its_keys, "usb-1/input0"));
+	struct gadget *stick = plug(in_port(pad, "usb-1/input1"));
+	pid_t hung = pid_in_keeper_file(KEEPER_FILE);
+
+	await(node_is(keys, "part_of", stick->node) && node_is(keys, "grabbed", "true"));
+	settle();
+	kill(hung, SIGSTOP);
+	tap(keys, KEY_5);
+	tap(stick, BTN_SOUTH);
+	await(heard(game, "KEY_5").releases == 1 && heard(game, "PAD_SOUTH").releases == 1);
+	assert_true(kill(hung, 0) < 0);
+}
+
 RESTART_TEST(daemon_that_is_ending_reads_nothing_more)
 {
 	start_kept("", "");
