@@ -43,6 +43,12 @@ bool zones_divert(struct zones *zones, const float matrix[6], struct event *even
 	} else if (event->control == TACT_PHASE_RELEASE || event->control == TACT_PHASE_CANCEL) {
 		control = zones->fingers[i].control;
 		array_remove(zones->fingers, &zones->finger_count, i, sizeof(zones->fingers[0]));
+		/* Only a reset of the whole panel lets go of a button with no release. */
+		if (event->control == TACT_PHASE_CANCEL && !is_held(zones, control)) {
+			zones->finger_count = 0;
+			*event = (struct event){ event->time_us, event->device, EVENT_UNPLUG };
+			return false;
+		}
 	} else {
 		return true;
 	}

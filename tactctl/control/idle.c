@@ -96,6 +96,7 @@ static void end(struct stage *stage)
 		return;
 	killpg(stage->pid, SIGTERM);
 	waitpid(stage->pid, NULL, 0);
+	killpg(stage->pid, SIGKILL);
 	stage->pid = 0;
 }
 

@@ -5,6 +5,7 @@
 #include "common/clock.h"
 #include "common/utf8.h"
 #include "libclient/api/connection.h"
+#include "tactctl/run/joystick.h"
 
 static void add(struct output *output, const struct tact_record *record, struct change change)
 {
@@ -59,10 +60,30 @@ static void release(struct forwarder *forwarder, const struct tact_record *recor
 		retyper_rest(&forwarder->retyper, record);
 }
 
+/* The copy of the record's own device, if that has its control. Most such come as actions. */
+static struct output *find_joystick(const struct forwarder *forwarder,
+				    const struct tact_record *record)
+{
+	const struct outputs *outputs = forwarder->wiring.outputs;
+
+	for (size_t i = 0; record->kind == TACT_DEVICE_JOYSTICK && i < outputs->count; i++) {
+		const struct joystick *joystick = outputs->all[i]->joystick;
+
+		if (joystick && joystick->device.id == record->device &&
+		    joystick_has(joystick, record->control))
+			return outputs->all[i];
+	}
+	return NULL;
+}
+
 /* Where a real device's button goes, and as which, or NULL. A panel's click is its touch. */
 static struct output *route(const struct forwarder *forwarder, const struct tact_record *record,
 			    uint16_t *control)
 {
+	struct output *joystick = find_joystick(forwarder, record);
+
+	if (joystick)
+		return joystick;
 	if (record->kind == TACT_DEVICE_TOUCHSCREEN && *control == BTN_LEFT)
 		return NULL;
 	if (*control == TACT_PAD_TOUCHPAD)
@@ -73,8 +94,10 @@ static struct output *route(const struct forwarder *forwarder, const struct tact
 		return find_output(forwarder, &pointer_shape, record);
 	if (control_is_key(*control) && control_class(*control) == CLASS_PAD &&
 	    (device_kind_is_pad(record->kind) || !mouse_shape.has(*control))) {
-		*control = pad_spare_button(*control);
-		return find_output(forwarder, &pad_shape, record);
+		struct output *pad = find_output(forwarder, &pad_shape, record);
+
+		*control = pad ? pad_spare_button(pad->spares, *control) : 0;
+		return pad;
 	}
 	return outputs_for(forwarder->wiring.outputs, *control, record->player);
 }
@@ -259,11 +282,22 @@ static void forward_scroll(struct forwarder *forwarder, const struct tact_record
 	move(forwarder, record, TACT_REL + REL_WHEEL, record->dy);
 }
 
-/* A dial, or a gun's hat. */
+/* A dial, a gun's hat, or an axis of one of two like sticks. */
 static void forward_axis(struct forwarder *forwarder, const struct tact_record *record)
 {
-	if (control_is_relative(record->control))
-		move(forwarder, record, record->control, record->value);
+	struct output *output = find_joystick(forwarder, record);
+	uint16_t control = (uint16_t)record->control;
+
+	if (control_is_relative(control))
+		move(forwarder, record, control, record->value);
+	else if (output && output->joystick->has_twin)
+		add(output, record,
+		    joystick_is_hat(output->joystick, control) ?
+			    (struct change){ CHANGE_AXIS, control, record->value } :
+			    (struct change){ CHANGE_RAW_AXIS, control,
+					     (float)joystick_position(
+						     output->joystick, control,
+						     !tact_frame_info(forwarder->frame).focused) });
 	else if (record->kind == TACT_DEVICE_TABLET && pointer_shape.has(record->control))
 		add(find_output(forwarder, &pointer_shape, record), record,
 		    (struct change){ CHANGE_AXIS, (uint16_t)record->control, record->value });

@@ -22,10 +22,12 @@ struct joystick *joystick_create(const struct real_device *device)
 
 	if (!joystick)
 		return NULL;
-	*joystick = (struct joystick){ *device, .real = libevdev_new(), .fd = open_node(device, path) };
+	*joystick =
+		(struct joystick){ *device, .real = libevdev_new(), .fd = open_node(device, path) };
 
-	int result =
-		joystick->fd < 0 || !joystick->real ? -errno : libevdev_set_fd(joystick->real, joystick->fd);
+	int result = joystick->fd < 0 || !joystick->real ?
+			     -errno :
+			     libevdev_set_fd(joystick->real, joystick->fd);
 
 	if (result == 0)
 		return joystick;
@@ -55,8 +57,21 @@ bool joystick_has(const struct joystick *joystick, uint32_t control)
 
 bool joystick_is_hat(const struct joystick *joystick, uint32_t control)
 {
-	return libevdev_get_abs_minimum(joystick->real, control - TACT_ABS) == -1 &&
-	       libevdev_get_abs_maximum(joystick->real, control - TACT_ABS) == 1;
+	const struct input_absinfo *range =
+		libevdev_get_abs_info(joystick->real, control - TACT_ABS);
+	bool may_be_switches =
+		control - TACT_ABS <= ABS_Y && !(joystick->device.flags & TACT_DEVICE_IS_WHEEL);
+
+	return may_be_switches ? (int64_t)range->maximum - range->minimum <= UINT8_MAX :
+				 range->minimum == -1 && range->maximum == 1;
+}
+
+float joystick_unscale(const struct joystick *joystick, uint32_t control, float value)
+{
+	const struct input_absinfo *range =
+		libevdev_get_abs_info(joystick->real, control - TACT_ABS);
+
+	return (float)range->minimum + (value + 1) / 2 * (float)(range->maximum - range->minimum);
 }
 
 void joystick_describe(const struct joystick *joystick, struct libevdev *evdev)
@@ -92,10 +107,15 @@ bool joystick_follow(struct joystick *joystick, const struct machine *machine)
 
 	now.id = 0;
 	for (const struct real_device *device = machine->devices;
-	     device < machine->devices + machine->count; device++)
-		if (device->key == now.key &&
-		    playing_as(device->player) == playing_as(now.player) && device->is_joystick)
+	     device < machine->devices + machine->count; device++) {
+		if (playing_as(device->player) != playing_as(now.player) || !device->is_joystick)
+			continue;
+		if (device->key == now.key)
 			now = *device;
+		else
+			joystick->has_twin |= device->kind == TACT_DEVICE_JOYSTICK &&
+					      strcmp(device->model, now.model) == 0;
+	}
 
 	bool has_changed = now.id != joystick->device.id || now.node != joystick->device.node;
 

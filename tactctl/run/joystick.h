@@ -10,6 +10,7 @@
 struct joystick {
 	struct real_device device; /* its id is 0 while it is unplugged */
 	struct libevdev *real; /* as it was first seen */
+	bool has_twin; /* its player has another of its model, and no binding can tell the two apart */
 	int fd; /* of the real node, which is only asked where its axes are; or -1 */
 };
 
@@ -27,8 +28,11 @@ bool joystick_follow(struct joystick *joystick, const struct machine *machine);
 /* Whether it has this button or axis. Its keyboard's keys are left to the virtual keyboard. */
 bool joystick_has(const struct joystick *joystick, uint32_t control);
 
-/* A hat is as quick as a button, so it is passed on by its edges. */
+/* A hat, or an arcade stick on 8-bit axes, is as quick as a button, so it is passed on by its edges. */
 bool joystick_is_hat(const struct joystick *joystick, uint32_t control);
+
+/* From such an axis's value between -1 and 1 to the device's own units. */
+float joystick_unscale(const struct joystick *joystick, uint32_t control, float value);
 
 /* Where an axis is now, in the device's own units, or where it rests. */
 int32_t joystick_position(const struct joystick *joystick, uint32_t control, bool at_rest);

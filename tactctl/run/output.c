@@ -20,6 +20,7 @@
 
 /* ---- Making it ---- */
 
+#define OPENING_US (100 * US_PER_MS)
 #define UDEV_TIMEOUT_MS 30000
 #define UDEV_POLL_MS 2
 
@@ -227,7 +228,12 @@ static void encode(struct output *output, const struct change *change)
 		writer->values[change->control] = change->value;
 	if (change->type == CHANGE_BUTTON && output->shape == &keyboard_shape)
 		typist_note_key(&output->typist, change->control, change->value != 0);
-	output->shape->encode(writer, change);
+
+	struct change own = *change;
+
+	if (output->joystick && change->type == CHANGE_AXIS)
+		own.value = joystick_unscale(output->joystick, change->control, change->value);
+	output->shape->encode(writer, &own);
 	if (change->type == CHANGE_BUTTON || change->type == CHANGE_REPEAT)
 		end_report(writer);
 }
@@ -329,11 +335,30 @@ static bool write_next(struct output *output, uint64_t now_us, uint64_t *wake_us
 	return true;
 }
 
+/* A program throws away what is there while it opens a device. */
+static bool awaits_opening(struct output *output, uint64_t *wake_us)
+{
+	if (!output->opened_by_us)
+		return false;
+
+	uint64_t now_us = clock_now_us();
+
+	if (output->reading.open_count)
+		output->opened_by_us = MIN(output->opened_by_us, now_us + OPENING_US);
+	if (now_us < output->opened_by_us)
+		*wake_us = MIN(*wake_us, output->opened_by_us);
+	else
+		output->opened_by_us = 0;
+	return output->opened_by_us;
+}
+
 bool output_flush(struct output *output, bool only_text, uint64_t *wake_us)
 {
 	struct stretcher *stretcher = &output->stretcher;
 	uint64_t settled_us = NEVER;
 
+	if (awaits_opening(output, wake_us))
+		return false;
 	for (bool went_on = true; went_on && (stretcher->count || stretcher->is_typing);) {
 		uint64_t now_us = clock_now_us();
 

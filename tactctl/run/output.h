@@ -22,6 +22,9 @@ struct output {
 	struct libevdev_uinput *uinput;
 	struct readers *readers;
 	struct reading reading;
+	uint64_t
+		opened_by_us; /* of a late one: until then its changes wait for the program to open it */
+	uint16_t spares[SPARE_BUTTONS]; /* of a pad: the raw code that each stands for, or 0 */
 	bool talks_back; /* it has forces or lights */
 	bool has_warned; /* that changes pile up */
 	uint32_t lights,

@@ -8,6 +8,9 @@
 /* ---- Making devices ---- */
 
 /* Making a device can go wrong by chance, in the two ways below. */
+/* A program that takes new devices at all does so within this time. */
+#define HOTPLUG_MS 3000
+
 #define MAX_ATTEMPTS 4
 
 static void name_output(struct outputs *outputs, struct output *output)
@@ -73,6 +76,7 @@ static bool add_late_output(struct outputs *outputs, const struct shape *shape, 
 		struct output *output = outputs->all[outputs->count - 1];
 		char entry[64];
 
+		output->opened_by_us = clock_deadline_us(HOTPLUG_MS);
 		if (!view_show_late(outputs->sandbox, output, outputs_find(outputs, shape, 1)) ||
 		    !output_find_udev_entry(output, entry) || attempt == MAX_ATTEMPTS)
 			return true;
@@ -315,8 +319,9 @@ void outputs_clear(struct outputs *outputs)
 void outputs_follow_opens(struct outputs *outputs)
 {
 	struct output *touchscreen = outputs_find(outputs, &touchscreen_shape, 1);
+	uint32_t opens_before = touchscreen ? touchscreen->reading.open_count : 0;
 
 	readers_follow_opens(&outputs->readers);
-	if (touchscreen && !touchscreen->writer.has_no_palm)
+	if (touchscreen && touchscreen->reading.open_count > opens_before)
 		touchscreen->writer.has_no_palm = display_loses_cancelled_fingers(outputs->sandbox);
 }

@@ -100,7 +100,8 @@ static const char *read_quit(struct profile *profile, const struct map_action *a
 		*chord = action->bindings[i].chord;
 		for (size_t j = 0; j < chord->length; j++) {
 			chord->controls[j] = control_left_side(chord->controls[j]);
-			if (!control_is_button(chord->controls[j]) ||
+			if (action->bindings[i].lead.length ||
+			    !control_is_button(chord->controls[j]) ||
 			    !outputs_shape_of(chord->controls[j]))
 				return "it lists the keys or buttons that make the program quit, such as \"KEY_F10, KEY_Y\"";
 		}
@@ -193,7 +194,10 @@ static bool read_action(struct profile *profile, const char *path, const char *n
 		return false;
 	}
 	if (is_quit(name))
-		fault = read_quit(profile, action);
+		fault = is_mode(profile->map, name) ? "it is never down, so it cannot be a mode" :
+						      read_quit(profile, action);
+	else if (action->script && map_action_is_relative(action))
+		fault = "a script starts on a press, which motion and rates do not have";
 	else if (!has_own_modes(profile->map, name))
 		fault = "its mode must be for the same player, as \"P2/Shift\" is for \"P2/PAD_SOUTH\"";
 	else if (action->script && !macro_parse(&script, action->script))
@@ -256,6 +260,11 @@ bool profile_resembles(const struct tact_map *map)
 
 	for (size_t i = 0; (name = tact_map_action(map, i)); i++) {
 		const char *control = skip_player(name, &player);
+
+		/* A player who is out of range. */
+		if (!player && *name == 'P' && name[1 + strspn(name + 1, "0123456789")] == '/')
+			control = strchr(name, '/') + 1;
+
 		bool is_alike = map_find(map, name)->script;
 
 		for (size_t j = 0; j < LENGTH(families); j++)

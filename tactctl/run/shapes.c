@@ -16,9 +16,7 @@
 #define STICK_MOST 32767
 #define TRIGGER_MOST 255
 
-/* With these it has 32 buttons, which is all that some programs have room for. */
 #define FIRST_SPARE BTN_TRIGGER_HAPPY10
-#define SPARE_COUNT 12
 
 /* In the order of their codes. */
 static const struct pad_code {
@@ -75,9 +73,14 @@ size_t pad_number_of(uint16_t control)
 			(control_is_axis(control) ? pad_axes : pad_buttons));
 }
 
-uint16_t pad_spare_button(uint16_t code)
+uint16_t pad_spare_button(uint16_t spares[SPARE_BUTTONS], uint16_t code)
 {
-	return (uint16_t)(FIRST_SPARE + code % SPARE_COUNT);
+	size_t i = code % SPARE_BUTTONS;
+
+	for (size_t tries = 0; tries < SPARE_BUTTONS && spares[i] && spares[i] != code; tries++)
+		i = (i + 1) % SPARE_BUTTONS;
+	spares[i] = spares[i] ? spares[i] : code;
+	return (uint16_t)(FIRST_SPARE + i);
 }
 
 void pad_write_mapping(FILE *stream)
@@ -100,7 +103,7 @@ static void describe_pad(struct libevdev *evdev)
 {
 	for (size_t i = 0; i < LENGTH(pad_buttons); i++)
 		libevdev_enable_event_code(evdev, EV_KEY, pad_buttons[i].code, NULL);
-	for (uint32_t i = 0; i < SPARE_COUNT; i++)
+	for (uint32_t i = 0; i < SPARE_BUTTONS; i++)
 		libevdev_enable_event_code(evdev, EV_KEY, FIRST_SPARE + i, NULL);
 	for (const struct pad_code *row = pad_axes; row < pad_axes + LENGTH(pad_axes); row++)
 		if (control_is_one_sided(row->control))

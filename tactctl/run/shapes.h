@@ -52,8 +52,11 @@ extern const struct shape pad_shape, keyboard_shape, mouse_shape, pointer_shape,
 /* The number by which programs know a button or an axis of the pad. */
 size_t pad_number_of(uint16_t control);
 
-/* The pad's button for one that has only a raw code. Neighbouring codes get different ones. */
-uint16_t pad_spare_button(uint16_t code);
+/* With these a pad has 32 buttons, which is all that some programs have room for. */
+#define SPARE_BUTTONS 12
+
+/* The pad's button for one that has only a raw code: always the same, unless another code has it. */
+uint16_t pad_spare_button(uint16_t spares[SPARE_BUTTONS], uint16_t code);
 
 /* Writes SDL's line for the pad. */
 void pad_write_mapping(FILE *stream);

@@ -108,6 +108,7 @@ struct waiting {
 	size_t source_count;
 	bool press; /* or text; it is no backlog, so other sources' presses wait for it too */
 	bool click; /* movement must not pass it */
+	bool flick; /* an axis's edge, which a later button may depend on, as in a menu */
 	struct control_set axes;
 };
 
@@ -124,13 +125,17 @@ static bool begins_something(const struct change *change)
 	return change->type == CHANGE_TEXT || (change->type == CHANGE_BUTTON && change->value != 0);
 }
 
-static bool must_wait(const struct waiting *waiting, const struct change *change)
+static bool must_wait(const struct stretcher *stretcher, const struct waiting *waiting,
+		      const struct change *change)
 {
 	if (is_axis(change))
-		return control_set_has(&waiting->axes, change->control);
+		return control_set_has(&waiting->axes, change->control) ||
+		       (waiting->press && change->side &&
+			change->side != stretcher->controls[change->control].side);
 	if (!is_ordered(change))
 		return waiting->click;
-	return has_source(waiting, change->source) || (waiting->press && begins_something(change));
+	return waiting->flick || has_source(waiting, change->source) ||
+	       (waiting->press && begins_something(change));
 }
 
 static bool is_unread(const struct stretcher *stretcher, uint16_t control)
@@ -143,6 +148,7 @@ static void note_waiting(const struct stretcher *stretcher, struct waiting *wait
 {
 	if (is_axis(change))
 		control_set_add(&waiting->axes, change->control);
+	waiting->flick |= change->type == CHANGE_AXIS;
 	if (!is_ordered(change))
 		return;
 	if (!has_source(waiting, change->source))
@@ -209,7 +215,8 @@ bool stretcher_take(struct stretcher *stretcher, uint64_t now_us, struct change 
 	stretcher->awaits_read = false;
 	for (size_t i = 0; i < stretcher->count;) {
 		const struct change *next = &stretcher->changes[i];
-		uint64_t next_due_us = must_wait(&waiting, next) ? NEVER : due_us(stretcher, next);
+		uint64_t next_due_us =
+			must_wait(stretcher, &waiting, next) ? NEVER : due_us(stretcher, next);
 
 		if (next_due_us > now_us && !(stretcher_is_flooded(stretcher) && !next->text)) {
 			next_us = MIN(next_us, next_due_us);

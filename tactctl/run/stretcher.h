@@ -7,8 +7,8 @@
  *   read   ______^_______^_______^_
  *   out    _|-----|_______|-------|
  *
- * Buttons keep their order, except that none waits behind another real device's backlog. Each axis
- * waits only for itself. Movement waits for a click, which would otherwise land in the wrong place.
+ * Buttons and a stick's flicks keep their order, except that none waits behind another real device's
+ * backlog. Movement waits for a click, which would otherwise land in the wrong place.
  */
 #pragma once
 

@@ -77,6 +77,7 @@ void typist_begin(struct typist *typist, char *text)
 		typist->rest = typist->text = text;
 		return;
 	}
+	typist->has_warned &= !strchr(text, '\r'); /* each scan is an item that someone will miss */
 	typist_warn(typist, strchr(text, '\r') ? "a scan is dropped" : "some text is left out");
 	free(text);
 }

@@ -100,7 +100,8 @@ static struct tact_map *make_map(const struct wiring *wiring, const struct wired
 	struct tact_map *map = tact_map_create();
 	int result = map ? tact_map_clear_bindings(map, TACT_UI_CLICK) : -1;
 
-	for (uint32_t control = 1; result == 0 && control < FIRST_PART; control++)
+	for (uint32_t control = 1; result == 0 && !wired->has_twin && control < FIRST_PART;
+	     control++)
 		if (wired->joystick ? joystick_has(wired->joystick->joystick, control) :
 				      (control_is_axis(control) && pad_shape.has(control)) ||
 					      profile_may_take_motion(wiring->profile, control))
@@ -158,15 +159,18 @@ static bool update_map(struct wiring *wiring, struct wired_map wanted, bool prof
 			       wired->joystick != wanted.joystick))
 		wired++;
 	wanted.has_dead_zone = has_dead_zone(wiring->machine, &wanted);
+	wanted.has_twin = wanted.joystick && wanted.joystick->joystick->has_twin;
 	if (wired == end) {
 		if (wanted.kind >= WIRED_EACH_PLAYER &&
 		    !(wiring->profile->players >> player_named & 1))
 			return true;
 		wiring->items[wiring->count++] = wanted;
-	} else if (!profile_is_new && wired->has_dead_zone == wanted.has_dead_zone) {
+	} else if (!profile_is_new && wired->has_dead_zone == wanted.has_dead_zone &&
+		   wired->has_twin == wanted.has_twin) {
 		return true;
 	}
 	wired->has_dead_zone = wanted.has_dead_zone;
+	wired->has_twin = wanted.has_twin;
 	return set_map(wiring, wired);
 }
 
@@ -368,10 +372,11 @@ static void follow_speed(struct wire *wire, float delta, uint64_t now_us)
 	set_level(wire, wire->value, now_us);
 }
 
-static void follow_raw_axis(const struct wired_map *wired, struct wire *wire, float value)
+static void follow_raw_axis(const struct wired_map *wired, struct wire *wire, float value,
+			    bool has_seat)
 {
 	const struct joystick *joystick = wired->joystick->joystick;
-	bool at_rest = value == 0 && wired->has_dead_zone;
+	bool at_rest = value == 0 && (wired->has_dead_zone || !has_seat);
 
 	if (value != wire->value)
 		output_add(wired->joystick,
@@ -403,8 +408,8 @@ static void apply_value(const struct wiring *wiring, const struct wired_map *wir
 				   (struct change){ CHANGE_DELTA, wire->control, state.value });
 	} else if (wire->follows_speed) {
 		follow_speed(wire, state.value, tact_frame_info(frame).time_us);
-	} else if (is_raw_axis(wired, wire)) {
-		follow_raw_axis(wired, wire, state.value);
+	} else if (is_raw_axis(wired, wire) && !wired->has_twin) {
+		follow_raw_axis(wired, wire, state.value, tact_frame_info(frame).focused);
 	} else if (state.presses || state.releases) {
 		wire->has_edges = true;
 	} else if (!(control_is_one_sided(wire->control) && state.held && !wire->level)) {

@@ -30,7 +30,7 @@ struct wired_map {
 	enum wired_kind kind;
 	uint32_t player;
 	struct output *joystick; /* or NULL */
-	bool has_dead_zone;
+	bool has_dead_zone, has_twin;
 	tact_context context;
 	struct wire *wires;
 	size_t wire_count, wire_capacity;

@@ -272,6 +272,8 @@ SETTINGS_TEST(finger_in_a_zone_is_that_button_and_no_touch)
 	tact_virtual_touch(game, panel, 4, TACT_PHASE_MOVE, 1, 1);
 	update_until(game, tact_held(frame, corner, TACT_UI_CLICK) &&
 				   !tact_held(frame, corner, "Corner"));
+	tact_virtual_touch(game, panel, 3, TACT_PHASE_CANCEL, 0, 0);
+	update_until(game, tact_action(frame, jump, "Jump").cancels);
 	tact_disconnect(game);
 }
 

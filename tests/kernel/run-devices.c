@@ -221,6 +221,73 @@ RUN_TEST(wheel_appears_as_itself_and_its_pedals_rest_when_the_seat_goes)
 	finish(run, SIGTERM);
 }
 
+RUN_TEST(wheel_rests_while_the_daemon_is_away)
+{
+	users_daemon_start("");
+
+	struct gadget *real = plug(wheel);
+	pid_t run = run_start("", "");
+	struct listener *copy = listen_to("game/joystick1");
+
+	set(real, ABS(ABS_GAS), 60000);
+	await(strstr(sent(copy), "ABS_GAS=60000 "));
+	copy->count = 0;
+	daemon_stop(SIGKILL);
+	await(strstr(sent(copy), "ABS_GAS=0 "));
+	finish(run, SIGTERM);
+}
+
+RUN_TEST(two_like_sticks_of_one_player_stay_apart)
+{
+	struct design stick = { .name = "Stick",
+				.vendor = 0x1234,
+				.product = 0x0002,
+				.controls = CONTROLS(BTN_TRIGGER, ABS(ABS_X), ABS(ABS_Y),
+						     ABS(ABS_THROTTLE)),
+				.maximum = 16383 };
+
+	users_daemon_start("[device]\nname = Stick\nplayer = 1\n");
+
+	struct gadget *left = plug(in_port(stick, "usb-1")), *right = plug(in_port(stick, "usb-2"));
+	pid_t run = run_start("", "");
+	struct listener *one = listen_to("game/joystick1"), *two = listen_to("game/joystick1-2");
+
+	set(left, BTN_TRIGGER, 1);
+	assert_sent(one, "BTN_TRIGGER=1 ");
+	set(right, BTN_TRIGGER, 1);
+	assert_sent(two, "BTN_TRIGGER=1 ");
+	set(right, ABS(ABS_X), 12345);
+	await(strstr(sent(two), "ABS_X=12345 "));
+	assert_string_equal(sent(one), "");
+	finish(run, SIGTERM);
+}
+
+RUN_TEST(short_taps_of_a_stick_on_raw_axes_last_until_they_are_read)
+{
+	struct design stick = { .name = "Stick",
+				.controls = CONTROLS(BTN_TRIGGER, ABS(ABS_X), ABS(ABS_Y)),
+				.maximum = 255 };
+
+	users_daemon_start("[device]\nname = Stick\ntreat-as = joystick\n");
+
+	struct gadget *real = plug(stick);
+
+	set(real, ABS(ABS_X), 127);
+
+	pid_t run = run_start("", "");
+	struct listener *copy = listen_to("game/joystick1");
+
+	kill(run, SIGSTOP);
+	for (int i = 0; i < 3; i++) {
+		set(real, ABS(ABS_X), 255);
+		set(real, ABS(ABS_X), 127);
+	}
+	status_of("/seat"); /* it reads its devices before it answers */
+	kill(run, SIGCONT);
+	await(count_of(sent(copy), "ABS_X=255 ") == 3);
+	finish(run, SIGTERM);
+}
+
 RUN_TEST(programs_force_reaches_the_wheel_and_stops_when_run_is_killed)
 {
 	users_daemon_start("");

@@ -133,11 +133,12 @@ int run_status(pid_t pid)
 struct listener *listen_to(const char *path)
 {
 	struct listener *listener = &listeners[listener_count++];
-	char node[32] = "/dev/input/";
+	char node[32] = "/dev/input/", start[64];
 
-	assert_contains(run_output(), path);
+	snprintf(start, sizeof(start), "%s ", path);
+	assert_contains(run_output(), start);
 
-	const char *name = strstr(run_output(), path) + strlen(path) + 1;
+	const char *name = strstr(run_output(), start) + strlen(start);
 
 	strncat(node, name, strcspn(name, "\n"));
 	*listener = (struct listener){ open(node, O_RDWR | O_NONBLOCK | O_CLOEXEC) };

@@ -181,6 +181,20 @@ TEST_WITH(each_press_and_gap_lasts_until_the_program_has_read_it, set_up, NULL)
 	assert_string_equal(all_given(), "0:A=1 125:A=0 250:A=1 375:A=0 ");
 }
 
+TEST_WITH(flicks_and_buttons_keep_their_order_for_a_slow_program, set_up, NULL)
+{
+	reads_at_once = false;
+	for (uint32_t ms = 0; ms < 4; ms++)
+		at(ms, TACT_PAD_LEFT_Y, ms % 2 == 0);
+	for (uint32_t ms = 4; ms < 7; ms++)
+		at(ms, TACT_PAD_SOUTH, ms % 2 == 0);
+	at(7, TACT_PAD_LEFT_X, 1);
+	for (uint32_t ms = 100; ms <= 500; ms += 100)
+		read_at(ms);
+	assert_string_equal(all_given(), "0:LEFT_Y=1 100:LEFT_Y=0 200:LEFT_Y=1 300:LEFT_Y=0 "
+					 "300:SOUTH=1 400:SOUTH=0 500:SOUTH=1 500:LEFT_X=1 ");
+}
+
 TEST_WITH(motion_does_not_turn_an_unread_click_into_a_drag, set_up, NULL)
 {
 	reads_at_once = false;
