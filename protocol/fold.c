@@ -5,12 +5,6 @@
 #include "common/util.h"
 #include "protocol/event.h"
 
-/* Edges alternate, so the counts and the end tell whether a release was owed at the start. */
-static bool began_reported(const struct action_change *change)
-{
-	return change->releases + !!(change->flags & CHANGE_REPORTED) > change->presses;
-}
-
 static uint64_t down_until(const struct action_change *change, uint64_t start_us, uint64_t end_us)
 {
 	uint64_t since_us = change->flags & CHANGE_TOUCHED ? change->last_us : start_us;
@@ -53,7 +47,7 @@ void fold_action(struct action_change *into, const struct action_change *next, u
 	uint16_t flags = next->flags | CHANGE_TOUCHED;
 
 	/* The press was dropped here, so its release must go too. */
-	if (began_reported(next) && !(into->flags & CHANGE_REPORTED)) {
+	if (fold_began_reported(next) && !(into->flags & CHANGE_REPORTED)) {
 		if (releases)
 			releases--;
 		else
@@ -76,7 +70,7 @@ void fold_action(struct action_change *into, const struct action_change *next, u
 
 void fold_drop_edges(struct action_change *change)
 {
-	uint32_t owed = began_reported(change) && change->releases;
+	uint32_t owed = fold_began_reported(change) && change->releases;
 	uint16_t kept = change->presses ? CHANGE_HELD : CHANGE_HELD | CHANGE_REPORTED;
 
 	*change = (struct action_change){

@@ -87,6 +87,12 @@ static inline uint64_t fold_bit(size_t action)
 	return UINT64_C(1) << action % 64;
 }
 
+/* Edges alternate, so the counts and the end tell whether a release was owed at the start. */
+static inline bool fold_began_reported(const struct action_change *change)
+{
+	return change->releases + !!(change->flags & CHANGE_REPORTED) > change->presses;
+}
+
 /* Forgets presses and deltas. Only a release that answers a press from before them stays. */
 void fold_drop_edges(struct action_change *change);
 

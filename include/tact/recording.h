@@ -32,9 +32,10 @@ enum tact_play_flags {
 
 /*
  * Makes each update give the next recorded frame, with "played_back" in its tact_frame_info(), and
- * the ticks give the recorded commands. Live input returns after the last frame. The game must
- * attach its contexts and take its leases as it did, but how they are bound does not matter. Waits
- * do not sleep, and no device is rumbled. "flags" is a set of enum tact_play_flags.
+ * the ticks give the recorded commands. Live input returns after the last frame, with a cancel for
+ * each press, live or played, that has had no release. The game must attach its contexts and take
+ * its leases as it did, but how they are bound does not matter. Waits do not sleep, and no device is
+ * rumbled. "flags" is a set of enum tact_play_flags.
  *
  * The whole file is checked first. Returns 0, or -EBADMSG if it is damaged, -ENODATA if it is cut
  * short, -EPROTONOSUPPORT for a newer version, -EBUSY, or the file's negative errno.

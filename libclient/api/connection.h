@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "common/util.h"
+#include "libclient/frame/held.h"
 #include "libclient/state/desired.h"
 #include "libclient/tick/accumulator.h"
 #include "libclient/tick/clock.h"
@@ -49,15 +50,6 @@ struct event_sink {
 	void *data;
 };
 
-/*
- * The press records that have had no release yet, and those of axes that are away from 0. If the
- * daemon dies, each gets a record that ends it.
- */
-struct held_records {
-	size_t count;
-	struct tact_record presses[MAX_HELD_RECORDS];
-};
-
 /* The devices and key labels that the daemon last sent. */
 struct device_list {
 	size_t count;
@@ -88,6 +80,7 @@ struct tact {
 	struct tact_frame frame;
 	struct tick_clock clock;
 	struct held_records held;
+	struct held_records unseen; /* live presses whose releases a playback has made void */
 	struct device_list devices;
 	const struct tact_frame *shown_frame; /* these two, or the recorded ones during playback */
 	const struct device_list *shown_devices;

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "common/file.h"
+#include "libclient/api/unreleased.h"
 #include "libclient/command/command.h"
 #include "libclient/frame/coding.h"
 
@@ -48,6 +49,7 @@ struct recording {
 	struct device_list devices;
 	struct recorded_command *commands;
 	size_t command_count, command_capacity;
+	struct unreleased unreleased;
 };
 
 static uint32_t add_to_checksum(uint32_t hash, const uint8_t *bytes, size_t size)
@@ -92,6 +94,7 @@ static void destroy(struct recording *recording)
 	free(recording->block.bytes);
 	free(recording->section.bytes);
 	free(recording->commands);
+	free(recording->unreleased.presses);
 	free(recording->file);
 	free(recording);
 }
@@ -462,6 +465,7 @@ int tact_play_recording(struct tact *tact, const char *path, uint32_t flags)
 	LOCKED(&tact->lock);
 	tact->recording = recording;
 	tact->is_playing = true;
+	unreleased_note_live(&recording->unreleased, tact);
 	return 0;
 }
 
@@ -540,15 +544,13 @@ const struct tact_frame *recording_end_update(struct tact *tact)
 		return &tact->frame;
 	}
 
-	/* The live ticks that pass meanwhile are nobody's. */
-	for (struct tick tick; tick_clock_next(&tact->clock, true, &tick);)
-		continue;
-	accumulator_drain(&tact->accumulator, NEVER);
-	accumulator_drop_edges(&tact->accumulator, tact->frame.info.time_us);
+	unreleased_hide_live(tact);
 	if (read_frame(tact)) {
+		unreleased_note_frame(&recording->unreleased, &recording->frame);
 		tact->shown_frame = &recording->frame;
 		tact->shown_devices = &recording->devices;
 	} else {
+		unreleased_cancel(&recording->unreleased, tact);
 		finish(tact);
 	}
 	return tact->shown_frame;
@@ -600,6 +602,10 @@ bool playback_next_tick(struct tact *tact, bool only_ended)
 
 	while (code_flag(&block, false))
 		read_command(recording, &block, shift);
+	for (size_t i = 0; !block.fault && i < recording->command_count; i++)
+		unreleased_note_command(&recording->unreleased, tact,
+					recording->commands[i].context,
+					recording->commands[i].command.parts);
 	return is_sound(tact, &block);
 }
 

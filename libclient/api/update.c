@@ -6,6 +6,7 @@
  */
 #include "common/clock.h"
 #include "libclient/api/recording.h"
+#include "libclient/api/unreleased.h"
 
 /* The channels whose records have presses and releases. */
 #define PRESS_CHANNELS (TACT_CAPTURE_EVENTS | TACT_CAPTURE_TOUCHPADS | TACT_CAPTURE_PENS)
@@ -175,40 +176,6 @@ static void cancel_actions(struct tact *tact, struct frame_context *context)
 	frame->has_polls = frame->has_more = true;
 }
 
-/* Remembers a press, and forgets it at its release or cancel. */
-static void track_held(struct held_records *held, const struct tact_record *record)
-{
-	bool is_axis = record->type == TACT_RECORD_AXIS && control_is_axis(record->control);
-	bool ends = is_axis || record->phase == TACT_PHASE_RELEASE ||
-		    record->phase == TACT_PHASE_CANCEL;
-
-	for (size_t i = held->count; ends && i-- > 0;) {
-		const struct tact_record *press = &held->presses[i];
-
-		if (press->device == record->device && press->control == record->control &&
-		    press->contact == record->contact)
-			array_remove(held->presses, &held->count, i, sizeof(*press));
-	}
-	if ((is_axis ? record->value != 0 : record->phase == TACT_PHASE_PRESS) &&
-	    held->count < MAX_HELD_RECORDS)
-		held->presses[held->count++] = *record;
-}
-
-static void cancel_held(struct held_records *held, struct tact_frame *frame)
-{
-	while (held->count) {
-		struct tact_record record = held->presses[0];
-
-		record.time_us = frame->info.time_us;
-		if (record.phase == TACT_PHASE_PRESS)
-			record.phase = TACT_PHASE_CANCEL;
-		else
-			record.value = 0;
-		track_held(held, &record);
-		frame_add_record(frame, &record);
-	}
-}
-
 static void replace_devices(struct tact *tact, const struct wire_device *devices, size_t count)
 {
 	struct device_list *list = &tact->devices;
@@ -225,7 +192,7 @@ void connection_cancel_all(struct tact *tact)
 {
 	LIST_FOR_EACH(struct frame_context, context, &tact->frame.contexts, link)
 		cancel_actions(tact, context);
-	cancel_held(&tact->held, &tact->frame);
+	held_records_cancel(&tact->held, &tact->frame);
 	if (tact->devices.count)
 		replace_devices(tact, NULL, 0);
 	frame_handle_disconnect(&tact->frame);
@@ -371,8 +338,15 @@ static void take_loss(struct tact *tact, const struct entry_loss *loss)
 
 static void take_record(struct tact *tact, const struct entry_record *entry)
 {
-	track_held(&tact->held, &entry->record);
-	frame_add_record(&tact->frame, &entry->record);
+	held_records_track(&tact->held, &entry->record);
+	if (!tact->unseen.count || !unseen_ends_with_record(tact, &entry->record))
+		frame_add_record(&tact->frame, &entry->record);
+}
+
+static void take_edge(struct tact *tact, const struct entry_edge *entry)
+{
+	if (!tact->unseen.count || !unseen_ends_with_edge(tact, &entry->edge))
+		frame_add_edge(&tact->frame, &entry->edge);
 }
 
 /* A listener that has ended must not be asked of a restarted daemon. */
@@ -454,7 +428,7 @@ static NOINLINE void take_other(struct tact *tact, const struct entry *entry)
 		take_record(tact, body);
 		break;
 	case ENTRY_EDGE:
-		frame_add_edge(frame, &((const struct entry_edge *)body)->edge);
+		take_edge(tact, body);
 		break;
 	case ENTRY_SCAN:
 		frame_add_scan(frame, body);

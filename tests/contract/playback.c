@@ -152,6 +152,72 @@ LOCAL_TEST(live_input_is_unseen_during_playback_and_returns_after_it)
 	assert_commanded("Jump", "+1 -1");
 }
 
+static void step(void)
+{
+	update();
+	tact_begin_tick(rig.game);
+}
+
+static void assert_both(const char *name, const char *edges)
+{
+	assert_action(name, edges);
+	assert_commanded(name, edges);
+}
+
+BOTH_TESTS(presses_that_a_playback_leaves_open_are_cancelled_when_live_input_returns)
+{
+	struct tact_edge edge = { 0 };
+	unsigned cancels = 0;
+
+	define("Played", "KEY_P");
+	define("Before", "KEY_B");
+	define("During", "KEY_D");
+	tact_capture(rig.game, TACT_CAPTURE_EVENTS | TACT_CAPTURE_EDGES);
+	step();
+	tact_start_recording(rig.game, scratch_path("held"));
+	press(KEY_P);
+	step();
+	step();
+	tact_stop_recording(rig.game);
+	release(KEY_P);
+	press(KEY_B);
+	step();
+
+	assert_int_equal(tact_play_recording(rig.game, scratch_path("held"), 0), 0);
+	release(KEY_B);
+	step();
+	assert_both("Played", "held +1");
+	assert_both("Before", "");
+	press(KEY_D);
+	step();
+	assert_both("Played", "held");
+
+	step();
+	assert_false(tact_frame_info(rig.frame).played_back);
+	assert_both("Played", "-1 !1");
+	assert_both("Before", "-1 !1");
+	assert_both("During", "held");
+	assert_true(tact_next_edge(rig.frame, rig.player, "Played", &edge));
+	assert_int_equal(edge.phase, TACT_PHASE_CANCEL);
+	for (const struct tact_record *record = NULL;
+	     (record = tact_next_record(rig.frame, record));)
+		cancels += record->phase == TACT_PHASE_CANCEL;
+	assert_int_equal(cancels, 2);
+
+	release(KEY_D);
+	step();
+	assert_both("Played", "");
+	assert_both("During", "");
+	assert_null(tact_next_record(rig.frame, NULL));
+	assert_false(tact_next_edge(rig.frame, rig.player, NULL, &(struct tact_edge){ 0 }));
+	tap(KEY_D);
+	step();
+	assert_both("During", "+1 -1");
+	edge = (struct tact_edge){ 0 };
+	for (int i = 0; i < 2; i++)
+		assert_true(tact_next_edge(rig.frame, rig.player, "During", &edge));
+}
+
 LOCAL_TEST(playback_into_other_contexts_gets_a_warning)
 {
 	assert_int_equal(tact_play_recording(rig.game, SAMPLE ".bin", 0), 0);
