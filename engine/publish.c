@@ -118,11 +118,15 @@ static void write_status(struct client *client)
 	entry->status = outbox->published_status = status;
 }
 
-/* The motion is last, since it goes on with its streak only if the poll has nothing else. */
+/*
+ * The status is first, since it says which contexts the input is for. The motion is last, since it
+ * goes on with its streak only if the poll has nothing else.
+ */
 static void write_poll(struct client *client)
 {
 	struct outbox *outbox = client->outbox;
 
+	write_status(client);
 	records_publish(client);
 	reserve_publish(client);
 	changes_publish_holds(client);
@@ -132,7 +136,6 @@ static void write_poll(struct client *client)
 	write_devices(client);
 	write_labels(client);
 	write_loss(outbox);
-	write_status(client);
 	changes_publish(client);
 
 	struct entry_poll *entry = outbox_write_entry(outbox, ENTRY_POLL, sizeof(*entry));

@@ -281,6 +281,12 @@ static inline bool hears_player(uint32_t context_player, uint32_t context_flags,
 	       (!player && context_flags & TACT_CONTEXT_SHARED);
 }
 
+/* A modal context hides those of a lower rank, so also the plain ones of its own priority. */
+static inline int64_t context_rank(int32_t priority, uint32_t flags)
+{
+	return 2 * (int64_t)priority + !!(flags & TACT_CONTEXT_MODAL);
+}
+
 /* Adds to a list in which each key stands once, and returns its new length. */
 static inline size_t typed_merge(struct typed_key *list, size_t count, struct typed_key typed)
 {

@@ -33,7 +33,8 @@ struct press_route {
 	uint32_t reserver; /* the id of a client whose chord it has completed, or 0 */
 	bool lent; /* a reservation has it, and gives it back if it turns out to be a short tap */
 	uint64_t lent_until_us; /* held to this time, it is no tap, even if nothing has fired */
-	int64_t lowest_priority[SIDE_COUNT]; /* a consuming context hides it from those below */
+	int64_t lowest_rank
+		[SIDE_COUNT]; /* a consuming or modal context hides it from those below */
 };
 
 /* Written by outbox/record.c. */

@@ -166,5 +166,5 @@ static inline bool focus_press_reaches(const struct press *press, const struct a
 	    (owner == OWNER_HOST && side == SIDE_GAME))
 		return false;
 	return !device_is_text_only(press->device) && audience_hears(audience, press->device) &&
-	       audience->priority >= press->route.lowest_priority[side];
+	       context_rank(audience->priority, audience->flags) >= press->route.lowest_rank[side];
 }

@@ -208,7 +208,7 @@ void record_press(struct engine *engine, struct press *press)
 	record->control = press->control;
 	if (press->route.owner == OWNER_UI)
 		record->flags |= TACT_RECORD_BLOCKED;
-	if (press->route.lowest_priority[SIDE_GAME] != INT64_MIN)
+	if (press->route.lowest_rank[SIDE_GAME] != INT64_MIN)
 		record->flags |= TACT_RECORD_CONSUMED;
 	press->record.heard = true;
 	press->record.captured = client->state.capture & channel_of_press(press);

@@ -73,10 +73,11 @@ static enum owner owner_in_client(struct client *client, const struct press *pre
 static void hide_below_modal(const struct client *client, struct press *press)
 {
 	FOR_EACH_CONTEXT_IN(client, client->contexts->index.modal, context) {
-		int64_t *lowest = &press->route.lowest_priority[audience_side(&context->audience)];
+		int64_t *lowest = &press->route.lowest_rank[audience_side(&context->audience)];
 
 		if (audience_hears(&context->audience, press->device))
-			*lowest = MAX(*lowest, context->audience.priority);
+			*lowest = MAX(*lowest,
+				      context_rank(context->audience.priority, TACT_CONTEXT_MODAL));
 	}
 }
 
@@ -88,7 +89,7 @@ enum offer { OFFER_PRESS, OFFER_HELD, OFFER_DELTA };
  */
 static bool offer(struct client *client, struct press *press, enum offer what, double delta)
 {
-	int64_t *lowest = press->route.lowest_priority;
+	int64_t *lowest = press->route.lowest_rank;
 	bool is_taken = false;
 
 	lowest[SIDE_GAME] = lowest[SIDE_HOST] = INT64_MIN;
@@ -112,7 +113,8 @@ static bool offer(struct client *client, struct press *press, enum offer what, d
 
 		if (taken && audience->flags & TACT_CONTEXT_CONSUME &&
 		    !is_ui_control(context, press))
-			lowest[audience_side(audience)] = audience->priority;
+			lowest[audience_side(audience)] = MAX(lowest[audience_side(audience)],
+							      context_rank(audience->priority, 0));
 		is_taken |= taken;
 	}
 	return is_taken;
@@ -248,7 +250,7 @@ static bool could_reach(const struct context *context, struct source source)
 	struct press press = {
 		.device = device_find(&client->engine->devices, source.device),
 		.control = source.control,
-		.route.lowest_priority = { INT64_MIN, INT64_MIN },
+		.route.lowest_rank = { INT64_MIN, INT64_MIN },
 	};
 
 	if (!press.device)

@@ -99,7 +99,7 @@ public:
 	    : input_(input), ui_(input), controls_(input),
 	      hud_(attach_action(input, "Menu", "KEY_ESC, PAD_START", {})),
 	      menu_(attach_action(input, "Close", "KEY_ESC, PAD_START, PAD_EAST",
-				  { TACT_CONTEXT_MODAL | TACT_CONTEXT_OFF, 0, 1 })),
+				  { TACT_CONTEXT_MODAL | TACT_CONTEXT_OFF })),
 	      editor_(attach_action(input, "Editor", "KEY_F1", { TACT_CONTEXT_HOST }))
 	{
 		tact_set_tick_rate(input, tick_rate, 1);

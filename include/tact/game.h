@@ -138,7 +138,7 @@ enum tact_context_flags {
 	TACT_CONTEXT_CONSUME = 1 << 0, /* hides its controls from contexts of lower priority */
 	TACT_CONTEXT_HOST = 1 << 1, /* an editor's own; see tact_set_host_hold() */
 	TACT_CONTEXT_SHARED = 1 << 2, /* also hears the devices that have no player */
-	TACT_CONTEXT_MODAL = 1 << 3, /* while on, hides all of its player's input from lower ones */
+	TACT_CONTEXT_MODAL = 1 << 3, /* hides its player's input from lower and equal plain ones */
 	TACT_CONTEXT_OFF = 1 << 4 /* it starts switched off */
 };
 

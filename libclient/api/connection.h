@@ -189,7 +189,7 @@ struct attached_context {
 	struct tick_context tick;
 	struct desired_context desired;
 	bool ended; /* the current frame is its last */
-	bool is_off, is_modal; /* as the daemon has it */
+	bool is_off; /* as of the ring's entries so far; a modal one is off until the daemon has it */
 };
 
 /* Returns NULL for an unknown or a detached context. Hold the connection's lock. */

@@ -51,7 +51,7 @@ tact_context tact_attach(struct tact *tact, const struct tact_map *map,
 		.player = options->player,
 		.flags = options->flags,
 	};
-	context->is_off = options->flags & TACT_CONTEXT_OFF;
+	context->is_off = options->flags & (TACT_CONTEXT_OFF | TACT_CONTEXT_MODAL);
 	tick_context_init(&context->tick, &context->desired, &context->frame);
 	if (start(tact, context, map) < 0)
 		desired_context_refuse(&context->desired, tact_error(), &tact->warnings);

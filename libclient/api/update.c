@@ -211,11 +211,63 @@ static COLD void contexts_free_ended(struct tact *tact)
 			context_unlink_and_free(context);
 }
 
+static bool hides(const struct attached_context *modal, const struct attached_context *context)
+{
+	const struct tact_context_options *above = &modal->desired.options;
+	const struct tact_context_options *below = &context->desired.options;
+
+	return above->flags & TACT_CONTEXT_MODAL && !modal->is_off &&
+	       context_rank(above->priority, above->flags) >
+		       context_rank(below->priority, below->flags) &&
+	       !((above->flags ^ below->flags) & TACT_CONTEXT_HOST) &&
+	       (!above->player || above->player == below->player);
+}
+
+static void set_hidden(struct tact *tact, struct attached_context *context, bool is_hidden)
+{
+	if (!context->frame.table) {
+		context->frame.is_hidden = context->tick.is_hidden = is_hidden;
+	} else if (context->frame.is_hidden != is_hidden) {
+		frame_set_hidden(&tact->frame, &context->frame, is_hidden);
+		accumulator_set_hidden(&tact->accumulator, &context->tick, is_hidden);
+	}
+}
+
+/*
+ * The daemon hides actions. The pointer and text are shared, so those are hidden here, from the
+ * status that confirms a switch. Hold the lock.
+ */
+static COLD void contexts_hide(struct tact *tact)
+{
+	struct list *contexts = &tact->desired.contexts.list;
+
+	LIST_FOR_EACH(struct attached_context, context, contexts, desired.link) {
+		const struct desired_context *desired = &context->desired;
+		bool is_applied = desired->sent &&
+				  serial_reached(tact->session.last_status.serial, desired->serial);
+
+		if (desired->state == TACT_CONTEXT_LIVE ||
+		    (desired->state == TACT_CONTEXT_PENDING && is_applied))
+			context->is_off = desired->options.flags & TACT_CONTEXT_OFF;
+		else if (desired->state != TACT_CONTEXT_PENDING &&
+			 (is_applied || !desired->attached))
+			context->is_off |= !!(desired->options.flags & TACT_CONTEXT_MODAL);
+	}
+	LIST_FOR_EACH(struct attached_context, context, contexts, desired.link) {
+		bool is_hidden = context->is_off;
+
+		LIST_FOR_EACH(struct attached_context, modal, contexts, desired.link)
+			is_hidden |= hides(modal, context);
+		set_hidden(tact, context, is_hidden);
+	}
+}
+
 /* Gives the frame and the accumulator each context's newest map. */
 static COLD void contexts_apply_maps(struct tact *tact)
 {
 	LOCKED(&tact->lock);
 
+	contexts_hide(tact);
 	LIST_FOR_EACH(struct attached_context, context, &tact->desired.contexts.list,
 		      desired.link) {
 		struct action_storage storage = desired_context_take_storage(&context->desired);
@@ -239,33 +291,6 @@ static void take_refusal(struct tact *tact, const struct entry_text *refusal)
 		desired_context_refuse(context, refusal->text, &tact->warnings);
 }
 
-static bool hides(const struct attached_context *modal, const struct attached_context *context)
-{
-	const struct tact_context_options *above = &modal->desired.options;
-	const struct tact_context_options *below = &context->desired.options;
-
-	return modal->is_modal && !modal->is_off && !modal->ended &&
-	       above->priority > below->priority &&
-	       !((above->flags ^ below->flags) & TACT_CONTEXT_HOST) &&
-	       (!above->player || above->player == below->player);
-}
-
-/* The daemon hides actions. The pointer and text are shared, so those are hidden here. */
-static void contexts_hide(struct desired_contexts *contexts)
-{
-	LIST_FOR_EACH(struct attached_context, context, &contexts->list, desired.link) {
-		if (context->desired.state == TACT_CONTEXT_LIVE) {
-			context->is_off = context->desired.options.flags & TACT_CONTEXT_OFF;
-			context->is_modal = context->desired.options.flags & TACT_CONTEXT_MODAL;
-		}
-	}
-	LIST_FOR_EACH(struct attached_context, context, &contexts->list, desired.link) {
-		context->frame.is_hidden = context->is_off;
-		LIST_FOR_EACH(struct attached_context, modal, &contexts->list, desired.link)
-			context->frame.is_hidden |= hides(modal, context);
-	}
-}
-
 /* Makes confirmed contexts live. A detached one gets a last frame, in which it is cancelled. */
 static COLD void contexts_settle(struct tact *tact)
 {
@@ -279,7 +304,7 @@ static COLD void contexts_settle(struct tact *tact)
 			cancel_actions(tact, &context->frame);
 		context->ended = true;
 	}
-	contexts_hide(&tact->desired.contexts);
+	contexts_hide(tact);
 	desired_contexts_update_unsettled(&tact->desired.contexts);
 }
 
@@ -327,6 +352,10 @@ static void take_status(struct tact *tact, const struct entry_status *entry)
 	tact->is_traced = entry->status.is_traced;
 	if (!(entry->status.capture & PRESS_CHANNELS))
 		tact->held.count = 0;
+	if (tact->desired.contexts.unsettled) {
+		LOCKED(&tact->lock);
+		contexts_hide(tact);
+	}
 }
 
 static void take_loss(struct tact *tact, const struct entry_loss *loss)

@@ -103,12 +103,38 @@ static void code_change(struct coder *coder, struct action_change *change)
 	CODE(coder, change->device);
 }
 
+/* The frame's records do not tell which of its text such a context had. */
+static void code_share(struct coder *coder, struct frame_context *context)
+{
+	struct frame_share unused = { 0 }, *share = context->share ? context->share : &unused;
+
+	if (coder->is_reading)
+		*share = unused;
+	code_pointer(coder, &share->balance);
+	for (size_t i = 0; i < LENGTH(share->typed); i++)
+		CODE(coder, share->typed[i]);
+	context->text_length = code_count(coder, context->text_length, MAX_FRAME_RECORDS);
+	for (size_t i = 0; i < context->text_length; i++) {
+		uint32_t codepoint =
+			(uint32_t)code_number(coder, coder->is_reading ? 0 : context->text[i]);
+
+		if (context->text)
+			context->text[i] = codepoint;
+	}
+}
+
 static void code_audience(struct coder *coder, struct frame_context *context)
 {
 	context->player = (uint32_t)code_count(coder, context->player, TACT_MAX_PLAYERS);
 	CODE(coder, context->flags);
 	CODE(coder, context->stretch);
-	CODE(coder, context->is_hidden);
+
+	size_t hiding = code_count(coder, context->is_hidden | (size_t)context->has_share << 1, 3);
+
+	context->is_hidden = hiding & 1;
+	context->has_share = hiding >> 1;
+	if (context->has_share)
+		code_share(coder, context);
 }
 
 static void write_contexts(const struct frame_coder *coding)
@@ -242,7 +268,8 @@ static void code_records(const struct frame_coder *coding)
 	if (coding->coder->is_reading) {
 		frame->record_count = frame->whole.text_length = 0;
 		LIST_FOR_EACH(struct frame_context, context, &frame->contexts, link)
-			context->text_length = 0;
+			if (!context->has_share)
+				context->text_length = 0;
 	}
 	for (size_t i = 0; i < count; i++) {
 		struct tact_record record = { 0 };

@@ -60,8 +60,10 @@ NOINLINE void frame_clear_all_but_changes(struct tact_frame *frame)
 	frame->gap = (struct window){ 0 };
 	frame->presence.lost = frame->presence.regained = 0;
 	frame->whole.text_length = 0;
-	LIST_FOR_EACH(struct frame_context, context, &frame->contexts, link)
+	LIST_FOR_EACH(struct frame_context, context, &frame->contexts, link) {
 		context->text_length = 0;
+		context->has_share = false;
+	}
 }
 
 NOINLINE void pointer_set_split(struct pointer_set *set)
@@ -92,7 +94,8 @@ bool frame_has_pending_release(const struct tact_frame *frame)
 bool frame_context_allocate(struct frame_context *context)
 {
 	context->text = reallocarray(NULL, MAX_FRAME_RECORDS, sizeof(*context->text));
-	return context->text;
+	context->share = malloc(sizeof(*context->share));
+	return context->text && context->share;
 }
 
 void frame_context_finish(struct frame_context *context)
@@ -101,6 +104,7 @@ void frame_context_finish(struct frame_context *context)
 	action_table_unref(context->table);
 	free(context->actions);
 	free(context->text);
+	free(context->share);
 }
 
 void frame_set_table(struct tact_frame *frame, struct frame_context *context,
@@ -122,7 +126,7 @@ void frame_set_table(struct tact_frame *frame, struct frame_context *context,
 
 static void add_text(struct frame_context *context, const struct tact_record *record)
 {
-	if (hears_player(context->player, context->flags, record->player) &&
+	if (!context->is_hidden && hears_player(context->player, context->flags, record->player) &&
 	    (frame_context_is_host(context) || !(record->flags & TACT_RECORD_HOST)))
 		context->text[context->text_length++] = record->codepoint;
 }
@@ -138,7 +142,8 @@ void frame_add_record(struct tact_frame *frame, const struct tact_record *record
 		return;
 	add_text(&frame->whole, record);
 	LIST_FOR_EACH(struct frame_context, context, &frame->contexts, link)
-		add_text(context, record);
+		if (!context->has_share || !frame->info.played_back) /* else its text was stored */
+			add_text(context, record);
 }
 
 void frame_add_edge(struct tact_frame *frame, const struct wire_edge *edge)
@@ -168,11 +173,35 @@ void frame_add_scan(struct tact_frame *frame, const struct entry_scan *entry)
 	frame_add_record(frame, &entry->record);
 }
 
+static void share_typed(struct frame_context *context, const struct typed_key *keys, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (keys[i].key < TACT_REL && frame_context_hears_typed(context, &keys[i]))
+			context->share->typed[keys[i].key / 64] |= UINT64_C(1) << keys[i].key % 64;
+}
+
 void frame_add_typed(struct tact_frame *frame, const struct typed_key *keys, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		if (keys[i].key < TACT_REL)
 			frame->typed_count = typed_merge(frame->typed, frame->typed_count, keys[i]);
+	LIST_FOR_EACH(struct frame_context, context, &frame->contexts, link)
+		if (context->has_share)
+			share_typed(context, keys, count);
+}
+
+void frame_set_hidden(struct tact_frame *frame, struct frame_context *context, bool is_hidden)
+{
+	if (!context->has_share) {
+		*context->share = (struct frame_share){ 0 };
+		share_typed(context, frame->typed, frame->typed_count);
+	}
+	pointer_balance(
+		&context->share->balance,
+		pointer_set_get(&frame->pointers, context->player, frame_context_is_host(context)),
+		is_hidden);
+	context->is_hidden = is_hidden;
+	context->has_share = frame->has_polls = frame->has_more = true;
 }
 
 static void count_firings(struct tact_frame *frame, uint64_t id, uint32_t count)
@@ -289,7 +318,9 @@ static bool copy_context(struct tact_frame *frame, const struct frame_context *c
 	copy->actions =
 		duplicate(context->actions, context->table->names.count, sizeof(*context->actions));
 	copy->text = duplicate(context->text, context->text_length, sizeof(*context->text));
-	return copy->actions && copy->text;
+	copy->share =
+		context->has_share ? duplicate(context->share, 1, sizeof(*context->share)) : NULL;
+	return copy->actions && copy->text && (copy->share || !copy->has_share);
 }
 
 static void destroy_copy(struct tact_frame *frame)
@@ -313,6 +344,7 @@ struct tact_frame *tact_frame_retain(const struct tact_frame *frame)
 	if (!copy)
 		return NULL;
 	copy->retained = true;
+	copy->whole.share = NULL;
 	list_init(&copy->contexts);
 	copy->whole.text = duplicate(frame->whole.text, frame->whole.text_length, sizeof(uint32_t));
 	copy->records = duplicate(frame->records, frame->record_count, sizeof(*frame->records));

@@ -12,6 +12,12 @@
 #define MAX_FRAME_EDGES (2 * (RING_SIZE / sizeof(struct entry_edge)) + MAX_CLIENT_ACTIONS)
 #define MAX_FRAME_SCAN_TEXT (2 * (size_t)RING_SIZE)
 
+/* What a context has of a frame in which it was hidden or shown. */
+struct frame_share {
+	struct pointer_change balance; /* see pointer_balance() */
+	uint64_t typed[TACT_REL / 64]; /* a bit for each key */
+};
+
 /* What a frame has of one context. */
 struct frame_context {
 	struct list link;
@@ -23,8 +29,10 @@ struct frame_context {
 	uint32_t action_count; /* these two are copies from the table, to save a cache miss */
 	bool stretch;
 	bool is_hidden; /* it is switched off, or below a modal one */
+	bool has_share; /* that changed within this frame */
 	uint32_t *text;
 	size_t text_length;
+	struct frame_share *share;
 };
 
 struct fired_reservation {
@@ -174,6 +182,18 @@ static inline bool frame_context_is_host(const struct frame_context *context)
 	return context->flags & TACT_CONTEXT_HOST;
 }
 
+static inline bool frame_context_hears_typed(const struct frame_context *context,
+					     const struct typed_key *typed)
+{
+	uint32_t players =
+		frame_context_is_host(context) ? typed->host_players : typed->game_players;
+
+	for (uint32_t player = 0; !context->is_hidden && player <= TACT_MAX_PLAYERS; player++)
+		if (players >> player & 1 && hears_player(context->player, context->flags, player))
+			return true;
+	return false;
+}
+
 /* ---- Filling --------------------------------------------------------------------------------- */
 
 /* Each of these adds one entry of the ring to the connection's frame. */
@@ -183,6 +203,9 @@ void frame_add_scan(struct tact_frame *frame, const struct entry_scan *entry);
 void frame_add_typed(struct tact_frame *frame, const struct typed_key *keys, size_t count);
 void frame_add_firings(struct tact_frame *frame, const struct wire_firing *firings, size_t count);
 void frame_set_heard(struct tact_frame *frame, const struct entry_heard *entry);
+
+/* Hides a context from the rest of the frame's input, or shows it again. */
+void frame_set_hidden(struct tact_frame *frame, struct frame_context *context, bool is_hidden);
 
 /* Marks a listener as cancelled, unless the frame already has its result or a later one's. */
 void frame_cancel_listener(struct tact_frame *frame, uint64_t listener);

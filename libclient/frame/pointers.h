@@ -50,6 +50,29 @@ static inline struct pointer_change pointer_set_get(const struct pointer_set *se
 	return sum;
 }
 
+/*
+ * For a context that is hidden or shown partway through a frame or a tick. It has the pointer's
+ * deltas, or none while it is hidden, plus a balance. This moves the deltas so far into the balance
+ * as it is hidden, and out as it is shown.
+ */
+static inline void pointer_balance(struct pointer_change *balance, struct pointer_change so_far,
+				   bool hides)
+{
+	int sign = hides ? 1 : -1;
+
+	add_saturating(&balance->dx, sign * MAX(so_far.dx, -INT32_MAX));
+	add_saturating(&balance->dy, sign * MAX(so_far.dy, -INT32_MAX));
+	add_saturating(&balance->wheel_v120, sign * MAX(so_far.wheel_v120, -INT32_MAX));
+	add_saturating(&balance->hwheel_v120, sign * MAX(so_far.hwheel_v120, -INT32_MAX));
+}
+
+static inline void pointer_add_balance(struct pointer_change *change, struct pointer_change balance)
+{
+	balance.x = change->x;
+	balance.y = change->y;
+	fold_pointer(change, &balance);
+}
+
 /* Keeps the positions and clears the deltas. */
 static inline void pointer_set_restart(struct pointer_set *set)
 {

@@ -216,6 +216,8 @@ HOT struct tact_pointer tact_pointer(const struct tact_frame *frame, tact_contex
 
 	if (found->is_hidden)
 		fold_restart_pointer(&change);
+	if (UNLIKELY(found->has_share))
+		pointer_add_balance(&change, found->share->balance);
 	return fold_read_pointer(&change);
 }
 
@@ -308,7 +310,7 @@ const uint32_t *tact_text(const struct tact_frame *frame, tact_context context, 
 {
 	const struct frame_context *found = context_or_whole(frame, context);
 
-	*length = found->is_hidden ? 0 : found->text_length;
+	*length = found->text_length;
 	return found->text;
 }
 
@@ -316,16 +318,12 @@ bool tact_typed(const struct tact_frame *frame, tact_context context, uint32_t k
 {
 	const struct frame_context *found = context_or_whole(frame, context);
 
-	for (size_t i = 0; !found->is_hidden && i < frame->typed_count; i++) {
-		const struct typed_key *typed = &frame->typed[i];
-		uint32_t players =
-			frame_context_is_host(found) ? typed->host_players : typed->game_players;
-
-		for (uint32_t player = 0; typed->key == key && player <= TACT_MAX_PLAYERS; player++)
-			if (players >> player & 1 &&
-			    hears_player(found->player, found->flags, player))
-				return true;
-	}
+	if (found->has_share)
+		return key < TACT_REL && found->share->typed[key / 64] >> key % 64 & 1;
+	for (size_t i = 0; i < frame->typed_count; i++)
+		if (frame->typed[i].key == key &&
+		    frame_context_hears_typed(found, &frame->typed[i]))
+			return true;
 	return false;
 }
 

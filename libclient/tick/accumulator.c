@@ -10,6 +10,7 @@ struct queued_change {
 	uint32_t context; /* 0 for the pointer */
 	uint16_t number; /* of the action, or the player of the pointer */
 	bool during_pause;
+	bool is_switch; /* the context is hidden if "number" is 1, and shown if it is 0 */
 	union {
 		struct action_change change;
 		struct pointer_step pointer;
@@ -71,6 +72,13 @@ static void fold_in_action(const struct accumulator *accumulator, struct tick_co
 		fold_drop_edges(&context->actions[action]);
 }
 
+static struct pointer_change pointer_of(const struct accumulator *accumulator,
+					const struct tick_context *context)
+{
+	return pointer_set_get(&accumulator->pointers, context->frame->player,
+			       frame_context_is_host(context->frame));
+}
+
 static void fold_in_pointer(struct accumulator *accumulator, uint32_t player,
 			    const struct pointer_step *step, bool during_pause)
 {
@@ -79,6 +87,16 @@ static void fold_in_pointer(struct accumulator *accumulator, uint32_t player,
 	if (during_pause)
 		fold_restart_pointer(&change);
 	pointer_set_add(&accumulator->pointers, player, &change, step->host_only);
+}
+
+static void switch_now(const struct accumulator *accumulator, struct tick_context *context,
+		       bool is_hidden)
+{
+	if (!context->has_balance)
+		context->balance = (struct pointer_change){ 0 };
+	pointer_balance(&context->balance, pointer_of(accumulator, context), is_hidden);
+	context->is_hidden = is_hidden;
+	context->has_balance = true;
 }
 
 static struct tick_context *find_context(const struct accumulator *accumulator, uint32_t id)
@@ -97,6 +115,8 @@ static void dequeue(struct accumulator *accumulator)
 
 	if (!item->context)
 		fold_in_pointer(accumulator, item->number, &item->pointer, item->during_pause);
+	else if (context && item->is_switch)
+		switch_now(accumulator, context, item->number);
 	else if (context)
 		fold_in_action(accumulator, context, item->number, &item->change,
 			       item->during_pause);
@@ -139,6 +159,18 @@ void accumulator_add_pointer(struct accumulator *accumulator, uint32_t player,
 		fold_in_pointer(accumulator, player, step, during_pause);
 }
 
+/* It needs no time, only its place after the motion that came before it. */
+void accumulator_set_hidden(struct accumulator *accumulator, struct tick_context *context,
+			    bool is_hidden)
+{
+	if (accumulator->queueing)
+		*enqueue(accumulator) = (struct queued_change){ .context = context->frame->id,
+								.number = is_hidden,
+								.is_switch = true };
+	else
+		switch_now(accumulator, context, is_hidden);
+}
+
 static uint64_t oldest_time_us(const struct accumulator *accumulator)
 {
 	const struct queued_change *item = &accumulator->queue[accumulator->first];
@@ -161,9 +193,11 @@ void accumulator_restart(struct accumulator *accumulator, uint64_t start_us, boo
 
 NOINLINE void accumulator_drop_edges(struct accumulator *accumulator, uint64_t start_us)
 {
-	LIST_FOR_EACH(struct tick_context, context, &accumulator->contexts, link)
+	LIST_FOR_EACH(struct tick_context, context, &accumulator->contexts, link) {
 		for (size_t i = 0; context->changed && i < action_count(context); i++)
 			fold_drop_edges(&context->actions[i]);
+		context->has_balance = false;
+	}
 	pointer_set_restart(&accumulator->pointers);
 	accumulator->start_us = MAX(accumulator->start_us, start_us);
 }
@@ -230,13 +264,14 @@ static void make_command(const struct accumulator *accumulator, struct tick_cont
 			 const struct tick *tick)
 {
 	const struct action_table *table = context->desired->table;
-	struct pointer_change pointer =
-		pointer_set_get(&accumulator->pointers, context->frame->player,
-				frame_context_is_host(context->frame));
+	struct pointer_change pointer = pointer_of(accumulator, context);
 	struct tact_command *command = &context->command;
 
-	if (context->frame->is_hidden)
+	if (context->is_hidden)
 		fold_restart_pointer(&pointer);
+	if (UNLIKELY(context->has_balance))
+		pointer_add_balance(&pointer, context->balance);
+	context->has_balance = false;
 	fill_slots(context,
 		   (struct window){ MIN(accumulator->start_us, tick->end_us), tick->end_us });
 	command->tick = tick->number;

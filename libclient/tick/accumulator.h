@@ -22,7 +22,9 @@ struct tick_context {
 	size_t later_part_count; /* that it has in desired->later_parts */
 	bool is_read_wide; /* by tact_wide_get() */
 	bool has_new_view; /* since the recorded tick began, so it replaces the recorded one */
+	bool is_hidden, has_balance;
 	float view[4];
+	struct pointer_change balance; /* see pointer_balance() */
 };
 
 struct queued_change;
@@ -70,6 +72,10 @@ struct pointer_step {
 
 void accumulator_add_pointer(struct accumulator *accumulator, uint32_t player,
 			     const struct pointer_step *step, bool during_pause);
+
+/* Hides the pointers' further motion from a context, or shows it again. */
+void accumulator_set_hidden(struct accumulator *accumulator, struct tick_context *context,
+			    bool is_hidden);
 
 /* Accumulates the queued changes from before this time, or all of them for NEVER. */
 void accumulator_drain(struct accumulator *accumulator, uint64_t end_us);

@@ -401,3 +401,95 @@ BOTH_TESTS(one_players_modal_menu_leaves_the_others_playing)
 	set_on(other, TACT_PAD_SOUTH, 1);
 	assert_in(update(), two, "Jump", "held +1");
 }
+
+static tact_context attach_menu(uint32_t flags)
+{
+	return attach_one(rig.game, "Accept", "KEY_ENTER",
+			  (struct tact_context_options){ TACT_CONTEXT_MODAL | flags });
+}
+
+BOTH_TESTS(modal_context_hides_plain_ones_of_its_own_priority_and_no_other_modal_one)
+{
+	tact_context menu = attach_menu(TACT_CONTEXT_CONSUME), other = attach_menu(0);
+
+	define("Fire", "KEY_F, KEY_ENTER");
+	tap(KEY_F);
+	tap(KEY_ENTER);
+	tact_virtual_motion(rig.game, rig.mouse, 5, 0);
+	update();
+	assert_action("Fire", "");
+	assert_int_equal(tact_pointer(rig.frame, rig.player).dx, 0);
+	assert_in(rig.frame, menu, "Accept", "+1 -1");
+	assert_in(rig.frame, other, "Accept", "+1 -1");
+}
+
+static void type_and_move(uint32_t key, float dx)
+{
+	tap(key);
+	tact_virtual_motion(rig.game, rig.mouse, dx, 0);
+	settle();
+}
+
+static void assert_share(tact_context context, const char *text, int dx)
+{
+	assert_string_equal(text_of(context), text);
+	assert_int_equal(tact_typed(rig.frame, context, KEY_A), *text == 'a');
+	assert_int_equal(tact_typed(rig.frame, context, KEY_B), *text == 'b');
+	assert_int_equal(tact_pointer(rig.frame, context).dx, dx);
+}
+
+BOTH_TESTS(text_and_motion_go_to_whichever_context_had_them_as_a_menu_opens_and_closes)
+{
+	tact_context menu = attach_menu(TACT_CONTEXT_OFF);
+
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	update();
+	for (int on = 1; on >= 0; on--) {
+		type_and_move(KEY_A, 3);
+		tact_switch_context(rig.game, menu, on);
+		type_and_move(KEY_B, 40);
+		update();
+		assert_share(on ? rig.player : menu, "a", 3);
+		assert_share(on ? menu : rig.player, "b", 40);
+		update();
+		assert_share(menu, "", 0);
+		assert_share(rig.player, "", 0);
+	}
+
+	type_and_move(KEY_A, 3);
+	menu = attach_menu(0);
+	type_and_move(KEY_B, 40);
+	update();
+	assert_share(rig.player, "a", 3);
+	assert_share(menu, "b", 40);
+	type_and_move(KEY_A, 3);
+	tact_detach(rig.game, menu);
+	type_and_move(KEY_B, 40);
+	update();
+	assert_share(menu, "a", 3);
+	assert_share(rig.player, "b", 40);
+}
+
+LOCAL_TEST(motion_under_a_menu_reaches_no_later_command_on_either_clock)
+{
+	tact_context menu = attach_menu(TACT_CONTEXT_OFF);
+
+	for (uint32_t rate = 0; rate < 2; rate++) {
+		tact_set_tick_rate(rig.game, rate, 1);
+		update();
+		type_and_move(KEY_A, 3);
+		tact_switch_context(rig.game, menu, true);
+		type_and_move(KEY_A, 40);
+		update();
+		tact_switch_context(rig.game, menu, false);
+		type_and_move(KEY_A, 500);
+		pass_ms(1000);
+		update();
+		if (rate)
+			assert_true(tact_next_tick(rig.game));
+		else
+			tact_begin_tick(rig.game);
+		assert_int_equal(tact_command(rig.game, rig.player).pointer.dx, 503);
+		assert_int_equal(tact_command(rig.game, menu).pointer.dx, 40);
+	}
+}

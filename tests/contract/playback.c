@@ -218,6 +218,31 @@ BOTH_TESTS(presses_that_a_playback_leaves_open_are_cancelled_when_live_input_ret
 		assert_true(tact_next_edge(rig.frame, rig.player, "During", &edge));
 }
 
+LOCAL_TEST(frame_in_which_a_menu_opened_plays_back_with_each_contexts_share)
+{
+	tact_context menu =
+		attach_one(rig.game, "Accept", "KEY_ENTER",
+			   (struct tact_context_options){ TACT_CONTEXT_MODAL | TACT_CONTEXT_OFF });
+
+	tact_capture(rig.game, TACT_CAPTURE_TEXT);
+	update();
+	tact_start_recording(rig.game, scratch_path("menu"));
+	tap(KEY_A);
+	tact_virtual_motion(rig.game, rig.mouse, 3, 0);
+	tact_switch_context(rig.game, menu, true);
+	settle();
+	tap(KEY_B);
+	update();
+	tact_stop_recording(rig.game);
+	assert_int_equal(tact_play_recording(rig.game, scratch_path("menu"), 0), 0);
+	assert_true(tact_frame_info(update()).played_back);
+	assert_string_equal(text_of(rig.player), "a");
+	assert_string_equal(text_of(menu), "b");
+	assert_true(tact_typed(rig.frame, rig.player, KEY_A));
+	assert_int_equal(tact_pointer(rig.frame, rig.player).dx, 3);
+	assert_int_equal(tact_pointer(rig.frame, menu).dx, 0);
+}
+
 LOCAL_TEST(playback_into_other_contexts_gets_a_warning)
 {
 	assert_int_equal(tact_play_recording(rig.game, SAMPLE ".bin", 0), 0);
