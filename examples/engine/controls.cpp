@@ -5,23 +5,24 @@
 
 static const char *const game_name = "tact-engine";
 
-controls::controls(tact *input) : input_(input), defaults_(tact_map_create())
+controls::controls(tact *input, bool is_playback)
+    : input_(input), is_playback_(is_playback), defaults_(tact_map_create())
 {
 	tact_map_define(defaults_, "Right", "KEY_D, -KEY_A, PAD_LEFT_X");
 	tact_map_define(defaults_, "Down", "KEY_S, -KEY_W, PAD_LEFT_Y");
 	tact_map_define(defaults_, "Fire", "BTN_LEFT, PAD_SOUTH");
 	map_ = tactpp::map(tact_map_copy(defaults_));
-	if (tact_map_load_changes(map_, game_name) < 0)
+	if (!is_playback && tact_map_load_changes(map_, game_name) < 0)
 		message_ = tact_map_error(map_);
 	player_ = tactpp::attach(input, map_);
 }
 
 void controls::save()
 {
-	bool saved = tact_map_save_changes(map_, defaults_, game_name) == 0;
+	bool saved = is_playback_ || tact_map_save_changes(map_, defaults_, game_name) == 0;
 
 	tact_remap(input_, player_, map_);
-	message_ = saved ? "Saved." : tact_map_error(map_);
+	message_ = !saved ? tact_map_error(map_) : is_playback_ ? "Not saved." : "Saved.";
 	std::printf("controls: %s\n", message_.c_str());
 }
 

@@ -7,7 +7,8 @@
 class controls
 {
 public:
-	explicit controls(tact *input);
+	/* A playback's controls are another player's, so they are neither loaded nor saved. */
+	controls(tact *input, bool is_playback);
 
 	[[nodiscard]] const tact_map *map() const { return map_; }
 	[[nodiscard]] tact_context player() const { return player_; }
@@ -23,6 +24,7 @@ private:
 	void save();
 
 	tact *input_;
+	bool is_playback_;
 	tactpp::map defaults_, map_;
 	tactpp::context player_;
 	tactpp::rebinding rebinding_;

@@ -95,8 +95,8 @@ bool begin_window(const char *title, float x, float y, ImGuiWindowFlags flags = 
 class engine
 {
 public:
-	explicit engine(tact *input)
-	    : input_(input), ui_(input), controls_(input),
+	engine(tact *input, bool is_playback)
+	    : input_(input), ui_(input), controls_(input, is_playback),
 	      hud_(attach_action(input, "Menu", "KEY_ESC, PAD_START", {})),
 	      menu_(attach_action(input, "Close", "KEY_ESC, PAD_START, PAD_EAST",
 				  { TACT_CONTEXT_MODAL | TACT_CONTEXT_OFF })),
@@ -229,7 +229,7 @@ int run(GLFWwindow *window, const char *record, const char *play)
 		return 1;
 	}
 
-	engine engine(input);
+	engine engine(input, play != nullptr);
 	ImGuiIO &io = ImGui::GetIO();
 
 	std::puts(tact_glfw_source_text(host));

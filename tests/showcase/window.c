@@ -65,7 +65,14 @@ TEST_WITH(engine_plays_saves_its_controls_and_replays_itself, x_server_start, x_
 	assert_null(strstr(game.text, "ends at 400.000"));
 
 	setenv("XDG_CONFIG_HOME", scratch_path("other"), 1);
-	assert_string_equal(
-		program_run(0, (const char *[]){ EXAMPLES "engine", "--play", recording, NULL }),
-		game.text);
+
+	const char *played =
+		program_run(0, (const char *[]){ EXAMPLES "engine", "--play", recording, NULL });
+	const char *saved = strstr(game.text, "Saved.");
+	char expected[4096];
+
+	snprintf(expected, sizeof(expected), "%.*sNot s%s", (int)(saved - game.text), game.text,
+		 saved + 1);
+	assert_string_equal(played, expected);
+	assert_int_equal(access(scratch_path("other/tact"), F_OK), -1);
 }
