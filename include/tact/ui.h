@@ -390,7 +390,11 @@ const char *tact_rebind_conflict(const struct tact_rebinding *rebinding);
  */
 tact_context tact_rebind_conflict_context(const struct tact_rebinding *rebinding);
 
-/* Settles a conflict. Returns the new state. */
+/*
+ * Settles a conflict. Returns the new state. A swap that would leave the other action without a
+ * control of the kind that was heard changes nothing and returns TACT_REBIND_FAILED. The conflict
+ * then stays open to another answer.
+ */
 enum tact_rebind_state tact_rebind_resolve(struct tact_rebinding *rebinding,
 					   enum tact_rebind_answer answer);
 

@@ -111,17 +111,21 @@ static bool find_action(struct tact_rebinding *rebinding)
 	return slot >= 0;
 }
 
-static enum tact_rebind_state apply(struct tact_rebinding *rebinding, bool swap)
+static int apply(struct tact_rebinding *rebinding, bool swap)
 {
 	if (!find_action(rebinding))
-		return TACT_REBIND_FAILED;
-	if (choice_apply(rebinding->map, &rebinding->choice, swap) < 0) {
-		fail(-EINVAL, "%s", tact_map_error(rebinding->map));
-		return TACT_REBIND_FAILED;
-	}
-	if (tact_remap(rebinding->tact, rebinding->context, rebinding->map) < 0)
-		return TACT_REBIND_FAILED;
-	return TACT_REBIND_DONE;
+		return -ENOENT;
+
+	int error = choice_apply(rebinding->map, &rebinding->choice, swap);
+
+	if (error)
+		return fail(error, "%s", tact_map_error(rebinding->map));
+	return tact_remap(rebinding->tact, rebinding->context, rebinding->map);
+}
+
+static enum tact_rebind_state state_after(int error)
+{
+	return error < 0 ? TACT_REBIND_FAILED : TACT_REBIND_DONE;
 }
 
 /* A raw code means something else on another model. Keys and PAD_* names mean the same on all. */
@@ -199,7 +203,7 @@ static enum tact_rebind_state take_heard(struct tact_rebinding *rebinding)
 		return rebinding->flags & TACT_REBIND_OTHER_MAPS &&
 				       find_conflict_elsewhere(rebinding) ?
 			       TACT_REBIND_CONFLICT :
-			       apply(rebinding, false);
+			       state_after(apply(rebinding, false));
 	rebinding->conflict_context = rebinding->context;
 	snprintf(rebinding->conflict, sizeof(rebinding->conflict), "%s",
 		 rebinding->map->names.list[conflict]);
@@ -263,10 +267,15 @@ enum tact_rebind_state tact_rebind_resolve(struct tact_rebinding *rebinding,
 {
 	if (rebinding->state != TACT_REBIND_CONFLICT)
 		return rebinding->state;
-	rebinding->state = answer == TACT_REBIND_SWAP || answer == TACT_REBIND_KEEP_BOTH ?
-				   apply(rebinding, answer == TACT_REBIND_SWAP) :
-				   TACT_REBIND_CANCELLED;
-	return rebinding->state;
+	if (answer != TACT_REBIND_SWAP && answer != TACT_REBIND_KEEP_BOTH)
+		return rebinding->state = TACT_REBIND_CANCELLED;
+
+	int error = apply(rebinding, answer == TACT_REBIND_SWAP);
+
+	/* A swap that would strand the other action leaves the conflict open to another answer. */
+	if (error != -EBUSY)
+		rebinding->state = state_after(error);
+	return state_after(error);
 }
 
 void tact_rebind_end(struct tact_rebinding *rebinding)

@@ -393,6 +393,33 @@ static int swap_control(struct tact_map *map, const struct choice *choice, struc
 	return result;
 }
 
+static bool can_drive(const struct map_action *action, bool by_pad, bool negative)
+{
+	for (size_t i = 0; i < action->binding_count; i++)
+		if (binding_is_for_pad(&action->bindings[i]) == by_pad &&
+		    binding_drives(&action->bindings[i], negative))
+			return true;
+	return false;
+}
+
+/* Fails if a swap has put a direction of another action out of reach of the family that was heard. */
+static int check_none_stranded(struct tact_map *after, const struct tact_map *before,
+			       const struct choice *choice)
+{
+	bool by_pad = binding_is_for_pad(&choice->heard);
+
+	for (size_t i = 0; i < before->names.count; i++)
+		for (int negative = 0; i != choice->action && negative < 2; negative++)
+			if (can_drive(&before->actions[i], by_pad, negative) &&
+			    !can_drive(&after->actions[i], by_pad, negative))
+				return map_fail(
+					after, -EBUSY,
+					"a swap would take the last %s control from \"%s\"; rebind that first, or keep both",
+					by_pad ? "pad" : "keyboard or mouse",
+					before->names.list[i]);
+	return 0;
+}
+
 int choice_apply(struct tact_map *map, const struct choice *choice, bool swap)
 {
 	struct gains gains = gains_of(map, choice);
@@ -409,5 +436,7 @@ int choice_apply(struct tact_map *map, const struct choice *choice, bool swap)
 	if (result == 0 && swap && gains.other_half)
 		result = swap_control(copy, choice, other_half(choice->heard),
 				      replaced.chord.length ? other_half(replaced) : replaced);
+	if (result == 0 && swap)
+		result = check_none_stranded(copy, map, choice);
 	return map_commit(map, copy, result);
 }

@@ -37,7 +37,7 @@ int choice_find_conflict(const struct tact_map *map, const struct choice *choice
 
 /*
  * Replaces the action's first binding of the same family and direction, or adds one. With "swap",
- * each conflicting binding gets the control that was replaced, or is removed if none was. The map
- * changes whole or not at all.
+ * each conflicting binding gets the control that was replaced, or is removed if none was. That fails
+ * with -EBUSY if it strands the other action. The map changes whole or not at all.
  */
 int choice_apply(struct tact_map *map, const struct choice *choice, bool swap);

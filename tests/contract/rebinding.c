@@ -497,3 +497,39 @@ LOCAL_TEST(conflict_with_another_attached_map_names_its_context_unless_that_is_m
 	assert_string_equal(bindings_of(rig.map, "Jump"), "KEY_M");
 	assert_int_equal(rebind_with("Jump", options, KEY_N), TACT_REBIND_DONE);
 }
+
+LOCAL_TEST(swap_that_would_strand_the_other_action_fails_and_leaves_the_conflict_open)
+{
+	static const struct {
+		uint32_t binding;
+		const char *other, *swapped;
+	} cases[] = {
+		{ 3, "KEY_F", NULL },	      { 2, "KEY_F, PAD_WEST", NULL },
+		{ 3, "KEY_G, -KEY_F", NULL }, { 3, "KEY_F, KEY_G", "KEY_G" },
+		{ 1, "KEY_F", "KEY_SPACE" },
+	};
+
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		define("Jump", "KEY_SPACE, PAD_SOUTH");
+		define("Other", cases[i].other);
+
+		struct tact_rebinding *rebinding = tact_rebind_begin(
+			rig.game, rig.player, rig.map, "Jump",
+			&(struct tact_rebind_options){ .binding = cases[i].binding });
+
+		tap(KEY_F);
+		assert_int_equal(tact_rebind_update(rebinding, update()), TACT_REBIND_CONFLICT);
+		assert_int_equal(tact_rebind_resolve(rebinding, TACT_REBIND_SWAP),
+				 cases[i].swapped ? TACT_REBIND_DONE : TACT_REBIND_FAILED);
+		if (!cases[i].swapped) {
+			assert_contains(tact_error(),
+					"last keyboard or mouse control from \"Other\"");
+			assert_string_equal(bindings_of(rig.map, "Jump"), "KEY_SPACE, PAD_SOUTH");
+			assert_int_equal(tact_rebind_resolve(rebinding, TACT_REBIND_KEEP_BOTH),
+					 TACT_REBIND_DONE);
+		}
+		assert_string_equal(bindings_of(rig.map, "Other"),
+				    cases[i].swapped ? cases[i].swapped : cases[i].other);
+		tact_rebind_end(rebinding);
+	}
+}
