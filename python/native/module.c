@@ -13,7 +13,8 @@
 	X(tact_id_held) X(tact_id_pressed) X(tact_id_released) X(tact_id_cancelled) X(tact_id_axis) \
 	X(tact_id_action) X(tact_frame_info) X(tact_pointer) X(tact_text) X(tact_reserved) \
 	X(tact_next_record) X(tact_next_lease_record) X(tact_next_edge) X(tact_command_make) \
-	X(tact_wide_action) X(tact_command_vector) X(tact_map_slot)
+	X(tact_wide_action) X(tact_command_vector) X(tact_map_slot) X(tact_virtual_motion) \
+	X(tact_local_follow_grab) X(tact_local_captures) X(tact_local_next_warp) X(tact_local_move_pointer)
 #define STRUCTS(X) X(action_state) X(vector) X(frame_info) X(pointer) X(record) X(edge)
 #define CLASSES(X) X(Frame) X(Command) X(Error) X(ClosedError) X(StaleFrameError)
 /* clang-format on */
@@ -506,6 +507,48 @@ static PyObject *session_tick_fraction(PyObject *self, void *Py_UNUSED(closure))
 	return PyFloat_FromDouble(library.tact_tick_fraction(address_of(session)));
 }
 
+/* The next two are for a host. Only libtact-local has their calls. */
+static bool await_host(const struct handle *session)
+{
+	return await_session(session) &&
+	       (library.tact_local_follow_grab ||
+		raise_error(classes.Error, ENOSYS, "a host needs libtact-local; install it"));
+}
+
+static PyObject *session_follow_window(PyObject *self, PyObject *arguments)
+{
+	struct tact *tact = address_of((struct handle *)self);
+	struct tact_vector warp;
+	int is_grabbed, feeds;
+
+	if (!PyArg_ParseTuple(arguments, "pp", &is_grabbed, &feeds) ||
+	    !await_host((struct handle *)self))
+		return NULL;
+
+	bool grabs = library.tact_local_follow_grab(tact, is_grabbed);
+	bool wants_text = library.tact_local_captures(tact) & TACT_CAPTURE_TEXT;
+	bool has_warp = feeds && library.tact_local_next_warp(tact, &warp);
+
+	return Py_BuildValue("NNN", from_bool(grabs), from_bool(wants_text),
+			     has_warp ? from_vector(warp) : Py_NewRef(Py_None));
+}
+
+static PyObject *session_move_cursor(PyObject *self, PyObject *arguments)
+{
+	struct tact *tact = address_of((struct handle *)self);
+	float dx, dy, x = NAN, y = NAN;
+	int mouse;
+
+	if (!PyArg_ParseTuple(arguments, "iff|ff", &mouse, &dx, &dy, &x, &y) ||
+	    !await_host((struct handle *)self))
+		return NULL;
+	if (isnan(x))
+		library.tact_virtual_motion(tact, mouse, dx, dy);
+	else
+		library.tact_local_move_pointer(tact, mouse, x, y, dx, dy);
+	Py_RETURN_NONE;
+}
+
 static PyObject *context_command(PyObject *self, PyObject *Py_UNUSED(arguments))
 {
 	const struct handle *context = (struct handle *)self;
@@ -635,6 +678,8 @@ static PyTypeObject session_type = {
 	.tp_methods = (PyMethodDef[]){ PLAIN_ENTRY(session, update),
 				       PLAIN_ENTRY(session, next_tick),
 				       PLAIN_ENTRY(session, begin_tick),
+				       { "_follow_window", session_follow_window, METH_VARARGS },
+				       { "_move_cursor", session_move_cursor, METH_VARARGS },
 				       { 0 } },
 	.tp_getset = (PyGetSetDef[]){ { "tick_fraction", session_tick_fraction }, { 0 } },
 };

@@ -8,7 +8,7 @@
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
-#include <tact.h>
+#include <tact-local.h>
 
 /* ---- reader.c ---- */
 

@@ -73,8 +73,12 @@ def _find(library: Any, name: str) -> Any:
 def _load() -> Any:
     _declare()
     library = _open()
-    _native.bind(lambda name: int(ffi.cast("uintptr_t", _find(library, name))), reader,
-                 sys.modules[__package__], PLAIN_DATA_LOCK)
+
+    def address_of(name: str) -> int:
+        is_left_out = name.startswith("tact_local_") and not hasattr(library, name)
+        return 0 if is_left_out else int(ffi.cast("uintptr_t", _find(library, name)))
+
+    _native.bind(address_of, reader, sys.modules[__package__], PLAIN_DATA_LOCK)
     return library
 
 

@@ -9,13 +9,13 @@ from typing import Any
 import pygame
 from pygame._sdl2 import controller
 
-from ._calls import create, optional, query, struct, to_python
+from ._calls import create, optional, struct, to_python
 from .connection import Connection
 from .errors import Error
 from .frames import Frame
 from .local import LocalConnection
 from .names import control
-from .values import Channel, Control, DeviceKind, HostFlags, Phase, Source, VirtualFlags
+from .values import Control, DeviceKind, HostFlags, Phase, Source, VirtualFlags
 from .virtual import VirtualDevice
 
 Event = Any
@@ -108,8 +108,9 @@ class Host:
         self._releases: list[int] = []
         self._pads: dict[int, _Pad] = {}
         self._panel: VirtualDevice | None = None
+        self._feeds = self.source == Source.WINDOW
         self._follow_window()
-        if self.source == Source.WINDOW:
+        if self._feeds:
             self._start_feeding()
 
     def _start_feeding(self) -> None:
@@ -154,9 +155,9 @@ class Host:
     def update(self, events: Iterable[Event]) -> Frame:
         """Takes all that pygame.event.get() returned, and returns the frame."""
         self._follow_window()
-        if self.source == Source.WINDOW:
+        if self._feeds:
             self._feed(events)
-            self._apply_requests()
+            self._play_rumble()
         return self.input.update()
 
     def _follow_window(self) -> None:
@@ -168,29 +169,32 @@ class Host:
             if not self._own_viewport:
                 self.input.set_viewport(*self._size)
         was_grabbed = pygame.event.get_grab() and not pygame.mouse.get_visible()
-        self._is_grabbed = query("tact_local_follow_grab", self.input, was_grabbed)
+        self._is_grabbed, wants_text, warp = self.input._follow_window(was_grabbed, self._feeds)
         if self._is_grabbed != was_grabbed:
             pygame.event.set_grab(self._is_grabbed)
             pygame.mouse.set_visible(not self._is_grabbed)
-
-    def _apply_requests(self) -> None:
-        if self._takes_text != (Channel.TEXT in self._local.captures):
-            self._takes_text = not self._takes_text
-            (pygame.key.start_text_input if self._takes_text else pygame.key.stop_text_input)()
-        if (warp := self._local.next_warp()) and not self._is_grabbed:
+        if self._feeds and self._takes_text != wants_text:
+            self._takes_text = wants_text
+            (pygame.key.start_text_input if wants_text else pygame.key.stop_text_input)()
+        if warp and not self._is_grabbed:
             pygame.mouse.set_pos(round(warp.x * self._size[0]), round(warp.y * self._size[1]))
+
+    def _play_rumble(self) -> None:
         while self._pads and (rumble := self._local.next_rumble()):
             for pad in self._pads.values():
                 if pad.device.handle == rumble.device:
                     pad.joystick.rumble(rumble.strong, rumble.weak, rumble.ms)
 
     def _feed(self, events: Iterable[Event]) -> None:
-        place, dx, dy = None, 0, 0
+        place, dx, dy, motion = None, 0, 0, pygame.MOUSEMOTION
         for event in events:
-            if event.type == pygame.MOUSEMOTION:
+            if event.type == motion:
                 # SDL makes up a mouse from a finger, which tact moves the pointer for itself.
-                if not getattr(event, "touch", False):
-                    place, dx, dy = event.pos, dx + event.rel[0], dy + event.rel[1]
+                fields = event.__dict__
+                if not fields.get("touch"):
+                    place, (x, y) = fields["pos"], fields["rel"]
+                    dx += x
+                    dy += y
             elif handler := self._handlers.get(event.type):
                 if place:
                     self._move(place, dx, dy)
@@ -210,9 +214,10 @@ class Host:
 
     def _move(self, place: tuple[int, int], dx: int, dy: int) -> None:
         if self._is_grabbed or not self._size[0]:
-            self._mouse.motion(dx, dy)
+            self.input._move_cursor(self._mouse.handle, dx, dy)
         else:
-            self._mouse.move_pointer(place[0] / self._size[0], place[1] / self._size[1], dx, dy)
+            self.input._move_cursor(self._mouse.handle, dx, dy, place[0] / self._size[0],
+                                    place[1] / self._size[1])
 
     def _take_key(self, event: Event) -> None:
         self._in_shortcut = bool(getattr(event, "mod", 0) & SHORTCUT)
