@@ -21,6 +21,7 @@ client_sources = files(
   'command/command.c',
   'command/encoding.c',
   'command/history.c',
+  'command/origins.c',
   'command/packet.c',
   'command/queue.c',
   'frame/action-table.c',
