@@ -216,10 +216,11 @@ static void forward_key(struct forwarder *forwarder, const struct tact_record *r
 
 static void type(struct forwarder *forwarder, const struct tact_record *record, const char *text)
 {
-	struct change change = { CHANGE_TEXT, .text = strdup(text) };
+	struct change change = { CHANGE_TEXT, .source = record->device, .time_us = record->time_us,
+				 .text = strdup(text) };
 
-	if (change.text) // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the keyboard takes the text
-		add(forwarder->wiring.outputs->keyboard, record, change);
+	if (change.text)
+		output_add(forwarder->wiring.outputs->keyboard, change);
 }
 
 /* A character is held for as long as the key that made it. One that no hand made is typed out. */
