@@ -90,7 +90,8 @@ static void check_devices(json_object *findings, json_object *status)
 	else if (strcmp(json_text(console, "reading"), "pads only") == 0)
 		add_finding(
 			findings, FAULT, "desktop",
-			"play on a text console, or set \"under-desktop = yes\" in the settings",
+			"play on a text console, start a kiosk's compositor with \"tactctl run -- cage ...\", "
+			"or set \"under-desktop = yes\" in the settings",
 			"a desktop session is in front, so only pads are read");
 	else if (in_use == 0)
 		add_finding(findings, FAULT, "devices",
