@@ -159,6 +159,7 @@ uint64_t relay_frame(struct relay *relay, const struct tact_frame *frame)
 	/* The last input of a daemon that has gone is good, and the next one goes on from there. */
 	bool lost_seat = !info.focused && !relay->outputs.paused_us &&
 			 tact_status(relay->tact) != TACT_STATUS_NO_DAEMON &&
+			 tact_status(relay->tact) != TACT_STATUS_CONNECTING &&
 			 tact_status(relay->tact) != TACT_STATUS_RESTORING;
 
 	/* Records that were dropped in a long stall may include a release, so all is let go. */
