@@ -109,7 +109,7 @@ static void change_mouse(uint64_t period_us)
 int main(UNUSED int argc, char **argv)
 {
 	static struct row row = { "update_native", "ns", "SDL2", 1.0 / 20 },
-			  rates = { "update_native_rates", "ns", "tact under a 125 Hz mouse", 1,
+			  rates = { "update_native_rates", "ns", "tact under a 125 Hz mouse", 1.1,
 				    .note = "The same frame of tact's." };
 
 	rows_init(argv);
