@@ -309,3 +309,18 @@ void players_finish(struct players *players)
 	free(players->entries);
 	*players = (struct players){ 0 };
 }
+
+bool players_has_assigned(const struct players *players, const struct device_info *info)
+{
+	for (size_t i = 0; i < players->count; i++) {
+		const struct player_entry *entry = &players->entries[i];
+
+		if (entry->assigned && !entry->transient && entry->vendor == info->public.vendor &&
+		    entry->product == info->public.product &&
+		    strcmp(entry->name, info->public.name) == 0 &&
+		    strcmp(entry->serial, info->serial) == 0 &&
+		    (info->serial[0] || strcmp(entry->port, info->port) == 0))
+			return true;
+	}
+	return false;
+}

@@ -51,3 +51,6 @@ void players_reserve(struct players *players, uint32_t reserved);
 /* Whether what is stored has changed since the last call. */
 bool players_take_change(struct players *players);
 void players_finish(struct players *players);
+
+/* Whether somebody has chosen a player for a device of this model and name, in this place. */
+bool players_has_assigned(const struct players *players, const struct device_info *info);

@@ -33,13 +33,18 @@ struct node_family plan_family(const struct list *plans, const struct node_plan 
 	return family;
 }
 
-/* Many keyboards and mice advertise a joystick that they never move. */
-static bool is_phantom(const struct node_plan *plan)
+static bool is_named_keyboard_or_mouse(const struct node_plan *plan)
 {
 	const char *name = plan->identity->info.public.name;
 
+	return strcasestr(name, "keyboard") || strcasestr(name, "mouse");
+}
+
+/* Many keyboards and mice advertise a joystick that they never move. */
+static bool is_phantom(const struct node_plan *plan)
+{
 	return (plan->config.standing.kind == TACT_DEVICE_JOYSTICK || plan->config.was_guessed) &&
-	       !plan->config.form && (strcasestr(name, "keyboard") || strcasestr(name, "mouse"));
+	       !plan->config.form && is_named_keyboard_or_mouse(plan);
 }
 
 static enum rank rank_of(const struct node_plan *plan)
@@ -91,7 +96,10 @@ static bool is_second_player(const struct node_plan *plan, const struct node_pla
 {
 	if (first->config.form == FORM_GUN)
 		return rank_of(plan) == rank_of(first);
-	return are_twins(plan, first) || share_an_axis(plan, first);
+	return are_twins(plan, first) || share_an_axis(plan, first) ||
+	       (has(plan, BTN_SOUTH) && has(first, BTN_SOUTH)) ||
+	       (has(plan, BTN_TRIGGER) && has(first, BTN_TRIGGER) &&
+		rank_of(plan) > RANK_ACCESSORY);
 }
 
 static bool serves_several_players(const struct list *plans, const struct node_plan *host)
@@ -112,7 +120,19 @@ static bool has_own_settings(const struct node_plan *plan, const struct node_pla
 	for (size_t i = 0; i < LENGTH(own->sections); i++)
 		if (own->sections[i] & ~its->sections[i])
 			return true;
-	return own->stands_alone || its->stands_alone;
+	return own->has_own_player || own->stands_alone || its->stands_alone;
+}
+
+/*
+ * Whether the controller is only an extra of a keyboard or a mouse, which all players may share. What
+ * comes first in a device is what it is, unless a pad has both in one descriptor.
+ */
+static bool is_keyboard_with_extra(const struct node_plan *plan, const struct node_plan *host)
+{
+	return is_named_keyboard_or_mouse(host) ||
+	       (plan->identity->number < host->identity->number &&
+		(rank_of(host) == RANK_JOYSTICK ||
+		 strcmp(plan->identity->parent, host->identity->parent) != 0));
 }
 
 static bool may_add_controls(const struct list *plans, const struct node_plan *plan,
@@ -137,9 +157,7 @@ static bool may_add_controls(const struct list *plans, const struct node_plan *p
 		       (hosts_rank > RANK_JOYSTICK || !has_axes(plan));
 	if (standing->kind == TACT_DEVICE_TOUCHSCREEN || has(plan, BTN_TOOL_PEN))
 		return false;
-	/* What comes first in a device is what it is, unless the joystick after it is known. */
-	if (rank > RANK_PART && hosts_rank == RANK_JOYSTICK && !host->config.form &&
-	    plan->identity->number < host->identity->number)
+	if (rank > RANK_PART && !host->config.form && is_keyboard_with_extra(plan, host))
 		return false;
 	return !serves_several_players(plans, host);
 }

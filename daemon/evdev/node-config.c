@@ -164,14 +164,18 @@ static uint32_t count_missing_sources(const struct mapping *mapping,
 static bool is_gun_by_its_siblings(const struct decision *decision)
 {
 	const struct node_identity *node = decision->identity;
+	size_t sticks = 0;
 
 	if (node->class.kind != TACT_DEVICE_TABLET || has_any(node, BTN_DIGI, BTN_WHEEL - 1))
 		return false;
-	for (size_t i = 0; i < decision->family->sibling_count; i++)
-		if (decision->family->siblings[i]->class.kind == TACT_DEVICE_JOYSTICK &&
-		    !has(decision->family->siblings[i], BTN_SOUTH))
-			return true;
-	return false;
+	for (size_t i = 0; i < decision->family->sibling_count; i++) {
+		const struct node_identity *sibling = decision->family->siblings[i];
+
+		if (has(sibling, BTN_SOUTH))
+			return false;
+		sticks += sibling->class.kind == TACT_DEVICE_JOYSTICK;
+	}
+	return sticks == 1;
 }
 
 static void apply_treat_as(struct decision *decision)
@@ -353,9 +357,13 @@ static void find_standing(const struct decision *decision)
 	standing->is_read = !config->ignored;
 	standing->is_read_as_companion = !config->ignored_as_companion;
 	standing->is_part = settings->is_part;
+	standing->has_own_player =
+		decision->circumstances->players &&
+		players_has_assigned(decision->circumstances->players, &decision->identity->info);
 	standing->stands_alone =
 		standing->role == ROLE_CONTROLS &&
-		(settings->scanner || section_makes_pads(settings) || config->needs_no_grab);
+		(settings->scanner || section_makes_pads(settings) || config->needs_no_grab ||
+		 (key_is_given(settings, "part") && !settings->is_part));
 	/* The data's word is for every device of a model, so it joins only what shares a socket. */
 	if (settings->join[0])
 		snprintf(standing->join, sizeof(standing->join), "%s%.*s", settings->join,

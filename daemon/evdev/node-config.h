@@ -5,6 +5,7 @@
 #pragma once
 
 #include "daemon/evdev/naming.h"
+#include "engine/players.h"
 
 #define MAX_SIBLINGS 16
 
@@ -24,6 +25,7 @@ struct node_standing {
 	enum node_role role; /* the one that it has if a host is found for it */
 	bool is_read, is_read_as_companion;
 	bool is_part; /* the data or the settings say that it only adds to another node */
+	bool has_own_player; /* somebody once assigned it one, when it was a device of its own */
 	bool stands_alone; /* it is a scanner, an encoder or a lone switch */
 	char join[136];
 	uint64_t sections[MAX_SECTIONS /
@@ -52,6 +54,7 @@ struct node_config {
 
 struct node_circumstances {
 	const struct configuration *configuration;
+	const struct players *players; /* may be NULL */
 	bool desktop_active; /* a desktop is in front, and the settings do not opt in to that */
 	bool libinput_unsafe; /* the daemon cannot see what libinput reads */
 };

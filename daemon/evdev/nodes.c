@@ -356,6 +356,7 @@ int nodes_init(struct nodes *nodes, struct loop *loop, struct device_registry *r
 		.registry = registry,
 		.keeper = keeper,
 		.epoll_fd = epoll_create1(EPOLL_CLOEXEC),
+		.circumstances.players = &registry->players,
 		.rescan_soon = rescan_soon,
 	};
 

@@ -56,6 +56,12 @@ static const struct row stick_on_z[] = {
 	{ TACT_PAD_RIGHT_TRIGGER, ABS(ABS_RY) },
 };
 
+/* Z is then a copy of another axis. */
+static const struct row stick_of_five_axes[] = {
+	{ TACT_PAD_RIGHT_X, ABS(ABS_RX) },
+	{ TACT_PAD_RIGHT_Y, ABS(ABS_RZ) },
+};
+
 static const struct row digital_triggers[] = {
 	{ TACT_PAD_LEFT_TRIGGER, BTN_TL2 },
 	{ TACT_PAD_RIGHT_TRIGGER, BTN_TR2 },
@@ -208,8 +214,13 @@ bool pad_guess(struct mapping *mapping, const struct control_set *controls,
 		     &(struct row){ order[i],
 				    (uint16_t)((is_joystick ? BTN_TRIGGER : BTN_SOUTH) + i) },
 		     1);
-	/* A trigger may be an axis as well as a button. */
-	builder.used = (struct control_set){ 0 };
+	/* Such boards have spare axes that rest in the middle, so only buttons are their triggers. */
+	if (order != xbox_order) {
+		control_set_add(&builder.used, TACT_PAD_LEFT_TRIGGER);
+		control_set_add(&builder.used, TACT_PAD_RIGHT_TRIGGER);
+	}
+	if (has(controls, ABS(ABS_RX)) && has(controls, ABS(ABS_RZ)) && !has(controls, ABS(ABS_RY)))
+		take(&builder, stick_of_five_axes, LENGTH(stick_of_five_axes));
 	take_axes(&builder, right_stick);
 	return true;
 }

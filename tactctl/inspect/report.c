@@ -148,12 +148,12 @@ struct listener {
 	json_object *nodes, *device;
 };
 
-/* The keys below these are a keyboard's own. Those from here on are such as Back and Home. */
-#define FIRST_HARMLESS_KEY KEY_STOP
-
+/* Of all keys, only those that pads send for their menus are surely no part of a text or a PIN. */
 static bool is_typed(uint32_t control)
 {
-	return control && control < FIRST_HARMLESS_KEY;
+	return control_is_key(control) && control_class(control) == CLASS_KEYBOARD &&
+	       control != KEY_BACK && control != KEY_HOMEPAGE && control != KEY_MENU &&
+	       control != KEY_RECORD;
 }
 
 static void print_press(void *data, const struct entry_trace *trace)

@@ -148,6 +148,39 @@ KERNEL_TEST(stick_with_fine_axes_is_no_pad_though_its_buttons_are_an_encoders)
 	assert_string_equal(node_status(fine, "player"), "1");
 }
 
+KERNEL_TEST(node_that_was_assigned_a_player_keeps_it_beside_its_pad)
+{
+	struct design its_keys = keyboard;
+
+	its_keys.vendor = pad.vendor;
+	its_keys.product = pad.product;
+	daemon_start("");
+
+	struct gadget *keys = plug(in_port(its_keys, "usb-1/input1"));
+
+	shell(TACTCTL " assign %s 2", node_status(keys, "id"));
+	assert_string_equal(node_status(plug(in_port(pad, "usb-1/input0")), "player"), "1");
+	assert_string_equal(node_status(keys, "player"), "2");
+	daemon_stop(SIGTERM);
+	daemon_start("");
+	assert_string_equal(node_status(keys, "player"), "2");
+}
+
+KERNEL_TEST(report_of_a_pin_pad_names_none_of_its_keys)
+{
+	daemon_start("");
+
+	struct gadget *keys =
+		plug((struct design){ "PIN pad", .controls = CONTROLS(KEY_NUMERIC_1, KEY_BACK) });
+
+	spawn("exec " TACTCTL " report --listen 600 %s >" RIG_FOLDER "/watch 2>&1", keys->node);
+	await(strstr(shell("cat " RIG_FOLDER "/watch"), "press each"));
+	tap(keys, KEY_NUMERIC_1);
+	tap(keys, KEY_BACK);
+	await(strstr(shell("cat " RIG_FOLDER "/watch"), "pressed: KEY_BACK"));
+	assert_null(strstr(shell("cat " RIG_FOLDER "/watch"), "NUMERIC"));
+}
+
 KERNEL_TEST(buttons_beside_a_scanner_are_no_part_of_its_scans)
 {
 	daemon_start("[device]\nport = usb-1\nscanner = yes");

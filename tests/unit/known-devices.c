@@ -294,6 +294,53 @@ NODE_TEST(ipac_that_is_split_keeps_its_gamepad_and_its_trackball)
 	assert_alone(node("I-PAC", "d209:0420", .controls = MOUSE));
 }
 
+NODE_TEST(spare_axes_of_an_encoder_are_no_triggers)
+{
+	start_with("");
+	assert_string_equal(names_of(node("Five axes", "0079:0006", "dragonrise",
+					  ENCODER "ABS_Z ABS_RX ABS_RZ"),
+				     "ABS_Z ABS_RX ABS_RZ BTN_BASE"),
+			    "none RIGHT_X RIGHT_Y LEFT_TRIGGER");
+	assert_string_equal(
+		names_of(node("Six axes", .controls = ENCODER "ABS_Z..ABS_RZ", .parent = "2"),
+			 "ABS_RX ABS_RY"),
+		"none none");
+}
+
+NODE_TEST(keyboard_that_also_offers_a_pad_stays_everybodys)
+{
+	const struct shape boards[] = { { "I-PAC 2", "d209:0420" },
+					{ "Gaming Keyboard" },
+					{ "Panel", .parent = "1b" } };
+
+	start_with("");
+	for (size_t i = 0; i < LENGTH(boards); i++) {
+		start_with(NULL);
+
+		struct made_node *keys = node(boards[i].name, boards[i].ids, .controls = KEYS);
+
+		assert_alone(node(boards[i].name, boards[i].ids, .controls = ANDROID,
+				  .parent = boards[i].parent));
+		assert_alone(keys);
+	}
+}
+
+NODE_TEST(two_players_of_one_board_are_never_merged)
+{
+	start_with("");
+	node(.controls = FACE "BTN_START BTN_MODE");
+	assert_alone(node(.controls = FACE "BTN_START"));
+	start_with(NULL);
+
+	struct made_node *first = node(.controls = ENCODER), *second = node(.controls = ENCODER);
+
+	assert_int_not_equal(node(.controls = AIM)->plan.config.form, FORM_GUN);
+	assert_alone(first);
+	assert_alone(second);
+	assert_non_null(
+		node("LED Controller", "26ce:01a2", .controls = ENCODER)->plan.config.ignored);
+}
+
 NODE_TEST(node_with_settings_of_its_own_stays_a_device_of_its_own)
 {
 	start_with("[device]\nname = *Keyboard\nplayer = 2");
