@@ -195,13 +195,10 @@ static int find(struct tact_map *map, const char *action, const char *key, enum 
 	return 0;
 }
 
-int tact_map_set_option(struct tact_map *map, const char *action, const char *key, double value)
+static int set(struct tact_map *map, const char *action, enum option_id id, double value)
 {
-	enum option_id id = OPTION_COUNT;
-	int result = find(map, action, key, &id);
+	int result = map_check_option(map, action, id, value);
 
-	if (result == 0)
-		result = map_check_option(map, action, id, value);
 	if (result != 0)
 		return result;
 
@@ -210,6 +207,20 @@ int tact_map_set_option(struct tact_map *map, const char *action, const char *ke
 
 	option_set(&draft, id, (float)value);
 	return commit(map, slot, &draft);
+}
+
+int tact_map_set_option(struct tact_map *map, const char *action, const char *key, double value)
+{
+	enum option_id id = OPTION_COUNT;
+	int result = find(map, action, key, &id);
+
+	if (result != 0)
+		return result;
+	if (option_table[id].type == OPTION_ACTION)
+		return map_fail(map, -EINVAL,
+				"action \"%s\": %s takes the name of an action, and no number",
+				action, key);
+	return set(map, action, id, value);
 }
 
 int tact_map_set_option_text(struct tact_map *map, const char *action, const char *key,
@@ -222,12 +233,12 @@ int tact_map_set_option_text(struct tact_map *map, const char *action, const cha
 		return result;
 	text = text ? text : "";
 	if (option_table[id].type == OPTION_CHOICE)
-		return tact_map_set_option(map, action, key, option_find_word(id, text));
+		return set(map, action, id, option_find_word(id, text));
 	if (option_table[id].type != OPTION_ACTION)
 		return map_fail(map, -EINVAL, "action \"%s\": %s takes a number, and no text",
 				action, key);
 	result = map_find_mode(map, action, id, text);
-	return result < 0 ? result : tact_map_set_option(map, action, key, result);
+	return result < 0 ? result : set(map, action, id, result);
 }
 
 const char *tact_map_option_text(const struct tact_map *map, const char *action, const char *key)

@@ -135,6 +135,8 @@ LOCAL_TEST(mode_that_is_no_action_or_makes_a_circle_is_refused_by_name)
 			"\"Aim\" depends on \"Zoom\", which depends on \"Aim\"");
 	assert_int_equal(tact_map_set_option_text(rig.map, "Aim", "when", "Aim"), -EINVAL);
 	assert_int_equal(tact_map_set_option_text(rig.map, "Aim", "when", "Look"), -EINVAL);
+	assert_int_equal(tact_map_set_option(rig.map, "Zoom", "when", 1), -EINVAL);
+	assert_contains(tact_map_error(rig.map), "when takes the name of an action");
 	assert_int_equal(tact_map_define(rig.map, "Aim", "REL_Y"), -EINVAL);
 	assert_contains(tact_map_error(rig.map), "it is a mode of \"Zoom\"");
 	assert_null(tact_map_option_text(rig.map, "Aim", "unless"));

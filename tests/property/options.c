@@ -69,8 +69,6 @@ static void define_randomly(struct tact_map *map, uint64_t *seed)
 		{ "turbo_hz", 7.5, 20 },
 		{ "repeat_delay_ms", 0, 30 },
 		{ "repeat_hz", 10, 15 },
-		{ "when", 1, 1 },
-		{ "unless", 2, 1 },
 		{ "sequence_ms", 50, 200 },
 		{ "ways", 4, 4 },
 		{ "ways", 4, 0 },
@@ -93,6 +91,10 @@ static void define_randomly(struct tact_map *map, uint64_t *seed)
 				tact_map_set_option(map, names[i], options[j].key,
 						    options[j].low + options[j].step *
 									     random_below(seed, 5));
+		for (size_t j = 0; j < 2; j++)
+			if (random_below(seed, 4) == 0)
+				tact_map_set_option_text(map, names[i], j ? "unless" : "when",
+							 names[j + random_below(seed, 5)]);
 	}
 }
 
