@@ -50,6 +50,12 @@ static inline bool sdl_stamps_when_pumped(void)
 	return driver && strcmp(driver, "x11") == 0;
 }
 
+/* What a key prints in the desktop's layout, or a code that is no character. */
+static inline SDL_Keycode sdl_character_of(const SDL_Event *event)
+{
+	return SDL_GetKeyFromScancode(event->key.scancode, event->key.mod, false);
+}
+
 #define KEY_SCANCODE(event) ((event)->key.scancode)
 #define KEY_MODIFIERS(event) ((event)->key.mod)
 #define WHEEL_X(event) ((event)->wheel.x)
@@ -112,6 +118,20 @@ static inline SDL_FPoint sdl_mouse_scale(SDL_Window *window)
 static inline bool sdl_stamps_when_pumped(void)
 {
 	return true;
+}
+
+/* SDL2 knows only the first level of the layout. */
+static inline SDL_Keycode sdl_character_of(const SDL_Event *event)
+{
+	SDL_Keycode key = SDL_GetKeyFromScancode(event->key.keysym.scancode);
+	Uint16 modifiers = event->key.keysym.mod;
+	bool shift = modifiers & KMOD_SHIFT, caps = modifiers & KMOD_CAPS;
+
+	if (modifiers & (KMOD_RALT | KMOD_MODE))
+		return SDLK_UNKNOWN;
+	if (key >= 'a' && key <= 'z')
+		return shift != caps ? key - 'a' + 'A' : key;
+	return shift || (caps && key > '~') ? SDLK_UNKNOWN : key;
 }
 
 #define KEY_SCANCODE(event) ((event)->key.keysym.scancode)

@@ -39,6 +39,11 @@ static uint32_t host_flags(void)
 				TACT_HOST_ON_CONSOLE);
 }
 
+static bool runs_text_input(const struct tact_sdl *host)
+{
+	return host->mouse.window && !(host->flags & TACT_SDL_OWN_TEXT_INPUT);
+}
+
 static void start_feeding(struct tact_sdl *host)
 {
 	size_t length = strlen(host->source_text);
@@ -49,7 +54,7 @@ static void start_feeding(struct tact_sdl *host)
 	mouse_init(&host->mouse, host->tact, host->mouse.window);
 
 	/* SDL2 starts with text input on, and an input method would then take the game's keys. */
-	if (SDL_API == 2 && host->mouse.window && !(host->flags & TACT_SDL_OWN_TEXT_INPUT))
+	if (SDL_API == 2 && runs_text_input(host))
 		SDL_StopTextInput(host->mouse.window);
 	if (!pads_init(&host->pads, host->tact))
 		snprintf(host->source_text + length, sizeof(host->source_text) - length,
@@ -173,6 +178,17 @@ static void take_finger(struct tact_sdl *host, const SDL_Event *event, enum tact
 		mouse_take_finger(&host->mouse, event, phase);
 }
 
+/* SDL's text input starts only with the update after the game has begun to capture text. */
+static void take_press(struct tact_sdl *host, const SDL_Event *event)
+{
+	if (!begin(host, event, event->key.windowID))
+		return;
+	keyboard_take_press(&host->keyboard, event);
+	if (runs_text_input(host) && !SDL_TextInputActive(host->mouse.window) &&
+	    tact_local_captures(host->tact) & TACT_CAPTURE_TEXT)
+		keyboard_type_key(&host->keyboard, event);
+}
+
 static void take_window_event(struct tact_sdl *host, const SDL_Event *event)
 {
 	switch (sdl_event_type(event)) {
@@ -193,8 +209,7 @@ static void take_window_event(struct tact_sdl *host, const SDL_Event *event)
 			keyboard_take_release(&host->keyboard, event);
 		break;
 	case SDL_EVENT_KEY_DOWN:
-		if (begin(host, event, event->key.windowID))
-			keyboard_take_press(&host->keyboard, event);
+		take_press(host, event);
 		break;
 	case SDL_EVENT_TEXT_INPUT:
 		if (begin(host, event, event->text.windowID))
@@ -287,7 +302,7 @@ const struct tact_frame *tact_sdl_update(struct tact_sdl *host)
 	mouse_flush(&host->mouse);
 	keyboard_flush(&host->keyboard);
 	host_clock_catch_up(&host->clock);
-	if (host->mouse.window && !(host->flags & TACT_SDL_OWN_TEXT_INPUT))
+	if (runs_text_input(host))
 		keyboard_set_text_input(&host->keyboard, host->mouse.window,
 					tact_local_captures(host->tact) & TACT_CAPTURE_TEXT);
 	mouse_follow_warp(&host->mouse);

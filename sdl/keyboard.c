@@ -121,6 +121,18 @@ void keyboard_take_press(struct keyboard *keyboard, const SDL_Event *event)
 		tact_virtual_control(keyboard->clock->tact, keyboard->device, control, 1);
 }
 
+void keyboard_type_key(struct keyboard *keyboard, const SDL_Event *event)
+{
+	uint32_t character = (uint32_t)sdl_character_of(event);
+	char text[8];
+
+	if (keyboard->in_shortcut || event->key.repeat || character & SDLK_SCANCODE_MASK)
+		return;
+	tact_to_utf8(&character, 1, text, sizeof(text));
+	if (character >= ' ' && character != SDLK_DELETE)
+		tact_virtual_text(keyboard->clock->tact, keyboard->device, text);
+}
+
 /* X11 gives the letter of Alt+A as text, which tactd does not. */
 void keyboard_take_text(struct keyboard *keyboard, const SDL_Event *event)
 {

@@ -29,5 +29,8 @@ void keyboard_flush(struct keyboard *keyboard);
 void keyboard_take_press(struct keyboard *keyboard, const SDL_Event *event);
 void keyboard_take_text(struct keyboard *keyboard, const SDL_Event *event);
 
+/* Makes text of a press for which SDL made none. */
+void keyboard_type_key(struct keyboard *keyboard, const SDL_Event *event);
+
 /* Starts SDL's text input, and with it any on-screen keyboard, or stops it if this started it. */
 void keyboard_set_text_input(struct keyboard *keyboard, SDL_Window *window, bool on);

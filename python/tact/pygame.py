@@ -1,6 +1,7 @@
 """One program for a pygame window and for tactd, as tact-sdl is for C."""
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
@@ -13,9 +14,10 @@ from ._calls import create, optional, struct, to_python
 from .connection import Connection
 from .errors import Error
 from .frames import Frame
+from .leases import Lease
 from .local import LocalConnection
 from .names import control
-from .values import Control, DeviceKind, HostFlags, Phase, Source, VirtualFlags
+from .values import Channel, Control, DeviceKind, HostFlags, Phase, Source, VirtualFlags
 from .virtual import VirtualDevice
 
 Event = Any
@@ -85,6 +87,29 @@ class _Pad:
             set(first + event.button - 16 * (event.button >= 16), kind == pygame.JOYBUTTONDOWN)
 
 
+class _WindowConnection(LocalConnection):
+    """Starts SDL's text input with a capture. At the next update a key could have gone by."""
+
+    follow_text: Callable[[bool], None] | None = None
+
+    def _lease(self, name: str, *arguments: object) -> Lease:
+        lease = super()._lease(name, *arguments)
+        if self.follow_text and threading.current_thread() is threading.main_thread():
+            self.follow_text(Channel.TEXT in self.captures)
+        return lease
+
+
+class _TextInput:
+    def __init__(self) -> None:
+        self.is_on = False
+        pygame.key.stop_text_input()  # an input method would take the game's keys
+
+    def follow(self, wanted: bool) -> None:
+        if wanted != self.is_on:
+            self.is_on = wanted
+            (pygame.key.start_text_input if wanted else pygame.key.stop_text_input)()
+
+
 class Host:
     """Opens a game's input, after pygame.display.set_mode(). `input` is its connection.
 
@@ -98,20 +123,20 @@ class Host:
         options = struct("tact_host_options", **texts, source=source,
                          flags=HostFlags.ON_DESKTOP if on_desktop else HostFlags.ON_CONSOLE)
         choice = struct("tact_host_choice")
-        self._local = LocalConnection.__new__(LocalConnection)
+        self._local = _WindowConnection.__new__(_WindowConnection)
         Connection.__init__(self._local, create("tact_local_open", name, "pygame", options, choice))
         self.input: Connection = self._local
         self.source: Source = to_python(choice).source
         self.source_text: str = to_python(choice).text
         self._own_viewport, self._size = own_viewport, (0, 0)
-        self._is_grabbed = self._takes_text = self._in_shortcut = self._owns_controllers = False
+        self._is_grabbed = self._in_shortcut = self._owns_controllers = False
         self._releases: list[int] = []
         self._pads: dict[int, _Pad] = {}
         self._panel: VirtualDevice | None = None
         self._feeds = self.source == Source.WINDOW
-        self._follow_window()
         if self._feeds:
             self._start_feeding()
+        self._follow_window()
 
     def _start_feeding(self) -> None:
         self._keyboard = self.input.virtual_add(DeviceKind.KEYBOARD, name="pygame keyboard",
@@ -130,8 +155,7 @@ class Host:
                              pygame.CONTROLLERBUTTONUP, pygame.JOYAXISMOTION, pygame.JOYHATMOTION,
                              pygame.JOYBUTTONDOWN, pygame.JOYBUTTONUP), self._take_pad),
         }
-        # An input method would take the game's keys.
-        pygame.key.stop_text_input()
+        self._local.follow_text = _TextInput().follow
         pygame.joystick.init()
         self._owns_controllers = not controller.get_init()
         controller.init()
@@ -173,9 +197,8 @@ class Host:
         if self._is_grabbed != was_grabbed:
             pygame.event.set_grab(self._is_grabbed)
             pygame.mouse.set_visible(not self._is_grabbed)
-        if self._feeds and self._takes_text != wants_text:
-            self._takes_text = wants_text
-            (pygame.key.start_text_input if wants_text else pygame.key.stop_text_input)()
+        if self._local.follow_text:
+            self._local.follow_text(wants_text)
         if warp and not self._is_grabbed:
             pygame.mouse.set_pos(round(warp.x * self._size[0]), round(warp.y * self._size[1]))
 
@@ -212,7 +235,16 @@ class Host:
             self._keyboard.release(key)
         self._releases.clear()
 
-    def _move(self, place: tuple[int, int], dx: int, dy: int) -> None:
+    def _zoom(self, window: tuple[int, int]) -> float:
+        """What SDL has divided the mouse's counts by, under pygame.SCALED."""
+        fit = min(window[0] / self._size[0], window[1] / self._size[1])
+        is_full = pygame.display.get_surface().get_flags() & pygame.FULLSCREEN
+        return fit if is_full else max(fit // 1, 1)
+
+    def _move(self, place: tuple[int, int], dx: float, dy: float) -> None:
+        if self._size[0] and (window := pygame.display.get_window_size()) != self._size:
+            zoom = self._zoom(window)
+            dx, dy = dx * zoom, dy * zoom
         if self._is_grabbed or not self._size[0]:
             self.input._move_cursor(self._mouse.handle, dx, dy)
         else:

@@ -60,6 +60,27 @@ STAGE_TEST(text_is_the_desktops_and_text_input_runs_only_while_it_is_wanted)
 	assert_false(SDL_TextInputActive(stage.window));
 }
 
+STAGE_TEST(key_typed_before_text_input_has_started_is_not_lost)
+{
+	SDL_Event capital = key_event(SDL_SCANCODE_H, true);
+	uint32_t letters[8];
+	struct tact_field field = { letters, LENGTH(letters) };
+	tact_lease lease = tact_begin_editing(stage.game, 1);
+
+	KEY_MODIFIERS(&capital) = SDL_KMOD_LSHIFT;
+	push(capital);
+	push(key_event(SDL_SCANCODE_F1, true));
+	push(key_event(SDL_SCANCODE_I, true));
+	pump();
+	tact_edit(stage.frame, lease, &field);
+	push(key_event(SDL_SCANCODE_M, true));
+	push_text("m");
+	pump();
+	tact_edit(stage.frame, lease, &field);
+	assert_int_equal(field.length, 3);
+	assert_memory_equal(letters, U"Him", 3 * sizeof(*letters));
+}
+
 STAGE_TEST(shortcut_is_not_text)
 {
 	static const Uint16 modifiers[] = { SDL_KMOD_LALT, SDL_KMOD_CTRL, SDL_KMOD_GUI, 0 };

@@ -11,6 +11,7 @@
 #define HEIGHT 600
 
 #if SDL_API == 2
+#define SDL_KMOD_LSHIFT KMOD_LSHIFT
 #define SDL_SetJoystickVirtualAxis SDL_JoystickSetVirtualAxis
 #define SDL_SetJoystickVirtualButton SDL_JoystickSetVirtualButton
 #define SDL_SetJoystickVirtualHat SDL_JoystickSetVirtualHat

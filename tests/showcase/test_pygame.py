@@ -70,8 +70,6 @@ def test_keys_clicks_and_the_wheel_fire_actions(game: Game) -> None:
 def test_text_is_typed_and_fires_nothing(game: Game) -> None:
     field = tact.Field()
     with game.input.begin_editing() as lease:
-        game.play("", lambda frame: frame.has_keyboard(lease))
-
         def typed(frame: tact.Frame) -> bool:
             assert not frame.pressed(game.player, "Fire")
             return tact.EditResult.ENTER in field.edit(frame, lease)
@@ -94,6 +92,17 @@ def test_captured_pointer_is_grabbed_and_gives_counts(game: Game) -> None:
         game.play("", lambda _: pygame.event.get_grab() and not pygame.mouse.get_visible())
         game.play("mousemove_relative 30 0", lambda frame: frame.axis(game.player, "Look") > 0)
     game.play("", lambda _: not pygame.event.get_grab())
+
+
+def test_counts_do_not_depend_on_the_scale_of_the_window(game: Game) -> None:
+    pygame.display.quit()
+    pygame.display.init()
+    pygame.display.set_mode((320, 200), pygame.SCALED)
+    assert pygame.display.get_window_size() == (1280, 800)
+    game.play(f"windowfocus --sync {pygame.display.get_wm_info()['window']} mousemove 400 300",
+              lambda frame: frame.info.focused and frame.pointer().x == 100)
+    frame = game.play("mousemove_relative 40 0", lambda frame: frame.pointer().x == 110)
+    assert frame.axis(game.player, "Look") == 40
 
 
 def test_pad_plays_and_its_unplug_cancels(game: Game) -> None:
