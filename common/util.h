@@ -7,9 +7,19 @@
 #include <string.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Each argument is evaluated once, since it may read a clock. The number keeps nested names apart. */
+#define PICK_NUMBERED(a, order, b, n)              \
+	({                                         \
+		__typeof__((a) + (b)) a_##n = (a); \
+		__typeof__(a_##n) b_##n = (b);     \
+		a_##n order b_##n ? a_##n : b_##n; \
+	})
+#define PICK(a, order, b, n) PICK_NUMBERED(a, order, b, n)
+#define MIN(a, b) PICK(a, <, b, __COUNTER__)
+#define MAX(a, b) PICK(a, >, b, __COUNTER__)
 #define CLAMP(value, low, high) MIN(MAX(value, low), high)
+
 #define SWAP(a, b)                            \
 	do {                                  \
 		__typeof__(a) swapped_ = (a); \

@@ -163,7 +163,7 @@ static bool index_triggers(struct context *context)
 		struct action *action = &context->actions[binding->action];
 
 		action->first_binding = (uint16_t)i;
-		action->bindings_end = MAX(action->bindings_end, (uint16_t)(i + 1));
+		action->bindings_end = (uint16_t)MAX(action->bindings_end, i + 1);
 		if (context_has_window(context, i))
 			index_window(context, chord);
 		for (size_t j = chord_first_completer(chord); j < chord->length; j++) {

@@ -107,7 +107,7 @@ static void shape_ways(const struct action_options *options, struct active_bindi
 {
 	struct device *device = active.press->device;
 	uint16_t own = control_whole(active.control), partner = partner_on(device, active.control);
-	uint16_t x_axis = MIN(own, partner);
+	uint16_t x_axis = (uint16_t)MIN(own, partner);
 	bool has_diagonals = option_value(options, OPTION_WAYS) == 8;
 	size_t stick = x_axis >= TACT_PAD_LEFT_X ? 2 + (x_axis == TACT_PAD_RIGHT_X) :
 						   x_axis == TACT_ABS + ABS_RX;

@@ -293,7 +293,7 @@ static bool mend_slot(struct tact_slot *slot, struct slot_past *past)
 		slot->cancels = MIN(slot->cancels, slot->releases);
 		balance++;
 	}
-	slot->press_time = balance ? MIN(slot->press_time, 1) : slot->press_time;
+	slot->press_time = balance ? slot->press_time > 0 : slot->press_time;
 	slot->presses = saturate(slot->presses - balance);
 	return balance < 0;
 }

@@ -183,7 +183,7 @@ static void remember_seat(struct request_seat *seat, const struct client_status 
 	seat->flags =
 		SEAT_WANTED | SEAT_RESTORED | (status->seat == TACT_STATUS_FOCUSED ? SEAT_HELD : 0);
 	seat->since_us = status->seat_since_us;
-	seat->vt = MIN(status->vt, MAX_VT);
+	seat->vt = (uint32_t)MIN(status->vt, MAX_VT);
 }
 
 /* A request that the lost daemon never confirmed goes to the next one unchanged. */

@@ -189,7 +189,7 @@ static struct tact_force as_force(const struct played_effect *played, uint64_t n
 		force.type = type_of(wave->waveform);
 		force.strength = shaped(played, wave->magnitude, &wave->envelope, now_us, wake_us);
 		force.centre = fraction_of(wave->offset) * rightward;
-		force.period_ms = CLAMP(wave->period, 1, MAX_FORCE_MS);
+		force.period_ms = (uint32_t)CLAMP(wave->period, 1, MAX_FORCE_MS);
 	} else {
 		return condition_as_force(effect);
 	}

@@ -139,8 +139,9 @@ RUN_TEST(scan_that_a_restart_with_no_keeper_cuts_is_dropped_and_the_next_is_whol
 
 	pid_t typist = fork();
 
-	for (; typist == 0; pause_ms(40))
-		tap(scanner, KEY_2);
+	if (typist == 0)
+		for (;; pause_ms(40))
+			tap(scanner, KEY_2);
 	daemon_start(settings);
 	await(games_have_seat());
 	finish(typist, SIGKILL);

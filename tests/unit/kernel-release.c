@@ -6,7 +6,7 @@
 #include "tests/support/test.h"
 
 static time_t slept_s;
-static unsigned cancels;
+static unsigned cancels, reads, reads_a_microsecond;
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
 int __real_clock_gettime(clockid_t clock, struct timespec *now);
@@ -16,6 +16,8 @@ int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
 {
 	int result = __real_clock_gettime(clock, now);
 
+	if (reads_a_microsecond)
+		*now = (struct timespec){ 1, (long)(reads++ / reads_a_microsecond) * 1000 };
 	now->tv_sec += clock == CLOCK_BOOTTIME ? slept_s : 0;
 	return result;
 }
@@ -59,5 +61,22 @@ TEST(only_a_suspend_since_the_press_makes_its_release_a_cancel)
 	report_key(&release, 1, 5);
 	assert_int_equal(cancels, 1);
 	kernel_release_finish(&release);
+	loop_destroy(loop);
+}
+
+TEST(microsecond_that_passes_between_two_reads_of_the_clock_is_no_suspend)
+{
+	struct node node = { .syspath = (char[]){ "/nonexistent" } };
+	struct kernel_release release;
+	struct loop *loop;
+
+	assert_int_equal(loop_create(&loop), 0);
+	slept_s = 0;
+	for (reads_a_microsecond = 8; reads_a_microsecond; reads_a_microsecond--) {
+		reads = 0;
+		assert_int_equal(kernel_release_init(&release, &node, loop, NULL, count_cancel), 0);
+		assert_int_equal(release.slept_us, 0);
+		kernel_release_finish(&release);
+	}
 	loop_destroy(loop);
 }

@@ -61,7 +61,7 @@ static void read_axes(const struct sensors *sensors, uint32_t first_code, float 
 static uint32_t interval_us(const struct sensors *sensors, uint32_t step_us)
 {
 	if (!sensors->has_clock)
-		return MIN(step_us, LONGEST_UNTIMED_INTERVAL_US);
+		return (uint32_t)MIN(step_us, LONGEST_UNTIMED_INTERVAL_US);
 	if (sensors->source->sensor_clock_jumps && step_us / 2 > sensors->earlier_step_us &&
 	    sensors->earlier_step_us)
 		step_us = sensors->earlier_step_us;
