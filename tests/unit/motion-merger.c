@@ -23,7 +23,7 @@ static int play(UNUSED void *data, struct input_event *event)
 		*event = (struct input_event){ .type = letter == 'b' ? EV_KEY : EV_REL,
 					       .code = letter == 'y',
 					       .value = 1 };
-	event->input_event_usec = now_us;
+	event->input_event_usec = (__typeof__(event->input_event_usec))now_us;
 	now_us += letter == '.' ? 125 : 0;
 	return letter == '!';
 }
