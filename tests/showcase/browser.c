@@ -55,11 +55,11 @@ TEST(recipe_takes_a_bare_machine_to_a_page)
 {
 	machine_run(
 		"prepare_for_browser_recipe " BUILD_DIR "\n"
-		"tests/page-commands operator/browser.md '## Set up' '## The way in' | bash -e\n"
-		"systemctl stop kiosk-sleep");
+		"tests/page-commands operator/browser.md '## Set up' '## The way in' | bash -e");
+	machine_expect("brightness set 100%\n");
+	machine_run("systemctl stop kiosk-sleep");
 	/* A busy guest can pause in the middle of a scan. */
 	machine_run("echo 'scan-pause = 10000' >>/etc/tact/tactd.ini; systemctl reload tactd");
-	machine_expect("brightness set 100%\n");
 	machine_expect("page: ready\n");
 	await_screen(PAY_GREEN, true);
 }

@@ -99,8 +99,12 @@ void machine_keys(const char *keys)
 {
 	AUTO_FREE char *copy = strdup(keys);
 	char which[64];
+	unsigned count = 0;
 
 	for (char *rest = copy, *key; (key = strsep(&rest, " "));) {
+		/* QEMU's keyboard drops what a busy guest has not read after 16 bytes. */
+		if (++count % 3 == 0)
+			machine_run("true");
 		snprintf(which, sizeof(which), "'key':{'type':'qcode','data':'%s'}",
 			 key + strspn(key, "+-"));
 		if (*key != '-')
