@@ -197,6 +197,11 @@ void tact_wide_get(struct tact *tact, tact_context context, struct tact_wide_com
 struct tact_action_state tact_wide_action(const struct tact_wide_command *command,
 					  const struct tact_map *map, const char *action);
 
+/* Returns two actions as a vector, as tact_command_vector() does. */
+struct tact_vector tact_wide_vector(const struct tact_wide_command *command,
+				    const struct tact_map *map, const char *x_action,
+				    const char *y_action);
+
 /* Returns when in its tick the action was first pressed, as tact_command_press_time() does. */
 float tact_wide_press_time(const struct tact_wide_command *command, const struct tact_map *map,
 			   const char *action);

@@ -92,16 +92,31 @@ float tact_command_axis(const struct tact_command *command, const struct tact_ma
 	return find_slot(command, map, action)->value;
 }
 
-struct tact_vector tact_command_vector(const struct tact_command *command,
-				       const struct tact_map *map, const char *x_action,
-				       const char *y_action)
+static struct tact_vector vector_in_parts(const struct tact_command *parts, size_t part_count,
+					  const struct tact_map *map, const char *x_action,
+					  const char *y_action)
 {
-	float x = tact_command_axis(command, map, x_action),
-	      y = tact_command_axis(command, map, y_action);
+	float x = slot_at(find_in_parts(parts, part_count, map, x_action))->value,
+	      y = slot_at(find_in_parts(parts, part_count, map, y_action))->value;
 
 	if (map && (tact_map_relative(map, x_action) || tact_map_relative(map, y_action)))
 		return (struct tact_vector){ x, y };
 	return vector_limit(x, y);
+}
+
+struct tact_vector tact_command_vector(const struct tact_command *command,
+				       const struct tact_map *map, const char *x_action,
+				       const char *y_action)
+{
+	return vector_in_parts(command, 1, map, x_action, y_action);
+}
+
+struct tact_vector tact_wide_vector(const struct tact_wide_command *command,
+				    const struct tact_map *map, const char *x_action,
+				    const char *y_action)
+{
+	return vector_in_parts(command ? command->parts : NULL, TACT_WIDE_PARTS, map, x_action,
+			       y_action);
 }
 
 static struct tact_action_state state_of(struct place place)

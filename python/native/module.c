@@ -13,10 +13,12 @@
 	X(tact_id_held) X(tact_id_pressed) X(tact_id_released) X(tact_id_cancelled) X(tact_id_axis) \
 	X(tact_id_action) X(tact_frame_info) X(tact_pointer) X(tact_text) X(tact_reserved) \
 	X(tact_next_record) X(tact_next_lease_record) X(tact_next_edge) X(tact_command_make) \
-	X(tact_wide_action) X(tact_command_vector) X(tact_map_slot) X(tact_virtual_motion) \
+	X(tact_idle) X(tact_typed) X(tact_scale_step) X(tact_context_pointer_blocked) \
+	X(tact_wide_action) X(tact_wide_vector) X(tact_map_fingerprint) \
+	X(tact_virtual_control) X(tact_virtual_motion) \
 	X(tact_local_follow_grab) X(tact_local_captures) X(tact_local_next_warp) X(tact_local_move_pointer)
 #define STRUCTS(X) X(action_state) X(vector) X(frame_info) X(pointer) X(record) X(edge)
-#define CLASSES(X) X(Frame) X(Command) X(Error) X(ClosedError) X(StaleFrameError)
+#define EXPORTS(X) X(Frame) X(Command) X(Error) X(ClosedError) X(StaleFrameError) X(control)
 /* clang-format on */
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
@@ -34,8 +36,8 @@ static struct {
 } readers;
 
 static struct {
-	CLASSES(DECLARE_OBJECT)
-} classes;
+	EXPORTS(DECLARE_OBJECT)
+} exports;
 
 static struct lock *plain_data_lock;
 
@@ -54,8 +56,8 @@ static void *find_function(PyObject *find, const char *name)
 	readers.name = PyErr_Occurred() ? \
 			       NULL :     \
 			       PyObject_CallFunction(reader_of, "s", "struct tact_" #name);
-#define FIND_CLASS(name) \
-	classes.name = PyErr_Occurred() ? NULL : PyObject_GetAttrString(package, #name);
+#define FIND_EXPORT(name) \
+	exports.name = PyErr_Occurred() ? NULL : PyObject_GetAttrString(package, #name);
 
 static PyObject *bind(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
@@ -66,7 +68,7 @@ static PyObject *bind(PyObject *Py_UNUSED(module), PyObject *arguments)
 		return NULL;
 	FUNCTIONS(FIND_FUNCTION)
 	STRUCTS(FIND_READER)
-	CLASSES(FIND_CLASS)
+	EXPORTS(FIND_EXPORT)
 	plain_data_lock = (struct lock *)Py_NewRef(lock);
 	return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }
@@ -79,6 +81,7 @@ struct handle {
 	uintptr_t address; /* of what libtact has; never set before bind() */
 	uint64_t number; /* an id, or how many updates there have been */
 	PyObject *owner; /* keeps the address valid; None once a connection is closed */
+	PyObject *maps; /* all that a context has had, by fingerprint */
 	PyObject *origin; /* the same for a connection and all that comes from it */
 	struct lock *lock;
 	struct handle *session, *map;
@@ -96,11 +99,14 @@ static void *address_of(const struct handle *handle)
 	return (void *)handle->address; // NOLINT(performance-no-int-to-ptr): it came through Python
 }
 
+/*
+ * The collector is not shown the owner. It would finalize that first in a cycle, and a generator or
+ * a __del__() of the same cycle could then use what had been freed.
+ */
 static int traverse(PyObject *self, visitproc visit, void *arg)
 {
 	const struct handle *handle = (struct handle *)self;
 
-	Py_VISIT(handle->owner);
 	Py_VISIT(handle->session);
 	Py_VISIT(handle->map);
 	return 0;
@@ -112,6 +118,7 @@ static void destroy(PyObject *self)
 
 	PyObject_GC_UnTrack(self);
 	Py_XDECREF(handle->owner);
+	Py_XDECREF(handle->maps);
 	Py_XDECREF(handle->origin);
 	Py_XDECREF(handle->lock);
 	Py_XDECREF(handle->session);
@@ -151,7 +158,7 @@ static inline bool is_made(const struct handle *handle, PyTypeObject *type, cons
 static inline bool is_open(const struct handle *session)
 {
 	return session->owner != Py_None ||
-	       raise_error(classes.ClosedError, EBADF, "the connection is closed");
+	       raise_error(exports.ClosedError, EBADF, "the connection is closed");
 }
 
 static bool await_session(const struct handle *session)
@@ -167,7 +174,7 @@ static inline bool is_current(const struct handle *frame)
 		return frame->address || raise_wrong_type("frame from update()", frame);
 	return is_open(frame->session) &&
 	       (frame->number == frame->session->number ||
-		raise_error(classes.StaleFrameError, ESTALE,
+		raise_error(exports.StaleFrameError, ESTALE,
 			    "this frame ended with the next update; keep frame.retain() instead"));
 }
 
@@ -358,6 +365,38 @@ METHOD(frame_vector, 3, 3, "context", "x_action", "y_action")
 	return from_vector(library.tact_vector(address_of(self), context_of(given[0]), x, y));
 }
 
+METHOD(frame_scale_step, 3, 3, "context", "action", "step")
+{
+	float step = (float)PyFloat_AsDouble(given[2]);
+	const char *action;
+
+	if (PyErr_Occurred() || !to_name(given[1], &action) ||
+	    !belongs(self, given[0], &context_type))
+		return NULL;
+	return PyFloat_FromDouble(
+		library.tact_scale_step(address_of(self), context_of(given[0]), action, step));
+}
+
+METHOD(frame_typed, 1, 2, "key", "context")
+{
+	PyObject *number = PyObject_CallOneArg(exports.control, given[0]);
+	size_t key = number ? PyLong_AsSize_t(number) : 0;
+
+	Py_XDECREF(number);
+	if (PyErr_Occurred() || !belongs_or_is_none(self, given[1], &context_type))
+		return NULL;
+	return from_bool(key <= UINT32_MAX &&
+			 library.tact_typed(address_of(self), context_of(given[1]), (uint32_t)key));
+}
+
+METHOD(frame_pointer_blocked, 0, 1, "context")
+{
+	if (!belongs_or_is_none(self, given[0], &context_type))
+		return NULL;
+	return from_bool(
+		library.tact_context_pointer_blocked(address_of(self), context_of(given[0])));
+}
+
 METHOD(frame_pointer, 0, 1, "context")
 {
 	if (!belongs_or_is_none(self, given[0], &context_type))
@@ -445,6 +484,13 @@ static PyObject *frame_info(PyObject *self, void *Py_UNUSED(closure))
 	return reader_read(readers.frame_info, &info);
 }
 
+static PyObject *frame_idle(PyObject *self, void *Py_UNUSED(closure))
+{
+	const struct handle *frame = (struct handle *)self;
+
+	return is_current(frame) ? from_bool(library.tact_idle(address_of(frame))) : NULL;
+}
+
 static PyObject *frame_check(PyObject *self, PyObject *Py_UNUSED(arguments))
 {
 	return is_current((struct handle *)self) ? Py_NewRef(Py_None) : NULL;
@@ -456,6 +502,9 @@ static PyObject *frame_check(PyObject *self, PyObject *Py_UNUSED(arguments))
 static PyMethodDef frame_methods[] = {
 	ENTRY(frame, id_action, "id"),
 	ENTRY(frame, vector, "context, x_action, y_action"),
+	ENTRY(frame, scale_step, "context, action, step"),
+	ENTRY(frame, typed, "key, context=None"),
+	ENTRY(frame, pointer_blocked, "context=None"),
 	ENTRY(frame, pointer, "context=None"),
 	ENTRY(frame, text, "context=None"),
 	ENTRY(frame, reserved, "reservation"),
@@ -469,7 +518,7 @@ static PyMethodDef frame_methods[] = {
 
 static PyObject *session_update(PyObject *self, PyObject *Py_UNUSED(arguments))
 {
-	struct handle *session = (struct handle *)self, *frame = create(classes.Frame);
+	struct handle *session = (struct handle *)self, *frame = create(exports.Frame);
 
 	if (!frame || !await_session(session)) {
 		Py_XDECREF(frame);
@@ -507,12 +556,12 @@ static PyObject *session_tick_fraction(PyObject *self, void *Py_UNUSED(closure))
 	return PyFloat_FromDouble(library.tact_tick_fraction(address_of(session)));
 }
 
-/* The next two are for a host. Only libtact-local has their calls. */
+/* The next three are for a host. Only libtact-local has their calls. */
 static bool await_host(const struct handle *session)
 {
 	return await_session(session) &&
 	       (library.tact_local_follow_grab ||
-		raise_error(classes.Error, ENOSYS, "a host needs libtact-local; install it"));
+		raise_error(exports.Error, ENOSYS, "a host needs libtact-local; install it"));
 }
 
 static PyObject *session_follow_window(PyObject *self, PyObject *arguments)
@@ -549,19 +598,49 @@ static PyObject *session_move_cursor(PyObject *self, PyObject *arguments)
 	Py_RETURN_NONE;
 }
 
+static PyObject *session_set_control(PyObject *self, PyObject *arguments)
+{
+	unsigned control;
+	float value;
+	int device;
+
+	if (!PyArg_ParseTuple(arguments, "iIf", &device, &control, &value) ||
+	    !await_host((struct handle *)self))
+		return NULL;
+	library.tact_virtual_control(address_of((struct handle *)self), device, control, value);
+	Py_RETURN_NONE;
+}
+
+/* A tick from before a remap, or after one that was refused, has an earlier map's slots. */
+static struct handle *find_map(const struct handle *context, uint32_t fingerprint)
+{
+	if (fingerprint == library.tact_map_fingerprint(address_of(context->map)))
+		return (struct handle *)Py_NewRef(context->map);
+
+	PyObject *key = PyLong_FromUnsignedLong(fingerprint);
+	PyObject *map = key ? PyDict_GetItemWithError(context->maps, key) : NULL;
+
+	Py_XDECREF(key);
+	if (PyErr_Occurred())
+		return NULL;
+	return (struct handle *)Py_NewRef(map ? map : (PyObject *)context->map);
+}
+
 static PyObject *context_command(PyObject *self, PyObject *Py_UNUSED(arguments))
 {
 	const struct handle *context = (struct handle *)self;
-	struct command *command = context->map ? create(classes.Command) : NULL;
+	struct command *command = context->map ? create(exports.Command) : NULL;
 
 	if (!command || !await_session(context->session)) {
 		Py_XDECREF(command);
 		return PyErr_Occurred() ? NULL :
 					  PyErr_Format(PyExc_TypeError, "it was never attached");
 	}
-	command->handle.address = (uintptr_t)&command->wide;
-	command->handle.map = (struct handle *)Py_NewRef(context->map);
 	library.tact_wide_get(address_of(context->session), context_of(self), &command->wide);
+	command->handle.address = (uintptr_t)&command->wide;
+	command->handle.map = find_map(context, command->wide.parts[0].fingerprint);
+	if (!command->handle.map)
+		Py_CLEAR(command);
 	return (PyObject *)command;
 }
 
@@ -634,22 +713,19 @@ METHOD(command_vector, 2, 2, "x_action", "y_action")
 
 	if (!to_name(given[0], &x) || !to_name(given[1], &y) || !await_map(self))
 		return NULL;
+	return from_vector(library.tact_wide_vector(address_of(self), address_of(self->map), x, y));
+}
 
-	const struct tact_map *map = address_of(self->map);
-
-	if (library.tact_map_slot(map, x) < TACT_SLOTS &&
-	    library.tact_map_slot(map, y) < TACT_SLOTS)
-		return from_vector(library.tact_command_vector(address_of(self), map, x, y));
-	raise_error(classes.Error, ERANGE,
-		    "a vector's actions must be among the first " Py_STRINGIFY(
-			    TACT_SLOTS) "; define them earlier, or use axis()");
-	return NULL;
+static PyObject *command_read_pointer(PyObject *self, PyObject *Py_UNUSED(arguments))
+{
+	return reader_read(readers.pointer, &((struct command *)self)->wide.parts[0].pointer);
 }
 
 #define COMMAND_ENTRY(name, result) ENTRY(command, name, "action"),
 
 static PyMethodDef command_methods[] = {
 	ENTRY(command, vector, "x_action, y_action"),
+	{ "_read_pointer", command_read_pointer, METH_NOARGS },
 	COMMAND_QUERIES(COMMAND_ENTRY){ 0 },
 };
 
@@ -665,6 +741,7 @@ static PyMethodDef command_methods[] = {
 #define ORIGIN MEMBER("_origin", T_OBJECT, origin)
 #define SESSION MEMBER("_session", T_OBJECT, session)
 #define ID MEMBER("id", T_ULONGLONG, number)
+#define IN_COMMAND(field) offsetof(struct command, wide.parts[0].field)
 
 #define HANDLE_TYPE(name, layout)                                                          \
 	PyVarObject_HEAD_INIT(NULL, 0) "tact._native." name, sizeof(struct layout),        \
@@ -680,6 +757,7 @@ static PyTypeObject session_type = {
 				       PLAIN_ENTRY(session, begin_tick),
 				       { "_follow_window", session_follow_window, METH_VARARGS },
 				       { "_move_cursor", session_move_cursor, METH_VARARGS },
+				       { "_set_control", session_set_control, METH_VARARGS },
 				       { 0 } },
 	.tp_getset = (PyGetSetDef[]){ { "tick_fraction", session_tick_fraction }, { 0 } },
 };
@@ -688,12 +766,17 @@ static PyTypeObject frame_type = {
 	HANDLE_TYPE("Frame", handle),
 	.tp_members = (PyMemberDef[]){ ADDRESS, OWNER, ORIGIN, SESSION, { 0 } },
 	.tp_methods = frame_methods,
-	.tp_getset = (PyGetSetDef[]){ { "info", frame_info }, { 0 } },
+	.tp_getset = (PyGetSetDef[]){ { "info", frame_info }, { "idle", frame_idle }, { 0 } },
 };
 
 static PyTypeObject context_type = {
 	HANDLE_TYPE("Context", handle),
-	.tp_members = (PyMemberDef[]){ ID, ORIGIN, SESSION, MEMBER("_map", T_OBJECT, map), { 0 } },
+	.tp_members = (PyMemberDef[]){ ID,
+				       ORIGIN,
+				       SESSION,
+				       MEMBER("_map", T_OBJECT, map),
+				       MEMBER("_maps", T_OBJECT, maps),
+				       { 0 } },
 	.tp_methods = (PyMethodDef[]){ PLAIN_ENTRY(context, command), { 0 } },
 };
 
@@ -702,17 +785,23 @@ static PyTypeObject lease_type = {
 	.tp_members = (PyMemberDef[]){ ID, ORIGIN, SESSION, { 0 } },
 };
 
-static PyTypeObject map_type = {
-	HANDLE_TYPE("Map", handle),
-	.tp_members = (PyMemberDef[]){ ADDRESS, { 0 } },
+static PyTypeObject data_type = {
+	HANDLE_TYPE("Data", handle),
+	.tp_members = (PyMemberDef[]){ ADDRESS, OWNER, { 0 } },
 };
+
+static PyTypeObject map_type = { HANDLE_TYPE("Map", handle), .tp_base = &data_type };
 
 static PyTypeObject command_type = {
 	HANDLE_TYPE("Command", command),
 	.tp_init = command_init,
-	.tp_members = (PyMemberDef[]){ ADDRESS, { 0 } },
+	.tp_members = (PyMemberDef[]){ ADDRESS,
+				       { "tick", T_ULONGLONG, IN_COMMAND(tick) },
+				       { "sequence", T_UINT, IN_COMMAND(sequence), READONLY },
+				       { "fingerprint", T_UINT, IN_COMMAND(fingerprint), READONLY },
+				       { 0 } },
 	.tp_methods = command_methods,
-	.tp_getset = (PyGetSetDef[]){ { "map", command_get_map, command_set_map }, { 0 } },
+	.tp_getset = (PyGetSetDef[]){ { "_map", command_get_map, command_set_map }, { 0 } },
 };
 
 /* The interpreter's quickest call needs a method that belongs to the object's very class. */
@@ -746,9 +835,9 @@ PyMODINIT_FUNC PyInit__native(void);
 
 PyMODINIT_FUNC PyInit__native(void)
 {
-	PyTypeObject *const types[] = { &reader_type, &lock_type,    &session_type,
-					&frame_type,  &context_type, &lease_type,
-					&map_type,    &command_type, NULL };
+	PyTypeObject *const types[] = { &reader_type,  &lock_type,  &session_type, &frame_type,
+					&context_type, &lease_type, &data_type,	   &map_type,
+					&command_type, NULL };
 	PyObject *module = PyModule_Create(&definition);
 
 	for (PyTypeObject *const *type = types; module && *type; type++)

@@ -39,11 +39,12 @@ def failure(code: int = errno.EINVAL) -> Error:
     return Error(code, to_text(function("tact_error")()))
 
 
-def own(pointer: Any, destroy: str) -> Any:
-    """Makes the result of a call that allocates free itself."""
+def own(holder: _native.Data | _native.Frame, pointer: Any, destroy: str) -> Any:
+    """Returns the result of a call that allocates, which is freed with its holder."""
     if not pointer:
         raise MemoryError
-    return ffi.gc(pointer, function(destroy))
+    holder._owner, holder._address = ffi.gc(pointer, function(destroy)), address_of(pointer)
+    return pointer
 
 
 def encode_text(text: str) -> bytes:

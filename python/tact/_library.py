@@ -85,7 +85,8 @@ def _load() -> Any:
 def _open() -> Any:
     for candidate in _candidates():
         try:
-            return ffi.dlopen(candidate)
+            # An object can be freed later than this module, and needs the library for that.
+            return ffi.dlopen(candidate, ffi.RTLD_NOW | ffi.RTLD_NODELETE)
         except OSError as error:
             cause = str(error).split(".  Additionally")[0]
     raise Error(errno.ENOENT, f"{cause}; install tact, or set TACT_LIBRARY to libtact's path")

@@ -2,8 +2,6 @@
 import errno
 import os
 import threading
-import weakref
-from functools import partial
 from typing import Any
 
 from . import _native
@@ -12,10 +10,18 @@ from ._library import ffi, function
 from .errors import ClosedError
 
 
-def _disconnect(rebindings: set[Any], pointer: Any) -> None:
-    while rebindings:
-        function("tact_rebind_end")(rebindings.pop())
-    function("tact_disconnect")(pointer)
+def _own(pointer: Any, rebindings: set[Any], pipe: tuple[int, int]) -> Any:
+    # Found now, since the end may come when the interpreter has emptied its modules.
+    end, disconnect, close = function("tact_rebind_end"), function("tact_disconnect"), os.close
+
+    def destroy(pointer: Any) -> None:
+        while rebindings:
+            end(rebindings.pop())
+        disconnect(pointer)
+        for fd in pipe:
+            close(fd)
+
+    return ffi.gc(pointer, destroy)
 
 
 class Session(_native.Session, Handle):
@@ -25,13 +31,11 @@ class Session(_native.Session, Handle):
         self._origin = object()
         self._pid = os.getpid()
         self._rebindings: set[Any] = set()
-        # A call that is under way keeps the owner, so even a signal handler may close this.
-        self._owner = ffi.gc(pointer, partial(_disconnect, self._rebindings))
-        self._pointer, self._address = pointer, address_of(pointer)
         # This pipe wakes whoever is waiting for input when the connection is closed.
-        self._closed_fd, self._closing_fd = os.pipe()
-        for fd in self._closed_fd, self._closing_fd:
-            weakref.finalize(self, os.close, fd)
+        self._closed_fd, self._closing_fd = pipe = os.pipe()
+        # A call that is under way keeps the owner, so even a signal handler may close this.
+        self._owner = _own(pointer, self._rebindings, pipe)
+        self._pointer, self._address = pointer, address_of(pointer)
 
     def _borrow(self, kept: list[Any]) -> Any:
         kept.append(self._owner)
@@ -46,8 +50,7 @@ class Session(_native.Session, Handle):
     def close(self) -> None:
         """Ends the connection, with its contexts, leases and virtual devices."""
         with self._locks[0]:
-            if not self.closed:
-                self._owner = None
-                # A forked child shares the pipe, and its parent's connection stays open.
-                if os.getpid() == self._pid:
-                    os.write(self._closing_fd, b"\0")
+            owner, self._owner = self._owner, None
+            # A forked child shares the pipe, and its parent's connection stays open.
+            if owner is not None and os.getpid() == self._pid:
+                os.write(self._closing_fd, b"\0")

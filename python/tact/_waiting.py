@@ -6,16 +6,18 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ._calls import query
+from ._calls import borrowing, query
 from ._session import Session
 
 
 @contextmanager
 def _descriptors(session: Session) -> Iterator[list[int]]:
     """Copies, which stay valid after a close. A local connection has none."""
-    with session._locks[0]:
-        fd = query("tact_fd", session)
-        copies = [os.dup(fd), os.dup(session._closed_fd)] if fd >= 0 else []
+    def duplicate(pointer: object) -> list[int]:
+        fd = query("tact_fd", pointer)
+        return [os.dup(fd), os.dup(session._closed_fd)] if fd >= 0 else []
+
+    copies = borrowing(duplicate, session)
     try:
         yield copies
     finally:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import _native
-from ._calls import Handle, call, floats, own, query, struct, to_python
+from ._calls import Handle, call, floats, own, query, struct
 from ._library import ffi, new
 from .maps import Map
 from .values import PACKET_MAX_COMMANDS, WIDE_MAX_BYTES, ActionState, CommandFlags, Pointer
@@ -31,6 +31,16 @@ class Command(_native.Command, Handle):
     def _first(self) -> Any:
         return self._pointer.parts + 0
 
+    @property
+    def map(self) -> Map:
+        if self._map._is_private:
+            self._map = self._map.copy()
+        return self._map
+
+    @map.setter
+    def map(self, map: Map) -> None:
+        self._map = map
+
     @staticmethod
     def decode(map: Map, data: bytes | bytearray | memoryview) -> Command:
         command = Command(map)
@@ -43,7 +53,7 @@ class Command(_native.Command, Handle):
         return ffi.unpack(buffer, call("tact_wide_encode", self, buffer, len(buffer)))
 
     def copy(self) -> Command:
-        copy = Command(self.map)
+        copy = Command(self._map)
         copy._pointer[0] = self._pointer[0]
         return copy
 
@@ -58,37 +68,21 @@ class Command(_native.Command, Handle):
 
     def predict(self) -> Command:
         """The next tick's command, if the player changes nothing."""
-        prediction = Command(self.map)
-        query("tact_wide_predict", self, self.map, prediction)
+        prediction = Command(self._map)
+        query("tact_wide_predict", self, self._map, prediction)
         return prediction
 
     def press_time(self, action: str) -> float | None:
-        time = query("tact_wide_press_time", self, self.map, action)
+        time = query("tact_wide_press_time", self, self._map, action)
         return time if time >= 0 else None
 
     def set_axis(self, action: str, value: float) -> None:
         """Moves an action as a player would, which counts its press or release."""
-        call("tact_wide_set_axis", self, self.map, action, value)
+        call("tact_wide_set_axis", self, self._map, action, value)
 
     def set_action(self, action: str, state: ActionState) -> None:
-        call("tact_wide_set_action", self, self.map, action,
+        call("tact_wide_set_action", self, self._map, action,
              struct("tact_action_state", **dataclasses.asdict(state)))
-
-    @property
-    def tick(self) -> int:
-        return self._first.tick
-
-    @tick.setter
-    def tick(self, tick: int) -> None:
-        self._first.tick = tick
-
-    @property
-    def sequence(self) -> int:
-        return self._first.sequence
-
-    @property
-    def fingerprint(self) -> int:
-        return self._first.fingerprint
 
     @property
     def flags(self) -> CommandFlags:
@@ -104,7 +98,7 @@ class Command(_native.Command, Handle):
 
     @property
     def pointer(self) -> Pointer:
-        return to_python(self._first.pointer)
+        return self._read_pointer()
 
     @pointer.setter
     def pointer(self, pointer: Pointer) -> None:
@@ -130,12 +124,12 @@ def decode_packet(map: Map, data: bytes | bytearray | memoryview) -> list[Comman
     return commands
 
 
-class Queue(Handle):
+class Queue(_native.Data, Handle):
     """A server's queue of one player's commands."""
 
     def __init__(self, map: Map, first_tick: int = 0) -> None:
-        self._pointer = own(query("tact_queue_create", map, first_tick), "tact_queue_destroy")
-        self._map = map.copy()
+        self._pointer = own(self, query("tact_queue_create", map, first_tick), "tact_queue_destroy")
+        self._map = map._private_copy()
 
     def push(self, command: Command) -> bool:
         """Returns False for a duplicate."""
@@ -161,12 +155,13 @@ class Queue(Handle):
         return query("tact_queue_depth", self)
 
 
-class History(Handle):
+class History(_native.Data, Handle):
     """One player's commands, real and predicted, for rollback."""
 
     def __init__(self, map: Map, first_tick: int = 0) -> None:
-        self._pointer = own(query("tact_history_create", map, first_tick), "tact_history_destroy")
-        self._map = map.copy()
+        self._pointer = own(self, query("tact_history_create", map, first_tick),
+                            "tact_history_destroy")
+        self._map = map._private_copy()
 
     def add(self, command: Command) -> bool:
         """Returns False for a duplicate."""

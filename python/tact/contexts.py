@@ -20,7 +20,12 @@ class Context(_native.Context, Handle):
         self.id = id
         self._session, self._origin = session, session._origin
         self._pointer = new("tact_context *", [id])[0]
-        self._map = map.copy()
+        self._maps = {}
+        self._keep(map)
+
+    def _keep(self, map: Map) -> None:
+        copy = map._private_copy()
+        self._map = self._maps[copy.fingerprint] = copy
 
     def detach(self) -> None:
         if not self._session.closed:
@@ -34,7 +39,7 @@ class Context(_native.Context, Handle):
 
     def remap(self, map: Map) -> None:
         call("tact_remap", self._session, self, map)
-        self._map = map.copy()
+        self._keep(map)
 
     def switch(self, on: bool) -> None:
         call("tact_switch_context", self._session, self, on)

@@ -3,12 +3,10 @@ from __future__ import annotations
 from typing import Any
 
 from . import _native
-from ._calls import (PLAIN_DATA_LOCK, Handle, address_of, borrowing, call, listed, own, query,
-                     to_text)
+from ._calls import PLAIN_DATA_LOCK, Handle, borrowing, call, listed, own, query, to_text
 from ._library import ffi, function, new
 from .contexts import Context, or_whole_game
 from .leases import Lease
-from .names import control
 from .values import (BINDING_SIZE, MAX_SCAN, Contact, DeviceKind, Finger, Firing, ListenState,
                      PlayerFlags, RecordType)
 
@@ -36,30 +34,15 @@ class Frame(_native.Frame, Handle):
     def retain(self) -> Frame:
         """A copy that outlives updates and the connection."""
         copy = Frame()
-        copy._owner = own(query("tact_frame_retain", self), "tact_frame_release")
-        copy._address, copy._origin = address_of(copy._owner), self._origin
+        own(copy, query("tact_frame_retain", self), "tact_frame_release")
+        copy._origin = self._origin
         return copy
-
-    @property
-    def idle(self) -> bool:
-        return query("tact_idle", self)
-
-    def scale_step(self, context: Context, action: str, step: float) -> float:
-        return query("tact_scale_step", self, context, action, step)
-
-    def pointer_blocked(self, context: Context | None = None) -> bool:
-        if context is None:
-            return query("tact_pointer_blocked", self)
-        return query("tact_context_pointer_blocked", self, context)
 
     def contacts(self) -> list[Contact]:
         return listed("tact_contact", self)
 
     def touchpad_fingers(self, context: Context | None = None) -> list[Finger]:
         return listed("tact_touchpad_finger", self, or_whole_game(context))
-
-    def typed(self, key: str | int, context: Context | None = None) -> bool:
-        return query("tact_typed", self, or_whole_game(context), control(key))
 
     def scans(self) -> list[str]:
         """The text of each barcode, while Channel.SCANS is captured."""

@@ -5,13 +5,15 @@ import os
 from collections.abc import Mapping, Sequence
 
 from . import _native
-from ._calls import Handle, address_of, call, chained, listed, optional, own, query
+from ._calls import Handle, call, chained, listed, optional, own, query
 
 Where = str | os.PathLike[str]
 
 
 class Map(_native.Map, Handle):
     """Named actions and the controls bound to them: `Map({"Jump": "KEY_SPACE, PAD_SOUTH"})`."""
+
+    _is_private = False
 
     def __init__(self, actions: Mapping[str, str | Sequence[str]] | None = None) -> None:
         if not isinstance(actions, Mapping | None):
@@ -21,11 +23,17 @@ class Map(_native.Map, Handle):
             self.define(action, bindings)
 
     def _own(self, pointer: object) -> None:
-        self._address, self._pointer = address_of(pointer), own(pointer, "tact_map_destroy")
+        self._pointer = own(self, pointer, "tact_map_destroy")
 
     def copy(self) -> Map:
         copy = Map.__new__(Map)
         copy._own(query("tact_map_copy", self))
+        return copy
+
+    def _private_copy(self) -> Map:
+        """For what makes commands, whose map the program must not be able to change."""
+        copy = self.copy()
+        copy._is_private = True
         return copy
 
     def __copy__(self) -> Map:

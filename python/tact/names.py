@@ -1,6 +1,7 @@
 """The calls that need neither a map nor a connection."""
 import errno
 import json
+from functools import lru_cache
 from typing import Any
 
 from ._calls import call, query, to_text
@@ -14,6 +15,7 @@ def version() -> str:
     return query("tact_version")
 
 
+@lru_cache(maxsize=1024, typed=True)
 def control(name: str | int) -> int:
     """The number of a control such as "KEY_SPACE". A number is returned as it is."""
     number = query("tact_control_from_name", name) if isinstance(name, str) else name

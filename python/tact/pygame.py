@@ -4,7 +4,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import pygame
@@ -65,9 +65,10 @@ class _Pad:
             DeviceKind.PAD if self.controller else DeviceKind.JOYSTICK,
             name=self.joystick.get_name(), vendor=int.from_bytes(guid[4:6], "little"),
             product=int.from_bytes(guid[8:10], "little"))
+        self._set = partial(input._set_control, self.device.handle)
 
     def take(self, event: Event) -> None:
-        kind, set = event.type, self.device.set
+        kind, set = event.type, self._set
         if kind == pygame.CONTROLLERAXISMOTION:
             set(Control.PAD_LEFT_X + event.axis, max(event.value / 32767, -1))
         elif kind in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
@@ -80,8 +81,8 @@ class _Pad:
                 set(control("ABS_X") + event.axis, max(min(event.value, 1), -1))
         elif kind == pygame.JOYHATMOTION:
             if event.hat < 4:
-                set(f"ABS_HAT{event.hat}X", event.value[0])
-                set(f"ABS_HAT{event.hat}Y", -event.value[1])
+                set(control(f"ABS_HAT{event.hat}X"), event.value[0])
+                set(control(f"ABS_HAT{event.hat}Y"), -event.value[1])
         elif event.button < 56:
             first = control("BTN_TRIGGER" if event.button < 16 else "BTN_TRIGGER_HAPPY1")
             set(first + event.button - 16 * (event.button >= 16), kind == pygame.JOYBUTTONDOWN)
@@ -232,7 +233,7 @@ class Host:
 
     def _send_releases(self) -> None:
         for key in self._releases:
-            self._keyboard.release(key)
+            self.input._set_control(self._keyboard.handle, key, 0)
         self._releases.clear()
 
     def _zoom(self, window: tuple[int, int]) -> float:
@@ -255,7 +256,7 @@ class Host:
         self._in_shortcut = bool(getattr(event, "mod", 0) & SHORTCUT)
         key = _keys().get(getattr(event, "scancode", 0))
         if key and event.type == pygame.KEYDOWN:
-            self._keyboard.press(key)
+            self.input._set_control(self._keyboard.handle, key, 1)
         elif key:
             self._releases.append(key)
 
@@ -266,7 +267,8 @@ class Host:
 
     def _take_button(self, event: Event) -> None:
         if event.button in MOUSE_BUTTONS and not getattr(event, "touch", False):
-            self._mouse.set(MOUSE_BUTTONS[event.button], event.type == pygame.MOUSEBUTTONDOWN)
+            self.input._set_control(self._mouse.handle, control(MOUSE_BUTTONS[event.button]),
+                                    event.type == pygame.MOUSEBUTTONDOWN)
 
     def _take_wheel(self, event: Event) -> None:
         self._mouse.scroll(getattr(event, "precise_y", event.y),

@@ -51,7 +51,7 @@ class Rebinding(Handle):
         if state == RebindState.FAILED:
             raise failure()
         if state == RebindState.DONE:
-            self._context._map = self._map.copy()
+            self._context._keep(self._map)
         return RebindState(state)
 
     def update(self, frame: Frame) -> RebindState:

@@ -14,11 +14,13 @@ SERVED_BY = {
     **{f"tact_command_{name}": "tact_wide_action"
        for name in ("held", "pressed", "released", "cancelled", "axis")},
     **{f"tact_command_{name}": f"tact_wide_{name}" for name in (
-        "action", "press_time", "set_axis", "set_action", "equal", "predict", "encode", "decode")},
+        "action", "press_time", "set_axis", "set_action", "equal", "predict", "encode", "decode",
+        "vector")},
     **{f"tact_{name}": f"tact_{name}_wide"
        for name in ("queue_push", "queue_resync", "queue_pop", "history_add", "history_get")},
     "tact_packet_encode": "tact_packet_encode_wide",
     "tact_packet_decode": "tact_packet_decode_wide",
+    "tact_pointer_blocked": "tact_context_pointer_blocked",
     "tact_listen": "tact_listen_with",
     "tact_reserve": "tact_reserve_with",
     "tact_map_options": "tact_map_option",

@@ -44,6 +44,7 @@ def test_field_takes_the_keyboard_inside_a_with_block(game: Game) -> None:
         frame = game.input.update()
         assert tact.EditResult.ENTER in field.edit(frame, lease)
         assert (field.text, field.cursor, frame.text()) == ("né ", 3, " x")
+        assert not frame.typed(tact.control("KEY_F5"), game.player)
         assert frame.typed("KEY_BACKSPACE") and not frame.pressed(game.player, "Jump")
         assert frame.records(lease)[0].type is tact.RecordType.KEY
     game.keyboard.tap("KEY_SPACE")
@@ -168,3 +169,34 @@ def test_packet_carries_several_commands(game: Game) -> None:
     decoded = tact.decode_packet(game.map, tact.encode_packet(commands))
     assert decoded == commands and [command.tick for command in decoded] == [0, 1, 2]
     assert decoded[1].axis("Run") == 0.5
+
+
+def test_command_from_before_a_remap_is_read_with_its_own_map(game: Game) -> None:
+    game.keyboard.press("KEY_SPACE")
+    game.input.update()
+    game.input.begin_tick()
+    game.player.remap(tact.Map({"Fire": "KEY_F", "Jump": "KEY_SPACE"}))
+    assert game.player.command().pressed("Jump")
+    assert game.player.command().map.actions() == game.map.actions()
+    game.input.update()
+    game.input.begin_tick()
+    assert game.player.command().held("Jump")
+    assert game.player.command().map.actions()[:2] == ["Fire", "Jump"]
+
+
+def test_vector_reads_every_slot_of_a_wide_map() -> None:
+    map = tact.Map({f"Action {number}": "KEY_A" for number in range(40)})
+    map.wide = True
+    command = tact.Command(map)
+    command.set_axis("Action 0", 1)
+    command.set_axis("Action 39", -1)
+    vector = command.vector("Action 0", "Action 39")
+    assert (vector.x, vector.y) == pytest.approx((0.5 ** 0.5, -0.5 ** 0.5))
+
+
+def test_step_is_scaled_by_the_part_of_the_frame_that_a_key_was_down(game: Game) -> None:
+    game.input.advance(3000)
+    game.keyboard.press("KEY_SPACE")
+    game.input.advance(1000)
+    frame = game.input.update()
+    assert frame.scale_step(game.player, "Jump", 8) == pytest.approx(2) and not frame.idle

@@ -55,11 +55,56 @@ def test_context_of_an_earlier_connection_is_not_taken_for_a_new_one(game: Game)
                 use()
 
 
-def test_vector_past_the_first_slots_is_refused_and_not_read_as_zero() -> None:
-    map = tact.Map({f"Action {number}": "KEY_A" for number in range(40)})
-    map.wide = True
-    with pytest.raises(tact.Error, match="first 32"):
-        tact.Command(map).vector("Action 0", "Action 39")
+CYCLE = """
+import gc, os, tact
+
+class Game:
+    def __init__(self):
+        self.scene = self.play()
+        next(self.scene)
+
+    def play(self):
+        self.map, self.input = tact.Map({"Back": "KEY_ESC"}), tact.LocalConnection()
+        self.queue, self.frame = tact.Queue(self.map), self.input.update().retain()
+        with self.input, self.input.attach(self.map) as menu:
+            try:
+                yield
+            finally:
+                assert "Back" in self.map and not self.queue.pop().held("Back")
+                assert self.frame.info.focused and not self.input.update().held(menu, "Back")
+                os.write(1, b"ended ")
+
+Game()
+gc.collect()
+kept = Game()
+"""
+
+
+def test_objects_outlive_the_finalizers_of_a_cycle_that_they_are_in() -> None:
+    result = subprocess.run([sys.executable, "-c", CYCLE], capture_output=True, text=True,
+                            env={**os.environ, "MALLOC_PERTURB_": "165"})
+    assert (result.returncode, result.stdout, result.stderr) == (0, "ended ended ", "")
+
+
+def test_forgotten_connection_leaves_no_descriptor_open() -> None:
+    gc.collect()
+    before = os.listdir("/proc/self/fd")
+    cycle: list[object] = [tact.connect("forgotten")]
+    cycle.append(cycle)
+    del cycle
+    gc.collect()
+    assert os.listdir("/proc/self/fd") == before
+
+
+def test_change_to_a_commands_map_leaves_later_commands_alone(game: Game) -> None:
+    game.keyboard.press("KEY_SPACE")
+    game.input.update()
+    game.input.begin_tick()
+    queue = tact.Queue(game.map)
+    for source in game.player.command, queue.pop:
+        source().map.reset()
+        assert source().map.actions() == game.map.actions()
+    assert game.player.command().held("Jump")
 
 
 def test_frame_keeps_a_forgotten_connection_alive() -> None:
@@ -168,7 +213,7 @@ def test_objects_that_were_never_made_raise_and_arguments_can_be_named(game: Gam
     uses: list[Any] = [
         lambda: frame.held(game.player), lambda: frame.text(player=1),  # type: ignore[call-arg]
         lambda: tact.Frame().records(), lambda: blank.held("Jump"), blank.encode,
-        lambda: blank.tick, lambda: tact.Command(tact.Map.__new__(tact.Map)),
+        lambda: blank.view, lambda: tact.Command(tact.Map.__new__(tact.Map)),
         tact.Context.__new__(tact.Context).command, tact.Connection.__new__(tact.Connection).update]
     for use in uses:
         with pytest.raises(TypeError):
