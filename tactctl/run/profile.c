@@ -149,21 +149,18 @@ static bool repeats_by_pressing(uint16_t control)
 	return !keyboard_shape.has(control) && !control_is_notch(control);
 }
 
-static const char *const mode_keys[] = { "when", "unless" };
-
 static bool is_mode(const struct tact_map *map, const char *name)
 {
-	for (size_t i = 0; tact_map_action(map, i); i++) {
-		for (size_t j = 0; j < LENGTH(mode_keys); j++) {
-			const char *mode =
-				tact_map_option_text(map, tact_map_action(map, i), mode_keys[j]);
+	float slot = (float)tact_map_slot(map, name);
 
-			if (mode && strcmp(mode, name) == 0)
-				return true;
-		}
-	}
+	for (size_t i = 0; i < map->names.count; i++)
+		if (option_value(&map->actions[i].options, OPTION_WHEN) == slot ||
+		    option_value(&map->actions[i].options, OPTION_UNLESS) == slot)
+			return true;
 	return false;
 }
+
+static const char *const mode_keys[] = { "when", "unless" };
 
 /* A player's actions and those for each player are in two contexts, and one hides a mode from the other. */
 static bool has_own_modes(const struct tact_map *map, const char *name)

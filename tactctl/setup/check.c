@@ -32,10 +32,10 @@ static int run(int argc, char **argv)
 	if (is_profile && !is_good_profile(path))
 		return cli_fail(
 			"run would refuse this profile; if it is a game's bindings, give --game");
-	for (size_t slot = map_slot_limit(map); !is_profile && slot < map->names.count; slot++)
+	if (!is_profile && map->names.count > map_slot_limit(map))
 		cli_note(
-			"warning: \"%s\" is past the %zu slots, so it works in frames but not in commands",
-			map->names.list[slot], map_slot_limit(map));
+			"warning: from \"%s\" on, actions are past the %zu slots, so they work in frames but not in commands",
+			map->names.list[map_slot_limit(map)], map_slot_limit(map));
 	map_print(stdout, map);
 	return EXIT_SUCCESS;
 }

@@ -1,4 +1,6 @@
 /* What tactctl does with no daemon: help, mistakes and check. */
+#include <stdio.h>
+
 #include "tests/daemon/tactctl.h"
 
 TEST(every_subcommand_has_help_and_a_version)
@@ -60,6 +62,19 @@ TEST(check_prints_one_canonical_form)
 	path = scratch_write("b.json", "{\"actions\": {\"Go\": \"\u2212KEY_A\"}}");
 	assert_contains(run_tactctl(0, "check", path), "[\"-KEY_A\"]");
 	assert_contains(run_tactctl(1, "check", scratch_write("b.json", "{")), "b.json: line 1");
+}
+
+TEST(check_warns_once_of_the_actions_that_commands_lack)
+{
+	char text[2048] = "{\"actions\": {\"Go\": []";
+
+	for (int i = 2; i < 40; i++)
+		snprintf(text + strlen(text), 32, ", \"Slot %d\": []%s", i, i == 39 ? "}}" : "");
+
+	const char *output = run_tactctl(0, "check", scratch_write("b.json", text));
+
+	assert_contains(output, "warning: from \"Slot 32\" on, actions are past the 32 slots");
+	assert_null(strstr(strstr(output, "warning") + 1, "warning"));
 }
 
 static int name_a_missing_daemon(UNUSED void **state)
