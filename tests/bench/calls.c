@@ -3,6 +3,7 @@
 #include <tact-local.h>
 
 #include "tests/bench/play.h"
+#include "tests/bench/ranges.h"
 
 #define ROUNDS 31
 #define CALLS 200000
@@ -35,19 +36,26 @@ static struct tact_map *make_map(unsigned actions)
 	return map;
 }
 
+static SDL_GameController *pad;
+
 /* Its first button is down. SDL answers from the same table as for a real pad. */
-static SDL_GameController *open_sdl_pad(void)
+static void open_sdl_pad(void)
 {
 	SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
 	require(SDL_Init(SDL_INIT_GAMECONTROLLER) == 0);
 
-	SDL_GameController *pad = SDL_GameControllerOpen(
+	pad = SDL_GameControllerOpen(
 		SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0));
 
 	require(pad);
 	SDL_JoystickSetVirtualButton(SDL_GameControllerGetJoystick(pad), 0, SDL_PRESSED);
 	SDL_GameControllerUpdate();
-	return pad;
+}
+
+static void time_sdl(struct samples *samples)
+{
+	time_calls(samples, SDL_GameControllerGetButton(pad, (SDL_GameControllerButton)(i % ASKED)),
+		   CALLS / ASKED);
 }
 
 static void measure_queries(struct tact *tact, const struct tact_frame *frame, tact_context player,
@@ -58,21 +66,11 @@ static void measure_queries(struct tact *tact, const struct tact_frame *frame, t
 			.note = "Eight of 32 actions by name, and SDL's first eight buttons." },
 		by_id = { "query_id", "ns", PEER, 0.25 },
 		in_command = { "query_command", "ns", PEER, .note = "The same in a command." },
-		large = { "query_large", "ns", PEER, .note = "The same among 320 actions." },
 		keys = { "query_keys", "ns", "SDL_GetKeyboardState's array",
 			 .note = "As query. The array has no names, edges or players." };
 	static struct samples empty;
-	SDL_GameController *pad = open_sdl_pad();
 	const volatile Uint8 *array = SDL_GetKeyboardState(NULL);
-	struct tact *other = tact_local_create(NULL);
-	struct tact_map *large_map = make_map(10 * USUAL_ACTIONS);
-	tact_context large_player = tact_attach(other, large_map, NULL);
 	uint64_t ids[ASKED];
-
-	tact_virtual_control(other, tact_virtual_add(other, TACT_DEVICE_KEYBOARD, NULL), KEY_SPACE,
-			     1);
-
-	const struct tact_frame *large_frame = tact_update(other);
 
 	for (size_t i = 0; i < ASKED; i++)
 		ids[i] = tact_action_id(tact, player, asked[i]);
@@ -81,15 +79,11 @@ static void measure_queries(struct tact *tact, const struct tact_frame *frame, t
 		time_calls(&by_id.tact, tact_id_held(frame, ids[i % ASKED]), CALLS / ASKED);
 		time_calls(&in_command.tact, tact_command_held(command, map, asked[i % ASKED]),
 			   CALLS / ASKED);
-		time_calls(&large.tact, tact_held(large_frame, large_player, asked[i % ASKED]),
-			   CALLS / ASKED);
-		time_calls(&row.baseline,
-			   SDL_GameControllerGetButton(pad, (SDL_GameControllerButton)(i % ASKED)),
-			   CALLS / ASKED);
+		time_sdl(&row.baseline);
 		time_calls(&keys.baseline, array[SDL_SCANCODE_A + i % ASKED], 0);
 		time_calls(&empty, !tact_version(), 0);
 	}
-	by_id.baseline = in_command.baseline = large.baseline = row.baseline;
+	by_id.baseline = in_command.baseline = row.baseline;
 	keys.tact = row.tact;
 	snprintf(by_id.note, sizeof(by_id.note),
 		 "The same actions by id. A call of the library that does nothing takes %.2f ns.",
@@ -98,10 +92,104 @@ static void measure_queries(struct tact *tact, const struct tact_frame *frame, t
 	row_print(&keys);
 	row_print(&by_id);
 	row_print(&in_command);
-	row_print(&large);
-	tact_disconnect(other);
-	tact_map_destroy(large_map);
-	SDL_Quit();
+}
+
+#define PLAYERS 4
+#define LARGE_ASKED 80
+
+/* Names of 6 to 31 bytes. One in eight is bound to the space bar. */
+static struct tact_map *make_large_map(char (*names)[40], unsigned count)
+{
+	static const char *const groups[] = { "Use", "Vehicle/Gear", "Menu/Tab", "Camera/Bookmark",
+					      "Inventory/QuickSlot/Select" };
+	struct tact_map *map = tact_map_create();
+
+	tact_map_set_wide(map, true);
+	for (unsigned i = 0; i < count; i++) {
+		snprintf(names[i], sizeof(*names), "%s/%02u", groups[i % LENGTH(groups)], i);
+		require(tact_map_define(map, names[i], i % ASKED ? "KEY_F1" : "KEY_SPACE") >= 0);
+	}
+	return map;
+}
+
+static void measure_large_queries(void)
+{
+	static struct row
+		by_name = { "query_large", "ns", PEER,
+			    .note = "80 of 320 actions with longer names, for each of 4 players." },
+		by_id = { "query_id_large", "ns", PEER, .note = "The same by id." },
+		in_command = { "query_command_large", "ns", PEER,
+			       .note = "The same in their wide commands." };
+	static char names[10 * USUAL_ACTIONS][40];
+	static struct tact_wide_command commands[PLAYERS];
+	static uint64_t ids[PLAYERS * LARGE_ASKED];
+	struct tact_map *map = make_large_map(names, LENGTH(names));
+	struct tact *tact = tact_local_create(NULL);
+	tact_context players[PLAYERS];
+
+	for (size_t i = 0; i < PLAYERS; i++)
+		players[i] = tact_attach(tact, map, NULL);
+	tact_virtual_control(tact, tact_virtual_add(tact, TACT_DEVICE_KEYBOARD, NULL), KEY_SPACE,
+			     1);
+
+	const struct tact_frame *frame = tact_update(tact);
+
+	tact_begin_tick(tact);
+	for (size_t i = 0; i < PLAYERS; i++)
+		tact_wide_get(tact, players[i], &commands[i]);
+	for (size_t i = 0; i < LENGTH(ids); i++)
+		ids[i] = tact_action_id(tact, players[i / LARGE_ASKED], names[i % LARGE_ASKED]);
+	for (int round = 0; round < ROUNDS; round++) {
+		time_calls(&by_name.tact,
+			   tact_held(frame, players[i / LARGE_ASKED % PLAYERS],
+				     names[i % LARGE_ASKED]),
+			   CALLS / ASKED);
+		time_calls(&by_id.tact, tact_id_held(frame, ids[i % LENGTH(ids)]), CALLS / ASKED);
+		time_calls(&in_command.tact,
+			   tact_wide_action(&commands[i / LARGE_ASKED % PLAYERS], map,
+					    names[i % LARGE_ASKED])
+				   .held,
+			   CALLS / ASKED);
+		time_sdl(&by_name.baseline);
+	}
+	by_id.baseline = in_command.baseline = by_name.baseline;
+	row_print(&by_name);
+	row_print(&by_id);
+	row_print(&in_command);
+	tact_disconnect(tact);
+	tact_map_destroy(map);
+}
+
+static unsigned count_motions(const struct tact_frame *frame)
+{
+	unsigned count = 0;
+
+	for (const struct tact_record *record = NULL; (record = tact_next_record(frame, record));)
+		count += record->type == TACT_RECORD_POINTER;
+	return count;
+}
+
+/* Its ranges are all that <tact.hpp> puts between a game and the library in a frame. */
+static void measure_cpp(struct row *row, unsigned count)
+{
+	struct tact *tact = tact_local_create(NULL);
+	int mouse = tact_virtual_add(tact, TACT_DEVICE_MOUSE, NULL);
+
+	tact_capture(tact, TACT_CAPTURE_EVENTS);
+	tact_update(tact);
+	for (unsigned i = 0; i < count; i++) {
+		tact_virtual_motion(tact, mouse, i % 2 ? 1 : -1, 1);
+		tact_local_advance(tact, 1000);
+	}
+
+	const struct tact_frame *frame = tact_update(tact);
+
+	for (int round = 0; round < ROUNDS; round++) {
+		time_some(&row->tact, 1000, count_motions_in_cpp(frame), 1000 * count);
+		time_some(&row->baseline, 1000, count_motions(frame), 1000 * count);
+	}
+	row_print(row);
+	tact_disconnect(tact);
 }
 
 static void measure_packets(const struct tact_command *command)
@@ -176,7 +264,15 @@ int main(UNUSED int argc, char **argv)
 
 	struct tact_command command = tact_command(tact, player);
 
+	open_sdl_pad();
 	measure_queries(tact, frame, player, &command, map);
+	measure_large_queries();
+	SDL_Quit();
+	measure_cpp(&(struct row){ "cpp_records", "ns", "the loop in C",
+				   .note = "A range of 16 records." },
+		    16);
+	measure_cpp(&(struct row){ "cpp_records_large", "ns", "the loop in C", .note = "Of 160." },
+		    160);
 	measure_encoding(&command);
 	measure_packets(&command);
 	tact_disconnect(tact);

@@ -1,4 +1,4 @@
-/* Large files: the community's pad mappings, and long recordings. */
+/* Large files: the community's pad mappings, many bindings, and long recordings. */
 #include <stdio.h>
 #include <unistd.h>
 
@@ -130,11 +130,43 @@ static void measure_replay_memory(void)
 	row_print(&row);
 }
 
+static double check_ms(unsigned actions)
+{
+	const char *path = scratch_path("check.json");
+	FILE *file = fopen(path, "we");
+
+	require(file);
+	fputs("{\"version\":2,\"actions\":{\"Jump\":[\"KEY_SPACE\"]", file);
+	for (unsigned i = 1; i < actions; i++)
+		fprintf(file, ",\"Slot/%u\":[\"KEY_F%u\"]", i, i % 12 + 1);
+	fputs("}}", file);
+	fclose(file);
+
+	double start_ns = read_ns(CLOCK_MONOTONIC);
+
+	run_tactctl(0, "check", path);
+	return (read_ns(CLOCK_MONOTONIC) - start_ns) / 1e6;
+}
+
+static void measure_check(void)
+{
+	struct row row = { "growth_check", "ms", "32 actions",
+			   .note = "A whole tactctl check of a file with 320." };
+
+	for (int i = 0; i < 21; i++) {
+		samples_add(&row.tact, check_ms(320));
+		samples_add(&row.baseline, check_ms(32));
+	}
+	row_print(&row);
+}
+
 int main(UNUSED int argc, char **argv)
 {
 	rows_init(argv);
 	if (row_wanted("pad_mappings"))
 		measure_mappings();
+	if (row_wanted("growth_check"))
+		measure_check();
 	if (row_wanted("replay"))
 		measure_replay();
 	if (row_wanted("replay_memory"))

@@ -102,22 +102,24 @@ static void measure_frames(struct row *row, const char *peers_order, double rate
 	print_with_shares(row, &sdl);
 }
 
-static void measure_sdl_host(void)
+static void measure_sdl_host(struct row *row, double rate_hz)
 {
 	static struct side host = { "host", READER("sdl-host") },
 			   events = { "events", READER("sdl-events") };
-	struct row row = { "update_sdl_host", "us", "SDL2's event loop", 1.3 };
 
-	side_add(&host);
-	side_add(&events);
-	for (int i = 0; i < ROUNDS; i++) {
-		samples_add(&row.tact, side_stream(&host, "frames 1", 1000).figure / 1e3);
-		samples_add(&row.baseline, side_stream(&events, "frames 1", 1000).figure / 1e3);
+	if (!host.reader.pid) {
+		side_add(&host);
+		side_add(&events);
 	}
-	snprintf(row.note, sizeof(row.note),
-		 "Of a 1000 Hz mouse's motion, tact-sdl received %.1f%%; the peer, %.1f%%.",
-		 share_of(host.tally), share_of(events.tally));
-	row_print(&row);
+	host.tally = events.tally = (struct tally){ 0 };
+	for (int i = 0; i < ROUNDS; i++) {
+		samples_add(&row->tact, side_stream(&host, "frames 1", rate_hz).figure / 1e3);
+		samples_add(&row->baseline, side_stream(&events, "frames 1", rate_hz).figure / 1e3);
+	}
+	snprintf(row->note, sizeof(row->note),
+		 "Of a %.0f Hz mouse's motion, tact-sdl received %.1f%%; the peer, %.1f%%.",
+		 rate_hz, share_of(host.tally), share_of(events.tally));
+	row_print(row);
 }
 
 static double us_per_report(struct side *side, pid_t pid, const char *what, double rate_hz)
@@ -178,9 +180,13 @@ static void measure_latency(void)
 
 	require(file);
 	for (size_t i = 0; i < PRESSES; i++) {
+		/* A daemon is quicker just after the other has run the same code, so they alternate. */
 		samples_add(&early.baseline, latency_us(&loop));
+		if (i % 2)
+			samples_add(&usual.tact, latency_us(&grid));
 		samples_add(&early.tact, latency_us(&eager));
-		samples_add(&usual.tact, latency_us(&grid));
+		if (i % 2 == 0)
+			samples_add(&usual.tact, latency_us(&grid));
 		samples_add(&usual.baseline, early.baseline.values[i]);
 		fprintf(file, "%.0f %.0f %.0f\n", early.baseline.values[i], early.tact.values[i],
 			usual.tact.values[i]);
@@ -305,7 +311,12 @@ int main(UNUSED int argc, char **argv)
 	if (row_wanted("loss_busy") || row_wanted("latency_busy"))
 		measure_busy(mouse_hz());
 	if (row_wanted("update_sdl_host"))
-		measure_sdl_host();
+		measure_sdl_host(&(struct row){ "update_sdl_host", "us", "SDL2's event loop", 1.3 },
+				 1000);
+	if (row_wanted("update_sdl_host_8khz"))
+		measure_sdl_host(
+			&(struct row){ "update_sdl_host_8khz", "us", "SDL2's event loop", 1.3 },
+			mouse_hz());
 	if (row_wanted("latency_run") || row_wanted("run_memory"))
 		measure_remapping();
 	if (row_wanted("latency_key") || row_wanted("latency_key_remapper"))

@@ -1,5 +1,5 @@
 # tools/bench runs these, so meson builds them but knows no test for them.
-if not evemu.found() or not sdl.found()
+if not evemu.found() or not sdl.found() or not add_languages('cpp', native: false, required: false)
   subdir_done()
 endif
 
@@ -28,7 +28,6 @@ foreach name, through_tact : {'sdl-events': '0', 'sdl-host': '1'}
   )
 endforeach
 foreach name, libraries : {
-  'calls': [public['tact-local'], sdl],
   'files': [support, devices],
   'growth': public['tact-local'],
   'guest': [declare_dependency(sources: ['busy.c', 'gyro.c', 'remapping.c', 'side.c'], link_with: rig), rig_dependencies],
@@ -40,6 +39,10 @@ foreach name, libraries : {
 }
   benchmarks += executable(name, name + '.c', dependencies: [row, libraries])
 endforeach
+benchmarks += executable(
+  'calls', 'calls.c', 'ranges.cpp',
+  override_options: 'cpp_std=c++17', dependencies: [row, public['tact-local'], sdl],
+)
 benchmarks += executable(
   'glfw', 'glfw.c', '../support/program.c',
   dependencies: [row, with_glfw, cmocka, dependency('x11', required: false, disabler: true)],

@@ -16,6 +16,8 @@ static struct row rows[] = {
 	{ "python_host", "us", "pygame's own event loop",
 	  .note = "A frame with 16 motions through tact.pygame, with no daemon." },
 	{ "python_host_large", "us", "pygame's own event loop", .note = "With 160." },
+	{ "python_host_keys", "us", "pygame's own event loop", .note = "With one tap of a key." },
+	{ "python_host_keys_large", "us", "pygame's own event loop", .note = "With ten." },
 };
 
 int main(UNUSED int argc, char **argv)

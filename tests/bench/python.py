@@ -118,6 +118,27 @@ def host(suffix: str, count: int) -> None:
     compare("python_host" + suffix, through_tact, from_pygame, count, lambda: post_motion(count))
 
 
+def host_keys(suffix: str, taps: int) -> None:
+    window = Host("bench", source=tact.Source.WINDOW)
+    player = window.input.attach(tact.Map({"Look": "REL_X", "Jump": "KEY_SPACE"}))
+    pygame.event.get()
+
+    def post_taps() -> None:
+        for kind in taps * (pygame.KEYDOWN, pygame.KEYUP):
+            event = struct.pack("3I4B2i32x", kind, 0, 0, kind == pygame.KEYDOWN, 0, 0, 0,
+                                pygame.KSCAN_SPACE, pygame.K_SPACE)
+            assert SDL.SDL_PushEvent(event) == 1
+
+    def through_tact() -> int:
+        return window.update(pygame.event.get()).action(player, "Jump").presses
+
+    def from_pygame() -> int:
+        return sum(event.type == pygame.KEYDOWN and event.key == pygame.K_SPACE
+                   for event in pygame.event.get())
+
+    compare("python_host_keys" + suffix, through_tact, from_pygame, taps, post_taps)
+
+
 pygame.display.init()
 pygame.display.set_mode((640, 480))
 queries("", 30)
@@ -126,3 +147,5 @@ records("", 16)
 records("_large", 160)
 host("", 16)
 host("_large", 160)
+host_keys("", 1)
+host_keys("_large", 10)

@@ -3,6 +3,7 @@
 
 #include "tests/bench/play.h"
 #include "tests/support/daemon.h"
+#include "tests/support/program.h"
 
 #define ROUNDS 21
 #define PRESSES 1000
@@ -81,12 +82,27 @@ static void measure_throughput(void)
 	finish();
 }
 
+static double daemon_ns(void)
+{
+	clockid_t clock;
+
+	require(clock_getcpuclockid(daemon_pid(), &clock) == 0);
+	return flood(clock);
+}
+
+static double status_ms(void)
+{
+	double start_ns = read_ns(CLOCK_MONOTONIC);
+
+	require(strstr(run_tactctl(0, "status"), "feeder"));
+	return (read_ns(CLOCK_MONOTONIC) - start_ns) / 1e6;
+}
+
 /* The others want the seat and have contexts, as games behind the one in front do. */
-static double daemon_ns_with(size_t clients)
+static double cost_with(size_t clients, double (*measure)(void))
 {
 	struct tact *others[10 * USUAL_CLIENTS];
 	size_t count = clients - 2;
-	clockid_t clock;
 
 	for (size_t i = 0; i < count; i++) {
 		others[i] = tact_connect("behind", 0);
@@ -94,26 +110,24 @@ static double daemon_ns_with(size_t clients)
 	}
 	tact_request_seat(game, NULL);
 	require(tact_sync(game, TEST_TIMEOUT_MS) == 0);
-	require(clock_getcpuclockid(daemon_pid(), &clock) == 0);
 
-	double cost_ns = flood(clock);
+	double cost = measure();
 
 	for (size_t i = 0; i < count; i++)
 		tact_disconnect(others[i]);
-	return cost_ns;
+	return cost;
 }
 
-static void measure_clients(void)
+static void measure_clients(struct row *row, double (*measure)(void))
 {
-	struct row row = { "growth_clients", "ns", "4 clients", 1.1,
-			   .note = "The daemon's CPU time an event with 40." };
-
+	if (!row_wanted(row->name))
+		return;
 	begin(NULL);
 	for (int i = 0; i < ROUNDS; i++) {
-		samples_add(&row.tact, daemon_ns_with(10 * USUAL_CLIENTS));
-		samples_add(&row.baseline, daemon_ns_with(USUAL_CLIENTS));
+		samples_add(&row->tact, cost_with(10 * USUAL_CLIENTS, measure));
+		samples_add(&row->baseline, cost_with(USUAL_CLIENTS, measure));
 	}
-	row_print(&row);
+	row_print(row);
 	finish();
 }
 
@@ -124,6 +138,10 @@ int main(UNUSED int argc, char **argv)
 	measure_latency("virtual_latency", NULL);
 	if (row_wanted("virtual_events"))
 		measure_throughput();
-	if (row_wanted("growth_clients"))
-		measure_clients();
+	measure_clients(&(struct row){ "growth_clients", "ns", "4 clients", 1.1,
+				       .note = "The daemon's CPU time an event with 40." },
+			daemon_ns);
+	measure_clients(&(struct row){ "growth_status", "ms", "4 clients",
+				       .note = "A whole tactctl status with 40." },
+			status_ms);
 }
