@@ -8,20 +8,14 @@
 static time_t slept_s;
 static unsigned cancels, reads, reads_a_microsecond;
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
-int __real_clock_gettime(clockid_t clock, struct timespec *now);
-int __wrap_clock_gettime(clockid_t clock, struct timespec *now);
-
-int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
+/* Defined and not wrapped, since the linker knows it by another name on some 32-bit systems. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are reserved
+int clock_gettime(clockid_t clock, struct timespec *now)
 {
-	int result = __real_clock_gettime(clock, now);
-
-	if (reads_a_microsecond)
-		*now = (struct timespec){ 1, (long)(reads++ / reads_a_microsecond) * 1000 };
-	now->tv_sec += clock == CLOCK_BOOTTIME ? slept_s : 0;
-	return result;
+	now->tv_sec = 1 + (clock == CLOCK_BOOTTIME ? slept_s : 0);
+	now->tv_nsec = reads_a_microsecond ? (long)(reads++ / reads_a_microsecond) * 1000 : 0;
+	return 0;
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static void count_cancel(UNUSED struct kernel_release *release)
 {

@@ -10,7 +10,7 @@ unit_tests = {
   'command-pacing': [],
   'command-queue': [],
   'classify': [devices],
-  'kernel-release': [devices, declare_dependency(link_args: '-Wl,--wrap=clock_gettime')],
+  'kernel-release': [devices],
   'known-devices': [made_nodes],
   'loop': [devices],
   'map': [],
