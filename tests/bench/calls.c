@@ -97,7 +97,7 @@ static void measure_queries(struct tact *tact, const struct tact_frame *frame, t
 #define PLAYERS 4
 #define LARGE_ASKED 80
 
-/* Names of 6 to 31 bytes. One in eight is bound to the space bar. */
+/* Names of 6 to 30 bytes. One in eight is bound to the space bar. */
 static struct tact_map *make_large_map(char (*names)[40], unsigned count)
 {
 	static const char *const groups[] = { "Use", "Vehicle/Gear", "Menu/Tab", "Camera/Bookmark",
