@@ -97,19 +97,25 @@ int map_check_together(struct tact_map *map, const char *action,
 			action);
 }
 
-static int check_is_no_mode(struct tact_map *map, const struct map_action *action)
+int map_find_user_of_mode(const struct tact_map *map, int slot)
 {
-	size_t slot = (size_t)(action - map->actions);
-
 	for (size_t i = 0; i < map->names.count; i++)
 		for (enum option_id id = OPTION_WHEN; id <= OPTION_UNLESS; id++)
 			if (option_is_set(&map->actions[i].options, id) &&
-			    (size_t)map->actions[i].options.values[id] == slot)
-				return map_fail(
-					map, -EINVAL,
-					"action \"%s\": it is a mode of \"%s\", so it cannot sum deltas",
-					map->names.list[slot], map->names.list[i]);
-	return 0;
+			    (int)map->actions[i].options.values[id] == slot)
+				return (int)i;
+	return -1;
+}
+
+static int check_is_no_mode(struct tact_map *map, const struct map_action *action)
+{
+	int slot = (int)(action - map->actions), user = map_find_user_of_mode(map, slot);
+
+	if (user < 0)
+		return 0;
+	return map_fail(map, -EINVAL,
+			"action \"%s\": it is a mode of \"%s\", so it cannot sum deltas",
+			map->names.list[slot], map->names.list[user]);
 }
 
 static int check_put(struct tact_map *map, const char *name, const struct binding *bindings,

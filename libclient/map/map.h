@@ -78,6 +78,9 @@ PRINTF(3, 4) int map_fail(struct tact_map *map, int code, const char *format, ..
 int map_fail_undefined(struct tact_map *map, const char *action);
 PRINTF(2, 3) int map_warn(struct tact_map *map, const char *format, ...);
 
+/* The first action whose "when" or "unless" is the one in this slot, or -1. */
+int map_find_user_of_mode(const struct tact_map *map, int slot);
+
 /* Call this when the slots may have changed. */
 void map_update_fingerprint(struct tact_map *map);
 

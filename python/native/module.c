@@ -556,7 +556,7 @@ static PyObject *session_tick_fraction(PyObject *self, void *Py_UNUSED(closure))
 	return PyFloat_FromDouble(library.tact_tick_fraction(address_of(session)));
 }
 
-/* The next three are for a host. Only libtact-local has their calls. */
+/* The next three are for a host, which needs libtact-local. */
 static bool await_host(const struct handle *session)
 {
 	return await_session(session) &&

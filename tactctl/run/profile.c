@@ -151,22 +151,14 @@ static bool repeats_by_pressing(uint16_t control)
 
 static bool is_mode(const struct tact_map *map, const char *name)
 {
-	float slot = (float)tact_map_slot(map, name);
-
-	for (size_t i = 0; i < map->names.count; i++)
-		if (option_value(&map->actions[i].options, OPTION_WHEN) == slot ||
-		    option_value(&map->actions[i].options, OPTION_UNLESS) == slot)
-			return true;
-	return false;
+	return map_find_user_of_mode(map, tact_map_slot(map, name)) >= 0;
 }
-
-static const char *const mode_keys[] = { "when", "unless" };
 
 /* A player's actions and those for each player are in two contexts, and one hides a mode from the other. */
 static bool has_own_modes(const struct tact_map *map, const char *name)
 {
-	for (size_t i = 0; i < LENGTH(mode_keys); i++) {
-		const char *mode = tact_map_option_text(map, name, mode_keys[i]);
+	for (enum option_id id = OPTION_WHEN; id <= OPTION_UNLESS; id++) {
+		const char *mode = tact_map_option_text(map, name, option_table[id].key);
 
 		if (mode && profile_target(mode).player != profile_target(name).player)
 			return false;
