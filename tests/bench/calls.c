@@ -27,9 +27,9 @@ static const char *const asked[ASKED] = {
 	} while (0)
 #define time_calls(samples, call, expected) time_some(samples, CALLS, call, expected)
 
-static struct tact_map *make_map(unsigned actions)
+static struct tact_map *make_map(void)
 {
-	struct tact_map *map = play_map(actions - (ASKED - 1));
+	struct tact_map *map = play_map(USUAL_ACTIONS - (ASKED - 1));
 
 	for (size_t i = 1; i < ASKED; i++)
 		require(tact_map_define(map, asked[i], "KEY_F1") >= 0);
@@ -243,7 +243,7 @@ static void measure_encoding(const struct tact_command *command)
 int main(UNUSED int argc, char **argv)
 {
 	struct tact *tact = tact_local_create(NULL);
-	struct tact_map *map = make_map(USUAL_ACTIONS);
+	struct tact_map *map = make_map();
 
 	rows_init(argv);
 	require(tact);

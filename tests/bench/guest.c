@@ -83,26 +83,27 @@ static double mouse_hz(void)
 	return rate_hz;
 }
 
-static void print_with_shares(struct row *row, const struct side *peer)
+static void print_with_shares(struct row *row, const struct side *ours, const struct side *peer)
 {
 	snprintf(row->note, sizeof(row->note),
 		 "At %.0f Hz tact received %.1f%% of the motion; at %.0f Hz the peer, %.1f%%.",
-		 rate_of(grid.tally), share_of(grid.tally), rate_of(peer->tally),
+		 rate_of(ours->tally), share_of(ours->tally), rate_of(peer->tally),
 		 share_of(peer->tally));
 	row_print(row);
 }
 
-static void measure_frames(struct row *row, const char *peers_order, double rate_hz)
+static void measure_frames(struct row *row, struct side *ours, struct side *peer,
+			   const char *peers_order, double rate_hz)
 {
-	grid.tally = sdl.tally = (struct tally){ 0 };
+	ours->tally = peer->tally = (struct tally){ 0 };
 	for (int i = 0; i < ROUNDS; i++) {
-		samples_add(&row->tact, side_stream(&grid, "frames 1", rate_hz).figure / 1e3);
-		samples_add(&row->baseline, side_stream(&sdl, peers_order, rate_hz).figure / 1e3);
+		samples_add(&row->tact, side_stream(ours, "frames 1", rate_hz).figure / 1e3);
+		samples_add(&row->baseline, side_stream(peer, peers_order, rate_hz).figure / 1e3);
 	}
-	print_with_shares(row, &sdl);
+	print_with_shares(row, ours, peer);
 }
 
-static void measure_sdl_host(struct row *row, double rate_hz)
+static void measure_sdl_host(const char *name, double rate_hz)
 {
 	static struct side host = { "host", READER("sdl-host") },
 			   events = { "events", READER("sdl-events") };
@@ -111,15 +112,8 @@ static void measure_sdl_host(struct row *row, double rate_hz)
 		side_add(&host);
 		side_add(&events);
 	}
-	host.tally = events.tally = (struct tally){ 0 };
-	for (int i = 0; i < ROUNDS; i++) {
-		samples_add(&row->tact, side_stream(&host, "frames 1", rate_hz).figure / 1e3);
-		samples_add(&row->baseline, side_stream(&events, "frames 1", rate_hz).figure / 1e3);
-	}
-	snprintf(row->note, sizeof(row->note),
-		 "Of a %.0f Hz mouse's motion, tact-sdl received %.1f%%; the peer, %.1f%%.",
-		 rate_hz, share_of(host.tally), share_of(events.tally));
-	row_print(row);
+	measure_frames(&(struct row){ name, "us", "SDL2's event loop", 1.3 }, &host, &events,
+		       "frames 1", rate_hz);
 }
 
 static double us_per_report(struct side *side, pid_t pid, const char *what, double rate_hz)
@@ -136,7 +130,7 @@ static void measure_cpu(struct row *row, double rate_hz)
 		samples_add(&row->tact, us_per_report(&grid, grid.daemon.pid, "frames 1", rate_hz));
 		samples_add(&row->baseline, us_per_report(&loop, loop.reader.pid, "wait", rate_hz));
 	}
-	print_with_shares(row, &loop);
+	print_with_shares(row, &grid, &loop);
 }
 
 /* Memory comes after the streams, when the ring has been round and the heaps have grown. */
@@ -180,7 +174,7 @@ static void measure_latency(void)
 
 	require(file);
 	for (size_t i = 0; i < PRESSES; i++) {
-		/* A daemon is quicker just after the other has run the same code, so they alternate. */
+		/* They alternate, so that neither always finds the same code warm from the other. */
 		samples_add(&early.baseline, latency_us(&loop));
 		if (i % 2)
 			samples_add(&usual.tact, latency_us(&grid));
@@ -294,14 +288,15 @@ int main(UNUSED int argc, char **argv)
 	if (row_wanted("update_idle_cold"))
 		measure_quiet_frames();
 	if (row_wanted("update_125hz"))
-		measure_frames(&(struct row){ "update_125hz", "us", "SDL2" }, "frames 1", 125);
+		measure_frames(&(struct row){ "update_125hz", "us", "SDL2" }, &grid, &sdl,
+			       "frames 1", 125);
 	if (row_wanted("update_8khz"))
-		measure_frames(&(struct row){ "update_8khz", "us", "SDL2", 0.25 }, "frames 1",
-			       mouse_hz());
+		measure_frames(&(struct row){ "update_8khz", "us", "SDL2", 0.25 }, &grid, &sdl,
+			       "frames 1", mouse_hz());
 	if (row_wanted("update_8khz_lossless"))
 		measure_frames(&(struct row){ "update_8khz_lossless", "us",
 					      "SDL2, pumped four times a frame" },
-			       "frames 4", mouse_hz());
+			       &grid, &sdl, "frames 4", mouse_hz());
 	if (row_wanted("latency_eager") || row_wanted("latency"))
 		measure_latency();
 	if (row_wanted("daemon_cpu") || row_wanted("daemon_memory"))
@@ -311,12 +306,9 @@ int main(UNUSED int argc, char **argv)
 	if (row_wanted("loss_busy") || row_wanted("latency_busy"))
 		measure_busy(mouse_hz());
 	if (row_wanted("update_sdl_host"))
-		measure_sdl_host(&(struct row){ "update_sdl_host", "us", "SDL2's event loop", 1.3 },
-				 1000);
+		measure_sdl_host("update_sdl_host", 1000);
 	if (row_wanted("update_sdl_host_8khz"))
-		measure_sdl_host(
-			&(struct row){ "update_sdl_host_8khz", "us", "SDL2's event loop", 1.3 },
-			mouse_hz());
+		measure_sdl_host("update_sdl_host_8khz", mouse_hz());
 	if (row_wanted("latency_run") || row_wanted("run_memory"))
 		measure_remapping();
 	if (row_wanted("latency_key") || row_wanted("latency_key_remapper"))
