@@ -47,6 +47,8 @@ void machine_boot(const char *display)
 	assert_int_equal(connect(fd, (struct sockaddr *)&address, sizeof(address)), 0);
 	monitor = fdopen(fd, "r");
 	qmp("{'execute':'qmp_capabilities'}");
+	/* Without it every case would wait out its patience. */
+	machine_run("ls /dev/dri/card0");
 }
 
 int machine_halt(UNUSED void **state)
