@@ -10,7 +10,7 @@ from ._library import ffi, function
 from .errors import ClosedError
 
 
-def _own(pointer: Any, rebindings: set[Any], pipe: tuple[int, int]) -> Any:
+def _own(pointer: Any, rebindings: set[Any], pipe: list[int]) -> Any:
     # Found now, since the end may come when the interpreter has emptied its modules.
     end, disconnect, close = function("tact_rebind_end"), function("tact_disconnect"), os.close
 
@@ -31,10 +31,12 @@ class Session(_native.Session, Handle):
         self._origin = object()
         self._pid = os.getpid()
         self._rebindings: set[Any] = set()
-        # This pipe wakes whoever is waiting for input when the connection is closed.
-        self._closed_fd, self._closing_fd = pipe = os.pipe()
+        pipe: list[int] = []
         # A call that is under way keeps the owner, so even a signal handler may close this.
         self._owner = _own(pointer, self._rebindings, pipe)
+        # It wakes whoever waits for input at a close. Making it can fail, so the owner comes first.
+        pipe += os.pipe()
+        self._closed_fd, self._closing_fd = pipe
         self._pointer, self._address = pointer, address_of(pointer)
 
     def _borrow(self, kept: list[Any]) -> Any:

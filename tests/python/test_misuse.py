@@ -96,6 +96,20 @@ def test_forgotten_connection_leaves_no_descriptor_open() -> None:
     assert os.listdir("/proc/self/fd") == before
 
 
+def test_connection_that_fails_to_open_leaves_no_descriptor_open(
+        monkeypatch: pytest.MonkeyPatch) -> None:
+    def no_pipe() -> None:
+        raise OSError(errno.EMFILE, "too many open files")
+
+    gc.collect()
+    before = os.listdir("/proc/self/fd")
+    monkeypatch.setattr(os, "pipe", no_pipe)
+    with pytest.raises(OSError, match="too many"):
+        tact.connect("unlucky")
+    gc.collect()
+    assert os.listdir("/proc/self/fd") == before
+
+
 def test_change_to_a_commands_map_leaves_later_commands_alone(game: Game) -> None:
     game.keyboard.press("KEY_SPACE")
     game.input.update()
