@@ -75,6 +75,20 @@ static void refresh_outputs(struct discovery *discovery, struct udev_device *dev
 	}
 }
 
+/* "udevadm trigger" announces devices that were there before, and the kernel marks such events. */
+static void follow_announcement(struct discovery *discovery, struct udev_device *device,
+				const char *action)
+{
+	consider(discovery, device);
+
+	struct managed_node *managed = find_by_syspath(discovery, udev_device_get_syspath(device));
+
+	if (managed && action && strcmp(action, "add") == 0 &&
+	    !udev_device_get_property_value(device, "SYNTH_UUID"))
+		nodes_note_plugged_in(managed);
+	nodes_settle(discovery->nodes);
+}
+
 static void on_uevent(struct loop_watch *watch)
 {
 	struct discovery *discovery = CONTAINER_OF(watch, struct discovery, watch);
@@ -98,8 +112,7 @@ static void on_uevent(struct loop_watch *watch)
 		if (managed)
 			forget_node(managed);
 	} else if (is_event_node(device)) {
-		consider(discovery, device);
-		nodes_settle(discovery->nodes);
+		follow_announcement(discovery, device, action);
 	} else if (subsystem && strcmp(subsystem, "input") != 0) {
 		refresh_outputs(discovery, device, strcmp(subsystem, "leds") == 0);
 	}

@@ -184,19 +184,21 @@ static void on_opened(struct job *job)
 void nodes_add(struct nodes *nodes, struct udev_device *device)
 {
 	struct node_identity identity;
-	const char *action = udev_device_get_action(device);
 	bool identified = identity_read(&identity, device);
 	struct managed_node *managed = add_node(nodes, udev_device_get_syspath(device), &identity);
 
-	if (!managed)
-		return;
-	managed->was_just_plugged_in = action && strcmp(action, "add") == 0;
 	/*
 	 * Anyone may read sysfs, so unless the node was unplugged, the daemon has run out of
 	 * descriptors.
 	 */
-	if (!identified)
+	if (managed && !identified)
 		fail(managed, EMFILE);
+}
+
+void nodes_note_plugged_in(struct managed_node *managed)
+{
+	managed->was_just_plugged_in = true;
+	managed->stream.whole_scans_from_us = 0;
 }
 
 static struct managed_node *planned_host(const struct managed_node *managed)

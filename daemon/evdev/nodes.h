@@ -74,6 +74,9 @@ void nodes_finish(struct nodes *nodes);
 void nodes_add(struct nodes *nodes, struct udev_device *device);
 void nodes_remove(struct managed_node *managed);
 
+/* The node may be open already, since a rescan can find it before udev announces it. */
+void nodes_note_plugged_in(struct managed_node *managed);
+
 /* Opens the new nodes, and opens again those that should now be read in another way. */
 void nodes_settle(struct nodes *nodes);
 

@@ -7,10 +7,10 @@
 
 /* ---- Making devices ---- */
 
-/* Making a device can go wrong by chance, in the two ways below. */
 /* A program that takes new devices at all does so within this time. */
 #define HOTPLUG_MS 3000
 
+/* Making a device can go wrong by chance, in the two ways below. */
 #define MAX_ATTEMPTS 4
 
 static void name_output(struct outputs *outputs, struct output *output)

@@ -153,6 +153,29 @@ RUN_TEST(scan_that_a_restart_with_no_keeper_cuts_is_dropped_and_the_next_is_whol
 	assert_contains(game->warnings, "a scan is dropped");
 }
 
+/* The desktop's end makes the daemon look at all nodes, while udev's news of the scanner waits. */
+RUN_TEST(first_scan_is_kept_when_a_new_scanner_is_found_before_udev_announces_it)
+{
+	pretend_x11_is_in_front();
+	daemon_start(US_SCANNER);
+
+	struct game *game = game_start("", 0);
+
+	tact_capture(game->tact, TACT_CAPTURE_SCANS);
+	settle();
+	daemon_freeze();
+
+	struct gadget *scanner = gadget_create(in_port(keyboard, "usb-1"));
+
+	shell("udevadm settle; rm /run/systemd/sessions/fake");
+	kill(daemon_pid, SIGCONT);
+	await(games_have_seat() && node_is(scanner, "grabbed", "true"));
+	tap(scanner, KEY_7);
+	tap(scanner, KEY_ENTER);
+	await(*game->scans || strstr(game->warnings, "a scan is dropped"));
+	assert_string_equal(game->scans, "7\n");
+}
+
 RUN_TEST(meter_on_a_switch_that_its_device_lacks_is_a_problem)
 {
 	daemon_start("[device]\nport = usb-1\npad1 = back:KEY_5\n"
